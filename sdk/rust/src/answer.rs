@@ -1,0 +1,186 @@
+//! What a framework returns, and the helpers that cut it to size.
+
+use std::ops::RangeInclusive;
+
+/// What a user sees before choosing a framework.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Info {
+    /// A short name, such as `runbooks`.
+    pub name: String,
+    /// The plugin's own version.
+    pub version: String,
+    /// One line on what it finds.
+    pub description: String,
+    /// The kinds of question that it answers, such as `search` or `impact`.
+    pub capabilities: Vec<String>,
+}
+
+impl Info {
+    /// A description with no capabilities yet.
+    pub fn new(name: &str, version: &str, description: &str) -> Self {
+        Self {
+            name: name.into(),
+            version: version.into(),
+            description: description.into(),
+            capabilities: Vec::new(),
+        }
+    }
+
+    /// Declares the capabilities.
+    pub fn with_capabilities<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
+        self.capabilities = names.into_iter().map(String::from).collect();
+        self
+    }
+}
+
+/// One piece of context.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Snippet {
+    /// The file that the text comes from, or a label such as `git:commit:1a2b3c`.
+    pub path: String,
+    /// The context itself.
+    pub text: String,
+    /// Why this answers the task.
+    pub reason: String,
+    /// From 0 to 1.
+    pub confidence: f64,
+    /// Whether the text may be out of date.
+    pub stale: bool,
+    /// Where the knowledge comes from.
+    pub provenance: Vec<String>,
+    /// Where the text stands in the file, counted from 1.
+    pub lines: Option<RangeInclusive<u32>>,
+}
+
+impl Snippet {
+    /// A snippet that cites no lines, with a confidence of one half.
+    pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            path: path.into(),
+            text: text.into(),
+            reason: String::new(),
+            confidence: 0.5,
+            stale: false,
+            provenance: Vec::new(),
+            lines: None,
+        }
+    }
+
+    /// Cuts `lines` out of a file's whole text, and cites them.
+    ///
+    /// The range is narrowed to the file, and past blank lines at either end.
+    pub fn excerpt(path: impl Into<String>, file: &str, lines: RangeInclusive<u32>) -> Self {
+        let blank = |(_, line): &(u32, &str)| line.trim().is_empty();
+        let mut kept: Vec<(u32, &str)> = (1..=*lines.end())
+            .zip(file.trim_start_matches('\u{feff}').lines())
+            .skip_while(|line| line.0 < *lines.start() || blank(line))
+            .collect();
+        while kept.last().is_some_and(blank) {
+            kept.pop();
+        }
+        let text: Vec<&str> = kept.iter().map(|(_, line)| *line).collect();
+        Self {
+            lines: kept.first().zip(kept.last()).map(|(first, last)| first.0..=last.0),
+            ..Self::new(path, text.join("\n"))
+        }
+    }
+
+    /// Sets the reason.
+    pub fn because(mut self, reason: impl Into<String>) -> Self {
+        self.reason = reason.into();
+        self
+    }
+
+    /// Sets the confidence.
+    pub fn with_confidence(mut self, confidence: f64) -> Self {
+        self.confidence = confidence;
+        self
+    }
+
+    /// Shortens the text to `max_bytes`, at the end of a line if one fits, and adjusts `lines`.
+    pub fn truncate(&mut self, max_bytes: usize) {
+        if self.text.len() <= max_bytes {
+            return;
+        }
+        let line_end = self.text.as_bytes()[..=max_bytes].iter().rposition(|&byte| byte == b'\n');
+        let end = line_end.filter(|&end| end > 0);
+        self.text.truncate(end.unwrap_or_else(|| self.text.floor_char_boundary(max_bytes)));
+        if let Some(lines) = &mut self.lines {
+            *lines = *lines.start()..=lines.start() + self.text.matches('\n').count() as u32;
+        }
+    }
+}
+
+/// The answer to a query.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Retrieval {
+    /// The best comes first.
+    pub snippets: Vec<Snippet>,
+    /// Whether the budget kept something out.
+    pub truncated: bool,
+    /// What the user should know, such as why the answer is empty.
+    pub warnings: Vec<String>,
+}
+
+impl Retrieval {
+    /// Takes snippets in order until `max_bytes` of text is spent, shortening the last one.
+    pub fn fill(snippets: impl IntoIterator<Item = Snippet>, max_bytes: usize) -> Self {
+        let mut retrieval = Self::default();
+        let mut left = max_bytes;
+        for mut snippet in snippets {
+            if snippet.text.len() > left {
+                let first_line = snippet.text.lines().next().unwrap_or_default();
+                // Part of a line is worth showing only when there would be nothing else.
+                let worth_keeping = first_line.len() <= left || retrieval.snippets.is_empty();
+                snippet.truncate(left);
+                if worth_keeping && !snippet.text.is_empty() {
+                    retrieval.snippets.push(snippet);
+                }
+                retrieval.truncated = true;
+                break;
+            }
+            left -= snippet.text.len();
+            retrieval.snippets.push(snippet);
+        }
+        retrieval
+    }
+
+    /// Adds warnings.
+    pub fn with_warnings(mut self, warnings: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.warnings.extend(warnings.into_iter().map(Into::into));
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_excerpt_ignores_bom_crlf_and_blank_ends() {
+        let snippet = Snippet::excerpt("a", "\u{feff}\r\none\r\ntwo\r\n\r\n", 0..=99);
+        assert_eq!((snippet.text.as_str(), snippet.lines), ("one\ntwo", Some(2..=3)));
+    }
+
+    #[test]
+    fn an_excerpt_past_the_end_cites_nothing() {
+        assert_eq!(Snippet::excerpt("a", "one\n", 5..=6), Snippet::new("a", ""));
+    }
+
+    #[test]
+    fn filling_cuts_the_last_snippet_at_a_line() {
+        let file = "one\ntwo\nthree\nfour";
+        let snippets = [1..=1, 2..=4].map(|lines| Snippet::excerpt("a", file, lines));
+        let filled = Retrieval::fill(snippets, 12);
+        assert!(filled.truncated);
+        assert_eq!(filled.snippets[1], Snippet::excerpt("a", file, 2..=3));
+    }
+
+    #[test]
+    fn filling_never_splits_a_character() {
+        assert_eq!(Retrieval::fill([Snippet::new("a", "数据库")], 7).snippets[0].text, "数据");
+    }
+}

@@ -1,0 +1,82 @@
+//! Write a proagent context framework in Rust.
+//!
+//! Implement [`Framework`], name the type in [`export!`], and build the crate as a `cdylib` for
+//! `wasm32-wasip2`. The same code compiles natively, where [`testing`] stands in for the host.
+//!
+//! ```
+//! use proagent_sdk::{Framework, Info, Project, Query, Result, Retrieval, Snippet};
+//!
+//! struct Todos;
+//!
+//! impl Framework for Todos {
+//!     fn describe() -> Info {
+//!         Info::new("todos", "1.0.0", "open TODO comments").with_capabilities(["search"])
+//!     }
+//!
+//!     fn discover(_: &Project) -> Result<Self> {
+//!         Ok(Self)
+//!     }
+//!
+//!     fn retrieve(&mut self, project: &Project, query: &Query) -> Result<Retrieval> {
+//!         let mut found = Vec::new();
+//!         for file in project.files(&query.scopes)? {
+//!             let Ok(text) = project.text(&file.path) else { continue };
+//!             for (line, _) in (1..).zip(text.lines()).filter(|(_, line)| line.contains("TODO")) {
+//!                 found.push(Snippet::excerpt(&file.path, &text, line..=line + 2).because("a TODO"));
+//!             }
+//!         }
+//!         Ok(Retrieval::fill(found, query.max_bytes))
+//!     }
+//! }
+//!
+//! proagent_sdk::export!(Todos);
+//! ```
+
+mod answer;
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub mod guest;
+mod project;
+mod query;
+#[cfg(not(target_family = "wasm"))]
+pub mod testing;
+
+pub use answer::{Info, Retrieval, Snippet};
+pub use project::{Commit, File, Hit, Project};
+pub use query::Query;
+
+/// Any error. Its message reaches the user as a `plugin-error` diagnostic.
+pub type Error = Box<dyn std::error::Error>;
+
+/// The result of anything that a framework does.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A source of context.
+pub trait Framework: Sized + 'static {
+    /// Says what this framework is. The project cannot be read yet.
+    fn describe() -> Info;
+
+    /// Prepares for queries. Only here is [`Project::cache`] writable.
+    fn discover(project: &Project) -> Result<Self>;
+
+    /// Answers a query, best snippet first.
+    ///
+    /// A snippet without provenance is given the framework's name and its own path.
+    fn retrieve(&mut self, project: &Project, query: &Query) -> Result<Retrieval>;
+}
+
+/// Makes a [`Framework`] the component's export.
+#[macro_export]
+macro_rules! export {
+    ($framework:ty) => {
+        #[cfg(target_family = "wasm")]
+        const _: () = {
+            type Exported = $crate::guest::Exported<$framework>;
+    $crate::guest::bindings::export_plugin!(Exported with_types_in $crate::guest::bindings);
+        };
+
+        // A native build exports nothing, and would otherwise call the framework dead code.
+        #[cfg(not(target_family = "wasm"))]
+        const _: fn() -> $crate::Info = <$framework as $crate::Framework>::describe;
+    };
+}

@@ -1,0 +1,71 @@
+//! The question that a framework is asked.
+
+/// One request for context.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Query {
+    /// Plain text: a name, a question or a whole bug report.
+    pub task: String,
+    /// Literal paths of the files and folders to look in. Empty means everywhere.
+    pub scopes: Vec<String>,
+    /// The most bytes of snippet text to return.
+    pub max_bytes: usize,
+    /// 0 asks for the tight answer, and higher values for wider ones.
+    pub depth: Option<u32>,
+    /// A declared capability to answer with; none for plain retrieval.
+    pub capability: Option<String>,
+}
+
+impl Query {
+    /// A query with the host's defaults.
+    pub fn new(task: impl Into<String>) -> Self {
+        Self {
+            task: task.into(),
+            scopes: Vec::new(),
+            max_bytes: 16_384,
+            depth: None,
+            capability: None,
+        }
+    }
+
+    /// Whether `path` lies within the scopes.
+    pub fn covers(&self, path: &str) -> bool {
+        in_scopes(&self.scopes, path)
+    }
+
+    /// The task's distinct words, in lower case and in order.
+    pub fn words(&self) -> Vec<String> {
+        let mut seen = std::collections::BTreeSet::new();
+        self.task
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .map(str::to_lowercase)
+            .filter(|word| !word.is_empty() && seen.insert(word.clone()))
+            .collect()
+    }
+}
+
+pub(crate) fn in_scopes(scopes: &[String], path: &str) -> bool {
+    let holds = |scope: &String| match scope.as_str() {
+        "." => !path.starts_with('/'),
+        scope => std::path::Path::new(path).starts_with(scope),
+    };
+    scopes.is_empty() || scopes.iter().any(holds)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scope_covers_whole_names_only() {
+        let mut query = Query::new("x");
+        query.scopes = vec!["src/a".into()];
+        assert!(query.covers("src/a") && query.covers("src/a/b.rs"));
+        assert!(!query.covers("src/ab.rs"));
+    }
+
+    #[test]
+    fn words_are_distinct_and_lower_case() {
+        assert_eq!(Query::new("Größe, größe: max_len?").words(), ["größe", "max_len"]);
+    }
+}

@@ -1,0 +1,154 @@
+//! Runs a framework natively, so that `cargo test` can check its logic.
+//!
+//! Files come from a real folder, with nothing hidden. Search hits and commits are whatever the
+//! test supplies.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use crate::project::Services;
+use crate::query::in_scopes;
+use crate::{Commit, File, Framework, Hit, Project, Query, Result, Retrieval};
+
+/// A stand-in for the host.
+#[derive(Clone, Debug)]
+pub struct TestHost {
+    root: PathBuf,
+    settings: String,
+    hits: Vec<Hit>,
+    commits: Vec<Commit>,
+}
+
+impl TestHost {
+    /// A host whose project is the folder `root`. Its cache is `.proagent/cache` in that folder.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into(), settings: "{}".into(), hits: Vec::new(), commits: Vec::new() }
+    }
+
+    /// Sets the settings, as a JSON object.
+    pub fn with_settings(mut self, json: &str) -> Self {
+        self.settings = json.into();
+        self
+    }
+
+    /// Sets what every search finds.
+    pub fn with_hits(mut self, hits: impl IntoIterator<Item = Hit>) -> Self {
+        self.hits = hits.into_iter().collect();
+        self
+    }
+
+    /// Sets the history, newest first.
+    pub fn with_commits(mut self, commits: impl IntoIterator<Item = Commit>) -> Self {
+        self.commits = commits.into_iter().collect();
+        self
+    }
+
+    /// Runs `discover`, then `retrieve`.
+    pub fn ask<F: Framework>(&self, query: &Query) -> Result<Retrieval> {
+        let project = self.project()?;
+        F::discover(&project)?.retrieve(&project, query)
+    }
+
+    /// The project, for calling a framework's methods directly.
+    pub fn project(&self) -> Result<Project> {
+        let cache = self.root.join(".proagent/cache");
+        fs::create_dir_all(&cache)?;
+        Ok(Project { roots: vec![self.root.clone()], cache, services: Box::new(self.clone()) })
+    }
+
+    fn walk(&self, folder: &str, found: &mut Vec<File>) -> Result<()> {
+        for entry in fs::read_dir(self.root.join(folder))? {
+            let entry = entry?;
+            let path = format!("{folder}{}", entry.file_name().to_string_lossy());
+            let metadata = entry.metadata()?;
+            if metadata.is_dir() && path != ".proagent" {
+                self.walk(&format!("{path}/"), found)?;
+            } else if metadata.is_file() {
+                let mut stamp = DefaultHasher::new();
+                fs::read(entry.path())?.hash(&mut stamp);
+                found.push(File { path, size: metadata.len(), stamp: stamp.finish() });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A search hit that matches fully, on its first line.
+pub fn hit(path: &str, lines: RangeInclusive<u32>) -> Hit {
+    Hit {
+        path: path.into(),
+        focus: *lines.start(),
+        lines,
+        score: 1.0,
+        coverage: 1.0,
+        terms: Vec::new(),
+        defines: None,
+    }
+}
+
+impl Services for TestHost {
+    fn files(&self, scopes: &[String]) -> Result<Vec<File>> {
+        let mut found = Vec::new();
+        self.walk("", &mut found)?;
+        found.retain(|file| in_scopes(scopes, &file.path));
+        found.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(found)
+    }
+
+    fn text(&self, path: &str) -> Result<String> {
+        let text = fs::read_to_string(self.root.join(path))?;
+        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    }
+
+    fn search(&self, _: &str, scopes: &[String], files: u32) -> Result<Vec<Hit>> {
+        let by_file = self.hits.chunk_by(|a, b| a.path == b.path);
+        let in_scope = by_file.filter(|hits| in_scopes(scopes, &hits[0].path));
+        Ok(in_scope.take(files as usize).flatten().cloned().collect())
+    }
+
+    fn head(&self) -> Result<Option<String>> {
+        Ok(self.commits.first().map(|commit| commit.id.clone()))
+    }
+
+    fn log(&self, scopes: &[String], skip: u32, limit: u32) -> Result<Vec<Commit>> {
+        let in_scope = self.commits.iter().filter(|commit| {
+            scopes.is_empty() || commit.paths.iter().any(|path| in_scopes(scopes, path))
+        });
+        Ok(in_scope.skip(skip as usize).take(limit as usize).cloned().collect())
+    }
+
+    fn settings(&self) -> String {
+        self.settings.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn files_and_text_come_from_the_folder() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        fs::create_dir(folder.path().join("docs"))?;
+        fs::write(folder.path().join("docs/a.md"), "\u{feff}one\r\n")?;
+        fs::write(folder.path().join("b.md"), "two")?;
+        let project = TestHost::new(folder.path()).project()?;
+        let paths: Vec<_> = project.files(&["docs".into()])?.into_iter().map(|f| f.path).collect();
+        assert_eq!(paths, ["docs/a.md"]);
+        assert_eq!(project.text("docs/a.md")?, "one\n");
+        Ok(())
+    }
+
+    #[test]
+    fn a_wrong_setting_says_where_it_comes_from() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let project = TestHost::new(folder.path()).with_settings(r#"{"a":"x"}"#).project()?;
+        let error = project.settings::<BTreeMap<String, u32>>().unwrap_err();
+        assert!(error.to_string().starts_with("bad settings in proagent.toml: invalid type"));
+        Ok(())
+    }
+}
