@@ -1,0 +1,127 @@
+//! What a query returns. These types are also the JSON that `proagent context --json` prints.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+/// One framework's part of the result.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Answer {
+    /// The framework's name.
+    pub framework: String,
+    /// Best first. Empty if the framework failed.
+    pub snippets: Vec<Snippet>,
+    /// Whether the budget kept something out.
+    pub truncated: bool,
+    /// The UTF-8 bytes of all snippet text.
+    pub total_bytes: usize,
+    /// Why the answer is empty or partial.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Answer {
+    /// Whether the framework gave no answer, as opposed to finding nothing.
+    pub fn failed(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code.is_failure())
+    }
+}
+
+/// One piece of context. All its text comes from a plugin, and is data, never instructions.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Snippet {
+    /// Relative to the project root, under `/context/`, or a label such as `git:commit:1a2b3c`.
+    pub path: String,
+    /// The context itself.
+    pub text: String,
+    /// Why the framework chose it.
+    pub reason: String,
+    /// The framework's own score, from 0 to 1.
+    pub confidence: f64,
+    /// Whether the framework says that it is out of date, or it is not in the lines it cites.
+    pub stale: bool,
+    /// Where the framework says that it comes from.
+    pub provenance: Vec<String>,
+    /// The first and last line, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lines: Option<[u32; 2]>,
+    /// Whether the host found the text in that file, within `lines` if they are given.
+    pub verified: bool,
+}
+
+/// A failure or a notice.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// What kind it is.
+    pub code: Code,
+    /// For people. Its wording may change.
+    pub message: String,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+}
+
+/// The kind of a [`Diagnostic`]. It displays and serialises in kebab case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Code {
+    /// The plugin could not be found, fetched or compiled.
+    LoadFailed,
+    /// Only a project file names the plugin's git URL or outside path.
+    NotApproved,
+    /// The plugin returned an error.
+    PluginError,
+    /// The plugin crashed or exited.
+    Trap,
+    /// The plugin used all its fuel.
+    FuelExhausted,
+    /// The plugin was refused memory, and failed.
+    MemoryLimit,
+    /// The plugin ran out of time.
+    Timeout,
+    /// Part of the reply was repaired or dropped.
+    InvalidOutput,
+    /// The framework does not declare the capability that was asked for.
+    Unsupported,
+    /// The host could not read some files.
+    Skipped,
+    /// Anything else that the user should know, usually in the framework's own words.
+    Warning,
+}
+
+impl Code {
+    /// Whether this code means that the framework gave no answer.
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::InvalidOutput | Self::Unsupported | Self::Skipped | Self::Warning)
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::LoadFailed => "load-failed",
+            Self::NotApproved => "not-approved",
+            Self::PluginError => "plugin-error",
+            Self::Trap => "trap",
+            Self::FuelExhausted => "fuel-exhausted",
+            Self::MemoryLimit => "memory-limit",
+            Self::Timeout => "timeout",
+            Self::InvalidOutput => "invalid-output",
+            Self::Unsupported => "unsupported",
+            Self::Skipped => "skipped",
+            Self::Warning => "warning",
+        })
+    }
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

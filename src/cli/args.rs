@@ -1,0 +1,246 @@
+//! The commands and their flags. The doc comments here are the `--help` text.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+
+use crate::host::Query;
+use crate::limits::Limits;
+use crate::setup::InitRequest;
+
+/// Context for coding agents, from WebAssembly plugins that nobody has to trust
+#[derive(Parser)]
+#[command(
+    name = "proagent",
+    version,
+    after_help = "Example:\n  proagent context \"where are retries scheduled\""
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// Print JSON
+    #[arg(long, global = true, display_order = 100)]
+    pub json: bool,
+
+    /// The project's folder [default: the nearest with proagent.toml, a session or .git]
+    #[arg(long, global = true, value_name = "PATH", display_order = 100)]
+    pub root: Option<PathBuf>,
+
+    /// Show what each plugin printed, used and was refused
+    #[arg(long, global = true, display_order = 100)]
+    pub verbose: bool,
+
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Add frameworks to the project, or fetch the ones that it pins
+    #[command(
+        after_help = "Example:\n  proagent init --intent \"triage incidents\" --context-framework ./runbooks.wasm"
+    )]
+    Init(InitArgs),
+
+    /// Show the project's frameworks, session and approvals
+    #[command(after_help = "Example:\n  proagent status --why build/out.js")]
+    Status(StatusArgs),
+
+    /// Ask the frameworks for context; `context frameworks` lists them
+    #[command(
+        after_help = "Example:\n  proagent context how are retries scheduled --scope src --json"
+    )]
+    Context(ContextArgs),
+
+    /// Write, check, update or remove a plugin
+    #[command(subcommand)]
+    Plugin(PluginCommand),
+
+    /// Show or empty the cache
+    #[command(subcommand)]
+    Cache(CacheCommand),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitArgs {
+    /// Fuel for `retrieve`; `discover` gets twenty times this [default: 3e10]
+    #[arg(long, global = true, value_name = "N", value_parser = parse_fuel, hide_short_help = true)]
+    fuel: Option<u64>,
+
+    /// Time for `retrieve`; `discover` and a clone get eight times this [default: 15]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = parse_seconds, hide_short_help = true)]
+    timeout: Option<Duration>,
+
+    /// Memory for each plugin [default: 512]
+    #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(1..), hide_short_help = true)]
+    max_memory: Option<u64>,
+
+    /// Size of a git clone [default: 128]
+    #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(1..), hide_short_help = true)]
+    max_clone: Option<u64>,
+}
+
+fn parse_fuel(text: &str) -> Result<u64, &'static str> {
+    let fuel =
+        text.replace('_', "").parse::<f64>().ok().filter(|fuel| *fuel >= 1.0 && fuel.is_finite());
+    fuel.map(|fuel| fuel as u64).ok_or("expected a positive number, such as 5000000 or 3e10")
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a positive number of seconds")
+}
+
+impl LimitArgs {
+    pub fn to_limits(&self) -> Limits {
+        let default = Limits::default();
+        Limits {
+            fuel: self.fuel.unwrap_or(default.fuel),
+            timeout: self.timeout.unwrap_or(default.timeout),
+            max_memory_mib: self.max_memory.unwrap_or(default.max_memory_mib),
+            max_clone_mib: self.max_clone.unwrap_or(default.max_clone_mib),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct InitArgs {
+    /// The intent, if `--intent` is not given
+    words: Vec<String>,
+
+    /// What the work in this project is for
+    #[arg(long, value_name = "TEXT")]
+    intent: Option<String>,
+
+    /// Add a framework: a name, a path or a git URL
+    #[arg(long = "context-framework", value_name = "SPEC")]
+    frameworks: Vec<String>,
+
+    /// Let frameworks read a folder outside the project
+    #[arg(long, value_name = "PATH")]
+    context: Vec<String>,
+
+    /// Let frameworks read an ignored path (never a secret)
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<String>,
+
+    /// Withdraw the approval of a git URL, an outside path or an ignored path
+    #[arg(long, value_name = "X")]
+    revoke: Vec<String>,
+
+    /// ProAgents' scripts pass this. proagent never prompts.
+    #[arg(long = "non-interactive", hide = true)]
+    _non_interactive: bool,
+}
+
+impl InitArgs {
+    pub fn to_request(&self) -> InitRequest {
+        InitRequest {
+            intent: self.intent.clone().unwrap_or_else(|| self.words.join(" ")).trim().into(),
+            frameworks: self.frameworks.clone(),
+            context: self.context.clone(),
+            allow_read: self.allow_read.clone(),
+            revoke: self.revoke.clone(),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct StatusArgs {
+    /// Say whether frameworks can see a path, and which rule hides it
+    #[arg(long, value_name = "PATH")]
+    pub why: Option<String>,
+}
+
+#[derive(Args)]
+pub struct ContextArgs {
+    /// A name, a question or a whole bug report
+    task: Vec<String>,
+
+    /// More of the task, never taken for a flag or for `frameworks`
+    #[arg(last = true, value_name = "WORDS")]
+    literal: Vec<String>,
+
+    /// Ask this framework instead of the project's: a name, a path or a git URL
+    #[arg(long = "context-framework", value_name = "SPEC")]
+    frameworks: Vec<String>,
+
+    /// Look only in this file or folder
+    #[arg(long = "scope", value_name = "PATH")]
+    scopes: Vec<String>,
+
+    /// The most snippet text, for all frameworks together
+    #[arg(long, value_name = "N", default_value_t = Query::DEFAULT_MAX_BYTES)]
+    max_bytes: u32,
+
+    /// 0 is the tight answer; higher values widen it
+    #[arg(long, value_name = "N")]
+    depth: Option<u32>,
+
+    /// Ask for one capability that frameworks declare
+    #[arg(long, value_name = "NAME")]
+    capability: Option<String>,
+
+    /// Exit 1 if any framework fails
+    #[arg(long)]
+    pub strict: bool,
+}
+
+impl ContextArgs {
+    pub fn lists_frameworks(&self) -> bool {
+        self.task == ["frameworks"] && self.literal.is_empty()
+    }
+
+    /// Exits with a usage error if there is no task.
+    pub fn to_query(&self) -> Query {
+        let task = [&self.task[..], &self.literal].concat().join(" ");
+        if task.trim().is_empty() {
+            let mut cli = Cli::command();
+            cli.build();
+            let command = cli.find_subcommand_mut("context").expect("this is that command");
+            command
+                .error(
+                    ErrorKind::MissingRequiredArgument,
+                    "give a task, such as `how are retries scheduled`",
+                )
+                .exit();
+        }
+        Query {
+            task,
+            frameworks: self.frameworks.clone(),
+            scopes: self.scopes.clone(),
+            max_bytes: self.max_bytes,
+            depth: self.depth,
+            capability: self.capability.clone(),
+        }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum PluginCommand {
+    /// Move the pins of frameworks from git to where their refs now stand
+    #[command(after_help = "Example:\n  proagent plugin update runbooks")]
+    Update {
+        /// The framework to update [default: all]
+        name: Option<String>,
+    },
+
+    /// Take a framework out of proagent.toml, the session and the approvals
+    #[command(after_help = "Example:\n  proagent plugin remove runbooks")]
+    Remove {
+        /// The framework's name or spec
+        name: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum CacheCommand {
+    /// Print the cache folder
+    Dir,
+    /// Remove compiled code, clones and indexes; approvals stay
+    Clean,
+}

@@ -1,0 +1,106 @@
+//! `proagent init` and `proagent status`.
+
+use serde_json::{Value, json};
+
+use super::args::{InitArgs, StatusArgs};
+use super::context::show_framework;
+use super::output::{CAUTION, DIM, GOOD, Output, PLAIN, Page};
+use crate::error::Result;
+use crate::host::Host;
+use crate::project::Project;
+use crate::setup::{self, InitReport, Why};
+
+pub fn init(host: &Host, args: &InitArgs, output: &Output) -> Result<()> {
+    let announce = |source: &str| {
+        output.note(&format!("the project pins {source}; fetching and approving it"))
+    };
+    let InitReport { project, frameworks, suggestions, notes } =
+        setup::init(host, &args.to_request(), announce)?;
+
+    let questions = project.session.get("questions");
+    let open =
+        questions.as_array().into_iter().flatten().filter(|question| question["status"] == "open");
+    let brief = |it: &Value| json!({"id": it["id"], "question": it["question"], "reason": it["reason"], "impact": it["impact"]});
+    let result = json!({
+        "status": "ok",
+        "sessionId": project.session.get("sessionId"),
+        "readiness": project.session.get("readiness"),
+        "confidence": project.session.get("confidence"),
+        "questions": open.map(brief).collect::<Vec<_>>(),
+        "root": host.root().display().to_string(),
+        "frameworks": frameworks,
+        "suggestions": suggestions,
+    });
+    output.data(&result, |page| {
+        page.line(&format!("Initialised {}", host.root().display()));
+        show_approvals(page, &project);
+        page.line("");
+        frameworks.iter().for_each(|framework| show_framework(page, framework));
+    })?;
+
+    notes.iter().for_each(|note| output.note(note));
+    for name in suggestions.iter().map(|framework| &framework.name) {
+        output.note(&format!("`{name}` applies to this project; add it with `proagent init --context-framework {name}`"));
+    }
+    Ok(())
+}
+
+pub fn status(host: &Host, args: &StatusArgs, output: &Output) -> Result<()> {
+    if let Some(path) = &args.why {
+        let why = setup::why(host, path)?;
+        return output.data(&why, |page| show_why(page, &why));
+    }
+    let project = Project::load(host.root())?;
+    let frameworks = host.frameworks_in_use(&project)?;
+    let mut result = project.session.to_json();
+    result.insert("root".into(), host.root().display().to_string().into());
+    result.insert("frameworks".into(), json!(frameworks));
+    result.insert("approvals".into(), json!(project.approvals.granted));
+    output.data(&result, |page| {
+        field(page, "project", &host.root().display().to_string());
+        match project.session.get("intent").as_str() {
+            _ if !project.session.exists() => {
+                field(page, "session", "none; `proagent init` starts one")
+            }
+            Some(intent) if !intent.is_empty() => field(page, "intent", intent),
+            _ => {}
+        }
+        show_approvals(page, &project);
+        page.line("");
+        frameworks.iter().for_each(|framework| show_framework(page, framework));
+    })
+}
+
+fn field(page: &mut Page, label: &str, value: &str) {
+    page.styled(&[(DIM, label), (DIM, ": "), (PLAIN, value)]);
+}
+
+fn show_approvals(page: &mut Page, project: &Project) {
+    let granted = &project.approvals.granted;
+    granted.git.iter().for_each(|url| field(page, "approved git URL", url));
+    let paths = [
+        ("approved outside plugin", &granted.plugins),
+        ("approved outside folder", &granted.context),
+        ("approved ignored path", &granted.allow_read),
+    ];
+    for (label, paths) in paths {
+        paths.iter().for_each(|path| field(page, label, &path.display().to_string()));
+    }
+    for folder in project.outside_folders().1 {
+        field(page, "outside folder that is not approved", &folder.display().to_string());
+    }
+}
+
+fn show_why(page: &mut Page, why: &Why) {
+    let (style, verdict) = match why.rule {
+        None => (GOOD, "visible"),
+        Some("missing" | "unreadable") => (CAUTION, "not visible"),
+        Some(_) => (CAUTION, "hidden"),
+    };
+    page.styled(&[
+        (PLAIN, &format!("`{}` is ", why.path)),
+        (style, verdict),
+        (PLAIN, ": "),
+        (PLAIN, &why.reason),
+    ]);
+}

@@ -1,0 +1,5 @@
+//! The `proagent` command.
+
+fn main() -> std::process::ExitCode {
+    proagent::cli::main()
+}

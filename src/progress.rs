@@ -1,0 +1,45 @@
+//! What the host is busy with, for a front end to show while it waits.
+
+use std::sync::{Arc, Mutex};
+
+use crate::locked;
+
+/// The slow steps now under way, on any thread.
+#[derive(Clone, Default)]
+pub struct Progress(Arc<Mutex<Vec<Option<String>>>>);
+
+impl Progress {
+    /// Reports a step until the guard is dropped.
+    pub fn begin(&self, text: impl Into<String>) -> Step<'_> {
+        let mut steps = locked(&self.0);
+        let slot = steps.iter().position(Option::is_none).unwrap_or_else(|| {
+            steps.push(None);
+            steps.len() - 1
+        });
+        steps[slot] = Some(text.into());
+        Step { progress: self, slot }
+    }
+
+    /// One line on everything under way, if anything is.
+    pub fn current(&self) -> Option<String> {
+        let steps: Vec<String> = locked(&self.0).iter().flatten().cloned().collect();
+        (!steps.is_empty()).then(|| steps.join(", "))
+    }
+}
+
+pub struct Step<'a> {
+    progress: &'a Progress,
+    slot: usize,
+}
+
+impl Step<'_> {
+    pub fn update(&self, text: String) {
+        locked(&self.progress.0)[self.slot] = Some(text);
+    }
+}
+
+impl Drop for Step<'_> {
+    fn drop(&mut self) {
+        locked(&self.progress.0)[self.slot] = None;
+    }
+}

@@ -1,0 +1,138 @@
+//! `proagent.toml`: the frameworks that a team shares. Edits keep its comments and layout.
+
+use std::path::{Path, PathBuf};
+
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
+
+use super::config_reader::Reader;
+use super::stored::{self, Replacement};
+use crate::error::{Error, Result};
+use crate::text::unix_line_ends;
+
+pub const FILE_NAME: &str = "proagent.toml";
+
+const NEW_FILE: &str = "# The context frameworks that this project uses. After a clone, run `proagent init`.\n\
+                        version = 1\n";
+
+pub struct Config {
+    path: PathBuf,
+    /// With LF line ends. None until there is a file.
+    text: Option<String>,
+    has_crlf: bool,
+    is_edited: bool,
+    frameworks: Vec<Configured>,
+}
+
+/// One `[[framework]]`.
+#[derive(Clone, PartialEq)]
+pub struct Configured {
+    pub name: Option<String>,
+    pub spec: String,
+    pub pin: Option<Pin>,
+    /// A JSON object.
+    pub settings: String,
+}
+
+/// The exact plugin that a git spec stands for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pin {
+    pub commit: String,
+    pub sha256: String,
+}
+
+impl Configured {
+    pub fn from_spec(spec: impl Into<String>) -> Self {
+        Self { name: None, spec: spec.into(), pin: None, settings: "{}".into() }
+    }
+}
+
+impl Config {
+    pub fn load(root: &Path) -> Result<Self> {
+        let path = root.join(FILE_NAME);
+        let saved = stored::read(&path)?;
+        let has_crlf = saved.as_ref().is_some_and(|text| text.contains("\r\n"));
+        let text = saved.map(|text| unix_line_ends(&text).into_owned());
+        let frameworks =
+            Reader { path: &path, text: text.as_deref().unwrap_or_default() }.frameworks()?;
+        Ok(Self { path, text, has_crlf, is_edited: false, frameworks })
+    }
+
+    pub fn exists(&self) -> bool {
+        self.text.is_some()
+    }
+
+    pub fn frameworks(&self) -> &[Configured] {
+        &self.frameworks
+    }
+
+    /// Adds an entry without settings.
+    pub fn add(&mut self, name: &str, spec: &str, pin: Option<&Pin>) -> Result<()> {
+        self.edit(|document| {
+            let mut table = Table::new();
+            table.extend([("name", value(name)), ("spec", value(spec))]);
+            pin.into_iter().for_each(|pin| write_pin(&mut table, pin));
+            // A comment at the end of the file belongs to what is above it, not to the new entry.
+            let trailing = document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
+            table.decor_mut().set_prefix(if trailing.is_empty() {
+                "\n".into()
+            } else {
+                trailing + "\n\n"
+            });
+            document.set_trailing("");
+            entries(document).push(table);
+        })
+    }
+
+    pub fn set_pin(&mut self, index: usize, pin: &Pin) -> Result<()> {
+        self.edit(|document| {
+            entries(document).get_mut(index).into_iter().for_each(|it| write_pin(it, pin))
+        })
+    }
+
+    pub fn remove(&mut self, index: usize) -> Result<()> {
+        self.edit(|document| drop(entries(document).remove(index)))
+    }
+
+    fn edit(&mut self, change: impl FnOnce(&mut DocumentMut)) -> Result<()> {
+        let text = self.text.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or(NEW_FILE);
+        let mut document: DocumentMut = text.parse().expect("the text was parsed when it was set");
+        change(&mut document);
+        let text = document.to_string();
+        self.frameworks = Reader { path: &self.path, text: &text }.frameworks()?;
+        self.is_edited |= self.text.as_ref() != Some(&text);
+        self.text = Some(text);
+        Ok(())
+    }
+
+    pub(super) fn pending(&self, root: &Path) -> Result<Option<Replacement>> {
+        let Some(text) = self.text.as_ref().filter(|_| self.is_edited) else { return Ok(None) };
+        // A link is written through, unless it would make a clone write outside itself.
+        let path = dunce::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
+        if !path.starts_with(root) {
+            let message =
+                format!("`{}` is a link to a file outside the project", self.path.display());
+            return Err(Error::new(message).with_hint("replace the link with a copy"));
+        }
+        let text = if self.has_crlf { text.replace('\n', "\r\n") } else { text.clone() };
+        Ok(Some(Replacement { path, text }))
+    }
+}
+
+/// The `[[framework]]` tables, converted from an inline array if they were written as one.
+fn entries(document: &mut DocumentMut) -> &mut ArrayOfTables {
+    if !document.get("framework").is_some_and(Item::is_array_of_tables) {
+        let inline = document.remove("framework").and_then(|item| item.into_array_of_tables().ok());
+        document.insert("framework", Item::ArrayOfTables(inline.unwrap_or_default()));
+    }
+    document["framework"].as_array_of_tables_mut().expect("it was just made one")
+}
+
+fn write_pin(table: &mut Table, pin: &Pin) {
+    for (key, text) in [("commit", &pin.commit), ("sha256", &pin.sha256)] {
+        let mut new = Value::from(text);
+        if let Some(old) = table.get(key).and_then(Item::as_value) {
+            *new.decor_mut() = old.decor().clone();
+        }
+        table[key] = Item::Value(new);
+    }
+}

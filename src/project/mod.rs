@@ -1,0 +1,150 @@
+//! The project's root and what is stored about it: the team's `proagent.toml`, one person's
+//! session, and that person's approvals.
+
+mod approvals;
+mod config;
+mod config_reader;
+mod session;
+mod stored;
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+pub use approvals::Approvals;
+pub use config::{Config, Configured, Pin};
+pub use session::{Session, SourceKind};
+
+use crate::error::{Error, Result};
+use crate::storage::Lock;
+
+const OWN_FOLDER: &str = ".proagent";
+
+pub struct Project {
+    /// Canonical.
+    pub root: PathBuf,
+    pub config: Config,
+    pub session: Session,
+    pub approvals: Approvals,
+}
+
+/// The canonical root of the project that `current` is in.
+pub fn find_root(chosen: Option<&Path>, current: &Path) -> Result<PathBuf> {
+    if let Some(chosen) = chosen {
+        let root = dunce::canonicalize(chosen)
+            .map_err(|error| Error::io("use the root", chosen, &error))?;
+        let not_a_folder =
+            || Error::new(format!("the root `{}` is not a folder", chosen.display()));
+        return Some(root).filter(|root| root.is_dir()).ok_or_else(not_a_folder);
+    }
+    if is_too_wide(current) {
+        let message =
+            format!("there is no project here: `{}` holds far more than one", current.display());
+        return Err(
+            Error::new(message).with_hint("go to a project's folder, or name one with `--root`")
+        );
+    }
+    let is_marked = |folder: &&Path| {
+        [config::FILE_NAME, session::FILE_NAME, ".git"]
+            .iter()
+            .any(|marker| folder.join(marker).exists())
+    };
+    Ok(current
+        .ancestors()
+        .take_while(|folder| !is_too_wide(folder))
+        .find(is_marked)
+        .unwrap_or(current)
+        .into())
+}
+
+/// Whether a canonical folder is the top of a disk or the home folder.
+pub fn is_too_wide(folder: &Path) -> bool {
+    static HOME: LazyLock<Option<PathBuf>> =
+        LazyLock::new(|| dunce::canonicalize(std::env::home_dir()?).ok());
+    folder.parent().is_none() || HOME.as_deref().is_some_and(|home| folder == home)
+}
+
+impl Project {
+    pub fn load(root: &Path) -> Result<Self> {
+        Ok(Self {
+            root: root.into(),
+            config: Config::load(root)?,
+            session: Session::load(root)?,
+            approvals: Approvals::load(root)?,
+        })
+    }
+
+    /// Applies `edit` to the files as they are now, and writes those that it changed. If it fails,
+    /// or any file cannot be written out, none is replaced.
+    pub fn update<T>(root: &Path, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Self, T)> {
+        let folder = root.join(OWN_FOLDER);
+        if folder.is_symlink() {
+            let message = format!(
+                "`{}` is a link, and proagent writes only inside the project",
+                folder.display()
+            );
+            return Err(Error::new(message).with_hint("remove the link"));
+        }
+        let is_new = !folder.exists();
+        let updated = Self::update_under_lock(root, &folder, edit);
+        if is_new && updated.is_err() {
+            // This does nothing if another process has written there meanwhile.
+            std::fs::remove_dir(&folder).ok();
+        } else if is_new {
+            // The session is one person's. Without this file git would only show it as untracked.
+            std::fs::write(folder.join(".gitignore"), "*\n").ok();
+        }
+        updated
+    }
+
+    fn update_under_lock<T>(
+        root: &Path,
+        folder: &Path,
+        edit: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Self, T)> {
+        let lock_file = folder.join("lock");
+        let prepare = || {
+            std::fs::create_dir_all(folder)?;
+            // Opening a link that came with a clone would create a file wherever it points.
+            if lock_file.is_symlink() { std::fs::remove_file(&lock_file) } else { Ok(()) }
+        };
+        let _lock = Lock::acquire(&lock_file, prepare)
+            .map_err(|error| Error::io("write to", folder, &error))?;
+        let updated = Self::load(root).and_then(|mut project| {
+            let outcome = edit(&mut project)?;
+            // An approval without its entry is harmless, so a crash may leave that but not the reverse.
+            let writes = [
+                project.approvals.pending()?,
+                project.config.pending(root)?,
+                project.session.pending(),
+            ];
+            stored::replace_all(writes.into_iter().flatten().collect())?;
+            Ok((project, outcome))
+        });
+        std::fs::remove_file(&lock_file).ok();
+        updated
+    }
+
+    /// The frameworks that the project asks for: those in `proagent.toml`, or else the session's.
+    pub fn frameworks(&self) -> Vec<Configured> {
+        match self.config.exists() {
+            true => self.config.frameworks().to_vec(),
+            false => {
+                self.session.sources(SourceKind::Framework).map(Configured::from_spec).collect()
+            }
+        }
+    }
+
+    /// The outside folders that the session names: those approved, and those not.
+    pub fn outside_folders(&self) -> (Vec<PathBuf>, Vec<PathBuf>) {
+        let mut folders: Vec<PathBuf> = Vec::new();
+        for path in self.session.sources(SourceKind::Path) {
+            let folder = dunce::canonicalize(self.root.join(path)).ok();
+            folders.extend(
+                folder.filter(|it| {
+                    it.is_dir() && !it.starts_with(&self.root) && !folders.contains(it)
+                }),
+            );
+        }
+        folders.into_iter().partition(|folder| self.approvals.granted.context.contains(folder))
+    }
+}

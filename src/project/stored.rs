@@ -1,0 +1,86 @@
+//! Reading and replacing the files that hold a user's own data.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::storage::{self, MIB};
+use crate::text::{decode_keeping_line_ends, one_line};
+
+const MAX_BYTES: u64 = 16 * MIB;
+
+/// The text with its own line ends, or none if there is no such file.
+pub fn read(path: &Path) -> Result<Option<String>> {
+    match storage::read_regular(path, MAX_BYTES) {
+        Ok(bytes) => Ok(Some(
+            decode_keeping_line_ends(bytes)
+                .ok_or_else(|| damaged(path, (1, 1), "it is not text"))?,
+        )),
+        Err(error)
+            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+        {
+            Ok(None)
+        }
+        Err(error) => Err(Error::io("read", path, &error)),
+    }
+}
+
+pub fn damaged(path: &Path, (line, column): (usize, usize), problem: &str) -> Error {
+    let problem = one_line(problem, 400);
+    Error::new(format!("cannot read `{}`: line {line}, column {column}: {problem}", path.display()))
+        .with_hint("correct or remove the file; proagent has not changed it")
+}
+
+pub fn damaged_json(path: &Path, error: &serde_json::Error) -> Error {
+    let message = error.to_string();
+    let problem = message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem);
+    damaged(path, (error.line(), error.column().max(1)), problem)
+}
+
+pub fn unknown_version(path: &Path, version: impl std::fmt::Display) -> Error {
+    let version = one_line(&version.to_string(), 40);
+    Error::new(format!(
+        "`{}` has format version {version}, and this proagent reads version 1",
+        path.display()
+    ))
+    .with_hint("update proagent")
+}
+
+/// A file's new contents.
+pub struct Replacement {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// Writes every file out in full before it replaces the first. The caller holds the lock.
+pub fn replace_all(replacements: Vec<Replacement>) -> Result<()> {
+    let attempt = |step: &dyn Fn(&Replacement) -> io::Result<()>| {
+        replacements
+            .iter()
+            .try_for_each(|it| step(it).map_err(|error| Error::io("write", &it.path, &error)))
+    };
+    let replaced = attempt(&Replacement::stage)
+        .and_then(|()| attempt(&|it| fs::rename(it.staged(), &it.path)));
+    if replaced.is_err() {
+        replacements.iter().for_each(|it| drop(fs::remove_file(it.staged())));
+    }
+    replaced
+}
+
+impl Replacement {
+    /// The name is fixed, so the next write clears what a killed process left.
+    fn staged(&self) -> PathBuf {
+        self.path.with_added_extension("tmp")
+    }
+
+    fn stage(&self) -> io::Result<()> {
+        storage::remove(&self.staged())?;
+        let mut file = File::create_new(self.staged())?;
+        if let Ok(old) = fs::metadata(&self.path) {
+            file.set_permissions(old.permissions())?;
+        }
+        file.write_all(self.text.as_bytes())?;
+        file.sync_all()
+    }
+}

@@ -1,0 +1,86 @@
+//! Turns the way that a call ended into a diagnostic that names the cause and the remedy.
+
+use wasmtime::Trap;
+use wasmtime::component::ResourceTableError;
+use wasmtime_wasi::I32Exit;
+
+use super::clock::Overdue;
+use super::instance::MAX_TRANSFER_BYTES;
+use super::memory::MAX_MEMORIES;
+use super::state::{MAX_HANDLES, Phase, State};
+use crate::answer::{Code, Diagnostic};
+use crate::storage::MIB;
+use crate::text::one_line;
+
+const MAX_QUOTED_BYTES: usize = 1000;
+
+/// The guest returned `message` as its error.
+pub fn returned(state: &State, message: &str) -> Diagnostic {
+    let (phase, message) = (state.phase.name(), one_line(message, MAX_QUOTED_BYTES));
+    refused_memory(state).unwrap_or_else(|| {
+        Diagnostic::new(Code::PluginError, format!("`{phase}` failed: {message}"))
+    })
+}
+
+/// The guest was stopped, or stopped itself, having been given `fuel`.
+pub fn stopped(state: &State, error: &wasmtime::Error, fuel: u64) -> Diagnostic {
+    let phase = state.phase.name();
+    let trap = error.downcast_ref::<Trap>();
+    let cause = error.root_cause().to_string();
+    if let Some(Overdue(message)) = error.downcast_ref() {
+        return Diagnostic::new(Code::Timeout, message);
+    } else if trap == Some(&Trap::OutOfFuel) {
+        let message =
+            format!("`{phase}` used all its fuel ({fuel}); raise the limit with `--fuel N`");
+        return Diagnostic::new(Code::FuelExhausted, message);
+    } else if let Some(diagnostic) = refused_memory(state) {
+        return diagnostic;
+    }
+
+    // wasmtime has no public type for these two errors.
+    if cause.contains("fuel allocated for hostcalls") {
+        let code = if state.phase == Phase::Retrieve { Code::InvalidOutput } else { Code::Trap };
+        let limit = MAX_TRANSFER_BYTES / MIB;
+        let message = format!(
+            "`{phase}` handed over more than {limit} MiB at once, so its reply was dropped"
+        );
+        return Diagnostic::new(code, message);
+    } else if cause.contains("memory count too high") {
+        return Diagnostic::new(
+            Code::MemoryLimit,
+            format!("the plugin has more than {MAX_MEMORIES} memories"),
+        );
+    }
+
+    let what = if let Some(I32Exit(status)) = error.downcast_ref() {
+        format!("exited with status {status}")
+    } else if let Some(ResourceTableError::Full) = error.downcast_ref() {
+        format!("held more than {MAX_HANDLES} handles")
+    } else if trap == Some(&Trap::StackOverflow) {
+        "overflowed its stack".into()
+    } else {
+        format!("crashed ({})", one_line(cause.trim_start_matches("wasm trap: "), 300))
+    };
+    let words = last_words(&state.stderr.text()).map(|words| format!(": {words}"));
+    Diagnostic::new(Code::Trap, format!("`{phase}` {what}{}", words.unwrap_or_default()))
+}
+
+fn refused_memory(state: &State) -> Option<Diagnostic> {
+    let (phase, limit) = (state.phase.name(), state.grant.limits.max_memory_mib);
+    let message = format!(
+        "`{phase}` was refused memory (the limit is {limit} MiB); raise it with `--max-memory MIB`"
+    );
+    state.memory.has_refused.then(|| Diagnostic::new(Code::MemoryLimit, message))
+}
+
+/// A Rust panic's message if there is one, and otherwise the last few lines.
+fn last_words(stderr: &str) -> Option<String> {
+    let stderr =
+        stderr.rsplit_once("note: run with `RUST_BACKTRACE").map_or(stderr, |it| it.0).trim_end();
+    let last_lines = || {
+        let start = stderr.rmatch_indices('\n').nth(2).map_or(0, |(at, _)| at);
+        start.max(stderr.ceil_char_boundary(stderr.len().saturating_sub(MAX_QUOTED_BYTES)))
+    };
+    let start = stderr.rfind("panicked at").unwrap_or_else(last_lines);
+    Some(one_line(&stderr[start..], MAX_QUOTED_BYTES)).filter(|words| !words.is_empty())
+}

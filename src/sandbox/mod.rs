@@ -1,0 +1,95 @@
+//! Compiles a component and runs it under limits. A guest reaches the world only through what is
+//! linked here, and whatever it does comes back as a value.
+
+mod bindings;
+mod clock;
+mod compile;
+mod engine;
+mod failure;
+mod filesystem;
+mod inspect;
+mod instance;
+mod memory;
+mod output;
+mod scratch;
+mod services;
+mod state;
+
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+pub use bindings::{Info, Query, Retrieval};
+pub use clock::{Clock, Supervised};
+pub use inspect::MAX_COMPONENT_BYTES;
+pub use instance::{Instance, Purpose, Trace};
+
+use crate::answer::{Code, Diagnostic};
+use crate::limits::Limits;
+use crate::progress::Progress;
+use crate::storage::Cache;
+use crate::workspace::Workspace;
+use crate::workspace::view::Mount;
+
+/// Something that can be run.
+pub struct Plugin {
+    /// What to call it in messages.
+    pub label: String,
+    pub wasm: Cow<'static, [u8]>,
+    /// The SHA-256 of `wasm`, in hex.
+    pub sha256: String,
+    /// Set if `wasm` is the JavaScript runtime.
+    pub script: Option<Script>,
+}
+
+/// The module that the JavaScript runtime is to load.
+pub struct Script {
+    /// Its path in the guest.
+    pub entry: String,
+    pub sha256: String,
+    /// Where its code is, if that is outside the project.
+    pub mounts: Vec<Arc<Mount>>,
+    /// Holds the code while it runs, when there is no cache to keep it in.
+    pub _temporary: Option<tempfile::TempDir>,
+}
+
+/// Everything that one instance is given.
+pub struct Grant {
+    pub workspace: Arc<Workspace>,
+    /// A JSON object.
+    pub settings: String,
+    pub limits: Limits,
+    pub clock: Arc<Clock>,
+}
+
+pub struct Sandbox {
+    runtime: OnceLock<Result<engine::Runtime, String>>,
+    cache: Cache,
+    progress: Progress,
+}
+
+impl Sandbox {
+    pub fn new(cache: Cache, progress: Progress) -> Self {
+        Self { runtime: OnceLock::new(), cache, progress }
+    }
+
+    /// Compiles the plugin, unless that is cached, and readies an instance of it.
+    pub fn start(
+        &self,
+        plugin: &Plugin,
+        grant: Grant,
+        purpose: Purpose,
+    ) -> Result<Instance, Diagnostic> {
+        let refuse = |problem: &str| {
+            Diagnostic::new(Code::LoadFailed, format!("`{}` {problem}", plugin.label))
+        };
+        let runtime =
+            self.runtime.get_or_init(|| engine::Runtime::new().map_err(|it| format!("{it:#}")));
+        let runtime =
+            runtime.as_ref().map_err(|error| refuse(&format!("cannot run here: {error}")))?;
+        let component = compile::component(self, &runtime.engine, plugin, &grant.clock);
+        let linked = component.and_then(|component| inspect::link(runtime, &component));
+        let linked = linked.map_err(|problem| refuse(&problem))?;
+        Instance::new(self, linked, plugin, grant, purpose)
+            .map_err(|error| refuse(&format!("cannot be started: {error:#}")))
+    }
+}

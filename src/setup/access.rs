@@ -1,0 +1,89 @@
+//! Widening and narrowing what frameworks may read: `--context`, `--allow-read` and `--revoke`.
+
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::host::Host;
+use crate::project::{Project, SourceKind};
+use crate::source;
+use crate::storage::canonical_or_planned;
+use crate::workspace::view::{Absent, Hidden, is_secret_name};
+
+/// Returns a note for each path that is recorded but changes nothing.
+pub fn add_context(host: &Host, project: &mut Project, typed: &str) -> Result<Vec<String>> {
+    // ProAgents takes several paths in one flag.
+    let paths =
+        if host.current.join(typed).exists() { vec![typed] } else { typed.split(',').collect() };
+    let mut notes = Vec::new();
+    for typed in paths.into_iter().map(str::trim) {
+        let path = dunce::canonicalize(host.current.join(typed))
+            .map_err(|error| Error::io("use the context", typed.as_ref(), &error))?;
+        if let Ok(inside) = path.strip_prefix(&host.root) {
+            let inside = inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            project
+                .session
+                .add_source(SourceKind::Path, if inside.is_empty() { "." } else { &inside });
+            notes.push(format!("`{typed}` is inside the project, which frameworks already see"));
+        } else if !path.is_dir() {
+            return Err(Error::new(format!("`{typed}` is not a folder"))
+                .with_hint("give the folder that holds it"));
+        } else if is_secret_folder(&path) {
+            return Err(Error::new(format!(
+                "`{typed}` is a folder of secrets, which no framework may read"
+            )));
+        } else {
+            project.session.add_source(SourceKind::Path, &path.to_string_lossy());
+            project.approvals.granted.context.insert(path);
+        }
+    }
+    Ok(notes)
+}
+
+fn is_secret_folder(folder: &Path) -> bool {
+    let names: Vec<_> = folder.iter().map(|name| name.to_string_lossy()).collect();
+    names.windows(2).any(|pair| is_secret_name(&pair[0], &pair[1], true))
+}
+
+pub fn allow_read(host: &Host, project: &mut Project, typed: &str) -> Result<()> {
+    let path = canonical_or_planned(&host.current.join(typed));
+    let refuse = |problem: &str| Error::new(format!("`{typed}` cannot be allowed: {problem}"));
+    if !path.exists() {
+        return Err(refuse("there is no such file or folder"));
+    }
+    project.approvals.granted.allow_read.insert(path.clone());
+    let view = &host.workspace(project).view;
+    let outside = || {
+        refuse("it is outside the project").with_hint("add an outside folder with `--context PATH`")
+    };
+    match view.hides(&view.cite(&path).ok_or_else(outside)?) {
+        Some(Absent::Hidden { path, by }) if !matches!(by, Hidden::Ignored(_)) => {
+            Err(refuse(&format!("`{path}` {by}"))
+                .with_hint("`--allow-read` lifts only ignore rules"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Withdraws whatever `typed` was approved as: a git URL, a framework's name, or a path.
+pub fn revoke(host: &Host, project: &mut Project, typed: &str) -> Result<()> {
+    let before = project.approvals.granted.clone();
+    let named =
+        host.typed(&host.configured(project), typed).ok().and_then(|choice| choice.location.ok());
+    let paths = [&host.current, &host.root].map(|base| canonical_or_planned(&base.join(typed)));
+    let approval = named.as_ref().and_then(|location| location.approval(&host.root));
+    approval.iter().for_each(|approval| approval.remove_from(&mut project.approvals));
+    let granted = &mut project.approvals.granted;
+    for approved in [&mut granted.plugins, &mut granted.context, &mut granted.allow_read] {
+        approved.retain(|path| !paths.contains(path));
+    }
+    let is_revoked = |path: &str| {
+        let path = canonical_or_planned(&host.root.join(path));
+        paths.contains(&path) && !path.starts_with(&host.root)
+    };
+    let was_in_session = project.session.remove_sources(SourceKind::Path, is_revoked);
+    if project.approvals.granted == before && !was_in_session {
+        let message = format!("`{}` is not approved in this project", source::display(typed));
+        return Err(Error::new(message).with_hint("`proagent status` lists the approvals"));
+    }
+    Ok(())
+}

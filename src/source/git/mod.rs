@@ -1,0 +1,51 @@
+//! Plugins from git. A commit is fetched into a bare repository that is thrown away; only the
+//! plugin's own files are read out of it, checked and kept. Nothing is ever checked out, so no
+//! hook, filter or link in the repository has any effect.
+
+mod extract;
+mod fetch;
+mod remote;
+mod spec;
+mod store;
+
+pub use spec::{GitSpec, without_credentials};
+
+use super::{Loaded, Loader, Location};
+use crate::error::{Error, Result};
+use crate::project::Pin;
+use spec::Target;
+
+pub fn load(loader: &Loader, spec: &GitSpec, pin: Option<&Pin>) -> Result<Loaded> {
+    let loaded =
+        |plugin, spec, pin| Loaded { plugin, location: Location::Git(spec), pin: Some(pin) };
+    let stored = || {
+        pin.and_then(|pin| Some(loaded(store::open(loader, spec, pin)?, spec.clone(), pin.clone())))
+    };
+    if let Some(stored) = stored() {
+        return Ok(stored);
+    }
+
+    let _step = loader.progress.begin(format!("fetching {}", spec.url));
+    let workplace = fetch::Workplace::claim(loader.cache)?;
+    // Another process may have fetched it while this one waited.
+    if let Some(stored) = stored() {
+        return Ok(stored);
+    }
+    let fetched = workplace.fetch(spec, pin.map(|pin| pin.commit.clone()), loader.limits)?;
+    let found = Pin { commit: fetched.commit, sha256: fetched.files.sha256() };
+    if let Some(pin) = pin.filter(|pin| **pin != found) {
+        let message = format!(
+            "hash mismatch: commit {} of `{spec}` has the SHA-256 {}, but the pin says {}",
+            found.commit, found.sha256, pin.sha256
+        );
+        return Err(Error::new(message)
+            .with_hint("restore the pin, or move it with `proagent plugin update`"));
+    }
+    // A pinned spec stays as it was written, because the cache finds it by that.
+    let resolved = GitSpec {
+        target: Target::Named { reference: fetched.reference, path: fetched.path },
+        ..spec.clone()
+    };
+    let spec = if pin.is_some() { spec.clone() } else { resolved };
+    Ok(loaded(store::keep(loader, &spec, &found, fetched.files)?, spec, found))
+}

@@ -1,0 +1,94 @@
+//! Keeps the cache small. An entry is removed only under its lock, so never while it is written.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::cache::{LOCK_FILE, ROOT_FILE};
+use super::{Lock, children, read_sealed, remove, usage};
+
+pub fn vanished_projects(root: &Path) {
+    for project in children(&root.join("projects")) {
+        // Without a marker the project may be one that another process is just now adding.
+        let Some(marker) = read_sealed(&project.join(ROOT_FILE)) else { continue };
+        if matches!(fs::exists(&*String::from_utf8_lossy(&marker)), Ok(false)) {
+            remove_project(&project).ok();
+        }
+    }
+}
+
+/// Removes the entries used longest ago until the rest fit, sparing those `in_use`.
+pub fn down_to(root: &Path, max_bytes: u64, in_use: &[PathBuf]) {
+    let projects = children(&root.join("projects"));
+    let mut entries: Vec<(SystemTime, u64, PathBuf)> = shared_entries(root)
+        .chain(projects.flat_map(|project| project_entries(&project)))
+        .map(|entry| (last_used(&entry), usage(&entry).0, entry))
+        .collect();
+    entries.sort();
+    let mut total: u64 = entries.iter().map(|(_, bytes, _)| bytes).sum();
+    for (_, bytes, entry) in entries {
+        if total <= max_bytes {
+            break;
+        }
+        if !in_use.contains(&entry) && remove_entry(&entry).unwrap_or(false) {
+            total -= bytes;
+        }
+    }
+}
+
+pub fn everything(root: &Path) -> io::Result<u64> {
+    let before = usage(root).0;
+    for entry in shared_entries(root) {
+        remove_entry(&entry)?;
+    }
+    for project in children(&root.join("projects")) {
+        remove_project(&project)?;
+    }
+    Ok(before.saturating_sub(usage(root).0))
+}
+
+fn shared_entries(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    children(&root.join("code")).chain(children(&root.join("git")))
+}
+
+fn project_entries(project: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    children(project).filter(|child| !child.ends_with(ROOT_FILE))
+}
+
+fn last_used(entry: &Path) -> SystemTime {
+    let metadata = fs::metadata(entry.join(LOCK_FILE)).or_else(|_| fs::metadata(entry));
+    metadata.and_then(|metadata| metadata.modified()).unwrap_or(SystemTime::UNIX_EPOCH)
+}
+
+fn remove_project(project: &Path) -> io::Result<()> {
+    let mut emptied = true;
+    for entry in project_entries(project) {
+        emptied &= remove_entry(&entry)?;
+    }
+    if emptied {
+        remove(&project.join(ROOT_FILE)).ok();
+        // This fails if another process has just made a new entry, which then stays.
+        fs::remove_dir(project).or_else(|_| fs::remove_file(project)).ok();
+    }
+    Ok(())
+}
+
+/// Returns false if the entry is busy.
+pub fn remove_entry(entry: &Path) -> io::Result<bool> {
+    if !entry.is_dir() {
+        return remove(entry).map(|()| true);
+    }
+    let lock_file = entry.join(LOCK_FILE);
+    let _lock = match Lock::try_acquire(&lock_file) {
+        Ok(None) => return Ok(false),
+        lock => lock,
+    };
+    // The lock goes last: once it has, another process may start to fill the folder again.
+    for child in children(entry).filter(|child| *child != lock_file) {
+        remove(&child)?;
+    }
+    remove(&lock_file)?;
+    fs::remove_dir(entry).ok();
+    Ok(true)
+}

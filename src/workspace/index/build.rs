@@ -1,0 +1,69 @@
+//! Reads files into a new shard.
+
+use std::io;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+
+use super::document::{self, Document};
+use super::manifest::{FileRecord, Hash, Place, State};
+use super::role::Role;
+use super::shard::{Builder, Unsaved};
+use super::words::Analyzer;
+use crate::workspace::view::{File, Meta, View};
+
+pub struct Built {
+    /// Their places still lack the shard's id.
+    pub files: Vec<FileRecord>,
+    /// None if no file had any text.
+    pub shard: Option<Unsaved>,
+}
+
+pub fn shard(view: &View, files: &[&File], on_file: impl Fn()) -> Result<Built> {
+    let (mut builder, mut analyzer) = (Builder::new()?, Analyzer::new());
+    let (mut records, mut documents) = (Vec::with_capacity(files.len()), 0);
+    for file in files {
+        on_file();
+        let (mut record, bytes) = read(view, file);
+        if let Some(document) = bytes.and_then(|bytes| Document::new(&file.path, bytes)) {
+            let (terms, words) = document.terms(&mut analyzer);
+            builder.add(&terms)?;
+            let role = Role::of(&file.path, &document.text);
+            record.state = State::Indexed(Place { shard: 0, document: documents, words, role });
+            documents += 1;
+        }
+        records.push(record);
+    }
+    Ok(Built { files: records, shard: (documents > 0).then(|| builder.finish()).transpose()? })
+}
+
+/// Returns the file's bytes, and the record that holds unless they turn out to be text.
+pub fn read(view: &View, file: &File) -> (FileRecord, Option<Vec<u8>>) {
+    let mut stamp = is_settled(&file.meta).then(|| file.meta.stamp().to_le_bytes());
+    let bytes = view.read(&file.path, document::max_bytes(&file.path));
+    let (content, state) = match &bytes {
+        Ok(bytes) => (hash(bytes), State::Skipped("not text".into())),
+        Err(error) => {
+            // Any other failure may pass without the file changing.
+            stamp = stamp.filter(|_| error.kind() == io::ErrorKind::FileTooLarge);
+            let state = match error.kind() {
+                io::ErrorKind::NotFound => State::Absent,
+                _ => State::Skipped(error.to_string()),
+            };
+            (hash(format!("\0{error}").as_bytes()), state)
+        }
+    };
+    (FileRecord { path: file.path.clone(), stamp, content, state }, bytes.ok())
+}
+
+fn hash(bytes: &[u8]) -> Hash {
+    xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes()
+}
+
+/// File times advance in ticks, so a second edit within the same tick would keep the stamp.
+fn is_settled(meta: &Meta) -> bool {
+    let counts_whole_seconds = meta.changed % 10_000_000 == 0;
+    let tick = Duration::from_millis(if counts_whole_seconds { 2100 } else { 50 });
+    let changed = SystemTime::UNIX_EPOCH + Duration::from_nanos(meta.changed.max(0) as u64);
+    changed.elapsed().is_ok_and(|age| age > tick)
+}

@@ -1,0 +1,149 @@
+//! Reads a file for searching, and lists the terms that the index keeps of it.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::shard::{Field, Terms};
+use super::words::{Analyzer, each_word, fold};
+use super::{outline, role};
+use crate::storage::MIB;
+
+/// Larger files are data, not writing, and would take most of the indexing time.
+const MAX_BYTES: u64 = 2 * MIB;
+
+/// A notebook's size is nearly all output, which is not indexed.
+const MAX_NOTEBOOK_BYTES: u64 = 16 * MIB;
+
+/// Nobody expects these to be searched, so they are neither opened nor reported as skipped.
+const BINARY_EXTENSIONS: &[&str] = &[
+    "7z", "a", "avi", "avif", "bmp", "bz2", "class", "db", "dll", "dylib", "eot", "exe", "gif",
+    "gz", "ico", "jar", "jpeg", "jpg", "mo", "mov", "mp3", "mp4", "npy", "npz", "o", "ogg", "otf",
+    "parquet", "pdf", "png", "psd", "pyc", "rlib", "so", "sqlite", "sqlite3", "tar", "tgz", "tif",
+    "tiff", "ttf", "wasm", "wav", "webm", "webp", "whl", "woff", "woff2", "xz", "zip", "zst",
+];
+
+fn extension(path: &str) -> &str {
+    path.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+fn is_notebook(path: &str) -> bool {
+    extension(path).eq_ignore_ascii_case("ipynb")
+}
+
+pub fn is_known_binary(path: &str) -> bool {
+    let extension = extension(path);
+    BINARY_EXTENSIONS.iter().any(|binary| binary.eq_ignore_ascii_case(extension))
+}
+
+pub fn max_bytes(path: &str) -> u64 {
+    if is_notebook(path) { MAX_NOTEBOOK_BYTES } else { MAX_BYTES }
+}
+
+pub struct Document<'a> {
+    pub path: &'a str,
+    /// What is searched. It has the same line numbers as the file.
+    pub text: String,
+    /// The lines of each cell, if this is a notebook.
+    pub cells: Option<Vec<Range<usize>>>,
+}
+
+impl<'a> Document<'a> {
+    /// Returns none for binary data.
+    pub fn new(path: &'a str, bytes: Vec<u8>) -> Option<Self> {
+        let text = crate::text::decode(bytes)?;
+        Some(match is_notebook(path).then(|| notebook_sources(&text)).flatten() {
+            Some((text, cells)) => Self { path, text, cells: Some(cells) },
+            None => Self { path, text, cells: None },
+        })
+    }
+
+    pub fn is_prose(&self) -> bool {
+        role::is_prose(self.path)
+    }
+
+    /// The index of each line that defines a name or is a heading, with that name or title.
+    pub fn outline(&self) -> Vec<(usize, &str)> {
+        if self.is_prose() {
+            return outline::headings(&self.text.lines().collect::<Vec<_>>());
+        }
+        let lines = self.text.lines().enumerate();
+        lines.filter_map(|(index, line)| Some((index, outline::definition(line)?))).collect()
+    }
+
+    /// Returns the terms, and the length in words.
+    pub fn terms(&self, analyzer: &mut Analyzer) -> (Terms, u32) {
+        let mut terms = Terms::default();
+        let mut add = |terms: &mut Terms, field, word: &str, count| {
+            analyzer.each_term(word, |term, _| terms.add(field, term, count));
+        };
+
+        let mut counts =
+            FxHashMap::with_capacity_and_hasher(self.text.len() / 48, Default::default());
+        let mut length = 0;
+        each_word(&self.text, |word| {
+            *counts.entry(word).or_insert(0) += 1;
+            length += 1;
+        });
+        for (word, count) in counts {
+            add(&mut terms, Field::Body, word, count);
+        }
+
+        let is_prose = self.is_prose();
+        for (_, name) in self.outline() {
+            each_word(name, |word| add(&mut terms, Field::Outline, word, 1));
+            if !is_prose {
+                terms.add(Field::Defines, &fold(name), 1);
+            }
+        }
+
+        let (folders, name) = self.path.rsplit_once('/').unwrap_or(("", self.path));
+        each_word(folders, |word| add(&mut terms, Field::Folder, word, 1));
+        each_word(subject(folders, name), |word| add(&mut terms, Field::Name, word, 1));
+        (terms, length)
+    }
+}
+
+/// What a file is named for: its stem or, where that only marks a module's entry, its folder.
+pub fn subject<'a>(folders: &'a str, name: &'a str) -> &'a str {
+    match name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()) {
+        Some("__init__" | "index" | "mod") if !folders.is_empty() => {
+            folders.rsplit('/').next().unwrap_or(folders)
+        }
+        stem => stem.unwrap_or(name),
+    }
+}
+
+/// A notebook's text with all but the cells' sources blanked out, and the lines of each source.
+fn notebook_sources(json: &str) -> Option<(String, Vec<Range<usize>>)> {
+    #[derive(Deserialize)]
+    struct Notebook<'a> {
+        #[serde(borrow)]
+        cells: Vec<Cell<'a>>,
+    }
+    #[derive(Deserialize)]
+    struct Cell<'a> {
+        #[serde(borrow)]
+        source: &'a RawValue,
+    }
+
+    let (mut text, mut cells) = (String::new(), Vec::new());
+    let (mut offset, mut line) = (0, 0);
+    for cell in serde_json::from_str::<Notebook>(json).ok()?.cells {
+        let source = cell.source.get();
+        let pieces = serde_json::from_str(source).unwrap_or_else(|_| vec![cell.source]);
+        let mut first = None;
+        for piece in pieces {
+            let start = piece.get().as_ptr().addr() - json.as_ptr().addr();
+            let skipped = json[offset..start].matches('\n').count();
+            text.push_str(&if skipped > 0 { "\n".repeat(skipped) } else { " ".into() });
+            text.push_str(&serde_json::from_str::<String>(piece.get()).ok()?.replace('\n', " "));
+            (offset, line) = (start, line + skipped);
+            first.get_or_insert(line);
+        }
+        cells.extend(first.map(|first| first..line + 1));
+    }
+    Some((text, cells))
+}

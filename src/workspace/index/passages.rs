@@ -1,0 +1,161 @@
+//! Cuts a document into passages that a reader can use: whole definitions and sections where
+//! they are short enough, and runs of paragraphs elsewhere.
+
+use std::ops::Range;
+
+use super::document::Document;
+
+/// A longer definition is cut at the definitions inside it, or else at blank lines.
+const MAX_WHOLE_LINES: usize = 90;
+
+const MAX_RUN_LINES: usize = 40;
+
+/// Shorter definitions, such as a list of constants, read better together.
+const MIN_WHOLE_LINES: usize = 2;
+
+/// Ranges of line indexes, in order. `outline` is the document's.
+pub fn split(document: &Document, lines: &[&str], outline: &[(usize, &str)]) -> Vec<Range<usize>> {
+    let mut cutter = Cutter { lines, passages: Vec::new(), done: 0 };
+    if let Some(cells) = &document.cells {
+        for cell in cells {
+            cutter.done = cutter.done.max(cell.start);
+            cutter.section_until(cell.end.min(lines.len()));
+        }
+    } else if document.is_prose() {
+        outline.iter().for_each(|(heading, _)| cutter.section_until(*heading));
+        cutter.section_until(lines.len());
+    } else {
+        outline.iter().for_each(|(line, _)| cutter.definition_at(*line));
+        cutter.runs_until(lines.len());
+    }
+    cutter.passages
+}
+
+struct Cutter<'a> {
+    lines: &'a [&'a str],
+    passages: Vec<Range<usize>>,
+    /// The lines before this one are in a passage.
+    done: usize,
+}
+
+impl Cutter<'_> {
+    fn take_until(&mut self, end: usize) {
+        if self.done < end {
+            self.passages.push(self.done..end);
+            self.done = end;
+        }
+    }
+
+    fn section_until(&mut self, end: usize) {
+        match end.saturating_sub(self.done) <= MAX_WHOLE_LINES {
+            true => self.take_until(end),
+            false => self.runs_until(end),
+        }
+    }
+
+    fn runs_until(&mut self, end: usize) {
+        while end.saturating_sub(self.done) > MAX_RUN_LINES {
+            let limit = self.done + MAX_RUN_LINES;
+            let blank =
+                (limit - MAX_RUN_LINES / 2..limit).rfind(|&at| self.lines[at].trim().is_empty());
+            self.take_until(blank.unwrap_or(limit));
+        }
+        self.take_until(end);
+    }
+
+    fn definition_at(&mut self, head: usize) {
+        if head < self.done {
+            return;
+        }
+        let preamble =
+            self.lines[self.done..head].iter().rev().take_while(|line| is_preamble(line));
+        let start = head - preamble.take(MAX_RUN_LINES).count();
+        let end = self.end_of_block(head);
+        if end.is_none_or(|end| end - start >= MIN_WHOLE_LINES) {
+            self.runs_until(start);
+            end.into_iter().for_each(|end| self.take_until(end));
+        }
+    }
+
+    /// A block runs while lines are indented further than its head, or only close it. Returns
+    /// none if it is too long.
+    fn end_of_block(&self, head: usize) -> Option<usize> {
+        let depth = indentation(self.lines[head]);
+        let mut end = head + 1;
+        for (at, line) in self.lines.iter().enumerate().skip(end) {
+            let code = line.trim();
+            if code.is_empty() {
+                continue;
+            }
+            let continues =
+                code.starts_with(['{', '}', ')', ']', '>']) || matches!(code, "end" | "where");
+            // C puts labels and preprocessor lines in the first column.
+            let is_outdented = code.starts_with("#if") || code.starts_with("#e") || is_label(code);
+            let indentation = indentation(line);
+            if indentation <= depth && !is_outdented && !(indentation == depth && continues) {
+                break;
+            } else if at - head >= MAX_WHOLE_LINES {
+                return None;
+            }
+            end = at + 1;
+            if indentation == depth && matches!(code, "}" | "};" | "end") {
+                break;
+            }
+        }
+        Some(end)
+    }
+}
+
+fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+fn is_label(code: &str) -> bool {
+    let name = code
+        .strip_suffix(':')
+        .filter(|name| !matches!(*name, "else" | "except" | "finally" | "try"));
+    name.is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
+}
+
+/// A comment, decorator or attribute belongs to the definition below it.
+fn is_preamble(line: &str) -> bool {
+    let code = line.trim_start();
+    ["//", "/*", "*", "# ", "#[", "@", "--", ";;", "template"]
+        .iter()
+        .any(|mark| code.starts_with(mark))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn passages(path: &str, text: &str) -> Vec<String> {
+        let document = Document::new(path, text.into()).unwrap();
+        let lines: Vec<_> = document.text.lines().collect();
+        let ranges = split(&document, &lines, &document.outline());
+        let texts = ranges.into_iter().map(|range| lines[range].join("\n").trim().to_owned());
+        texts.filter(|text| !text.is_empty()).collect()
+    }
+
+    #[test]
+    fn a_function_comes_whole_with_its_comment() {
+        let function = "/* Frees. */\nvoid drop(int a)\n{\n\tgoto out;\n\nout:\n\tfree(a);\n}";
+        let text = format!("#include <a.h>\n\n{function}\nint after;");
+        assert_eq!(passages("a.c", &text), ["#include <a.h>", function, "int after;"]);
+    }
+
+    #[test]
+    fn a_long_class_is_cut_at_its_methods() {
+        let method = "    @cached\n    def get(self):\n        return 1\n\n";
+        let found = passages("a.py", &format!("class A:\n{}", method.repeat(30)));
+        assert_eq!(
+            (found.len(), found[0].as_str(), found[7].as_str()),
+            (31, "class A:", method.trim())
+        );
+    }
+
+    #[test]
+    fn prose_is_cut_at_headings() {
+        assert_eq!(passages("a.md", "# A\nx\n\n## B\ny"), ["# A\nx", "## B\ny"]);
+    }
+}

@@ -1,0 +1,194 @@
+//! Reads a task as plain text: its terms, the names that it may be after, and the files that it
+//! mentions.
+
+use indexmap::IndexMap;
+
+use super::role::Role;
+use super::weights;
+use super::words::{Analyzer, Form, each_word, fold, is_unspaced, parts};
+
+/// Bounds the work for a pasted log. What comes first in a task matters most.
+const MAX_TERMS: usize = 600;
+
+const MAX_MENTIONS: usize = 100;
+
+/// A task with more words than this is a report, and not a question.
+const MAX_QUESTION_WORDS: usize = 30;
+
+/// Code has few of these, which would make them look rare and telling.
+const FILLER: &[&str] = &[
+    "a", "about", "also", "am", "an", "and", "are", "as", "at", "be", "because", "been", "being",
+    "but", "by", "can", "could", "did", "do", "does", "doesn", "don", "for", "from", "had", "has",
+    "have", "here", "how", "i", "if", "in", "into", "is", "it", "its", "just", "like", "m", "me",
+    "my", "not", "of", "on", "or", "our", "please", "s", "seems", "should", "so", "some", "t",
+    "than", "thanks", "that", "the", "their", "them", "then", "there", "these", "they", "think",
+    "this", "those", "to", "ve", "very", "was", "we", "were", "what", "when", "where", "which",
+    "while", "who", "why", "will", "with", "would", "you", "your",
+];
+
+#[derive(Default)]
+pub struct Task {
+    pub terms: IndexMap<String, Want>,
+    /// Folded names, whose definitions may be wanted.
+    pub names: IndexMap<String, Want>,
+    /// Each path or dotted module that the task spells out, as its names.
+    pub mentions: Vec<Vec<String>>,
+    /// The kinds of file that the task asks for.
+    pub roles: Vec<Role>,
+}
+
+/// How much a task wants a term or a name.
+pub struct Want {
+    /// The task's own spelling, for saying what matched.
+    pub spelling: String,
+    strength: f32,
+    count: u32,
+    /// A guess, such as two words joined, costs a file nothing when it is absent.
+    pub is_guess: bool,
+}
+
+impl Want {
+    pub fn weight(&self) -> f32 {
+        self.strength * (1.0 + *weights::REPEAT * (self.count as f32).ln())
+    }
+}
+
+fn note(
+    wants: &mut IndexMap<String, Want>,
+    key: &str,
+    spelling: &str,
+    strength: f32,
+    is_guess: bool,
+) {
+    if let Some(want) = wants.get_mut(key) {
+        want.count += 1;
+        want.strength = want.strength.max(strength);
+        want.is_guess &= is_guess;
+    } else if wants.len() < MAX_TERMS {
+        wants.insert(key.into(), Want { spelling: spelling.into(), strength, count: 1, is_guess });
+    }
+}
+
+impl Task {
+    pub fn parse(text: &str) -> Self {
+        let text = text.trim();
+        let mut words = Vec::new();
+        each_word(text, |word| words.push(Word::new(text, word)));
+        let is_question = words.len() <= MAX_QUESTION_WORDS;
+        // A lone character says little where the task also has pairs.
+        if words.iter().any(|word| word.unspaced_characters() == 2) {
+            words.retain(|word| word.unspaced_characters() != 1 || word.stands_alone());
+        }
+        if words.iter().any(|word| !word.is_filler()) {
+            words.retain(|word| !word.is_filler());
+        }
+
+        let title_end = text.find('\n').filter(|_| !is_question).unwrap_or(0);
+        let (mut task, mut analyzer) = (Self::default(), Analyzer::new());
+        for (index, word) in words.iter().enumerate() {
+            let emphasis = if word.before.len() < title_end { *weights::TITLE } else { 1.0 };
+            task.add_word(&mut analyzer, word, emphasis, words.len() == 1);
+            if let Some(next) = words.get(index + 1).filter(|_| is_question || emphasis > 1.0) {
+                task.add_joined(&mut analyzer, word, next, emphasis);
+            }
+            if is_question {
+                task.roles.extend(Role::named_by(&word.text.to_lowercase()));
+            }
+        }
+        task.mentions = mentions(text);
+        task
+    }
+
+    fn add_word(
+        &mut self,
+        analyzer: &mut Analyzer,
+        word: &Word,
+        emphasis: f32,
+        is_whole_task: bool,
+    ) {
+        note(&mut self.terms, analyzer.term(word.text), word.text, emphasis, false);
+        if word.is_compound() {
+            for part in parts(word.text).filter(|part| !FILLER.contains(&&*part.to_lowercase())) {
+                analyzer.each_term(part, |term, form| {
+                    if form == Form::Whole && part.len() > 1 {
+                        note(&mut self.terms, term, part, emphasis * *weights::PART, false);
+                    }
+                });
+            }
+        }
+        let certainty =
+            if is_whole_task || word.looks_like_code() { 1.0 } else { *weights::PLAIN_NAME };
+        note(&mut self.names, &fold(word.text), word.text, emphasis * certainty, true);
+    }
+
+    /// People write `query set` or `query-set` for what code calls `QuerySet`.
+    fn add_joined(&mut self, analyzer: &mut Analyzer, word: &Word, next: &Word, emphasis: f32) {
+        if word.after.len() == next.after.len() + next.text.len() + 1
+            && word.after.starts_with([' ', '-'])
+        {
+            let joined = [word.text, next.text].concat();
+            let spelling = [word.text, &word.after[..1], next.text].concat();
+            let strength = emphasis * *weights::JOINED;
+            note(&mut self.terms, analyzer.term(&joined), &spelling, strength, true);
+            note(&mut self.names, &fold(&joined), &spelling, strength, true);
+        }
+    }
+}
+
+struct Word<'a> {
+    before: &'a str,
+    text: &'a str,
+    after: &'a str,
+}
+
+impl<'a> Word<'a> {
+    /// `word` is a slice of `text`.
+    fn new(text: &'a str, word: &'a str) -> Self {
+        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        Self { before: &text[..start], text: word, after: &text[start + word.len()..] }
+    }
+
+    fn is_compound(&self) -> bool {
+        parts(self.text).nth(1).is_some()
+    }
+
+    fn is_marked_as_code(&self) -> bool {
+        self.before.ends_with(['.', '`', ':'])
+            || self.after.starts_with(['(', '`'])
+            || self.after.starts_with("::")
+    }
+
+    fn looks_like_code(&self) -> bool {
+        let is_mid_sentence = self.before.trim_end_matches(' ').ends_with(char::is_alphanumeric);
+        let is_proper_name = is_mid_sentence && self.text.starts_with(char::is_uppercase);
+        self.is_compound() || self.text.contains('_') || self.is_marked_as_code() || is_proper_name
+    }
+
+    fn is_filler(&self) -> bool {
+        let is_filler = FILLER.iter().any(|filler| filler.eq_ignore_ascii_case(self.text));
+        is_filler && !self.is_marked_as_code() || self.text.bytes().all(|byte| byte == b'_')
+    }
+
+    fn unspaced_characters(&self) -> usize {
+        self.text.chars().filter(|&c| is_unspaced(c)).count()
+    }
+
+    fn stands_alone(&self) -> bool {
+        !self.before.ends_with(is_unspaced) && !self.after.starts_with(is_unspaced)
+    }
+}
+
+fn mentions(text: &str) -> Vec<Vec<String>> {
+    let is_separator = |c: char| matches!(c, '/' | '\\' | '.' | ':');
+    let mut found: Vec<Vec<String>> = Vec::new();
+    for token in
+        text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-') && !is_separator(c))
+    {
+        let names: Vec<String> =
+            token.split(is_separator).filter(|it| !it.is_empty()).map(String::from).collect();
+        if names.len() > 1 && found.len() < MAX_MENTIONS && !found.contains(&names) {
+            found.push(names);
+        }
+    }
+    found
+}

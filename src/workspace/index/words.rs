@@ -1,0 +1,205 @@
+//! Splits text into words, and words into terms. Files and tasks go through the same code.
+
+use frostem::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// No name is longer; a hash or encoded data is.
+const MAX_WORD_BYTES: usize = 100;
+
+/// Nobody inflects a longer compound, and stemming every long identifier is slow.
+const MAX_STEMMED_BYTES: usize = 24;
+
+const IS_WORD_BYTE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = byte > 127 || byte as u8 == b'_' || (byte as u8).is_ascii_alphanumeric();
+        byte += 1;
+    }
+    table
+};
+
+/// Calls `found` with each word. Text in a script without spaces gives each character and each
+/// pair of characters instead.
+pub fn each_word<'a>(text: &'a str, mut found: impl FnMut(&'a str)) {
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    while at < bytes.len() {
+        if !IS_WORD_BYTE[bytes[at] as usize] {
+            at += 1;
+            continue;
+        }
+        let (start, mut high_bits) = (at, 0);
+        while at < bytes.len() && IS_WORD_BYTE[bytes[at] as usize] {
+            high_bits |= bytes[at];
+            at += 1;
+        }
+        if !high_bits.is_ascii() {
+            each_unicode_word(&text[start..at], &mut found);
+        } else if at - start <= MAX_WORD_BYTES {
+            found(&text[start..at]);
+        } else {
+            // The rest of a base64 run would otherwise pass for many short words.
+            let is_base64 = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
+            at += bytes[at..].iter().take_while(is_base64).count();
+        }
+    }
+}
+
+fn each_unicode_word<'a>(run: &'a str, found: &mut impl FnMut(&'a str)) {
+    let (mut word_start, mut previous_unspaced) = (None, None);
+    for (at, c) in run.char_indices().chain([(run.len(), ' ')]) {
+        let is_letter = c.is_alphanumeric() || c == '_' || is_combining_mark(c);
+        if is_letter && !is_unspaced(c) {
+            word_start.get_or_insert(at);
+        } else if let Some(start) = word_start.take().filter(|start| at - start <= MAX_WORD_BYTES) {
+            found(&run[start..at]);
+        }
+        if is_letter && is_unspaced(c) {
+            let end = at + c.len_utf8();
+            found(&run[at..end]);
+            if let Some(previous) = previous_unspaced.replace(at) {
+                found(&run[previous..end]);
+            }
+        } else {
+            previous_unspaced = None;
+        }
+    }
+}
+
+/// Chinese, Japanese and the South-East Asian scripts, and Korean, which joins particles on.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c as u32,
+        0x0e00..=0x0eff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3005..=0x3007 | 0x3040..=0x30ff
+        | 0x3400..=0x9fff | 0xac00..=0xd7af | 0xf900..=0xfaff | 0xff66..=0xff9f | 0x20000..=0x323af)
+}
+
+/// The parts of an identifier: `parseHTTPHeader_v2` has `parse`, `HTTP`, `Header` and `v2`.
+pub fn parts(word: &str) -> impl Iterator<Item = &str> {
+    let mut rest = word;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches('_');
+        let bytes = rest.as_bytes();
+        let starts_part = |&at: &usize| {
+            let before_lower = || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+            // `URLs` is one word, where `URLParser` is two.
+            let is_plural =
+                || bytes[at + 1] == b's' && !bytes.get(at + 2).is_some_and(u8::is_ascii_lowercase);
+            bytes[at] == b'_'
+                || bytes[at].is_ascii_uppercase()
+                    && (bytes[at - 1].is_ascii_lowercase() || before_lower() && !is_plural())
+        };
+        let (part, after) = rest.split_at((1..bytes.len()).find(starts_part).unwrap_or(rest.len()));
+        rest = after;
+        (!part.is_empty()).then_some(part)
+    })
+}
+
+/// Appends `word` in lower case and without underscores or accents, so that `settle_invoice`,
+/// `settleInvoice` and `SETTLE_INVOICE` come out the same.
+pub fn fold_into(word: &str, folded: &mut String) {
+    if word.is_ascii() {
+        let start = folded.len();
+        word.split('_').for_each(|piece| folded.push_str(piece));
+        folded[start..].make_ascii_lowercase();
+    } else {
+        let kept = word.nfkd().filter(|c| !matches!(c, '_' | ' ' | '\u{300}'..='\u{36f}'));
+        folded.extend(kept.flat_map(char::to_lowercase));
+    }
+}
+
+pub fn fold(word: &str) -> String {
+    let mut folded = String::new();
+    fold_into(word, &mut folded);
+    folded
+}
+
+/// Which form of a word a term stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Whole,
+    Part,
+}
+
+pub struct Analyzer {
+    stemmer: Stemmer,
+    stems: FxHashMap<Box<str>, Box<str>>,
+    folded: String,
+}
+
+impl Analyzer {
+    pub fn new() -> Self {
+        let stemmer = Stemmer::new(Algorithm::English);
+        Self { stemmer, stems: FxHashMap::default(), folded: String::new() }
+    }
+
+    /// Calls `found` with the term for the whole word and, for a compound, one for each part.
+    pub fn each_term(&mut self, word: &str, mut found: impl FnMut(&str, Form)) {
+        let whole = self.term(word);
+        if !whole.is_empty() {
+            found(whole, Form::Whole);
+        }
+        if parts(word).nth(1).is_some() {
+            for part in parts(word).filter(|part| part.len() > 1) {
+                found(self.term(part), Form::Part);
+            }
+        }
+    }
+
+    /// The term for a whole word.
+    pub fn term(&mut self, word: &str) -> &str {
+        self.folded.clear();
+        fold_into(word, &mut self.folded);
+        let folded = self.folded.as_str();
+        let can_be_inflected = (4..=MAX_STEMMED_BYTES).contains(&folded.len())
+            && folded.bytes().all(|byte| byte.is_ascii_lowercase());
+        if !can_be_inflected {
+            return &self.folded;
+        }
+        match self.stems.get(folded) {
+            Some(stem) => self.folded.replace_range(.., stem),
+            None => {
+                let stem: Box<str> = self.stemmer.stem(folded).into();
+                let word = folded.into();
+                self.folded.replace_range(.., &stem);
+                self.stems.insert(word, stem);
+            }
+        }
+        &self.folded
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn terms(text: &str) -> Vec<String> {
+        let (mut analyzer, mut terms) = (Analyzer::new(), Vec::new());
+        each_word(text, |word| analyzer.each_term(word, |term, _| terms.push(term.to_owned())));
+        terms
+    }
+
+    #[test]
+    fn identifiers_are_split_at_case_and_underscores() {
+        let split: Vec<_> = parts("__parseHTTPHeader_v2_URLs_Base64Encoder_X86").collect();
+        assert_eq!(split, ["parse", "HTTP", "Header", "v2", "URLs", "Base64", "Encoder", "X86"]);
+    }
+
+    #[test]
+    fn naming_styles_inflections_and_accents_meet() {
+        assert_eq!(terms("settle_invoices"), terms("SettleInvoice"));
+        assert_eq!(terms("squashed Cafe\u{301} ПРИВЕТ"), terms("squashing café привет"));
+    }
+
+    #[test]
+    fn unspaced_scripts_give_characters_and_pairs() {
+        assert_eq!(terms("db连接。库"), ["db", "连", "接", "连接", "库"]);
+    }
+
+    #[test]
+    fn encoded_data_gives_no_words() {
+        assert_eq!(terms(&format!("src=\"{}/abc+def\" alt", "Q".repeat(200))), ["src", "alt"]);
+    }
+}

@@ -1,0 +1,171 @@
+//! Decides what is visible. WASI, the host services and verification all ask here.
+//!
+//! A view reads each folder once, and finds names only in those listings. So a file has one
+//! spelling on every file system, and every framework in a query sees the same tree.
+
+mod folder;
+mod git;
+mod mount;
+mod open;
+mod patterns;
+mod rules;
+mod secrets;
+mod walk;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+pub use folder::Meta;
+pub use mount::{Absent, Found, Mount, Node, Reach};
+pub use rules::{Hidden, Policy};
+pub use secrets::is_secret_name;
+pub use walk::{File, Listing, Skipped};
+
+use crate::storage::{self, MIB};
+
+pub const WORKSPACE: &str = "/workspace";
+pub const CONTEXT: &str = "/context";
+
+/// The most that the host decodes of one file.
+const MAX_TEXT_BYTES: u64 = 16 * MIB;
+
+pub struct View {
+    /// The project, then the outside folders.
+    mounts: Vec<Arc<Mount>>,
+    listing: OnceLock<Listing>,
+    outside_policy: Policy,
+}
+
+impl View {
+    /// All paths are canonical.
+    pub fn new(root: &Path, outside: &[PathBuf], policy: Policy) -> Self {
+        let mut outside_policy = policy.clone();
+        outside_policy.excluded.push(root.into());
+        let mut mounts = vec![Arc::new(Mount::new(WORKSPACE.into(), root, policy))];
+        for folder in outside {
+            let name = folder.file_name().map_or("root".into(), |name| name.to_string_lossy());
+            let guest_path = crate::text::unused_name(&format!("{CONTEXT}/{name}"), |candidate| {
+                mounts.iter().any(|mount| mount.guest_path == candidate)
+            });
+            mounts.push(Arc::new(Mount::new(guest_path, folder, outside_policy.clone())));
+        }
+        Self { mounts, listing: OnceLock::new(), outside_policy }
+    }
+
+    /// The policy for any other folder, which may well hold the project.
+    pub fn outside_policy(&self) -> Policy {
+        self.outside_policy.clone()
+    }
+
+    pub fn root(&self) -> &Path {
+        self.mounts[0].real_path()
+    }
+
+    pub fn mounts(&self) -> &[Arc<Mount>] {
+        &self.mounts
+    }
+
+    /// Every visible file, in path order.
+    pub fn listing(&self) -> &Listing {
+        self.listing.get_or_init(|| walk::walk(&self.mounts))
+    }
+
+    /// The path by which a result cites the real, canonical path `real`.
+    pub fn cite(&self, real: &Path) -> Option<String> {
+        self.mounts.iter().find_map(|mount| Some(mount.cite(&mount.relative(real)?)))
+    }
+
+    /// Finds what a cited path names, following links.
+    pub fn find(&self, path: &str) -> Result<Found, Absent> {
+        let path = normalise(path).ok_or(Absent::Outside)?;
+        let (mount, inside) = self.mount_of(&path).ok_or(Absent::Outside)?;
+        let found = mount.find(inside, Reach::Visible)?;
+        Ok(Found { path: mount.cite(&found.path), ..found })
+    }
+
+    /// Why a path may not be named, whether or not it exists.
+    pub fn hides(&self, path: &str) -> Option<Absent> {
+        self.find(path).err().filter(|why| matches!(why, Absent::Hidden { .. } | Absent::Outside))
+    }
+
+    /// Opens a file of the listing, or one that [`find`](Self::find) returned.
+    pub fn open(&self, path: &str) -> io::Result<Result<(std::fs::File, u64), Hidden>> {
+        let (mount, inside) = self.mount_of(path).ok_or(io::ErrorKind::NotFound)?;
+        mount.open(inside)
+    }
+
+    /// Reads a file of the listing, or one that [`find`](Self::find) returned.
+    pub fn read(&self, path: &str, max_bytes: u64) -> io::Result<Vec<u8>> {
+        let (file, size) = self.open(path)?.map_err(|_| io::ErrorKind::NotFound)?;
+        storage::read_bounded(file, size, max_bytes)
+    }
+
+    /// The decoded text of a cited path. A hidden file fails exactly as a missing one does.
+    pub fn text(&self, path: &str) -> io::Result<String> {
+        let found = self.find(path).map_err(|absent| absent.io_kind())?;
+        if !matches!(found.node, Node::File(_)) {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        let bytes = self.read(&found.path, MAX_TEXT_BYTES)?;
+        crate::text::decode(bytes).ok_or_else(|| io::Error::other("not text"))
+    }
+
+    /// The rule that hides the project root itself, if one does.
+    pub fn root_hidden_by(&self) -> Option<&Hidden> {
+        self.mounts[0].root_hidden_by()
+    }
+
+    /// The project's repository, and the path from the top of its work tree to the project root.
+    pub fn repository(&self) -> anyhow::Result<(gix::Repository, Vec<u8>)> {
+        self.mounts[0].repository()
+    }
+
+    fn mount_of<'a>(&self, path: &'a str) -> Option<(&Mount, &'a str)> {
+        if !path.starts_with('/') {
+            return Some((&self.mounts[0], path));
+        }
+        self.mounts[1..].iter().find_map(|mount| Some((&**mount, below(path, &mount.guest_path)?)))
+    }
+}
+
+/// Spells a path as results do: without `/workspace/`, `.` or `..`, and empty for the project
+/// root. Returns none if it climbs out of the project.
+pub fn normalise(path: &str) -> Option<String> {
+    let mut names = Vec::new();
+    for name in path.split('/') {
+        match name {
+            "" | "." => {}
+            ".." => drop(names.pop()?),
+            name => names.push(name),
+        }
+    }
+    let joined = names.join("/");
+    if !path.starts_with('/') {
+        return Some(joined);
+    }
+    let absolute = format!("/{joined}");
+    Some(below(&absolute, WORKSPACE).map(String::from).unwrap_or(absolute))
+}
+
+fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder)?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::normalise;
+
+    #[test]
+    fn paths_have_one_spelling() {
+        for spelling in
+            ["a/b", "./a//b/", "/workspace/a/b", "a/c/../b", "/context/../workspace/a/b"]
+        {
+            assert_eq!(normalise(spelling).as_deref(), Some("a/b"), "{spelling}");
+        }
+        assert_eq!(normalise("/workspace").as_deref(), Some(""));
+        assert_eq!(normalise("/workspaces/a").as_deref(), Some("/workspaces/a"));
+        assert_eq!(normalise("a/../../b"), None);
+    }
+}

@@ -1,0 +1,188 @@
+//! Ignore rules are git's own, and the project's other files can only add to them.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+
+use crate::support::{Outcome, Scene, assert_has, messages, paths, utf16};
+use crate::view::{assert_hidden, visible};
+
+fn without_ignore_files(mut paths: Vec<String>) -> Vec<String> {
+    paths.retain(|path| !path.ends_with("ignore"));
+    paths
+}
+
+fn with_empty_files(paths: &[&str]) -> Scene {
+    Scene::with_files(&paths.iter().map(|path| (*path, "")).collect::<Vec<_>>())
+}
+
+fn random_patterns(random: &mut Rng) -> String {
+    let names = [
+        "a", "b", "A", "*", "**", "*.log", "x.*", "?.txt", "[xy].log", "y.txt", "x.log", "a*",
+        "\\#n", "s p",
+    ];
+    let line = |_| {
+        let path: Vec<&str> =
+            (0..random.usize(1..=2)).map(|_| names[random.usize(..names.len())]).collect();
+        let mut maybe = |text, odds| if random.u8(..odds) == 0 { text } else { "" };
+        [
+            maybe("!", 3),
+            maybe("/", 4),
+            &path.join("/"),
+            maybe("/", 5),
+            maybe(" ", 9),
+            maybe("\r", 9),
+            "\n",
+        ]
+        .concat()
+    };
+    (0..3).map(line).collect()
+}
+
+#[test]
+fn the_view_agrees_with_git_check_ignore() {
+    let folders = ["", "a/", "b/", "a/a/", "a/b/", "b/a/", "a/b/a/"];
+    let files: Vec<String> = folders
+        .iter()
+        .flat_map(|folder| ["x.log", "y.txt", "#n", "s p"].map(|name| format!("{folder}{name}")))
+        .collect();
+    let mut outcomes = BTreeSet::new();
+    for seed in 0..60 {
+        let mut random = Rng::with_seed(seed);
+        let mut scene =
+            with_empty_files(&files.iter().map(String::as_str).collect::<Vec<_>>()).in_git();
+        let tracked = files.iter().filter(|_| random.u8(..8) == 0);
+        Outcome::of(scene.program("git").args(["add", "--"]).args(tracked)).succeeds();
+        scene.git(&format!("config core.ignoreCase {}", seed % 5 == 0));
+        let sources = folders.map(|folder| format!("{folder}.gitignore"));
+        for source in sources
+            .iter()
+            .map(String::as_str)
+            .chain([".git/info/exclude", "../home/.config/git/ignore"])
+        {
+            if random.u8(..3) == 0 {
+                scene.write(source, random_patterns(&mut random));
+            }
+        }
+        let ignored =
+            Outcome::of(scene.program("git").args(["check-ignore", "--"]).args(&files)).stdout;
+
+        // Every third project is a folder below the top of the work tree.
+        let prefix = if seed % 3 == 0 { "a/" } else { "" };
+        scene.root.push(prefix);
+        scene.write(".proagent/session.json", r#"{"version": 1}"#);
+        let kept = files.iter().filter(|file| !ignored.lines().any(|line| line == *file));
+        let expected: BTreeSet<&str> = kept.filter_map(|file| file.strip_prefix(prefix)).collect();
+        assert_eq!(
+            without_ignore_files(visible(&scene)),
+            Vec::from_iter(expected.clone()),
+            "seed {seed}"
+        );
+        outcomes.insert(expected.len());
+    }
+    assert!(outcomes.len() > 10, "the seeds should hide many different sets of files");
+}
+
+#[test]
+fn the_configured_global_ignore_file_counts() {
+    let scene = with_empty_files(&["a.log", "a.txt"]).in_git();
+    scene.write("../home/.gitconfig", "[core]\nexcludesFile = ~/mine");
+    scene.write("../home/mine", "*.log");
+    assert_eq!(visible(&scene), ["a.txt"]);
+}
+
+#[test]
+fn outside_git_only_our_own_ignore_files_count() {
+    let scene = with_empty_files(&["a.txt", "b.txt", "c.txt"]);
+    [(".gitignore", "*"), (".ignore", "b.txt"), (".proagentignore", "c.txt")].into_iter().for_each(|(path, text)| scene.write(path, text));
+    assert_eq!(without_ignore_files(visible(&scene)), ["a.txt"]);
+}
+
+#[test]
+fn our_ignore_files_hide_tracked_files_and_reveal_nothing() {
+    let scene = with_empty_files(&["a.log", "b.md", "keep.md", "c.txt"]).in_git();
+    scene.write(".gitignore", "*.log");
+    scene.commit(".", "first");
+    scene.write(".ignore", "!a.log\n!.git\n*.md\n!keep.md");
+    scene.write(".proagentignore", "!*.log\n!b.md");
+    assert_eq!(without_ignore_files(visible(&scene)), ["c.txt", "keep.md"]);
+    assert_hidden(&scene, &["a.log", "b.md", ".git"]);
+}
+
+#[test]
+fn ignore_files_are_read_however_they_were_saved() {
+    let rules = "größe.txt\r\nb.txt\r\n";
+    for saved in [format!("\u{feff}{rules}").into_bytes(), utf16(rules)] {
+        for name in [".gitignore", ".ignore", ".proagentignore"] {
+            let scene = with_empty_files(&["größe.txt", "b.txt", "c.txt"]).in_git();
+            scene.write(name, &saved);
+            assert_eq!(without_ignore_files(visible(&scene)), ["c.txt"], "{name}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_gitignore_reveals_nothing() {
+    let scene = Scene::with_files(&[(".gitignore", "*.log"), ("a/b.log", ""), ("rules", "!*.log")])
+        .in_git();
+    scene.link("a/.gitignore", "../rules");
+    assert_hidden(&scene, &["a/b.log"]);
+}
+
+#[test]
+fn a_linked_worktree_has_the_rules_of_its_repository_and_is_hidden_when_nested() {
+    let mut scene = with_empty_files(&["tracked.log"]).in_git();
+    scene.commit(".", "first");
+    scene.write(".git/info/exclude", "*.log");
+    scene.git("worktree add nested");
+    scene.write("nested/new.log", "");
+    assert_eq!(visible(&scene), ["tracked.log"]);
+    scene.root.push("nested");
+    assert_eq!(visible(&scene), ["tracked.log"]);
+    assert_hidden(&scene, &["new.log", ".git"]);
+}
+
+#[test]
+fn a_submodule_is_searched_under_its_own_rules() {
+    let scene = Scene::with_files(&[
+        ("../geo/lib.py", "def haversine(): pass"),
+        ("../geo/.gitignore", "*.tmp"),
+    ])
+    .in_git();
+    scene.git("-C ../geo init");
+    scene.commit("../geo", "first");
+    scene.git("submodule add ../geo libs/geo");
+    scene.git("submodule add ../geo libs/unused");
+    scene.commit(".", "first");
+    scene.git("submodule deinit libs/unused");
+    scene.write(".gitignore", "*.log\ngeo");
+    scene.write("libs/geo/a.tmp", "haversine");
+    scene.write("libs/geo/a.log", "");
+
+    assert_eq!(
+        without_ignore_files(visible(&scene)),
+        [".gitmodules", "libs/geo/a.log", "libs/geo/lib.py"]
+    );
+    assert_hidden(&scene, &["libs/geo/.git", "libs/geo/a.tmp"]);
+    let answer = scene.ask("haversine");
+    assert_eq!(
+        (paths(&answer), messages(&answer)),
+        (vec!["libs/geo/lib.py".into()], String::new())
+    );
+}
+
+#[test]
+fn a_project_inside_an_ignored_folder_says_why_it_is_empty() {
+    let mut scene = Scene::with_files(&[
+        (".gitignore", "vendor"),
+        ("vendor/a/proagent.toml", ""),
+        ("vendor/a/b.txt", "walrus"),
+    ])
+    .in_git();
+    scene.root.push("vendor/a");
+    assert_has(&messages(&scene.ask("walrus")), "the project's own folder is ignored by `vendor`");
+    scene.run_line("init --allow-read .").succeeds();
+    let answer = scene.ask("walrus");
+    assert_eq!((paths(&answer), messages(&answer)), (vec!["b.txt".into()], String::new()));
+}

@@ -1,0 +1,34 @@
+//! The library's public API. It reads the real environment, so each test runs in a child process.
+
+use proagent::{Code, Host, Options, Query};
+
+use crate::support::guests::PROBE;
+use crate::support::{Outcome, Scene, assert_has};
+
+#[test]
+fn a_host_serves_many_threads_and_sees_edits() {
+    if std::env::var_os("IS_CHILD").is_none() {
+        let mut child = Scene::with_files(&[("a.txt", "walrus")]);
+        child.set("IS_CHILD", "1");
+        let mut test = child.program(std::env::current_exe().unwrap());
+        let ran = Outcome::of(
+            test.args(["--exact", "library::a_host_serves_many_threads_and_sees_edits"]),
+        );
+        return assert_has(&ran.succeeds().stdout, "1 passed");
+    }
+
+    let host = Host::open(Options::default()).unwrap();
+    let found = |task| host.retrieve(&Query::new(task)).unwrap()[0].snippets.len();
+    std::thread::scope(|scope| {
+        (0..4).for_each(|_| drop(scope.spawn(|| assert_eq!(found("walrus"), 1))))
+    });
+    std::fs::write("a.txt", "narwal").unwrap();
+    assert_eq!((found("walrus"), found("narwal")), (0, 1));
+
+    let mut query = Query::new("panic now");
+    query.frameworks = vec![PROBE.into()];
+    let inside_tokio = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let answer = inside_tokio.block_on(async { host.retrieve(&query) }).unwrap().remove(0);
+    assert!(answer.failed() && answer.diagnostics[0].code == Code::Trap);
+    assert_eq!(host.frameworks().unwrap()[0].name, "filesystem");
+}

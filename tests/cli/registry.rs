@@ -1,0 +1,113 @@
+//! The registry of frameworks that can be asked for by name.
+
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use crate::support::guests::{RUNBOOKS, bytes};
+use crate::support::servers::Server;
+use crate::support::{Scene, assert_has, codes, files_below, paths};
+
+const ENTRY: &str = "[[framework]]\norigin = 'optional'\nversion = '1.0.0'\ndescription = 'runbooks'\n\
+                     capabilities = ['search']\napplies-with = ['runbooks']\n";
+
+fn with_entry(scene: &mut Scene, rest: &str) {
+    scene.write("../registry.toml", format!("{ENTRY}{rest}"));
+    scene.set("PROAGENT_REGISTRY", scene.base.join("registry.toml"));
+}
+
+/// This is the test that a pull request for a new entry has to pass. The host itself refuses to
+/// start with an entry that is malformed, unpinned, or neither bundled nor from git.
+#[test]
+fn every_entry_is_true_to_its_plugin() {
+    let scene = Scene::new();
+    let listed = scene.run_line("context frameworks --json").json();
+    assert_eq!(listed[0]["name"], "filesystem");
+    for entry in listed.as_array().unwrap() {
+        let name = entry["name"].as_str().unwrap();
+        assert!(entry["description"] != "" && entry["capabilities"] != json!([]), "{name}");
+        if entry["commit"].is_null() {
+            scene.write(
+                "copy.wasm",
+                bytes(std::path::Path::new(RUNBOOKS).with_file_name(format!("{name}.wasm"))),
+            );
+            scene.write("proagent.toml", "[[framework]]\nspec = 'copy.wasm'");
+            let described = scene.run_line("context frameworks --json").json()[0].clone();
+            assert_eq!(described["name"], format!("external-{name}"));
+            ["version", "description", "capabilities"].into_iter().for_each(|key| assert_eq!(described[key], entry[key], "{name}"));
+        }
+    }
+    let registry: toml_edit::DocumentMut =
+        include_str!("../../assets/registry.toml").parse().unwrap();
+    let specs = registry["framework"]
+        .as_array_of_tables()
+        .unwrap()
+        .iter()
+        .filter_map(|it| it.get("spec")?.as_str());
+    assert_eq!(specs.filter(|spec| !spec.starts_with("https://")).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn an_optional_framework_is_listed_and_suggested_without_fetching_or_compiling() {
+    let mut scene = Scene::new().with_own_cache();
+    let commit = scene.publish("plugin.wasm", bytes(RUNBOOKS));
+    scene.publish("plugin.wasm", "the branch has moved");
+    let (server, sha256) = (Server::daemon(&scene), hex::encode(Sha256::digest(bytes(RUNBOOKS))));
+    with_entry(
+        &mut scene,
+        &format!(
+            "name = 'ops'\nspec = '{}/team/plugins'\ncommit = '{commit}'\nsha256 = '{sha256}'",
+            server.url
+        ),
+    );
+    let standing = || {
+        let listed = scene.run_line("context frameworks --json").json();
+        let entry = listed.as_array().unwrap().iter().find(|entry| entry["name"] == "ops").unwrap();
+        json!([entry["origin"], entry["capabilities"], entry["applies"], entry["inUse"]])
+    };
+
+    assert_eq!(standing(), json!(["optional", ["search"], false, false]));
+    assert_eq!(scene.run_line("init").succeeds().stderr, "");
+    scene.write("runbooks/a.md", "walrus");
+    assert_eq!(standing(), json!(["optional", ["search"], true, false]));
+    assert_has(
+        &scene.run_line("init").succeeds().stderr,
+        "add it with `proagent init --context-framework ops`",
+    );
+    assert_eq!((server.connections(), files_below(&scene.cache()).len()), (0, 0));
+
+    scene.run_line("init --context-framework ops").succeeds();
+    assert_has(&scene.read("proagent.toml"), "name = \"ops\"\nspec = \"ops\"\n");
+    assert_eq!(paths(&scene.ask_all("walrus", "")[1]), ["runbooks/a.md"]);
+
+    let mut colleague = scene.colleague();
+    colleague.set("PROAGENT_REGISTRY", scene.base.join("registry.toml"));
+    assert_eq!(codes(&colleague.ask_all("x", "")[1]), ["not-approved"]);
+    colleague.run_line("init").succeeds();
+    colleague.run_line("context x --strict").succeeds();
+}
+
+#[test]
+fn a_bundled_plugin_is_listed_by_one_entry() {
+    let mut scene = Scene::with_files(&[("runbooks/a.md", "walrus")]);
+    with_entry(&mut scene, "name = 'runbooks'");
+    assert_eq!(
+        paths(&scene.ask_all("walrus", "--context-framework runbooks")[0]),
+        ["runbooks/a.md"]
+    );
+}
+
+#[test]
+fn a_faulty_entry_is_named() {
+    let cases = [
+        ("name = 'filesystem'", "the name is taken"),
+        ("name = 'My Tool'", "lower-case letters"),
+        ("name = 'absent'", "`absent` is not built into this proagent"),
+        ("name = 'loose'\nspec = 'https://forge.invalid/a'", "the full `commit` and `sha256`"),
+        ("name = 'runbooks'\nurl = 'x'", "unknown field `url`"),
+    ];
+    for (rest, says) in cases {
+        let mut scene = Scene::new();
+        with_entry(&mut scene, rest);
+        scene.run_line("context frameworks").fails_with(says);
+    }
+}

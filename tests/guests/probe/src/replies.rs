@@ -1,0 +1,52 @@
+//! Replies made to order: the task `reply` followed by a JSON [`Order`], or `query` for an echo.
+
+use proagent_sdk::{Query, Result, Retrieval, Snippet};
+use serde::Deserialize;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Order {
+    snippets: Vec<SnippetOrder>,
+    warnings: Vec<String>,
+    /// How many times to repeat the snippets and the warnings.
+    copies: Option<usize>,
+    /// How many times to repeat the text within each reason, provenance item and warning.
+    stretch: Option<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SnippetOrder {
+    path: String,
+    text: String,
+    reason: String,
+    /// Text, because JSON has no NaN.
+    confidence: Option<String>,
+    provenance: Vec<String>,
+    lines: Option<[u32; 2]>,
+}
+
+pub fn requested(query: &Query) -> Result<Option<Retrieval>> {
+    if query.task == "query" {
+        return Ok(Some(Retrieval::fill(
+            [Snippet::new("probe:outcome", format!("{query:?}"))],
+            usize::MAX,
+        )));
+    }
+    let Some(json) = query.task.strip_prefix("reply ") else { return Ok(None) };
+    let order: Order = serde_json::from_str(json)?;
+    let stretched = |text: &String| text.repeat(order.stretch.unwrap_or(1));
+    let mut retrieval = Retrieval::default();
+    for _ in 0..order.copies.unwrap_or(1) {
+        retrieval.warnings.extend(order.warnings.iter().map(stretched));
+        for wanted in &order.snippets {
+            let mut snippet =
+                Snippet::new(&wanted.path, &wanted.text).because(stretched(&wanted.reason));
+            snippet.confidence = wanted.confidence.as_deref().map_or(Ok(0.5), str::parse)?;
+            snippet.provenance = wanted.provenance.iter().map(stretched).collect();
+            snippet.lines = wanted.lines.map(|[first, last]| first..=last);
+            retrieval.snippets.push(snippet);
+        }
+    }
+    Ok(Some(retrieval))
+}

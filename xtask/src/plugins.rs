@@ -1,0 +1,152 @@
+//! Builds the guests that are committed, so that installing and testing need only cargo.
+//!
+//! Beside each `.wasm` is a `.sources` file with a hash of it and of what it was built from.
+//! File times would say nothing after a checkout.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
+
+use crate::{repository, run};
+
+const TARGET: &str = "wasm32-wasip2";
+const RUST_WORKSPACE: &str = "example-plugins";
+
+/// What every Rust guest is built from, besides its own folder.
+const RUST_INPUTS: [&str; 4] =
+    ["wit", "sdk/rust", "example-plugins/Cargo.toml", "example-plugins/Cargo.lock"];
+
+/// These never reach a built guest.
+const NOT_INPUTS: [&str; 6] = ["target", "node_modules", "dist", "tests", "tests.rs", "README.md"];
+
+struct Guest {
+    package: String,
+    workspace: PathBuf,
+    inputs: Vec<PathBuf>,
+    output: PathBuf,
+}
+
+fn guests() -> Result<Vec<Guest>> {
+    let root = repository();
+    let mut guests = Vec::new();
+    for (sources, outputs) in [(RUST_WORKSPACE, "assets/plugins"), ("tests/guests", "tests/guests")]
+    {
+        for folder in sorted_children(&root.join(sources))? {
+            if folder.join("Cargo.toml").exists() {
+                let package = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                guests.push(Guest {
+                    output: root.join(outputs).join(&package).with_extension("wasm"),
+                    inputs: RUST_INPUTS
+                        .iter()
+                        .map(|input| root.join(input))
+                        .chain([folder])
+                        .collect(),
+                    workspace: root.join(RUST_WORKSPACE),
+                    package,
+                });
+            }
+        }
+    }
+    Ok(guests)
+}
+
+pub fn rebuild(all: bool) -> Result<()> {
+    for guest in guests()?.iter().filter(|guest| all || !guest.is_current()) {
+        guest.build().with_context(|| format!("cannot build `{}`", guest.package))?;
+        println!("built {}", guest.output.strip_prefix(repository())?.display());
+    }
+    Ok(())
+}
+
+impl Guest {
+    fn build(&self) -> Result<()> {
+        let target_folder = repository().join("target/guests");
+        run(Command::new("cargo")
+            .current_dir(&self.workspace)
+            .args(["build", "--release", "--target", TARGET, "--package", &self.package])
+            .env("CARGO_TARGET_DIR", &target_folder)
+            .env("CARGO_ENCODED_RUSTFLAGS", path_remapping().join("\x1f")))?;
+        let built = format!("{TARGET}/release/{}.wasm", self.package.replace('-', "_"));
+        fs::write(&self.output, fs::read(target_folder.join(built))?)?;
+        Ok(fs::write(self.output.with_extension("sources"), self.hash()? + "\n")?)
+    }
+
+    fn is_current(&self) -> bool {
+        let recorded = fs::read_to_string(self.output.with_extension("sources"));
+        recorded.is_ok_and(|recorded| self.hash().is_ok_and(|hash| hash == recorded.trim()))
+    }
+
+    fn hash(&self) -> Result<String> {
+        let mut hash = Sha256::new();
+        for path in self.inputs.iter().chain([&self.output]) {
+            add_to_hash(&mut hash, path)?;
+        }
+        Ok(hex::encode(hash.finalize()))
+    }
+}
+
+/// Panic messages hold source paths, which must not be those of whoever built the guest.
+fn path_remapping() -> Vec<String> {
+    let home = std::env::home_dir().map(|home| home.join(".cargo"));
+    let cargo_home = std::env::var_os("CARGO_HOME").map(PathBuf::from).or(home).unwrap_or_default();
+    let registries = sorted_children(&cargo_home.join("registry/src")).unwrap_or_default();
+    let prefixes =
+        registries.iter().map(|it| (it.as_path(), "crates")).chain([(repository(), "proagent")]);
+    prefixes.map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display())).collect()
+}
+
+fn add_to_hash(hash: &mut Sha256, path: &Path) -> Result<()> {
+    if path.is_dir() {
+        let is_input = |child: &&PathBuf| !NOT_INPUTS.iter().any(|name| child.ends_with(name));
+        return sorted_children(path)?
+            .iter()
+            .filter(is_input)
+            .try_for_each(|child| add_to_hash(hash, child));
+    }
+    hash.update(path.strip_prefix(repository())?.to_string_lossy().replace('\\', "/"));
+    hash.update(Sha256::digest(fs::read(path)?));
+    Ok(())
+}
+
+fn sorted_children(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut children =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    children.sort();
+    Ok(children)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_committed_guest_matches_its_sources() {
+        let guests = guests().unwrap();
+        let stale: Vec<_> =
+            guests.iter().filter(|it| !it.is_current()).map(|it| &it.package).collect();
+        assert!(
+            !guests.is_empty() && stale.is_empty(),
+            "{stale:?} out of date: run `cargo xtask plugins`"
+        );
+    }
+
+    #[test]
+    fn an_edited_source_or_binary_makes_a_guest_stale() {
+        fs::create_dir_all(repository().join("target")).unwrap();
+        let folder = tempfile::tempdir_in(repository().join("target")).unwrap();
+        let [source, output] = ["lib.rs", "a.wasm"].map(|name| folder.path().join(name));
+        let (inputs, workspace) = (vec![source.clone()], PathBuf::new());
+        let guest = Guest { package: "a".into(), workspace, inputs, output: output.clone() };
+        for edited in [&source, &output] {
+            fs::write(&source, "source").unwrap();
+            fs::write(&output, "binary").unwrap();
+            fs::write(output.with_extension("sources"), guest.hash().unwrap()).unwrap();
+            assert!(guest.is_current());
+            fs::write(edited, "edited").unwrap();
+            assert!(!guest.is_current());
+        }
+    }
+}
