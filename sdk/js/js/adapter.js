@@ -1,0 +1,89 @@
+// The three calls that the host makes. Each returns plain data or throws a finished message.
+
+const { describeValue } = require("./errors");
+const { complete } = require("./event-loop");
+const { installGlobals } = require("./globals");
+const { evaluate } = require("./loader/esm");
+const { folderOf, resolve } = require("./loader/resolve");
+const { toInfo, toRetrieval } = require("./results");
+
+let entry = "";
+/** @type {import("proagent:adapter").Adapter} */
+let adapter;
+
+/**
+ * @template T
+ * @param {string} activity
+ * @param {() => Promise<T>} work
+ */
+function run(activity, work) {
+  try {
+    return complete(activity, work);
+  } catch (error) {
+    throw require("./failure").report(error, entry);
+  }
+}
+
+/** @param {string} path */
+function load(path) {
+  entry = path;
+  installGlobals();
+  return run("the module's top-level `await`", async () => {
+    entry = resolve(`.${path.slice(path.lastIndexOf("/"))}`, folderOf(path), "import");
+    const [finished, module] = evaluate(entry);
+    await finished;
+    adapter = instantiate(module.namespace);
+    return toInfo(adapter, entry);
+  });
+}
+
+/**
+ * Applies ProAgents' rules for what a module may export.
+ * @param {Record<string, any>} exported
+ */
+function instantiate(exported) {
+  const instance =
+    typeof exported.default === "function"
+      ? new exported.default()
+      : (exported.default ?? exported.framework);
+  if (typeof instance?.retrieve === "function") return instance;
+  if (instance === undefined || instance === null) {
+    throw new TypeError(
+      "the module exports no adapter: export a class or an object as `default`, or an object as `framework`",
+    );
+  }
+  const name =
+    exported.default === undefined || exported.default === null ? "framework" : "default";
+  throw new TypeError(
+    `the \`${name}\` export is ${describeValue(exported[name])} that gives no \`retrieve(query)\` method`,
+  );
+}
+
+/** @param {string[]} roots */
+function discover(roots) {
+  return run("`discover`", async () => {
+    await adapter.discover?.(roots);
+    return {};
+  });
+}
+
+/**
+ * @param {string} task
+ * @param {string[]} scopes
+ * @param {number} maxBytes
+ * @param {number | undefined} depth
+ * @param {string | undefined} capability
+ */
+function retrieve(task, scopes, maxBytes, depth, capability) {
+  const query = { task, scopes: scopes.length ? scopes : undefined, maxBytes, depth, capability };
+  const hasOwnMethod =
+    (capability === "architecture" || capability === "dependencies") &&
+    typeof adapter[capability] === "function";
+  const method = hasOwnMethod ? capability : "retrieve";
+  return run(`\`${method}\``, async () => {
+    const result = method === "retrieve" ? adapter.retrieve(query) : adapter[method]?.();
+    return toRetrieval(await result, method);
+  });
+}
+
+module.exports = { discover, load, retrieve };

@@ -1,0 +1,47 @@
+// Errors with Node's `code` property.
+
+/**
+ * @param {string} code
+ * @param {string} message
+ * @param {new (message: string) => Error} [Type]
+ */
+function coded(code, message, Type = Error) {
+  return Object.assign(new Type(message), { code });
+}
+
+/**
+ * Names a value briefly, for a message about what was expected instead.
+ * @param {unknown} value
+ */
+function describeValue(value) {
+  if (value === null || value === undefined) return String(value);
+  if (Array.isArray(value)) return "an array";
+  return typeof value === "object" ? "an object" : `a ${typeof value}`;
+}
+
+/**
+ * @param {string} name
+ * @param {string} expected
+ * @param {unknown} value
+ */
+function invalidArgument(name, expected, value) {
+  const message = `The "${name}" argument must be ${expected}. Received ${describeValue(value)}`;
+  return coded("ERR_INVALID_ARG_TYPE", message, TypeError);
+}
+
+/** @param {string} feature */
+function unavailable(feature) {
+  return coded("ERR_NOT_IN_SANDBOX", `${feature} is not available in the proagent sandbox`);
+}
+
+/**
+ * Stands in for a function or class. Importing or extending it works, and using it fails.
+ * @param {string} name
+ */
+function refusal(name) {
+  return function () {
+    throw unavailable(`\`${name}\``);
+  };
+}
+
+module.exports = { coded, describeValue, invalidArgument, refusal, unavailable };

@@ -1,0 +1,82 @@
+// The globals that Node has and QuickJS lacks. Each is loaded when first used.
+
+const { refusal } = require("./errors");
+const native = require("./native");
+
+/** Units that are globals themselves. */
+const WHOLE = { console: "node/console", process: "node/process" };
+
+/** Units, and the globals among their exports. */
+const MEMBERS = {
+  "node/buffer": ["Buffer"],
+  "node/perf_hooks": ["performance"],
+  "node/timers": [
+    "clearImmediate",
+    "clearInterval",
+    "clearTimeout",
+    "setImmediate",
+    "setInterval",
+    "setTimeout",
+  ],
+  "web/clone": ["structuredClone"],
+  "web/crypto": ["crypto"],
+  "web/events": ["AbortController", "AbortSignal", "Event", "EventTarget"],
+  "web/intl": ["Intl"],
+  "web/text": ["TextDecoder", "TextEncoder"],
+  "web/url": ["URL", "URLSearchParams"],
+};
+
+function installGlobals() {
+  for (const [name, id] of Object.entries(WHOLE)) defineLazily(name, () => native.unit(id));
+  for (const [id, names] of Object.entries(MEMBERS)) {
+    for (const name of names) defineLazily(name, () => native.unit(id)[name]);
+  }
+  define("global", globalThis);
+  define("fetch", refusal("fetch"));
+  define("WebSocket", refusal("WebSocket"));
+
+  // Enough to reach the adapter's own frame from deep inside a library.
+  Error.stackTraceLimit = 32;
+
+  /** @type {typeof import("./web/intl") | undefined} */
+  let intl;
+  /**
+   * @this {string}
+   * @param {string} other
+   * @param {Intl.LocalesArgument} [locales]
+   * @param {Intl.CollatorOptions} [options]
+   */
+  String.prototype.localeCompare = function localeCompare(other, locales, options) {
+    intl ??= require("./web/intl");
+    return intl.comparison(locales, options)(`${this}`, `${other}`);
+  };
+}
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ */
+function define(name, value) {
+  Object.defineProperty(globalThis, name, { value, configurable: true, writable: true });
+}
+
+/**
+ * @param {string} name
+ * @param {() => unknown} load
+ */
+function defineLazily(name, load) {
+  Object.defineProperty(globalThis, name, {
+    configurable: true,
+    get() {
+      const value = load();
+      // A polyfill looks for the global that it is about to provide.
+      if (value !== undefined) define(name, value);
+      return value;
+    },
+    set(value) {
+      define(name, value);
+    },
+  });
+}
+
+module.exports = { installGlobals };

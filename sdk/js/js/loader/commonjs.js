@@ -1,0 +1,181 @@
+// CommonJS and JSON modules, and `require`.
+
+const { coded, invalidArgument } = require("../errors");
+const native = require("../native");
+const { folderOf, formatOf, readSource, resolve } = require("./resolve");
+
+/** @type {Record<string, Module>} */
+const cache = Object.create(null);
+
+/** @type {Map<string, Function>} Files that were compiled to learn their format, and not yet run. */
+const compiled = new Map();
+
+class Module {
+  /** @type {any} */
+  exports = {};
+  loaded = false;
+  /** @type {Module[]} */
+  children = [];
+  /** @type {string[]} */
+  paths = [];
+
+  /**
+   * @param {string} filename
+   * @param {Module} [parent]
+   */
+  constructor(filename, parent) {
+    this.id = this.filename = filename;
+    this.path = folderOf(filename);
+    this.parent = parent;
+  }
+
+  /** @param {string} specifier */
+  require(specifier) {
+    return load(resolveRequired(specifier, this.path), this);
+  }
+}
+
+/**
+ * @param {unknown} specifier
+ * @param {string} folder
+ */
+function resolveRequired(specifier, folder) {
+  if (typeof specifier !== "string") throw invalidArgument("id", "a string", specifier);
+  return resolve(specifier, folder, "require");
+}
+
+/** @param {Module} module */
+function requireFor(module) {
+  return Object.assign((/** @type {string} */ specifier) => module.require(specifier), {
+    cache,
+    main: undefined,
+    /**
+     * @param {string} specifier
+     * @param {{ paths?: string[] }} [options]
+     */
+    resolve(specifier, options) {
+      let failure;
+      for (const folder of options?.paths?.length ? options.paths : [module.path]) {
+        try {
+          const id = resolveRequired(specifier, folder);
+          return id.startsWith("/") ? id : specifier;
+        } catch (error) {
+          failure = error;
+        }
+      }
+      throw failure;
+    },
+  });
+}
+
+/**
+ * Returns a resolved module's exports.
+ * @param {string} id
+ * @param {Module} [parent]
+ */
+function load(id, parent) {
+  if (id in cache) return cache[id].exports;
+  const format = formatOf(id);
+  if (format === "builtin") return require("./builtins").load(id);
+  const module = (cache[id] = new Module(id, parent));
+  parent?.children.push(module);
+  try {
+    if (format === "json") module.exports = parseJson(id);
+    else if (format === "module") module.exports = requireEsModule(id);
+    else run(module);
+    module.loaded = true;
+  } finally {
+    if (!module.loaded) delete cache[id];
+  }
+  return module.exports;
+}
+
+/** @param {Module} module */
+function run(module) {
+  const { exports, filename, path } = module;
+  const wrapper = compiled.get(filename) ?? compile(filename, readSource(filename));
+  compiled.delete(filename);
+  wrapper.call(exports, exports, requireFor(module), module, filename, path);
+}
+
+/**
+ * @param {string} filename
+ * @param {string} source
+ * @returns {Function}
+ */
+function compile(filename, source) {
+  const body = source.startsWith("#!") ? `//${source.slice(2)}` : source;
+  const wrapped = `(function (exports, require, module, __filename, __dirname) {${body}\n})`;
+  return native.evaluateScript(filename, wrapped);
+}
+
+/** @param {string} filename */
+function parseJson(filename) {
+  const source = readSource(filename);
+  try {
+    return JSON.parse(source);
+  } catch (error) {
+    if (error instanceof SyntaxError) error.message = `${filename}: ${error.message}`;
+    throw error;
+  }
+}
+
+/** @param {string} id */
+function requireEsModule(id) {
+  const { evaluate, evaluateGenerated } = require("./esm");
+  const [finished, module] = evaluate(id);
+  finished.catch(() => {});
+  if (!native.outcome(finished)) {
+    const message = `require() cannot load \`${id}\`, which uses top-level await; use import()`;
+    throw coded("ERR_REQUIRE_ASYNC_MODULE", message);
+  }
+  const { namespace } = module;
+  if ("module.exports" in namespace) return namespace["module.exports"];
+  if (!("default" in namespace) || "__esModule" in namespace) return namespace;
+  // Transpiled code finds the default export by this mark.
+  const from = `from ${JSON.stringify(id)};`;
+  const marked = `export * ${from} export { default } ${from} export const __esModule = true;`;
+  return evaluateGenerated(marked)[1];
+}
+
+/**
+ * Decides by its syntax what a file is, when no `package.json` says.
+ * @param {string} filename
+ * @returns {native.Format}
+ */
+function detectFormat(filename) {
+  const source = readSource(filename);
+  try {
+    compiled.set(filename, compile(filename, source));
+    return "commonjs";
+  } catch {
+    // Loading it reports any syntax error, so choose the format that gives the true one.
+    return /\b(import|export|await)\b/.test(source) ? "module" : "commonjs";
+  }
+}
+
+/**
+ * Finds the names that an ES module may import from a CommonJS file, without running it.
+ * @param {string} filename
+ * @param {Set<string>} [seen]
+ * @returns {Set<string>}
+ */
+function exportNames(filename, seen = new Set()) {
+  /** @type {Set<string>} */
+  const names = new Set();
+  if (seen.has(filename)) return names;
+  seen.add(filename);
+  try {
+    const { exports, reexports } = require("./export-lexer").parse(readSource(filename));
+    for (const name of exports) names.add(name);
+    for (const specifier of reexports) {
+      const id = resolveRequired(specifier, folderOf(filename));
+      if (formatOf(id) === "commonjs") for (const name of exportNames(id, seen)) names.add(name);
+    }
+  } catch {
+    // As in Node, running the file reports what is wrong with it.
+  }
+  return names;
+}
+
+module.exports = { Module, detectFormat, exportNames, load, requireFor };

@@ -1,0 +1,83 @@
+// The functions that `src/native/` defines.
+
+/** A string stands for its UTF-8 encoding. */
+type Bytes = Uint8Array | string;
+
+/** What a path names: 0 something else, 1 a file, 2 a folder, 3 a link. */
+export type Kind = 0 | 1 | 2 | 3;
+export type Format = "builtin" | "commonjs" | "json" | "module";
+
+// Files. Relative paths start at `/workspace`. A failure throws its code, such as `"ENOENT"`.
+export function readFile(path: string): Uint8Array<ArrayBuffer>;
+export function readText(path: string): string;
+/** Reads a module: any encoding with a byte order mark, and CRLF as LF. */
+export function readSource(path: string): string;
+export function readPart(path: string, offset: number, length: number): Uint8Array;
+export function readLink(path: string): string;
+export function realPath(path: string): string;
+export function list(path: string): [names: string[], kinds: Kind[]];
+/** Unlike `stat`, this does not tie a snapshot to the file's size and times. */
+export function kind(path: string, follow: boolean): Kind;
+export function stat(
+  path: string,
+  follow: boolean,
+): [kind: Kind, size: number, mtimeMs: number, ctimeMs: number];
+export function inode(path: string, follow: boolean): number;
+/** Opens a file for writing, and closes it. */
+export function create(
+  path: string,
+  ifMissing: boolean,
+  exclusive: boolean,
+  truncate: boolean,
+): void;
+/** Appends if `offset` is undefined. */
+export function write(path: string, data: Bytes, offset: number | undefined): void;
+export function truncate(path: string, size: number): void;
+export function mkdir(path: string): void;
+export function rmdir(path: string): void;
+export function unlink(path: string): void;
+export function rename(from: string, to: string): void;
+
+// Modules.
+/** Loads a file of `js/`, named by its path without the extension. */
+export function unit(id: string): any;
+export function hasUnit(id: string): boolean;
+/** Throws `[code, message]`. The format is undefined where the content must decide. */
+export function resolve(
+  folder: string,
+  specifier: string,
+  isImport: boolean,
+): [id: string, format: Format | undefined];
+export function evaluateScript(filename: string, source: string): any;
+export function evaluateModule(
+  name: string,
+  source: string,
+): [finished: Promise<void>, namespace: any];
+/** Returns undefined while `promise` is pending, and throws if it was rejected. */
+export function outcome<T>(promise: Promise<T>): [T] | undefined;
+
+// Text and hashes.
+export function encodeUtf8(text: string): Uint8Array<ArrayBuffer>;
+export function decodeUtf8(bytes: Uint8Array): string;
+export function isUtf8(bytes: Uint8Array): boolean;
+export function utf8Length(text: string): number;
+/** An HMAC if there is a key. Undefined for an unknown algorithm. */
+export function digest(
+  algorithm: string,
+  parts: Bytes[],
+  key: Bytes | undefined,
+): Uint8Array | undefined;
+export function collator(
+  locale: string,
+  options: Intl.CollatorOptions & { sensitivity: string; ignorePunctuation: boolean },
+): (left: string, right: string) => number;
+
+// The system.
+export function print(descriptor: 1 | 2, data: Bytes): void;
+/** Milliseconds that the adapter has lived. */
+export function now(): number;
+export function sleep(milliseconds: number): void;
+/** Runs promise jobs until none is left. */
+export function runJobs(): void;
+/** Takes a `services::Request` as JSON. */
+export function callService(request: string): string;

@@ -1,0 +1,68 @@
+// `console`. The host keeps what it prints for diagnostics.
+
+const native = require("../native");
+
+/** @type {Map<string, number>} */
+const counts = new Map();
+/** @type {Map<string, number>} */
+const timers = new Map();
+let indent = "";
+
+/** @param {1 | 2} fd */
+function printer(fd) {
+  return (/** @type {unknown[]} */ ...args) => {
+    const isPlain = args.length === 1 && typeof args[0] === "string";
+    const text = isPlain ? String(args[0]) : require("../inspect").format(...args);
+    native.print(fd, `${indent ? text.replace(/^/gm, indent) : text}\n`);
+  };
+}
+
+const log = printer(1);
+const error = printer(2);
+
+/** @param {unknown[]} label */
+function group(...label) {
+  if (label.length) log(...label);
+  indent += "  ";
+}
+
+function timeLog(label = "default") {
+  const start = timers.get(label);
+  if (start !== undefined) log(`${label}: ${(native.now() - start).toFixed(3)}ms`);
+}
+
+module.exports = {
+  /**
+   * @param {unknown} condition
+   * @param {unknown[]} message
+   */
+  assert(condition, ...message) {
+    if (!condition) error("Assertion failed", ...message);
+  },
+  count(label = "default") {
+    counts.set(label, (counts.get(label) ?? 0) + 1);
+    log(`${label}: ${counts.get(label)}`);
+  },
+  countReset: (label = "default") => void counts.delete(label),
+  debug: log,
+  /**
+   * @param {unknown} value
+   * @param {object} [options]
+   */
+  dir: (value, options) => log(require("../inspect").inspect(value, options)),
+  error,
+  group,
+  groupCollapsed: group,
+  groupEnd: () => void (indent = indent.slice(2)),
+  info: log,
+  log,
+  table: (/** @type {unknown} */ rows) => log(rows),
+  time: (label = "default") => void timers.set(label, native.now()),
+  timeEnd(label = "default") {
+    timeLog(label);
+    timers.delete(label);
+  },
+  timeLog,
+  trace: (/** @type {unknown[]} */ ...args) => error("Trace:", ...args, `\n${new Error().stack}`),
+  warn: error,
+};

@@ -1,0 +1,51 @@
+// `node:util`: the `util` package, with Node's own formatting.
+
+/** @type {typeof import("node:util")} */
+const portable = /** @type {any} */ (require("util/"));
+const { TextDecoder, TextEncoder } = require("../web/text");
+const timers = require("./timers");
+
+/** @param {"format" | "formatWithOptions" | "inspect" | "stripVTControlCharacters"} name */
+function late(name) {
+  return (/** @type {unknown[]} */ ...args) =>
+    Reflect.apply(require("../inspect")[name], undefined, args);
+}
+
+const inspect = Object.assign(late("inspect"), {
+  custom: Symbol.for("nodejs.util.inspect.custom"),
+});
+for (const name of /** @type {const} */ (["colors", "defaultOptions", "styles"])) {
+  Object.defineProperty(inspect, name, { get: () => require("../inspect").inspect[name] });
+}
+
+// These take their callback first.
+for (const name of /** @type {const} */ (["setImmediate", "setTimeout"])) {
+  const get = () => require("./timers/promises")[name];
+  Object.defineProperty(timers[name], portable.promisify.custom, { get });
+}
+
+module.exports = {
+  ...portable,
+  format: late("format"),
+  formatWithOptions: late("formatWithOptions"),
+  inspect,
+  /**
+   * @param {unknown} left
+   * @param {unknown} right
+   * @returns {boolean}
+   */
+  isDeepStrictEqual(left, right) {
+    const { AssertionError, deepStrictEqual } = require("./assert");
+    try {
+      Reflect.apply(deepStrictEqual, undefined, [left, right, "unequal"]);
+      return true;
+    } catch (error) {
+      if (error instanceof AssertionError) return false;
+      throw error;
+    }
+  },
+  stripVTControlCharacters: late("stripVTControlCharacters"),
+  TextDecoder,
+  TextEncoder,
+  toUSVString: (/** @type {unknown} */ value) => `${value}`.toWellFormed(),
+};

@@ -1,0 +1,84 @@
+// `Intl.Collator`, and the comparison behind `localeCompare`. The rest of `Intl` needs megabytes
+// of data, and is refused.
+
+const { refusal } = require("../errors");
+const native = require("../native");
+
+const DEFAULT_LOCALE = "en-US";
+const SENSITIVITIES = ["base", "accent", "case", "variant"];
+const REFUSED = [
+  "DateTimeFormat",
+  "DisplayNames",
+  "ListFormat",
+  "Locale",
+  "NumberFormat",
+  "PluralRules",
+  "RelativeTimeFormat",
+  "Segmenter",
+];
+
+/** @type {Map<string, (left: string, right: string) => number>} */
+const comparisons = new Map();
+
+/**
+ * @param {Intl.LocalesArgument} locales
+ * @param {Intl.CollatorOptions} [options]
+ */
+function resolve(locales, options = {}) {
+  const { sensitivity = "variant", numeric, caseFirst, ignorePunctuation } = options;
+  if (!SENSITIVITIES.includes(sensitivity)) {
+    throw new RangeError(`Value ${sensitivity} out of range for the option sensitivity`);
+  }
+  return {
+    locale: String((Array.isArray(locales) ? locales[0] : locales) ?? DEFAULT_LOCALE),
+    sensitivity,
+    ignorePunctuation: Boolean(ignorePunctuation),
+    numeric: numeric === undefined ? numeric : Boolean(numeric),
+    caseFirst,
+  };
+}
+
+/**
+ * Sorting asks for the same comparison again for each pair, so they are kept.
+ * @param {Intl.LocalesArgument} locales
+ * @param {Intl.CollatorOptions} [options]
+ */
+function comparison(locales, options) {
+  const key = options
+    ? `${locales} ${options.sensitivity} ${options.numeric} ${options.caseFirst} ${options.ignorePunctuation}`
+    : `${locales}`;
+  let compare = comparisons.get(key);
+  if (!compare) {
+    const resolved = resolve(locales, options);
+    comparisons.set(key, (compare = native.collator(resolved.locale, resolved)));
+  }
+  return compare;
+}
+
+/**
+ * Works with or without `new`.
+ * @param {Intl.LocalesArgument} [locales]
+ * @param {Intl.CollatorOptions} [options]
+ */
+function Collator(locales, options) {
+  const compare = comparison(locales, options);
+  const { numeric = false, caseFirst = "false", ...resolved } = resolve(locales, options);
+  return Object.assign(Object.create(Collator.prototype), {
+    /**
+     * @param {unknown} left
+     * @param {unknown} right
+     */
+    compare: (left, right) => compare(`${left}`, `${right}`),
+    resolvedOptions: () => ({
+      ...resolved,
+      usage: "sort",
+      collation: "default",
+      numeric,
+      caseFirst,
+    }),
+  });
+}
+
+const refused = Object.fromEntries(REFUSED.map((name) => [name, refusal(`Intl.${name}`)]));
+
+module.exports = { comparison, Intl: { Collator, ...refused } };

@@ -1,0 +1,38 @@
+// Lists what each of Node's modules exports, according to the locked version of `@types/node`.
+
+import { createRequire } from "node:module";
+import ts from "typescript";
+
+const { Class, Function, Method, Value } = ts.SymbolFlags;
+
+/** @returns {Record<string, [functions: string, others: string]>} Names, joined by spaces. */
+export function nodeExports() {
+  const typings = createRequire(import.meta.url).resolve("@types/node/index.d.ts");
+  const checker = ts.createProgram([typings], { types: [] }).getTypeChecker();
+  const modules = checker.getAmbientModules().filter(({ name }) => name.startsWith('"node:'));
+  return Object.fromEntries(
+    modules.map((module) => {
+      const whole = module.exports?.get(ts.InternalSymbolName.ExportEquals);
+      const symbols = checker.getExportsOfModule(module);
+      if (whole) symbols.push(...checker.getTypeOfSymbol(target(whole)).getProperties());
+      /** @type {[Set<string>, Set<string>]} */
+      const [functions, others] = [new Set(), new Set()];
+      for (const symbol of symbols.filter(({ name }) => /^(?!prototype$)[a-z]\w*$/i.test(name))) {
+        const { flags } = target(symbol);
+        if (flags & (Class | Function | Method)) functions.add(symbol.name);
+        else if (flags & Value) others.add(symbol.name);
+      }
+      return [module.name.slice('"node:'.length, -1), [join(functions), join(others)]];
+    }),
+  );
+
+  /** @param {ts.Symbol} symbol */
+  function target(symbol) {
+    return symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+  }
+}
+
+/** @param {Set<string>} names */
+function join(names) {
+  return [...names].sort().join(" ");
+}

@@ -1,0 +1,33 @@
+//! The functions that the JavaScript in `js/` builds on. `js/native.d.ts` describes each.
+
+mod codec;
+mod collation;
+mod files;
+mod modules;
+mod resolver;
+mod system;
+mod units;
+
+use rquickjs::{Context, Ctx, Error, IntoJs, Object, Result};
+pub use units::export;
+
+/// Prepares a new context to run the units in `js/`.
+pub fn install(context: &Context) -> Result<()> {
+    context.runtime().set_loader(modules::Hooks, modules::Hooks);
+    context.runtime().set_host_promise_rejection_tracker(Some(Box::new(system::track_rejection)));
+    context.with(|ctx| {
+        let native = Object::new(ctx.clone())?;
+        codec::define(&native)?;
+        collation::define(&native)?;
+        files::define(&native)?;
+        modules::define(&native)?;
+        resolver::define(&native)?;
+        system::define(&native)?;
+        units::install(&ctx, native)
+    })
+}
+
+/// Throws a plain value, from which the JavaScript side makes the error that Node would.
+fn throw<'js>(ctx: &Ctx<'js>, value: impl IntoJs<'js>) -> Error {
+    value.into_js(ctx).map_or_else(|error| error, |value| ctx.throw(value))
+}

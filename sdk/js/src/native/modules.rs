@@ -1,0 +1,66 @@
+//! Connects QuickJS's ES module system to the loader in `js/loader/`.
+
+use rquickjs::context::EvalOptions;
+use rquickjs::loader::{ImportAttributes, Loader, Resolver};
+use rquickjs::prelude::{Func, List};
+use rquickjs::{Ctx, Function, Module, Object, Promise, Result, Value};
+
+use super::export;
+use crate::text::Text;
+
+const LOADER: &str = "loader/esm";
+
+pub fn define(native: &Object) -> Result<()> {
+    native.set("evaluateScript", Func::from(evaluate_script))?;
+    native.set("evaluateModule", Func::from(evaluate_module))?;
+    native.set("outcome", Func::from(outcome))
+}
+
+/// What QuickJS calls for each `import`.
+pub struct Hooks;
+
+impl Resolver for Hooks {
+    fn resolve<'js>(
+        &mut self,
+        ctx: &Ctx<'js>,
+        importer: &str,
+        specifier: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> Result<String> {
+        export::<Function>(ctx, LOADER, "resolveImport")?.call((specifier, importer))
+    }
+}
+
+impl Loader for Hooks {
+    fn load<'js>(
+        &mut self,
+        ctx: &Ctx<'js>,
+        id: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> Result<Module<'js>> {
+        let Text(source) = export::<Function>(ctx, LOADER, "sourceOf")?.call((id,))?;
+        let module = Module::declare(ctx.clone(), id, source)?;
+        export::<Function>(ctx, LOADER, "fillMeta")?.call::<_, ()>((id, module.meta()?))?;
+        Ok(module)
+    }
+}
+
+fn evaluate_script(ctx: Ctx<'_>, filename: String, Text(source): Text) -> Result<Value<'_>> {
+    let mut options = EvalOptions::default();
+    options.strict = false;
+    options.filename = Some(filename);
+    ctx.eval_with_options(source, options)
+}
+
+fn evaluate_module(
+    ctx: Ctx<'_>,
+    name: String,
+    source: String,
+) -> Result<List<(Promise<'_>, Object<'_>)>> {
+    let (module, finished) = Module::declare(ctx, name, source)?.eval()?;
+    Ok(List((finished, module.namespace()?)))
+}
+
+fn outcome(promise: Promise<'_>) -> Result<Option<Vec<Value<'_>>>> {
+    Ok(promise.result().transpose()?.map(|value| vec![value]))
+}

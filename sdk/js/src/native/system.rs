@@ -1,0 +1,50 @@
+//! Output, time, promise jobs and the host's services.
+
+use rquickjs::prelude::Func;
+use rquickjs::{Ctx, Exception, Function, Object, Result, Value};
+use wasip2::cli::{stderr, stdout};
+
+use super::codec::Bytes;
+use super::export;
+use crate::clock;
+use crate::reuse::observed;
+use crate::text::Text;
+
+/// The most that WASI takes in one blocking write.
+const MAX_WRITE: usize = 4096;
+
+pub fn define(native: &Object) -> Result<()> {
+    native.set("print", Func::from(print))?;
+    native.set("now", Func::from(|| clock::now().as_secs_f64() * 1e3))?;
+    let sleep = |milliseconds: f64| clock::sleep((milliseconds * 1e6).ceil() as u64);
+    native.set("sleep", Func::from(sleep))?;
+    native.set("runJobs", Func::from(run_jobs))?;
+    native.set("callService", Func::from(call_service))
+}
+
+/// Opens the stream each time, so that no handle ends up in a snapshot.
+fn print(descriptor: u8, Bytes(bytes): Bytes) {
+    let stream = if descriptor == 1 { stdout::get_stdout() } else { stderr::get_stderr() };
+    // The host may stop listening, which is no fault of the adapter's.
+    _ = bytes.chunks(MAX_WRITE).try_for_each(|chunk| stream.blocking_write_and_flush(chunk));
+}
+
+fn run_jobs(ctx: Ctx) -> Result<()> {
+    ctx.drain_jobs().or_else(|error| Err(ctx.throw(error.into_value(&ctx)?)))
+}
+
+fn call_service(ctx: Ctx, Text(request): Text) -> Result<String> {
+    let request = serde_json::from_str(&request)
+        .map_err(|error| Exception::throw_type(&ctx, &error.to_string()))?;
+    observed::call(&request).map_err(|message| Exception::throw_message(&ctx, &message))
+}
+
+/// Tells the event loop that a rejected promise has no handler, or has gained one.
+pub fn track_rejection<'js>(ctx: Ctx<'js>, promise: Value<'js>, reason: Value<'js>, handled: bool) {
+    let tracked = export::<Function>(&ctx, "event-loop", "trackRejection")
+        .and_then(|track| track.call::<_, ()>((promise, reason, handled)));
+    if tracked.is_err() {
+        // The stack or memory is full. The rejection itself still takes its course.
+        ctx.catch();
+    }
+}
