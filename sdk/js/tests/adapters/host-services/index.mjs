@@ -1,0 +1,28 @@
+import { files, search, settings } from "proagent:host";
+
+function failure(action) {
+  try {
+    return action();
+  } catch (error) {
+    return error.message;
+  }
+}
+
+const whileLoading = failure(() => files.list());
+
+export default {
+  retrieve() {
+    const scopes = ["docs"];
+    const [hit] = search.find("escalation", { scopes });
+    const text = [
+      whileLoading,
+      files.list({ scopes }).map(({ path, size, stamp }) => `${path} ${size} ${typeof stamp}`),
+      files.page({ scopes, after: "docs/deploys.md", limit: 1 })[0].path,
+      `${hit.path} ${hit.first} ${hit.terms}: ${files.text(hit.path).trim()}`,
+      failure(() => files.text("docs/absent.md")).length > 0,
+      failure(() => search.find(7)),
+      JSON.stringify(settings),
+    ].join("\n");
+    return { snippets: [{ path: "index.mjs", text: `${text}\n` }] };
+  },
+};

@@ -1,0 +1,1 @@
+module.exports = globalThis.count = (globalThis.count ?? 0) + 1;

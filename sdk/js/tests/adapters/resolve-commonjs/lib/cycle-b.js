@@ -1,0 +1,1 @@
+module.exports = `a cycle sees ${Object.keys(require("./cycle-a"))}`;

@@ -1,0 +1,2 @@
+export default "required";
+export const word = "ES module";

@@ -1,0 +1,1 @@
+exports.reexported = "re-export";

@@ -1,0 +1,3 @@
+module.exports = `sloppy ${(function () {
+  return this === globalThis;
+})()} ${this === exports}`;

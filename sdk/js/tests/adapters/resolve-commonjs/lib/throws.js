@@ -1,0 +1,1 @@
+throw new Error(`attempt ${(globalThis.attempts = (globalThis.attempts ?? 0) + 1)}`);

@@ -1,0 +1,1 @@
+export default await new Promise((resolve) => setTimeout(resolve, 1));
