@@ -1,5 +1,6 @@
 // The three calls that the host makes. Each returns plain data or throws a finished message.
 
+const { installErrorStacks } = require("./error-stack");
 const { describeValue } = require("./errors");
 const { complete } = require("./event-loop");
 const { installGlobals } = require("./globals");
@@ -28,6 +29,7 @@ function run(activity, work) {
 function load(path) {
   entry = path;
   installGlobals();
+  installErrorStacks();
   return run("the module's top-level `await`", async () => {
     entry = resolve(`.${path.slice(path.lastIndexOf("/"))}`, folderOf(path), "import");
     const [finished, module] = evaluate(entry);

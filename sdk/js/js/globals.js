@@ -35,9 +35,6 @@ function installGlobals() {
   define("fetch", refusal("fetch"));
   define("WebSocket", refusal("WebSocket"));
 
-  // Enough to reach the adapter's own frame from deep inside a library.
-  Error.stackTraceLimit = 32;
-
   /** @type {typeof import("./web/intl") | undefined} */
   let intl;
   /**

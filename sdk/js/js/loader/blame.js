@@ -13,7 +13,7 @@ function blame(error, importer, specifier) {
   const offset = Math.max(source.indexOf(`"${specifier}"`), source.indexOf(`'${specifier}'`));
   if (error instanceof Error && offset >= 0) {
     const line = source.slice(0, offset).split("\n").length;
-    error.stack = `    at ${importer}:${line}\n${error.stack}`;
+    error.stack = `${error}\n    at ${importer}:${line}`;
   }
   return error;
 }

@@ -1,6 +1,7 @@
 //! Clears what the adapter keeps in `/cache` when the code that wrote it changes.
 
 use super::journal::{self, Journal, Verdict};
+use super::observed::{Aspect, Question};
 use super::store;
 use crate::vfs::{self, Kind};
 
@@ -43,6 +44,8 @@ impl AdapterCache {
         }
         if store::adapter_entries().is_ok_and(|entries| !entries.is_empty()) {
             store::save(CODE, &journal::code());
+            // A live adapter must run `discover` again if the host empties `/cache` under it.
+            journal::depend_on(Question::File(vfs::CACHE.into(), Aspect::Listing));
         }
     }
 }

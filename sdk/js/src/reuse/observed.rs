@@ -38,7 +38,7 @@ impl Question {
             Self::Service(request) => digest(&request.send()),
             Self::File(path, aspect) => match *aspect {
                 Aspect::Content => digest(&vfs::read(path)),
-                Aspect::Listing => digest(&vfs::list(path)),
+                Aspect::Listing => digest(&list_for_adapter(path)),
                 Aspect::Target => digest(&vfs::read_link(path)),
                 Aspect::Kind { follow } => digest(&stats.get(path, follow).map(|stat| stat.kind)),
                 Aspect::Stat { follow } => digest(&stats.get(path, follow)),
@@ -107,10 +107,11 @@ pub fn read_part(path: &str, offset: u64, length: usize) -> vfs::Result<Vec<u8>>
 
 /// Returns a folder's entries.
 pub fn list(path: &str) -> vfs::Result<Vec<(String, Kind)>> {
-    observe(path, Aspect::Listing, Purpose::Data, |path| match path {
-        vfs::CACHE => store::adapter_entries(),
-        _ => vfs::list(path),
-    })
+    observe(path, Aspect::Listing, Purpose::Data, list_for_adapter)
+}
+
+fn list_for_adapter(path: &str) -> vfs::Result<Vec<(String, Kind)>> {
+    if path == vfs::CACHE { store::adapter_entries() } else { vfs::list(path) }
 }
 
 /// Returns a link's target.

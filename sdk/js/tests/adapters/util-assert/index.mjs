@@ -13,6 +13,8 @@ function failure(action) {
 async function run() {
   const cycle = { list: [1, "two", 3n], map: new Map([["key", new Set([Symbol("s")])]]) };
   cycle.self = cycle;
+  const captured = new RangeError("captured");
+  Error.captureStackTrace(captured);
   function Parent() {}
   function Child() {}
   util.inherits(Child, Parent);
@@ -21,6 +23,8 @@ async function run() {
     inspect(cycle),
     inspect([new Date(0), /a/g, class Named {}, Buffer.from("hi"), new Uint8Array(2)]),
     inspect({ [inspect.custom]: () => "custom" }),
+    inspect(new TypeError("plain")).split("\n")[0],
+    captured.stack.split("\n")[0],
     await promisify((value, done) => done(null, value * 2))(21),
     await promisify(setTimeout)(1, "waited"),
     [
