@@ -5,7 +5,7 @@ const { describeValue } = require("./errors");
 const { complete } = require("./event-loop");
 const { installGlobals } = require("./globals");
 const { evaluate } = require("./loader/esm");
-const { folderOf, resolve } = require("./loader/resolve");
+const { folderOf, formatOf, resolve } = require("./loader/resolve");
 const { toInfo, toRetrieval } = require("./results");
 
 let entry = "";
@@ -32,11 +32,18 @@ function load(path) {
   installErrorStacks();
   return run("the module's top-level `await`", async () => {
     entry = resolve(`.${path.slice(path.lastIndexOf("/"))}`, folderOf(path), "import");
-    const [finished, module] = evaluate(entry);
-    await finished;
-    adapter = instantiate(module.namespace);
+    adapter = instantiate(await exportsOf(entry));
     return toInfo(adapter, entry);
   });
+}
+
+/** @param {string} id */
+async function exportsOf(id) {
+  // Its default export hides any other, so the slow search for named ones can be skipped.
+  if (formatOf(id) === "commonjs") return { default: require("./loader/commonjs").load(id) };
+  const [finished, module] = evaluate(id);
+  await finished;
+  return module.namespace;
 }
 
 /**

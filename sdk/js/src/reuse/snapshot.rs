@@ -16,6 +16,10 @@ const IMAGE: &str = "image";
 /// Restoring takes about a nanosecond a byte. Twice that leaves room for checking the journal.
 const NANOSECONDS_PER_BYTE: u64 = 2;
 
+/// The host checks a `/cache` that is in use against the project, which has its own cost. This
+/// also keeps one slow run on a busy machine from burdening a light adapter with a snapshot.
+const OVERHEAD: Duration = Duration::from_millis(15);
+
 /// Lets `describe` answer without loading any JavaScript.
 #[derive(Deserialize, Serialize)]
 struct Description {
@@ -35,7 +39,7 @@ struct State {
 
 /// Whether restoring memory as it is now would be quicker than `work`.
 pub fn is_cheaper_than(work: Duration) -> bool {
-    Duration::from_nanos(image::size() as u64 * NANOSECONDS_PER_BYTE) < work
+    OVERHEAD + Duration::from_nanos(image::size() as u64 * NANOSECONDS_PER_BYTE) < work
 }
 
 /// Stores the live adapter. Nothing may be borrowed from a static during this call.
