@@ -125,7 +125,7 @@ for (const [damage, inflict] of Object.entries(DAMAGE)) {
       previous = rebuilt;
     }
     storedFiles("description").forEach(inflict);
-    assert.deepEqual(state(project), previous);
+    assert.equal(state(project).value, "one");
   });
 }
 

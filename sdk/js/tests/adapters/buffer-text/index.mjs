@@ -22,7 +22,7 @@ function run() {
   }
   return [
     ...ENCODINGS.map((name) => [
-      bytes.toString(name),
+      escape(bytes.toString(name)),
       Buffer.from(bytes.toString(name), name).length,
     ]),
     [Buffer.byteLength(text), bytes.subarray(0, 4).toString(), bytes.toString("utf8", 1, 3)],
@@ -37,8 +37,12 @@ function run() {
   ].map((value) => JSON.stringify(value));
 }
 
+const METADATA = { reason: "fixture", confidence: 1, stale: false, provenance: ["fixture"] };
+
 export default {
   async retrieve() {
-    return { snippets: [{ path: "index.mjs", text: `${(await run()).join("\n")}\n` }] };
+    return {
+      snippets: [{ ...METADATA, path: "index.mjs", text: `${(await run()).join("\n")}\n` }],
+    };
   },
 };

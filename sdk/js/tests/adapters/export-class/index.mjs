@@ -1,3 +1,5 @@
+const METADATA = { reason: "fixture", confidence: 1, stale: false, provenance: ["fixture"] };
+
 export default class {
   name = "export-class";
   #calls = ["constructor"];
@@ -8,6 +10,6 @@ export default class {
 
   async retrieve({ task, scopes, depth }) {
     const text = `${this.#calls.join(", ")}, retrieve(${task}, ${scopes}, ${depth})\n`;
-    return { snippets: [{ path: "index.mjs", text, reason: "test", confidence: 1 }] };
+    return { snippets: [{ ...METADATA, path: "index.mjs", text }] };
   }
 }

@@ -4,6 +4,8 @@ import os from "node:os";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 
+const METADATA = { reason: "fixture", confidence: 1, stale: false, provenance: ["fixture"] };
+
 export default class {
   lines = [];
 
@@ -42,6 +44,6 @@ export default class {
   }
 
   retrieve() {
-    return { snippets: [{ path: "index.mjs", text: `${this.lines.join("\n")}\n` }] };
+    return { snippets: [{ ...METADATA, path: "index.mjs", text: `${this.lines.join("\n")}\n` }] };
   }
 }

@@ -51,11 +51,17 @@ async function run(root) {
   ].map(show);
 }
 
+const METADATA = { reason: "fixture", confidence: 1, stale: false, provenance: ["fixture"] };
+
 export default {
   discover([root]) {
     this.root = root;
   },
   async retrieve() {
-    return { snippets: [{ path: "index.mjs", text: `${(await run(this.root)).join("\n")}\n` }] };
+    return {
+      snippets: [
+        { ...METADATA, path: "index.mjs", text: `${(await run(this.root)).join("\n")}\n` },
+      ],
+    };
   },
 };

@@ -10,6 +10,8 @@ function failure(action) {
 
 const whileLoading = failure(() => files.list());
 
+const METADATA = { reason: "fixture", confidence: 1, stale: false, provenance: ["fixture"] };
+
 export default {
   retrieve() {
     const scopes = ["docs"];
@@ -23,6 +25,6 @@ export default {
       failure(() => search.find(7)),
       JSON.stringify(settings),
     ].join("\n");
-    return { snippets: [{ path: "index.mjs", text: `${text}\n` }] };
+    return { snippets: [{ ...METADATA, path: "index.mjs", text: `${text}\n` }] };
   },
 };

@@ -32,11 +32,17 @@ function run(root) {
   ].map((value) => JSON.stringify(value));
 }
 
+const METADATA = { reason: "fixture", confidence: 1, stale: false, provenance: ["fixture"] };
+
 export default {
   discover([root]) {
     this.root = root;
   },
   async retrieve() {
-    return { snippets: [{ path: "index.mjs", text: `${(await run(this.root)).join("\n")}\n` }] };
+    return {
+      snippets: [
+        { ...METADATA, path: "index.mjs", text: `${(await run(this.root)).join("\n")}\n` },
+      ],
+    };
   },
 };

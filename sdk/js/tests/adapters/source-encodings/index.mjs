@@ -11,8 +11,12 @@ async function run() {
   return lines;
 }
 
+const METADATA = { reason: "fixture", confidence: 1, stale: false, provenance: ["fixture"] };
+
 export default {
   async retrieve() {
-    return { snippets: [{ path: "index.mjs", text: `${(await run()).join("\n")}\n` }] };
+    return {
+      snippets: [{ ...METADATA, path: "index.mjs", text: `${(await run()).join("\n")}\n` }],
+    };
   },
 };
