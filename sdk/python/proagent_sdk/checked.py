@@ -1,0 +1,43 @@
+"""Checks values on their way to the host.
+
+The generated bindings abort the interpreter on a value of the wrong type. These functions raise
+an exception that names the field instead.
+"""
+
+from collections.abc import Iterable
+
+_LARGEST_COUNT = 2**32 - 1
+
+
+def text(name: str, value: object) -> str:
+    """A string, with `?` for each lone surrogate, which UTF-8 cannot carry."""
+    if not isinstance(value, str):
+        raise _wrong_type(name, "a str", value)
+    return value.encode(errors="replace").decode()
+
+
+def texts(name: str, values: object) -> list[str]:
+    """A list of strings. A bare string is refused, since it would turn into its letters."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise _wrong_type(name, "a list of str", values)
+    return [text(f"{name}[{index}]", value) for index, value in enumerate(values)]
+
+
+def number(name: str, value: object) -> float:
+    """A float."""
+    if not isinstance(value, int | float):
+        raise _wrong_type(name, "a number", value)
+    return float(value)
+
+
+def count(name: str, value: object) -> int:
+    """An unsigned 32-bit integer."""
+    if not isinstance(value, int):
+        raise _wrong_type(name, "an int", value)
+    if not 0 <= value <= _LARGEST_COUNT:
+        raise ValueError(f"`{name}` must be from 0 to {_LARGEST_COUNT}, not {value}")
+    return value
+
+
+def _wrong_type(name: str, wanted: str, value: object) -> TypeError:
+    return TypeError(f"`{name}` must be {wanted}, not {type(value).__name__}")

@@ -1,0 +1,81 @@
+"""Runs a framework natively, so that ordinary tests can check its logic."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .answer import Retrieval
+from .framework import Framework, answer
+from .project import Commit, File, Hit, HostError, Project
+from .query import Query, in_scopes
+
+
+class TestHost(Project):
+    """A stand-in for the host, whose project is the folder `root`, with nothing hidden.
+
+    Every search finds `hits`, and the history is `commits`, newest first. Files are read as UTF-8.
+    The cache is `.proagent/cache` in the folder.
+    """
+
+    # Keeps pytest from collecting this class for its name.
+    __test__ = False
+
+    def __init__(
+        self,
+        root: str | Path,
+        *,
+        settings: Mapping[str, Any] | None = None,
+        hits: Iterable[Hit] = (),
+        commits: Iterable[Commit] = (),
+    ) -> None:
+        super().__init__([Path(root)], Path(root, ".proagent", "cache"))
+        self.cache.mkdir(parents=True, exist_ok=True)
+        self._settings = dict(settings or {})
+        self._hits = list(hits)
+        self._commits = list(commits)
+
+    def ask(self, framework: type[Framework], query: Query) -> Retrieval:
+        """Runs `discover` on a new instance, then `retrieve`."""
+        instance = framework()
+        instance.discover(self)
+        return answer(instance, self, query)
+
+    def files(self, scopes: Sequence[str] = ()) -> list[File]:
+        found = []
+        for file in self.roots[0].rglob("*"):
+            path = self.cite(file)
+            is_listed = file.is_file() and not (file.is_symlink() or path.startswith(".proagent/"))
+            if is_listed and in_scopes(scopes, path):
+                content = file.read_bytes()
+                stamp = int.from_bytes(hashlib.sha256(content).digest()[:8])
+                found.append(File(path, len(content), stamp))
+        return sorted(found, key=lambda file: file.path)
+
+    def text(self, path: str) -> str:
+        try:
+            text = (self.roots[0] / path).read_bytes().decode("utf-8-sig")
+        except (OSError, UnicodeDecodeError) as error:
+            raise HostError(f"cannot read `{path}`: {error}") from error
+        if "\0" in text:
+            raise HostError(f"`{path}` is binary")
+        return text.replace("\r\n", "\n")
+
+    def search(self, text: str, scopes: Sequence[str] = (), files: int = 10) -> list[Hit]:
+        hits = [hit for hit in self._hits if in_scopes(scopes, hit.path)]
+        best_paths = list(dict.fromkeys(hit.path for hit in hits))[:files]
+        return [hit for hit in hits if hit.path in best_paths]
+
+    def head(self) -> str | None:
+        return self._commits[0].id if self._commits else None
+
+    def log(self, scopes: Sequence[str] = (), skip: int = 0, limit: int = 100) -> list[Commit]:
+        commits = [
+            commit
+            for commit in self._commits
+            if not scopes or any(in_scopes(scopes, path) for path in commit.paths)
+        ]
+        return commits[skip : skip + limit]
+
+    def settings(self) -> dict[str, Any]:
+        return dict(self._settings)

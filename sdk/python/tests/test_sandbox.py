@@ -1,0 +1,108 @@
+"""Builds probe.py and runs it in the real host. Needs `componentize-py` and `proagent` on PATH."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent
+SDK = TESTS.parent
+WIT = SDK.parent.parent / "wit"
+
+
+class SandboxTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        scratch = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.root = scratch / "project"
+        cls.environment = os.environ | {
+            "PROAGENT_CACHE_DIR": str(scratch / "cache"),
+            "PROAGENT_STATE_DIR": str(scratch / "state"),
+        }
+        (cls.root / "docs").mkdir(parents=True)
+        (cls.root / "docs/a.md").write_bytes(b"# Failover\r\n")
+        cls.call("git", "init")
+        cls.call("git", "add", ".")
+        cls.call("git", "-c", "user.name=test", "-c", "user.email=test", "commit", "-m", "Start")
+        build = ["componentize-py", "-d", WIT, "-w", "plugin", "componentize", "probe"]
+        cls.call(*build, "-p", TESTS, "-p", SDK, "-o", "probe.wasm")
+
+    @classmethod
+    def call(cls, *command):
+        done = subprocess.run(
+            command, cwd=cls.root, env=cls.environment, capture_output=True, text=True
+        )
+        if done.returncode != 0:
+            raise AssertionError(f"{command} failed: {done.stderr}")
+        return done
+
+    def ask(self, task, *flags, settings="{}"):
+        config = f'version = 1\n[[framework]]\nspec = "./probe.wasm"\nsettings = {settings}\n'
+        (self.root / "proagent.toml").write_text(config)
+        done = self.call("proagent", "context", task, "--json", "--verbose", *flags)
+        [answer] = json.loads(done.stdout)
+        return answer, done.stderr
+
+    def report(self, task, *flags, **options):
+        answer, _ = self.ask(task, *flags, **options)
+        self.assertEqual(answer["diagnostics"], [])
+        return json.loads(answer["snippets"][0]["text"])
+
+    def failure(self, task, **options):
+        answer, _ = self.ask(task, **options)
+        [diagnostic] = answer["diagnostics"]
+        self.assertEqual(diagnostic["code"], "plugin-error", diagnostic)
+        return diagnostic["message"]
+
+    def test_each_service_answers(self):
+        head = self.call("git", "rev-parse", "HEAD").stdout.strip()
+        self.assertEqual(
+            self.report("services", "--scope", "docs", settings="{ size = 2 }"),
+            {
+                "files": [["docs/a.md", 12]],
+                "text": "# Failover\n",
+                "hits": [["docs/a.md", [1, 1], ["failover"]]],
+                "head": head,
+                "log": [[head, ["docs/a.md"]]],
+                "settings": {"size": 2},
+            },
+        )
+
+    def test_the_project_and_the_cache_are_folders(self):
+        self.assertEqual(self.report("folders"), [["docs/a.md"], "cached"])
+
+    def test_the_query_arrives_whole(self):
+        self.assertEqual(
+            self.report("echo", "--scope", "docs", "--max-bytes", "500", "--depth", "2"),
+            {"task": "echo", "scopes": ["docs"], "max_bytes": 500, "depth": 2, "capability": None},
+        )
+
+    def test_a_refusal_can_be_caught(self):
+        self.assertEqual(self.report("refused"), "caught")
+
+    def test_prints_and_tracebacks_are_kept(self):
+        self.assertIn("printed without a flush", self.ask("echo")[1])
+        self.assertIn("in raises", self.ask("raises")[1])
+
+    def test_an_exception_names_the_line_in_the_plugin(self):
+        lines = (TESTS / "probe.py").read_text().splitlines()
+        line = 1 + lines.index('        return json.loads("{")')
+        self.assertRegex(self.failure("raises"), rf"JSONDecodeError: .* \(probe\.py:{line}\)$")
+
+    def test_discover_can_fail(self):
+        message = self.failure("echo", settings="{ fail = true }")
+        self.assertIn("`discover` failed: ValueError: told to fail", message)
+
+    def test_mistakes_are_explained(self):
+        for task, words in {
+            "exits": "SystemExit: 3",
+            "imports_late": "imported at the top of a file",
+            "returns_nothing": "must return a Retrieval, not NoneType",
+            "returns_bytes": "`text` must be a str, not bytes",
+            "passes_one_scope": "`scopes` must be a list of str, not str",
+            "passes_a_negative_limit": "`limit` must be from 0",
+        }.items():
+            with self.subTest(task):
+                self.assertIn(words, self.failure(task))
