@@ -17,6 +17,7 @@
 //! ```
 
 mod answer;
+mod author;
 #[doc(hidden)]
 pub mod cli;
 mod error;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::host::Query;
 use crate::limits::Limits;
@@ -222,6 +222,30 @@ impl ContextArgs {
 
 #[derive(Subcommand)]
 pub enum PluginCommand {
+    /// Write a working plugin project into a new folder
+    #[command(after_help = "Example:\n  proagent plugin new team-wiki --lang js")]
+    New {
+        /// The plugin's name, which is also the folder's
+        name: String,
+
+        /// The language to write it in
+        #[arg(long, ignore_case = true)]
+        lang: LanguageArg,
+    },
+
+    /// Test a plugin against the contract's six rules, on this project
+    #[command(
+        after_help = "Example:\n  proagent plugin check ./team-wiki --task \"database failover\""
+    )]
+    Check {
+        /// A name, a path or a git URL
+        spec: String,
+
+        /// A task to test with [default: some made from the project's files]
+        #[arg(long = "task", value_name = "TEXT")]
+        tasks: Vec<String>,
+    },
+
     /// Move the pins of frameworks from git to where their refs now stand
     #[command(after_help = "Example:\n  proagent plugin update runbooks")]
     Update {
@@ -235,6 +259,15 @@ pub enum PluginCommand {
         /// The framework's name or spec
         name: String,
     },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LanguageArg {
+    Rust,
+    #[value(alias = "javascript")]
+    Js,
+    #[value(alias = "py")]
+    Python,
 }
 
 #[derive(Subcommand)]

@@ -94,7 +94,7 @@ pub fn show_trace(output: &Output, framework: &str, trace: &Trace) {
     trace.refused_reads.iter().for_each(|path| show(&format!("was refused reading `{path}`")));
     trace.refused_writes.iter().for_each(|path| show(&format!("was refused writing `{path}`")));
     for call in &trace.calls {
-        show(&format!("`{}` took {:.1?} and {} fuel", call.name, call.time, call.fuel));
+        show(&format!("`{}` took {:.1?} and {} fuel", call.phase.name(), call.time, call.fuel));
     }
     show(&format!("used {:.1} MiB of memory", trace.memory_bytes as f64 / MIB as f64));
 }

@@ -1,6 +1,7 @@
 //! The command line: flags in, text or JSON out. It is public only for the binary's sake.
 
 mod args;
+mod author;
 mod context;
 mod output;
 mod plugin;
@@ -15,7 +16,7 @@ use serde_json::json;
 use crate::error::{Error, Result};
 use crate::host::{Host, Options};
 use crate::storage::{self, Cache, MIB};
-use args::{CacheCommand, Cli, Command};
+use args::{CacheCommand, Cli, Command, PluginCommand};
 use output::Output;
 
 /// Runs the command that the process's arguments name.
@@ -49,7 +50,18 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
             let query = args.to_query();
             with_host(&|host| context::answer(host, &query, args.strict, cli.verbose, output))
         }
-        Command::Plugin(command) => with_host(&|host| plugin::run(host, command, output)),
+        Command::Plugin(PluginCommand::New { name, lang }) => {
+            author::new(name, *lang, output).map(succeeded)
+        }
+        Command::Plugin(PluginCommand::Check { spec, tasks }) => {
+            with_host(&|host| author::check(host, spec, tasks, cli.verbose, output))
+        }
+        Command::Plugin(PluginCommand::Update { name }) => {
+            with_host(&|host| plugin::update(host, name.as_deref(), output).map(succeeded))
+        }
+        Command::Plugin(PluginCommand::Remove { name }) => {
+            with_host(&|host| plugin::remove(host, name, output).map(succeeded))
+        }
         Command::Cache(command) => cache(command, output).map(succeeded),
     }
 }

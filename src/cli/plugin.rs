@@ -1,32 +1,25 @@
-//! `proagent plugin`.
-
-use std::process::ExitCode;
+//! `proagent plugin update` and `proagent plugin remove`.
 
 use serde_json::json;
 
-use super::args::PluginCommand;
 use super::output::{BOLD, DIM, Output, PLAIN, Page};
 use crate::error::Result;
 use crate::host::{Framework, Host};
 use crate::setup::{self, Update};
 
-pub fn run(host: &Host, command: &PluginCommand, output: &Output) -> Result<ExitCode> {
-    match command {
-        PluginCommand::Update { name } => {
-            let updates = setup::update(host, name.as_deref())?;
-            output.data(&updates, |page| {
-                updates.iter().for_each(|update| show_update(page, update));
-                if updates.is_empty() {
-                    page.line("No framework comes from a git URL, so there is nothing to update");
-                }
-            })?;
+pub fn update(host: &Host, name: Option<&str>, output: &Output) -> Result<()> {
+    let updates = setup::update(host, name)?;
+    output.data(&updates, |page| {
+        updates.iter().for_each(|update| show_update(page, update));
+        if updates.is_empty() {
+            page.line("No framework comes from a git URL, so there is nothing to update");
         }
-        PluginCommand::Remove { name } => {
-            let name = setup::remove(host, name)?;
-            output.data(&json!({"removed": name}), |page| page.line(&format!("Removed {name}")))?;
-        }
-    }
-    Ok(ExitCode::SUCCESS)
+    })
+}
+
+pub fn remove(host: &Host, name: &str, output: &Output) -> Result<()> {
+    let name = setup::remove(host, name)?;
+    output.data(&json!({"removed": name}), |page| page.line(&format!("Removed {name}")))
 }
 
 fn show_update(page: &mut Page, update: &Update) {

@@ -20,7 +20,7 @@ use crate::limits::Limits;
 use crate::progress::Progress;
 use crate::project::{self, Project};
 use crate::review;
-use crate::sandbox::{Sandbox, Trace};
+use crate::sandbox::{Purpose, Sandbox, Trace};
 use crate::source::Registry;
 use crate::storage::{self, Cache};
 use crate::text::unused_name;
@@ -96,7 +96,7 @@ impl Host {
 
         let started: Vec<_> = choices
             .into_iter()
-            .map(|choice| self.start(choice, &workspace, request.clone()))
+            .map(|choice| self.start(choice, &workspace, request.clone(), Purpose::Query))
             .collect();
         let (mut replies, traces): (Vec<_>, Vec<_>) = started.into_iter().map(Run::finish).unzip();
 

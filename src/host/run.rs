@@ -37,11 +37,17 @@ fn failed(framework: String, failure: Diagnostic) -> Reply {
 }
 
 impl Host {
-    pub(crate) fn start(&self, choice: Choice, workspace: &Arc<Workspace>, query: Query) -> Run {
+    pub(crate) fn start(
+        &self,
+        choice: Choice,
+        workspace: &Arc<Workspace>,
+        query: Query,
+        purpose: Purpose,
+    ) -> Run {
         let (host, workspace, name) =
             (self.clone(), workspace.clone(), self.name_of(&choice, None));
         let work = Supervised::spawn(move |clock| {
-            match host.instantiate(&choice, workspace, clock, Purpose::Query) {
+            match host.instantiate(&choice, workspace, clock, purpose) {
                 Ok((_loaded, mut instance)) => {
                     let info = instance.describe();
                     let framework =

@@ -67,15 +67,14 @@ pub fn repair(retrieval: Retrieval, view: &View, max_bytes: usize) -> Draft {
         let Some(cited) = faults.path(view, &given.path) else { continue };
         let lines = given.lines.map(|lines| [lines.first, lines.last]);
         let is_bad_range = lines.is_some_and(|[first, last]| first == 0 || last < first);
-        let is_bad_confidence =
-            faults.note(Fault::Confidence, !(0.0..=1.0).contains(&given.confidence));
+        faults.note(Fault::Confidence, !(0.0..=1.0).contains(&given.confidence));
         let mut snippet = Snippet {
             text: unix_line_ends(given.text.trim_start_matches('\u{feff}')).into_owned(),
             reason: faults.line(&given.reason, MAX_REASON_BYTES),
-            confidence: if is_bad_confidence {
-                given.confidence.max(0.0).min(1.0)
+            confidence: if given.confidence.is_nan() {
+                0.0
             } else {
-                given.confidence
+                given.confidence.clamp(0.0, 1.0)
             },
             stale: given.stale,
             provenance: faults.provenance(&given.provenance),

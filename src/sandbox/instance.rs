@@ -28,6 +28,8 @@ pub enum Purpose {
     /// Only `describe` is called, so there is no `/cache`.
     Describe,
     Query,
+    /// A query that starts with an empty `/cache`.
+    ColdQuery,
 }
 
 pub struct Instance {
@@ -55,7 +57,7 @@ pub struct Trace {
 
 #[derive(Clone)]
 pub struct Call {
-    pub name: &'static str,
+    pub phase: Phase,
     pub time: Duration,
     pub fuel: u64,
 }
@@ -71,9 +73,15 @@ impl Instance {
         let open = || {
             let _step =
                 sandbox.progress.begin(format!("waiting for the cache of {}", plugin.label));
-            Scratch::open(&sandbox.cache, &grant.workspace.view, plugin, &grant.settings)
+            Scratch::open(
+                &sandbox.cache,
+                &grant.workspace.view,
+                plugin,
+                &grant.settings,
+                purpose == Purpose::ColdQuery,
+            )
         };
-        let scratch = (purpose == Purpose::Query).then(open).flatten();
+        let scratch = (purpose != Purpose::Describe).then(open).flatten();
         let state = State::new(plugin, grant, scratch.as_ref().map(|it| it.folder.as_path()));
         let mut store = Store::new(linked.engine(), state);
         store.limiter(|state| &mut state.memory);
@@ -181,8 +189,7 @@ impl Instance {
         call: impl AsyncFnOnce(&mut Store<State>, Option<&bindings::Plugin>) -> wasmtime::Result<T>,
     ) -> Result<T, Diagnostic> {
         let state = self.store.data_mut();
-        let (clock, limits) = (state.grant.clock.clone(), &state.grant.limits);
-        let limits = if phase == Phase::Discover { limits.for_preparing() } else { limits.clone() };
+        let (clock, limits) = (state.grant.clock.clone(), phase.limits(&state.grant.limits));
         (state.phase, state.memory.has_refused) = (phase, false);
         state.filesystem.set_cache_writable(phase == Phase::Discover);
 
@@ -198,7 +205,7 @@ impl Instance {
         drop(running);
 
         let fuel = limits.fuel - self.store.get_fuel().unwrap_or(0);
-        self.trace.calls.push(Call { name, time: started.elapsed(), fuel });
+        self.trace.calls.push(Call { phase, time: started.elapsed(), fuel });
         result.map_err(|error| {
             self.trace.backtrace = error.downcast_ref::<WasmBacktrace>().map(ToString::to_string);
             self.failed(failure::stopped(self.store.data(), &error, limits.fuel))

@@ -22,6 +22,7 @@ pub use bindings::{Info, Query, Retrieval};
 pub use clock::{Clock, Supervised};
 pub use inspect::MAX_COMPONENT_BYTES;
 pub use instance::{Instance, Purpose, Trace};
+pub use state::Phase;
 
 use crate::answer::{Code, Diagnostic};
 use crate::limits::Limits;

@@ -40,13 +40,19 @@ struct Record<'a> {
 
 impl Scratch {
     /// Waits for any other process that is running the same `discover`.
-    pub fn open(cache: &Cache, view: &View, plugin: &Plugin, settings: &str) -> Option<Self> {
+    pub fn open(
+        cache: &Cache,
+        view: &View,
+        plugin: &Plugin,
+        settings: &str,
+        must_be_empty: bool,
+    ) -> Option<Self> {
         let (entry, hash) = plugin.script.as_ref().map_or(("", ""), |it| (&it.entry, &it.sha256));
         let key = storage::key(&[plugin.sha256.as_str(), entry, hash, settings].map(str::as_bytes));
         let cached = cache.project_entry(view.root(), &key).and_then(|entry| {
             let (lock, folder) = (entry.lock()?, entry.path.join(FILES));
             let is_empty = folder.is_dir() && storage::children(&folder).next().is_none();
-            if !is_empty && !is_sound(&entry.path, view) {
+            if !is_empty && (must_be_empty || !is_sound(&entry.path, view)) {
                 entry.remove_except(|_| false);
                 cache.attempt(std::fs::create_dir(&folder))?;
             }

@@ -11,6 +11,7 @@ use super::filesystem::{self, Filesystem};
 use super::memory::MemoryLimiter;
 use super::output::Output;
 use super::{Grant, Plugin};
+use crate::limits::Limits;
 use crate::storage::MIB;
 use crate::workspace::view::{Skipped, WORKSPACE};
 
@@ -28,6 +29,10 @@ pub enum Phase {
 }
 
 impl Phase {
+    pub fn limits(self, limits: &Limits) -> Limits {
+        if self == Self::Discover { limits.for_preparing() } else { limits.clone() }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Describe => "describe",

@@ -89,7 +89,9 @@ fn a_request_for_a_password_never_prompts() {
     let server = Server::http(&mut scene, Http { needs_password: true, ..Http::default() });
     scene.write("../ask.txt", "#!/bin/sh\ntouch \"$HOME/asked\"");
     Outcome::of(scene.program("install").args(["../ask.txt", "../ask"])).succeeds();
-    ["GIT_ASKPASS", "SSH_ASKPASS"].into_iter().for_each(|variable| scene.set(variable, scene.base.join("ask")));
+    ["GIT_ASKPASS", "SSH_ASKPASS"]
+        .into_iter()
+        .for_each(|variable| scene.set(variable, scene.base.join("ask")));
     is_refused(&scene, &format!("{}/team/plugins", server.url), &[], "sign-in is needed");
     assert!(!scene.base.join("home/asked").exists());
 

@@ -94,7 +94,9 @@ fn the_configured_global_ignore_file_counts() {
 #[test]
 fn outside_git_only_our_own_ignore_files_count() {
     let scene = with_empty_files(&["a.txt", "b.txt", "c.txt"]);
-    [(".gitignore", "*"), (".ignore", "b.txt"), (".proagentignore", "c.txt")].into_iter().for_each(|(path, text)| scene.write(path, text));
+    [(".gitignore", "*"), (".ignore", "b.txt"), (".proagentignore", "c.txt")]
+        .into_iter()
+        .for_each(|(path, text)| scene.write(path, text));
     assert_eq!(without_ignore_files(visible(&scene)), ["a.txt"]);
 }
 

@@ -1,6 +1,7 @@
 //! Drives the real binary with real components, real git and real servers on loopback.
 
 mod approvals;
+mod authors;
 mod budget;
 mod cache;
 mod commands;
@@ -11,6 +12,7 @@ mod git_sources;
 mod history;
 mod ignore_rules;
 mod index;
+mod javascript;
 mod library;
 mod loading;
 mod real_trees;

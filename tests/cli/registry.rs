@@ -33,7 +33,9 @@ fn every_entry_is_true_to_its_plugin() {
             scene.write("proagent.toml", "[[framework]]\nspec = 'copy.wasm'");
             let described = scene.run_line("context frameworks --json").json()[0].clone();
             assert_eq!(described["name"], format!("external-{name}"));
-            ["version", "description", "capabilities"].into_iter().for_each(|key| assert_eq!(described[key], entry[key], "{name}"));
+            ["version", "description", "capabilities"]
+                .into_iter()
+                .for_each(|key| assert_eq!(described[key], entry[key], "{name}"));
         }
     }
     let registry: toml_edit::DocumentMut =

@@ -51,13 +51,7 @@ fn secrets_do_not_exist() {
     assert_hidden(&scene, &secrets);
     assert_hidden(
         &scene,
-        &[
-            ".git",
-            ".git/config",
-            "./app/../.env",
-            "app//.env.production",
-            ".Env",
-        ],
+        &[".git", ".git/config", "./app/../.env", "app//.env.production", ".Env"],
     );
     assert_eq!(paths(&scene.ask("walrus")), ["app/main.py", ".env.example"]);
 }

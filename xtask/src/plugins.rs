@@ -10,7 +10,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 
-use crate::{repository, run};
+use crate::{repository, run, sorted_children};
 
 const TARGET: &str = "wasm32-wasip2";
 const RUST_WORKSPACE: &str = "example-plugins";
@@ -19,8 +19,23 @@ const RUST_WORKSPACE: &str = "example-plugins";
 const RUST_INPUTS: [&str; 4] =
     ["wit", "sdk/rust", "example-plugins/Cargo.toml", "example-plugins/Cargo.lock"];
 
+/// What the JavaScript runtime is built from, within `sdk/js`.
+const JAVASCRIPT_INPUTS: [&str; 10] = [
+    "../../wit",
+    ".cargo",
+    "Cargo.lock",
+    "Cargo.toml",
+    "build.rs",
+    "js",
+    "package-lock.json",
+    "package.json",
+    "scripts",
+    "src",
+];
+
 /// These never reach a built guest.
-const NOT_INPUTS: [&str; 6] = ["target", "node_modules", "dist", "tests", "tests.rs", "README.md"];
+const NOT_INPUTS: [&str; 7] =
+    ["target", "template", "node_modules", "dist", "tests", "tests.rs", "README.md"];
 
 struct Guest {
     package: String,
@@ -50,6 +65,13 @@ fn guests() -> Result<Vec<Guest>> {
             }
         }
     }
+    let runtime = root.join("sdk/js");
+    guests.push(Guest {
+        package: "proagent-js".into(),
+        inputs: JAVASCRIPT_INPUTS.iter().map(|input| runtime.join(input)).collect(),
+        workspace: runtime,
+        output: root.join("assets/plugins/javascript.wasm"),
+    });
     Ok(guests)
 }
 
@@ -63,6 +85,11 @@ pub fn rebuild(all: bool) -> Result<()> {
 
 impl Guest {
     fn build(&self) -> Result<()> {
+        if self.workspace.join("package.json").exists() {
+            for arguments in [["ci", "--ignore-scripts"], ["run", "build"]] {
+                run(Command::new("npm").current_dir(&self.workspace).args(arguments))?;
+            }
+        }
         let target_folder = repository().join("target/guests");
         run(Command::new("cargo")
             .current_dir(&self.workspace)
@@ -109,13 +136,6 @@ fn add_to_hash(hash: &mut Sha256, path: &Path) -> Result<()> {
     hash.update(path.strip_prefix(repository())?.to_string_lossy().replace('\\', "/"));
     hash.update(Sha256::digest(fs::read(path)?));
     Ok(())
-}
-
-fn sorted_children(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut children =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    children.sort();
-    Ok(children)
 }
 
 #[cfg(test)]

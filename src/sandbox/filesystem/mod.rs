@@ -21,7 +21,7 @@ use wasmtime_wasi::p2::{FsError, FsResult};
 use super::Script;
 use super::state::{Phase, State};
 use crate::text::one_line;
-use crate::workspace::view::{Absent, Found, Meta, Mount, Reach, View};
+use crate::workspace::view::{Absent, Found, Meta, Mount, Reach, View, normalise};
 use quota::Quota;
 
 pub const CACHE: &str = "/cache";
@@ -147,6 +147,12 @@ impl ViewFolder {
     fn join(&self, path: &str) -> String {
         if self.path.is_empty() { path.into() } else { format!("{}/{path}", self.path) }
     }
+
+    /// How a message names `path`, which may lead out of the mount.
+    fn cite(&self, path: &str) -> String {
+        let whole = format!("{}/{}", self.mount.guest_path, self.join(path));
+        normalise(&whole).filter(|path| !path.is_empty()).unwrap_or(whole)
+    }
 }
 
 impl State {
@@ -211,7 +217,7 @@ impl State {
         path: &str,
     ) -> FsResult<Arc<Quota>> {
         let target = match self.view_folder(handle)? {
-            Some(folder) => folder.mount.cite(&folder.join(path)),
+            Some(folder) => folder.cite(path),
             None if self.filesystem.view_files.contains_key(&handle.rep()) => "an open file".into(),
             None => match self.filesystem.quota.as_ref().filter(|quota| quota.begin_write()) {
                 Some(quota) => return Ok(quota.clone()),

@@ -59,7 +59,13 @@ impl<'a> Remote<'a> {
             gix::ThreadSafeRepository::init_opts(folder, kind, Default::default(), options);
         let mut repository = created.map_err(|error| describe(&error))?.to_thread_local();
         forbid_ssh_prompts(&mut repository).map_err(|error| describe(&error))?;
-        Ok(Self { repository, spec, max_bytes, interrupt, was_asked_to_sign_in: AtomicBool::new(false) })
+        Ok(Self {
+            repository,
+            spec,
+            max_bytes,
+            interrupt,
+            was_asked_to_sign_in: AtomicBool::new(false),
+        })
     }
 
     /// Returns the commit, and the ref and subfolder that the spec turned out to name.
@@ -144,7 +150,8 @@ impl<'a> Remote<'a> {
         let config = self.repository.config_snapshot();
         let ask_helpers = |url| {
             let (mut helpers, request, _) = config.credential_helpers(url)?;
-            let no_prompt = gix::prompt::Options { askpass: None, mode: gix::prompt::Mode::Disable };
+            let no_prompt =
+                gix::prompt::Options { askpass: None, mode: gix::prompt::Mode::Disable };
             helpers.invoke(request, no_prompt)
         };
         let Some((username, password)) = typed else { return ask_helpers(url) };
@@ -153,7 +160,8 @@ impl<'a> Remote<'a> {
         if let Some(Ok(Some(helped))) = password.is_empty().then(|| ask_helpers(url)) {
             return Ok(Some(helped));
         }
-        let credentials = Credentials::UsernamePassword { username, password, oauth_refresh_token: None };
+        let credentials =
+            Credentials::UsernamePassword { username, password, oauth_refresh_token: None };
         Ok(Some(Outcome { credentials, next: context.clone().into() }))
     }
 
@@ -170,7 +178,8 @@ impl<'a> Remote<'a> {
         } else if says("status 404")
             || says("not appear to be a git")
             || says("not exported")
-            || says("not a git") || says("is a valid git directory")
+            || says("not a git")
+            || says("is a valid git directory")
         {
             format!("there is no such repository, or it is private ({detail})")
         } else if self.was_asked_to_sign_in.load(Ordering::Relaxed)

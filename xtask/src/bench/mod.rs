@@ -1,0 +1,154 @@
+//! Measures proagent beside what it competes with. Each pair runs in turns, so that a busy
+//! machine slows both alike.
+
+mod large_tree;
+mod plugins;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{repository, run};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// An unpacked Django 3.1, for the guest reads and the full-text adapter
+    #[arg(long, value_name = "PATH")]
+    django: Option<PathBuf>,
+
+    /// A large git work tree, for the index. Ten of its files are edited and restored.
+    #[arg(long, value_name = "PATH")]
+    large: Option<PathBuf>,
+}
+
+struct Bench {
+    /// Holds the cache, the approvals and the small projects.
+    scratch: tempfile::TempDir,
+}
+
+pub fn bench(options: &Options) -> Result<()> {
+    run(Command::new("cargo").current_dir(repository()).args([
+        "build",
+        "--release",
+        "--bin",
+        "proagent",
+    ]))?;
+    let bench = Bench { scratch: tempfile::tempdir()? };
+    println!(
+        "| Work | proagent | Compared with | Ratio | Target |\n| --- | --- | --- | --- | --- |"
+    );
+    plugins::start_up(&bench)?;
+    if let Some(django) = &options.django {
+        plugins::guest_reads(&bench, django)?;
+        plugins::full_text_adapter(&bench, django)?;
+    }
+    options.large.iter().try_for_each(|tree| large_tree::measure(&bench, tree))
+}
+
+impl Bench {
+    fn path(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    /// `wrapper` is a program to run it under, with its arguments.
+    fn query(&self, wrapper: &[&str], project: &Path, framework: &Path, task: &str) -> Command {
+        let binary = repository().join("target/release/proagent");
+        let mut words = wrapper.iter().map(Path::new).chain([binary.as_path()]);
+        let mut command = Command::new(words.next().unwrap_or(&binary));
+        command.args(words).current_dir(project).env("PROAGENT_CACHE_DIR", self.path("cache"));
+        command.env("PROAGENT_STATE_DIR", self.path("state"));
+        command.args(["context", "--json", "--strict", "--root", ".", "--context-framework"]);
+        command.arg(framework).args(["--", task]);
+        command
+    }
+
+    /// Forgets every index and `/cache`, but keeps the compiled code.
+    fn forget_projects(&self) -> Result<()> {
+        Ok(fs::remove_dir_all(self.path("cache/v1/projects"))?)
+    }
+}
+
+/// Runs a command, and returns its seconds and what it printed.
+fn timed(command: &mut Command) -> Result<(f64, String)> {
+    let started = Instant::now();
+    let output = command
+        .stdin(Stdio::null())
+        .output()
+        .with_context(|| format!("cannot start {command:?}"))?;
+    let (seconds, printed) =
+        (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout));
+    ensure!(
+        output.status.success(),
+        "{command:?} failed: {printed}{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok((seconds, printed.into_owned()))
+}
+
+/// The seconds of a query, which must find something.
+fn answered(command: &mut Command) -> Result<f64> {
+    let (seconds, printed) = timed(command)?;
+    ensure!(!snippets(&printed, "path")?.is_empty(), "{command:?} found nothing");
+    Ok(seconds)
+}
+
+fn snippets(printed: &str, key: &str) -> Result<Vec<String>> {
+    let answers: serde_json::Value = serde_json::from_str(printed)?;
+    let snippets = answers[0]["snippets"].as_array().context("no snippets")?;
+    Ok(snippets.iter().filter_map(|snippet| snippet[key].as_str().map(String::from)).collect())
+}
+
+/// The medians of two measurements, after one unmeasured turn each.
+fn in_turns(
+    turns: usize,
+    mut ours: impl FnMut() -> Result<f64>,
+    mut theirs: impl FnMut() -> Result<f64>,
+) -> Result<(f64, f64)> {
+    let pairs = (0..=turns).map(|_| Ok((ours()?, theirs()?))).collect::<Result<Vec<_>>>()?;
+    let (ours, theirs) = pairs.into_iter().skip(1).unzip();
+    Ok((median(ours), median(theirs)))
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn time(seconds: f64) -> String {
+    if seconds < 1.0 { format!("{:.1} ms", seconds * 1000.0) } else { format!("{seconds:.2} s") }
+}
+
+fn row(work: &str, (ours, theirs): (f64, f64), rival: &str, target: &str) {
+    let (ours_shown, theirs_shown) = (time(ours), time(theirs));
+    println!(
+        "| {work} | {ours_shown} | {rival}: {theirs_shown} | {:.3} | {target} |",
+        ours / theirs
+    );
+}
+
+/// The files below `path`, without `.git` and links, in order.
+fn files_below(path: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for child in crate::sorted_children(path)? {
+        let kind = child.symlink_metadata()?;
+        if kind.is_dir() && !child.ends_with(".git") {
+            files.extend(files_below(&child)?);
+        } else if kind.is_file() {
+            files.push(child);
+        }
+    }
+    Ok(files)
+}
+
+/// Copies every `step`th file.
+fn copy_tree(from: &Path, to: &Path, step: usize) -> Result<()> {
+    for file in files_below(from)?.iter().step_by(step) {
+        let copy = to.join(file.strip_prefix(from)?);
+        fs::create_dir_all(copy.parent().unwrap_or(to))?;
+        fs::copy(file, copy)?;
+    }
+    Ok(())
+}
