@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -26,8 +27,11 @@ class SandboxTest(unittest.TestCase):
         cls.call("git", "init")
         cls.call("git", "add", ".")
         cls.call("git", "-c", "user.name=test", "-c", "user.email=test", "commit", "-m", "Start")
+        # The build writes bytecode beside the sources, so it gets copies.
+        shutil.copytree(SDK / "proagent_sdk", scratch / "guest/proagent_sdk")
+        shutil.copy(TESTS / "probe.py", scratch / "guest")
         build = ["componentize-py", "-d", WIT, "-w", "plugin", "componentize", "probe"]
-        cls.call(*build, "-p", TESTS, "-p", SDK, "-o", "probe.wasm")
+        cls.call(*build, "-p", scratch / "guest", "-o", "probe.wasm")
 
     @classmethod
     def call(cls, *command):
