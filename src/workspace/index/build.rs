@@ -13,28 +13,30 @@ use super::words::Analyzer;
 use crate::workspace::view::{File, Meta, View};
 
 pub struct Built {
-    /// Their places still lack the shard's id.
-    pub files: Vec<FileRecord>,
+    /// By position in the view's listing. Their places still lack the shard's id.
+    pub files: Vec<(usize, FileRecord)>,
     /// None if no file had any text.
     pub shard: Option<Unsaved>,
 }
 
-pub fn shard(view: &View, files: &[&File], on_file: impl Fn()) -> Result<Built> {
-    let (mut builder, mut analyzer) = (Builder::new()?, Analyzer::new());
-    let (mut records, mut documents) = (Vec::with_capacity(files.len()), 0);
-    for file in files {
+pub fn shard(view: &View, files: &[usize], on_file: impl Fn()) -> Result<Built> {
+    let (mut builder, mut analyzer) = (Builder::default(), Analyzer::new());
+    let mut records = Vec::with_capacity(files.len());
+    for &position in files {
+        let file = &view.listing().files[position];
         on_file();
         let (mut record, bytes) = read(view, file);
         if let Some(document) = bytes.and_then(|bytes| Document::new(&file.path, bytes)) {
-            let (terms, words) = document.terms(&mut analyzer);
-            builder.add(&terms)?;
+            let words = document.index(&mut analyzer, &mut builder);
             let role = Role::of(&file.path, &document.text);
-            record.state = State::Indexed(Place { shard: 0, document: documents, words, role });
-            documents += 1;
+            record.state =
+                State::Indexed(Place { shard: 0, document: builder.documents, words, role });
+            builder.documents += 1;
         }
-        records.push(record);
+        records.push((position, record));
     }
-    Ok(Built { files: records, shard: (documents > 0).then(|| builder.finish()).transpose()? })
+    let shard = (builder.documents > 0).then(|| builder.finish()).transpose()?;
+    Ok(Built { files: records, shard })
 }
 
 /// Returns the file's bytes, and the record that holds unless they turn out to be text.
@@ -48,12 +50,12 @@ pub fn read(view: &View, file: &File) -> (FileRecord, Option<Vec<u8>>) {
             stamp = stamp.filter(|_| error.kind() == io::ErrorKind::FileTooLarge);
             let state = match error.kind() {
                 io::ErrorKind::NotFound => State::Absent,
-                _ => State::Skipped(error.to_string()),
+                _ => State::Skipped(error.to_string().into()),
             };
             (hash(format!("\0{error}").as_bytes()), state)
         }
     };
-    (FileRecord { path: file.path.clone(), stamp, content, state }, bytes.ok())
+    (FileRecord { stamp, content, state }, bytes.ok())
 }
 
 fn hash(bytes: &[u8]) -> Hash {

@@ -5,9 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::shard::{Field, Terms};
-use super::words::{Analyzer, each_word, fold};
+use super::shard::{Builder, Field};
+use super::words::{Analyzer, each_word, name_term};
 use super::{outline, role};
 use crate::storage::MIB;
 
@@ -60,6 +61,13 @@ impl<'a> Document<'a> {
         })
     }
 
+    /// Much quicker than `str::lines`, and the text has no CRLF.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        let mut start = 0;
+        let ends = memchr::memchr_iter(b'\n', self.text.as_bytes()).chain([self.text.len()]);
+        ends.map(move |end| &self.text[std::mem::replace(&mut start, end + 1)..end])
+    }
+
     pub fn is_prose(&self) -> bool {
         role::is_prose(self.path)
     }
@@ -67,42 +75,39 @@ impl<'a> Document<'a> {
     /// The index of each line that defines a name or is a heading, with that name or title.
     pub fn outline(&self) -> Vec<(usize, &str)> {
         if self.is_prose() {
-            return outline::headings(&self.text.lines().collect::<Vec<_>>());
+            return outline::headings(&self.lines().collect::<Vec<_>>());
         }
-        let lines = self.text.lines().enumerate();
+        let lines = self.lines().enumerate();
         lines.filter_map(|(index, line)| Some((index, outline::definition(line)?))).collect()
     }
 
-    /// Returns the terms, and the length in words.
-    pub fn terms(&self, analyzer: &mut Analyzer) -> (Terms, u32) {
-        let mut terms = Terms::default();
-        let mut add = |terms: &mut Terms, field, word: &str, count| {
-            analyzer.each_term(word, |term, _| terms.add(field, term, count));
-        };
-
+    /// Adds the terms to the builder's current document, and returns the length in words.
+    pub fn index(&self, analyzer: &mut Analyzer, builder: &mut Builder) -> u32 {
+        // Keyed by hash, because comparing the words themselves would take as long again.
         let mut counts =
-            FxHashMap::with_capacity_and_hasher(self.text.len() / 48, Default::default());
+            FxHashMap::with_capacity_and_hasher(self.text.len() / 40, Default::default());
         let mut length = 0;
         each_word(&self.text, |word| {
-            *counts.entry(word).or_insert(0) += 1;
+            counts.entry(xxh3_64(word.as_bytes())).or_insert((word, 0)).1 += 1;
             length += 1;
         });
-        for (word, count) in counts {
-            add(&mut terms, Field::Body, word, count);
+        for (word, count) in counts.into_values() {
+            analyzer.each_term(word, |term| builder.add(Field::Body, term, count));
         }
 
-        let is_prose = self.is_prose();
-        for (_, name) in self.outline() {
-            each_word(name, |word| add(&mut terms, Field::Outline, word, 1));
-            if !is_prose {
-                terms.add(Field::Defines, &fold(name), 1);
+        if !self.is_prose() {
+            self.outline()
+                .iter()
+                .for_each(|(_, name)| builder.add(Field::Defines, name_term(name), 1));
+            for list in outline::export_lists(&self.text) {
+                each_word(list, |name| builder.add(Field::Exports, name_term(name), 1));
             }
         }
-
         let (folders, name) = self.path.rsplit_once('/').unwrap_or(("", self.path));
-        each_word(folders, |word| add(&mut terms, Field::Folder, word, 1));
-        each_word(subject(folders, name), |word| add(&mut terms, Field::Name, word, 1));
-        (terms, length)
+        for (field, text) in [(Field::Folder, folders), (Field::Name, subject(folders, name))] {
+            each_word(text, |word| analyzer.each_term(word, |term| builder.add(field, term, 1)));
+        }
+        length
     }
 }
 

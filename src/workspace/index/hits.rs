@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::document::{self, Document};
 use super::rank::{Candidate, Ranking, saturated};
 use super::task::Task;
-use super::words::{Analyzer, each_word, fold};
+use super::words::{Analyzer, each_word, name_term};
 use super::{passages, weights};
 use crate::workspace::view::View;
 
@@ -63,7 +63,7 @@ impl Matcher<'_> {
         let Some(document) = bytes.ok().and_then(|bytes| Document::new(&file.path, bytes)) else {
             return Vec::new();
         };
-        let lines: Vec<&str> = document.text.lines().collect();
+        let lines: Vec<&str> = document.lines().collect();
         let outline = document.outline();
         let matches = self.matches(&lines);
         let in_path: Vec<usize> = self.matches(&[&file.path]).into_iter().map(|it| it.1).collect();
@@ -108,9 +108,8 @@ impl Matcher<'_> {
             each_word(line, |word| {
                 let terms = known.entry(word).or_insert_with(|| {
                     let mut terms = Vec::new();
-                    self.analyzer.each_term(word, |term, _| {
-                        terms.extend(self.task.terms.get_index_of(term))
-                    });
+                    self.analyzer
+                        .each_term(word, |term| terms.extend(self.task.terms.get_index_of(&term)));
                     terms
                 });
                 matches.extend(terms.iter().map(|&term| (index, term)));
@@ -147,13 +146,14 @@ impl Matcher<'_> {
             passage.terms.push(term);
         }
 
-        let (mut best_line, mut best_head, mut best_name) = (0.0, 0.0f32, 0.0);
+        let (mut best_line, mut best_name) = (0.0, 0.0);
         for on_line in matches.chunk_by(|a, b| a.0 == b.0) {
             let line = on_line[0].0;
             let mut worth: f32 = distinct(on_line).into_iter().map(|(term, _)| value(term)).sum();
             if let Some(&(_, name)) = within(outline, &(line..line + 1)).first() {
-                best_head = best_head.max(worth);
-                let wanted = self.task.names.get_full(&fold(name)).filter(|_| is_code);
+                // Of two lines with the same words, a heading or a definition says more.
+                worth *= 1.5;
+                let wanted = self.task.names.get_full(&name_term(name)).filter(|_| is_code);
                 if let Some((index, _, want)) = wanted {
                     let is_same_case = want.spelling == name;
                     let name_value =
@@ -168,7 +168,7 @@ impl Matcher<'_> {
                 (best_line, passage.focus) = (worth, line);
             }
         }
-        passage.score += *weights::OUTLINE * best_head + best_name;
+        passage.score += best_name;
         passage
     }
 

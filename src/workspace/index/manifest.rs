@@ -1,21 +1,19 @@
 //! The list of what the index holds. Replacing this one file is what commits an update.
+//!
+//! It has the shards' records, then a path and a record for each file, in path order. Every query
+//! goes through all of it, so it is read as a stream and its paths are never copied.
 
+use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::role::Role;
+use crate::storage;
 
 /// The name carries the format version. Raise it with any change to the records or to the terms
 /// that a file gives, and older indexes are built again.
 pub const FILE_NAME: &str = "manifest-1";
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct Manifest {
-    pub shards: Vec<ShardRecord>,
-    /// Sorted by path.
-    pub files: Vec<FileRecord>,
-}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ShardRecord {
@@ -30,7 +28,6 @@ pub struct ShardRecord {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct FileRecord {
-    pub path: String,
     /// None if the stamp cannot be trusted to change, so that the file must be read next time.
     pub stamp: Option<Hash>,
     pub content: Hash,
@@ -44,7 +41,7 @@ pub type Hash = [u8; 8];
 pub enum State {
     Indexed(Place),
     /// Holds the cause.
-    Skipped(String),
+    Skipped(Box<str>),
     /// It vanished, or turned out to be a secret.
     Absent,
 }
@@ -66,21 +63,33 @@ impl FileRecord {
     }
 }
 
+#[derive(Default)]
+pub struct Manifest(Vec<u8>);
+
 impl Manifest {
     /// A missing or damaged manifest is an empty one.
     pub fn read(folder: &Path) -> Self {
-        let bytes = crate::storage::read_sealed(&folder.join(FILE_NAME));
-        bytes.and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_default()
+        Self(storage::read_sealed(&folder.join(FILE_NAME)).unwrap_or_default())
     }
 
-    /// The files may be in any order while an update is under way; they are sorted here.
-    pub fn write(&mut self, folder: &Path) -> std::io::Result<()> {
-        self.sort();
-        let bytes = postcard::to_stdvec(self).map_err(std::io::Error::other)?;
-        crate::storage::write_sealed(&folder.join(FILE_NAME), &bytes)
+    pub fn records(&self) -> (Vec<ShardRecord>, impl Iterator<Item = (&[u8], FileRecord)>) {
+        let (shards, mut rest) = postcard::take_from_bytes(&self.0).unwrap_or_default();
+        let files = std::iter::from_fn(move || {
+            let file;
+            (file, rest) = postcard::take_from_bytes(rest).ok()?;
+            Some(file)
+        });
+        (shards, files)
     }
 
-    pub fn sort(&mut self) {
-        self.files.sort_by(|a, b| a.path.cmp(&b.path));
+    pub fn write<'a>(
+        folder: &Path,
+        shards: &[ShardRecord],
+        mut files: impl Iterator<Item = (&'a str, &'a FileRecord)>,
+    ) -> io::Result<()> {
+        let bytes = postcard::to_stdvec(shards).and_then(|bytes| {
+            files.try_fold(bytes, |bytes, file| postcard::to_extend(&file, bytes))
+        });
+        storage::write_sealed(&folder.join(FILE_NAME), &bytes.map_err(io::Error::other)?)
     }
 }

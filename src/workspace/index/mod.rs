@@ -15,6 +15,7 @@ mod plan;
 mod rank;
 mod role;
 mod shard;
+mod snapshot;
 mod task;
 mod update;
 mod weights;
@@ -32,8 +33,9 @@ use super::view::{Skipped, View};
 use crate::locked;
 use crate::progress::Progress;
 use crate::storage::Cache;
+use snapshot::Snapshot;
 use task::Task;
-use update::{Snapshot, Start};
+use update::Start;
 
 pub struct Index {
     cache: Cache,
@@ -48,7 +50,7 @@ impl Index {
 
     /// Brings the index up to date, unless that is done, and returns what it had to leave out.
     pub fn prepare(&self, view: &View) -> Result<Skipped> {
-        Ok(self.snapshot(view, Start::Stored)?.skipped())
+        Ok(self.snapshot(view, Start::Stored)?.skipped(&view.listing().files))
     }
 
     /// The matching passages of the best `files` files.
@@ -57,8 +59,10 @@ impl Index {
         let rank = |start| {
             let snapshot = self.snapshot(view, start)?;
             // tantivy trusts its files, and may panic on damage that leaves their times alone.
-            catch_unwind(AssertUnwindSafe(|| rank::files(&snapshot, &task, scopes, files)))
-                .unwrap_or_else(|_| Err(anyhow!("the index is damaged")))
+            catch_unwind(AssertUnwindSafe(|| {
+                rank::files(&snapshot, &view.listing().files, &task, scopes, files)
+            }))
+            .unwrap_or_else(|_| Err(anyhow!("the index is damaged")))
         };
         let ranking = rank(Start::Stored).or_else(|_| rank(Start::Afresh))?;
         Ok(hits::best(view, &task, &ranking, files))

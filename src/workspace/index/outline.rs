@@ -1,6 +1,8 @@
 //! Finds the lines that define a name, from habits that most languages share rather than from a
 //! grammar for each.
 
+use super::words::IS_WORD_BYTE;
+
 /// Words that may stand before the one that introduces a definition.
 const MODIFIERS: &[&str] = &[
     "abstract",
@@ -80,14 +82,16 @@ pub fn definition(line: &str) -> Option<&str> {
     if code.len() > MAX_LINE_BYTES {
         return None;
     }
-    let is_top_level = line.starts_with(code);
+    let is_top_level = !line.starts_with([' ', '\t']);
     let start = match code.as_bytes() {
         [b'#', ..] if code.starts_with("#define") => &code[1..],
         [b'(', ..] if code.starts_with("(def") => &code[1..],
         _ => code,
     };
     let (mut word, mut rest) = take_name(start)?;
-    if STATEMENTS.contains(&word) {
+    // Most lines are plain statements, and are not worth comparing with every keyword.
+    let is_assignment_or_call = code.ends_with(';') && take_name(rest).is_none() && word != "pub";
+    if is_assignment_or_call && !is_top_level || STATEMENTS.contains(&word) {
         return None;
     }
     let mut is_exported = false;
@@ -170,12 +174,37 @@ fn is_name_char(c: char) -> bool {
 
 /// The name that `text` begins with, and what follows it.
 fn take_name(text: &str) -> Option<(&str, &str)> {
-    let (name, rest) = text.split_at(text.find(|c| !is_name_char(c)).unwrap_or(text.len()));
-    name.starts_with(|c: char| !c.is_ascii_digit()).then(|| (name, rest.trim_ascii_start()))
+    let length =
+        text.bytes().take_while(|&byte| IS_WORD_BYTE[byte as usize] || byte == b'$').count();
+    let (name, rest) = text.split_at(length);
+    name.bytes()
+        .next()
+        .is_some_and(|first| !first.is_ascii_digit())
+        .then(|| (name, rest.trim_ascii_start()))
 }
 
 fn skip_group(text: &str) -> Option<&str> {
     Some(text.strip_prefix('(')?.split_once(')')?.1.trim_ascii_start())
+}
+
+/// The text of each statement that exports names without defining them.
+pub fn export_lists(text: &str) -> impl Iterator<Item = &str> {
+    const FORMS: [(&str, u8); 4] = [
+        ("\npub use ", b';'),
+        ("\nexport {", b'}'),
+        ("\nexport type {", b'}'),
+        ("\n__all__ = [", b']'),
+    ];
+    FORMS.into_iter().flat_map(move |(opening, closing)| {
+        let mut rest = text;
+        std::iter::from_fn(move || {
+            rest =
+                &rest[memchr::memmem::find(rest.as_bytes(), opening.as_bytes())? + opening.len()..];
+            let list;
+            (list, rest) = rest.split_at(memchr::memchr(closing, rest.as_bytes())?);
+            Some(list)
+        })
+    })
 }
 
 /// The index and title of each heading in Markdown, reStructuredText or AsciiDoc.

@@ -1,13 +1,12 @@
 //! Compares the stored index with the view, and decides which files to index.
 
-use std::collections::HashMap;
-
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::build;
 use super::manifest::{FileRecord, ShardRecord, State};
-use super::update::Snapshot;
-use crate::workspace::view::{File, View};
+use super::snapshot::Snapshot;
+use super::{build, document};
+use crate::workspace::view::View;
 
 /// Each update adds a shard, and each shard slows a query. Past this many more than the text
 /// needs, the smallest are indexed again as one.
@@ -16,66 +15,69 @@ const SPARE_SHARDS: usize = 12;
 /// About half of what a full shard holds.
 const WORDS_PER_SHARD: u64 = 1_000_000;
 
-pub struct Plan<'a> {
-    pub to_index: Vec<&'a File>,
+pub struct Plan {
+    /// Positions in the view's listing.
+    pub to_index: Vec<usize>,
     pub changes_manifest: bool,
 }
 
-/// Leaves in `snapshot` only what still holds. `files` are sorted by path.
-pub fn plan<'a>(view: &View, files: &[&'a File], snapshot: &mut Snapshot) -> Plan<'a> {
-    let stored = std::mem::take(&mut snapshot.manifest.files);
-    let mut kept = Vec::with_capacity(stored.len());
-    let (mut doubtful, mut to_index, mut gone) = (Vec::new(), Vec::new(), Vec::new());
-
-    let mut stored = stored.into_iter().peekable();
-    for &file in files {
-        gone.extend(std::iter::from_fn(|| stored.next_if(|record| record.path < file.path)));
-        match stored.next_if(|record| record.path == file.path) {
-            Some(record) if record.stamp == Some(file.meta.stamp().to_le_bytes()) => {
-                kept.push((file, record))
+/// Gives `snapshot` the `stored` records that still hold, and takes away the shards that do not.
+pub fn plan<'a>(
+    view: &View,
+    stored: impl Iterator<Item = (&'a [u8], FileRecord)>,
+    snapshot: &mut Snapshot,
+) -> Plan {
+    let listing = &view.listing().files;
+    let (mut stored, mut doubtful, mut gone) = (stored.peekable(), Vec::new(), Vec::new());
+    snapshot.files.reserve_exact(listing.len());
+    for (position, file) in listing.iter().enumerate() {
+        let record = loop {
+            let Some((path, record)) = stored.next_if(|it| it.0 <= file.path.as_bytes()) else {
+                break None;
+            };
+            if path == file.path.as_bytes() {
+                break Some(record);
             }
-            Some(record) => doubtful.push((file, record)),
-            None => to_index.push(file),
+            gone.push(path);
+        };
+        if record.as_ref().is_some_and(|it| it.stamp != Some(file.meta.stamp().to_le_bytes())) {
+            doubtful.push(position);
         }
+        snapshot.files.push(record);
     }
-    gone.extend(stored);
+    gone.extend(stored.map(|(path, _)| path));
     let mut changes_manifest = !gone.is_empty();
-    let mut must_forget = gone.iter().any(|record| view.hides(&record.path).is_some());
+    let mut must_forget =
+        gone.iter().any(|path| view.hides(&String::from_utf8_lossy(path)).is_some());
 
     // A branch switch or a `touch` changes many stamps and few contents.
-    let fresh: Vec<_> = doubtful.par_iter().map(|(file, _)| build::read(view, file).0).collect();
-    for ((file, record), fresh) in doubtful.into_iter().zip(fresh) {
-        if fresh.content == record.content {
-            changes_manifest |= fresh.stamp != record.stamp;
-            kept.push((file, FileRecord { stamp: fresh.stamp, ..record }));
-        } else {
-            must_forget |= fresh.state == State::Absent;
-            to_index.push(file);
+    let fresh: Vec<_> = doubtful.par_iter().map(|&it| build::read(view, &listing[it]).0).collect();
+    for (position, fresh) in doubtful.into_iter().zip(fresh) {
+        let edited = snapshot.files[position].take_if(|record| record.content != fresh.content);
+        must_forget |= edited.is_some() && fresh.state == State::Absent;
+        if let Some(record) = &mut snapshot.files[position] {
+            changes_manifest |= std::mem::replace(&mut record.stamp, fresh.stamp) != fresh.stamp;
         }
     }
 
-    let shards_before = snapshot.manifest.shards.len();
-    retire_shards(snapshot, kept.iter().map(|(_, record)| record), must_forget);
-    snapshot.manifest.files.reserve(files.len());
-    for (file, record) in kept {
-        match record.place().is_none_or(|place| snapshot.shards.contains_key(&place.shard)) {
-            true => snapshot.manifest.files.push(record),
-            false => to_index.push(file),
+    changes_manifest |= retire_shards(snapshot, must_forget);
+    let mut to_index = Vec::new();
+    for (position, record) in snapshot.files.iter_mut().enumerate() {
+        record.take_if(|it| {
+            it.place().is_some_and(|place| !snapshot.shards.contains_key(&place.shard))
+        });
+        if record.is_none() && !document::is_known_binary(&listing[position].path) {
+            to_index.push(position);
         }
     }
-    snapshot.manifest.sort();
-    changes_manifest |= !to_index.is_empty() || snapshot.manifest.shards.len() != shards_before;
-    Plan { to_index, changes_manifest }
+    Plan { changes_manifest: changes_manifest || !to_index.is_empty(), to_index }
 }
 
-/// With `must_forget`, no dead document stays on disk: it may be a file that is now hidden.
-fn retire_shards<'a>(
-    snapshot: &mut Snapshot,
-    kept: impl Iterator<Item = &'a FileRecord>,
-    must_forget: bool,
-) {
-    let mut live: rustc_hash::FxHashMap<u32, (u32, u64)> = HashMap::default();
-    for place in kept.filter_map(FileRecord::place) {
+/// Returns whether any was retired. With `must_forget`, no dead document stays on disk: it may be
+/// a file that is now hidden.
+fn retire_shards(snapshot: &mut Snapshot, must_forget: bool) -> bool {
+    let mut live: FxHashMap<u32, (u32, u64)> = FxHashMap::default();
+    for place in snapshot.files.iter().flatten().filter_map(FileRecord::place) {
         let (documents, words) = live.entry(place.shard).or_default();
         (*documents, *words) = (*documents + 1, *words + u64::from(place.words));
     }
@@ -84,13 +86,15 @@ fn retire_shards<'a>(
             if must_forget { documents == shard.documents } else { words * 2 >= shard.words }
         })
     };
-    let shards = &mut snapshot.manifest.shards;
-    shards.retain(|shard| snapshot.shards.contains_key(&shard.id) && is_worth_keeping(shard));
+    let (before, shards) = (snapshot.shards.len(), &mut snapshot.shards);
+    shards.retain(|_, (shard, _)| is_worth_keeping(shard));
 
-    let needed = shards.iter().map(|shard| shard.words).sum::<u64>() / WORDS_PER_SHARD;
-    if shards.len() > needed as usize + SPARE_SHARDS {
-        shards.sort_by_key(|shard| shard.words);
-        shards.drain(..SPARE_SHARDS / 2);
+    let mut sizes: Vec<(u64, u32)> =
+        shards.values().map(|(shard, _)| (shard.words, shard.id)).collect();
+    let needed = sizes.iter().map(|(words, _)| words).sum::<u64>() / WORDS_PER_SHARD;
+    if sizes.len() > needed as usize + SPARE_SHARDS {
+        sizes.sort_unstable();
+        sizes[..SPARE_SHARDS / 2].iter().for_each(|(_, id)| drop(shards.remove(id)));
     }
-    snapshot.shards.retain(|id, _| shards.iter().any(|shard| shard.id == *id));
+    shards.len() != before
 }

@@ -9,126 +9,95 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use tantivy::directory::{Directory, RamDirectory};
+use tantivy::index::SegmentComponent;
+use tantivy::postings::InvertedIndexSerializer;
 use tantivy::schema::{IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
-use tantivy::tokenizer::{Token, TokenStream, Tokenizer, TokenizerManager};
-use tantivy::{
-    InvertedIndexReader, SegmentReader, SingleSegmentIndexWriter, TantivyDocument, Term,
-};
+use tantivy::{InvertedIndexReader, Segment, SegmentReader, TantivyDocument};
 
-/// Only sizes tantivy's first hash table: a shard is bounded by the text that it is given.
-const INITIAL_MEMORY_BYTES: usize = 16 * 1024 * 1024;
+use super::words::Term;
 
-/// Each occurrence takes time to index, and this many already earn nearly the full score.
-const MAX_COUNT: u32 = 100;
+/// A posting is packed into one integer, so that a plain sort puts them all in tantivy's order:
+/// key, then document, then count.
+///
+/// Two terms share a key about once in a hundred thousand searches of a very large tree. The files
+/// that this brings in are dropped when their passages are read.
+const KEY_BYTES: usize = 5;
+const DOCUMENT_BITS: u32 = 14;
+const COUNT_BITS: u32 = 10;
+
+pub const MAX_DOCUMENTS: usize = 1 << DOCUMENT_BITS;
+
+/// This many occurrences already earn the full score.
+const MAX_COUNT: u32 = (1 << COUNT_BITS) - 1;
 
 const TERMS: tantivy::schema::Field = tantivy::schema::Field::from_field_id(0);
 
-/// Where in a file a term stands. All share one tantivy field, told apart by a leading letter.
+/// Where in a file a term stands. All share one tantivy field, under different keys.
 #[derive(Clone, Copy)]
-#[repr(u8)]
 pub enum Field {
-    Body = b'b',
-    /// The words of definitions' names and of headings.
-    Outline = b'o',
+    Body,
     /// The names of definitions, whole and not stemmed.
-    Defines = b'd',
-    Name = b'n',
-    Folder = b'f',
+    Defines,
+    /// The same for names that the file passes on from elsewhere.
+    Exports,
+    Name,
+    Folder,
 }
 
-/// A document's terms on their way to tantivy, a line each: count, field, term.
+/// The key, in the high bytes of a posting.
+fn key(field: Field, term: Term) -> u64 {
+    term.0.wrapping_add((field as u64) << 60) >> (DOCUMENT_BITS + COUNT_BITS)
+        << (DOCUMENT_BITS + COUNT_BITS)
+}
+
+/// Gathers postings itself and hands them to tantivy's serializer. That takes half the time of
+/// tantivy's own writer, which has to be given each occurrence as text.
 #[derive(Default)]
-pub struct Terms(String);
-
-impl Terms {
-    pub fn add(&mut self, field: Field, term: &str, count: u32) {
-        self.0.push(char::from(b'\n' + count.min(MAX_COUNT) as u8));
-        self.0.push(char::from(field as u8));
-        self.0.push_str(term);
-        self.0.push('\n');
-    }
-}
-
-/// Reads [`Terms`] back as tokens.
-#[derive(Clone, Default)]
-struct Replay(Token);
-
-struct ReplayStream<'a> {
-    token: &'a mut Token,
-    rest: &'a str,
-    repeats: u8,
-}
-
-impl Tokenizer for Replay {
-    type TokenStream<'a> = ReplayStream<'a>;
-
-    fn token_stream<'a>(&'a mut self, text: &'a str) -> ReplayStream<'a> {
-        self.0.position = 0;
-        ReplayStream { token: &mut self.0, rest: text, repeats: 0 }
-    }
-}
-
-impl TokenStream for ReplayStream<'_> {
-    fn advance(&mut self) -> bool {
-        if self.repeats == 0 {
-            let Some(end) = self.rest.bytes().position(|byte| byte == b'\n') else { return false };
-            self.repeats = self.rest.as_bytes()[0] - b'\n';
-            self.token.text.clear();
-            self.token.text.push_str(&self.rest[1..end]);
-            self.rest = &self.rest[end + 1..];
-        }
-        self.repeats -= 1;
-        true
-    }
-
-    fn token(&self) -> &Token {
-        self.token
-    }
-
-    fn token_mut(&mut self) -> &mut Token {
-        self.token
-    }
-}
-
 pub struct Builder {
-    directory: RamDirectory,
-    writer: SingleSegmentIndexWriter,
+    postings: Vec<u64>,
+    /// How many are complete, and so the number of the one being added.
+    pub documents: u32,
 }
 
 impl Builder {
-    pub fn new() -> Result<Self> {
-        let indexing = TextFieldIndexing::default()
-            .set_tokenizer("replay")
-            .set_fieldnorms(false)
-            .set_index_option(IndexRecordOption::WithFreqs);
-        let mut schema = Schema::builder();
-        schema.add_text_field("terms", TextOptions::default().set_indexing_options(indexing));
-        let tokenizers = TokenizerManager::new();
-        tokenizers.register("replay", Replay::default());
-        let settings = tantivy::IndexSettings {
-            docstore_compress_dedicated_thread: false,
-            ..Default::default()
-        };
-
-        let directory = RamDirectory::create();
-        let index = tantivy::Index::builder()
-            .schema(schema.build())
-            .settings(settings)
-            .tokenizers(tokenizers);
-        let writer = index.single_segment_index_writer(directory.clone(), INITIAL_MEMORY_BYTES)?;
-        Ok(Self { directory, writer })
+    pub fn add(&mut self, field: Field, term: Term, count: u32) {
+        self.postings.push(
+            key(field, term) | u64::from(self.documents << COUNT_BITS | count.min(MAX_COUNT)),
+        );
     }
 
-    /// Documents are numbered from 0 in the order that they are added.
-    pub fn add(&mut self, terms: &Terms) -> Result<()> {
-        let mut document = TantivyDocument::new();
-        document.add_text(TERMS, &terms.0);
-        Ok(self.writer.add_document(document)?)
+    pub fn finish(mut self) -> Result<Unsaved> {
+        let shard = Unsaved::without_terms(self.documents)?;
+        let segment = only_segment(&shard.index)?;
+        for part in
+            [SegmentComponent::Terms, SegmentComponent::Postings, SegmentComponent::Positions]
+        {
+            shard.directory.delete(&segment.relative_path(part))?;
+        }
+        let mut serializer = InvertedIndexSerializer::open(&segment)?;
+        let mut field = serializer.new_field(TERMS, 0, None)?;
+        self.postings.sort_unstable();
+        for of_term in self.postings.chunk_by(|a, b| (a ^ b) >> (DOCUMENT_BITS + COUNT_BITS) == 0) {
+            let by_document = || of_term.chunk_by(|a, b| (a ^ b) >> COUNT_BITS == 0);
+            field.new_term(
+                &of_term[0].to_be_bytes()[..KEY_BYTES],
+                by_document().count() as u32,
+                true,
+            )?;
+            for same in by_document() {
+                let document = (same[0] >> COUNT_BITS) as u32 % MAX_DOCUMENTS as u32;
+                field.write_doc(document, same.iter().map(|&it| it as u32 & MAX_COUNT).sum(), &[]);
+            }
+            field.close_term()?;
+        }
+        field.close()?;
+        serializer.close()?;
+        Ok(shard)
     }
+}
 
-    pub fn finish(self) -> Result<Unsaved> {
-        Ok(Unsaved { directory: self.directory, index: self.writer.finalize()? })
-    }
+fn only_segment(index: &tantivy::Index) -> Result<Segment> {
+    index.searchable_segments()?.pop().context("a shard has no segment")
 }
 
 /// A shard in memory, which can be searched even if it cannot be saved.
@@ -138,6 +107,24 @@ pub struct Unsaved {
 }
 
 impl Unsaved {
+    fn without_terms(documents: u32) -> Result<Self> {
+        const WRITER_BYTES: usize = 1 << 20;
+        let indexing = TextFieldIndexing::default()
+            .set_fieldnorms(false)
+            .set_index_option(IndexRecordOption::WithFreqs);
+        let mut schema = Schema::builder();
+        schema.add_text_field("terms", TextOptions::default().set_indexing_options(indexing));
+        let settings = tantivy::IndexSettings {
+            docstore_compress_dedicated_thread: false,
+            ..Default::default()
+        };
+        let directory = RamDirectory::create();
+        let index = tantivy::Index::builder().schema(schema.build()).settings(settings);
+        let mut writer = index.single_segment_index_writer(directory.clone(), WRITER_BYTES)?;
+        (0..documents).try_for_each(|_| writer.add_document(TantivyDocument::new()))?;
+        Ok(Self { directory, index: writer.finalize()? })
+    }
+
     pub fn open(&self) -> Result<Shard> {
         Shard::of(&self.index)
     }
@@ -163,18 +150,18 @@ impl Shard {
     }
 
     fn of(index: &tantivy::Index) -> Result<Self> {
-        let segment = index.searchable_segments()?.pop().context("a shard has no segment")?;
-        Ok(Self(SegmentReader::open(&segment)?.inverted_index(TERMS)?))
+        Ok(Self(SegmentReader::open(&only_segment(index)?)?.inverted_index(TERMS)?))
     }
 
     /// Calls `found` with each document that has the term, and how often it does.
     pub fn each_posting(
         &self,
         field: Field,
-        term: &str,
+        term: Term,
         mut found: impl FnMut(u32, u32),
     ) -> Result<()> {
-        let term = Term::from_field_text(TERMS, &format!("{}{term}", char::from(field as u8)));
+        let term =
+            tantivy::Term::from_field_bytes(TERMS, &key(field, term).to_be_bytes()[..KEY_BYTES]);
         if let Some(mut block) = self.0.read_block_postings(&term, IndexRecordOption::WithFreqs)? {
             while !block.docs().is_empty() {
                 block

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::role::Role;
 use super::weights;
-use super::words::{Analyzer, Form, each_word, fold, is_unspaced, parts};
+use super::words::{Analyzer, Term, each_word, is_unspaced, name_term, parts};
 
 /// Bounds the work for a pasted log. What comes first in a task matters most.
 const MAX_TERMS: usize = 600;
@@ -26,11 +26,43 @@ const FILLER: &[&str] = &[
     "while", "who", "why", "will", "with", "would", "you", "your",
 ];
 
+/// People use these to ask about any code at all.
+const VAGUE: &[&str] = &[
+    "class",
+    "code",
+    "defined",
+    "file",
+    "function",
+    "handled",
+    "handles",
+    "handling",
+    "happens",
+    "implement",
+    "implementation",
+    "implemented",
+    "implements",
+    "internally",
+    "internals",
+    "logic",
+    "method",
+    "support",
+    "use",
+    "used",
+    "uses",
+    "using",
+    "work",
+    "works",
+];
+
+type Wants = IndexMap<Term, Want, rustc_hash::FxBuildHasher>;
+
 #[derive(Default)]
 pub struct Task {
-    pub terms: IndexMap<String, Want>,
-    /// Folded names, whose definitions may be wanted.
-    pub names: IndexMap<String, Want>,
+    pub terms: Wants,
+    /// Names whose definitions may be wanted.
+    pub names: Wants,
+    /// What a file's name might shorten the task's words to.
+    pub abbreviations: Wants,
     /// Each path or dotted module that the task spells out, as its names.
     pub mentions: Vec<Vec<String>>,
     /// The kinds of file that the task asks for.
@@ -53,19 +85,13 @@ impl Want {
     }
 }
 
-fn note(
-    wants: &mut IndexMap<String, Want>,
-    key: &str,
-    spelling: &str,
-    strength: f32,
-    is_guess: bool,
-) {
-    if let Some(want) = wants.get_mut(key) {
+fn note(wants: &mut Wants, key: Term, spelling: &str, strength: f32, is_guess: bool) {
+    if let Some(want) = wants.get_mut(&key) {
         want.count += 1;
         want.strength = want.strength.max(strength);
         want.is_guess &= is_guess;
     } else if wants.len() < MAX_TERMS {
-        wants.insert(key.into(), Want { spelling: spelling.into(), strength, count: 1, is_guess });
+        wants.insert(key, Want { spelling: spelling.into(), strength, count: 1, is_guess });
     }
 }
 
@@ -87,14 +113,18 @@ impl Task {
         let (mut task, mut analyzer) = (Self::default(), Analyzer::new());
         for (index, word) in words.iter().enumerate() {
             let emphasis = if word.before.len() < title_end { *weights::TITLE } else { 1.0 };
-            task.add_word(&mut analyzer, word, emphasis, words.len() == 1);
+            let is_vague = VAGUE.iter().any(|vague| vague.eq_ignore_ascii_case(word.text));
+            let strength = if is_vague { emphasis * *weights::VAGUE } else { emphasis };
+            task.add_word(&mut analyzer, word, strength, words.len() == 1);
             if let Some(next) = words.get(index + 1).filter(|_| is_question || emphasis > 1.0) {
                 task.add_joined(&mut analyzer, word, next, emphasis);
             }
             if is_question {
+                task.add_abbreviations(&mut analyzer, word.text);
                 task.roles.extend(Role::named_by(&word.text.to_lowercase()));
             }
         }
+        task.abbreviations.retain(|term, _| !task.terms.contains_key(term));
         task.mentions = mentions(text);
         task
     }
@@ -108,17 +138,25 @@ impl Task {
     ) {
         note(&mut self.terms, analyzer.term(word.text), word.text, emphasis, false);
         if word.is_compound() {
-            for part in parts(word.text).filter(|part| !FILLER.contains(&&*part.to_lowercase())) {
-                analyzer.each_term(part, |term, form| {
-                    if form == Form::Whole && part.len() > 1 {
-                        note(&mut self.terms, term, part, emphasis * *weights::PART, false);
-                    }
-                });
+            let is_telling = |part: &&str| part.len() > 1 && !is_filler(part);
+            for part in parts(word.text).filter(is_telling) {
+                note(&mut self.terms, analyzer.term(part), part, emphasis * *weights::PART, false);
             }
         }
         let certainty =
             if is_whole_task || word.looks_like_code() { 1.0 } else { *weights::PLAIN_NAME };
-        note(&mut self.names, &fold(word.text), word.text, emphasis * certainty, true);
+        note(&mut self.names, name_term(word.text), word.text, emphasis * certainty, true);
+    }
+
+    /// `auth` for `authentication`, and `ws` for `WebSocket`.
+    fn add_abbreviations(&mut self, analyzer: &mut Analyzer, word: &str) {
+        let initials: String = parts(word).filter_map(|part| part.chars().next()).collect();
+        let starts = parts(word)
+            .filter(|part| part.is_ascii())
+            .flat_map(|part| (3..part.len().min(8)).map(|end| &part[..end]));
+        for short in starts.chain([initials.as_str()]).filter(|short| short.chars().count() > 1) {
+            note(&mut self.abbreviations, analyzer.term(short), word, 1.0, true);
+        }
     }
 
     /// People write `query set` or `query-set` for what code calls `QuerySet`.
@@ -130,7 +168,7 @@ impl Task {
             let spelling = [word.text, &word.after[..1], next.text].concat();
             let strength = emphasis * *weights::JOINED;
             note(&mut self.terms, analyzer.term(&joined), &spelling, strength, true);
-            note(&mut self.names, &fold(&joined), &spelling, strength, true);
+            note(&mut self.names, name_term(&joined), &spelling, strength, true);
         }
     }
 }
@@ -165,8 +203,8 @@ impl<'a> Word<'a> {
     }
 
     fn is_filler(&self) -> bool {
-        let is_filler = FILLER.iter().any(|filler| filler.eq_ignore_ascii_case(self.text));
-        is_filler && !self.is_marked_as_code() || self.text.bytes().all(|byte| byte == b'_')
+        is_filler(self.text) && !self.is_marked_as_code()
+            || self.text.bytes().all(|byte| byte == b'_')
     }
 
     fn unspaced_characters(&self) -> usize {
@@ -176,6 +214,10 @@ impl<'a> Word<'a> {
     fn stands_alone(&self) -> bool {
         !self.before.ends_with(is_unspaced) && !self.after.starts_with(is_unspaced)
     }
+}
+
+fn is_filler(word: &str) -> bool {
+    FILLER.iter().any(|filler| filler.eq_ignore_ascii_case(word))
 }
 
 fn mentions(text: &str) -> Vec<Vec<String>> {

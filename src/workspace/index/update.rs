@@ -1,7 +1,5 @@
 //! Brings the stored index up to date with the view, reading only the files that changed.
 
-use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -9,14 +7,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::build::{self, Built};
-use super::manifest::{self, FileRecord, Manifest, ShardRecord, State};
-use super::shard::Shard;
-use super::{document, plan};
+use super::manifest::{self, Manifest};
+use super::snapshot::Snapshot;
+use super::{build, document, plan, shard};
 use crate::locked;
 use crate::progress::Progress;
-use crate::storage::{self, Cache, MIB};
-use crate::workspace::view::{File, Skipped, View};
+use crate::storage::{Cache, MIB};
+use crate::workspace::view::{File, View};
 
 /// Bounds the memory of one indexing thread, and the work lost if the process is killed.
 const MAX_SHARD_BYTES: u64 = 24 * MIB;
@@ -27,13 +24,6 @@ const MIN_SHARD_BYTES: u64 = 2 * MIB;
 /// Bounds the memory of indexing on a machine with many cores.
 const MAX_THREADS: usize = 6;
 
-/// The index as it stands for one query.
-#[derive(Default)]
-pub struct Snapshot {
-    pub manifest: Manifest,
-    pub shards: HashMap<u32, Shard>,
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Start {
     Stored,
@@ -42,28 +32,27 @@ pub enum Start {
 
 pub fn update(view: &View, cache: &Cache, progress: &Progress, start: Start) -> Result<Snapshot> {
     let step = progress.begin("listing files");
-    let files = &view.listing().files;
-    let files: Vec<&File> =
-        files.par_iter().filter(|file| !document::is_known_binary(&file.path)).collect();
+    let listing = &view.listing().files;
 
     step.update("waiting for another process to finish indexing".into());
     let entry = cache.project_entry(view.root(), "index");
     let lock = entry.as_ref().and_then(|entry| entry.lock());
     step.update("checking files".into());
     // An index that cannot be written is still a head start: what changed goes into memory.
-    let mut snapshot = match entry.as_ref().filter(|_| start == Start::Stored) {
-        Some(entry) => Snapshot::open(&entry.path),
-        None => Snapshot::default(),
-    };
-    let plan = plan::plan(view, &files, &mut snapshot);
+    let stored =
+        entry.as_ref().filter(|_| start == Start::Stored).map(|entry| entry.path.as_path());
+    let manifest = stored.map(Manifest::read).unwrap_or_default();
+    let (shards, files) = manifest.records();
+    let mut snapshot = stored.map(|folder| Snapshot::open(folder, shards)).unwrap_or_default();
+    let plan = plan::plan(view, files, &mut snapshot);
     if !plan.changes_manifest {
         return Ok(snapshot);
     }
 
     let writable = entry.filter(|_| lock.is_some());
     let folder = writable.as_ref().map(|entry| entry.path.as_path());
-    let commit = |snapshot: &mut Snapshot| {
-        folder.and_then(|folder| cache.grow(snapshot.manifest.write(folder)));
+    let commit = |snapshot: &Snapshot| {
+        folder.and_then(|folder| cache.grow(snapshot.write(folder, listing)));
     };
     let sweep = |snapshot: &Snapshot| {
         let is_live = |name: &str| name.parse().is_ok_and(|id| snapshot.shards.contains_key(&id));
@@ -74,7 +63,7 @@ pub fn update(view: &View, cache: &Cache, progress: &Progress, start: Start) -> 
     // This frees space before more is taken, and clears what a killed process left.
     sweep(&snapshot);
 
-    let batches = batches(&plan.to_index);
+    let batches = batches(&plan.to_index, listing);
     let (next_batch, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let shared = Mutex::new((snapshot, Checkpoints::default()));
     let work = |_| -> Result<()> {
@@ -95,27 +84,30 @@ pub fn update(view: &View, cache: &Cache, progress: &Progress, start: Start) -> 
     };
     (0..batches.len().min(MAX_THREADS)).into_par_iter().try_for_each(work)?;
 
-    let mut snapshot = std::mem::take(&mut locked(&shared).0);
-    snapshot.manifest.sort();
-    commit(&mut snapshot);
-    sweep(&snapshot);
+    let snapshot = std::mem::take(&mut locked(&shared).0);
+    commit(&snapshot);
     Ok(snapshot)
 }
 
-fn batches<'a>(files: &'a [&'a File]) -> Vec<&'a [&'a File]> {
-    let cost = |file: &File| file.meta.size.min(document::max_bytes(&file.path)) + 1024;
-    let total: u64 = files.iter().map(|file| cost(file)).sum();
+/// `files` are positions in `listing`.
+fn batches<'a>(files: &'a [usize], listing: &[File]) -> Vec<&'a [usize]> {
+    // A file costs something however small it is, which also bounds the documents in a shard.
+    let least = MAX_SHARD_BYTES.div_ceil(shard::MAX_DOCUMENTS as u64);
+    let cost = |&file: &usize| {
+        listing[file].meta.size.clamp(least, document::max_bytes(&listing[file].path))
+    };
+    let total: u64 = files.iter().map(cost).sum();
     let threads = rayon::current_num_threads().min(MAX_THREADS) as u64;
     let target = total.div_ceil(threads).clamp(MIN_SHARD_BYTES, MAX_SHARD_BYTES);
-    let mut bytes = 0;
-    let is_last_of_batch = |file: &&File| {
+    let (mut batches, mut start, mut bytes) = (Vec::new(), 0, 0);
+    for (end, file) in (1..).zip(files) {
         bytes += cost(file);
-        bytes >= target && std::mem::take(&mut bytes) > 0
-    };
-    let ends = files.iter().map(is_last_of_batch).enumerate().filter(|it| it.1).map(|it| it.0 + 1);
-    let mut start = 0;
-    let cut = |end| &files[std::mem::replace(&mut start, end)..end];
-    ends.chain([files.len()]).map(cut).filter(|batch| !batch.is_empty()).collect()
+        if bytes >= target || end == files.len() {
+            batches.push(&files[start..end]);
+            (start, bytes) = (end, 0);
+        }
+    }
+    batches
 }
 
 /// Saves progress during a long build, but never spends more than a twentieth of the time on it.
@@ -131,55 +123,5 @@ impl Checkpoints {
             save();
             self.next = Some(now + (now.elapsed() * 20).max(Duration::from_millis(100)));
         }
-    }
-}
-
-impl Snapshot {
-    /// Opens the shards that are sound. The plan reads the files of the others again.
-    fn open(folder: &Path) -> Self {
-        let manifest = Manifest::read(folder);
-        let open = |record: &ShardRecord| {
-            let folder = folder.join(record.id.to_string());
-            let is_intact =
-                record.fingerprint.is_some() && record.fingerprint == storage::fingerprint(&folder);
-            Some((record.id, is_intact.then(|| Shard::open(&folder).ok())??))
-        };
-        Self { shards: manifest.shards.par_iter().filter_map(open).collect(), manifest }
-    }
-
-    fn add(&mut self, built: Built, folder: Option<&Path>, cache: &Cache) -> Result<()> {
-        let Built { mut files, shard } = built;
-        if let Some(unsaved) = shard {
-            // Never an id that an older manifest, left by a crash, might give another meaning.
-            let id = std::iter::repeat_with(|| uuid::Uuid::new_v4().as_fields().0)
-                .find(|id| !self.shards.contains_key(id))
-                .expect("the ids never end");
-            let saved = folder.map(|folder| folder.join(id.to_string())).filter(|folder| {
-                let saved = cache.grow(unsaved.save(folder));
-                saved.or_else(|| storage::remove(folder).ok().and(None)).is_some()
-            });
-            let mut record = ShardRecord { id, documents: 0, words: 0, fingerprint: None };
-            record.fingerprint = saved.as_deref().and_then(storage::fingerprint);
-            for file in &mut files {
-                if let State::Indexed(place) = &mut file.state {
-                    place.shard = id;
-                    record.documents += 1;
-                    record.words += u64::from(place.words);
-                }
-            }
-            self.shards
-                .insert(id, saved.map_or_else(|| unsaved.open(), |folder| Shard::open(&folder))?);
-            self.manifest.shards.push(record);
-        }
-        self.manifest.files.extend(files);
-        Ok(())
-    }
-
-    pub fn skipped(&self) -> Skipped {
-        let skipped = |file: &FileRecord| match &file.state {
-            State::Skipped(cause) => Some((file.path.clone(), cause.clone())),
-            State::Indexed(_) | State::Absent => None,
-        };
-        Skipped(self.manifest.files.iter().filter_map(skipped).collect())
     }
 }

@@ -4,6 +4,7 @@ use frostem::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// No name is longer; a hash or encoded data is.
 const MAX_WORD_BYTES: usize = 100;
@@ -11,7 +12,10 @@ const MAX_WORD_BYTES: usize = 100;
 /// Nobody inflects a longer compound, and stemming every long identifier is slow.
 const MAX_STEMMED_BYTES: usize = 24;
 
-const IS_WORD_BYTE: [bool; 256] = {
+/// The last letters of the suffixes that the stemmer removes.
+const SUFFIX_ENDS: [u8; 12] = *b"cdegilmnrsty";
+
+pub const IS_WORD_BYTE: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
     while byte < 256 {
@@ -80,7 +84,7 @@ pub fn is_unspaced(c: char) -> bool {
 pub fn parts(word: &str) -> impl Iterator<Item = &str> {
     let mut rest = word;
     std::iter::from_fn(move || {
-        rest = rest.trim_start_matches('_');
+        rest = &rest[rest.bytes().take_while(|&byte| byte == b'_').count()..];
         let bytes = rest.as_bytes();
         let starts_part = |&at: &usize| {
             let before_lower = || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
@@ -97,77 +101,62 @@ pub fn parts(word: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Appends `word` in lower case and without underscores or accents, so that `settle_invoice`,
-/// `settleInvoice` and `SETTLE_INVOICE` come out the same.
-pub fn fold_into(word: &str, folded: &mut String) {
-    if word.is_ascii() {
-        let start = folded.len();
-        word.split('_').for_each(|piece| folded.push_str(piece));
-        folded[start..].make_ascii_lowercase();
-    } else {
+/// What is indexed and searched for: the hash of a word's normal form. Hashes are far quicker than
+/// text to gather, sort and store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Term(pub u64);
+
+/// Calls `use_folded` with `word` in lower case and without underscores or accents, so that
+/// `settle_invoice`, `settleInvoice` and `SETTLE_INVOICE` come out the same.
+fn with_folded<T>(word: &str, use_folded: impl FnOnce(&[u8]) -> T) -> T {
+    if !word.is_ascii() || word.len() > MAX_WORD_BYTES {
         let kept = word.nfkd().filter(|c| !matches!(c, '_' | ' ' | '\u{300}'..='\u{36f}'));
-        folded.extend(kept.flat_map(char::to_lowercase));
+        return use_folded(kept.flat_map(char::to_lowercase).collect::<String>().as_bytes());
     }
+    let (mut folded, mut length) = ([0; MAX_WORD_BYTES], 0);
+    for byte in word.bytes() {
+        folded[length] = byte.to_ascii_lowercase();
+        length += usize::from(byte != b'_');
+    }
+    use_folded(&folded[..length])
 }
 
-pub fn fold(word: &str) -> String {
-    let mut folded = String::new();
-    fold_into(word, &mut folded);
-    folded
-}
-
-/// Which form of a word a term stands for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Form {
-    Whole,
-    Part,
+/// The term for a name, which is not stemmed: `Parser` and `parse` are different definitions.
+pub fn name_term(name: &str) -> Term {
+    with_folded(name, |folded| Term(xxh3_64(folded)))
 }
 
 pub struct Analyzer {
     stemmer: Stemmer,
-    stems: FxHashMap<Box<str>, Box<str>>,
-    folded: String,
+    stems: FxHashMap<Term, Term>,
 }
 
 impl Analyzer {
     pub fn new() -> Self {
-        let stemmer = Stemmer::new(Algorithm::English);
-        Self { stemmer, stems: FxHashMap::default(), folded: String::new() }
+        Self { stemmer: Stemmer::new(Algorithm::English), stems: FxHashMap::default() }
     }
 
     /// Calls `found` with the term for the whole word and, for a compound, one for each part.
-    pub fn each_term(&mut self, word: &str, mut found: impl FnMut(&str, Form)) {
-        let whole = self.term(word);
-        if !whole.is_empty() {
-            found(whole, Form::Whole);
-        }
-        if parts(word).nth(1).is_some() {
-            for part in parts(word).filter(|part| part.len() > 1) {
-                found(self.term(part), Form::Part);
-            }
+    pub fn each_term(&mut self, word: &str, mut found: impl FnMut(Term)) {
+        found(self.term(word));
+        let mut parts = parts(word);
+        if let Some(first_two) = parts.next().zip(parts.next()) {
+            let all = <[&str; 2]>::from(first_two).into_iter().chain(parts);
+            all.filter(|part| part.len() > 1).for_each(|part| found(self.term(part)));
         }
     }
 
     /// The term for a whole word.
-    pub fn term(&mut self, word: &str) -> &str {
-        self.folded.clear();
-        fold_into(word, &mut self.folded);
-        let folded = self.folded.as_str();
-        let can_be_inflected = (4..=MAX_STEMMED_BYTES).contains(&folded.len())
-            && folded.bytes().all(|byte| byte.is_ascii_lowercase());
-        if !can_be_inflected {
-            return &self.folded;
-        }
-        match self.stems.get(folded) {
-            Some(stem) => self.folded.replace_range(.., stem),
-            None => {
-                let stem: Box<str> = self.stemmer.stem(folded).into();
-                let word = folded.into();
-                self.folded.replace_range(.., &stem);
-                self.stems.insert(word, stem);
-            }
-        }
-        &self.folded
+    pub fn term(&mut self, word: &str) -> Term {
+        with_folded(word, |folded| {
+            let term = Term(xxh3_64(folded));
+            let can_be_inflected = (4..=MAX_STEMMED_BYTES).contains(&folded.len())
+                && folded.last().is_some_and(|last| SUFFIX_ENDS.contains(last))
+                && folded.iter().all(u8::is_ascii_lowercase);
+            let stem =
+                || Term(xxh3_64(self.stemmer.stem(&String::from_utf8_lossy(folded)).as_bytes()));
+            if can_be_inflected { *self.stems.entry(term).or_insert_with(stem) } else { term }
+        })
     }
 }
 
@@ -175,9 +164,9 @@ impl Analyzer {
 mod tests {
     use super::*;
 
-    fn terms(text: &str) -> Vec<String> {
+    fn terms(text: &str) -> Vec<Term> {
         let (mut analyzer, mut terms) = (Analyzer::new(), Vec::new());
-        each_word(text, |word| analyzer.each_term(word, |term, _| terms.push(term.to_owned())));
+        each_word(text, |word| analyzer.each_term(word, |term| terms.push(term)));
         terms
     }
 
@@ -195,11 +184,14 @@ mod tests {
 
     #[test]
     fn unspaced_scripts_give_characters_and_pairs() {
-        assert_eq!(terms("db连接。库"), ["db", "连", "接", "连接", "库"]);
+        assert_eq!(terms("db连接。库"), ["db", "连", "接", "连接", "库"].map(name_term));
     }
 
     #[test]
     fn encoded_data_gives_no_words() {
-        assert_eq!(terms(&format!("src=\"{}/abc+def\" alt", "Q".repeat(200))), ["src", "alt"]);
+        assert_eq!(
+            terms(&format!("src=\"{}/abc+def\" alt", "Q".repeat(200))),
+            ["src", "alt"].map(name_term)
+        );
     }
 }
