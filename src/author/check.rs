@@ -7,15 +7,13 @@ use serde::Serialize;
 
 use crate::answer::{Code, Diagnostic};
 use crate::error::Result;
-use crate::host::{Choice, Host};
+use crate::host::{Choice, Host, trial_query};
 use crate::project::Project;
 use crate::review::{Reply, review};
 use crate::sandbox::{Phase, Purpose, Query, Retrieval, Trace};
 use crate::storage::MIB;
 use crate::text::one_line;
 use crate::workspace::Workspace;
-
-const DEFAULT_BUDGET: u32 = crate::host::Query::DEFAULT_MAX_BYTES;
 
 /// Small enough that nearly any real answer has to be cut.
 const TIGHT_BUDGETS: [u32; 2] = [1000, 64];
@@ -122,21 +120,11 @@ pub fn check(host: &Host, spec: &str, mut tasks: Vec<String>) -> Result<Report> 
         }
         Err(failure) => {
             // Only a query's run leaves a trace for `--verbose`.
-            checker.run(Purpose::Query, query("", DEFAULT_BUDGET, None)).ok();
+            checker.run(Purpose::Query, trial_query("overview")).ok();
             checker.note(Rule::Loads, explain(&failure));
         }
     }
     Ok(checker.report(framework, tasks))
-}
-
-fn query(task: &str, max_bytes: u32, capability: Option<&str>) -> Query {
-    Query {
-        task: task.into(),
-        scopes: Vec::new(),
-        max_bytes,
-        depth: None,
-        capability: capability.map(String::from),
-    }
 }
 
 fn explain(failure: &Diagnostic) -> String {
@@ -169,7 +157,7 @@ impl Checker<'_> {
 
     fn test(&mut self, tasks: &[String], capabilities: &[String]) {
         for (index, task) in tasks.iter().enumerate() {
-            let plain = query(task, DEFAULT_BUDGET, None);
+            let plain = trial_query(task);
             // One cold run is enough, and may take minutes.
             let first = match self
                 .run(if index == 0 { Purpose::ColdQuery } else { Purpose::Query }, plain.clone())
@@ -178,32 +166,40 @@ impl Checker<'_> {
                 Err((rule, problem)) => return self.note(rule, problem),
             };
             self.snippets += first.snippets.len();
-            // Compared as text, because a NaN is not equal to itself.
-            if format!("{:?}", self.run(Purpose::Query, plain).ok())
-                != format!("{:?}", Some(&first))
-            {
-                self.note(
-                    Rule::Agreement,
-                    format!("a second run gave another answer to `{}`", one_line(task, 100)),
-                );
+            let repeats =
+                [Purpose::Query].into_iter().chain((index == 0).then_some(Purpose::Rediscovery));
+            for purpose in repeats {
+                // Compared as text, because a NaN is not equal to itself.
+                if format!("{:?}", self.run(purpose, plain.clone()).ok())
+                    != format!("{:?}", Some(&first))
+                {
+                    self.note(
+                        Rule::Agreement,
+                        format!("a later run gave another answer to `{}`", one_line(task, 100)),
+                    );
+                }
             }
             for capability in capabilities {
-                let problem =
-                    match self.run(Purpose::Query, query(task, DEFAULT_BUDGET, Some(capability))) {
-                        Ok(it)
-                            if it.snippets.is_empty()
-                                && it.warnings.is_empty()
-                                && !first.snippets.is_empty() =>
-                        {
-                            "nothing came back, and no warning says why".into()
-                        }
-                        Ok(_) => continue,
-                        Err((_, problem)) => problem,
-                    };
+                let problem = match self.run(
+                    Purpose::Query,
+                    Query { capability: Some(capability.clone()), ..plain.clone() },
+                ) {
+                    Ok(it)
+                        if it.snippets.is_empty()
+                            && it.warnings.is_empty()
+                            && !first.snippets.is_empty() =>
+                    {
+                        "nothing came back, and no warning says why".into()
+                    }
+                    Ok(_) => continue,
+                    Err((_, problem)) => problem,
+                };
                 self.note(Rule::Capabilities, format!("`{capability}`: {problem}"));
             }
             for budget in TIGHT_BUDGETS {
-                if let Err((_, problem)) = self.run(Purpose::Query, query(task, budget, None)) {
+                if let Err((_, problem)) =
+                    self.run(Purpose::Query, Query { max_bytes: budget, ..plain.clone() })
+                {
                     self.note(Rule::Budget, format!("with a budget of {budget} bytes: {problem}"));
                 }
             }
@@ -246,7 +242,9 @@ impl Checker<'_> {
         }
         let reply =
             Reply { framework: String::new(), outcome: Ok(retrieval.clone()), notices: Vec::new() };
-        let answer = review(vec![reply], &self.workspace.view, u32::MAX as usize).remove(0);
+        let answer =
+            review(vec![reply], &self.workspace.view, u32::MAX as usize, self.host.limits.timeout)
+                .remove(0);
         for notice in answer.diagnostics.iter().filter(|notice| notice.code == Code::InvalidOutput)
         {
             self.note(

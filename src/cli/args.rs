@@ -167,7 +167,7 @@ pub struct ContextArgs {
 
     /// Ask this framework instead of the project's: a name, a path or a git URL
     #[arg(long = "context-framework", value_name = "SPEC")]
-    frameworks: Vec<String>,
+    pub frameworks: Vec<String>,
 
     /// Look only in this file or folder
     #[arg(long = "scope", value_name = "PATH")]
@@ -249,7 +249,7 @@ pub enum PluginCommand {
     /// Move the pins of frameworks from git to where their refs now stand
     #[command(after_help = "Example:\n  proagent plugin update runbooks")]
     Update {
-        /// The framework to update [default: all]
+        /// The framework's name, or its URL, which also approves it [default: all]
         name: Option<String>,
     },
 

@@ -22,6 +22,9 @@ pub fn new(name: &str, language: LanguageArg, output: &Output) -> Result<()> {
     let files = author::scaffold(name, language)?;
     output.data(&json!({"path": name, "files": files}), |page| {
         page.line(&format!("Created `{name}`. Its README.md says how to test, build and use it."));
+        page.line(
+            "Outside a repository, run `git init` in it, so that plugins skip its build folders.",
+        );
     })
 }
 

@@ -6,6 +6,7 @@ use super::output::{BAD, BOLD, CAUTION, DIM, Output, PATH, PLAIN, Page};
 use crate::answer::{Answer, Diagnostic, Snippet};
 use crate::error::Result;
 use crate::host::{Framework, Host, Query};
+use crate::project::Project;
 use crate::sandbox::Trace;
 use crate::storage::MIB;
 use crate::text::count;
@@ -99,8 +100,11 @@ pub fn show_trace(output: &Output, framework: &str, trace: &Trace) {
     show(&format!("used {:.1} MiB of memory", trace.memory_bytes as f64 / MIB as f64));
 }
 
-pub fn frameworks(host: &Host, output: &Output) -> Result<()> {
-    let frameworks = host.frameworks()?;
+pub fn frameworks(host: &Host, specs: &[String], output: &Output) -> Result<()> {
+    let frameworks = match specs {
+        [] => host.frameworks()?,
+        specs => host.frameworks_named(&Project::load(host.root())?, specs)?,
+    };
     output.data(&frameworks, |page| {
         frameworks.iter().for_each(|framework| show_framework(page, framework))
     })

@@ -44,7 +44,7 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
             with_host(&|host| project::status(host, args, output).map(succeeded))
         }
         Command::Context(args) if args.lists_frameworks() => {
-            with_host(&|host| context::frameworks(host, output).map(succeeded))
+            with_host(&|host| context::frameworks(host, &args.frameworks, output).map(succeeded))
         }
         Command::Context(args) => {
             let query = args.to_query();

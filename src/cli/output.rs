@@ -4,6 +4,7 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
+use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 use indicatif::ProgressBar;
 use serde::Serialize;
@@ -57,7 +58,11 @@ impl Output {
         } else {
             let mut page = Page::default();
             render(&mut page);
-            anstream::stdout().write_all(page.0.as_bytes())
+            // Styles are dropped into a buffer first, or each line would be a write of its own.
+            let mut adapted = AutoStream::new(Vec::new(), AutoStream::choice(&io::stdout()));
+            adapted
+                .write_all(page.0.as_bytes())
+                .and_then(|()| io::stdout().write_all(&adapted.into_inner()))
         };
         match written.and_then(|()| io::stdout().flush()) {
             // The reader, such as `head`, has all that it wants.

@@ -53,6 +53,14 @@ pub fn status(host: &Host, args: &StatusArgs, output: &Output) -> Result<()> {
     let project = Project::load(host.root())?;
     let frameworks = host.frameworks_in_use(&project)?;
     let mut result = project.session.to_json();
+    // ProAgents stores a spec as it was typed, password and all.
+    let sources =
+        result.get_mut("contextSources").and_then(Value::as_array_mut).into_iter().flatten();
+    for value in sources.filter_map(Value::as_object_mut).flat_map(|source| source.values_mut()) {
+        if let Some(url) = value.as_str().filter(|text| text.contains("://")) {
+            *value = crate::source::display(url).into();
+        }
+    }
     result.insert("root".into(), host.root().display().to_string().into());
     result.insert("frameworks".into(), json!(frameworks));
     result.insert("approvals".into(), json!(project.approvals.granted));

@@ -90,7 +90,9 @@ impl Host {
     ///
     /// Typing only the name of a project's entry approves nothing: the user has not seen its spec.
     pub(crate) fn typed(&self, configured: &[Choice], spec: &str) -> Result<Choice> {
-        let is_named = |choice: &&Choice| choice.entry.name.as_deref() == Some(spec);
+        let is_named = |choice: &&Choice| {
+            choice.entry.name.as_deref() == Some(spec) && source::is_bare_name(spec)
+        };
         if let Some(named) =
             configured.iter().find(is_named).filter(|_| self.registry.get(spec).is_none())
         {

@@ -48,7 +48,16 @@ impl Host {
     }
 
     pub(crate) fn frameworks_in_use(&self, project: &Project) -> Result<Vec<Framework>> {
-        let (choices, workspace) = (self.choose(project, &[])?, self.workspace(project));
+        self.frameworks_named(project, &[])
+    }
+
+    /// The frameworks that a query with these specs would use.
+    pub(crate) fn frameworks_named(
+        &self,
+        project: &Project,
+        specs: &[String],
+    ) -> Result<Vec<Framework>> {
+        let (choices, workspace) = (self.choose(project, specs)?, self.workspace(project));
         let is_external = |choice: &&Choice| !matches!(choice.location, Ok(Location::Listed(_)));
         let external: Vec<Choice> = choices.iter().filter(is_external).cloned().collect();
         let mut described = self.describe(&external, &workspace).into_iter();

@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub(crate) use choice::Choice;
 pub use listing::Framework;
 pub use query::Query;
+pub(crate) use query::trial_query;
 pub(crate) use run::{Described, Run};
 
 use crate::answer::{Answer, Code, Diagnostic};
@@ -108,8 +109,11 @@ impl Host {
             names.push(reply.framework.clone());
             reply.notices.extend(notices.iter().filter(|_| reply.outcome.is_ok()).cloned());
         }
-        let answers = review::review(replies, &workspace.view, query.max_bytes as usize);
+        let answers =
+            review::review(replies, &workspace.view, query.max_bytes as usize, self.limits.timeout);
         self.cache.tidy();
+        // Freeing the listing of a large tree takes a tenth of the query's time.
+        std::thread::Builder::new().spawn(move || drop(workspace)).ok();
         Ok(answers.into_iter().zip(traces).collect())
     }
 
@@ -132,8 +136,11 @@ fn view_notices(project: &Project, view: &View) -> Vec<Diagnostic> {
         let folder = folder.display();
         format!("the outside folder `{folder}` is not approved; allow it with `proagent init --context {folder}`")
     });
-    let ignored = view.root_hidden_by().map(|rule| {
-        format!("the project's own folder {rule}; allow it with `proagent init --allow-read .`")
+    let ignored = view.mounts().iter().filter_map(|mount| {
+        let (rule, folder) = (mount.root_hidden_by()?, mount.real_path().display());
+        Some(format!(
+            "the whole of `{folder}` {rule}; allow it with `proagent init --allow-read {folder}`"
+        ))
     });
     unapproved.chain(ignored).map(|message| Diagnostic::new(Code::Skipped, message)).collect()
 }

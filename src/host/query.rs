@@ -88,6 +88,18 @@ impl Query {
     }
 }
 
+/// A plain query for trying a plugin out.
+pub fn trial_query(task: &str) -> sandbox::Query {
+    let max_bytes = Query::DEFAULT_MAX_BYTES;
+    sandbox::Query {
+        task: task.into(),
+        scopes: Vec::new(),
+        max_bytes,
+        depth: None,
+        capability: None,
+    }
+}
+
 impl Host {
     /// How results spell a path that the user typed. None if it is outside every root.
     ///

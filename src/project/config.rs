@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value, value};
 
 use super::config_reader::Reader;
 use super::stored::{self, Replacement};
@@ -10,6 +10,8 @@ use crate::error::{Error, Result};
 use crate::text::unix_line_ends;
 
 pub const FILE_NAME: &str = "proagent.toml";
+
+const KEY: &str = "framework";
 
 const NEW_FILE: &str = "# The context frameworks that this project uses. After a clone, run `proagent init`.\n\
                         version = 1\n";
@@ -71,6 +73,9 @@ impl Config {
             let mut table = Table::new();
             table.extend([("name", value(name)), ("spec", value(spec))]);
             pin.into_iter().for_each(|pin| write_pin(&mut table, pin));
+            if let Some(inline) = document.get_mut(KEY).and_then(Item::as_array_mut) {
+                return inline.push(table.into_inline_table());
+            }
             // A comment at the end of the file belongs to what is above it, not to the new entry.
             let trailing = document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
             table.decor_mut().set_prefix(if trailing.is_empty() {
@@ -79,18 +84,41 @@ impl Config {
                 trailing + "\n\n"
             });
             document.set_trailing("");
-            entries(document).push(table);
+            let tables = document.entry(KEY).or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+            tables.as_array_of_tables_mut().expect("the reader allows nothing else").push(table);
         })
     }
 
     pub fn set_pin(&mut self, index: usize, pin: &Pin) -> Result<()> {
         self.edit(|document| {
-            entries(document).get_mut(index).into_iter().for_each(|it| write_pin(it, pin))
+            document[KEY][index].as_table_like_mut().into_iter().for_each(|it| write_pin(it, pin))
         })
     }
 
+    /// A comment directly above the entry goes with it. One set off by a blank line stays.
     pub fn remove(&mut self, index: usize) -> Result<()> {
-        self.edit(|document| drop(entries(document).remove(index)))
+        self.edit(|document| {
+            let Some(tables) = document[KEY].as_array_of_tables_mut() else {
+                return document[KEY]
+                    .as_array_mut()
+                    .into_iter()
+                    .for_each(|inline| drop(inline.remove(index)));
+            };
+            let above = |table: &Table| {
+                table.decor().prefix().and_then(|it| it.as_str()).unwrap_or("\n").to_owned()
+            };
+            let removed = above(&tables.remove(index));
+            let kept = removed.rfind("\n\n").map_or("", |end| &removed[..=end]);
+            match tables.get_mut(index) {
+                Some(next) => {
+                    let prefix = kept.to_owned() + &above(next);
+                    next.decor_mut().set_prefix(prefix);
+                }
+                None => document.set_trailing(
+                    kept.to_owned() + document.trailing().as_str().unwrap_or_default(),
+                ),
+            }
+        })
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut DocumentMut)) -> Result<()> {
@@ -118,21 +146,15 @@ impl Config {
     }
 }
 
-/// The `[[framework]]` tables, converted from an inline array if they were written as one.
-fn entries(document: &mut DocumentMut) -> &mut ArrayOfTables {
-    if !document.get("framework").is_some_and(Item::is_array_of_tables) {
-        let inline = document.remove("framework").and_then(|item| item.into_array_of_tables().ok());
-        document.insert("framework", Item::ArrayOfTables(inline.unwrap_or_default()));
-    }
-    document["framework"].as_array_of_tables_mut().expect("it was just made one")
-}
-
-fn write_pin(table: &mut Table, pin: &Pin) {
+fn write_pin(table: &mut dyn TableLike, pin: &Pin) {
     for (key, text) in [("commit", &pin.commit), ("sha256", &pin.sha256)] {
         let mut new = Value::from(text);
-        if let Some(old) = table.get(key).and_then(Item::as_value) {
-            *new.decor_mut() = old.decor().clone();
+        match table.get_mut(key).and_then(Item::as_value_mut) {
+            Some(old) => {
+                *new.decor_mut() = old.decor().clone();
+                *old = new;
+            }
+            None => drop(table.insert(key, Item::Value(new))),
         }
-        table[key] = Item::Value(new);
     }
 }

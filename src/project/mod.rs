@@ -15,7 +15,8 @@ pub use config::{Config, Configured, Pin};
 pub use session::{Session, SourceKind};
 
 use crate::error::{Error, Result};
-use crate::storage::Lock;
+use crate::storage::{Lock, PATIENCE};
+use crate::workspace::view::is_in_secret_folder;
 
 const OWN_FOLDER: &str = ".proagent";
 
@@ -29,6 +30,17 @@ pub struct Project {
 
 /// The canonical root of the project that `current` is in.
 pub fn find_root(chosen: Option<&Path>, current: &Path) -> Result<PathBuf> {
+    let root = nearest_root(chosen, current)?;
+    if is_in_secret_folder(&root) {
+        return Err(Error::new(format!(
+            "`{}` is in a folder of secrets, which no framework may read",
+            root.display()
+        )));
+    }
+    Ok(root)
+}
+
+fn nearest_root(chosen: Option<&Path>, current: &Path) -> Result<PathBuf> {
     if let Some(chosen) = chosen {
         let root = dunce::canonicalize(chosen)
             .map_err(|error| Error::io("use the root", chosen, &error))?;
@@ -107,7 +119,7 @@ impl Project {
             // Opening a link that came with a clone would create a file wherever it points.
             if lock_file.is_symlink() { std::fs::remove_file(&lock_file) } else { Ok(()) }
         };
-        let _lock = Lock::acquire(&lock_file, prepare)
+        let _lock = Lock::acquire(&lock_file, PATIENCE, prepare)
             .map_err(|error| Error::io("write to", folder, &error))?;
         let updated = Self::load(root).and_then(|mut project| {
             let outcome = edit(&mut project)?;

@@ -48,7 +48,7 @@ pub enum SourceKind {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Ours {
-    version: Value,
+    version: u64,
     #[serde(rename = "intent")]
     _intent: Option<String>,
     context_sources: Option<Vec<Box<RawValue>>>,

@@ -71,7 +71,7 @@ pub fn replace_all(replacements: Vec<Replacement>) -> Result<()> {
 impl Replacement {
     /// The name is fixed, so the next write clears what a killed process left.
     fn staged(&self) -> PathBuf {
-        self.path.with_added_extension("tmp")
+        self.path.with_added_extension("proagent-new")
     }
 
     fn stage(&self) -> io::Result<()> {

@@ -5,6 +5,8 @@ mod budget;
 mod repair;
 mod verify;
 
+use std::time::Duration;
+
 use crate::answer::{Answer, Code, Diagnostic};
 use crate::sandbox::Retrieval;
 use crate::workspace::view::View;
@@ -27,11 +29,16 @@ struct Draft {
     warnings: Vec<String>,
 }
 
-pub fn review(replies: Vec<Reply>, view: &View, max_bytes: usize) -> Vec<Answer> {
+pub fn review(
+    replies: Vec<Reply>,
+    view: &View,
+    max_bytes: usize,
+    timeout: Duration,
+) -> Vec<Answer> {
     let mut drafts: Vec<Draft> = Vec::new();
     for Reply { framework, outcome, notices } in replies {
         let mut draft = match outcome {
-            Ok(retrieval) => repair::repair(retrieval, view, max_bytes),
+            Ok(retrieval) => repair::repair(retrieval, view, max_bytes, timeout),
             Err(failure) => Draft {
                 answer: Answer { diagnostics: vec![failure], ..Answer::default() },
                 ..Draft::default()

@@ -1,13 +1,14 @@
 //! Mends or drops whatever in one reply breaks the contract, and says what it did.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use super::Draft;
 use super::verify::Verifier;
 use crate::answer::{Code, Diagnostic, Snippet};
 use crate::sandbox::Retrieval;
 use crate::text::{is_hazard, one_line, unix_line_ends, without_hazards};
-use crate::workspace::view::{Absent, Found, Node, View, normalise};
+use crate::workspace::view::{Found, Node, View, normalise};
 
 const MAX_SNIPPETS: usize = 1000;
 const MAX_PATH_BYTES: usize = 4096;
@@ -22,6 +23,7 @@ const MAX_WARNING_BYTES: usize = 500;
 enum Fault {
     OverBudget,
     TooManySnippets,
+    TooSlow,
     ForbiddenPath,
     LongMetadata,
     Confidence,
@@ -38,6 +40,7 @@ impl Fault {
             Self::TooManySnippets => {
                 format!("the reply had over {MAX_SNIPPETS} snippets, and was cut")
             }
+            Self::TooSlow => "checking the reply took too long, and the rest was cut".into(),
             Self::ForbiddenPath => {
                 "dropped snippets whose path is hidden, outside the project or empty".into()
             }
@@ -52,7 +55,8 @@ impl Fault {
 #[derive(Default)]
 struct Faults(BTreeSet<Fault>);
 
-pub fn repair(retrieval: Retrieval, view: &View, max_bytes: usize) -> Draft {
+pub fn repair(retrieval: Retrieval, view: &View, max_bytes: usize, timeout: Duration) -> Draft {
+    let started = Instant::now();
     let (mut draft, mut faults) = (Draft::default(), Faults::default());
     let total: usize = retrieval.snippets.iter().map(|snippet| snippet.text.len()).sum();
     faults.note(Fault::OverBudget, total > max_bytes);
@@ -61,7 +65,9 @@ pub fn repair(retrieval: Retrieval, view: &View, max_bytes: usize) -> Draft {
 
     let (mut verifier, mut kept_bytes) = (Verifier::new(view), 0);
     for given in retrieval.snippets.into_iter().take(MAX_SNIPPETS) {
-        if kept_bytes > max_bytes {
+        // Each snippet makes the host judge a path and read a file, which no fuel pays for.
+        if kept_bytes > max_bytes || faults.note(Fault::TooSlow, started.elapsed() > timeout) {
+            draft.answer.truncated = true;
             break;
         }
         let Some(cited) = faults.path(view, &given.path) else { continue };
@@ -158,7 +164,7 @@ impl Faults {
             }
             Err(_) if is_label(path) => Some(Cited { path: path.into(), is_file: false }),
             Err(_) if path.contains('\\') => return self.path(view, &path.replace('\\', "/")),
-            Err(Absent::Hidden { .. } | Absent::Outside) => None,
+            Err(absent) if absent.forbids_naming() => None,
             // An agent would take these for a home folder, a Windows drive or a `file:` address.
             Err(_) if path.starts_with("~/") || path.contains(":/") => None,
             Err(_) => normalise(path).map(|path| Cited { path, is_file: false }),

@@ -1,34 +1,25 @@
 //! Finds out whether a snippet's text really stands in the file that it cites.
 
 use crate::answer::Snippet;
-use crate::storage::MIB;
 use crate::workspace::view::View;
-
-/// Verifying is not metered, so one reply may not make the host read without end. What it cites
-/// beyond this stays unverified.
-const MAX_BYTES_READ: u64 = 512 * MIB;
 
 pub struct Verifier<'a> {
     view: &'a View,
     /// The last file read, with its text if it has any. Snippets of a file often come together.
     last: Option<(String, Option<String>)>,
-    bytes_read: u64,
 }
 
 impl<'a> Verifier<'a> {
     pub fn new(view: &'a View) -> Self {
-        Self { view, last: None, bytes_read: 0 }
+        Self { view, last: None }
     }
 
     /// The line on which the text starts, if it stands in the file, within any lines it cites.
     pub fn start_of(&mut self, snippet: &Snippet) -> Option<u32> {
         if self.last.as_ref().is_none_or(|(path, _)| *path != snippet.path) {
-            let text =
-                (self.bytes_read < MAX_BYTES_READ).then(|| self.view.text(&snippet.path).ok());
-            self.last = Some((snippet.path.clone(), text.flatten()));
+            self.last = Some((snippet.path.clone(), self.view.text(&snippet.path).ok()));
         }
         let file = self.last.as_ref()?.1.as_deref()?;
-        self.bytes_read += file.len() as u64;
         start_of(file.as_bytes(), snippet.text.as_bytes(), snippet.lines)
     }
 }

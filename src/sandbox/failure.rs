@@ -45,6 +45,10 @@ pub fn stopped(state: &State, error: &wasmtime::Error, fuel: u64) -> Diagnostic 
             "`{phase}` handed over more than {limit} MiB at once, so its reply was dropped"
         );
         return Diagnostic::new(code, message);
+    } else if cause.contains("Cannot allocate memory") {
+        let message =
+            "the system refused the memory to run it; raise the cap on address space (`ulimit -v`)";
+        return Diagnostic::new(Code::MemoryLimit, message);
     } else if cause.contains("memory count too high") {
         return Diagnostic::new(
             Code::MemoryLimit,

@@ -30,6 +30,8 @@ pub enum Purpose {
     Query,
     /// A query that starts with an empty `/cache`.
     ColdQuery,
+    /// A query in which a script keeps its `/cache` but not its saved state, so `discover` runs.
+    Rediscovery,
 }
 
 pub struct Instance {
@@ -73,13 +75,7 @@ impl Instance {
         let open = || {
             let _step =
                 sandbox.progress.begin(format!("waiting for the cache of {}", plugin.label));
-            Scratch::open(
-                &sandbox.cache,
-                &grant.workspace.view,
-                plugin,
-                &grant.settings,
-                purpose == Purpose::ColdQuery,
-            )
+            Scratch::open(&sandbox.cache, plugin, &grant, purpose)
         };
         let scratch = (purpose != Purpose::Describe).then(open).flatten();
         let state = State::new(plugin, grant, scratch.as_ref().map(|it| it.folder.as_path()));

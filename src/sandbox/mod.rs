@@ -29,7 +29,7 @@ use crate::limits::Limits;
 use crate::progress::Progress;
 use crate::storage::Cache;
 use crate::workspace::Workspace;
-use crate::workspace::view::Mount;
+use crate::workspace::view::{Mount, Reach};
 
 /// Something that can be run.
 pub struct Plugin {
@@ -48,7 +48,7 @@ pub struct Script {
     pub entry: String,
     pub sha256: String,
     /// Where its code is, if that is outside the project.
-    pub mounts: Vec<Arc<Mount>>,
+    pub mounts: Vec<(Arc<Mount>, Reach)>,
     /// Holds the code while it runs, when there is no cache to keep it in.
     pub _temporary: Option<tempfile::TempDir>,
 }

@@ -8,12 +8,15 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::Plugin;
+use super::{Grant, Plugin, Purpose};
 use crate::storage::{self, Cache, Entry, Lock};
 use crate::workspace::view::View;
 
 const FILES: &str = "files";
 const RECORD: &str = "record-1";
+
+/// Where in `/cache` the JavaScript runtime saves its memory.
+const SCRIPT_STATE: &str = ".runtime/state";
 
 pub struct Scratch {
     pub folder: PathBuf,
@@ -39,22 +42,22 @@ struct Record<'a> {
 }
 
 impl Scratch {
-    /// Waits for any other process that is running the same `discover`.
-    pub fn open(
-        cache: &Cache,
-        view: &View,
-        plugin: &Plugin,
-        settings: &str,
-        must_be_empty: bool,
-    ) -> Option<Self> {
+    /// Waits for any other process that is running the same `discover`, for as long as one may
+    /// take. After that this instance goes without what is kept.
+    pub fn open(cache: &Cache, plugin: &Plugin, grant: &Grant, purpose: Purpose) -> Option<Self> {
+        let (view, settings) = (&grant.workspace.view, &grant.settings);
         let (entry, hash) = plugin.script.as_ref().map_or(("", ""), |it| (&it.entry, &it.sha256));
         let key = storage::key(&[plugin.sha256.as_str(), entry, hash, settings].map(str::as_bytes));
         let cached = cache.project_entry(view.root(), &key).and_then(|entry| {
-            let (lock, folder) = (entry.lock()?, entry.path.join(FILES));
+            let (lock, folder) =
+                (entry.lock_within(grant.limits.for_preparing().timeout)?, entry.path.join(FILES));
             let is_empty = folder.is_dir() && storage::children(&folder).next().is_none();
-            if !is_empty && (must_be_empty || !is_sound(&entry.path, view)) {
+            if !is_empty && (purpose == Purpose::ColdQuery || !is_sound(&entry.path, view)) {
                 entry.remove_except(|_| false);
                 cache.attempt(std::fs::create_dir(&folder))?;
+            }
+            if purpose == Purpose::Rediscovery && plugin.script.is_some() {
+                cache.attempt(storage::remove(&folder.join(SCRIPT_STATE)))?;
             }
             Some(Self { folder, keeping: Keeping::Cached { entry, lock: Some(lock) } })
         });

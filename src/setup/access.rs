@@ -1,13 +1,11 @@
 //! Widening and narrowing what frameworks may read: `--context`, `--allow-read` and `--revoke`.
 
-use std::path::Path;
-
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::project::{Project, SourceKind};
 use crate::source;
 use crate::storage::canonical_or_planned;
-use crate::workspace::view::{Absent, Hidden, is_secret_name};
+use crate::workspace::view::{Absent, Hidden, is_in_secret_folder};
 
 /// Returns a note for each path that is recorded but changes nothing.
 pub fn add_context(host: &Host, project: &mut Project, typed: &str) -> Result<Vec<String>> {
@@ -27,7 +25,7 @@ pub fn add_context(host: &Host, project: &mut Project, typed: &str) -> Result<Ve
         } else if !path.is_dir() {
             return Err(Error::new(format!("`{typed}` is not a folder"))
                 .with_hint("give the folder that holds it"));
-        } else if is_secret_folder(&path) {
+        } else if is_in_secret_folder(&path) {
             return Err(Error::new(format!(
                 "`{typed}` is a folder of secrets, which no framework may read"
             )));
@@ -37,11 +35,6 @@ pub fn add_context(host: &Host, project: &mut Project, typed: &str) -> Result<Ve
         }
     }
     Ok(notes)
-}
-
-fn is_secret_folder(folder: &Path) -> bool {
-    let names: Vec<_> = folder.iter().map(|name| name.to_string_lossy()).collect();
-    names.windows(2).any(|pair| is_secret_name(&pair[0], &pair[1], true))
 }
 
 pub fn allow_read(host: &Host, project: &mut Project, typed: &str) -> Result<()> {
@@ -56,7 +49,7 @@ pub fn allow_read(host: &Host, project: &mut Project, typed: &str) -> Result<()>
         refuse("it is outside the project").with_hint("add an outside folder with `--context PATH`")
     };
     match view.hides(&view.cite(&path).ok_or_else(outside)?) {
-        Some(Absent::Hidden { path, by }) if !matches!(by, Hidden::Ignored(_)) => {
+        Some(Absent::Hidden { path, by }) if !matches!(by, Hidden::Ignored { .. }) => {
             Err(refuse(&format!("`{path}` {by}"))
                 .with_hint("`--allow-read` lifts only ignore rules"))
         }

@@ -1,13 +1,18 @@
 //! `proagent plugin update` and `proagent plugin remove`.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::refusal;
+use crate::answer::{Code, Diagnostic};
 use crate::error::{Error, Result};
-use crate::host::{Choice, Framework, Host};
+use crate::host::{Choice, Framework, Host, trial_query};
 use crate::project::{Project, SourceKind};
-use crate::source::{self, Approval, Location};
+use crate::sandbox::{Info, Purpose};
+use crate::source::{self, Approval, GitSpec, Location};
 use crate::text::closest;
+use crate::workspace::Workspace;
 
 /// One framework before and after its pin was moved to where its ref now stands.
 #[derive(Serialize)]
@@ -24,52 +29,65 @@ pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
     let is_git = |choice: &Choice| matches!(choice.location, Ok(Location::Git(_)));
     let mut old = host.configured(&project);
     if let Some(name) = name {
-        old = vec![old.swap_remove(position(host, &old, name)?)];
-        if !is_git(&old[0]) {
+        let mut named = old.swap_remove(position(host, &old, name)?);
+        if !is_git(&named) {
             return Err(Error::new(format!(
                 "`{name}` does not come from a git URL, so it has no pin to move"
             )));
         }
+        // Typing the URL approves it, which is the way out of a pin that cannot be fetched.
+        if let Some(typed) =
+            GitSpec::parse(name).transpose()?.map(Location::Git).filter(|it| named.is_at(it))
+        {
+            (named.location, named.obstacle) = (Ok(typed), None);
+        }
+        old = vec![named];
     }
     old.retain(is_git);
 
-    let unpinned = |choice: &Choice| {
-        let mut choice = choice.clone();
-        choice.entry.pin = None;
-        // An entry without a pin may be given one, but an unapproved one is still not fetched.
-        choice.obstacle.take_if(|obstacle| obstacle.code != crate::Code::NotApproved);
-        choice
-    };
-    let mut new: Vec<Choice> = old.iter().map(unpinned).collect();
     let workspace = host.workspace(&project);
-    let mut updates = Vec::new();
-    for ((old, new), described) in old.iter().zip(new.clone()).zip(host.describe(&new, &workspace))
-    {
-        let described =
-            described.map_err(|failure| refusal(&new, &failure).with_hint("no pin was moved"))?;
-        updates.push((old, described));
-    }
-    let before = host.describe(&old, &workspace);
-
-    let mut report = Vec::new();
-    for (((old, described), new), before) in updates.into_iter().zip(&mut new).zip(before) {
-        new.entry.pin = described.pin;
+    let (mut moved, mut report) = (Vec::new(), Vec::new());
+    for (old, before) in old.iter().zip(host.describe(&old, &workspace)) {
+        let (new, info) = newest(host, old, &workspace)
+            .map_err(|failure| refusal(old, &failure).with_hint("no pin was moved"))?;
         let changed = old.entry.pin != new.entry.pin;
-        let (old, new) = (
-            host.summarise(old, before.map(|it| it.info)),
-            host.summarise(new, Ok(described.info)),
-        );
-        report.push(Update { name: new.name.clone(), changed, old, new });
+        let (before, after) =
+            (host.summarise(old, before.map(|it| it.info)), host.summarise(&new, Ok(info)));
+        report.push(Update { name: after.name.clone(), changed, old: before, new: after });
+        moved.push(new);
     }
-    if report.iter().any(|update| update.changed) {
+    if !moved.is_empty() {
         Project::update(&host.root, |project| {
-            new.iter().try_for_each(|choice| move_pin(project, choice))
+            moved.iter().try_for_each(|choice| move_pin(host, project, choice))
         })?;
     }
     Ok(report)
 }
 
-fn move_pin(project: &mut Project, choice: &Choice) -> Result<()> {
+/// The framework pinned to where its ref now stands, if it can answer a query from there.
+fn newest(
+    host: &Host,
+    old: &Choice,
+    workspace: &Arc<Workspace>,
+) -> Result<(Choice, Info), Diagnostic> {
+    let mut new = old.clone();
+    new.entry.pin = None;
+    // An entry without a pin may be given one, but an unapproved one is still not fetched.
+    new.obstacle.take_if(|obstacle| obstacle.code != Code::NotApproved);
+    let described = host.describe(std::slice::from_ref(&new), workspace).remove(0)?;
+    new.entry.pin = described.pin;
+    if new.entry.pin != old.entry.pin {
+        host.start(new.clone(), workspace, trial_query("overview"), Purpose::Query)
+            .finish()
+            .0
+            .outcome?;
+    }
+    Ok((new, described.info))
+}
+
+fn move_pin(host: &Host, project: &mut Project, choice: &Choice) -> Result<()> {
+    let approval = choice.location.as_ref().ok().and_then(|location| location.approval(&host.root));
+    approval.iter().for_each(|approval| approval.add_to(&mut project.approvals));
     let is_same = |it: &crate::project::Configured| {
         it.spec == choice.entry.spec && it.name == choice.entry.name
     };

@@ -25,7 +25,10 @@ pub fn why(host: &Host, typed: &str) -> Result<Why> {
             Ok(opened) => opened.map(drop).map_err(|by| Absent::Hidden { path: found.path, by }),
             Err(error) => Err(Absent::Unreadable(error.kind())),
         },
-        Node::Folder(_) | Node::Link(_) => Ok(()),
+        Node::Folder(folder) => {
+            folder.contents().map(drop).map_err(|it| Absent::Unreadable(it.kind()))
+        }
+        Node::Link(_) => Ok(()),
     });
 
     let path = cited.map_or(typed.into(), |path| if path.is_empty() { ".".into() } else { path });
@@ -33,7 +36,7 @@ pub fn why(host: &Host, typed: &str) -> Result<Why> {
         Ok(()) => (None, "no rule hides it".into()),
         Err(Absent::Hidden { path: hidden, by }) => {
             let subject = if hidden == path { "it".into() } else { format!("`{hidden}`") };
-            let remedy = if matches!(by, Hidden::Ignored(_)) {
+            let remedy = if matches!(by, Hidden::Ignored { .. }) {
                 "; `proagent init --allow-read` lifts that"
             } else {
                 ""

@@ -20,7 +20,7 @@ const PLUGIN: &str = "/plugin";
 
 /// Returns none for a bare name that names nothing.
 pub fn locate(spec: &str, base: &Path, root: &Path) -> Result<Option<Local>> {
-    let is_name = is_package_name(spec);
+    let is_name = is_bare_name(spec);
     if let Some(folder) = is_name.then(|| find_package(spec, root)).flatten() {
         return at(&folder, spec).map(|local| Some(Local { package: Some(spec.into()), ..local }));
     }
@@ -36,11 +36,12 @@ pub fn locate(spec: &str, base: &Path, root: &Path) -> Result<Option<Local>> {
     at(&path, spec).map(Some)
 }
 
-fn is_package_name(spec: &str) -> bool {
+/// Whether a spec can only be a name, and not a path or a URL.
+pub fn is_bare_name(spec: &str) -> bool {
     let unscoped =
         spec.strip_prefix('@').and_then(|scoped| scoped.split_once('/')).map_or(spec, |it| it.1);
     let is_file_name = entry::is_script(spec) || spec.to_ascii_lowercase().ends_with(".wasm");
-    !is_file_name && !unscoped.contains(['/', '\\']) && !unscoped.starts_with(['.', '~'])
+    !is_file_name && !unscoped.contains(['/', '\\', ':']) && !unscoped.starts_with(['.', '~'])
 }
 
 /// The adapter for `name` comes before a library that merely has the same name.
@@ -52,7 +53,7 @@ fn find_package(name: &str, root: &Path) -> Option<PathBuf> {
 }
 
 fn at(path: &Path, spec: &str) -> Result<Local> {
-    let spec = one_line(spec, 1000);
+    let spec = super::display(spec);
     let canonical = |path: &Path| {
         dunce::canonicalize(path).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::new(format!("there is no file or folder `{spec}`")),
@@ -141,16 +142,19 @@ fn outside_script(view: &View, local: &Local, sha256: String) -> Result<Script> 
     let policy =
         Policy { only: folder.is_none().then(|| local.entry.clone()), ..view.outside_policy() };
     let folder = folder.unwrap_or(own_folder);
-    let mut script = mounted_script(folder, &local.entry, policy, sha256)?;
-    // npm installs a package's dependencies beside it, where Node's rules look next.
-    if let Some(packages) =
-        folder.ancestors().skip(1).take(2).find(|it| it.ends_with("node_modules"))
-    {
-        script.mounts.push(Arc::new(Mount::new(
-            "/node_modules".into(),
-            packages,
-            view.outside_policy(),
-        )));
+    // A folder that holds the project, such as a monorepo, keeps its own ignored files hidden.
+    let reach = if view.root().starts_with(folder) && policy.only.is_none() {
+        Reach::Modules
+    } else {
+        Reach::Ignored
+    };
+    let mut script = mounted_script(folder, &local.entry, policy, reach, sha256)?;
+    // A package runs from its place among the others, where Node's rules find its dependencies.
+    if let Some(packages) = folder.ancestors().filter(|it| it.ends_with("node_modules")).last() {
+        let mount = Mount::new("/node_modules".into(), packages, view.outside_policy());
+        script.entry =
+            mount.relative(&local.entry).map_or(script.entry, |inside| mount.cite(&inside));
+        script.mounts.push((Arc::new(mount), Reach::Ignored));
     }
     Ok(script)
 }
@@ -160,16 +164,17 @@ pub fn mounted_script(
     folder: &Path,
     entry: &Path,
     policy: Policy,
+    reach: Reach,
     sha256: String,
 ) -> Result<Script> {
     let mount = Mount::new(PLUGIN.into(), folder, policy);
     let unnamed = || Error::new(format!("the path `{}` is not Unicode", entry.display()));
     let inside = mount.relative(entry).ok_or_else(unnamed)?;
-    check_visible(&mount, &inside, Reach::Ignored)?;
+    check_visible(&mount, &inside, reach)?;
     Ok(Script {
         entry: mount.cite(&inside),
         sha256,
-        mounts: vec![Arc::new(mount)],
+        mounts: vec![(Arc::new(mount), reach)],
         _temporary: None,
     })
 }
@@ -178,8 +183,10 @@ pub fn mounted_script(
 fn check_visible(mount: &Mount, path: &str, reach: Reach) -> Result<()> {
     let Err(Absent::Hidden { path: hidden, by }) = mount.find(path, reach) else { return Ok(()) };
     let hint = match by {
-        Hidden::Ignored(_) => format!("allow it with `proagent init --allow-read {hidden}`"),
-        _ => "move the module".into(),
+        Hidden::Ignored { .. } if mount.guest_path == WORKSPACE => {
+            format!("allow it with `proagent init --allow-read {hidden}`")
+        }
+        _ => "move the module, or give its own folder as the spec".into(),
     };
     Err(Error::new(format!("the module `{path}` cannot be read: `{hidden}` {by}")).with_hint(hint))
 }

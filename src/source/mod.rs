@@ -10,6 +10,7 @@ mod registry;
 use std::path::{Path, PathBuf};
 
 pub use git::GitSpec;
+pub use local::is_bare_name;
 pub use registry::{Listed, Registry};
 
 use crate::error::{Error, Result};
@@ -83,7 +84,7 @@ pub fn locate(spec: &str, base: &Path, root: &Path, registry: &Registry) -> Resu
             names.join(", ")
         ),
     };
-    Err(Error::new(format!("there is no framework `{}`", one_line(spec, 200))).with_hint(hint))
+    Err(Error::new(format!("there is no framework `{}`", display(spec))).with_hint(hint))
 }
 
 /// A spec as it may be shown, without any credentials in it.

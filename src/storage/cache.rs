@@ -1,12 +1,14 @@
 //! The user's cache folder. Everything in it can be made again, so a failure to write is noted
 //! for one warning and the work goes on without it.
 //!
+//! Inside its `proagent-v1`:
+//!
 //! ```text
-//! v1/code/<key>                   compiled components
-//! v1/git/<key>/                   plugins fetched from git
-//! v1/projects/<key>/root          the project's path
-//! v1/projects/<key>/index/        its search index
-//! v1/projects/<key>/<key>/        one plugin's /cache
+//! code/<key>                   compiled components
+//! git/<key>/                   plugins fetched from git
+//! projects/<key>/root          the project's path
+//! projects/<key>/index/        its search index
+//! projects/<key>/<key>/        one plugin's /cache
 //! ```
 
 use std::fs::{self, File};
@@ -14,14 +16,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use super::{Lock, MIB, create_private_folder, evict};
+use super::{Lock, MIB, PATIENCE, create_private_folder, evict};
 use crate::locked;
 
-/// The format version. Only this subfolder is ours, so `cache clean` can never remove a user's
-/// own files from a folder that they chose.
-const FORMAT: &str = "v1";
+/// The name carries the format version. Nothing outside this subfolder is ever removed, because
+/// the user may have chosen a folder that has other things in it.
+const FORMAT: &str = "proagent-v1";
 
 const DEFAULT_MAX_MIB: u64 = 4096;
 
@@ -138,11 +140,20 @@ impl Cache {
 impl Entry {
     /// Waits until no other process is writing here. None if the entry cannot be written.
     pub fn lock(&self) -> Option<Lock> {
+        self.lock_within(PATIENCE)
+    }
+
+    pub fn lock_within(&self, patience: Duration) -> Option<Lock> {
         let path = self.path.join(LOCK_FILE);
-        self.cache.attempt(Lock::acquire(&path, || {
+        let lock = Lock::acquire(&path, patience, || {
             self.cache.create_folder(&self.path)?;
             if path.is_dir() { super::remove(&path) } else { Ok(()) }
-        }))
+        });
+        match lock {
+            // Busy is not unwritable, and calls for no warning.
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => None,
+            lock => self.cache.attempt(lock),
+        }
     }
 
     /// Records a use that took no lock, so that the entry is not the next to be evicted.

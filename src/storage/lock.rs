@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
 /// Longer than any holder works, so that only a suspended one is given up on.
-const PATIENCE: Duration = Duration::from_secs(300);
+pub const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Held until dropped. The file's time records when the lock was last taken.
 pub struct Lock {
@@ -16,14 +16,18 @@ pub struct Lock {
 
 impl Lock {
     /// Waits for the lock. `prepare` makes the file's folder, which an earlier holder may remove.
-    pub fn acquire(path: &Path, prepare: impl Fn() -> io::Result<()>) -> io::Result<Self> {
+    pub fn acquire(
+        path: &Path,
+        patience: Duration,
+        prepare: impl Fn() -> io::Result<()>,
+    ) -> io::Result<Self> {
         let started = Instant::now();
         loop {
             prepare()?;
             match Self::try_acquire(path) {
                 Ok(Some(lock)) => return Ok(lock),
                 Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-                _ if started.elapsed() > PATIENCE => {
+                _ if started.elapsed() > patience => {
                     let message = format!("another process holds `{}`", path.display());
                     return Err(io::Error::new(io::ErrorKind::TimedOut, message));
                 }

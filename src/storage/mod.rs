@@ -13,7 +13,7 @@ use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 
 pub use cache::{Cache, Entry};
-pub use lock::Lock;
+pub use lock::{Lock, PATIENCE};
 
 pub const MIB: u64 = 1024 * 1024;
 

@@ -83,6 +83,11 @@ fn each_broken_rule_is_named_alone() {
             "snippet.reason += warm",
             "cold and warm runs agree",
         ),
+        (
+            "for (warm = Date.now(); Date.now() < warm + 150; );",
+            "snippet.reason += warm",
+            "cold and warm runs agree",
+        ),
         ("try { fs.writeFileSync('index.json', '') } catch {}", "", "nothing tries to write"),
         ("", "try { fs.writeFileSync('/cache/a', '') } catch {}", "nothing tries to write"),
     ];

@@ -60,7 +60,7 @@ fn a_process_killed_at_any_point_leaves_a_usable_cache() {
     let (scene, expected) = (busy_project(), clean_answer());
     scene.run(&QUERY).succeeds();
     for delay in 0..30 {
-        fs::remove_dir_all(scene.cache().join("v1/projects")).unwrap();
+        fs::remove_dir_all(scene.cache().join("proagent-v1/projects")).unwrap();
         let mut process = scene.command(&QUERY).spawn().unwrap();
         std::thread::sleep(std::time::Duration::from_micros(delay * delay * 40));
         process.kill().unwrap();
@@ -173,7 +173,7 @@ fn the_cache_is_private_and_one_that_others_could_write_is_not_trusted() {
     use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
     let scene = Scene::with_files(&[("a.txt", "walrus")]).with_own_cache();
-    let ours = scene.cache().join("v1");
+    let ours = scene.cache().join("proagent-v1");
     scene.run_after("umask 000", &QUERY).succeeds();
     assert_eq!(
         [scene.cache(), ours.clone()].map(|folder| folder.metadata().unwrap().mode() & 0o777),
@@ -233,4 +233,17 @@ fn cleaning_keeps_approvals_and_files_that_are_not_ours() {
     );
     assert_eq!(files_below(&scene.cache()), [scene.cache().join("mine.txt")]);
     assert_eq!(paths(&scene.ask("walrus")), ["a.md"]);
+}
+
+#[test]
+fn a_plugin_does_not_wait_for_ever_on_another_process() {
+    let scene = Scene::new().with_own_cache();
+    scene.use_probe(&bytes(PROBE), "append /cache/log x");
+    scene.ask("roots");
+    let log = files_below(&scene.cache()).into_iter().find(|file| file.ends_with("log")).unwrap();
+    let held = fs::File::open(log.parent().unwrap().with_file_name("lock")).unwrap();
+    held.lock().unwrap();
+    assert_eq!(texts(&scene.ask_all("read /cache/log", "--timeout 0.2")[0])[1], "x");
+    drop(held);
+    assert_eq!(texts(&scene.ask("read /cache/log"))[1], "xx");
 }

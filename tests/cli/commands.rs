@@ -176,7 +176,7 @@ fn an_undeclared_capability_is_a_notice() {
 fn only_frameworks_that_are_asked_are_compiled_and_only_once() {
     let scene = team().with_own_cache();
     scene.use_probe(&bytes(PROBE), "");
-    let compiled = || files_below(&scene.cache().join("v1/code"));
+    let compiled = || files_below(&scene.cache().join("proagent-v1/code"));
     scene.ask_all("failover", "--context-framework plugins/runbooks.wasm");
     assert_eq!(compiled().len(), 1);
     assert!(

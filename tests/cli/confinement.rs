@@ -154,3 +154,11 @@ fn the_cache_cannot_be_overfilled() {
     assert_eq!(discover(&scene, &["create-many /cache 10001"]), [full]);
     assert_has(&messages(&scene.ask("x")), "`/cache` holds at most 512 MiB in 10000 entries");
 }
+
+#[test]
+fn relative_paths_start_at_the_project() {
+    assert_eq!(
+        Scene::with_files(&[("a/b.txt", "text")]).probe(&["read a/b.txt", "list ."]),
+        ["text", "a"]
+    );
+}

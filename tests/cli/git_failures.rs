@@ -22,7 +22,10 @@ fn is_refused(scene: &Scene, spec: &str, flags: &[&str], cause: &str) {
     let before = scene.stored();
     scene.run(&[&["init", "--context-framework", spec], flags].concat()).fails_with(cause);
     assert_eq!(scene.stored(), before);
-    assert_eq!(entries_below(&scene.cache().join("v1/git")), Vec::<std::path::PathBuf>::new());
+    assert_eq!(
+        entries_below(&scene.cache().join("proagent-v1/git")),
+        Vec::<std::path::PathBuf>::new()
+    );
     scene.run_line("status").succeeds();
 }
 
@@ -170,14 +173,20 @@ fn a_hash_that_does_not_match_the_pin() {
 
     let colleague = scene.colleague();
     is_refused(&colleague, &url, &[], "hash mismatch");
-    colleague.run_line("init").fails_with("hash mismatch");
+    colleague.run_line("init").fails_with("`proagent plugin update URL`");
+    colleague.run(&["plugin", "update", &url]).succeeds();
+    assert_eq!(colleague.read("proagent.toml"), config);
+    colleague.run_line("context x --strict").succeeds();
+
+    scene.write("proagent.toml", config.replace(&url, &format!("{url}#{}", "1".repeat(40))));
+    assert_has(&messages(&scene.ask("x")), "names one commit, but is pinned to");
 }
 
 #[test]
 fn a_damaged_clone_is_fetched_again() {
     let (scene, _server, url) = served();
     add(&scene, &url).succeeds();
-    for file in files_below(&scene.cache().join("v1/git")) {
+    for file in files_below(&scene.cache().join("proagent-v1/git")) {
         std::fs::write(file, "damage").unwrap();
         assert_eq!(paths(&scene.ask("walrus")), ["a.md"]);
     }
@@ -199,7 +208,36 @@ fn processes_that_fetch_at_once_or_die_halfway_leave_a_sound_cache() {
         .into_iter()
         .for_each(|it| drop(Outcome::from(it.wait_with_output().unwrap()).succeeds()));
     assert_eq!(scene.ask_all("walrus", "").iter().map(paths).collect::<Vec<_>>(), [["a.md"]]);
-    let kept = files_below(&scene.cache().join("v1/git"));
+    let kept = files_below(&scene.cache().join("proagent-v1/git"));
     let names: Vec<_> = kept.iter().map(|file| file.file_name().unwrap()).collect();
     assert_eq!(names, ["entry-1", "plugin.wasm", "lock"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ssh_is_heard_kept_off_the_terminal_and_stopped() {
+    let (mut scene, spec) = (Scene::new().with_own_cache(), "git@forge.invalid:team/plugins");
+    let complaints = [
+        ("Host key verification failed.", "the host's key is not trusted"),
+        ("git@forge.invalid: Permission denied (publickey).", "add your key to the agent"),
+        ("ERROR: Repository not found.", "there is no such repository"),
+    ];
+    for (complaint, cause) in complaints {
+        scene.set("GIT_SSH_COMMAND", format!("echo '{complaint}' >&2; false"));
+        is_refused(&scene, spec, &[], cause);
+    }
+
+    scene.set("GIT_SSH_COMMAND", "echo 'Are you sure?' > /dev/tty; false");
+    let line = format!("'{}' init --context-framework {spec}", crate::support::BINARY);
+    let on_terminal =
+        Outcome::of(scene.program("script").args(["--quiet", "--command", &line, "/dev/null"]));
+    assert!(
+        on_terminal.stdout.contains("cannot fetch") && !on_terminal.stdout.contains("Are you sure"),
+        "{on_terminal:?}"
+    );
+
+    scene.set("GIT_SSH_COMMAND", "sleep 600 & echo $! > \"$HOME/pid\"; wait; false");
+    is_refused(&scene, spec, &["--timeout", "1"], "sent nothing");
+    let status = format!("/proc/{}/status", scene.read("../home/pid").trim());
+    wait_until(|| std::fs::read_to_string(&status).map_or(true, |it| it.contains("zombie")));
 }

@@ -90,7 +90,7 @@ fn file_and_ssh_urls_work_and_ssh_may_not_prompt() {
     let calls = scene.read("../home/ssh.log");
     assert!(
         calls.lines().all(|call| call.contains("BatchMode=yes"))
-            && calls.contains("-p2222")
+            && calls.contains("-p 2222")
             && calls.contains("-i my-key"),
         "{calls}"
     );

@@ -67,3 +67,13 @@ fn no_commits_is_empty_and_no_repository_is_an_error() {
         ["error: the project is not in a git repository"; 2]
     );
 }
+
+#[test]
+fn a_secret_stays_unnamed_after_its_folder_became_a_file() {
+    let scene = Scene::with_files(&[("config/.env", "1"), ("config/a", "1")]).in_git();
+    scene.commit(".", "first");
+    scene.git("rm -r config");
+    scene.write("config", "");
+    scene.commit(".", "flatten");
+    assert_eq!(scene.probe(&["log"]), ["flatten: config config/a\nfirst: config/a"]);
+}

@@ -183,8 +183,37 @@ fn a_project_inside_an_ignored_folder_says_why_it_is_empty() {
     ])
     .in_git();
     scene.root.push("vendor/a");
-    assert_has(&messages(&scene.ask("walrus")), "the project's own folder is ignored by `vendor`");
+    assert_has(&messages(&scene.ask("walrus")), "vendor/a` is ignored by `vendor`");
     scene.run_line("init --allow-read .").succeeds();
     let answer = scene.ask("walrus");
     assert_eq!((paths(&answer), messages(&answer)), (vec!["b.txt".into()], String::new()));
+}
+
+#[test]
+fn a_stray_dot_git_does_not_end_the_rules_from_above() {
+    let mut scene = with_empty_files(&["a/.git/x", "a/b.log", "c/.git", "c/d.log"]).in_git();
+    scene.write(".gitignore", "*.log");
+    assert_eq!(visible(&scene), [".gitignore"]);
+    scene.root.push("a");
+    assert_hidden(&scene, &["b.log"]);
+}
+
+#[test]
+fn our_ignore_files_take_old_line_ends_and_either_form_of_an_accent() {
+    let scene = with_empty_files(&["donn\u{e9}es.txt", "e\u{301}te\u{301}.txt", "c.txt"]);
+    scene.write(".proagentignore", "donne\u{301}es.txt\r\u{e9}t\u{e9}.txt\r");
+    assert_eq!(without_ignore_files(visible(&scene)), ["c.txt"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_ignore_file_that_cannot_be_read_hides_everything_that_it_governs() {
+    let mut scene = Scene::with_files(&[("a/b.txt", "walrus"), ("a/proagent.toml", "")]).in_git();
+    scene.link(".proagentignore", "gone");
+    for folder in [".", "a"] {
+        scene.root.push(folder);
+        let answer = scene.ask("walrus");
+        assert!(paths(&answer).is_empty());
+        assert_has(&messages(&answer), "cannot read the `.proagentignore`");
+    }
 }

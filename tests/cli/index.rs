@@ -27,7 +27,7 @@ fn random_text(random: &mut Rng, words: usize) -> String {
 }
 
 fn index_files(scene: &Scene) -> Vec<PathBuf> {
-    let mut files = files_below(&scene.cache().join("v1/projects"));
+    let mut files = files_below(&scene.cache().join("proagent-v1/projects"));
     files.retain(|file| file.iter().any(|name| name == "index") && !file.ends_with("lock"));
     files
 }

@@ -234,3 +234,62 @@ fn costly_state_is_reused_until_code_settings_or_what_was_read_changes() {
         assert!(state != before && state.starts_with(start), "{path}: {state}");
     }
 }
+
+#[test]
+fn a_package_lists_its_own_folders_but_gets_nothing_that_proagentignore_names() {
+    let source = adapter(
+        "[fs.readdirSync(new URL('data', import.meta.url)), fs.readdirSync('node_modules').length, read('node_modules/private/a')]",
+    );
+    let files = [
+        ("node_modules/wiki/index.mjs", &*source),
+        ("node_modules/wiki/data/a.txt", ""),
+        ("node_modules/private/a", "text"),
+    ];
+    let scene = Scene::with_files(&files);
+    scene.write(".proagentignore", "node_modules\nnode_modules/private");
+    assert_eq!(outcome(&scene, "--context-framework wiki"), "a.txt,0,ENOENT");
+}
+
+#[test]
+fn a_monorepo_around_the_project_keeps_its_ignored_files_hidden() {
+    let source = adapter("['/plugin/open', '/plugin/private', '/plugin/node_modules/a'].map(read)");
+    let scene = Scene::with_files(&[
+        ("../tools/a.mjs", &source),
+        ("../package.json", "{}"),
+        ("../.ignore", "private\nnode_modules"),
+    ]);
+    for path in ["../open", "../private", "../node_modules/a"] {
+        scene.write(path, "text");
+    }
+    assert_eq!(outcome(&scene, "--context-framework ../tools/a.mjs"), "text,ENOENT,text");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_package_that_pnpm_installed_above_the_project_finds_its_dependencies() {
+    let (scene, store) = (Scene::new(), "../node_modules/.pnpm");
+    scene.write(
+        &format!("{store}/wiki@1/node_modules/wiki/index.mjs"),
+        adapter("(await import('dep')).default"),
+    );
+    scene.write(&format!("{store}/dep@1/node_modules/dep/index.js"), "module.exports = 'linked';");
+    scene.link(&format!("{store}/wiki@1/node_modules/dep"), "../../dep@1/node_modules/dep");
+    scene.link("../node_modules/wiki", ".pnpm/wiki@1/node_modules/wiki");
+    assert_eq!(outcome(&scene, "--context-framework wiki"), "linked");
+}
+
+#[test]
+fn update_refuses_a_module_that_loads_but_cannot_answer() {
+    let scene = Scene::new();
+    scene.publish("index.mjs", adapter("1"));
+    scene
+        .run(&[
+            "init",
+            "--context-framework",
+            &format!("{}/team/plugins", Server::daemon(&scene).url),
+        ])
+        .succeeds();
+    scene.publish("index.mjs", adapter("null.x"));
+    scene.run_line("plugin update").fails_with("no pin was moved");
+    assert_eq!(outcome(&scene, ""), "1");
+}

@@ -121,3 +121,15 @@ fn a_stored_spec_that_is_gone_degrades() {
         "load-failed: there is no file or folder `./probe.wasm`",
     );
 }
+
+#[test]
+fn a_project_file_cannot_take_over_a_path_that_the_user_types() {
+    let scene = Scene::with_files(&[(
+        "proagent.toml",
+        "[[framework]]\nname = './mine.wasm'\nspec = 'other.wasm'",
+    )]);
+    scene.write("mine.wasm", bytes(RUNBOOKS));
+    scene.write("other.wasm", bytes(PROBE));
+    let listed = scene.run_line("context frameworks --json --context-framework ./mine.wasm").json();
+    assert_eq!((listed.as_array().unwrap().len(), &listed[0]["name"]), (1, &"runbooks".into()));
+}

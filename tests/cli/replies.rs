@@ -148,3 +148,11 @@ fn text_cannot_forge_a_heading() {
 fn an_empty_reply_says_so() {
     assert_eq!(messages(&reply(json!({}))), "found nothing for this task");
 }
+
+#[test]
+fn an_invented_path_of_great_depth_is_dropped_without_being_judged() {
+    let answer = reply(
+        json!({"snippets": [{"path": "a/".repeat(2000) + "b", "text": "x"}], "copies": 1000}),
+    );
+    assert_eq!((paths(&answer).len(), codes(&answer)), (0, vec!["invalid-output".into()]));
+}

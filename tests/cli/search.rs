@@ -119,3 +119,18 @@ fn files_share_the_budget_and_depth_widens_the_answer() {
     );
     assert_eq!(paths(&scene.ask_all("walrus", "--depth 1 --max-bytes 100000")[0]).len(), 20);
 }
+
+#[test]
+fn a_file_named_by_an_abbreviation_or_exporting_the_name_comes_first() {
+    let (uses, text) = ("use crate::Codec;\nfn a(codec: Codec) {}", "authentication happens");
+    let files = [
+        ("src/a.rs", uses),
+        ("src/wire.rs", "\npub use dep::{Codec};"),
+        ("src/auth.py", text),
+        ("src/app.py", text),
+        ("src/aut.py", ""),
+    ];
+    let scene = Scene::with_files(&files);
+    assert_eq!(paths(&scene.ask("Codec")), ["src/wire.rs", "src/a.rs"]);
+    assert_eq!(paths(&scene.ask("authentication")), ["src/auth.py", "src/app.py"]);
+}

@@ -244,7 +244,9 @@ fn links_that_came_with_a_clone_cannot_redirect_a_write() {
         );
     }
     let scene = Scene::with_files(&[("../other/a", "")]);
-    for link in ["proagent.toml.tmp", ".proagent/session.json.tmp", ".proagent/lock"] {
+    for link in
+        ["proagent.toml.proagent-new", ".proagent/session.json.proagent-new", ".proagent/lock"]
+    {
         scene.link(link, scene.base.join("other/new"));
     }
     scene.run_line("init").succeeds();
@@ -264,4 +266,41 @@ fn remove_takes_a_framework_out_of_every_file() {
         path.extension().is_some_and(|it| it == "json")
             && String::from_utf8_lossy(contents.as_ref().unwrap()).contains("runbooks")
     }));
+}
+
+#[test]
+fn edits_keep_the_comments_around_an_entry() {
+    let scene = with_plugins();
+    let entry = |spec| format!("[[framework]]\nspec = '{spec}'\n");
+    scene.write(
+        "proagent.toml",
+        format!(
+            "version = 1\n\n# ours\n\n# the probe\n{}\n{}",
+            entry("probe.wasm"),
+            entry("filesystem")
+        ),
+    );
+    scene.run_line("plugin remove probe").succeeds();
+    assert_eq!(
+        scene.read("proagent.toml"),
+        format!("version = 1\n\n# ours\n\n{}", entry("filesystem"))
+    );
+
+    let inline = "# above\nframework = [\n  # inside\n  { spec = 'filesystem' },";
+    scene.write("proagent.toml", format!("{inline}\n]\n"));
+    scene.run_line("init --context-framework runbooks.wasm").succeeds();
+    assert!(scene.read("proagent.toml").starts_with(inline));
+    scene.run_line("plugin remove filesystem").succeeds();
+    assert_eq!(names(&scene), ["runbooks"]);
+}
+
+#[test]
+fn status_prints_no_password_from_a_session() {
+    let source = json!({"kind": "framework", "value": "https://me:secret@forge.invalid/a"});
+    let scene = Scene::with_files(&[(
+        SESSION,
+        &json!({"version": 1, "contextSources": [source]}).to_string(),
+    )]);
+    let status = scene.run_line("status --json").succeeds().stdout;
+    assert!(status.contains("https://forge.invalid/a") && !status.contains("secret"), "{status}");
 }

@@ -182,3 +182,9 @@ fn status_names_the_rule_that_hides_a_path() {
     );
     assert_has(&scene.run_line("status --why build/a.js").succeeds().stdout, &expected);
 }
+
+#[test]
+fn a_folder_of_secrets_is_never_the_root() {
+    let scene = Scene::with_files(&[(".aws/sso/token", "walrus")]);
+    scene.run_line("context walrus --root .aws/sso").fails_with("a folder of secrets");
+}

@@ -148,6 +148,14 @@ impl Retrieval {
         retrieval
     }
 
+    /// Gives each snippet without provenance the framework's name and its own path.
+    pub(crate) fn credited_to(mut self, framework: &str) -> Self {
+        for snippet in self.snippets.iter_mut().filter(|snippet| snippet.provenance.is_empty()) {
+            snippet.provenance = vec![framework.into(), snippet.path.clone()];
+        }
+        self
+    }
+
     /// Adds warnings.
     pub fn with_warnings(mut self, warnings: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.warnings.extend(warnings.into_iter().map(Into::into));

@@ -43,6 +43,8 @@ impl<F: Framework> wire::Guest for Exported<F> {
             cache: "/cache".into(),
             services: Box::new(Host),
         };
+        // Lets `std::fs` take the relative paths that the services return.
+        std::env::set_current_dir(&project.roots[0]).ok();
         let framework = F::discover(&project).map_err(|error| error.to_string())?;
         DISCOVERED.set(Some((project, Box::new(framework))));
         Ok(())
@@ -61,23 +63,16 @@ impl<F: Framework> wire::Guest for Exported<F> {
             let framework: &mut F = framework.downcast_mut().expect("`discover` stored an F");
             framework.retrieve(project, &query).map_err(|error| error.to_string())
         })?;
-        let name = F::describe().name;
+        let retrieval = retrieval.credited_to(&F::describe().name);
         Ok(wire::Retrieval {
-            snippets: retrieval
-                .snippets
-                .into_iter()
-                .map(|snippet| to_wire(snippet, &name))
-                .collect(),
+            snippets: retrieval.snippets.into_iter().map(to_wire).collect(),
             truncated: retrieval.truncated,
             warnings: retrieval.warnings,
         })
     }
 }
 
-fn to_wire(mut snippet: Snippet, framework: &str) -> wire::Snippet {
-    if snippet.provenance.is_empty() {
-        snippet.provenance = vec![framework.into(), snippet.path.clone()];
-    }
+fn to_wire(snippet: Snippet) -> wire::Snippet {
     wire::Snippet {
         path: snippet.path,
         text: snippet.text,

@@ -48,7 +48,7 @@ impl TestHost {
     /// Runs `discover`, then `retrieve`.
     pub fn ask<F: Framework>(&self, query: &Query) -> Result<Retrieval> {
         let project = self.project()?;
-        F::discover(&project)?.retrieve(&project, query)
+        Ok(F::discover(&project)?.retrieve(&project, query)?.credited_to(&F::describe().name))
     }
 
     /// The project, for calling a framework's methods directly.
@@ -99,6 +99,9 @@ impl Services for TestHost {
 
     fn text(&self, path: &str) -> Result<String> {
         let text = fs::read_to_string(self.root.join(path))?;
+        if text.contains('\0') {
+            return Err(format!("cannot read `{path}`: not text").into());
+        }
         Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
     }
 

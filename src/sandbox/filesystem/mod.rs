@@ -101,7 +101,7 @@ impl Filesystem {
             view.mounts().iter().map(|mount| root(mount, Reach::Visible)).collect();
         if let Some(script) = script {
             roots[0].reach = Reach::Modules;
-            roots.extend(script.mounts.iter().map(|mount| root(mount, Reach::Ignored)));
+            roots.extend(script.mounts.iter().map(|(mount, reach)| root(mount, *reach)));
         }
         Self {
             roots,

@@ -147,6 +147,8 @@ fn read_all(
         match kind {
             // npm's links to programs are of no use in the sandbox.
             EntryKind::Tree if path.ends_with("node_modules/.bin") => {}
+            // Many repositories link one name for their instructions to another.
+            EntryKind::Link if path.ends_with(".md") && !path.contains('/') => {}
             EntryKind::Commit => {}
             EntryKind::Link => {
                 return Err(format!("`{shown}` is a symbolic link; commit the file itself"));

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::extract::{self, Files};
 use super::remote::Remote;
 use super::spec::GitSpec;
+use super::ssh::Ssh;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::storage::{self, Cache, Entry, Lock, MIB};
@@ -69,10 +70,12 @@ impl Workplace {
         let failed = |problem: String| Error::new(format!("cannot fetch `{spec}`: {problem}"));
         let (sender, receiver) = mpsc::channel();
         let interrupt = Arc::new(AtomicBool::new(false));
+        let ssh = Arc::new(Ssh::new(self.folder().with_file_name("ssh.log")));
         let work = {
+            let ssh = ssh.clone();
             let (spec, folder, interrupt) = (spec.clone(), self.folder(), interrupt.clone());
             move || -> Result<Fetched, String> {
-                let remote = Remote::new(&spec, &folder, max_bytes, &interrupt)?;
+                let remote = Remote::new(&spec, &folder, max_bytes, &interrupt, &ssh)?;
                 let (commit, reference, path) = remote.fetch(commit.as_deref())?;
                 let files = extract::extract(&remote.repository, commit, &path, max_bytes)?;
                 Ok(Fetched { commit: commit.to_string(), reference, path, files })
@@ -97,7 +100,10 @@ impl Workplace {
             };
             match outcome {
                 _ if size > max_bytes => break extract::too_large(max_bytes),
-                Ok(fetched) => return fetched.map_err(failed),
+                Ok(fetched) => {
+                    ssh.stop();
+                    return fetched.map_err(failed);
+                }
                 Err(mpsc::RecvTimeoutError::Disconnected) => {
                     break "the git library panicked".into();
                 }
@@ -111,6 +117,7 @@ impl Workplace {
             }
         };
         interrupt.store(true, Ordering::Relaxed);
+        ssh.stop();
         receiver.recv_timeout(WIND_DOWN).ok();
         Err(failed(problem))
     }

@@ -6,6 +6,7 @@ mod extract;
 mod fetch;
 mod remote;
 mod spec;
+mod ssh;
 mod store;
 
 pub use spec::{GitSpec, without_credentials};
@@ -16,6 +17,15 @@ use crate::project::Pin;
 use spec::Target;
 
 pub fn load(loader: &Loader, spec: &GitSpec, pin: Option<&Pin>) -> Result<Loaded> {
+    if let (Some(pin), Target::Named { reference: Some(named), .. }) = (pin, &spec.target)
+        && gix::ObjectId::from_hex(named.as_bytes())
+            .is_ok_and(|named| named.to_string() != pin.commit)
+    {
+        let (commit, remedy) = (&pin.commit, remote::MOVE_THE_PIN);
+        return Err(Error::new(format!(
+            "`{spec}` names one commit, but is pinned to {commit}{remedy}"
+        )));
+    }
     let loaded =
         |plugin, spec, pin| Loaded { plugin, location: Location::Git(spec), pin: Some(pin) };
     let stored = || {
@@ -35,11 +45,13 @@ pub fn load(loader: &Loader, spec: &GitSpec, pin: Option<&Pin>) -> Result<Loaded
     let found = Pin { commit: fetched.commit, sha256: fetched.files.sha256() };
     if let Some(pin) = pin.filter(|pin| **pin != found) {
         let message = format!(
-            "hash mismatch: commit {} of `{spec}` has the SHA-256 {}, but the pin says {}",
-            found.commit, found.sha256, pin.sha256
+            "hash mismatch: commit {} of `{spec}` has the SHA-256 {}, but the pin says {}{}",
+            found.commit,
+            found.sha256,
+            pin.sha256,
+            remote::MOVE_THE_PIN
         );
-        return Err(Error::new(message)
-            .with_hint("restore the pin, or move it with `proagent plugin update`"));
+        return Err(Error::new(message));
     }
     // A pinned spec stays as it was written, because the cache finds it by that.
     let resolved = GitSpec {

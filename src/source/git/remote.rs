@@ -12,15 +12,20 @@ use gix::progress::Discard;
 use gix::remote::Direction;
 use gix::remote::fetch::{Shallow, Tags};
 use gix::sec::identity::Credentials;
+use gix_transport::client::blocking_io::Transport;
 
 use super::spec::{self, GitSpec, Target};
+use super::ssh::Ssh;
 use crate::text::{closest, one_line};
+
+pub const MOVE_THE_PIN: &str = "; restore the pin, or move it with `proagent plugin update URL`";
 
 pub struct Remote<'a> {
     pub repository: gix::Repository,
     spec: &'a GitSpec,
     max_bytes: u64,
     interrupt: &'a AtomicBool,
+    ssh: &'a Ssh,
     was_asked_to_sign_in: AtomicBool,
 }
 
@@ -46,6 +51,7 @@ impl<'a> Remote<'a> {
         folder: &Path,
         max_bytes: u64,
         interrupt: &'a AtomicBool,
+        ssh: &'a Ssh,
     ) -> Result<Self, String> {
         let mut options = gix::open::Options::default();
         // The git installation's own settings name the system's credential helper.
@@ -57,13 +63,13 @@ impl<'a> Remote<'a> {
         let kind = gix::create::Kind::Bare;
         let created =
             gix::ThreadSafeRepository::init_opts(folder, kind, Default::default(), options);
-        let mut repository = created.map_err(|error| describe(&error))?.to_thread_local();
-        forbid_ssh_prompts(&mut repository).map_err(|error| describe(&error))?;
+        let repository = created.map_err(|error| describe(&error))?.to_thread_local();
         Ok(Self {
             repository,
             spec,
             max_bytes,
             interrupt,
+            ssh,
             was_asked_to_sign_in: AtomicBool::new(false),
         })
     }
@@ -102,15 +108,17 @@ impl<'a> Remote<'a> {
         received.map_err(|error| self.explain(&error))?;
         match self.repository.find_commit(commit) {
             Ok(_) => Ok((commit, reference, path)),
-            Err(_) => Err(format!("the repository has no commit {commit}")),
+            Err(_) => Err(format!(
+                "the repository has no commit {commit}{}",
+                pinned.map_or("", |_| MOVE_THE_PIN)
+            )),
         }
     }
 
     fn list(&self) -> gix::Result<Vec<Offered>> {
         let remote =
             self.remote(&["refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*", "HEAD"])?;
-        let connection =
-            remote.connect(Direction::Fetch)?.with_credentials(|action| self.sign_in(action));
+        let connection = self.connect(&remote)?;
         let (map, _) = connection.ref_map(Discard, Default::default())?;
         let offered = map.remote_refs.iter().filter_map(|offered| {
             let (name, target, peeled) = offered.unpack();
@@ -121,8 +129,7 @@ impl<'a> Remote<'a> {
 
     fn receive(&self, refspecs: &[&str], shallow: Shallow) -> gix::Result<()> {
         let remote = self.remote(refspecs)?;
-        let connection =
-            remote.connect(Direction::Fetch)?.with_credentials(|action| self.sign_in(action));
+        let connection = self.connect(&remote)?;
         let prepared = connection.prepare_fetch(Discard, Default::default())?;
         prepared.with_shallow(shallow).receive(Discard, self.interrupt).map(drop)
     }
@@ -130,6 +137,21 @@ impl<'a> Remote<'a> {
     fn remote(&self, refspecs: &[&str]) -> gix::Result<gix::Remote<'_>> {
         let remote = self.repository.remote_at(self.spec.url.as_str())?.with_fetch_tags(Tags::None);
         remote.with_refspecs(refspecs.iter().copied(), Direction::Fetch)
+    }
+
+    fn connect<'r, 'repo>(
+        &'r self,
+        remote: &'r gix::Remote<'repo>,
+    ) -> gix::Result<gix::remote::Connection<'r, 'r, 'repo, Box<dyn Transport + Send>>> {
+        // The user's rewrite rules may have turned any URL into an ssh one.
+        let (url, _) = remote.sanitized_url_and_version(Direction::Fetch)?;
+        let connection = if url.scheme == gix::url::Scheme::Ssh {
+            let transport = self.ssh.connect(&self.repository, &url);
+            remote.to_connection_with_transport(transport.map_err(gix::Error::from_error)?)
+        } else {
+            remote.connect(Direction::Fetch)?
+        };
+        Ok(connection.with_credentials(|action| self.sign_in(action)))
     }
 
     /// Offers the URL's own credentials, or else those of the user's credential helpers.
@@ -166,18 +188,22 @@ impl<'a> Remote<'a> {
     }
 
     fn explain(&self, error: &gix::Error) -> String {
-        let detail = describe(error);
+        let complaint = self.ssh.complaint();
+        let is_ssh = complaint.is_some();
+        let detail = complaint.unwrap_or_else(|| describe(error));
         let says = |words: &str| detail.to_lowercase().contains(words);
-        let is_ssh = !self.spec.url.contains("://") || self.spec.url.starts_with("ssh:");
-        if says("too large to fit in memory") {
+        if describe(error).contains("too large to fit in memory") {
             super::extract::too_large(self.max_bytes)
-        } else if is_ssh && (says("permission denied") || says("host key")) {
+        } else if is_ssh && says("host key") {
             format!(
-                "sign-in is needed, and ssh may not ask: trust the host and add your key to the agent ({detail})"
+                "the host's key is not trusted, and ssh may not ask; connect once with `ssh` ({detail})"
             )
+        } else if is_ssh && says("permission denied") {
+            format!("sign-in is needed, and ssh may not ask; add your key to the agent ({detail})")
         } else if says("status 404")
             || says("not appear to be a git")
             || says("not exported")
+            || says("repository not found")
             || says("not a git")
             || says("is a valid git directory")
         {
@@ -201,28 +227,6 @@ fn describe(error: &gix::Error) -> String {
     // The user's rewrite rules may add some, though.
     let words: Vec<_> = causes.join(": ").split(' ').map(spec::without_credentials).collect();
     one_line(&words.join(" "), 600)
-}
-
-/// ssh asks on the terminal itself, for passphrases and unknown hosts, unless it is in batch mode.
-fn forbid_ssh_prompts(repository: &mut gix::Repository) -> gix::Result<()> {
-    let options = repository.ssh_connect_options()?;
-    let command = options.ssh_command().to_string_lossy().into_owned();
-    let program = if options.disallow_shell {
-        &command
-    } else {
-        command.split(' ').next().unwrap_or_default()
-    };
-    if Path::new(program.trim_matches(['"', '\''])).file_stem().is_some_and(|name| name == "ssh") {
-        let quoted = gix::quote::single(command.as_str().into()).to_string();
-        let command =
-            if options.disallow_shell && options.command.is_some() { quoted } else { command };
-        let settings =
-            [format!("core.sshCommand={command} -o BatchMode=yes"), "ssh.variant=ssh".into()];
-        let mut config = repository.config_snapshot_mut();
-        config.append_config(settings.iter().map(String::as_str), gix::config::Source::Api)?;
-        config.commit()?;
-    }
-    Ok(())
 }
 
 /// The longest start of `rest` that is a ref, or else its first name, which may be a commit.

@@ -47,7 +47,13 @@ fn split(spec: &str) -> Option<(String, Option<&str>, &str)> {
     let (scheme, rest) = spec.split_once("://")?;
     let scheme = scheme.to_ascii_lowercase();
     let authority = rest.split('/').next().unwrap_or_default();
-    let user = authority.rsplit_once('@').map(|(user, _)| user);
+    // A password with a slash in it is not a valid URL, but must still be known as a password.
+    let has_port = |host: &str| {
+        host.rsplit_once(':')
+            .is_none_or(|(_, port)| port.ends_with(']') || port.parse::<u16>().is_ok())
+    };
+    let searched = if authority.contains('@') || has_port(authority) { authority } else { rest };
+    let user = searched.rsplit_once('@').map(|(user, _)| user);
     Some((
         scheme.trim_start_matches("git+").into(),
         user,
@@ -57,7 +63,16 @@ fn split(spec: &str) -> Option<(String, Option<&str>, &str)> {
 
 /// Over HTTP a user name may itself be a token, and so may the query. Over ssh it is needed.
 pub fn without_credentials(spec: &str) -> String {
-    let Some((scheme, user, rest)) = split(spec) else { return spec.into() };
+    let Some((scheme, user, rest)) = split(spec) else {
+        // A slip in the scheme must not get a password printed.
+        let has_password = |(login, _): &(&str, &str)| {
+            login.contains(':') && !login.contains(['\\', '#']) && !login.starts_with(['.', '/'])
+        };
+        return spec
+            .split_once('@')
+            .filter(has_password)
+            .map_or(spec.into(), |(_, rest)| format!("…@{rest}"));
+    };
     let login = user.filter(|_| scheme == "ssh").and_then(|user| user.split(':').next());
     let (address, fragment) = rest.split_at(rest.find('#').unwrap_or(rest.len()));
     let address = address.split('?').next().unwrap_or_default();
@@ -176,6 +191,8 @@ mod tests {
     fn specs_are_stored_in_one_form_without_credentials() {
         let cases = [
             ("git+https://me:p%40ss@a.example/o/r/?token=x#v1:./p/", "https://a.example/o/r#v1:p"),
+            ("https://me:p/a+ss@a.example/o/r", "https://a.example/o/r"),
+            ("https://a.example:8443/@o/r", "https://a.example:8443/@o/r"),
             ("https://token@a.example/o/r#:p", "https://a.example/o/r#:p"),
             ("ssh://git:secret@a.example:22/r.git", "ssh://git@a.example:22/r.git"),
             ("git@a.example:o/r.git#feat/x", "git@a.example:o/r.git#feat/x"),
@@ -207,6 +224,13 @@ mod tests {
         assert!(stored("http://localhost.a.example/r").contains("use https"));
         assert!(stored("ext://sh").contains("scheme is one of"));
         assert!(stored("https://a.example/r#v1:../p").contains("leads out"));
+    }
+
+    #[test]
+    fn a_password_is_hidden_even_in_a_mistyped_url() {
+        for spec in ["http:/me:secret@a.example/r", "me:secret@a.example/r"] {
+            assert_eq!(without_credentials(spec), "…@a.example/r");
+        }
     }
 
     #[test]

@@ -13,7 +13,7 @@ use crate::project::Pin;
 use crate::sandbox::{MAX_COMPONENT_BYTES, Plugin, Script};
 use crate::source::{Loader, bundle, entry, local};
 use crate::storage::{self, Entry};
-use crate::workspace::view::Policy;
+use crate::workspace::view::{Policy, Reach};
 
 const FILES: &str = "files";
 
@@ -80,6 +80,7 @@ fn plugin(
             &folder,
             &folder.join(&files.entry),
             Policy::default(),
+            Reach::Ignored,
             pin.sha256.clone(),
         )?;
         return bundle::javascript(label, Script { _temporary: temporary, ..script });

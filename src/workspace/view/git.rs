@@ -71,6 +71,10 @@ fn default_global_ignore() -> Option<PathBuf> {
     Some(etcetera::base_strategy::Xdg::new().ok()?.config_dir().join("git/ignore"))
 }
 
+pub fn is_work_tree(folder: &Path) -> bool {
+    gix::discover::is_git(&folder.join(".git")).is_ok()
+}
+
 /// Whether `folder` is a second checkout of some repository. A submodule's `.git` is a file too,
 /// but only a linked worktree's git folder points on to a common one.
 pub fn is_linked_worktree(folder: &Path) -> bool {

@@ -19,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 pub use folder::Meta;
 pub use mount::{Absent, Found, Mount, Node, Reach};
 pub use rules::{Hidden, Policy};
-pub use secrets::is_secret_name;
+pub use secrets::is_in_secret_folder;
 pub use walk::{File, Listing, Skipped};
 
 use crate::storage::{self, MIB};
@@ -84,9 +84,10 @@ impl View {
         Ok(Found { path: mount.cite(&found.path), ..found })
     }
 
-    /// Why a path may not be named, whether or not it exists.
+    /// Why a path may not be named, whether or not it exists. Below a folder that cannot be read
+    /// the rules are unknown, so nothing there may be.
     pub fn hides(&self, path: &str) -> Option<Absent> {
-        self.find(path).err().filter(|why| matches!(why, Absent::Hidden { .. } | Absent::Outside))
+        self.find(path).err().filter(Absent::forbids_naming)
     }
 
     /// Opens a file of the listing, or one that [`find`](Self::find) returned.
@@ -109,11 +110,6 @@ impl View {
         }
         let bytes = self.read(&found.path, MAX_TEXT_BYTES)?;
         crate::text::decode(bytes).ok_or_else(|| io::Error::other("not text"))
-    }
-
-    /// The rule that hides the project root itself, if one does.
-    pub fn root_hidden_by(&self) -> Option<&Hidden> {
-        self.mounts[0].root_hidden_by()
     }
 
     /// The project's repository, and the path from the top of its work tree to the project root.

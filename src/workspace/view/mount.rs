@@ -16,6 +16,9 @@ const MAX_LINKS: usize = 40;
 /// Longer than any path that an operating system accepts.
 const MAX_PATH_BYTES: usize = 8192;
 
+/// Judging takes time for each name, and a guest can invent paths of any depth.
+const MAX_MISSING_DEPTH: usize = 40;
+
 pub struct Mount {
     pub guest_path: String,
     real_path: PathBuf,
@@ -32,6 +35,14 @@ pub enum Reach {
     Modules,
     /// A plugin's own code may well be a build product that git ignores.
     Ignored,
+}
+
+impl Reach {
+    fn lifts(self, hidden: &Hidden, path: &str) -> bool {
+        let is_module = || path.split('/').any(|name| name == "node_modules");
+        matches!(hidden, Hidden::Ignored { is_firm: false, .. })
+            && (self == Self::Ignored || self == Self::Modules && is_module())
+    }
 }
 
 pub struct Found {
@@ -62,6 +73,10 @@ pub enum Absent {
 }
 
 impl Absent {
+    pub fn forbids_naming(&self) -> bool {
+        !matches!(self, Self::Missing | Self::NotAFolder)
+    }
+
     /// What a guest is told, which never gives away that something is hidden.
     pub fn io_kind(&self) -> io::ErrorKind {
         match self {
@@ -94,7 +109,8 @@ impl Mount {
         &self.loaded_root().0
     }
 
-    pub(super) fn root_hidden_by(&self) -> Option<&Hidden> {
+    /// The rule that hides the mount's own folder, once anything has looked into it.
+    pub fn root_hidden_by(&self) -> Option<&Hidden> {
         self.root.get()?.1.as_ref()
     }
 
@@ -130,7 +146,7 @@ impl Mount {
 
     fn resolve(&self, path: &str, reach: Reach, follow_last: bool) -> Result<Found, Absent> {
         if path.len() > MAX_PATH_BYTES {
-            return Err(Absent::Missing);
+            return Err(Absent::Outside);
         }
         let mut pending: Vec<String> = names_reversed(path).collect();
         let mut trail: Vec<(&str, &Arc<Folder>)> = Vec::new();
@@ -148,19 +164,21 @@ impl Mount {
             let Some(entry) = contents.get(&name) else {
                 return Err(judge_missing(&contents.rules, here(), &name, &pending));
             };
-            if let Some(hidden) = &entry.hidden {
-                let is_module = || here().split('/').any(|name| name == "node_modules");
-                let reaches = reach == Reach::Ignored || reach == Reach::Modules && is_module();
-                if !(reaches && matches!(hidden, Hidden::Ignored(_))) {
-                    return Err(Absent::Hidden { path: here(), by: hidden.clone() });
-                }
+            if let Some(hidden) = entry.hidden.as_ref().filter(|it| !reach.lifts(it, &here())) {
+                return Err(Absent::Hidden { path: here(), by: hidden.clone() });
             }
+            // What is now a file or a broken link may once have been a folder with secrets in it.
+            let unless_hidden =
+                |absent| match judge_missing(&contents.rules, here(), &name, &pending) {
+                    Absent::Missing => absent,
+                    hidden => hidden,
+                };
             match &entry.kind {
                 Kind::Folder(folder) => trail.push((&entry.name, folder)),
                 Kind::File(meta) if pending.is_empty() => {
                     return Ok(Found { path: here(), node: Node::File(*meta) });
                 }
-                Kind::File(_) | Kind::Special => return Err(Absent::NotAFolder),
+                Kind::File(_) | Kind::Special => return Err(unless_hidden(Absent::NotAFolder)),
                 Kind::Link if pending.is_empty() && !follow_last => {
                     let target = self.find(&here(), reach)?.path;
                     let target = format!("{}{target}", "../".repeat(trail.len()));
@@ -170,7 +188,9 @@ impl Mount {
                 Kind::Link => {
                     links += 1;
                     let target = fs::read_link(folder.path().join(&name)).ok();
-                    let target = target.filter(|_| links <= MAX_LINKS).ok_or(Absent::Missing)?;
+                    let target = target
+                        .filter(|_| links <= MAX_LINKS)
+                        .ok_or_else(|| unless_hidden(Absent::Missing))?;
                     let target = if target.has_root() {
                         trail.clear();
                         self.relative_through_links(&target).ok_or(Absent::Outside)?
@@ -200,10 +220,11 @@ impl Mount {
             return Err(Absent::NotAFolder);
         };
         let contents = folder.contents().map_err(|error| Absent::Unreadable(error.kind()))?;
-        let listed = contents.entries.iter().filter(|entry| match &entry.hidden {
-            Some(Hidden::Ignored(_)) => reach == Reach::Ignored,
-            hidden => hidden.is_none(),
-        });
+        // A package may list its own folders, but nothing lists the packages.
+        let may_list = !path.ends_with("node_modules") || reach == Reach::Ignored;
+        let is_lifted = |hidden| may_list && reach.lifts(hidden, path);
+        let listed =
+            contents.entries.iter().filter(|entry| entry.hidden.as_ref().is_none_or(is_lifted));
         let nodes = listed.filter_map(|entry| {
             let node = match &entry.kind {
                 Kind::File(meta) => Node::File(*meta),
@@ -227,6 +248,9 @@ fn names_reversed(path: &str) -> impl Iterator<Item = String> {
 
 /// Rules hide a path whether or not it exists: history and snippets may name deleted files.
 fn judge_missing(rules: &Rules, mut path: String, name: &str, pending: &[String]) -> Absent {
+    if pending.len() > MAX_MISSING_DEPTH {
+        return Absent::Outside;
+    }
     let (mut rules, mut name) = (rules.clone(), name);
     let mut rest = pending.iter().rev().peekable();
     loop {

@@ -8,8 +8,10 @@ use std::sync::Arc;
 use gix::bstr::{BStr, ByteSlice};
 use gix::glob::pattern::Case;
 use gix::glob::{Pattern, wildmatch};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::storage::{self, MIB};
+use crate::text::decode;
 
 const MAX_FILE_BYTES: u64 = 8 * MIB;
 
@@ -33,22 +35,47 @@ pub struct Match {
 }
 
 impl Patterns {
-    /// Puts the file at `source` on top, if there is one.
+    /// Puts one of git's files on top, if there is one at `source`.
     pub fn push(&mut self, source: &Path, base: usize) -> io::Result<()> {
-        if !source.is_file() {
-            return Ok(());
+        if source.is_file() {
+            // Git cannot read the UTF-16 that PowerShell saves, but the user meant those lines.
+            let bytes = read(source)?;
+            self.push_forms(
+                source,
+                base,
+                &[decode(bytes.clone()).map_or(bytes, String::into_bytes)],
+            );
         }
-        let bytes = storage::read_regular(source, MAX_FILE_BYTES).map_err(|error| {
-            let name = source.file_name().unwrap_or_default().display();
-            io::Error::new(error.kind(), format!("cannot read its {name}: {error}"))
-        })?;
-        // Git cannot read the UTF-16 that PowerShell saves, but the user meant those lines.
-        let bytes = crate::text::decode(bytes.clone()).map_or(bytes, String::into_bytes);
-        let lines = gix::ignore::parse(&bytes, false).map(|(pattern, line, _)| (pattern, line));
-        let outer = std::mem::take(self);
-        let file = IgnoreFile { source: source.into(), base, lines: lines.collect(), outer };
-        self.0 = Some(Arc::new(file));
         Ok(())
+    }
+
+    /// Puts one of our own files on top, with any line ends and with accents composed or not. A
+    /// link that leads nowhere is an error, because its rules were meant to apply.
+    pub fn push_leniently(&mut self, source: &Path, base: usize) -> io::Result<()> {
+        if source.is_file() || !source.exists() {
+            let text = decode(read(source)?)
+                .ok_or_else(|| unreadable(source, &io::Error::other("it is not text")))?;
+            let text = text.replace('\r', "\n");
+            let mut forms = vec![text.nfc().collect(), text.nfd().collect(), text];
+            forms.dedup();
+            self.push_forms(
+                source,
+                base,
+                &forms.into_iter().map(String::into_bytes).collect::<Vec<_>>(),
+            );
+        }
+        Ok(())
+    }
+
+    /// `forms` are spellings of one text, line for line.
+    fn push_forms(&mut self, source: &Path, base: usize, forms: &[Vec<u8>]) {
+        let parsed = forms.iter().flat_map(|form| gix::ignore::parse(form, false));
+        let mut lines: Vec<_> = parsed.map(|(pattern, line, _)| (pattern, line)).collect();
+        lines.sort_by_key(|(_, line)| *line);
+        if !lines.is_empty() {
+            let outer = std::mem::take(self);
+            self.0 = Some(Arc::new(IgnoreFile { source: source.into(), base, lines, outer }));
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -68,6 +95,16 @@ impl Patterns {
         })?;
         (!file.lines[index].0.is_negative()).then(|| Match { file: file.clone(), index })
     }
+}
+
+fn read(source: &Path) -> io::Result<Vec<u8>> {
+    storage::read_regular(source, MAX_FILE_BYTES).map_err(|error| unreadable(source, &error))
+}
+
+/// Never "not found", which would pass for a folder that has vanished.
+fn unreadable(source: &Path, error: &io::Error) -> io::Error {
+    let name = source.file_name().unwrap_or_default().display();
+    io::Error::other(format!("cannot read the `{name}` that applies to it: {error}"))
 }
 
 impl fmt::Display for Match {

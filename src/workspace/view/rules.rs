@@ -13,7 +13,7 @@ use super::patterns::{Match, Patterns};
 use super::secrets::is_secret_name;
 
 /// Each has a stack of its own, apart from git's, so that a `!` in one reveals nothing that
-/// another hides.
+/// another hides. The first is meant for plugins, and holds even where a script loads its code.
 const OWN_IGNORE_FILES: [&str; 2] = [".proagentignore", ".ignore"];
 
 /// Why something does not exist for a guest.
@@ -22,7 +22,11 @@ pub enum Hidden {
     Secret,
     PrivateKey,
     HardLinkToSecret,
-    Ignored(Match),
+    /// `is_firm` if the rule also binds a script that is loading its code.
+    Ignored {
+        line: Match,
+        is_firm: bool,
+    },
     Worktree,
     Special,
     Excluded,
@@ -33,7 +37,7 @@ impl Hidden {
     pub fn rule(&self) -> &'static str {
         match self {
             Self::Secret | Self::PrivateKey | Self::HardLinkToSecret => "secret",
-            Self::Ignored(_) => "ignored",
+            Self::Ignored { .. } => "ignored",
             Self::Worktree => "worktree",
             Self::Special => "special",
             Self::Excluded => "excluded",
@@ -47,7 +51,7 @@ impl fmt::Display for Hidden {
             Self::Secret => f.write_str("has the name of a secret or a private folder"),
             Self::PrivateKey => f.write_str("holds a private key"),
             Self::HardLinkToSecret => f.write_str("is a hard link to a secret"),
-            Self::Ignored(line) => write!(f, "is ignored by {line}"),
+            Self::Ignored { line, .. } => write!(f, "is ignored by {line}"),
             Self::Worktree => f.write_str("is a nested git worktree"),
             Self::Special => f.write_str("is a special file, such as a pipe or a socket"),
             Self::Excluded => f.write_str("is proagent's own, or is mounted elsewhere"),
@@ -78,12 +82,15 @@ pub struct Rules {
     own: [Patterns; 2],
     /// Nothing below an ignored folder can be revealed by a later pattern.
     inherited: Ignored,
+    /// Why the rules of a folder above the root are unknown, if they are.
+    failure: Option<String>,
 }
 
 #[derive(Clone, Default)]
 struct Ignored {
     by_git: Option<Match>,
     by_own: Option<Match>,
+    firmly: Option<Match>,
 }
 
 /// The decision on one name.
@@ -97,7 +104,11 @@ impl Rules {
     /// The rules that reach `root` from the folders above it in its work tree, and the one that
     /// ignores `root` itself, if any does.
     pub fn above(root: &Path, policy: Policy) -> (Self, Option<Hidden>) {
-        let top = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
+        let marked = || root.ancestors().filter(|folder| folder.join(".git").exists());
+        let top = marked()
+            .find(|folder| git::is_work_tree(folder))
+            .or_else(|| marked().last())
+            .unwrap_or(root);
         let mut rules = Self {
             folder: top.into(),
             trail: BString::default(),
@@ -106,10 +117,14 @@ impl Rules {
             git: Patterns::default(),
             own: Default::default(),
             inherited: Ignored::default(),
+            failure: None,
         };
         let mut hidden = None;
         for name in root.strip_prefix(top).into_iter().flatten() {
-            rules = rules.with_own_files(|file| rules.folder.join(file).exists()).unwrap_or(rules);
+            match rules.with_own_files(|file| rules.folder.join(file).symlink_metadata().is_ok()) {
+                Ok(loaded) => rules = loaded,
+                Err(error) => drop(rules.failure.get_or_insert(error.to_string())),
+            }
             let text = name.to_string_lossy();
             let ruling = rules.apply_ignore_files(&text, true);
             rules = Self { folder: rules.folder.join(name), ..rules.enter(&text, &ruling) };
@@ -120,10 +135,16 @@ impl Rules {
 
     /// Adds what this folder itself says. `holds` tells whether it has an entry of some name.
     pub fn with_own_files(&self, holds: impl Fn(&str) -> bool) -> io::Result<Self> {
+        if let Some(failure) = &self.failure {
+            return Err(io::Error::other(failure.clone()));
+        }
         let mut rules = self.clone();
         let base = self.trail.len();
         // A repository inside an ignored folder must not reveal itself by tracking its files.
-        if self.inherited.by_git.is_none() && holds(".git") {
+        // Nor does a stray `.git` end the rules from above.
+        let is_top =
+            || holds(".git") && (self.work_tree.is_none() || git::is_work_tree(&self.folder));
+        if self.inherited.by_git.is_none() && is_top() {
             let (work_tree, patterns) = WorkTree::open(&self.folder, base);
             (rules.work_tree, rules.git) = (Some(Arc::new(work_tree)), patterns);
         }
@@ -136,7 +157,7 @@ impl Rules {
         }
         for (patterns, name) in rules.own.iter_mut().zip(OWN_IGNORE_FILES) {
             if holds(name) {
-                patterns.push(&self.folder.join(name), base)?;
+                patterns.push_leniently(&self.folder.join(name), base)?;
             }
         }
         Ok(rules)
@@ -161,23 +182,29 @@ impl Rules {
     }
 
     fn apply_ignore_files(&self, name: &str, is_folder: bool) -> Ruling {
+        let is_unruled = self.git.is_empty() && self.own.iter().all(Patterns::is_empty);
+        if is_unruled && self.inherited.by_git.is_none() {
+            return Ruling { hidden: None, ignored: Ignored::default(), is_tracked: false };
+        }
         let path = [&self.trail, name.as_bytes()].concat();
         let path = path.as_bstr();
         let work_tree = self.work_tree.as_deref();
         let case = work_tree.map_or(Case::Sensitive, |tree| tree.case);
 
-        let by_own = self.inherited.by_own.clone().or_else(|| {
-            self.own.iter().find_map(|patterns| patterns.ignoring(path, is_folder, case))
-        });
+        let own = |index: usize| self.own[index].ignoring(path, is_folder, case);
+        // Naming `node_modules` keeps it out of results. It is not meant to break every script.
+        let firmly =
+            self.inherited.firmly.clone().or_else(|| own(0).filter(|_| name != "node_modules"));
+        let by_own = self.inherited.by_own.clone().or_else(|| own(0)).or_else(|| own(1));
         let by_git = self.inherited.by_git.clone().or_else(|| {
             let tracked = !self.git.is_empty() && !is_folder && work_tree?.is_known_to_track(path);
             if tracked { None } else { self.git.ignoring(path, is_folder, case) }
         });
         let is_tracked = by_git.is_some() && work_tree.is_some_and(|it| it.tracks(path, is_folder));
-        let line = by_own.as_ref().or(by_git.as_ref().filter(|_| !is_tracked));
-        let hidden =
-            line.filter(|_| !self.is_allowed(name, is_folder)).cloned().map(Hidden::Ignored);
-        Ruling { hidden, ignored: Ignored { by_git, by_own }, is_tracked }
+        let line = firmly.as_ref().or(by_own.as_ref()).or(by_git.as_ref().filter(|_| !is_tracked));
+        let line = line.filter(|_| !self.is_allowed(name, is_folder)).cloned();
+        let hidden = line.map(|line| Hidden::Ignored { line, is_firm: firmly.is_some() });
+        Ruling { hidden, ignored: Ignored { by_git, by_own, firmly }, is_tracked }
     }
 
     /// A folder on the way to an allowed path is visible, but its other contents stay ignored.
@@ -204,6 +231,7 @@ impl Rules {
             git: self.git.clone(),
             own: self.own.clone(),
             inherited,
+            failure: self.failure.clone(),
         }
     }
 

@@ -67,7 +67,7 @@ impl Bench {
 
     /// Forgets every index and `/cache`, but keeps the compiled code.
     fn forget_projects(&self) -> Result<()> {
-        Ok(fs::remove_dir_all(self.path("cache/v1/projects"))?)
+        Ok(fs::remove_dir_all(self.path("cache/proagent-v1/projects"))?)
     }
 }
 
