@@ -6,6 +6,7 @@ const { complete } = require("./event-loop");
 const { installGlobals } = require("./globals");
 const { evaluate } = require("./loader/esm");
 const { folderOf, formatOf, resolve } = require("./loader/resolve");
+const { installRegExpStatics } = require("./regexp-statics");
 const { toInfo, toRetrieval } = require("./results");
 
 let entry = "";
@@ -30,6 +31,7 @@ function load(path) {
   entry = path;
   installGlobals();
   installErrorStacks();
+  installRegExpStatics();
   return run("the module's top-level `await`", async () => {
     entry = resolve(`.${path.slice(path.lastIndexOf("/"))}`, folderOf(path), "import");
     adapter = instantiate(await exportsOf(entry));

@@ -77,6 +77,8 @@ export function print(descriptor: 1 | 2, data: Bytes): void;
 /** Milliseconds that the adapter has lived. */
 export function now(): number;
 export function sleep(milliseconds: number): void;
+/** The bytes that the instance has claimed so far. */
+export function memorySize(): number;
 /** Runs promise jobs until none is left. */
 export function runJobs(): void;
 /** Takes a `services::Request` as JSON. */

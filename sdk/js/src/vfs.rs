@@ -18,6 +18,9 @@ pub const CHUNK: usize = 64 << 10;
 /// The folder that the adapter may write to.
 pub const CACHE: &str = "/cache";
 
+/// An empty file for `process.argv[1]` to name. Any real path could be taken for the adapter's.
+const PROGRAM: &str = "/proagent-host.js";
+
 /// A failure, by Node's name for it.
 #[derive(Clone, Copy, Debug, Hash, PartialEq)]
 pub struct Errno(pub &'static str);
@@ -172,6 +175,9 @@ fn list_above_mounts(path: &str) -> Result<Vec<(String, Kind)>> {
 
 /// Describes `path`, or what it points to if `follow` is set.
 pub fn stat(path: &str, follow: bool) -> Result<Stat> {
+    if path == PROGRAM {
+        return Ok(Stat { kind: Kind::File, ..Stat::default() });
+    }
     let flags = if follow { PathFlags::SYMLINK_FOLLOW } else { PathFlags::empty() };
     mounted(path, |mount, rest| mount.stat_at(flags, rest).map(Stat::from))
         .unwrap_or_else(|| list_above_mounts(path).map(|_| Stat::default()))
@@ -206,7 +212,7 @@ pub fn read_link(path: &str) -> Result<String> {
 
 /// Returns a whole file.
 pub fn read(path: &str) -> Result<Vec<u8>> {
-    File::open(path)?.read(0, usize::MAX)
+    if path == PROGRAM { Ok(Vec::new()) } else { File::open(path)?.read(0, usize::MAX) }
 }
 
 /// Creates one folder.

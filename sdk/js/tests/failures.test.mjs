@@ -16,6 +16,12 @@ const CASES = {
   "load-failed": [
     ["\nexport default {,};", /SyntaxError: .*\(index\.mjs:2\)/],
     ["\nimport 'absent';", /Cannot find module 'absent'.*\(index\.mjs:2\)/],
+    ["import 'absent';", /installed above the project's root cannot be seen/],
+    ["import './absent.js';", /git may ignore it.*`proagent init --allow-read PATH`/],
+    [
+      "import 'lib' assert { type: 'json' };\nexport default {,};",
+      /SyntaxError: .*\(index\.mjs:2\)/,
+    ],
     ["\nimport { absent } from 'lib';", /'lib' does not provide .* 'absent' \(index\.mjs:2\)/],
     ["\nthrow new Error('early');", /early \(index\.mjs:2\)/],
     ["export default class {\nconstructor() { null.x; } }", /TypeError: .*\(index\.mjs:2\)/],
@@ -39,6 +45,9 @@ const CASES = {
       /lost \(index\.mjs:2\)/,
     ],
     [retrieving("await new Promise(() => {});"), /`retrieve` waits for a promise that can never/],
+    [retrieving("const { $1 } = RegExp;"), /`RegExp\.\$1` works .* only if/],
+    [retrieving("process.cpuUsage();"), /`process\.cpuUsage` is not available/],
+    [retrieving("performance.timerify();"), /`performance\.timerify` is not available/],
     [retrieving("return [];"), /must return `\{ snippets: \[\.\.\.\] \}`, not an array/],
     [retrieving("return { snippets: [{ text: 1 }] };"), /`snippets\[0\]\.text` must be a string/],
   ],
@@ -57,6 +66,35 @@ for (const [code, cases] of Object.entries(CASES)) {
     });
   }
 }
+
+test("a refused write says where and when writing works", () => {
+  for (const file of ["/workspace/out", "/cache/out"]) {
+    const source = retrieving(`(await import("fs")).writeFileSync("${file}", "");`);
+    const { diagnostics } = new Project({ "index.mjs": source }).query();
+    const failure = diagnostics.find(({ code }) => code === "plugin-error");
+    assert.match(failure.message, /EROFS.*only \/cache \(`os\.tmpdir\(\)`\).*only in `discover`/);
+  }
+});
+
+test("a module outside the project is told why it cannot see its sibling", () => {
+  const outside = new Project({ "index.mjs": "import './sibling.mjs';", "sibling.mjs": "" });
+  const project = new Project({});
+  project.entry = outside.entry;
+  assert.match(project.query().diagnostics[0].message, /sibling\.mjs.*only if a `package\.json`/);
+});
+
+test("a failure in an installed adapter is placed in its own package", () => {
+  const store = "node_modules/.pnpm/x@1/node_modules";
+  const project = new Project({
+    [`${store}/x/package.json`]: '{ "name": "x" }',
+    [`${store}/x/index.mjs`]: retrieving("(await import('lib')).fail();"),
+    [`${store}/lib/index.js`]: LIBRARY["node_modules/lib/index.js"],
+  });
+  project.entry = project.path(`${store}/x/index.mjs`);
+  const { framework, diagnostics } = project.query();
+  assert.equal(framework, "x");
+  assert.match(diagnostics[0].message, /inner \(.*\/node_modules\/x\/index\.mjs:2\)/);
+});
 
 test("a sloppy snippet is repaired with a notice", () => {
   const source = retrieving("return { snippets: [{ path: 'a:b', text: 'x\\ud800' }] };");

@@ -14,7 +14,8 @@ const fixtures = path.join(import.meta.dirname, "adapters");
 const runner = path.join(import.meta.dirname, "run-under-node.mjs");
 
 for (const name of readdirSync(fixtures).filter((name) => !SANDBOX_ONLY.includes(name))) {
-  test(name, () => {
+  const skip = name === "import-assertions" && parseInt(process.versions.node) >= 22;
+  test(name, { skip: skip && "Node 22 dropped this syntax" }, () => {
     const cwd = path.join(fixtures, name);
     const { status, stderr, output } = spawnSync(process.execPath, [runner], {
       cwd,

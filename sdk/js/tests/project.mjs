@@ -14,6 +14,7 @@ const cache = path.join(scratch, "cache");
 
 export class Project {
   root = mkdtempSync(path.join(scratch, "project-"));
+  entry = this.path("index.mjs");
 
   /** @param {Record<string, string>} files `index.mjs` is the adapter. */
   constructor(files) {
@@ -39,7 +40,7 @@ export class Project {
    * @returns {{ framework: string, snippets: any[], diagnostics: any[] }}
    */
   query(...flags) {
-    const adapter = ["--root", this.root, "--context-framework", this.path("index.mjs")];
+    const adapter = ["--root", this.root, "--context-framework", this.entry];
     const { error, status, stdout, stderr } = spawnSync(
       process.env.PROAGENT ?? "proagent",
       ["context", "--json", ...adapter, ...flags, "--", "run"],

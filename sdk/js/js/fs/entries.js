@@ -2,7 +2,6 @@
 
 const native = require("../native");
 const { S_IFDIR, S_IFLNK, S_IFREG } = require("./constants");
-const { attempt } = require("./errors");
 
 const FILE = 1;
 const FOLDER = 2;
@@ -55,8 +54,6 @@ class Dirent extends Entry {
 }
 
 class Stats extends Entry {
-  #inode;
-
   /**
    * @param {string} path
    * @param {boolean} follow
@@ -74,25 +71,39 @@ class Stats extends Entry {
     this.blocks = number(Math.ceil(size / 512));
     this.atimeMs = this.mtimeMs = number(mtimeMs);
     this.birthtimeMs = this.ctimeMs = number(ctimeMs);
-    if (bigint)
-      Object.assign(this, { mtimeNs: number(mtimeMs * 1e6), ctimeNs: number(ctimeMs * 1e6) });
-    // This costs another call to the host, and few callers want it.
-    this.#inode = () => number(attempt("stat", path, () => native.inode(path, follow)));
+    if (bigint) {
+      const [mtimeNs, ctimeNs] = [number(mtimeMs * 1e6), number(ctimeMs * 1e6)];
+      Object.assign(this, { atimeNs: mtimeNs, mtimeNs, ctimeNs, birthtimeNs: ctimeNs });
+    }
+    // Own properties, so that a spread copies them.
+    this.atime = new Date(Math.round(Number(this.atimeMs)));
+    this.mtime = new Date(this.atime);
+    this.ctime = new Date(Math.round(Number(this.ctimeMs)));
+    this.birthtime = new Date(this.ctime);
+    /** @type {number | bigint | undefined} */
+    let inode;
+    Object.defineProperty(this, "ino", {
+      configurable: true,
+      enumerable: true,
+      // This costs another call to the host, and few callers want it.
+      get: () => (inode ??= number(inodeOf(path, follow))),
+      set(value) {
+        inode = value;
+      },
+    });
   }
-  get ino() {
-    return this.#inode();
-  }
-  get mtime() {
-    return new Date(Math.round(Number(this.mtimeMs)));
-  }
-  get ctime() {
-    return new Date(Math.round(Number(this.ctimeMs)));
-  }
-  get atime() {
-    return this.mtime;
-  }
-  get birthtime() {
-    return this.ctime;
+}
+
+/**
+ * Gives 0 for a file that has gone since its `stat`, so that copying the result cannot throw.
+ * @param {string} path
+ * @param {boolean} follow
+ */
+function inodeOf(path, follow) {
+  try {
+    return native.inode(path, follow);
+  } catch {
+    return 0;
   }
 }
 

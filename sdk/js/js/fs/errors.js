@@ -24,6 +24,8 @@ const KNOWN = {
   EXDEV: [-18, "cross-device link not permitted"],
 };
 
+const WRITABLE = "; only /cache (`os.tmpdir()`) is writable, and only in `discover`";
+
 /**
  * @param {unknown} code What a native function threw. Anything but a code is returned as it is.
  * @param {string} syscall
@@ -33,7 +35,8 @@ function systemError(code, syscall, path) {
   if (typeof code !== "string") return code;
   const [errno, description] = KNOWN[code];
   const message = `${code}: ${description}, ${syscall}${path === undefined ? "" : ` '${path}'`}`;
-  return Object.assign(new Error(message), { errno, code, syscall, path });
+  const hint = code === "EROFS" ? WRITABLE : "";
+  return Object.assign(new Error(message + hint), { errno, code, syscall, path });
 }
 
 /**

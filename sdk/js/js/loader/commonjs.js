@@ -2,6 +2,7 @@
 
 const { coded, invalidArgument } = require("../errors");
 const native = require("../native");
+const { noticeRegExpStatics } = require("../regexp-statics");
 const { folderOf, formatOf, readSource, resolve } = require("./resolve");
 
 /** @type {Record<string, Module>} */
@@ -104,6 +105,7 @@ function run(module) {
  * @returns {Function}
  */
 function compile(filename, source) {
+  noticeRegExpStatics(source);
   const body = source.startsWith("#!") ? `//${source.slice(2)}` : source;
   const wrapped = `(function (exports, require, module, __filename, __dirname) {${body}\n})`;
   return native.evaluateScript(filename, wrapped);

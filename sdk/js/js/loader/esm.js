@@ -2,6 +2,7 @@
 
 const { fromFileUrl, toFileHref } = require("../file-url");
 const native = require("../native");
+const { noticeRegExpStatics } = require("../regexp-statics");
 const { folderOf, formatOf, readSource, resolve } = require("./resolve");
 
 /** The name of the modules that the runtime writes, whose imports are already resolved. */
@@ -58,7 +59,11 @@ function toPath(specifier) {
 /** @param {string} id */
 function sourceOf(id) {
   const format = formatOf(id);
-  if (format === "module") return readSource(id);
+  if (format === "module") {
+    const source = readSource(id);
+    noticeRegExpStatics(source);
+    return source;
+  }
   if (format === "builtin") return facade(require("./builtins").exportNames(id));
   return facade(format === "json" ? [] : require("./commonjs").exportNames(id));
 }

@@ -32,12 +32,26 @@ function resolve(specifier, folder, kind) {
     if (!Array.isArray(error)) throw error;
     const [code, message] = error;
     if (code !== "MODULE_NOT_FOUND") throw coded(code, message);
-    const hint = /^[./]/.test(specifier) ? "" : "; proagent does not install dependencies";
     throw coded(
       kind === "import" ? `ERR_${code}` : code,
-      `Cannot find module '${specifier}'${hint}`,
+      `Cannot find module '${specifier}'; ${likelyCause(specifier, folder)}`,
     );
   }
+}
+
+/**
+ * Says why a module that Node would find may be missing here.
+ * @param {string} specifier
+ * @param {string} folder
+ */
+function likelyCause(specifier, folder) {
+  if (!/^[./#]/.test(specifier)) {
+    return "proagent does not install dependencies, and a package installed above the project's root cannot be seen";
+  }
+  if (/^\/workspace(\/|$)/.test(specifier.startsWith("/") ? specifier : folder)) {
+    return "if it exists, it may lie outside the project, or git may ignore it, which `proagent init --allow-read PATH` lifts";
+  }
+  return "a module outside the project sees the files beside it only if a `package.json` makes them one package";
 }
 
 /**

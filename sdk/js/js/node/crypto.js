@@ -2,6 +2,7 @@
 
 const { coded, unavailable } = require("../errors");
 const { fromBytes, toBytes } = require("../fs/arguments");
+const { streamLazily } = require("../lazy-base");
 const native = require("../native");
 const { crypto: webcrypto, normalizeAlgorithm } = require("../web/crypto");
 
@@ -12,12 +13,21 @@ class Hash {
   #key;
   /** @type {Uint8Array[] | undefined} The input so far, until `digest` is called. */
   #parts = [];
+  /** @type {Uint8Array | undefined} */
+  #result;
+  #streamOptions;
+
+  static {
+    streamLazily(this, "Transform", (/** @type {Hash} */ hash) => hash.#streamOptions);
+  }
 
   /**
    * @param {string} algorithm
    * @param {Uint8Array} [key] Makes it an HMAC.
+   * @param {object} [streamOptions]
    */
-  constructor(algorithm, key) {
+  constructor(algorithm, key, streamOptions) {
+    this.#streamOptions = streamOptions;
     this.#algorithm = normalizeAlgorithm(algorithm);
     this.#key = key;
     if (!ALGORITHMS.includes(this.#algorithm)) throw unavailable(`the hash \`${algorithm}\``);
@@ -42,9 +52,27 @@ class Hash {
   }
   /** @param {BufferEncoding | "buffer"} [encoding] */
   digest(encoding) {
-    const digest = native.digest(this.#algorithm, this.#input(), this.#key);
-    this.#parts = undefined;
-    return fromBytes(/** @type {Uint8Array} */ (digest), encoding);
+    const digest = this.#finish();
+    this.#parts = this.#result = undefined;
+    return fromBytes(digest, encoding);
+  }
+  /** The result is kept, because `digest` may follow the end of the stream. */
+  #finish() {
+    this.#result ??= native.digest(this.#algorithm, this.#input(), this.#key);
+    return /** @type {Uint8Array} */ (this.#result).slice();
+  }
+  /**
+   * @param {string | Uint8Array} chunk
+   * @param {BufferEncoding} encoding
+   * @param {() => void} done
+   */
+  _transform(chunk, encoding, done) {
+    this.update(chunk, encoding);
+    done();
+  }
+  /** @param {(error: null, digest?: Buffer) => void} done */
+  _flush(done) {
+    done(null, this.#parts && fromBytes(this.#finish()));
   }
 }
 
@@ -58,12 +86,18 @@ function randomBytes(size, callback) {
 }
 
 module.exports = {
-  createHash: (/** @type {string} */ algorithm) => new Hash(algorithm),
+  /**
+   * @param {string} algorithm
+   * @param {object} [options]
+   */
+  createHash: (algorithm, options) => new Hash(algorithm, undefined, options),
   /**
    * @param {string} algorithm
    * @param {string | ArrayBufferView} key
+   * @param {{ encoding?: BufferEncoding }} [options] The encoding is both the key's and the stream's.
    */
-  createHmac: (algorithm, key) => new Hash(algorithm, new Uint8Array(toBytes(key))),
+  createHmac: (algorithm, key, options) =>
+    new Hash(algorithm, new Uint8Array(toBytes(key, options?.encoding)), options),
   getHashes: () => [...ALGORITHMS],
   getRandomValues: webcrypto.getRandomValues,
   Hash,

@@ -6,6 +6,7 @@ const { operations } = require("../fs/descriptors");
 const { Dir, Dirent, Stats } = require("../fs/entries");
 const reading = require("../fs/reading");
 const writing = require("../fs/writing");
+const { extendLazily } = require("../lazy-base");
 const { setImmediate } = require("./timers");
 
 const synchronous = { ...operations, ...reading, ...writing };
@@ -26,6 +27,17 @@ function withCallback(operation, toResults = (result) => (result === undefined ?
   };
 }
 
+/**
+ * @param {number} fd
+ * @param {any} [target] A buffer, or an object that holds it with the range.
+ * @param {unknown[]} range
+ */
+function read(fd, target, ...range) {
+  if (ArrayBuffer.isView(target)) return [operations.readSync(fd, target, ...range), target];
+  const buffer = target?.buffer ?? Buffer.alloc(16384);
+  return [operations.readSync(fd, buffer, target), buffer];
+}
+
 /** @type {Record<string, any>} */
 const fs = { ...synchronous, constants, Dir, Dirent, Stats };
 for (const [name, operation] of Object.entries(synchronous)) {
@@ -39,16 +51,43 @@ Object.assign(fs, {
   close: (/** @type {number} */ fd, callback = () => {}) => close(fd, callback),
   exists: (/** @type {string} */ path, /** @type {(exists: boolean) => void} */ callback) =>
     void setImmediate(callback, reading.existsSync(path)),
-  read: withCallback(operations.readSync, (length, [, buffer]) => [length, buffer]),
+  read: withCallback(read, (results) => /** @type {unknown[]} */ (results)),
   write: withCallback(operations.writeSync, (length, [, data]) => [length, data]),
   promises: require("./fs/promises"),
 });
 fs.realpath.native = fs.realpath;
 
+// Their callbacks do not take the usual error and single result.
+const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
+fs.exists[PROMISIFIED] = async (/** @type {string} */ path) => reading.existsSync(path);
+for (const [name, count] of [
+  ["read", "bytesRead"],
+  ["write", "bytesWritten"],
+]) {
+  const operation = fs[name];
+  operation[PROMISIFIED] = (/** @type {unknown[]} */ ...args) =>
+    new Promise((resolve, reject) => {
+      operation(...args, (/** @type {unknown[]} */ ...[error, length, buffer]) =>
+        error ? reject(error) : resolve({ [count]: length, buffer }),
+      );
+    });
+}
+
 // Streams are large and seldom used.
-/** @type {typeof import("../fs/streams").createReadStream} */
-fs.createReadStream = (path, options) => require("../fs/streams").createReadStream(path, options);
-/** @type {typeof import("../fs/streams").createWriteStream} */
-fs.createWriteStream = (path, options) => require("../fs/streams").createWriteStream(path, options);
+for (const name of /** @type {const} */ (["ReadStream", "WriteStream"])) {
+  /** @returns {Function} */
+  const loadBase = () => require("../fs/streams")[name];
+  /**
+   * @this {unknown}
+   * @param {unknown[]} args
+   * @returns {unknown}
+   */
+  const Stream = function (...args) {
+    return this instanceof Stream ? loadBase().apply(this, args) : Reflect.construct(Stream, args);
+  };
+  extendLazily(Object.defineProperty(Stream, "name", { value: name }), loadBase);
+  fs[name] = fs[`File${name}`] = Stream;
+  fs[`create${name}`] = (/** @type {unknown[]} */ ...args) => Reflect.construct(Stream, args);
+}
 
 module.exports = fs;

@@ -2,18 +2,45 @@
 
 const { invalidArgument, refusal } = require("../errors");
 const { addTick } = require("../event-loop");
+const { streamLazily } = require("../lazy-base");
 const native = require("../native");
 
 /** The release whose behaviour this runtime follows. Libraries choose code paths by it. */
 const NODE_VERSION = "20.19.0";
 
+/** @type {Map<object, number>} */
+const listenerLimits = new Map();
+
 /** No signal, exit or stream event ever happens here, so listeners need not be kept. */
 const silentEmitter = {
   emit: () => false,
+  eventNames: () => [],
+  /** @this {object} */
+  getMaxListeners() {
+    return listenerLimits.get(this) ?? 10;
+  },
   listenerCount: () => 0,
   listeners: () => [],
+  rawListeners: () => [],
+  /**
+   * @this {object}
+   * @param {number} limit
+   */
+  setMaxListeners(limit) {
+    listenerLimits.set(this, limit);
+    return this;
+  },
   ...Object.fromEntries(
-    ["addListener", "off", "on", "once", "removeAllListeners", "removeListener"].map((name) => [
+    [
+      "addListener",
+      "off",
+      "on",
+      "once",
+      "prependListener",
+      "prependOnceListener",
+      "removeAllListeners",
+      "removeListener",
+    ].map((name) => [
       name,
       /** @this {unknown} */
       function () {
@@ -57,29 +84,70 @@ function hrtime([sinceSeconds, sinceNanoseconds] = [0, 0]) {
 }
 hrtime.bigint = () => BigInt(Math.round(native.now() * 1e6));
 
+/** An input that has already ended. */
+class Input {
+  fd = 0;
+  isTTY = false;
+
+  /** @this {import("node:stream").Readable} */
+  _read() {
+    this.push(null);
+  }
+}
+streamLazily(Input, "Readable");
+
+/** The engine could tell its share only by walking the whole heap. */
+function memoryUsage() {
+  const size = native.memorySize();
+  return { rss: size, heapTotal: size, heapUsed: size, external: 0, arrayBuffers: 0 };
+}
+memoryUsage.rss = native.memorySize;
+
+/** Functions that Node lacks on some systems, such as `getuid`, stay undefined: callers check. */
+const REFUSED = [
+  "abort",
+  "availableMemory",
+  "binding",
+  "chdir",
+  "constrainedMemory",
+  "cpuUsage",
+  "dlopen",
+  "exit",
+  "getActiveResourcesInfo",
+  "hasUncaughtExceptionCaptureCallback",
+  "kill",
+  "loadEnvFile",
+  "resourceUsage",
+  "setSourceMapsEnabled",
+  "setUncaughtExceptionCaptureCallback",
+  "umask",
+];
+
 module.exports = {
+  ...Object.fromEntries(REFUSED.map((name) => [name, refusal(`process.${name}`)])),
   ...silentEmitter,
   [Symbol.toStringTag]: "process",
   arch: "wasm32",
-  argv: ["proagent"],
-  chdir: refusal("process.chdir"),
+  // `src/vfs.rs` provides this file, for modules that ask whether they are the main one.
+  argv: ["proagent", "/proagent-host.js"],
+  argv0: "proagent",
   cwd: () => "/workspace",
   emitWarning: (/** @type {unknown} */ warning) => native.print(2, `Warning: ${warning}\n`),
   env: {},
   execArgv: [],
-  exit: refusal("process.exit"),
   /** @param {string} id */
   getBuiltinModule(id) {
     const builtins = require("../loader/builtins");
     return builtins.isBuiltin(id) ? builtins.load(id) : undefined;
   },
   hrtime,
-  memoryUsage: refusal("process.memoryUsage"),
+  memoryUsage,
   nextTick,
   pid: 1,
   platform: "linux",
   release: { name: "node" },
   stderr: output(2),
+  stdin: new Input(),
   stdout: output(1),
   uptime: () => native.now() / 1e3,
   version: `v${NODE_VERSION}`,

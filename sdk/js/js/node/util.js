@@ -2,6 +2,7 @@
 
 /** @type {typeof import("node:util")} */
 const portable = /** @type {any} */ (require("util/"));
+const { invalidArgument } = require("../errors");
 const { TextDecoder, TextEncoder } = require("../web/text");
 const timers = require("./timers");
 
@@ -18,10 +19,26 @@ for (const name of /** @type {const} */ (["colors", "defaultOptions", "styles"])
   Object.defineProperty(inspect, name, { get: () => require("../inspect").inspect[name] });
 }
 
+/**
+ * The package's own looks for a private symbol, where libraries use Node's registered one.
+ * @param {any} original
+ */
+function promisify(original) {
+  if (typeof original !== "function") throw invalidArgument("original", "a function", original);
+  const promisified = original[promisify.custom] ?? portable.promisify(original);
+  if (typeof promisified !== "function") {
+    throw invalidArgument("util.promisify.custom", "a function", promisified);
+  }
+  // Promisifying it again then changes nothing.
+  Reflect.defineProperty(promisified, promisify.custom, { value: promisified, configurable: true });
+  return promisified;
+}
+promisify.custom = Symbol.for("nodejs.util.promisify.custom");
+
 // These take their callback first.
 for (const name of /** @type {const} */ (["setImmediate", "setTimeout"])) {
   const get = () => require("./timers/promises")[name];
-  Object.defineProperty(timers[name], portable.promisify.custom, { get });
+  Object.defineProperty(timers[name], promisify.custom, { get });
 }
 
 module.exports = {
@@ -44,6 +61,7 @@ module.exports = {
       throw error;
     }
   },
+  promisify,
   stripVTControlCharacters: late("stripVTControlCharacters"),
   TextDecoder,
   TextEncoder,

@@ -3,7 +3,7 @@
 use rquickjs::context::EvalOptions;
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::prelude::{Func, List};
-use rquickjs::{Ctx, Function, Module, Object, Promise, Result, Value};
+use rquickjs::{Ctx, Error, Function, Module, Object, Promise, Result, Value};
 
 use super::export;
 use crate::text::Text;
@@ -38,8 +38,17 @@ impl Loader for Hooks {
         id: &str,
         _: Option<ImportAttributes<'js>>,
     ) -> Result<Module<'js>> {
-        let Text(source) = export::<Function>(ctx, LOADER, "sourceOf")?.call((id,))?;
-        let module = Module::declare(ctx.clone(), id, source)?;
+        let Text(mut source) = export::<Function>(ctx, LOADER, "sourceOf")?.call((id,))?;
+        let module = loop {
+            match Module::declare(ctx.clone(), id, source.as_str()) {
+                Err(Error::Exception) => {
+                    let error = ctx.catch();
+                    let respell = export::<Function>(ctx, "loader/assertions", "respell")?;
+                    Text(source) = respell.call((id, source, error))?;
+                }
+                declared => break declared?,
+            }
+        };
         export::<Function>(ctx, LOADER, "fillMeta")?.call::<_, ()>((id, module.meta()?))?;
         Ok(module)
     }

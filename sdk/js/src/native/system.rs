@@ -1,4 +1,4 @@
-//! Output, time, promise jobs and the host's services.
+//! Output, time, memory, promise jobs and the host's services.
 
 use rquickjs::prelude::Func;
 use rquickjs::{Ctx, Exception, Function, Object, Result, Value};
@@ -18,6 +18,7 @@ pub fn define(native: &Object) -> Result<()> {
     native.set("now", Func::from(|| clock::now().as_secs_f64() * 1e3))?;
     let sleep = |milliseconds: f64| clock::sleep((milliseconds * 1e6).ceil() as u64);
     native.set("sleep", Func::from(sleep))?;
+    native.set("memorySize", Func::from(memory_size))?;
     native.set("runJobs", Func::from(run_jobs))?;
     native.set("callService", Func::from(call_service))
 }
@@ -27,6 +28,11 @@ fn print(descriptor: u8, Bytes(bytes): Bytes) {
     let stream = if descriptor == 1 { stdout::get_stdout() } else { stderr::get_stderr() };
     // The host may stop listening, which is no fault of the adapter's.
     _ = bytes.chunks(MAX_WRITE).try_for_each(|chunk| stream.blocking_write_and_flush(chunk));
+}
+
+fn memory_size() -> f64 {
+    const PAGE_BYTES: f64 = 65536.0;
+    std::arch::wasm32::memory_size(0) as f64 * PAGE_BYTES
 }
 
 fn run_jobs(ctx: Ctx) -> Result<()> {

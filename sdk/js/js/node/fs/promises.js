@@ -45,8 +45,8 @@ class FileHandle {
   }
   /** @param {object} [options] */
   createReadStream(options) {
-    const { createReadStream } = require("../../fs/streams");
-    const stream = createReadStream("", { ...options, fd: this.fd, autoClose: false });
+    const fs = /** @type {any} */ (require("../fs"));
+    const stream = fs.createReadStream("", { ...options, fd: this.fd, autoClose: false });
     return stream.on("close", () => this.close());
   }
   /** @param {object} [options] */

@@ -30,7 +30,9 @@ export default class {
     const large = Buffer.alloc(200_000, "0123456");
     fs.writeFileSync(at("large"), large);
     note(fs.readFileSync(at("large")).equals(large));
+    const stat = fs.statSync(at("large"));
     fs.unlinkSync(at("large"));
+    note({ ...stat }.size);
 
     const code = (error) => error.code;
     note(await fsp.writeFile(at("streamed"), "", { flag: "wx" }).catch(code));

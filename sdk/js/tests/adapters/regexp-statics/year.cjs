@@ -1,0 +1,1 @@
+module.exports = (text) => /(\d+)/.test(text) && RegExp.$1;
