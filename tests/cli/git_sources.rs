@@ -39,8 +39,6 @@ fn each_transport_clones_shallowly_and_pins() {
     let mut scene = Scene::with_files(&[("a.md", "walrus")]);
     scene.publish("history.bin", noise(2_000_000));
     scene.git(&format!("-C {REPOSITORY} rm history.bin"));
-    // With an old server gix asks for a relative depth, and so gets two commits.
-    scene.publish("README.md", "");
     let commit = scene.publish("plugin.wasm", bytes(RUNBOOKS));
     let sha256 = hex::encode(Sha256::digest(bytes(RUNBOOKS)));
     let servers = [

@@ -121,16 +121,9 @@ fn files_share_the_budget_and_depth_widens_the_answer() {
 }
 
 #[test]
-fn a_file_named_by_an_abbreviation_or_exporting_the_name_comes_first() {
-    let (uses, text) = ("use crate::Codec;\nfn a(codec: Codec) {}", "authentication happens");
-    let files = [
-        ("src/a.rs", uses),
-        ("src/wire.rs", "\npub use dep::{Codec};"),
-        ("src/auth.py", text),
-        ("src/app.py", text),
-        ("src/aut.py", ""),
-    ];
-    let scene = Scene::with_files(&files);
-    assert_eq!(paths(&scene.ask("Codec")), ["src/wire.rs", "src/a.rs"]);
+fn an_abbreviated_name_lifts_a_file_that_matches_but_finds_none() {
+    let text = "authentication happens";
+    let scene =
+        Scene::with_files(&[("src/auth.py", text), ("src/app.py", text), ("src/aut.py", "other")]);
     assert_eq!(paths(&scene.ask("authentication")), ["src/auth.py", "src/app.py"]);
 }

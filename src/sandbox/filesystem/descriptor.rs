@@ -87,9 +87,9 @@ impl State {
     ) -> FsResult<Handle> {
         match found.node {
             Node::Link(_) => Err(ErrorCode::Loop.into()),
-            Node::Folder(_) => {
-                self.push_as(ViewFolder { path: found.path, ..folder }).map_err(FsError::trap)
-            }
+            Node::Folder(_) => self
+                .push_as(ViewFolder { path: found.path.into(), ..folder })
+                .map_err(FsError::trap),
             Node::File(_) if open.contains(OpenFlags::DIRECTORY) => {
                 Err(ErrorCode::NotDirectory.into())
             }

@@ -45,6 +45,8 @@ pub struct Filesystem {
     /// A stream keeps its file open after the handle is dropped, so handles cannot be counted.
     open: Vec<Weak<dyn Any + Send + Sync>>,
     has_met_open_limit: bool,
+    /// The folder of the last look-up: its mount, its path as given, and what that led to.
+    last_folder: Option<(Arc<Mount>, String, Found)>,
     pub refusals: Refusals,
 }
 
@@ -54,7 +56,7 @@ struct ViewFolder {
     mount: Arc<Mount>,
     reach: Reach,
     /// The real path within the mount.
-    path: String,
+    path: Arc<str>,
 }
 
 /// A guest's handle on a folder's entries.
@@ -92,11 +94,8 @@ impl Refusals {
 
 impl Filesystem {
     pub fn new(view: &View, script: Option<&Script>, scratch: Option<&Path>) -> Self {
-        let root = |mount: &Arc<Mount>, reach| ViewFolder {
-            mount: mount.clone(),
-            reach,
-            path: String::new(),
-        };
+        let root =
+            |mount: &Arc<Mount>, reach| ViewFolder { mount: mount.clone(), reach, path: "".into() };
         let mut roots: Vec<_> =
             view.mounts().iter().map(|mount| root(mount, Reach::Visible)).collect();
         if let Some(script) = script {
@@ -110,6 +109,7 @@ impl Filesystem {
             view_files: HashMap::new(),
             open: Vec::new(),
             has_met_open_limit: false,
+            last_folder: None,
             refusals: Refusals::default(),
         }
     }
@@ -129,6 +129,19 @@ impl Filesystem {
         self.has_met_open_limit.then_some(open).into_iter().chain(full)
     }
 
+    /// C libraries look each file up several times by its whole path, and guests work through one
+    /// folder at a time. None means only that the look-up has to be done in full.
+    fn find_near_last(&mut self, from: &ViewFolder, path: &str) -> Option<Found> {
+        let (parent, name) = path.rsplit_once('/')?;
+        let is_same =
+            |(mount, asked, _): &(_, String, _)| Arc::ptr_eq(mount, &from.mount) && asked == parent;
+        if !self.last_folder.as_ref().is_some_and(is_same) {
+            let found = from.mount.find(parent, from.reach).ok()?;
+            self.last_folder = Some((from.mount.clone(), parent.into(), found));
+        }
+        self.last_folder.as_ref()?.2.plain_child(name)
+    }
+
     fn check_room_to_open(&mut self) -> FsResult<()> {
         self.open.retain(|file| file.strong_count() > 0);
         if self.open.len() < MAX_OPEN_FILES {
@@ -145,7 +158,7 @@ impl Filesystem {
 
 impl ViewFolder {
     fn join(&self, path: &str) -> String {
-        if self.path.is_empty() { path.into() } else { format!("{}/{path}", self.path) }
+        if self.path.is_empty() { path.into() } else { [&self.path, "/", path].concat() }
     }
 
     /// How a message names `path`, which may lead out of the mount.
@@ -195,6 +208,9 @@ impl State {
             return Err(ErrorCode::NotPermitted.into());
         }
         let path = folder.join(path);
+        if let Some(found) = self.filesystem.find_near_last(folder, &path) {
+            return Ok(found);
+        }
         let found = match flags.contains(types::PathFlags::SYMLINK_FOLLOW) {
             true => folder.mount.find(&path, folder.reach),
             false => folder.mount.find_link(&path, folder.reach),

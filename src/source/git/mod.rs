@@ -5,6 +5,7 @@
 mod extract;
 mod fetch;
 mod remote;
+mod shallow;
 mod spec;
 mod ssh;
 mod store;

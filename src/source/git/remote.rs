@@ -145,12 +145,13 @@ impl<'a> Remote<'a> {
     ) -> gix::Result<gix::remote::Connection<'r, 'r, 'repo, Box<dyn Transport + Send>>> {
         // The user's rewrite rules may have turned any URL into an ssh one.
         let (url, _) = remote.sanitized_url_and_version(Direction::Fetch)?;
-        let connection = if url.scheme == gix::url::Scheme::Ssh {
+        let mut connection = if url.scheme == gix::url::Scheme::Ssh {
             let transport = self.ssh.connect(&self.repository, &url);
             remote.to_connection_with_transport(transport.map_err(gix::Error::from_error)?)
         } else {
             remote.connect(Direction::Fetch)?
         };
+        super::shallow::keep_depth_absolute(connection.transport_mut());
         Ok(connection.with_credentials(|action| self.sign_in(action)))
     }
 

@@ -36,8 +36,8 @@ impl Ssh {
         url: &gix::Url,
     ) -> io::Result<Box<dyn Transport + Send>> {
         let path = gix::url::expand_path::for_shell(url.path.clone());
-        let mut command = command(repository, url)?;
-        command.arg(format!("git-upload-pack {}", gix::quote::single(path.as_bstr())));
+        let service = format!("git-upload-pack {}", gix::quote::single(path.as_bstr()));
+        let mut command = command(repository, url, service)?;
         command.envs([
             ("GIT_PROTOCOL", "version=2"),
             ("SSH_ASKPASS_REQUIRE", "never"),
@@ -90,8 +90,8 @@ impl Ssh {
     }
 }
 
-/// The user's own ssh command, with the arguments up to the host.
-fn command(repository: &gix::Repository, url: &gix::Url) -> io::Result<Command> {
+/// The user's own ssh command, set to run `service` on the URL's host.
+fn command(repository: &gix::Repository, url: &gix::Url, service: String) -> io::Result<Command> {
     let destination = match (url.user_as_argument(), url.host_as_argument()) {
         (Usable(user), Usable(host)) => format!("{user}@{host}"),
         (Absent, Usable(host)) => host.into(),
@@ -101,7 +101,6 @@ fn command(repository: &gix::Repository, url: &gix::Url) -> io::Result<Command> 
         repository.ssh_connect_options().map_err(|error| io::Error::other(error.to_string()))?;
     let mut prepared = gix::command::prepare(options.ssh_command()).command_may_be_shell_script();
     prepared.use_shell &= !options.disallow_shell;
-    let mut command: Command = prepared.try_into().map_err(io::Error::other)?;
 
     // Another program, such as a wrapper script, may not know OpenSSH's options.
     let runs = |program: &str| {
@@ -111,15 +110,14 @@ fn command(repository: &gix::Repository, url: &gix::Url) -> io::Result<Command> 
     };
     let is_putty = runs("plink") || runs("tortoiseplink");
     if runs("ssh") {
-        command.args(["-o", "BatchMode=yes", "-o", "SendEnv=GIT_PROTOCOL"]);
+        prepared = prepared.args(["-o", "BatchMode=yes", "-o", "SendEnv=GIT_PROTOCOL"]);
     } else if is_putty {
-        command.arg("-batch");
+        prepared = prepared.arg("-batch");
     }
     if let Some(port) = url.port {
-        command.args([if is_putty { "-P" } else { "-p" }, &port.to_string()]);
+        prepared = prepared.args([if is_putty { "-P" } else { "-p" }, &port.to_string()]);
     }
-    command.arg(destination);
-    Ok(command)
+    prepared.args([destination, service]).try_into().map_err(io::Error::other)
 }
 
 /// In a session of its own, nothing that it starts can open the terminal to ask a question.

@@ -99,9 +99,6 @@ impl<'a> Document<'a> {
             self.outline()
                 .iter()
                 .for_each(|(_, name)| builder.add(Field::Defines, name_term(name), 1));
-            for list in outline::export_lists(&self.text) {
-                each_word(list, |name| builder.add(Field::Exports, name_term(name), 1));
-            }
         }
         let (folders, name) = self.path.rsplit_once('/').unwrap_or(("", self.path));
         for (field, text) in [(Field::Folder, folders), (Field::Name, subject(folders, name))] {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::document::{self, Document};
-use super::rank::{Candidate, Ranking, saturated};
+use super::rank::{Candidate, Ranking, SINGLE_MENTION, saturated};
 use super::task::Task;
 use super::words::{Analyzer, each_word, name_term};
 use super::{passages, weights};
@@ -82,7 +82,7 @@ impl Matcher<'_> {
         passages.truncate(matching.max(usize::from(!in_path.is_empty())).min(PASSAGES_PER_FILE));
 
         let Some(best) = passages.first().map(|passage| passage.score) else { return Vec::new() };
-        let file_score = (file.score + *weights::PASSAGE * best) * file.standing;
+        let file_score = (file.score + weights::PASSAGE * best) * file.standing;
         let hit = |passage: Passage| Hit {
             path: file.path.clone(),
             first: passage.lines.start as u32 + 1,
@@ -93,7 +93,10 @@ impl Matcher<'_> {
             } else {
                 file_score
             }),
-            coverage: f64::from(file.coverage),
+            coverage: f64::from(
+                file.coverage / if passage.defines.is_some() { SINGLE_MENTION } else { 1.0 },
+            )
+            .min(1.0),
             terms: self.spell([passage.terms, in_path.clone()].concat()),
             defines: passage.defines.map(String::from),
         };
@@ -146,13 +149,14 @@ impl Matcher<'_> {
             passage.terms.push(term);
         }
 
-        let (mut best_line, mut best_name) = (0.0, 0.0);
+        let (mut best_line, mut best_head, mut best_name) = (0.0, 0.0f32, 0.0);
         for on_line in matches.chunk_by(|a, b| a.0 == b.0) {
             let line = on_line[0].0;
             let mut worth: f32 = distinct(on_line).into_iter().map(|(term, _)| value(term)).sum();
             if let Some(&(_, name)) = within(outline, &(line..line + 1)).first() {
-                // Of two lines with the same words, a heading or a definition says more.
-                worth *= 1.5;
+                // Words in a heading or a definition's first line say what the passage is about.
+                best_head = best_head.max(weights::HEAD * worth);
+                worth += weights::HEAD * worth;
                 let wanted = self.task.names.get_full(&name_term(name)).filter(|_| is_code);
                 if let Some((index, _, want)) = wanted {
                     let is_same_case = want.spelling == name;
@@ -168,14 +172,17 @@ impl Matcher<'_> {
                 (best_line, passage.focus) = (worth, line);
             }
         }
-        passage.score += best_name;
+        passage.score += best_head + best_name;
         passage
     }
 
     /// The task's own words for some of its terms, the most telling first.
     fn spell(&self, mut terms: Vec<usize>) -> Vec<String> {
         let values = &self.ranking.term_values;
-        terms.sort_by(|&a, &b| values[b].total_cmp(&values[a]).then(a.cmp(&b)));
+        let is_joined = |term: usize| self.task.terms[term].is_guess;
+        terms.sort_by(|&a, &b| {
+            is_joined(b).cmp(&is_joined(a)).then(values[b].total_cmp(&values[a])).then(a.cmp(&b))
+        });
         terms.dedup();
         let mut spellings: Vec<String> = Vec::new();
         for spelling in terms.into_iter().map(|term| &self.task.terms[term].spelling) {

@@ -187,26 +187,6 @@ fn skip_group(text: &str) -> Option<&str> {
     Some(text.strip_prefix('(')?.split_once(')')?.1.trim_ascii_start())
 }
 
-/// The text of each statement that exports names without defining them.
-pub fn export_lists(text: &str) -> impl Iterator<Item = &str> {
-    const FORMS: [(&str, u8); 4] = [
-        ("\npub use ", b';'),
-        ("\nexport {", b'}'),
-        ("\nexport type {", b'}'),
-        ("\n__all__ = [", b']'),
-    ];
-    FORMS.into_iter().flat_map(move |(opening, closing)| {
-        let mut rest = text;
-        std::iter::from_fn(move || {
-            rest =
-                &rest[memchr::memmem::find(rest.as_bytes(), opening.as_bytes())? + opening.len()..];
-            let list;
-            (list, rest) = rest.split_at(memchr::memchr(closing, rest.as_bytes())?);
-            Some(list)
-        })
-    })
-}
-
 /// The index and title of each heading in Markdown, reStructuredText or AsciiDoc.
 pub fn headings<'a>(lines: &[&'a str]) -> Vec<(usize, &'a str)> {
     let is_rule = |line: &str| match line.trim_end().as_bytes() {

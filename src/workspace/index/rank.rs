@@ -16,6 +16,9 @@ use crate::workspace::view::File;
 /// Ranking by passage reorders files, so it is given more than were asked for.
 const EXTRA_CANDIDATES: usize = 20;
 
+/// How far one occurrence covers a term. Many, or a definition, cover it fully.
+pub const SINGLE_MENTION: f32 = 0.75;
+
 pub struct Ranking {
     pub candidates: Vec<Candidate>,
     /// For each of the task's terms, its weight in the task times its rarity in the project.
@@ -87,8 +90,8 @@ impl<'a> Corpus<'a> {
 
 /// BM25's curve: 1 for one occurrence in a text of average length, and soon flat.
 pub fn saturated(count: f32, relative_length: f32) -> f32 {
-    let damping = 1.0 - *weights::LENGTH_PENALTY + *weights::LENGTH_PENALTY * relative_length;
-    count * (*weights::SATURATION + 1.0) / (count + *weights::SATURATION * damping)
+    let damping = 1.0 - weights::LENGTH_PENALTY + weights::LENGTH_PENALTY * relative_length;
+    count * (weights::SATURATION + 1.0) / (count + weights::SATURATION * damping)
 }
 
 pub fn files(
@@ -110,7 +113,7 @@ pub fn files(
     let standing = |file: usize| {
         let (path, place) = corpus.files[file];
         let mention = mentioned.get(&file).copied().unwrap_or(0.0);
-        prior(path, place.role, task) * (1.0 + *weights::MENTION * mention)
+        prior(path, place.role, task) * (1.0 + weights::MENTION * mention)
     };
     let mut ranked: Vec<(f32, usize)> = (0..corpus.files.len())
         .filter(|&file| tally.scores[file] > 0.0 && scopes.contains(corpus.files[file].0))
@@ -176,28 +179,27 @@ impl<'a> Tally<'a> {
         };
 
         // A word that is common in text may still be rare, and so telling, as a name.
-        let name_value = *weights::NAME * (value * value_among(&named)).sqrt();
+        let name_value = weights::NAME * (value * value_among(&named)).sqrt();
         named
             .iter()
             .for_each(|&(file, _)| credit(file, name_value * corpus.share_of_name(file), 1.0));
         for &(file, count) in &body {
             let gain = saturated(count, corpus.files[file].1.words as f32 / corpus.average_words);
-            credit(file, value * gain, (0.5 + gain / 4.0).min(1.0));
+            credit(
+                file,
+                value * gain,
+                (SINGLE_MENTION + (gain - 1.0) * (1.0 - SINGLE_MENTION)).min(1.0),
+            );
         }
-        let folder_value = *weights::FOLDER * value_among(&filed);
+        let folder_value = weights::FOLDER * value_among(&filed);
         filed.iter().for_each(|&(file, _)| credit(file, folder_value, 0.5));
         Ok(value)
     }
 
     /// Returns the value of defining the name.
     fn add_name(&mut self, name: Term, want: &Want) -> Result<f32> {
-        let (mut weight, mut holders) =
-            (*weights::DEFINES, self.corpus.postings(Field::Defines, name)?);
-        if holders.is_empty() {
-            // A name from a dependency enters the project where it is exported again.
-            (weight, holders) = (*weights::EXPORTED, self.corpus.postings(Field::Exports, name)?);
-        }
-        let value = weight * want.weight() * self.corpus.rarity(holders.len());
+        let holders = self.corpus.postings(Field::Defines, name)?;
+        let value = weights::DEFINES * want.weight() * self.corpus.rarity(holders.len());
         holders.iter().for_each(|&(file, _)| self.scores[file] += value);
         Ok(value)
     }
@@ -205,7 +207,7 @@ impl<'a> Tally<'a> {
     /// An abbreviation is too weak a guess to find a file, and only lifts one that already matches.
     fn add_abbreviation(&mut self, term: Term, want: &Want) -> Result<()> {
         let named = self.corpus.postings(Field::Name, term)?;
-        let value = *weights::ABBREVIATION * want.weight() * self.corpus.rarity(named.len());
+        let value = weights::ABBREVIATION * want.weight() * self.corpus.rarity(named.len());
         for (file, _) in named.into_iter().filter(|&(file, _)| self.last_term[file].is_some()) {
             self.scores[file] += value * self.corpus.share_of_name(file);
         }
@@ -218,13 +220,13 @@ fn prior(path: &str, role: Role, task: &Task) -> f32 {
     let by_role = match role {
         _ if task.roles.contains(&role) => return 1.0,
         Role::Source => 1.0,
-        Role::Exports => *weights::EXPORTS,
-        Role::Test => *weights::TEST,
-        Role::Example => *weights::EXAMPLE,
-        Role::Prose => *weights::PROSE,
-        Role::Changes => *weights::CHANGES,
-        Role::Data => *weights::DATA,
-        Role::Generated => *weights::GENERATED,
+        Role::Exports => weights::EXPORTS,
+        Role::Test => weights::TEST,
+        Role::Example => weights::EXAMPLE,
+        Role::Prose => weights::PROSE,
+        Role::Changes => weights::CHANGES,
+        Role::Data => weights::DATA,
+        Role::Generated => weights::GENERATED,
     };
-    by_role * if path.starts_with('.') { *weights::TOOLING } else { 1.0 }
+    by_role * if path.starts_with('.') { weights::TOOLING } else { 1.0 }
 }

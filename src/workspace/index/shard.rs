@@ -38,8 +38,6 @@ pub enum Field {
     Body,
     /// The names of definitions, whole and not stemmed.
     Defines,
-    /// The same for names that the file passes on from elsewhere.
-    Exports,
     Name,
     Folder,
 }

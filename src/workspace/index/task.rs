@@ -81,7 +81,7 @@ pub struct Want {
 
 impl Want {
     pub fn weight(&self) -> f32 {
-        self.strength * (1.0 + *weights::REPEAT * (self.count as f32).ln())
+        self.strength * (1.0 + weights::REPEAT * (self.count as f32).ln())
     }
 }
 
@@ -112,9 +112,9 @@ impl Task {
         let title_end = text.find('\n').filter(|_| !is_question).unwrap_or(0);
         let (mut task, mut analyzer) = (Self::default(), Analyzer::new());
         for (index, word) in words.iter().enumerate() {
-            let emphasis = if word.before.len() < title_end { *weights::TITLE } else { 1.0 };
+            let emphasis = if word.before.len() < title_end { weights::TITLE } else { 1.0 };
             let is_vague = VAGUE.iter().any(|vague| vague.eq_ignore_ascii_case(word.text));
-            let strength = if is_vague { emphasis * *weights::VAGUE } else { emphasis };
+            let strength = if is_vague { emphasis * weights::VAGUE } else { emphasis };
             task.add_word(&mut analyzer, word, strength, words.len() == 1);
             if let Some(next) = words.get(index + 1).filter(|_| is_question || emphasis > 1.0) {
                 task.add_joined(&mut analyzer, word, next, emphasis);
@@ -140,11 +140,11 @@ impl Task {
         if word.is_compound() {
             let is_telling = |part: &&str| part.len() > 1 && !is_filler(part);
             for part in parts(word.text).filter(is_telling) {
-                note(&mut self.terms, analyzer.term(part), part, emphasis * *weights::PART, false);
+                note(&mut self.terms, analyzer.term(part), part, emphasis * weights::PART, false);
             }
         }
         let certainty =
-            if is_whole_task || word.looks_like_code() { 1.0 } else { *weights::PLAIN_NAME };
+            if is_whole_task || word.looks_like_code() { 1.0 } else { weights::PLAIN_NAME };
         note(&mut self.names, name_term(word.text), word.text, emphasis * certainty, true);
     }
 
@@ -166,7 +166,7 @@ impl Task {
         {
             let joined = [word.text, next.text].concat();
             let spelling = [word.text, &word.after[..1], next.text].concat();
-            let strength = emphasis * *weights::JOINED;
+            let strength = emphasis * weights::JOINED;
             note(&mut self.terms, analyzer.term(&joined), &spelling, strength, true);
             note(&mut self.names, name_term(&joined), &spelling, strength, true);
         }

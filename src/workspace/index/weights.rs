@@ -1,28 +1,49 @@
-//! TUNING
-use std::sync::LazyLock;
-macro_rules! weights { ($($name:ident = $value:expr;)*) => { $(pub static $name: LazyLock<f32> = LazyLock::new(|| std::env::var(concat!("W_", stringify!($name))).ok().map_or($value, |it| it.parse().unwrap()));)* } }
-weights! {
-    SATURATION = 1.5;
-    LENGTH_PENALTY = 0.5;
-    DEFINES = 1.5;
-    EXPORTED = 1.5;
-    PLAIN_NAME = 0.25;
-    NAME = 2.0;
-    ABBREVIATION = 1.2;
-    FOLDER = 1.5;
-    MENTION = 0.3;
-    PASSAGE = 0.5;
-    TITLE = 2.5;
-    PART = 0.6;
-    JOINED = 0.7;
-    VAGUE = 0.3;
-    REPEAT = 0.5;
-    EXPORTS = 0.6;
-    TEST = 0.5;
-    EXAMPLE = 0.55;
-    PROSE = 0.45;
-    CHANGES = 0.35;
-    DATA = 0.6;
-    GENERATED = 0.2;
-    TOOLING = 0.6;
-}
+//! How much each signal counts in ranking. `docs/search.md` shows what each one adds.
+
+// BM25's `k1` and `b`. Long files are often the central ones, so length costs less than usual.
+pub const SATURATION: f32 = 1.5;
+pub const LENGTH_PENALTY: f32 = 0.5;
+
+// What a file earns, where one occurrence of a word in its text earns 1.
+
+/// Defining a name from the task.
+pub const DEFINES: f32 = 1.0;
+/// A word in the file's name.
+pub const NAME: f32 = 2.0;
+/// The start or the initials of a word in the file's name.
+pub const ABBREVIATION: f32 = 2.0;
+/// A word in a folder's name.
+pub const FOLDER: f32 = 2.0;
+/// The share of its best passage's score: words that stand together mean more.
+pub const PASSAGE: f32 = 0.25;
+/// What a passage earns again for a word in a heading or a definition's first line.
+pub const HEAD: f32 = 1.0;
+
+// How much a word of the task counts.
+
+/// In a report's first line.
+pub const TITLE: f32 = 2.5;
+/// Added each time that its count grows by a factor of e.
+pub const REPEAT: f32 = 0.5;
+/// As one part of an identifier.
+pub const PART: f32 = 0.6;
+/// Joined to the next word.
+pub const JOINED: f32 = 0.7;
+/// If people ask about any code with it.
+pub const VAGUE: f32 = 0.3;
+/// As a name to find the definition of, if it does not look like code.
+pub const PLAIN_NAME: f32 = 0.25;
+
+// Factors for a file's whole score, where source has 1.
+
+/// Added if the task spells out its path.
+pub const MENTION: f32 = 0.3;
+pub const EXPORTS: f32 = 0.6;
+pub const DATA: f32 = 0.6;
+pub const EXAMPLE: f32 = 0.55;
+pub const TEST: f32 = 0.5;
+pub const PROSE: f32 = 0.45;
+pub const CHANGES: f32 = 0.35;
+pub const GENERATED: f32 = 0.2;
+/// Under a top-level name that starts with a dot, where tools keep their settings.
+pub const TOOLING: f32 = 0.6;

@@ -1,6 +1,7 @@
 //! A real folder as a guest sees it. Paths are resolved here, name by name, so that every link
 //! and every `..` is judged and the operating system is only ever given a link-free path.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fs;
 use std::io;
@@ -49,6 +50,21 @@ pub struct Found {
     /// The real path, free of links.
     pub path: String,
     pub node: Node,
+}
+
+impl Found {
+    /// What this folder holds under `name`, if that is visible and is not a link.
+    pub fn plain_child(&self, name: &str) -> Option<Self> {
+        let Node::Folder(folder) = &self.node else { return None };
+        let node = match &folder.contents().ok()?.get(name).filter(|it| it.hidden.is_none())?.kind {
+            Kind::File(meta) => Node::File(*meta),
+            Kind::Folder(folder) => Node::Folder(folder.clone()),
+            Kind::Link | Kind::Special => return None,
+        };
+        let path =
+            if self.path.is_empty() { name.into() } else { [&self.path, "/", name].concat() };
+        Some(Self { path, node })
+    }
 }
 
 #[derive(Clone)]
@@ -148,7 +164,7 @@ impl Mount {
         if path.len() > MAX_PATH_BYTES {
             return Err(Absent::Outside);
         }
-        let mut pending: Vec<String> = names_reversed(path).collect();
+        let mut pending: Vec<Cow<str>> = names_reversed(path).map(Cow::from).collect();
         let mut trail: Vec<(&str, &Arc<Folder>)> = Vec::new();
         let mut links = 0;
         while let Some(name) = pending.pop() {
@@ -187,7 +203,7 @@ impl Mount {
                 }
                 Kind::Link => {
                     links += 1;
-                    let target = fs::read_link(folder.path().join(&name)).ok();
+                    let target = fs::read_link(folder.path().join(&*name)).ok();
                     let target = target
                         .filter(|_| links <= MAX_LINKS)
                         .ok_or_else(|| unless_hidden(Absent::Missing))?;
@@ -197,7 +213,7 @@ impl Mount {
                     } else {
                         target.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
                     };
-                    pending.extend(names_reversed(&target));
+                    pending.extend(names_reversed(&target).map(|name| name.to_owned().into()));
                 }
             }
         }
@@ -242,12 +258,12 @@ impl Mount {
     }
 }
 
-fn names_reversed(path: &str) -> impl Iterator<Item = String> {
-    path.rsplit('/').filter(|name| !matches!(*name, "" | ".")).map(String::from)
+fn names_reversed(path: &str) -> impl Iterator<Item = &str> {
+    path.rsplit('/').filter(|name| !matches!(*name, "" | "."))
 }
 
 /// Rules hide a path whether or not it exists: history and snippets may name deleted files.
-fn judge_missing(rules: &Rules, mut path: String, name: &str, pending: &[String]) -> Absent {
+fn judge_missing(rules: &Rules, mut path: String, name: &str, pending: &[Cow<str>]) -> Absent {
     if pending.len() > MAX_MISSING_DEPTH {
         return Absent::Outside;
     }

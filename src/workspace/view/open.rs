@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::{self, Read, Seek};
+use std::io;
 use std::path::Path;
 
 use super::folder::{Kind, Meta};
@@ -12,7 +12,7 @@ impl Mount {
     /// Opens the file at a real path that was found or listed, and gives its size. Two kinds of
     /// secret show only now: a key under an innocent name, and a hard link.
     pub fn open(&self, path: &str) -> io::Result<Result<(fs::File, u64), Hidden>> {
-        let mut file = open_without_links(&self.real_path().join(path))?;
+        let file = open_without_links(&self.real_path().join(path))?;
         let metadata = file.metadata()?;
         if !metadata.is_file() {
             return Ok(Err(Hidden::Special));
@@ -22,11 +22,10 @@ impl Mount {
         }
         if metadata.len() <= secrets::MAX_KEY_BYTES {
             let mut head = [0; secrets::KEY_HEAD_BYTES];
-            let length = file.read(&mut head)?;
+            let length = peek(&file, &mut head)?;
             if secrets::is_private_key(&head[..length]) {
                 return Ok(Err(Hidden::PrivateKey));
             }
-            file.rewind()?;
         }
         Ok(Ok((file, metadata.len())))
     }
@@ -93,4 +92,16 @@ fn has_other_names(metadata: &fs::Metadata) -> bool {
 #[cfg(not(unix))]
 fn has_other_names(_: &fs::Metadata) -> bool {
     false
+}
+
+/// Reads from the start of a file, and leaves its position there.
+#[cfg(unix)]
+fn peek(file: &fs::File, buffer: &mut [u8]) -> io::Result<usize> {
+    std::os::unix::fs::FileExt::read_at(file, buffer, 0)
+}
+
+#[cfg(not(unix))]
+fn peek(mut file: &fs::File, buffer: &mut [u8]) -> io::Result<usize> {
+    let length = io::Read::read(&mut file, buffer)?;
+    io::Seek::rewind(&mut file).map(|()| length)
 }

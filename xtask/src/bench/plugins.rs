@@ -47,18 +47,14 @@ pub fn start_up(bench: &Bench) -> Result<()> {
 }
 
 pub fn guest_reads(bench: &Bench, django: &Path) -> Result<()> {
-    /// The probe's `read-all`, natively.
-    fn read_all(path: &Path) -> usize {
-        match path.is_dir() {
-            true => fs::read_dir(path)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|it| read_all(&it.path()))
-                .sum(),
-            false => fs::read(path).map_or(0, |bytes| bytes.len()),
+    // The probe's `read-all`, natively.
+    fn walk(path: &Path) -> Vec<String> {
+        if !path.is_dir() {
+            return vec![path.display().to_string()];
         }
+        fs::read_dir(path).into_iter().flatten().flatten().flat_map(|it| walk(&it.path())).collect()
     }
+    let read_all = |path| walk(path).iter().flat_map(fs::read).map(|it| it.len()).sum::<usize>();
     let (probe, all_bytes) = (repository().join("tests/guests/probe.wasm"), read_all(django));
     let ours = || {
         let printed = timed(&mut bench.query(&[], django, &probe, "read-all /workspace"))?.1;
