@@ -141,10 +141,10 @@ fn a_file_that_becomes_hidden_leaves_the_index() {
 #[test]
 fn an_interrupted_build_keeps_its_progress() {
     let mut scene = Scene::new().with_own_cache();
-    // With one thread, this much text is three shards in a row.
+    // With one thread, this much text is five shards in a row.
     scene.set("RAYON_NUM_THREADS", "1");
     let text = random_text(&mut Rng::with_seed(1), 150_000);
-    (0..50).for_each(|number| {
+    (0..100).for_each(|number| {
         scene.write(&format!("{number:02}.txt"), format!("{text} file{number}"))
     });
 

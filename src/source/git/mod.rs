@@ -19,8 +19,8 @@ use spec::Target;
 
 pub fn load(loader: &Loader, spec: &GitSpec, pin: Option<&Pin>) -> Result<Loaded> {
     if let (Some(pin), Target::Named { reference: Some(named), .. }) = (pin, &spec.target)
-        && gix::ObjectId::from_hex(named.as_bytes())
-            .is_ok_and(|named| named.to_string() != pin.commit)
+        && gix::ObjectId::from_hex(named.as_bytes()).is_ok()
+        && !named.eq_ignore_ascii_case(&pin.commit)
     {
         let (commit, remedy) = (&pin.commit, remote::MOVE_THE_PIN);
         return Err(Error::new(format!(
