@@ -1,25 +1,47 @@
-//! Lists the built plugins for the binary to embed, so that bundling one takes no code. Their
-//! hashes are taken here to keep that work out of every start.
+//! Does at build time what would otherwise cost every start, or be forgotten.
 
 use std::fmt::Write;
-use std::path::PathBuf;
-use std::{env, fs};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
 use sha2::{Digest, Sha256};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rerun-if-changed=assets/plugins");
-    let folder = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("assets/plugins");
-    let mut files = fs::read_dir(folder)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<std::io::Result<Vec<_>>>()?;
-    files.sort();
+    let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let bundle = PathBuf::from(env::var("OUT_DIR")?).join("bundle.rs");
+    fs::write(bundle, plugin_table(&package)?)?;
+    println!("cargo::rustc-env=INDEX_FORMAT={}", index_format(&package)?);
+    Ok(())
+}
 
+/// Lists the built plugins with their hashes, so that bundling one takes no code.
+fn plugin_table(package: &Path) -> Result<String, Box<dyn std::error::Error>> {
     let mut table = String::new();
-    for file in files.iter().filter(|file| file.extension().is_some_and(|it| it == "wasm")) {
-        let name = file.file_stem().unwrap_or_default().to_string_lossy();
-        let sha256 = hex::encode(Sha256::digest(fs::read(file)?));
-        writeln!(table, "({name:?}, {sha256:?}, include_bytes!({file:?})),")?;
+    for file in watched_files(&package.join("assets/plugins"))? {
+        if file.extension().is_some_and(|it| it == "wasm") {
+            let name = file.file_stem().unwrap_or_default().to_string_lossy();
+            let sha256 = hex::encode(Sha256::digest(fs::read(&file)?));
+            writeln!(table, "({name:?}, {sha256:?}, include_bytes!({file:?})),")?;
+        }
     }
-    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("bundle.rs"), format!("&[{table}]"))?)
+    Ok(format!("&[{table}]"))
+}
+
+/// A hash of the code that decides what an index holds. An index made by other code would still
+/// open, and would quietly rank wrongly.
+fn index_format(package: &Path) -> io::Result<String> {
+    println!("cargo::rerun-if-changed=src/text.rs");
+    let mut hash = Sha256::new_with_prefix(fs::read(package.join("src/text.rs"))?);
+    for file in watched_files(&package.join("src/workspace/index"))? {
+        hash.update(fs::read(file)?);
+    }
+    Ok(hex::encode(&hash.finalize()[..8]))
+}
+
+fn watched_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    println!("cargo::rerun-if-changed={}", folder.display());
+    let mut files =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    files.sort();
+    Ok(files)
 }

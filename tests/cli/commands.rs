@@ -180,7 +180,9 @@ fn only_frameworks_that_are_asked_are_compiled_and_only_once() {
     scene.ask_all("failover", "--context-framework plugins/runbooks.wasm");
     assert_eq!(compiled().len(), 1);
     assert!(
-        !files_below(&scene.cache()).iter().any(|file| file.ends_with("manifest-1")),
+        !files_below(&scene.cache())
+            .iter()
+            .any(|file| file.to_string_lossy().contains("manifest-")),
         "nothing searched"
     );
 

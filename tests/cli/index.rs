@@ -149,7 +149,9 @@ fn an_interrupted_build_keeps_its_progress() {
     });
 
     let mut query = scene.command(&["context", "file7"]).spawn().unwrap();
-    wait_until(|| index_files(&scene).iter().any(|file| file.ends_with("manifest-1")));
+    wait_until(|| {
+        index_files(&scene).iter().any(|file| file.to_string_lossy().contains("manifest-"))
+    });
     query.kill().unwrap();
     assert!(!query.wait().unwrap().success(), "the build should still have been running");
     let kept = shards(&scene);

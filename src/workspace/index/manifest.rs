@@ -11,9 +11,11 @@ use serde::{Deserialize, Serialize};
 use super::role::Role;
 use crate::storage;
 
-/// The name carries the format version. Raise it with any change to the records or to the terms
-/// that a file gives, and older indexes are built again.
-pub const FILE_NAME: &str = "manifest-1";
+/// The name carries a hash of this module's code, so an index from other code is built again.
+pub const FILE_NAME: &str = concat!("manifest-", env!("INDEX_FORMAT"));
+
+/// Enough for most, so that writing a large manifest does not copy it as it grows.
+const USUAL_RECORD_BYTES: usize = 96;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ShardRecord {
@@ -87,9 +89,11 @@ impl Manifest {
         shards: &[ShardRecord],
         mut files: impl Iterator<Item = (&'a str, &'a FileRecord)>,
     ) -> io::Result<()> {
-        let bytes = postcard::to_stdvec(shards).and_then(|bytes| {
-            files.try_fold(bytes, |bytes, file| postcard::to_extend(&file, bytes))
-        });
-        storage::write_sealed(&folder.join(FILE_NAME), &bytes.map_err(io::Error::other)?)
+        let mut bytes = Vec::with_capacity(files.size_hint().1.unwrap_or(0) * USUAL_RECORD_BYTES);
+        postcard::to_io(shards, &mut bytes).map_err(io::Error::other)?;
+        files
+            .try_for_each(|file| postcard::to_io(&file, &mut bytes).map(drop))
+            .map_err(io::Error::other)?;
+        storage::write_sealed(&folder.join(FILE_NAME), &bytes)
     }
 }

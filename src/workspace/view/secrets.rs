@@ -94,11 +94,12 @@ pub fn is_secret_name(parent: &str, name: &str, is_folder: bool) -> bool {
 fn original_of(name: &str) -> &str {
     let mut name = name.trim_start_matches('#');
     loop {
+        // Comparing last bytes first spares most names every call to `memcmp`.
+        let mut endings =
+            COPY_ENDINGS.iter().filter(|it| it.as_bytes().last() == name.as_bytes().last());
         let numbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ')');
         let unnumbered = numbered.strip_suffix(['.', '(']).filter(|_| numbered.len() < name.len());
-        match unnumbered
-            .or_else(|| COPY_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)))
-        {
+        match unnumbered.or_else(|| endings.find_map(|ending| name.strip_suffix(ending))) {
             Some(shorter) if !shorter.is_empty() => name = shorter,
             _ => return name,
         }
