@@ -1,0 +1,112 @@
+//! Finds the installation declaration, and checks what it says without regard to the adapters.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::catalogue::CATALOGUE;
+use super::json::text;
+use super::layout::{self, Entry};
+use super::problems::Problems;
+use super::version::{Pin, Version};
+use super::{Problem, paths, schema};
+
+const FOLDER: &str = ".coding-agent";
+const IN_FOLDER: &str = ".coding-agent/skills.json";
+const AT_TOP: &str = "coding-agent.skills.json";
+
+/// False only if there is surely no declaration, since overlooking one would lift its limits.
+pub fn may_exist(root: &Path) -> bool {
+    let is_present = |file| Entry::at(&root.join(file)).map(|entry| entry != Entry::Absent);
+    // A link that loops, or leads where we may not look, has no declaration to offer.
+    is_present(IN_FOLDER).unwrap_or_else(|_| !root.join(FOLDER).is_symlink())
+        || is_present(AT_TOP).unwrap_or(true)
+}
+
+/// The declaration's path from the root.
+pub fn locate(root: &Path) -> Result<&'static str, Problem> {
+    match (is_usable(root, IN_FOLDER)?, is_usable(root, AT_TOP)?) {
+        (true, false) => Ok(IN_FOLDER),
+        (false, true) => Ok(AT_TOP),
+        (true, true) => {
+            let message = format!("`{AT_TOP}` is a declaration too: keep one of the two");
+            Err(Problem::at(IN_FOLDER, "ambiguous-project-declaration", message))
+        }
+        (false, false) => {
+            let broken_link = [IN_FOLDER, AT_TOP].into_iter().find(|it| root.join(it).is_symlink());
+            let message = match broken_link {
+                Some(_) => "this link leads nowhere: remove it, or put the declaration here".into(),
+                None => format!("there is no declaration: write this file or `{AT_TOP}`"),
+            };
+            let file = broken_link.unwrap_or(IN_FOLDER);
+            Err(Problem::at(file, "missing-project-declaration", message))
+        }
+    }
+}
+
+fn is_usable(root: &Path, file: &str) -> Result<bool, Problem> {
+    match layout::descend(root, file)? {
+        (Entry::File { .. }, _) => Ok(true),
+        (Entry::Absent | Entry::BrokenLink, _) => Ok(false),
+        (Entry::Link, link) => Err(Problem::link(link)),
+        (Entry::Folder | Entry::Special, _) => {
+            let message = "this is not a regular file: replace it with one";
+            Err(Problem::at(file, "declaration-not-regular-file", message))
+        }
+    }
+}
+
+pub fn check(root: &Path, declaration: &Value, problems: &mut Problems) {
+    schema::DECLARATION.check(declaration, problems);
+    for field in ["adapterRoot", "evidenceOutput", "approvalPolicyReference"] {
+        match declaration[field].as_str().filter(|path| paths::is_fit_for_declaration(path)) {
+            None => {
+                let complaint =
+                    "must be a path from the project root, without `..` or a dotenv file";
+                problems.add(field, "unsafe-project-path", complaint);
+            }
+            Some(path) if crosses_link(root, path) => {
+                let complaint = "goes through a symbolic link: name a real path in the project";
+                problems.add(field, "symlink-escape", complaint);
+            }
+            Some(_) => {}
+        }
+    }
+    check_core(&declaration["core"], problems);
+}
+
+fn crosses_link(root: &Path, relative: &str) -> bool {
+    // Without `.` and empty segments, each step goes deeper and the walk soon ends.
+    let segments: Vec<_> = relative.split('/').filter(|it| !matches!(*it, "" | ".")).collect();
+    matches!(layout::descend(root, &segments.join("/")), Ok((Entry::Link, _)))
+}
+
+fn check_core(core: &Value, problems: &mut Problems) {
+    const EXPECTED: &str = "core.expectedVersion";
+    const PIN: &str = "core.versionPin";
+    let expected = Version::parse(text(&core["expectedVersion"]));
+    let pin = Pin::parse(text(&core["versionPin"]));
+    let version = CATALOGUE.core_version;
+    if expected.is_none() {
+        problems.add(
+            EXPECTED,
+            "invalid-semver",
+            format_args!("must be a version like `{version}`"),
+        );
+    }
+    if pin.is_none() {
+        let complaint = "must be one version, or two to four comparisons like `>=0.2.0 <0.3.0`";
+        problems.add(PIN, "invalid-semver", complaint);
+    }
+    let (Some(expected), Some(pin)) = (expected, pin) else { return };
+    let supported = Version::parse(version).expect("the catalogue's version is valid");
+    if expected != supported {
+        problems.add(EXPECTED, "unsupported-core-version", format_args!("must be `{version}`"));
+    }
+    if !pin.allows(&supported) {
+        problems.add(PIN, "core-pin-mismatch", format_args!("must allow `{version}`"));
+    }
+    if !pin.allows(&expected) {
+        problems.add(PIN, "expected-version-outside-pin", format_args!("must allow `{EXPECTED}`"));
+    }
+}
