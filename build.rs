@@ -32,8 +32,10 @@ fn plugin_table(package: &Path) -> Result<String, Box<dyn std::error::Error>> {
 fn index_format(package: &Path) -> io::Result<String> {
     println!("cargo::rerun-if-changed=src/text.rs");
     let mut hash = Sha256::new_with_prefix(fs::read(package.join("src/text.rs"))?);
-    for file in watched_files(&package.join("src/workspace/index"))? {
-        hash.update(fs::read(file)?);
+    for folder in ["src/workspace/index", "src/workspace/history"] {
+        for file in watched_files(&package.join(folder))? {
+            hash.update(fs::read(file)?);
+        }
     }
     Ok(hex::encode(&hash.finalize()[..8]))
 }

@@ -16,15 +16,20 @@
 //! # Ok::<(), proagent::Error>(())
 //! ```
 
+mod agents;
 mod answer;
 mod author;
 #[doc(hidden)]
 pub mod cli;
+mod edc;
 mod error;
 mod host;
 mod limits;
+mod mcp;
+mod page;
 mod progress;
 mod project;
+mod project_adapters;
 mod review;
 mod sandbox;
 mod setup;

@@ -119,6 +119,16 @@ declare module "proagent:host" {
     paths: string[];
   }
 
+  export interface CommitMatch {
+    commit: Commit;
+    /** Higher is better. Comparable only within one result. */
+    score: number;
+    /** How much of the task this commit accounts for, from 0 to 1, rare words counting most. */
+    coverage: number;
+    /** The task's words that stand in the message, a path or the id, the most telling first. */
+    terms: string[];
+  }
+
   /** The visible files, listed and decoded by the host. */
   export const files: {
     /** Returns every file, sorted bytewise by path. Links are left out. */
@@ -141,12 +151,14 @@ declare module "proagent:host" {
     find(text: string, options?: Scoped & { limit?: number }): Hit[];
   };
 
-  /** The project's git history. Both functions throw outside a git work tree. */
+  /** The project's newest 100,000 commits. Every function throws outside a git work tree. */
   export const history: {
     /** Returns the checked-out commit, or null before the first one. */
     head(): string | null;
     /** Returns commits, newest first: 100 by default, 10,000 at most. */
     log(options?: Scoped & { skip?: number; limit?: number }): Commit[];
+    /** Returns the commits whose messages and paths best fit `text`: 10 by default, 100 at most. */
+    find(text: string, options?: Scoped & { limit?: number }): CommitMatch[];
   };
 
   /** This framework's `settings` table in `proagent.toml`. */

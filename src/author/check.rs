@@ -7,13 +7,14 @@ use serde::Serialize;
 
 use crate::answer::{Code, Diagnostic};
 use crate::error::Result;
-use crate::host::{Choice, Host, trial_query};
+use crate::host::{Choice, Host, Request, trial_query};
 use crate::project::Project;
 use crate::review::{Reply, review};
 use crate::sandbox::{Phase, Purpose, Query, Retrieval, Trace};
 use crate::storage::MIB;
 use crate::text::one_line;
 use crate::workspace::Workspace;
+use crate::workspace::view::Reach;
 
 /// Small enough that nearly any real answer has to be cut.
 const TIGHT_BUDGETS: [u32; 2] = [1000, 64];
@@ -87,7 +88,7 @@ struct Checker<'a> {
 pub fn check(host: &Host, spec: &str, mut tasks: Vec<String>) -> Result<Report> {
     let project = Project::load(&host.root)?;
     let (mut choice, workspace) =
-        (host.typed(&host.configured(&project), spec)?, host.workspace(&project));
+        (host.typed(&host.configured(&project), spec)?, host.workspace(&project)?);
     let described = host.describe(std::slice::from_ref(&choice), &workspace).remove(0);
     let framework = host.name_of(&choice, described.as_ref().ok().map(|it| it.info.name.as_str()));
     if let Ok(described) = &described {
@@ -137,7 +138,11 @@ fn sample_tasks(workspace: &Workspace, description: &str) -> Vec<String> {
     let files = &workspace.view.listing().files;
     let spread = files.iter().rev().step_by(files.len().div_ceil(FILES).max(1));
     let from_files = spread.map(|file| {
-        let text = format!("{} {}", file.path, workspace.view.text(&file.path).unwrap_or_default());
+        let text = format!(
+            "{} {}",
+            file.path,
+            workspace.view.text(&file.path, Reach::Visible).unwrap_or_default()
+        );
         let words =
             text.split(|c: char| !c.is_alphanumeric()).filter(|word| (3..40).contains(&word.len()));
         words.take(8).collect::<Vec<_>>().join(" ")
@@ -209,8 +214,10 @@ impl Checker<'_> {
     /// Runs one query, and notes what its reply breaks. A failure comes with the rule it breaks.
     fn run(&mut self, purpose: Purpose, query: Query) -> Result<Retrieval, (Rule, String)> {
         let budget = query.max_bytes as usize;
-        let (reply, trace) =
-            self.host.start(self.choice.clone(), &self.workspace, query, purpose).finish();
+        let (reply, trace) = self
+            .host
+            .start(self.choice.clone(), &self.workspace, Request::new(query, purpose))
+            .finish();
         for path in &trace.refused_writes {
             self.note(
                 Rule::NoWrites,
@@ -240,8 +247,12 @@ impl Checker<'_> {
                 self.note(Rule::Metadata, "a snippet has no `reason` or no `provenance`");
             }
         }
-        let reply =
-            Reply { framework: String::new(), outcome: Ok(retrieval.clone()), notices: Vec::new() };
+        let reply = Reply {
+            framework: String::new(),
+            outcome: Ok(retrieval.clone()),
+            notices: Vec::new(),
+            reach: self.choice.reach(),
+        };
         let answer =
             review(vec![reply], &self.workspace.view, u32::MAX as usize, self.host.limits.timeout)
                 .remove(0);

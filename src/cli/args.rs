@@ -6,7 +6,9 @@ use std::time::Duration;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 
-use crate::host::Query;
+use crate::agents::Agent;
+use crate::edc::Mode;
+use crate::host::{Options, Query};
 use crate::limits::Limits;
 use crate::setup::InitRequest;
 
@@ -33,8 +35,23 @@ pub struct Cli {
     #[arg(long, global = true, display_order = 100)]
     pub verbose: bool,
 
+    /// Go on without the limits of the project's `adapter.json` files
+    #[arg(long, global = true, display_order = 100, hide_short_help = true)]
+    pub no_project_adapters: bool,
+
     #[command(flatten)]
     pub limits: LimitArgs,
+}
+
+impl Cli {
+    pub fn to_options(&self) -> Options {
+        Options {
+            root: self.root.clone(),
+            limits: self.limits.to_limits(),
+            ignores_project_adapters: self.no_project_adapters,
+            ..Options::default()
+        }
+    }
 }
 
 #[derive(Subcommand)]
@@ -56,12 +73,56 @@ pub enum Command {
     Context(ContextArgs),
 
     /// Write, check, update or remove a plugin
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  proagent plugin new team-wiki --lang js")]
     Plugin(PluginCommand),
 
+    /// Serve context to an agent, by the Model Context Protocol on stdio
+    #[command(after_help = "Example:\n  proagent mcp --root ~/src/shop")]
+    Mcp {
+        /// How long indexing or compiling may hold a call before it asks to be repeated
+        #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "30")]
+        wait: Duration,
+    },
+
+    /// Register proagent in an agent's settings for this project
+    #[command(after_help = "Example:\n  proagent install claude")]
+    Install(AgentArgs),
+
+    /// Take proagent out of an agent's settings for this project
+    #[command(after_help = "Example:\n  proagent uninstall claude")]
+    Uninstall {
+        #[arg(ignore_case = true)]
+        agent: Agent,
+    },
+
+    /// Answer an agent's hook with EDC docs; `install` registers this
+    #[command(
+        after_help = "Example:\n  echo '{\"hook_event_name\": \"SessionStart\"}' | proagent hook claude"
+    )]
+    Hook(AgentArgs),
+
+    /// Route paths by a project's EDC manifest, and check it
+    #[command(subcommand, after_help = "Example:\n  proagent edc doctor")]
+    Edc(EdcCommand),
+
+    /// Check a project's `adapter.json` files
+    #[command(subcommand, after_help = "Example:\n  proagent adapters validate --installation")]
+    Adapters(AdaptersCommand),
+
     /// Show or empty the cache
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  proagent cache clean")]
     Cache(CacheCommand),
+
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(proagent completions bash)")]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+
+    /// Print the manual page, for packaging
+    #[command(hide = true, after_help = "Example:\n  proagent man | man -l -")]
+    Man,
 }
 
 #[derive(Args)]
@@ -96,7 +157,7 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl LimitArgs {
-    pub fn to_limits(&self) -> Limits {
+    fn to_limits(&self) -> Limits {
         let default = Limits::default();
         Limits {
             fuel: self.fuel.unwrap_or(default.fuel),
@@ -210,12 +271,12 @@ impl ContextArgs {
                 .exit();
         }
         Query {
-            task,
             frameworks: self.frameworks.clone(),
             scopes: self.scopes.clone(),
             max_bytes: self.max_bytes,
             depth: self.depth,
             capability: self.capability.clone(),
+            ..Query::new(task)
         }
     }
 }
@@ -273,7 +334,66 @@ pub enum LanguageArg {
 #[derive(Subcommand)]
 pub enum CacheCommand {
     /// Print the cache folder
+    #[command(after_help = "Example:\n  du -sh \"$(proagent cache dir)\"")]
     Dir,
     /// Remove compiled code, clones and indexes; approvals stay
+    #[command(after_help = "Example:\n  proagent cache clean")]
     Clean,
+}
+
+#[derive(Args)]
+pub struct AgentArgs {
+    #[arg(ignore_case = true)]
+    pub agent: Agent,
+
+    /// How the agent gets an EDC project's docs [default: as its manifest says]
+    #[arg(long, ignore_case = true)]
+    pub mode: Option<Mode>,
+}
+
+#[derive(Subcommand)]
+pub enum EdcCommand {
+    /// Print each path on stdin with its state, as EDC's own classifier does
+    #[command(
+        after_help = "Example:\n  git ls-files | proagent edc classify edc-context/manifest.json"
+    )]
+    Classify {
+        /// Call the paths that match this `ignored`
+        #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+        ignore: Vec<String>,
+
+        /// The manifest to route by
+        manifest: PathBuf,
+    },
+
+    /// Say whether the docs are fresh, and where the reports are
+    #[command(after_help = "Example:\n  proagent edc status --json")]
+    Status {
+        /// Exit 1 unless they are fresh
+        #[arg(long)]
+        strict: bool,
+    },
+
+    /// Check the manifest and docs strictly, and that each tracked file has one owner
+    #[command(after_help = "Example:\n  proagent edc doctor --ignore 'vendor/**'")]
+    Doctor {
+        /// Leave out the paths that match this [default: those in .edcignore]
+        #[arg(long, value_name = "GLOB")]
+        ignore: Vec<String>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum AdaptersCommand {
+    /// Find and validate the adapters; exit 1 if any is invalid
+    #[command(after_help = "Example:\n  proagent adapters validate . --installation --json")]
+    Validate {
+        /// The folder to look in [default: the project's]
+        #[arg(value_name = "ROOT")]
+        folder: Option<PathBuf>,
+
+        /// Also check the declaration that installs them
+        #[arg(long)]
+        installation: bool,
+    },
 }

@@ -6,10 +6,11 @@ use serde_json::json;
 
 use super::args::LanguageArg;
 use super::context::show_trace;
-use super::output::{BAD, BOLD, DIM, GOOD, Output, PLAIN, Page};
+use super::output::Output;
 use crate::author::{self, Language, Report};
 use crate::error::Result;
 use crate::host::Host;
+use crate::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page};
 use crate::storage::MIB;
 use crate::text::count;
 

@@ -2,14 +2,15 @@
 
 use std::process::ExitCode;
 
-use super::output::{BAD, BOLD, CAUTION, DIM, Output, PATH, PLAIN, Page};
-use crate::answer::{Answer, Diagnostic, Snippet};
+use super::exit_status;
+use super::output::Output;
+use crate::answer::{Answer, Diagnostic};
 use crate::error::Result;
-use crate::host::{Framework, Host, Query};
+use crate::host::{Host, Query};
+use crate::page::{BAD, CAUTION, DIM, show_answer, show_framework};
 use crate::project::Project;
 use crate::sandbox::Trace;
 use crate::storage::MIB;
-use crate::text::count;
 
 pub fn answer(
     host: &Host,
@@ -36,46 +37,7 @@ pub fn answer(
             show_diagnostics(output, &answer.framework, &answer.diagnostics);
         }
     }
-    Ok(if is_strict && answers.iter().any(Answer::failed) {
-        ExitCode::FAILURE
-    } else {
-        ExitCode::SUCCESS
-    })
-}
-
-fn show_answer(page: &mut Page, answer: &Answer) {
-    let summary = match answer.failed() {
-        true => "failed".into(),
-        false => format!(
-            "{}, {}",
-            count(answer.snippets.len(), "snippet"),
-            count(answer.total_bytes, "byte")
-        ),
-    };
-    let truncated = if answer.truncated { ", truncated" } else { "" };
-    page.styled(&[(BOLD, &answer.framework), (PLAIN, &format!(": {summary}{truncated}"))]);
-    answer.snippets.iter().for_each(|snippet| show_snippet(page, snippet));
-}
-
-/// Every line of text has a margin, so that none can pass for a heading of ours.
-fn show_snippet(page: &mut Page, snippet: &Snippet) {
-    let lines = match snippet.lines {
-        Some([first, last]) if first == last => format!(":{first}"),
-        Some([first, last]) => format!(":{first}-{last}"),
-        None => String::new(),
-    };
-    let about = format!("  {:.0}%  {}", snippet.confidence * 100.0, snippet.reason);
-    let stale = if snippet.stale { "  [stale]" } else { "" };
-    page.line("");
-    page.styled(&[
-        (PATH, &snippet.path),
-        (PATH, &lines),
-        (CAUTION, stale),
-        (DIM, about.trim_end()),
-    ]);
-    for line in snippet.text.lines() {
-        page.styled(&[(DIM, if line.is_empty() { "|" } else { "| " }), (PLAIN, line)]);
-    }
+    Ok(exit_status(!is_strict || !answers.iter().any(Answer::failed)))
 }
 
 pub fn show_diagnostics(output: &Output, framework: &str, diagnostics: &[Diagnostic]) {
@@ -108,32 +70,4 @@ pub fn frameworks(host: &Host, specs: &[String], output: &Output) -> Result<()> 
     output.data(&frameworks, |page| {
         frameworks.iter().for_each(|framework| show_framework(page, framework))
     })
-}
-
-pub fn show_framework(page: &mut Page, framework: &Framework) {
-    let standing = match (framework.in_use, framework.applies) {
-        (true, true) => "in use",
-        (true, false) => "in use, but finds none of its files here",
-        (false, true) => "applies here",
-        (false, false) => "does not apply here",
-    };
-    let about =
-        format!(" {} ({}, {standing})", framework.version, framework.origin).replace("  ", " ");
-    page.styled(&[(BOLD, &framework.name), (PLAIN, &about)]);
-    if !framework.description.is_empty() {
-        page.line(&format!("  {}", framework.description));
-    }
-    let capabilities = Some(framework.capabilities.join(", ")).filter(|names| !names.is_empty());
-    for (label, value) in [
-        ("capabilities", &capabilities),
-        ("from", &framework.module),
-        ("commit", &framework.commit),
-    ] {
-        value
-            .iter()
-            .for_each(|value| page.styled(&[(DIM, &format!("  {label}: ")), (PLAIN, value)]));
-    }
-    for Diagnostic { code, message } in &framework.diagnostics {
-        page.styled(&[(BAD, &format!("  {code}")), (PLAIN, ": "), (PLAIN, message)]);
-    }
 }

@@ -1,27 +1,37 @@
 //! The command line: flags in, text or JSON out. It is public only for the binary's sake.
 
+mod adapters;
+mod agents;
 mod args;
 mod author;
 mod context;
+mod edc;
 mod output;
 mod plugin;
 mod project;
 mod spinner;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use serde_json::json;
 
+use crate::agents::hook::Hook;
+use crate::edc::Docs;
 use crate::error::{Error, Result};
-use crate::host::{Host, Options};
+use crate::host::Host;
+use crate::project::{current_folder, find_root};
 use crate::storage::{self, Cache, MIB};
-use args::{CacheCommand, Cli, Command, PluginCommand};
-use output::Output;
+use args::{AdaptersCommand, AgentArgs, CacheCommand, Cli, Command, EdcCommand, PluginCommand};
+use output::{Output, quiet_if_closed};
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return wrong_usage(&error),
+    };
     let output = Output::new(cli.json);
     run(&cli, &output).unwrap_or_else(|error| {
         output.error(&error);
@@ -29,13 +39,38 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// Two commands answer to other programs, which give clap's status 2 a meaning of their own.
+fn wrong_usage(error: &clap::Error) -> ExitCode {
+    let matches = Cli::command().ignore_errors(true).try_get_matches().unwrap_or_default();
+    match matches.subcommand().filter(|_| error.use_stderr()) {
+        Some(("hook", _)) => agents::give_up(&error.to_string(), &Output::new(false)),
+        Some(("edc", rest)) if rest.subcommand_name() == Some("classify") => {
+            error.print().ok();
+            edc::USAGE.into()
+        }
+        _ => error.exit(),
+    }
+}
+
+fn exit_status(is_success: bool) -> ExitCode {
+    if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
 fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
     let with_host = |command: &dyn Fn(&Host) -> Result<ExitCode>| {
         raise_open_file_limit();
-        let host = Host::open(Options { root: cli.root.clone(), limits: cli.limits.to_limits() })?;
+        let host = Host::open(cli.to_options())?;
         let status = spinner::while_showing(&host.progress, output, || command(&host));
         host.warnings().iter().for_each(|warning| output.warning(warning));
         status
+    };
+    let root = || find_root(cli.root.as_deref(), &current_folder()?);
+    // A monorepo may keep its EDC docs in a folder below its root.
+    let docs = || -> Result<Docs> {
+        let (root, nearest) = (root()?, Docs::nearest(&current_folder()?));
+        Ok(nearest
+            .filter(|it| cli.root.is_none() && it.root.starts_with(&root))
+            .unwrap_or(Docs { root }))
     };
     let succeeded = |()| ExitCode::SUCCESS;
     match &cli.command {
@@ -62,7 +97,37 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
         Command::Plugin(PluginCommand::Remove { name }) => {
             with_host(&|host| plugin::remove(host, name, output).map(succeeded))
         }
+        Command::Mcp { wait } => {
+            raise_open_file_limit();
+            crate::mcp::serve(cli.to_options(), *wait).map(succeeded)
+        }
+        &Command::Install(AgentArgs { agent, mode }) => {
+            agents::install(&root()?, agent, mode, output)
+        }
+        Command::Uninstall { agent } => agents::uninstall(&root()?, *agent, output).map(succeeded),
+        &Command::Hook(AgentArgs { agent, mode }) => {
+            Ok(agents::hook(&Hook { agent, root: cli.root.clone(), mode }, output))
+        }
+        Command::Edc(EdcCommand::Classify { ignore, manifest }) => {
+            edc::classify(manifest, ignore, output)
+        }
+        Command::Edc(EdcCommand::Status { strict }) => edc::status(&docs()?, *strict, output),
+        Command::Edc(EdcCommand::Doctor { ignore }) => edc::doctor(&docs()?, ignore, output),
+        Command::Adapters(AdaptersCommand::Validate { folder, installation }) => {
+            let folder = folder.clone().map_or_else(root, Ok)?;
+            adapters::validate(&folder, *installation, output)
+        }
         Command::Cache(command) => cache(command, output).map(succeeded),
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "proagent", &mut script);
+            quiet_if_closed(io::stdout().write_all(&script)).map(succeeded)
+        }
+        Command::Man => {
+            quiet_if_closed(clap_mangen::Man::new(Cli::command()).render(&mut io::stdout()))
+                .map(succeeded)
+        }
     }
 }
 

@@ -5,44 +5,18 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use anstream::AutoStream;
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::text::{is_hazard, without_hazards};
-
-pub const PLAIN: Style = Style::new();
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-pub const PATH: Style = AnsiColor::Cyan.on_default().bold();
-pub const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
-pub const BAD: Style = AnsiColor::Red.on_default().bold();
+use crate::page::{BAD, BOLD, CAUTION, PLAIN, Page};
+use crate::text::is_hazard;
 
 pub struct Output {
     pub is_json: bool,
     /// Hidden unless work is slow and stderr is a terminal.
     pub spinner: ProgressBar,
-}
-
-/// Text for people. Its styles are dropped on the way out unless that is to a terminal.
-#[derive(Default)]
-pub struct Page(String);
-
-impl Page {
-    pub fn line(&mut self, text: &str) {
-        self.styled(&[(PLAIN, text)]);
-    }
-
-    /// One line, whatever line breaks the parts hold.
-    pub fn styled(&mut self, parts: &[(Style, &str)]) {
-        for (style, text) in parts {
-            let text = without_hazards(text).replace('\n', " ");
-            write!(self.0, "{style}{text}{style:#}").expect("a string can grow");
-        }
-        self.0.push('\n');
-    }
 }
 
 impl Output {
@@ -61,23 +35,22 @@ impl Output {
             // Styles are dropped into a buffer first, or each line would be a write of its own.
             let mut adapted = AutoStream::new(Vec::new(), AutoStream::choice(&io::stdout()));
             adapted
-                .write_all(page.0.as_bytes())
+                .write_all(page.as_styled().as_bytes())
                 .and_then(|()| io::stdout().write_all(&adapted.into_inner()))
         };
-        match written.and_then(|()| io::stdout().flush()) {
-            // The reader, such as `head`, has all that it wants.
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Error::new(format!("cannot write the output: {error}")))
-            }
-            _ => Ok(()),
-        }
+        quiet_if_closed(written.and_then(|()| io::stdout().flush()))
+    }
+
+    /// A line on stderr whose exact words others depend on.
+    pub fn verbatim(&self, line: &str) {
+        writeln!(io::stderr(), "{line}").ok();
     }
 
     pub fn aside(&self, style: Style, label: &str, message: &str) {
         let mut page = Page::default();
         page.styled(&[(style, label), (PLAIN, ": "), (PLAIN, message)]);
         // There is nowhere left to report a failure to write here.
-        self.spinner.suspend(|| anstream::stderr().write_all(page.0.as_bytes()).ok());
+        self.spinner.suspend(|| anstream::stderr().write_all(page.as_styled().as_bytes()).ok());
     }
 
     pub fn note(&self, message: &str) {
@@ -91,6 +64,16 @@ impl Output {
     pub fn error(&self, error: &Error) {
         self.aside(BAD, "error", &error.to_string());
         error.hint().iter().for_each(|hint| self.aside(BOLD, "hint", hint));
+    }
+}
+
+/// A reader that has gone, such as `head`, has all that it wants.
+pub fn quiet_if_closed(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
     }
 }
 

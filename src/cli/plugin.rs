@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
-use super::output::{BOLD, DIM, Output, PLAIN, Page};
+use super::output::Output;
 use crate::error::Result;
 use crate::host::{Framework, Host};
+use crate::page::{BOLD, DIM, PLAIN, Page};
 use crate::setup::{self, Update};
 
 pub fn update(host: &Host, name: Option<&str>, output: &Output) -> Result<()> {

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::adapters;
 use super::args::{InitArgs, StatusArgs};
-use super::context::show_framework;
-use super::output::{CAUTION, DIM, GOOD, Output, PLAIN, Page};
+use super::output::Output;
 use crate::error::Result;
 use crate::host::Host;
+use crate::page::{CAUTION, GOOD, PLAIN, Page, show_framework};
 use crate::project::Project;
 use crate::setup::{self, InitReport, Why};
 
@@ -63,39 +64,38 @@ pub fn status(host: &Host, args: &StatusArgs, output: &Output) -> Result<()> {
     }
     result.insert("root".into(), host.root().display().to_string().into());
     result.insert("frameworks".into(), json!(frameworks));
+    let adapters = host.adapters();
+    result.insert("projectAdapters".into(), adapters::status_json(&adapters));
     result.insert("approvals".into(), json!(project.approvals.granted));
     output.data(&result, |page| {
-        field(page, "project", &host.root().display().to_string());
+        page.field("project", &host.root().display().to_string());
         match project.session.get("intent").as_str() {
             _ if !project.session.exists() => {
-                field(page, "session", "none; `proagent init` starts one")
+                page.field("session", "none; `proagent init` starts one")
             }
-            Some(intent) if !intent.is_empty() => field(page, "intent", intent),
+            Some(intent) if !intent.is_empty() => page.field("intent", intent),
             _ => {}
         }
         show_approvals(page, &project);
         page.line("");
         frameworks.iter().for_each(|framework| show_framework(page, framework));
+        adapters::show_status(page, &adapters);
     })
-}
-
-fn field(page: &mut Page, label: &str, value: &str) {
-    page.styled(&[(DIM, label), (DIM, ": "), (PLAIN, value)]);
 }
 
 fn show_approvals(page: &mut Page, project: &Project) {
     let granted = &project.approvals.granted;
-    granted.git.iter().for_each(|url| field(page, "approved git URL", url));
+    granted.git.iter().for_each(|url| page.field("approved git URL", url));
     let paths = [
         ("approved outside plugin", &granted.plugins),
         ("approved outside folder", &granted.context),
         ("approved ignored path", &granted.allow_read),
     ];
     for (label, paths) in paths {
-        paths.iter().for_each(|path| field(page, label, &path.display().to_string()));
+        paths.iter().for_each(|path| page.field(label, &path.display().to_string()));
     }
     for folder in project.outside_folders().1 {
-        field(page, "outside folder that is not approved", &folder.display().to_string());
+        page.field("outside folder that is not approved", &folder.display().to_string());
     }
 }
 

@@ -1,10 +1,13 @@
 //! Decides which frameworks a query uses, and whether the user has allowed each.
 
+use indexmap::IndexSet;
+
 use super::Host;
 use crate::answer::{Code, Diagnostic};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::project::{Configured, Project};
 use crate::source::{self, Approval, Location};
+use crate::workspace::view::Reach;
 
 /// What a query uses when nothing names a framework.
 const DEFAULT_FRAMEWORK: &str = "filesystem";
@@ -34,6 +37,36 @@ impl Host {
             let choice = self.typed(&configured, spec)?;
             if !choices.iter().any(|earlier| earlier.entry == choice.entry) {
                 choices.push(choice);
+            }
+        }
+        Ok(choices)
+    }
+
+    /// Picks among what the project uses and what is bundled. No name is ever taken for a spec.
+    pub(super) fn choose_known(&self, project: &Project, names: &[String]) -> Result<Vec<Choice>> {
+        let mut known = self.configured(project);
+        for listed in self.registry.entries().iter().filter(|listed| listed.remote.is_none()) {
+            known.push(self.typed(&[], &listed.name)?);
+        }
+        let mut known_names: Vec<String> = known.iter().map(|it| self.name_of(it, None)).collect();
+        if !names.iter().all(|name| known_names.contains(name)) {
+            // An entry without a name is called what its plugin calls itself.
+            let in_use =
+                self.frameworks_in_use(project)?.into_iter().take(project.frameworks().len());
+            known_names.iter_mut().zip(in_use).for_each(|(name, framework)| *name = framework.name);
+        }
+        let mut choices: Vec<Choice> = Vec::new();
+        for name in names {
+            let position = known_names.iter().position(|known| known == name).ok_or_else(|| {
+                let listed: Vec<&str> =
+                    IndexSet::<&str>::from_iter(known_names.iter().map(String::as_str))
+                        .into_iter()
+                        .collect();
+                Error::new(format!("there is no framework `{}` here", source::display(name)))
+                    .with_hint(format!("give one of: {}", listed.join(", ")))
+            })?;
+            if !choices.iter().any(|earlier| earlier.entry == known[position].entry) {
+                choices.push(known[position].clone());
             }
         }
         Ok(choices)
@@ -132,6 +165,13 @@ impl Choice {
         match (&self.location, &self.obstacle) {
             (Err(failure), _) | (_, Some(failure)) => Err(failure.clone()),
             (Ok(location), None) => Ok(location),
+        }
+    }
+
+    pub fn reach(&self) -> Reach {
+        match &self.location {
+            Ok(Location::Listed(listed)) => listed.reach,
+            _ => Reach::Visible,
         }
     }
 

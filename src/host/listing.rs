@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Choice, Host};
-use crate::answer::Diagnostic;
+use crate::answer::{Code, Diagnostic};
 use crate::error::Result;
 use crate::project::Project;
 use crate::sandbox::Info;
@@ -57,10 +57,19 @@ impl Host {
         project: &Project,
         specs: &[String],
     ) -> Result<Vec<Framework>> {
-        let (choices, workspace) = (self.choose(project, specs)?, self.workspace(project));
+        let choices = self.choose(project, specs)?;
         let is_external = |choice: &&Choice| !matches!(choice.location, Ok(Location::Listed(_)));
         let external: Vec<Choice> = choices.iter().filter(is_external).cloned().collect();
-        let mut described = self.describe(&external, &workspace).into_iter();
+        let described = match self.workspace(project) {
+            Ok(workspace) => self.describe(&external, &workspace),
+            Err(error) => {
+                vec![
+                    Err(Diagnostic::new(Code::LoadFailed, error.with_hint_inline()));
+                    external.len()
+                ]
+            }
+        };
+        let mut described = described.into_iter();
         let summarise = |choice: &Choice| {
             let info = match &choice.location {
                 Ok(Location::Listed(listed)) => Ok(listed.info.clone()),

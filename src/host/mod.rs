@@ -1,22 +1,25 @@
 //! The library's entry point. It picks the frameworks for a query, runs them side by side, and has
 //! their replies reviewed.
 
+mod adapters;
 mod choice;
 mod listing;
 mod query;
 mod run;
+mod warm;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use adapters::bounding_paths;
 pub(crate) use choice::Choice;
 pub use listing::Framework;
 pub use query::Query;
 pub(crate) use query::trial_query;
-pub(crate) use run::{Described, Run};
+pub(crate) use run::{Described, Request, Run};
 
 use crate::answer::{Answer, Code, Diagnostic};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits::Limits;
 use crate::progress::Progress;
 use crate::project::{self, Project};
@@ -37,6 +40,11 @@ pub struct Options {
     pub root: Option<PathBuf>,
     /// What each framework may use.
     pub limits: Limits,
+    /// Keeps plugin instances and the index in memory between queries, for as long as the files
+    /// that they read stay the same. It costs memory, and suits a host that answers many.
+    pub keeps_warm: bool,
+    /// Goes on as if the project had installed no adapters, and so without their limits.
+    pub ignores_project_adapters: bool,
 }
 
 /// Answers queries about one project. Each call sees the project's files as they are then.
@@ -52,13 +60,18 @@ pub struct Host {
     pub(crate) cache: Cache,
     pub(crate) progress: Progress,
     sandbox: Arc<Sandbox>,
+    idle: Option<Arc<warm::Idle>>,
+    ignores_project_adapters: bool,
 }
 
 impl Host {
     /// Finds the project. Nothing is fetched, compiled or indexed until a call needs it.
     pub fn open(options: Options) -> Result<Self> {
-        let current = dunce::canonicalize(".")
-            .map_err(|error| Error::io("use the current folder", ".".as_ref(), &error))?;
+        Self::open_from(project::current_folder()?, options)
+    }
+
+    /// As if the canonical folder `current` were the current one.
+    pub(crate) fn open_from(current: PathBuf, options: Options) -> Result<Self> {
         let (cache, progress) = (Cache::default(), Progress::default());
         Ok(Self {
             root: project::find_root(options.root.as_deref(), &current)?.into(),
@@ -66,6 +79,8 @@ impl Host {
             limits: options.limits,
             registry: Arc::new(Registry::load()?),
             sandbox: Arc::new(Sandbox::new(cache.clone(), progress.clone())),
+            idle: options.keeps_warm.then(Arc::default),
+            ignores_project_adapters: options.ignores_project_adapters,
             cache,
             progress,
         })
@@ -91,13 +106,18 @@ impl Host {
 
     pub(crate) fn retrieve_traced(&self, query: &Query) -> Result<Vec<(Answer, Trace)>> {
         let project = Project::load(&self.root)?;
-        let workspace = self.workspace(&project);
+        let workspace = self.workspace(&project)?;
         let (request, mut notices) = query.to_request(self, &workspace.view)?;
-        let choices = self.choose(&project, &query.frameworks)?;
+        let cancellation = query.cancellation.clone();
+        let request = Request { query: request, purpose: Purpose::Query, cancellation };
+        let choices = match &query.framework_names[..] {
+            [] => self.choose(&project, &query.frameworks)?,
+            names => self.choose_known(&project, names)?,
+        };
 
         let started: Vec<_> = choices
             .into_iter()
-            .map(|choice| self.start(choice, &workspace, request.clone(), Purpose::Query))
+            .map(|choice| self.start(choice, &workspace, request.clone()))
             .collect();
         let (mut replies, traces): (Vec<_>, Vec<_>) = started.into_iter().map(Run::finish).unzip();
 
@@ -117,16 +137,17 @@ impl Host {
         Ok(answers.into_iter().zip(traces).collect())
     }
 
-    pub(crate) fn workspace(&self, project: &Project) -> Arc<Workspace> {
+    pub(crate) fn workspace(&self, project: &Project) -> Result<Arc<Workspace>> {
         // The index would otherwise index itself, and show one project's files to another.
         let own_folders = [storage::cache_folder(), storage::state_folder()].into_iter().flatten();
         let policy = Policy {
             allow_read: project.approvals.granted.allow_read.iter().cloned().collect(),
             excluded: own_folders.map(|folder| storage::canonical_or_planned(&folder)).collect(),
             only: None,
+            bounds: self.bounds()?,
         };
         let view = View::new(&self.root, &project.outside_folders().0, policy);
-        Arc::new(Workspace::new(view, self.cache.clone(), self.progress.clone()))
+        Ok(Arc::new(Workspace::new(view, self.cache.clone(), self.progress.clone())))
     }
 }
 

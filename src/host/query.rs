@@ -29,6 +29,10 @@ pub struct Query {
     pub depth: Option<u32>,
     /// Asks only the frameworks that declare this capability, and tells them to use it.
     pub capability: Option<String>,
+    /// Like `frameworks`, but only names that the project or the bundle already has. Safe to take
+    /// from a model.
+    pub(crate) framework_names: Vec<String>,
+    pub(crate) cancellation: sandbox::Cancellation,
 }
 
 impl Query {
@@ -43,6 +47,8 @@ impl Query {
             max_bytes: Self::DEFAULT_MAX_BYTES,
             depth: None,
             capability: None,
+            framework_names: Vec::new(),
+            cancellation: sandbox::Cancellation::default(),
         }
     }
 

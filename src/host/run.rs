@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use super::warm::Ready;
 use super::{Choice, Host};
 use crate::answer::{Code, Diagnostic};
 use crate::project::Pin;
 use crate::review::Reply;
-use crate::sandbox::{Clock, Grant, Info, Instance, Purpose, Query, Retrieval, Supervised, Trace};
+use crate::sandbox::{Cancellation, Clock, Grant, Info, Purpose, Query, Supervised, Trace};
 use crate::source::{Loaded, Loader, Location};
 use crate::text::one_line;
 use crate::workspace::Workspace;
+use crate::workspace::view::Reach;
 
 /// A framework that is answering a query.
 pub struct Run {
@@ -33,7 +35,21 @@ impl Run {
 }
 
 fn failed(framework: String, failure: Diagnostic) -> Reply {
-    Reply { framework, outcome: Err(failure), notices: Vec::new() }
+    Reply { framework, outcome: Err(failure), notices: Vec::new(), reach: Reach::Visible }
+}
+
+/// What one framework is asked.
+#[derive(Clone)]
+pub struct Request {
+    pub query: Query,
+    pub purpose: Purpose,
+    pub cancellation: Cancellation,
+}
+
+impl Request {
+    pub fn new(query: Query, purpose: Purpose) -> Self {
+        Self { query, purpose, cancellation: Cancellation::default() }
+    }
 }
 
 impl Host {
@@ -41,24 +57,54 @@ impl Host {
         &self,
         choice: Choice,
         workspace: &Arc<Workspace>,
-        query: Query,
-        purpose: Purpose,
+        request: Request,
     ) -> Run {
         let (host, workspace, name) =
             (self.clone(), workspace.clone(), self.name_of(&choice, None));
         let work = Supervised::spawn(move |clock| {
-            match host.instantiate(&choice, workspace, clock, purpose) {
-                Ok((_loaded, mut instance)) => {
-                    let info = instance.describe();
-                    let framework =
-                        host.name_of(&choice, info.as_ref().ok().map(|info| info.name.as_str()));
-                    let outcome = info.and_then(|info| ask(&mut instance, &info, &query));
-                    (Reply { framework, outcome, notices: instance.notices() }, instance.trace())
-                }
-                Err(failure) => (failed(host.name_of(&choice, None), failure), Trace::default()),
-            }
+            host.answer(&choice, host.grant(&choice, workspace, clock), request).unwrap_or_else(
+                |failure| (failed(host.name_of(&choice, None), failure), Trace::default()),
+            )
         });
         Run { name, work }
+    }
+
+    /// An error means that there is no instance to trace.
+    fn answer(
+        &self,
+        choice: &Choice,
+        grant: Grant,
+        request: Request,
+    ) -> Result<(Reply, Trace), Diagnostic> {
+        let (clock, reach, spec) = (grant.clock.clone(), grant.reach, &choice.entry.spec);
+        let Loaded { plugin, .. } = self.load(choice, &grant.workspace)?;
+        let warm = self.idle.as_ref().and_then(|idle| idle.take(spec));
+        let warm =
+            warm.and_then(|it| Some((it.info, it.instance.renewed(&plugin, grant.clone())?)));
+        let is_warm = warm.is_some();
+        let (info, mut instance) = match warm {
+            Some((info, instance)) => (Ok(info), instance),
+            None => {
+                let mut instance = self.sandbox.start(&plugin, grant, request.purpose)?;
+                (instance.describe(), instance)
+            }
+        };
+        let framework = self.name_of(choice, info.as_ref().ok().map(|info| info.name.as_str()));
+        let outcome = info.clone().and_then(|info| {
+            check_capability(&info, &request.query)?;
+            if !is_warm {
+                let _step = self.progress.begin(format!("preparing {framework}"));
+                instance.discover()?;
+            }
+            // What came before is of use to the next query, so only this part can be cancelled.
+            clock.obey(request.cancellation);
+            instance.retrieve(&request.query)
+        });
+        let (notices, trace) = (instance.notices(), instance.trace());
+        if let (Some(idle), Ok(info), Ok(_)) = (&self.idle, info, &outcome) {
+            idle.put(spec, Ready { info, instance });
+        }
+        Ok((Reply { framework, outcome, notices, reach }, trace))
     }
 
     /// Loads each framework and asks what it is, side by side.
@@ -70,8 +116,9 @@ impl Host {
         let start = |choice: &Choice| {
             let (host, choice, workspace) = (self.clone(), choice.clone(), workspace.clone());
             Supervised::spawn(move |clock| {
-                let (loaded, mut instance) =
-                    host.instantiate(&choice, workspace, clock, Purpose::Describe)?;
+                let loaded = host.load(&choice, &workspace)?;
+                let grant = host.grant(&choice, workspace, clock);
+                let mut instance = host.sandbox.start(&loaded.plugin, grant, Purpose::Describe)?;
                 Ok(Described {
                     info: instance.describe()?,
                     location: loaded.location,
@@ -85,30 +132,20 @@ impl Host {
         described
     }
 
-    fn instantiate(
-        &self,
-        choice: &Choice,
-        workspace: Arc<Workspace>,
-        clock: Arc<Clock>,
-        purpose: Purpose,
-    ) -> Result<(Loaded, Instance), Diagnostic> {
-        let location = choice.location()?;
+    fn load(&self, choice: &Choice, workspace: &Workspace) -> Result<Loaded, Diagnostic> {
         let Self { cache, progress, limits, .. } = self;
-        let loaded = Loader { view: &workspace.view, cache, progress, limits }
-            .load(location, choice.entry.pin.as_ref())
-            .map_err(|error| Diagnostic::new(Code::LoadFailed, error.with_hint_inline()))?;
-        let grant = Grant {
-            workspace,
-            settings: choice.entry.settings.clone(),
-            limits: limits.clone(),
-            clock,
-        };
-        let instance = self.sandbox.start(&loaded.plugin, grant, purpose)?;
-        Ok((loaded, instance))
+        Loader { view: &workspace.view, cache, progress, limits }
+            .load(choice.location()?, choice.entry.pin.as_ref())
+            .map_err(|error| Diagnostic::new(Code::LoadFailed, error.with_hint_inline()))
+    }
+
+    fn grant(&self, choice: &Choice, workspace: Arc<Workspace>, clock: Arc<Clock>) -> Grant {
+        let (settings, limits) = (choice.entry.settings.clone(), self.limits.clone());
+        Grant { workspace, reach: choice.reach(), settings, limits, clock }
     }
 }
 
-fn ask(instance: &mut Instance, info: &Info, query: &Query) -> Result<Retrieval, Diagnostic> {
+fn check_capability(info: &Info, query: &Query) -> Result<(), Diagnostic> {
     if let Some(wanted) =
         query.capability.as_ref().filter(|wanted| !info.capabilities.contains(wanted))
     {
@@ -120,6 +157,5 @@ fn ask(instance: &mut Instance, info: &Info, query: &Query) -> Result<Retrieval,
         );
         return Err(Diagnostic::new(Code::Unsupported, message));
     }
-    instance.discover()?;
-    instance.retrieve(query)
+    Ok(())
 }

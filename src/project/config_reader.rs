@@ -124,13 +124,8 @@ impl Reader<'_> {
     }
 
     fn fault(&self, span: Span, problem: &str) -> Error {
-        let before = &self.text[..self.text.floor_char_boundary(span.map_or(0, |span| span.start))];
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        stored::damaged(
-            self.path,
-            (before.matches('\n').count() + 1, line.chars().count() + 1),
-            problem,
-        )
+        let place = stored::place(self.text, span.map_or(0, |span| span.start));
+        stored::damaged(self.path, place, problem)
     }
 }
 

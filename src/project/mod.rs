@@ -5,7 +5,7 @@ mod approvals;
 mod config;
 mod config_reader;
 mod session;
-mod stored;
+pub mod stored;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -26,6 +26,10 @@ pub struct Project {
     pub config: Config,
     pub session: Session,
     pub approvals: Approvals,
+}
+
+pub fn current_folder() -> Result<PathBuf> {
+    dunce::canonicalize(".").map_err(|it| Error::io("use the current folder", ".".as_ref(), &it))
 }
 
 /// The canonical root of the project that `current` is in.

@@ -26,6 +26,13 @@ pub fn read(path: &Path) -> Result<Option<String>> {
     }
 }
 
+/// The line and column of a byte.
+pub fn place(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    (before.matches('\n').count() + 1, line.chars().count() + 1)
+}
+
 pub fn damaged(path: &Path, (line, column): (usize, usize), problem: &str) -> Error {
     let problem = one_line(problem, 400);
     Error::new(format!("cannot read `{}`: line {line}, column {column}: {problem}", path.display()))

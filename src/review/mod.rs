@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use crate::answer::{Answer, Code, Diagnostic};
 use crate::sandbox::Retrieval;
-use crate::workspace::view::View;
+use crate::workspace::view::{Reach, View};
 
 /// What running one framework came to.
 pub struct Reply {
@@ -17,6 +17,8 @@ pub struct Reply {
     pub outcome: Result<Retrieval, Diagnostic>,
     /// The host's own.
     pub notices: Vec<Diagnostic>,
+    /// What it could read, it may cite.
+    pub reach: Reach,
 }
 
 /// A reply on its way to being an answer.
@@ -36,9 +38,9 @@ pub fn review(
     timeout: Duration,
 ) -> Vec<Answer> {
     let mut drafts: Vec<Draft> = Vec::new();
-    for Reply { framework, outcome, notices } in replies {
+    for Reply { framework, outcome, notices, reach } in replies {
         let mut draft = match outcome {
-            Ok(retrieval) => repair::repair(retrieval, view, max_bytes, timeout),
+            Ok(retrieval) => repair::repair(retrieval, view, reach, max_bytes, timeout),
             Err(failure) => Draft {
                 answer: Answer { diagnostics: vec![failure], ..Answer::default() },
                 ..Draft::default()

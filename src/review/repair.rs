@@ -8,7 +8,7 @@ use super::verify::Verifier;
 use crate::answer::{Code, Diagnostic, Snippet};
 use crate::sandbox::Retrieval;
 use crate::text::{is_hazard, one_line, unix_line_ends, without_hazards};
-use crate::workspace::view::{Found, Node, View, normalise};
+use crate::workspace::view::{Found, Node, Reach, View, normalise};
 
 const MAX_SNIPPETS: usize = 1000;
 const MAX_PATH_BYTES: usize = 4096;
@@ -55,7 +55,13 @@ impl Fault {
 #[derive(Default)]
 struct Faults(BTreeSet<Fault>);
 
-pub fn repair(retrieval: Retrieval, view: &View, max_bytes: usize, timeout: Duration) -> Draft {
+pub fn repair(
+    retrieval: Retrieval,
+    view: &View,
+    reach: Reach,
+    max_bytes: usize,
+    timeout: Duration,
+) -> Draft {
     let started = Instant::now();
     let (mut draft, mut faults) = (Draft::default(), Faults::default());
     let total: usize = retrieval.snippets.iter().map(|snippet| snippet.text.len()).sum();
@@ -63,14 +69,14 @@ pub fn repair(retrieval: Retrieval, view: &View, max_bytes: usize, timeout: Dura
     let is_too_many = faults.note(Fault::TooManySnippets, retrieval.snippets.len() > MAX_SNIPPETS);
     draft.answer.truncated = retrieval.truncated || is_too_many;
 
-    let (mut verifier, mut kept_bytes) = (Verifier::new(view), 0);
+    let (mut verifier, mut kept_bytes) = (Verifier::new(view, reach), 0);
     for given in retrieval.snippets.into_iter().take(MAX_SNIPPETS) {
         // Each snippet makes the host judge a path and read a file, which no fuel pays for.
         if kept_bytes > max_bytes || faults.note(Fault::TooSlow, started.elapsed() > timeout) {
             draft.answer.truncated = true;
             break;
         }
-        let Some(cited) = faults.path(view, &given.path) else { continue };
+        let Some(cited) = faults.path(view, reach, &given.path) else { continue };
         let lines = given.lines.map(|lines| [lines.first, lines.last]);
         let is_bad_range = lines.is_some_and(|[first, last]| first == 0 || last < first);
         faults.note(Fault::Confidence, !(0.0..=1.0).contains(&given.confidence));
@@ -143,8 +149,8 @@ impl Faults {
     }
 
     /// Returns none if the snippet must be dropped.
-    fn path(&mut self, view: &View, path: &str) -> Option<Cited> {
-        let cited = match view.find(path) {
+    fn path(&mut self, view: &View, reach: Reach, path: &str) -> Option<Cited> {
+        let cited = match view.find_within(path, reach) {
             _ if path.is_empty() || path.len() > MAX_PATH_BYTES => None,
             Ok(Found { path, node }) => {
                 let is_file = matches!(node, Node::File(_));
@@ -160,10 +166,12 @@ impl Faults {
                     path.contains(char::is_control) || path.contains(is_hazard),
                 ) =>
             {
-                return self.path(view, &one_line(path, MAX_PATH_BYTES));
+                return self.path(view, reach, &one_line(path, MAX_PATH_BYTES));
             }
             Err(_) if is_label(path) => Some(Cited { path: path.into(), is_file: false }),
-            Err(_) if path.contains('\\') => return self.path(view, &path.replace('\\', "/")),
+            Err(_) if path.contains('\\') => {
+                return self.path(view, reach, &path.replace('\\', "/"));
+            }
             Err(absent) if absent.forbids_naming() => None,
             // An agent would take these for a home folder, a Windows drive or a `file:` address.
             Err(_) if path.starts_with("~/") || path.contains(":/") => None,

@@ -1,8 +1,9 @@
 //! Wall-time limits. A guest is stopped at its deadline wherever it yields; a supervisor stops
 //! waiting for one that is stuck where it cannot.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use crate::answer::{Code, Diagnostic};
@@ -16,7 +17,20 @@ const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// The deadline of whatever one framework is doing now.
 #[derive(Default)]
-pub struct Clock(Mutex<Option<Deadline>>);
+pub struct Clock {
+    deadline: Mutex<Option<Deadline>>,
+    cancellation: OnceLock<Cancellation>,
+}
+
+/// Set by a caller that no longer wants its answer.
+#[derive(Clone, Debug, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+impl Cancellation {
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
 
 struct Deadline {
     at: Instant,
@@ -34,26 +48,36 @@ pub struct Running<'a>(&'a Clock);
 
 impl Drop for Running<'_> {
     fn drop(&mut self) {
-        *locked(&self.0.0) = None;
+        *locked(&self.0.deadline) = None;
     }
 }
 
 impl Clock {
     pub fn start(&self, limit: Duration, message: String) -> Running<'_> {
-        *locked(&self.0) = Some(Deadline { at: Instant::now() + limit.min(LONGEST), message });
+        *locked(&self.deadline) =
+            Some(Deadline { at: Instant::now() + limit.min(LONGEST), message });
         Running(self)
     }
 
-    pub fn deadline(&self) -> Option<Instant> {
-        locked(&self.0).as_ref().map(|deadline| deadline.at)
+    /// From now on, cancelling stops the guest as a deadline does.
+    pub fn obey(&self, cancellation: Cancellation) {
+        self.cancellation.get_or_init(|| cancellation);
+    }
+
+    /// When to check again on a guest that is asleep.
+    pub fn next_check(&self) -> Option<Instant> {
+        locked(&self.deadline).as_ref().map(|deadline| deadline.at.min(Instant::now() + GRACE / 4))
     }
 
     pub fn check(&self) -> Result<(), Overdue> {
+        if self.cancellation.get().is_some_and(|it| it.0.load(Ordering::Relaxed)) {
+            return Err(Overdue("the query was cancelled".into()));
+        }
         self.check_allowing(Duration::ZERO)
     }
 
     fn check_allowing(&self, grace: Duration) -> Result<(), Overdue> {
-        match &*locked(&self.0) {
+        match &*locked(&self.deadline) {
             Some(deadline) if Instant::now() >= deadline.at + grace => {
                 Err(Overdue(deadline.message.clone()))
             }
@@ -63,9 +87,10 @@ impl Clock {
 
     /// Does work of the host's own, which the guest is not charged for.
     pub fn paused<T>(&self, work: impl FnOnce() -> T) -> T {
-        let (deadline, started) = (locked(&self.0).take(), Instant::now());
+        let (deadline, started) = (locked(&self.deadline).take(), Instant::now());
         let result = work();
-        *locked(&self.0) = deadline.map(|it| Deadline { at: it.at + started.elapsed(), ..it });
+        *locked(&self.deadline) =
+            deadline.map(|it| Deadline { at: it.at + started.elapsed(), ..it });
         result
     }
 }

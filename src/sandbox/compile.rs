@@ -1,18 +1,34 @@
 //! Turns a plugin's bytes into native code, through a cache keyed by content.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, SystemTime};
 
 use wasmtime::Engine;
 use wasmtime::component::Component;
 
 use super::{Clock, Plugin, Sandbox, inspect};
-use crate::storage;
+use crate::{locked, storage};
 
 /// Compiling is not metered, so a component built to be slow at it needs a bound of its own.
 const MAX_COMPILE_TIME: Duration = Duration::from_secs(600);
+
+/// Lets overlapping queries wait for one compilation of a plugin.
+#[derive(Default)]
+pub struct Turns(Mutex<HashMap<String, Weak<Mutex<()>>>>);
+
+impl Turns {
+    fn for_key(&self, key: &str) -> Arc<Mutex<()>> {
+        let mut turns = locked(&self.0);
+        turns.retain(|_, turn| turn.strong_count() > 0);
+        let turn = turns.get(key).and_then(Weak::upgrade).unwrap_or_default();
+        turns.insert(key.into(), Arc::downgrade(&turn));
+        turn
+    }
+}
 
 /// An error completes the sentence that begins with the plugin's name.
 pub fn component(
@@ -24,7 +40,8 @@ pub fn component(
     let mut settings = xxhash_rust::xxh3::Xxh3::new();
     engine.precompile_compatibility_hash().hash(&mut settings);
     let key = storage::key(&[plugin.sha256.as_bytes(), &settings.finish().to_le_bytes()]);
-    let file = sandbox.cache.code_file(&key);
+    let (file, turn) = (sandbox.cache.code_file(&key), sandbox.compiling.for_key(&key));
+    let _turn = locked(&turn);
     if let Some(component) = file.as_deref().and_then(|file| load(engine, file)) {
         return Ok(component);
     }

@@ -12,14 +12,18 @@ use super::scratch::Scratch;
 use super::state::{Phase, State};
 use super::{Clock, Grant, Plugin, Sandbox, failure};
 use crate::answer::{Code, Diagnostic};
-use crate::storage::{Cache, MIB};
+use crate::storage::{self, Cache, MIB};
 use crate::text::one_line;
+use crate::workspace::view::Skipped;
 
 /// The most that the host allocates for the arguments or the result of one call.
 pub const MAX_TRANSFER_BYTES: u64 = 64 * MIB;
 
 /// About a millisecond's work, so that a spinning guest still meets its deadline.
 const FUEL_BETWEEN_YIELDS: u64 = 5_000_000;
+
+/// How far an instance may grow after its first answer and still be kept. Memory never shrinks.
+const MAX_GROWTH_BYTES: usize = 16 * MIB as usize;
 
 const MAX_CAPABILITIES: usize = 32;
 
@@ -42,7 +46,18 @@ pub struct Instance {
     scratch: Option<Scratch>,
     cache: Cache,
     is_script: bool,
+    key: String,
+    /// How things stood when `discover` ended.
+    discovered: Discovered,
+    /// Its memory after its first answer.
+    usual_memory: Option<usize>,
     trace: Trace,
+}
+
+#[derive(Default)]
+struct Discovered {
+    skipped: Skipped,
+    cache_fingerprint: Option<u64>,
 }
 
 /// What a guest did, for its author.
@@ -78,6 +93,7 @@ impl Instance {
             Scratch::open(&sandbox.cache, plugin, &grant, purpose)
         };
         let scratch = (purpose != Purpose::Describe).then(open).flatten();
+        let key = plugin.key(&grant.settings);
         let state = State::new(plugin, grant, scratch.as_ref().map(|it| it.folder.as_path()));
         let mut store = Store::new(linked.engine(), state);
         store.limiter(|state| &mut state.memory);
@@ -91,6 +107,9 @@ impl Instance {
             scratch,
             cache: sandbox.cache.clone(),
             is_script: plugin.script.is_some(),
+            key,
+            discovered: Discovered::default(),
+            usual_memory: None,
             trace: Trace::default(),
         })
     }
@@ -143,7 +162,28 @@ impl Instance {
                 self.store.data().filesystem.was_cache_written(),
             );
         }
+        let (skipped, cache_fingerprint) =
+            (self.store.data().skipped.clone(), self.cache_fingerprint());
+        self.discovered = Discovered { skipped, cache_fingerprint };
         Ok(())
+    }
+
+    /// Readies an instance that has answered for another query. None if a new one might answer
+    /// differently, or if it has grown.
+    pub fn renewed(mut self, plugin: &Plugin, grant: Grant) -> Option<Self> {
+        let memory = self.store.data().memory.used;
+        let holds = self.key == plugin.key(&grant.settings)
+            && memory <= *self.usual_memory.get_or_insert(memory) + MAX_GROWTH_BYTES
+            && self.cache_fingerprint() == self.discovered.cache_fingerprint
+            && self.store.data_mut().renew(plugin, grant);
+        self.store.data_mut().skipped.clone_from(&self.discovered.skipped);
+        self.trace = Trace::default();
+        holds.then_some(self)
+    }
+
+    /// Another process may refill or clean the folder at any time.
+    fn cache_fingerprint(&self) -> Option<u64> {
+        storage::fingerprint(&self.scratch.as_ref()?.folder)
     }
 
     /// The reply is exactly as the guest gave it.
@@ -226,8 +266,8 @@ async fn until_overdue<T>(
         }
         clock.check()?;
         // A sleeping guest does not wake the executor, so something else has to.
-        if let Some(deadline) = clock.deadline() {
-            alarm.as_mut().reset(deadline.into());
+        if let Some(time) = clock.next_check() {
+            alarm.as_mut().reset(time.into());
             if alarm.as_mut().poll(context).is_ready() {
                 context.waker().wake_by_ref();
             }

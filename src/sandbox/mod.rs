@@ -19,7 +19,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 pub use bindings::{Info, Query, Retrieval};
-pub use clock::{Clock, Supervised};
+pub use clock::{Cancellation, Clock, Supervised};
 pub use inspect::MAX_COMPONENT_BYTES;
 pub use instance::{Instance, Purpose, Trace};
 pub use state::Phase;
@@ -27,7 +27,7 @@ pub use state::Phase;
 use crate::answer::{Code, Diagnostic};
 use crate::limits::Limits;
 use crate::progress::Progress;
-use crate::storage::Cache;
+use crate::storage::{self, Cache};
 use crate::workspace::Workspace;
 use crate::workspace::view::{Mount, Reach};
 
@@ -42,6 +42,14 @@ pub struct Plugin {
     pub script: Option<Script>,
 }
 
+impl Plugin {
+    /// The same for two instances only if they run the same code with the same settings.
+    fn key(&self, settings: &str) -> String {
+        let (entry, hash) = self.script.as_ref().map_or(("", ""), |it| (&it.entry, &it.sha256));
+        storage::key(&[self.sha256.as_str(), entry, hash, settings].map(str::as_bytes))
+    }
+}
+
 /// The module that the JavaScript runtime is to load.
 pub struct Script {
     /// Its path in the guest.
@@ -54,8 +62,10 @@ pub struct Script {
 }
 
 /// Everything that one instance is given.
+#[derive(Clone)]
 pub struct Grant {
     pub workspace: Arc<Workspace>,
+    pub reach: Reach,
     /// A JSON object.
     pub settings: String,
     pub limits: Limits,
@@ -64,13 +74,14 @@ pub struct Grant {
 
 pub struct Sandbox {
     runtime: OnceLock<Result<engine::Runtime, String>>,
+    compiling: compile::Turns,
     cache: Cache,
     progress: Progress,
 }
 
 impl Sandbox {
     pub fn new(cache: Cache, progress: Progress) -> Self {
-        Self { runtime: OnceLock::new(), cache, progress }
+        Self { runtime: OnceLock::new(), compiling: compile::Turns::default(), cache, progress }
     }
 
     /// Compiles the plugin, unless that is cached, and readies an instance of it.

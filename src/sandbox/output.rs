@@ -22,6 +22,10 @@ impl Output {
     pub fn text(&self) -> String {
         String::from_utf8_lossy(locked(&self.0).make_contiguous()).into_owned()
     }
+
+    pub fn clear(&self) {
+        locked(&self.0).clear();
+    }
 }
 
 impl OutputStream for Output {

@@ -45,9 +45,7 @@ impl Scratch {
     /// Waits for any other process that is running the same `discover`, for as long as one may
     /// take. After that this instance goes without what is kept.
     pub fn open(cache: &Cache, plugin: &Plugin, grant: &Grant, purpose: Purpose) -> Option<Self> {
-        let (view, settings) = (&grant.workspace.view, &grant.settings);
-        let (entry, hash) = plugin.script.as_ref().map_or(("", ""), |it| (&it.entry, &it.sha256));
-        let key = storage::key(&[plugin.sha256.as_str(), entry, hash, settings].map(str::as_bytes));
+        let (view, key) = (&grant.workspace.view, plugin.key(&grant.settings));
         let cached = cache.project_entry(view.root(), &key).and_then(|entry| {
             let (lock, folder) =
                 (entry.lock_within(grant.limits.for_preparing().timeout)?, entry.path.join(FILES));

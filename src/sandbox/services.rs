@@ -1,16 +1,18 @@
 //! The host's side of the `files`, `search`, `history` and `settings` imports.
 
 use std::io;
+use std::sync::Arc;
 
 use super::bindings::{files, history, search, settings};
 use super::state::{Phase, State};
 use crate::limits::MAX_TASK_BYTES;
 use crate::text::one_line;
 use crate::workspace;
-use crate::workspace::Scopes;
+use crate::workspace::history::{Log, VisibleLog};
+use crate::workspace::{Scopes, Workspace};
 
 const MAX_PAGE: u32 = 10_000;
-const MAX_SEARCH_FILES: u32 = 100;
+const MAX_FOUND: u32 = 100;
 
 /// The outer error stops the guest; the inner one is returned to it.
 type Served<T> = wasmtime::Result<Result<T, String>>;
@@ -52,7 +54,7 @@ impl files::Host for State {
 
     fn text(&mut self, path: String) -> Served<String> {
         self.serve(|state| {
-            state.grant.workspace.view.text(&path).map_err(|error| {
+            state.grant.workspace.view.text(&path, state.grant.reach).map_err(|error| {
                 let shown = one_line(&path, 300);
                 if error.kind() != io::ErrorKind::NotFound {
                     return format!("cannot read `{shown}`: {error}");
@@ -69,9 +71,7 @@ impl files::Host for State {
 impl search::Host for State {
     fn find(&mut self, text: String, scopes: Vec<String>, limit: u32) -> Served<Vec<search::Hit>> {
         self.serve(|state| {
-            if text.len() > MAX_TASK_BYTES {
-                return Err(format!("the text to search for is over {MAX_TASK_BYTES} bytes"));
-            }
+            check_length(&text)?;
             let (scopes, workspace) = (Scopes::new(&scopes)?, state.grant.workspace.clone());
             let (view, index) = (&workspace.view, &workspace.index);
             let failed = |error: anyhow::Error| format!("cannot search: {error:#}");
@@ -82,7 +82,7 @@ impl search::Host for State {
             }
             state.skipped.add(&view.listing().skipped, &scopes);
             state.unindexed.iter().for_each(|unindexed| state.skipped.add(unindexed, &scopes));
-            let hits = index.find(view, &text, &scopes, limit.min(MAX_SEARCH_FILES) as usize);
+            let hits = index.find(view, &text, &scopes, limit.min(MAX_FOUND) as usize);
             let to_wire = |hit: workspace::index::Hit| search::Hit {
                 path: hit.path,
                 first: hit.first,
@@ -102,21 +102,71 @@ impl history::Host for State {
     fn head(&mut self) -> Served<Option<String>> {
         self.serve(|state| {
             let workspace = &state.grant.workspace;
-            workspace.history.head(&workspace.view).map_err(|error| format!("{error:#}"))
+            let head = workspace.history.head(&workspace.view).map_err(described)?;
+            Ok(head.map(|id| id.to_string()))
         })
     }
 
     fn log(&mut self, scopes: Vec<String>, skip: u32, limit: u32) -> Served<Vec<history::Commit>> {
         self.serve(|state| {
-            let (scopes, workspace) = (Scopes::new(&scopes)?, &state.grant.workspace);
+            let (scopes, view) = (Scopes::new(&scopes)?, &state.grant.workspace.view);
             let (skip, limit) = (skip as usize, limit.min(MAX_PAGE) as usize);
-            let is_overdue = || state.grant.clock.check().is_err();
-            let commits = workspace.history.log(&workspace.view, &scopes, skip, limit, is_overdue);
-            let to_wire = |workspace::history::Commit { id, time, message, paths }| {
-                history::Commit { id, time, message, paths }
-            };
-            Ok(commits.map_err(|error| format!("{error:#}"))?.into_iter().map(to_wire).collect())
+            let log = state.read_history_until(|log| {
+                VisibleLog::new(log, view, &scopes).positions().nth(skip + limit).is_some()
+            })?;
+            let visible = VisibleLog::new(&log, view, &scopes);
+            let page = visible.commits(visible.positions().skip(skip).take(limit));
+            Ok(page.map_err(described)?.into_iter().map(commit_to_wire).collect())
         })
+    }
+
+    fn find(
+        &mut self,
+        text: String,
+        scopes: Vec<String>,
+        limit: u32,
+    ) -> Served<Vec<history::Match>> {
+        self.serve(|state| {
+            check_length(&text)?;
+            let (scopes, log) = (Scopes::new(&scopes)?, state.read_history_until(|_| false)?);
+            let visible = VisibleLog::new(&log, &state.grant.workspace.view, &scopes);
+            let found = workspace::history::find(&visible, &text, limit.min(MAX_FOUND) as usize);
+            let to_wire = |workspace::history::Match { commit, score, coverage, terms }| {
+                history::Match { commit: commit_to_wire(commit), score, coverage, terms }
+            };
+            Ok(found.map_err(described)?.into_iter().map(to_wire).collect())
+        })
+    }
+}
+
+impl State {
+    /// A query reads each commit at most once, so the clock cannot be kept stopped.
+    fn read_history_until(&self, is_enough: impl Fn(&Log) -> bool) -> Result<Arc<Log>, String> {
+        let Workspace { history, view, .. } = &*self.grant.workspace;
+        let mut known = history.known();
+        loop {
+            if let Some(log) = known.as_ref().filter(|log| log.is_whole || is_enough(log)) {
+                return Ok(log.clone());
+            }
+            let more = self.grant.clock.paused(|| history.read_more(view, known.as_deref()));
+            known = Some(more.map_err(described)?);
+        }
+    }
+}
+
+fn commit_to_wire(commit: workspace::history::Commit) -> history::Commit {
+    let workspace::history::Commit { id, time, message, paths } = commit;
+    history::Commit { id, time, message, paths }
+}
+
+fn described(error: anyhow::Error) -> String {
+    format!("{error:#}")
+}
+
+fn check_length(text: &str) -> Result<(), String> {
+    match text.len() > MAX_TASK_BYTES {
+        true => Err(format!("the text to search for is over {MAX_TASK_BYTES} bytes")),
+        false => Ok(()),
     }
 }
 

@@ -89,13 +89,25 @@ impl State {
             table,
             phase: Phase::Describe,
             memory: MemoryLimiter::new(grant.limits.max_memory_mib.saturating_mul(MIB)),
-            filesystem: Filesystem::new(&grant.workspace.view, plugin.script.as_ref(), scratch),
+            filesystem: Filesystem::new(&grant, plugin.script.as_ref(), scratch),
             grant,
             stdout,
             stderr,
             skipped: Skipped::default(),
             unindexed: None,
         }
+    }
+
+    /// Moves the guest on to a later query's `grant`, unless anything that it saw has changed.
+    pub fn renew(&mut self, plugin: &Plugin, grant: Grant) -> bool {
+        let (now, then) = (&grant.workspace, &self.grant.workspace);
+        now.succeed(then);
+        let holds = now.history.agrees_with(&then.history, &now.view)
+            && self.filesystem.renew(&grant, plugin.script.as_ref(), &mut self.table);
+        (self.grant, self.unindexed) = (grant, None);
+        self.stdout.clear();
+        self.stderr.clear();
+        holds
     }
 }
 

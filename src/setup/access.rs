@@ -44,7 +44,7 @@ pub fn allow_read(host: &Host, project: &mut Project, typed: &str) -> Result<()>
         return Err(refuse("there is no such file or folder"));
     }
     project.approvals.granted.allow_read.insert(path.clone());
-    let view = &host.workspace(project).view;
+    let view = &host.workspace(project)?.view;
     let outside = || {
         refuse("it is outside the project").with_hint("add an outside folder with `--context PATH`")
     };

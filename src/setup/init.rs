@@ -63,7 +63,7 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
             wanted.push(Choice { obstacle: None, ..choice });
         }
     }
-    let described = host.describe(&wanted, &host.workspace(&trial));
+    let described = host.describe(&wanted, &host.workspace(&trial)?);
     let loaded = wanted
         .iter()
         .zip(described)

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::refusal;
 use crate::answer::{Code, Diagnostic};
 use crate::error::{Error, Result};
-use crate::host::{Choice, Framework, Host, trial_query};
+use crate::host::{Choice, Framework, Host, Request, trial_query};
 use crate::project::{Project, SourceKind};
 use crate::sandbox::{Info, Purpose};
 use crate::source::{self, Approval, GitSpec, Location};
@@ -45,7 +45,7 @@ pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
     }
     old.retain(is_git);
 
-    let workspace = host.workspace(&project);
+    let workspace = host.workspace(&project)?;
     let (mut moved, mut report) = (Vec::new(), Vec::new());
     for (old, before) in old.iter().zip(host.describe(&old, &workspace)) {
         let (new, info) = newest(host, old, &workspace)
@@ -77,7 +77,7 @@ fn newest(
     let described = host.describe(std::slice::from_ref(&new), workspace).remove(0)?;
     new.entry.pin = described.pin;
     if new.entry.pin != old.entry.pin {
-        host.start(new.clone(), workspace, trial_query("overview"), Purpose::Query)
+        host.start(new.clone(), workspace, Request::new(trial_query("overview"), Purpose::Query))
             .finish()
             .0
             .outcome?;

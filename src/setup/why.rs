@@ -17,7 +17,7 @@ pub struct Why {
 }
 
 pub fn why(host: &Host, typed: &str) -> Result<Why> {
-    let view = &host.workspace(&Project::load(&host.root)?).view;
+    let view = &host.workspace(&Project::load(&host.root)?)?.view;
     let cited = host.cite(view, typed);
     let found = cited.as_deref().map_or(Err(Absent::Outside), |path| view.find(path));
     let absent = found.and_then(|found| match found.node {

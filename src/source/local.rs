@@ -107,6 +107,12 @@ pub fn load(view: &View, local: &Local) -> Result<Plugin> {
     }
     let sha256 = storage::sha256(&bytes);
     let script = match view.mounts()[0].relative(&local.entry) {
+        // Adapters bound what a framework reads, and not whether the project may use it.
+        Some(inside) if is_hidden_by_adapter(&view.mounts()[0], &inside) => {
+            let policy = Policy { only: Some(local.entry.clone()), ..view.outside_policy() };
+            let folder = local.entry.parent().unwrap_or(&local.entry);
+            mounted_script(folder, &local.entry, policy, Reach::Visible, sha256)?
+        }
         Some(inside) => {
             check_visible(&view.mounts()[0], &inside, Reach::Modules)?;
             Script {
@@ -177,6 +183,13 @@ pub fn mounted_script(
         mounts: vec![(Arc::new(mount), reach)],
         _temporary: None,
     })
+}
+
+fn is_hidden_by_adapter(mount: &Mount, path: &str) -> bool {
+    matches!(
+        mount.find(path, Reach::Modules),
+        Err(Absent::Hidden { by: Hidden::Adapter { .. }, .. })
+    )
 }
 
 /// The runtime reads a module through the view, like any other file.

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::project::Pin;
 use crate::sandbox::Info;
 use crate::storage::{self, MIB};
+use crate::workspace::view::Reach;
 
 const BUILT_IN: &str = include_str!("../../assets/registry.toml");
 
@@ -25,6 +26,7 @@ pub struct Listed {
     pub is_optional: bool,
     /// None if it is bundled.
     pub remote: Option<(GitSpec, Pin)>,
+    pub reach: Reach,
     markers: Vec<String>,
 }
 
@@ -45,6 +47,8 @@ struct Entry {
     capabilities: Vec<String>,
     #[serde(default)]
     applies_with: Vec<String>,
+    #[serde(default)]
+    reads_ignored: Vec<String>,
     spec: Option<String>,
     commit: Option<String>,
     sha256: Option<String>,
@@ -128,8 +132,16 @@ impl Listed {
                         .into(),
                 ),
             };
+        let reach = match entry.reads_ignored {
+            globs if globs.is_empty() => Reach::Visible,
+            _ if remote.is_some() => {
+                return Err("only a bundled framework may have `reads-ignored`".into());
+            }
+            // A process loads few registries, and a reach is copied into every handle.
+            globs => Reach::Globs(globs.leak()),
+        };
         let info = Info { name: name.clone(), version, description, capabilities };
-        Ok(Self { name, info, is_optional, remote, markers: entry.applies_with })
+        Ok(Self { name, info, is_optional, remote, reach, markers: entry.applies_with })
     }
 
     /// Whether the project has any of the files that this framework is for.

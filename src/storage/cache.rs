@@ -8,6 +8,7 @@
 //! git/<key>/                   plugins fetched from git
 //! projects/<key>/root          the project's path
 //! projects/<key>/index/        its search index
+//! projects/<key>/history/      what its commits changed
 //! projects/<key>/<key>/        one plugin's /cache
 //! ```
 

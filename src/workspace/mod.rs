@@ -19,7 +19,15 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(view: View, cache: Cache, progress: Progress) -> Self {
-        Self { view, index: Index::new(cache, progress), history: History::default() }
+        let history = History::new(cache.clone(), progress.clone());
+        Self { view, index: Index::new(cache, progress), history }
+    }
+
+    /// Takes over what `earlier` has open, as far as that still holds.
+    pub fn succeed(&self, earlier: &Self) {
+        if self.view.lists_the_same_as(&earlier.view) {
+            self.index.adopt(&earlier.index);
+        }
     }
 }
 

@@ -127,7 +127,9 @@ fn the_view_holds_except_that_packages_can_be_opened() {
 
 #[test]
 fn history_and_outside_folders_are_reachable() {
-    let source = adapter("[read('/context/wiki/a.md'), host.history.log()[0].message]");
+    let source = adapter(
+        "[read('/context/wiki/a.md'), host.history.find(host.history.log()[0].id)[0].commit.message]",
+    );
     let scene = Scene::with_files(&[("a.mjs", &source), ("../wiki/a.md", "page")]).in_git();
     scene.commit(".", "first");
     scene.run_line("init --context ../wiki --context-framework a.mjs").succeeds();

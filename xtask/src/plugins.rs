@@ -57,6 +57,7 @@ fn guests() -> Result<Vec<Guest>> {
                     inputs: RUST_INPUTS
                         .iter()
                         .map(|input| root.join(input))
+                        .chain(host_sources(&package))
                         .chain([folder])
                         .collect(),
                     workspace: root.join(RUST_WORKSPACE),
@@ -73,6 +74,11 @@ fn guests() -> Result<Vec<Guest>> {
         output: root.join("assets/plugins/javascript.wasm"),
     });
     Ok(guests)
+}
+
+/// The part of the host's own code that a guest compiles too.
+fn host_sources(package: &str) -> Option<PathBuf> {
+    (package == "edc").then(|| repository().join("src/edc/contract"))
 }
 
 pub fn rebuild(all: bool) -> Result<()> {

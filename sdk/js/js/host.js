@@ -71,6 +71,10 @@ const history = {
     [skip, limit] = [count("skip", skip), count("limit", limit)];
     return call({ log: { scopes: paths(scopes), skip, limit } });
   },
+  find(text, { scopes, limit = 10 } = {}) {
+    text = string("text", text);
+    return call({ commits: { text, scopes: paths(scopes), limit: count("limit", limit) } });
+  },
 };
 
 module.exports = { files, history, search, settings: call("settings") };

@@ -14,6 +14,7 @@ pub enum Request {
     Find { text: String, scopes: Vec<String>, limit: u32 },
     Head,
     Log { scopes: Vec<String>, skip: u32, limit: u32 },
+    Commits { text: String, scopes: Vec<String>, limit: u32 },
     Settings,
 }
 
@@ -39,16 +40,23 @@ impl Request {
             }
             Self::Head => json!(history::head()?).to_string(),
             Self::Log { scopes, skip, limit } => {
-                array(history::log(scopes, *skip, *limit)?, |commit| {
+                array(history::log(scopes, *skip, *limit)?, commit)
+            }
+            Self::Commits { text, scopes, limit } => {
+                array(history::find(text, scopes, *limit)?, |found| {
                     json!({
-                        "id": commit.id, "time": commit.time, "message": commit.message,
-                        "paths": commit.paths,
+                        "commit": commit(found.commit), "score": found.score,
+                        "coverage": found.coverage, "terms": found.terms,
                     })
                 })
             }
             Self::Settings => settings::json(),
         })
     }
+}
+
+fn commit(history::Commit { id, time, message, paths }: history::Commit) -> Value {
+    json!({ "id": id, "time": time, "message": message, "paths": paths })
 }
 
 fn array<T>(items: Vec<T>, convert: fn(T) -> Value) -> String {

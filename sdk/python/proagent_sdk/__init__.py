@@ -6,11 +6,12 @@ componentize-py. The same class runs natively, where `proagent_sdk.testing` stan
 
 from .answer import Info, Lines, Retrieval, Snippet
 from .framework import Framework
-from .project import Commit, File, Hit, HostError, Project
+from .project import Commit, CommitMatch, File, Hit, HostError, Project
 from .query import Query
 
 __all__ = [
     "Commit",
+    "CommitMatch",
     "File",
     "Framework",
     "Hit",

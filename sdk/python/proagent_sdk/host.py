@@ -9,7 +9,7 @@ from wit_world.imports import files, history, search, settings
 
 from . import checked
 from .answer import Lines
-from .project import Commit, File, Hit, HostError, Project
+from .project import Commit, CommitMatch, File, Hit, HostError, Project
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -60,10 +60,25 @@ class HostProject(Project):
             checked.count("skip", skip),
             checked.count("limit", limit),
         )
-        return [Commit(commit.id, commit.time, commit.message, commit.paths) for commit in commits]
+        return [_commit(commit) for commit in commits]
+
+    def search_commits(
+        self, text: str, scopes: Sequence[str] = (), limit: int = 10
+    ) -> list[CommitMatch]:
+        found = _call(
+            history.find,
+            checked.text("text", text),
+            checked.texts("scopes", scopes),
+            checked.count("limit", limit),
+        )
+        return [CommitMatch(_commit(it.commit), it.score, it.coverage, it.terms) for it in found]
 
     def settings(self) -> dict[str, Any]:
         return dict(json.loads(settings.json()))
+
+
+def _commit(commit: history.Commit) -> Commit:
+    return Commit(commit.id, commit.time, commit.message, commit.paths)
 
 
 def _call(service: Callable[[*Arguments], T], *arguments: *Arguments) -> T:

@@ -54,6 +54,19 @@ class Commit:
     """The visible files that it changed."""
 
 
+@dataclass(frozen=True)
+class CommitMatch:
+    """A commit that matches a search."""
+
+    commit: Commit
+    score: float = 1.0
+    """Higher is better. Comparable only within one result."""
+    coverage: float = 1.0
+    """How much of the task the commit accounts for, from 0 to 1."""
+    terms: Sequence[str] = ()
+    """The task's words that stand in the message, a path or the id, the most telling first."""
+
+
 class Project(ABC):
     """The project that a framework is asked about. A service that fails raises `HostError`."""
 
@@ -87,6 +100,12 @@ class Project(ABC):
     @abstractmethod
     def log(self, scopes: Sequence[str] = (), skip: int = 0, limit: int = 100) -> list[Commit]:
         """A page of the commits that change something within `scopes`, newest first."""
+
+    @abstractmethod
+    def search_commits(
+        self, text: str, scopes: Sequence[str] = (), limit: int = 10
+    ) -> list[CommitMatch]:
+        """The `limit` commits whose messages and paths best fit `text`, best first."""
 
     @abstractmethod
     def settings(self) -> dict[str, Any]:

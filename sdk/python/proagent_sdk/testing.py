@@ -7,14 +7,15 @@ from typing import Any
 
 from .answer import Retrieval
 from .framework import Framework, answer
-from .project import Commit, File, Hit, HostError, Project
+from .project import Commit, CommitMatch, File, Hit, HostError, Project
 from .query import Query, in_scopes
 
 
 class TestHost(Project):
     """A stand-in for the host, whose project is the folder `root`, with nothing hidden.
 
-    Every search finds `hits`, and the history is `commits`, newest first. Files are read as UTF-8.
+    Every search finds `hits`, and the history is `commits`, newest first. A search of the
+    history finds each commit whose message has any of its words. Files are read as UTF-8.
     The cache is `.proagent/cache` in the folder.
     """
 
@@ -76,6 +77,18 @@ class TestHost(Project):
             if not scopes or any(in_scopes(scopes, path) for path in commit.paths)
         ]
         return commits[skip : skip + limit]
+
+    def search_commits(
+        self, text: str, scopes: Sequence[str] = (), limit: int = 10
+    ) -> list[CommitMatch]:
+        wanted = Query(text).words()
+        found = []
+        for commit in self.log(scopes, limit=len(self._commits)):
+            words = Query(commit.message).words()
+            if terms := [word for word in wanted if word in words]:
+                share = len(terms) / len(wanted)
+                found.append(CommitMatch(commit, share, share, terms))
+        return sorted(found, key=lambda match: -match.score)[:limit]
 
     def settings(self) -> dict[str, Any]:
         return dict(self._settings)

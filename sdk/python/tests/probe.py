@@ -31,6 +31,7 @@ class Probe(proagent_sdk.Framework):
                 "hits": [(hit.path, hit.lines, hit.terms) for hit in project.search("failover")],
                 "head": project.head(),
                 "log": [(commit.id, commit.paths) for commit in project.log(["docs"])],
+                "found": [(it.commit.id, it.terms) for it in project.search_commits("docs")],
                 "settings": project.settings(),
             }
         )

@@ -70,6 +70,7 @@ class SandboxTest(unittest.TestCase):
                 "hits": [["docs/a.md", [1, 1], ["failover"]]],
                 "head": head,
                 "log": [[head, ["docs/a.md"]]],
+                "found": [[head, ["docs"]]],
                 "settings": {"size": 2},
             },
         )

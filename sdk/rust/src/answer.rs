@@ -148,6 +148,20 @@ impl Retrieval {
         retrieval
     }
 
+    /// Keeps every snippet, and shortens the long ones to equal shares of `max_bytes`.
+    pub fn share(mut snippets: Vec<Snippet>, max_bytes: usize) -> Self {
+        let truncated = snippets.iter().map(|it| it.text.len()).sum::<usize>() > max_bytes;
+        let mut shortest_first: Vec<&mut Snippet> = snippets.iter_mut().collect();
+        shortest_first.sort_by_key(|snippet| snippet.text.len());
+        let (mut left, count) = (max_bytes, shortest_first.len());
+        for (done, snippet) in shortest_first.into_iter().enumerate() {
+            snippet.truncate(left / (count - done));
+            left -= snippet.text.len();
+        }
+        snippets.retain(|snippet| !snippet.text.is_empty());
+        Self { snippets, truncated, warnings: Vec::new() }
+    }
+
     /// Gives each snippet without provenance the framework's name and its own path.
     pub(crate) fn credited_to(mut self, framework: &str) -> Self {
         for snippet in self.snippets.iter_mut().filter(|snippet| snippet.provenance.is_empty()) {
@@ -185,6 +199,14 @@ mod tests {
         let filled = Retrieval::fill(snippets, 12);
         assert!(filled.truncated);
         assert_eq!(filled.snippets[1], Snippet::excerpt("a", file, 2..=3));
+    }
+
+    #[test]
+    fn sharing_hands_on_what_a_short_snippet_leaves() {
+        let snippets = ["aaaaaaaaa", "b", "ccccccccc"].map(|text| Snippet::new("a", text));
+        let shared = Retrieval::share(snippets.into(), 9);
+        assert!(shared.truncated);
+        assert!(shared.snippets.iter().map(|it| &it.text).eq(["aaaa", "b", "cccc"]));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use bindings::exports::proagent::context::framework as wire;
 use bindings::proagent::context::{files, history, search, settings};
 
 use crate::project::Services;
-use crate::{Commit, File, Framework, Hit, Project, Query, Result, Snippet};
+use crate::{Commit, CommitMatch, File, Framework, Hit, Project, Query, Result, Snippet};
 
 pub mod bindings {
     wit_bindgen::generate!({
@@ -84,6 +84,10 @@ fn to_wire(snippet: Snippet) -> wire::Snippet {
     }
 }
 
+fn commit_from_wire(history::Commit { id, time, message, paths }: history::Commit) -> Commit {
+    Commit { id, time, message, paths }
+}
+
 struct Host;
 
 impl Services for Host {
@@ -124,9 +128,22 @@ impl Services for Host {
     }
 
     fn log(&self, scopes: &[String], skip: u32, limit: u32) -> Result<Vec<Commit>> {
-        let from_wire =
-            |history::Commit { id, time, message, paths }| Commit { id, time, message, paths };
-        Ok(history::log(scopes, skip, limit)?.into_iter().map(from_wire).collect())
+        Ok(history::log(scopes, skip, limit)?.into_iter().map(commit_from_wire).collect())
+    }
+
+    fn search_commits(
+        &self,
+        text: &str,
+        scopes: &[String],
+        limit: u32,
+    ) -> Result<Vec<CommitMatch>> {
+        let from_wire = |history::Match { commit, score, coverage, terms }| CommitMatch {
+            commit: commit_from_wire(commit),
+            score,
+            coverage,
+            terms,
+        };
+        Ok(history::find(text, scopes, limit)?.into_iter().map(from_wire).collect())
     }
 
     fn settings(&self) -> String {

@@ -42,7 +42,7 @@ mod query;
 pub mod testing;
 
 pub use answer::{Info, Retrieval, Snippet};
-pub use project::{Commit, File, Hit, Project};
+pub use project::{Commit, CommitMatch, File, Hit, Project};
 pub use query::Query;
 
 /// Any error. Its message reaches the user as a `plugin-error` diagnostic.

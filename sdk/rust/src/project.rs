@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use crate::Result;
+use crate::{Query, Result};
 
 /// The project that a framework is asked about. Secrets and ignored files do not exist here.
 pub struct Project {
@@ -36,6 +36,27 @@ impl Project {
         self.services.files(scopes)
     }
 
+    /// The visible files that a task names by their paths, or by the end of a path that only one
+    /// file has. A longer path, as in a traceback, names the file that it ends with.
+    pub fn files_named(&self, query: &Query) -> Result<Vec<String>> {
+        const MAX_PATHS: usize = 100;
+        let mut typed = query.paths();
+        typed.push(query.task.trim().into());
+        let files = self.files(&[])?;
+        let ends_with = |path: &str, end: &str| {
+            path.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+        };
+        let mut named = Vec::new();
+        for typed in typed.iter().take(MAX_PATHS) {
+            let paths = || files.iter().map(|file| &file.path);
+            let whole = paths().filter(|path| ends_with(typed, path)).max_by_key(|path| path.len());
+            let mut longer = paths().filter(|path| ends_with(path, typed));
+            let found = whole.or_else(|| longer.next().filter(|_| longer.next().is_none()));
+            named.extend(found.filter(|path| !named.contains(*path)).cloned());
+        }
+        Ok(named)
+    }
+
     /// A file's text, from any common encoding, with LF line ends.
     pub fn text(&self, path: &str) -> Result<String> {
         self.services.text(path)
@@ -54,6 +75,16 @@ impl Project {
     /// A page of the commits that change something within `scopes`, newest first.
     pub fn log(&self, scopes: &[String], skip: u32, limit: u32) -> Result<Vec<Commit>> {
         self.services.log(scopes, skip, limit)
+    }
+
+    /// The `limit` commits whose messages and paths best fit `text`, best first.
+    pub fn search_commits(
+        &self,
+        text: &str,
+        scopes: &[String],
+        limit: u32,
+    ) -> Result<Vec<CommitMatch>> {
+        self.services.search_commits(text, scopes, limit)
     }
 
     /// This framework's `settings` table in `proagent.toml`, which is empty by default.
@@ -110,6 +141,20 @@ pub struct Commit {
     pub paths: Vec<String>,
 }
 
+/// A commit that matches a search.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CommitMatch {
+    /// The commit itself.
+    pub commit: Commit,
+    /// Higher is better. Comparable only within one result.
+    pub score: f64,
+    /// How much of the task the commit accounts for, from 0 to 1.
+    pub coverage: f64,
+    /// The task's words that stand in the message, a path or the id, the most telling first.
+    pub terms: Vec<String>,
+}
+
 /// The host in a component, and a stand-in in native tests.
 pub(crate) trait Services {
     fn files(&self, scopes: &[String]) -> Result<Vec<File>>;
@@ -117,5 +162,7 @@ pub(crate) trait Services {
     fn search(&self, text: &str, scopes: &[String], files: u32) -> Result<Vec<Hit>>;
     fn head(&self) -> Result<Option<String>>;
     fn log(&self, scopes: &[String], skip: u32, limit: u32) -> Result<Vec<Commit>>;
+    fn search_commits(&self, text: &str, scopes: &[String], limit: u32)
+    -> Result<Vec<CommitMatch>>;
     fn settings(&self) -> String;
 }

@@ -42,6 +42,18 @@ impl Query {
             .filter(|word| !word.is_empty() && seen.insert(word.clone()))
             .collect()
     }
+
+    /// The task's distinct words that may be paths, in order: those with a `/` or a `.` inside.
+    /// Quotes, line numbers and a leading `./` are taken off.
+    pub fn paths(&self) -> Vec<String> {
+        let is_gap = |c: char| c.is_whitespace() || "\"'`,;:()<>[]{}=?!#。、，：“”".contains(c);
+        let tidy = |word: &str| {
+            word.replace('\\', "/").trim_start_matches("./").trim_end_matches('.').to_owned()
+        };
+        let mut seen = std::collections::BTreeSet::new();
+        let words = self.task.split(is_gap).map(tidy);
+        words.filter(|word| word.contains(['/', '.']) && seen.insert(word.clone())).collect()
+    }
 }
 
 pub(crate) fn in_scopes(scopes: &[String], path: &str) -> bool {
@@ -62,6 +74,12 @@ mod tests {
         query.scopes = vec!["src/a".into()];
         assert!(query.covers("src/a") && query.covers("src/a/b.rs"));
         assert!(!query.covers("src/ab.rs"));
+    }
+
+    #[test]
+    fn paths_lose_what_prose_puts_around_them() {
+        let query = Query::new(r"see `./src/a.rs:12`, (b.py) and src\a.rs. Or docs/?");
+        assert_eq!(query.paths(), ["src/a.rs", "b.py", "docs/"]);
     }
 
     #[test]

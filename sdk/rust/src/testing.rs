@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use crate::project::Services;
 use crate::query::in_scopes;
-use crate::{Commit, File, Framework, Hit, Project, Query, Result, Retrieval};
+use crate::{Commit, CommitMatch, File, Framework, Hit, Project, Query, Result, Retrieval};
 
 /// A stand-in for the host.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ impl TestHost {
         self
     }
 
-    /// Sets the history, newest first.
+    /// Sets the history, newest first. A search finds each commit whose message has any of its words.
     pub fn with_commits(mut self, commits: impl IntoIterator<Item = Commit>) -> Self {
         self.commits = commits.into_iter().collect();
         self
@@ -122,6 +122,26 @@ impl Services for TestHost {
         Ok(in_scope.skip(skip as usize).take(limit as usize).cloned().collect())
     }
 
+    fn search_commits(
+        &self,
+        text: &str,
+        scopes: &[String],
+        limit: u32,
+    ) -> Result<Vec<CommitMatch>> {
+        let wanted = Query::new(text).words();
+        let judge = |commit: Commit| {
+            let words = Query::new(&commit.message).words();
+            let terms: Vec<_> = wanted.iter().filter(|it| words.contains(it)).cloned().collect();
+            let coverage = terms.len() as f64 / wanted.len() as f64;
+            (!terms.is_empty()).then_some(CommitMatch { commit, score: coverage, coverage, terms })
+        };
+        let mut found: Vec<_> =
+            self.log(scopes, 0, u32::MAX)?.into_iter().filter_map(judge).collect();
+        found.sort_by(|a, b| b.score.total_cmp(&a.score));
+        found.truncate(limit as usize);
+        Ok(found)
+    }
+
     fn settings(&self) -> String {
         self.settings.clone()
     }
@@ -143,6 +163,19 @@ mod tests {
         let paths: Vec<_> = project.files(&["docs".into()])?.into_iter().map(|f| f.path).collect();
         assert_eq!(paths, ["docs/a.md"]);
         assert_eq!(project.text("docs/a.md")?, "one\n");
+        Ok(())
+    }
+
+    #[test]
+    fn a_task_names_a_file_only_where_that_is_certain() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        for path in ["a/one.rs", "a/two.rs", "b/two.rs"] {
+            fs::create_dir_all(folder.path().join(&path[..1]))?;
+            fs::write(folder.path().join(path), "")?;
+        }
+        let project = TestHost::new(folder.path()).project()?;
+        let query = Query::new("two.rs, ne.rs, /srv/app/b/two.rs:3 and one.rs");
+        assert_eq!(project.files_named(&query)?, ["b/two.rs", "a/one.rs"]);
         Ok(())
     }
 

@@ -12,16 +12,16 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
-use wasmtime::component::{HasSelf, Linker, Resource};
+use wasmtime::component::{HasSelf, Linker, Resource, ResourceTable};
 use wasmtime_wasi::filesystem::{Descriptor, WasiFilesystemCtxView};
 use wasmtime_wasi::p2::bindings::filesystem::preopens;
 use wasmtime_wasi::p2::bindings::filesystem::types::{self, DirectoryEntry, ErrorCode};
 use wasmtime_wasi::p2::{FsError, FsResult};
 
-use super::Script;
 use super::state::{Phase, State};
+use super::{Grant, Script};
 use crate::text::one_line;
-use crate::workspace::view::{Absent, Found, Meta, Mount, Reach, View, normalise};
+use crate::workspace::view::{Absent, Found, Meta, Mount, Reach, normalise};
 use quota::Quota;
 
 pub const CACHE: &str = "/cache";
@@ -93,17 +93,9 @@ impl Refusals {
 }
 
 impl Filesystem {
-    pub fn new(view: &View, script: Option<&Script>, scratch: Option<&Path>) -> Self {
-        let root =
-            |mount: &Arc<Mount>, reach| ViewFolder { mount: mount.clone(), reach, path: "".into() };
-        let mut roots: Vec<_> =
-            view.mounts().iter().map(|mount| root(mount, Reach::Visible)).collect();
-        if let Some(script) = script {
-            roots[0].reach = Reach::Modules;
-            roots.extend(script.mounts.iter().map(|(mount, reach)| root(mount, *reach)));
-        }
+    pub fn new(grant: &Grant, script: Option<&Script>, scratch: Option<&Path>) -> Self {
         Self {
-            roots,
+            roots: roots(grant, script),
             is_readable_in_describe: script.is_some(),
             quota: scratch.map(Quota::new),
             view_files: HashMap::new(),
@@ -112,6 +104,28 @@ impl Filesystem {
             last_folder: None,
             refusals: Refusals::default(),
         }
+    }
+
+    /// Points every handle into the view of `grant`, unless that differs in what the guest saw.
+    pub fn renew(
+        &mut self,
+        grant: &Grant,
+        script: Option<&Script>,
+        table: &mut ResourceTable,
+    ) -> bool {
+        let roots = roots(grant, script);
+        let agrees = |(now, then): (&ViewFolder, &ViewFolder)| {
+            now.reach == then.reach && now.mount.agrees_with(&then.mount, now.reach)
+        };
+        if roots.len() != self.roots.len() || !roots.iter().zip(&self.roots).all(agrees) {
+            return false;
+        }
+        for folder in table.iter_mut().filter_map(|handle| handle.downcast_mut::<ViewFolder>()) {
+            let root = self.roots.iter().position(|root| Arc::ptr_eq(&root.mount, &folder.mount));
+            folder.mount = roots[root.expect("every handle comes from a root")].mount.clone();
+        }
+        (self.roots, self.last_folder, self.has_met_open_limit) = (roots, None, false);
+        true
     }
 
     pub fn set_cache_writable(&self, is_writable: bool) {
@@ -154,6 +168,16 @@ impl Filesystem {
     fn count_as_open<T: Any + Send + Sync>(&mut self, file: &Arc<T>) {
         self.open.push(Arc::downgrade(file) as Weak<T>);
     }
+}
+
+fn roots(grant: &Grant, script: Option<&Script>) -> Vec<ViewFolder> {
+    let root =
+        |mount: &Arc<Mount>, reach| ViewFolder { mount: mount.clone(), reach, path: "".into() };
+    let mounts = grant.workspace.view.mounts();
+    let mut roots: Vec<_> = mounts.iter().map(|mount| root(mount, Reach::Visible)).collect();
+    roots[0].reach = if script.is_some() { Reach::Modules } else { grant.reach };
+    roots.extend(script.iter().flat_map(|it| &it.mounts).map(|(mount, reach)| root(mount, *reach)));
+    roots
 }
 
 impl ViewFolder {

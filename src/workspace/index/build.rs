@@ -1,7 +1,7 @@
 //! Reads files into a new shard.
 
 use std::io;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::Result;
 
@@ -10,7 +10,7 @@ use super::manifest::{FileRecord, Hash, Place, State};
 use super::role::Role;
 use super::shard::{Builder, Unsaved};
 use super::words::Analyzer;
-use crate::workspace::view::{File, Meta, View};
+use crate::workspace::view::{File, View};
 
 pub struct Built {
     /// By position in the view's listing. Their places still lack the shard's id.
@@ -41,7 +41,8 @@ pub fn shard(view: &View, files: &[usize], on_file: impl Fn()) -> Result<Built> 
 
 /// Returns the file's bytes, and the record that holds unless they turn out to be text.
 pub fn read(view: &View, file: &File) -> (FileRecord, Option<Vec<u8>>) {
-    let mut stamp = is_settled(&file.meta).then(|| file.meta.stamp().to_le_bytes());
+    let is_settled = file.meta.was_settled_at(SystemTime::now());
+    let mut stamp = is_settled.then(|| file.meta.stamp().to_le_bytes());
     let bytes = view.read(&file.path, document::max_bytes(&file.path));
     let (content, state) = match &bytes {
         Ok(bytes) => (hash(bytes), State::Skipped("not text".into())),
@@ -60,12 +61,4 @@ pub fn read(view: &View, file: &File) -> (FileRecord, Option<Vec<u8>>) {
 
 fn hash(bytes: &[u8]) -> Hash {
     xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes()
-}
-
-/// File times advance in ticks, so a second edit within the same tick would keep the stamp.
-fn is_settled(meta: &Meta) -> bool {
-    let counts_whole_seconds = meta.changed % 10_000_000 == 0;
-    let tick = Duration::from_millis(if counts_whole_seconds { 2100 } else { 50 });
-    let changed = SystemTime::UNIX_EPOCH + Duration::from_nanos(meta.changed.max(0) as u64);
-    changed.elapsed().is_ok_and(|age| age > tick)
 }

@@ -14,8 +14,6 @@ use crate::workspace::view::View;
 
 const PASSAGES_PER_FILE: usize = 5;
 
-const MAX_NAMED_TERMS: usize = 12;
-
 /// The length in lines that BM25 takes as average for a passage.
 const USUAL_LINES: f32 = 25.0;
 
@@ -37,7 +35,11 @@ pub fn best(view: &View, task: &Task, ranking: &Ranking, files: usize) -> Vec<Hi
     let mut found: Vec<Vec<Hit>> =
         candidates.map_init(matcher, |it, file| it.hits(view, file)).collect();
     found.retain(|hits| !hits.is_empty());
-    found.sort_by(|a, b| b[0].score.total_cmp(&a[0].score).then_with(|| a[0].path.cmp(&b[0].path)));
+    found.sort_by(|a, b| {
+        let (a, b) = (&a[0], &b[0]);
+        let by_precedence = || view.precedence(&a.path).cmp(&view.precedence(&b.path));
+        b.score.total_cmp(&a.score).then_with(by_precedence).then_with(|| a.path.cmp(&b.path))
+    });
     found.into_iter().take(files).flatten().collect()
 }
 
@@ -97,7 +99,9 @@ impl Matcher<'_> {
                 file.coverage / if passage.defines.is_some() { SINGLE_MENTION } else { 1.0 },
             )
             .min(1.0),
-            terms: self.spell([passage.terms, in_path.clone()].concat()),
+            terms: self
+                .task
+                .spell([passage.terms, in_path.clone()].concat(), &self.ranking.term_values),
             defines: passage.defines.map(String::from),
         };
         passages.into_iter().map(hit).collect()
@@ -174,27 +178,6 @@ impl Matcher<'_> {
         }
         passage.score += best_head + best_name;
         passage
-    }
-
-    /// The task's own words for some of its terms, the most telling first.
-    fn spell(&self, mut terms: Vec<usize>) -> Vec<String> {
-        let values = &self.ranking.term_values;
-        let is_joined = |term: usize| self.task.terms[term].is_guess;
-        terms.sort_by(|&a, &b| {
-            is_joined(b).cmp(&is_joined(a)).then(values[b].total_cmp(&values[a])).then(a.cmp(&b))
-        });
-        terms.dedup();
-        let mut spellings: Vec<String> = Vec::new();
-        for spelling in terms.into_iter().map(|term| &self.task.terms[term].spelling) {
-            // Naming a compound already names its parts.
-            let is_said = |said: &String| {
-                said.split([' ', '-']).flat_map(super::words::parts).any(|it| it == spelling)
-            };
-            if !spellings.iter().any(is_said) && spellings.len() < MAX_NAMED_TERMS {
-                spellings.push(spelling.clone());
-            }
-        }
-        spellings
     }
 }
 

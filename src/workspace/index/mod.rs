@@ -8,18 +8,18 @@ mod build;
 mod document;
 mod hits;
 mod manifest;
-mod mentions;
+pub(super) mod mentions;
 mod outline;
 mod passages;
 mod plan;
-mod rank;
+pub(super) mod rank;
 mod role;
 mod shard;
 mod snapshot;
-mod task;
+pub(super) mod task;
 mod update;
 mod weights;
-mod words;
+pub(super) mod words;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
@@ -53,16 +53,23 @@ impl Index {
         Ok(self.snapshot(view, Start::Stored)?.skipped(&view.listing().files))
     }
 
+    /// Takes over the open index of an earlier view with the same files. It never waits.
+    pub fn adopt(&self, earlier: &Self) {
+        if let (Ok(mut own), Ok(theirs)) = (self.snapshot.try_lock(), earlier.snapshot.try_lock())
+            && own.is_none()
+        {
+            own.clone_from(&theirs);
+        }
+    }
+
     /// The matching passages of the best `files` files.
     pub fn find(&self, view: &View, text: &str, scopes: &Scopes, files: usize) -> Result<Vec<Hit>> {
         let task = Task::parse(text);
         let rank = |start| {
             let snapshot = self.snapshot(view, start)?;
             // tantivy trusts its files, and may panic on damage that leaves their times alone.
-            catch_unwind(AssertUnwindSafe(|| {
-                rank::files(&snapshot, &view.listing().files, &task, scopes, files)
-            }))
-            .unwrap_or_else(|_| Err(anyhow!("the index is damaged")))
+            catch_unwind(AssertUnwindSafe(|| rank::files(&snapshot, view, &task, scopes, files)))
+                .unwrap_or_else(|_| Err(anyhow!("the index is damaged")))
         };
         let ranking = rank(Start::Stored).or_else(|_| rank(Start::Afresh))?;
         Ok(hits::best(view, &task, &ranking, files))

@@ -11,7 +11,7 @@ use super::task::{Task, Want};
 use super::words::{Term, each_word, parts};
 use super::{document, mentions, weights};
 use crate::workspace::Scopes;
-use crate::workspace::view::File;
+use crate::workspace::view::{File, View};
 
 /// Ranking by passage reorders files, so it is given more than were asked for.
 const EXTRA_CANDIDATES: usize = 20;
@@ -81,11 +81,15 @@ impl<'a> Corpus<'a> {
         1.0 / (words.max(1) as f32).sqrt()
     }
 
-    /// Inverse document frequency, for a term that `holders` files have.
     fn rarity(&self, holders: usize) -> f32 {
-        let (all, holders) = (self.files.len() as f32, holders.max(1) as f32);
-        (1.0 + ((all - holders).max(0.0) + 0.5) / (holders + 0.5)).ln()
+        rarity(holders, self.files.len())
     }
+}
+
+/// Inverse document frequency, for a term that `holders` of `all` documents have.
+pub fn rarity(holders: usize, all: usize) -> f32 {
+    let (all, holders) = (all as f32, holders.max(1) as f32);
+    (1.0 + ((all - holders).max(0.0) + 0.5) / (holders + 0.5)).ln()
 }
 
 /// BM25's curve: 1 for one occurrence in a text of average length, and soon flat.
@@ -96,12 +100,12 @@ pub fn saturated(count: f32, relative_length: f32) -> f32 {
 
 pub fn files(
     snapshot: &Snapshot,
-    listing: &[File],
+    view: &View,
     task: &Task,
     scopes: &Scopes,
     limit: usize,
 ) -> Result<Ranking> {
-    let corpus = Corpus::new(snapshot, listing);
+    let corpus = Corpus::new(snapshot, &view.listing().files);
     let mut tally = Tally::new(&corpus);
     let term_values =
         task.terms.iter().map(|(&term, want)| tally.add_term(term, want)).collect::<Result<_>>()?;
@@ -119,8 +123,11 @@ pub fn files(
         .filter(|&file| tally.scores[file] > 0.0 && scopes.contains(corpus.files[file].0))
         .map(|file| (tally.scores[file] * standing(file), file))
         .collect();
-    // Files are numbered in path order, so that breaks ties.
-    let best_first = |a: &(f32, usize), b: &(f32, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+    // Files are numbered in path order.
+    let place = |file: usize| (view.precedence(corpus.files[file].0), file);
+    let best_first = |a: &(f32, usize), b: &(f32, usize)| {
+        b.0.total_cmp(&a.0).then_with(|| place(a.1).cmp(&place(b.1)))
+    };
     if ranked.len() > limit + EXTRA_CANDIDATES {
         ranked.select_nth_unstable_by(limit + EXTRA_CANDIDATES, best_first);
         ranked.truncate(limit + EXTRA_CANDIDATES);

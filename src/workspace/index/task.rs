@@ -12,6 +12,8 @@ const MAX_TERMS: usize = 600;
 
 const MAX_MENTIONS: usize = 100;
 
+const MAX_NAMED_TERMS: usize = 12;
+
 /// A task with more words than this is a report, and not a question.
 const MAX_QUESTION_WORDS: usize = 30;
 
@@ -127,6 +129,25 @@ impl Task {
         task.abbreviations.retain(|term, _| !task.terms.contains_key(term));
         task.mentions = mentions(text);
         task
+    }
+
+    /// The task's own words for some of its terms, those with the highest `values` first.
+    pub fn spell(&self, mut terms: Vec<usize>, values: &[f32]) -> Vec<String> {
+        let is_joined = |term: usize| self.terms[term].is_guess;
+        terms.sort_by(|&a, &b| {
+            is_joined(b).cmp(&is_joined(a)).then(values[b].total_cmp(&values[a])).then(a.cmp(&b))
+        });
+        terms.dedup();
+        let mut spellings: Vec<String> = Vec::new();
+        for spelling in terms.into_iter().map(|term| &self.terms[term].spelling) {
+            // Naming a compound already names its parts.
+            let is_said =
+                |said: &String| said.split([' ', '-']).flat_map(parts).any(|it| it == spelling);
+            if !spellings.iter().any(is_said) && spellings.len() < MAX_NAMED_TERMS {
+                spellings.push(spelling.clone());
+            }
+        }
+        spellings
     }
 
     fn add_word(

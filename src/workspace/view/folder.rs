@@ -4,6 +4,7 @@ use std::fs;
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, SystemTime};
 
 use super::rules::{Hidden, Rules};
 
@@ -18,6 +19,7 @@ pub struct Contents {
     pub entries: Vec<Entry>,
     /// What would be visible but cannot be offered, and why.
     pub skipped: Vec<(String, String)>,
+    pub read_at: SystemTime,
 }
 
 pub struct Entry {
@@ -29,12 +31,12 @@ pub struct Entry {
 pub enum Kind {
     File(Meta),
     Folder(Arc<Folder>),
-    Link,
+    Link(Meta),
     Special,
 }
 
 /// What tells one state of a file from another. Times are nanoseconds since 1970.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Meta {
     pub size: u64,
     pub modified: i64,
@@ -69,6 +71,14 @@ impl Meta {
         let fields = [self.size, self.modified as u64, self.changed as u64, self.inode];
         xxhash_rust::xxh3::xxh3_64(fields.map(u64::to_le_bytes).as_flattened())
     }
+
+    /// File times advance in ticks, so a second edit within the same tick would keep the stamp.
+    pub fn was_settled_at(&self, time: SystemTime) -> bool {
+        let counts_whole_seconds = self.changed % 10_000_000 == 0;
+        let tick = Duration::from_millis(if counts_whole_seconds { 2100 } else { 50 });
+        let changed = SystemTime::UNIX_EPOCH + Duration::from_nanos(self.changed.max(0) as u64);
+        time.duration_since(changed).is_ok_and(|age| age > tick)
+    }
 }
 
 impl Folder {
@@ -85,7 +95,12 @@ impl Folder {
         self.contents.get_or_init(|| self.read()).as_ref()
     }
 
+    pub fn contents_if_read(&self) -> Option<Result<&Contents, &io::Error>> {
+        self.contents.get().map(Result::as_ref)
+    }
+
     fn read(&self) -> io::Result<Contents> {
+        let read_at = SystemTime::now();
         let found = fs::read_dir(self.path())?.map(|entry| entry.map(|it| (it.file_name(), it)));
         let mut found = found.collect::<io::Result<Vec<_>>>()?;
         found.sort_unstable_by(|a, b| a.0.cmp(&b.0));
@@ -107,7 +122,7 @@ impl Folder {
             } else if file_type.is_file() {
                 found.metadata().map(|metadata| Kind::File(Meta::of(&metadata)))
             } else if file_type.is_symlink() {
-                Ok(Kind::Link)
+                found.metadata().map(|metadata| Kind::Link(Meta::of(&metadata)))
             } else {
                 ruling.hidden = Some(Hidden::Special);
                 Ok(Kind::Special)
@@ -119,7 +134,7 @@ impl Folder {
                 Err(error) => skipped.push((name, error.to_string())),
             }
         }
-        Ok(Contents { rules, entries, skipped })
+        Ok(Contents { rules, entries, skipped, read_at })
     }
 }
 

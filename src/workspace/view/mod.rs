@@ -3,11 +3,14 @@
 //! A view reads each folder once, and finds names only in those listings. So a file has one
 //! spelling on every file system, and every framework in a query sees the same tree.
 
+mod bounds;
+mod compare;
 mod folder;
 mod git;
 mod mount;
 mod open;
 mod patterns;
+mod reach;
 mod rules;
 mod secrets;
 mod walk;
@@ -16,8 +19,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+pub use bounds::Bounds;
 pub use folder::Meta;
-pub use mount::{Absent, Found, Mount, Node, Reach};
+pub use git::is_linked_worktree;
+pub use mount::{Absent, Found, Mount, Node};
+pub use reach::Reach;
 pub use rules::{Hidden, Policy};
 pub use secrets::is_in_secret_folder;
 pub use walk::{File, Listing, Skipped};
@@ -35,6 +41,7 @@ pub struct View {
     mounts: Vec<Arc<Mount>>,
     listing: OnceLock<Listing>,
     outside_policy: Policy,
+    bounds: Option<Arc<Bounds>>,
 }
 
 impl View {
@@ -42,6 +49,7 @@ impl View {
     pub fn new(root: &Path, outside: &[PathBuf], policy: Policy) -> Self {
         let mut outside_policy = policy.clone();
         outside_policy.excluded.push(root.into());
+        let bounds = outside_policy.bounds.take();
         let mut mounts = vec![Arc::new(Mount::new(WORKSPACE.into(), root, policy))];
         for folder in outside {
             let name = folder.file_name().map_or("root".into(), |name| name.to_string_lossy());
@@ -50,7 +58,7 @@ impl View {
             });
             mounts.push(Arc::new(Mount::new(guest_path, folder, outside_policy.clone())));
         }
-        Self { mounts, listing: OnceLock::new(), outside_policy }
+        Self { mounts, listing: OnceLock::new(), outside_policy, bounds }
     }
 
     /// The policy for any other folder, which may well hold the project.
@@ -71,6 +79,16 @@ impl View {
         self.listing.get_or_init(|| walk::walk(&self.mounts))
     }
 
+    /// Whether `earlier` listed the files, and they are still the same.
+    pub fn lists_the_same_as(&self, earlier: &Self) -> bool {
+        earlier.listing.get().is_some_and(|then| then.files == self.listing().files)
+    }
+
+    /// Breaks ties between files: the lower comes first.
+    pub fn precedence(&self, path: &str) -> usize {
+        self.bounds.as_ref().map_or(0, |bounds| bounds.precedence(path))
+    }
+
     /// The path by which a result cites the real, canonical path `real`.
     pub fn cite(&self, real: &Path) -> Option<String> {
         self.mounts.iter().find_map(|mount| Some(mount.cite(&mount.relative(real)?)))
@@ -78,9 +96,15 @@ impl View {
 
     /// Finds what a cited path names, following links.
     pub fn find(&self, path: &str) -> Result<Found, Absent> {
+        self.find_within(path, Reach::Visible)
+    }
+
+    /// `reach` holds for the project, and not for the outside folders.
+    pub fn find_within(&self, path: &str, reach: Reach) -> Result<Found, Absent> {
         let path = normalise(path).ok_or(Absent::Outside)?;
         let (mount, inside) = self.mount_of(&path).ok_or(Absent::Outside)?;
-        let found = mount.find(inside, Reach::Visible)?;
+        let found =
+            mount.find(inside, if path.starts_with('/') { Reach::Visible } else { reach })?;
         Ok(Found { path: mount.cite(&found.path), ..found })
     }
 
@@ -103,8 +127,8 @@ impl View {
     }
 
     /// The decoded text of a cited path. A hidden file fails exactly as a missing one does.
-    pub fn text(&self, path: &str) -> io::Result<String> {
-        let found = self.find(path).map_err(|absent| absent.io_kind())?;
+    pub fn text(&self, path: &str, reach: Reach) -> io::Result<String> {
+        let found = self.find_within(path, reach).map_err(|absent| absent.io_kind())?;
         if !matches!(found.node, Node::File(_)) {
             return Err(io::ErrorKind::IsADirectory.into());
         }

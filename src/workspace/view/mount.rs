@@ -8,6 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::Reach;
 use super::folder::{Folder, Kind, Meta};
 use super::rules::{Hidden, Policy, Rules};
 
@@ -28,24 +29,6 @@ pub struct Mount {
     pub(super) secret_inodes: OnceLock<HashSet<u64>>,
 }
 
-/// How far a guest may look.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reach {
-    Visible,
-    /// JavaScript also needs the packages in an ignored `node_modules`.
-    Modules,
-    /// A plugin's own code may well be a build product that git ignores.
-    Ignored,
-}
-
-impl Reach {
-    fn lifts(self, hidden: &Hidden, path: &str) -> bool {
-        let is_module = || path.split('/').any(|name| name == "node_modules");
-        matches!(hidden, Hidden::Ignored { is_firm: false, .. })
-            && (self == Self::Ignored || self == Self::Modules && is_module())
-    }
-}
-
 pub struct Found {
     /// The real path, free of links.
     pub path: String,
@@ -59,7 +42,7 @@ impl Found {
         let node = match &folder.contents().ok()?.get(name).filter(|it| it.hidden.is_none())?.kind {
             Kind::File(meta) => Node::File(*meta),
             Kind::Folder(folder) => Node::Folder(folder.clone()),
-            Kind::Link | Kind::Special => return None,
+            Kind::Link(_) | Kind::Special => return None,
         };
         let path =
             if self.path.is_empty() { name.into() } else { [&self.path, "/", name].concat() };
@@ -123,6 +106,10 @@ impl Mount {
 
     pub(super) fn root(&self) -> &Arc<Folder> {
         &self.loaded_root().0
+    }
+
+    pub(super) fn root_if_read(&self) -> Option<&Arc<Folder>> {
+        Some(&self.root.get()?.0)
     }
 
     /// The rule that hides the mount's own folder, once anything has looked into it.
@@ -195,13 +182,13 @@ impl Mount {
                     return Ok(Found { path: here(), node: Node::File(*meta) });
                 }
                 Kind::File(_) | Kind::Special => return Err(unless_hidden(Absent::NotAFolder)),
-                Kind::Link if pending.is_empty() && !follow_last => {
+                Kind::Link(_) if pending.is_empty() && !follow_last => {
                     let target = self.find(&here(), reach)?.path;
                     let target = format!("{}{target}", "../".repeat(trail.len()));
                     let target = if target.is_empty() { ".".into() } else { target };
                     return Ok(Found { path: here(), node: Node::Link(target) });
                 }
-                Kind::Link => {
+                Kind::Link(_) => {
                     links += 1;
                     let target = fs::read_link(folder.path().join(&*name)).ok();
                     let target = target
@@ -236,17 +223,15 @@ impl Mount {
             return Err(Absent::NotAFolder);
         };
         let contents = folder.contents().map_err(|error| Absent::Unreadable(error.kind()))?;
-        // A package may list its own folders, but nothing lists the packages.
-        let may_list = !path.ends_with("node_modules") || reach == Reach::Ignored;
-        let is_lifted = |hidden| may_list && reach.lifts(hidden, path);
-        let listed =
-            contents.entries.iter().filter(|entry| entry.hidden.as_ref().is_none_or(is_lifted));
+        let listed = contents.entries.iter().filter(|entry| {
+            entry.hidden.as_ref().is_none_or(|hidden| reach.lists(hidden, path, &entry.name))
+        });
         let nodes = listed.filter_map(|entry| {
             let node = match &entry.kind {
                 Kind::File(meta) => Node::File(*meta),
                 Kind::Folder(folder) => Node::Folder(folder.clone()),
                 Kind::Special => return None,
-                Kind::Link => {
+                Kind::Link(_) => {
                     let link = format!("{path}/{}", entry.name);
                     let is_file = matches!(self.find(&link, reach).ok()?.node, Node::File(_));
                     self.find_link(&link, reach).ok().filter(|_| is_file)?.node

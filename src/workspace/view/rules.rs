@@ -8,6 +8,7 @@ use std::sync::Arc;
 use gix::bstr::{BString, ByteSlice};
 use gix::glob::pattern::Case;
 
+use super::Bounds;
 use super::git::{self, WorkTree};
 use super::patterns::{Match, Patterns};
 use super::secrets::is_secret_name;
@@ -27,6 +28,10 @@ pub enum Hidden {
         line: Match,
         is_firm: bool,
     },
+    Adapter {
+        reason: Arc<str>,
+        is_firm: bool,
+    },
     Worktree,
     Special,
     Excluded,
@@ -38,6 +43,7 @@ impl Hidden {
         match self {
             Self::Secret | Self::PrivateKey | Self::HardLinkToSecret => "secret",
             Self::Ignored { .. } => "ignored",
+            Self::Adapter { .. } => "project-adapter",
             Self::Worktree => "worktree",
             Self::Special => "special",
             Self::Excluded => "excluded",
@@ -52,6 +58,7 @@ impl fmt::Display for Hidden {
             Self::PrivateKey => f.write_str("holds a private key"),
             Self::HardLinkToSecret => f.write_str("is a hard link to a secret"),
             Self::Ignored { line, .. } => write!(f, "is ignored by {line}"),
+            Self::Adapter { reason, .. } => f.write_str(reason),
             Self::Worktree => f.write_str("is a nested git worktree"),
             Self::Special => f.write_str("is a special file, such as a pipe or a socket"),
             Self::Excluded => f.write_str("is proagent's own, or is mounted elsewhere"),
@@ -69,6 +76,7 @@ pub struct Policy {
     pub excluded: Vec<PathBuf>,
     /// If set, everything else is hidden.
     pub only: Option<PathBuf>,
+    pub bounds: Option<Arc<Bounds>>,
 }
 
 #[derive(Clone)]
@@ -177,6 +185,12 @@ impl Rules {
             } else if ruling.hidden.is_none() && git::is_linked_worktree(&path) {
                 ruling.hidden = Some(Hidden::Worktree);
             }
+        }
+        // More can lift an ignore rule than an adapter's, so the adapter's is the one to keep.
+        if matches!(ruling.hidden, None | Some(Hidden::Ignored { is_firm: false, .. }))
+            && let Some(bounds) = &self.policy.bounds
+        {
+            ruling.hidden = bounds.hides(&self.folder, name, is_folder).or(ruling.hidden);
         }
         ruling
     }

@@ -17,6 +17,7 @@ pub struct Listing {
     pub skipped: Skipped,
 }
 
+#[derive(PartialEq)]
 pub struct File {
     pub path: String,
     pub meta: Meta,
@@ -89,7 +90,7 @@ fn visit<'a>(
                 let path = path_of(&entry.name);
                 scope.spawn(move |scope| visit(scope, folder, path, found));
             }
-            Kind::Link | Kind::Special => {}
+            Kind::Link(_) | Kind::Special => {}
         }
     }
     let (batches, skipped) = &mut *locked(found);

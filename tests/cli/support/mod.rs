@@ -1,12 +1,15 @@
 //! A scratch project with a home of its own, and ways to run `proagent` in it.
 
+pub mod edc;
 pub mod guests;
+pub mod mcp;
 mod outcome;
 pub mod servers;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -99,6 +102,12 @@ impl Scene {
 
     pub fn run(&self, args: &[&str]) -> Outcome {
         Outcome::of(&mut self.command(args))
+    }
+
+    pub fn run_with_input(&self, args: &[&str], input: impl AsRef<[u8]>) -> Outcome {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(input.as_ref()).and_then(|()| file.rewind()).unwrap();
+        Outcome::of(self.command(args).stdin(file))
     }
 
     /// Runs with arguments that are split at spaces.

@@ -1,0 +1,70 @@
+//! Shows the commits that the host ranks best.
+
+use proagent_sdk::{Commit, CommitMatch, Project, Query, Result, Retrieval, Snippet};
+
+use crate::{headline, nothing, rounded, short_id, wanted};
+
+/// Room for a subject and a few paths. With less, fewer commits share the budget.
+const MIN_SHARE: usize = 300;
+
+/// A long message must not crowd out other commits when the host cuts from the end.
+const USUAL_BYTES: usize = 900;
+
+const USUAL_FILES: usize = 8;
+
+/// A weaker match than this, beside the best, is noise.
+const MIN_RELATIVE_SCORE: f64 = 0.35;
+
+const MAX_NAMED_TERMS: usize = 6;
+
+pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
+    let found = project.search_commits(&query.task, &query.scopes, wanted(query))?;
+    let best = found.first().map_or(0.0, |best| best.score);
+    let explain = |it: &CommitMatch| {
+        let reason =
+            format!("matched: {}", it.terms[..it.terms.len().min(MAX_NAMED_TERMS)].join(", "));
+        // A commit tells of the past, so it is never as sure as the code itself.
+        let confidence = rounded(0.85 * it.coverage * (it.score / best).sqrt());
+        show(&it.commit, &it.terms, query).because(reason).with_confidence(confidence)
+    };
+    let strong = found.iter().filter(|it| it.score >= best * MIN_RELATIVE_SCORE);
+    let mut snippets: Vec<Snippet> = strong.map(explain).collect();
+    if snippets.is_empty() && !query.scopes.is_empty() {
+        let recent = |commit: &Commit| {
+            show(commit, &[], query).because("a recent change in scope").with_confidence(0.1)
+        };
+        snippets = project.log(&query.scopes, 0, wanted(query))?.iter().map(recent).collect();
+    }
+    if snippets.is_empty() {
+        return Ok(nothing("no commit matches the task"));
+    }
+    let (all, affordable) = (snippets.len(), (query.max_bytes / MIN_SHARE).max(1));
+    snippets.truncate(affordable);
+    let mut answer = Retrieval::share(snippets, query.max_bytes);
+    answer.truncated |= all > affordable;
+    Ok(answer)
+}
+
+/// The files come before the body, so that a cut from the end keeps them.
+fn show(commit: &Commit, terms: &[String], query: &Query) -> Snippet {
+    let detail = 1 + query.depth.unwrap_or(0).min(9) as usize;
+    let mut paths: Vec<&String> = commit.paths.iter().collect();
+    let terms: Vec<String> = terms.iter().map(|term| term.to_lowercase()).collect();
+    paths.sort_by_cached_key(|path| {
+        let folded = path.to_lowercase();
+        (!query.covers(path), !terms.iter().any(|term| folded.contains(term)))
+    });
+    let mut lines = vec![headline(commit)];
+    lines.extend(paths.iter().take(USUAL_FILES * detail).map(|path| format!("  {path}")));
+    if let Some(more @ 1..) = paths.len().checked_sub(USUAL_FILES * detail) {
+        lines.push(format!("  and {more} more"));
+    }
+    let mut snippet = Snippet::new(format!("git:commit:{}", short_id(commit)), lines.join("\n"));
+    let head_bytes = snippet.text.len();
+    if let Some((_, body)) = commit.message.split_once('\n') {
+        snippet.text = format!("{}\n\n{}", snippet.text, body.trim());
+    }
+    snippet.truncate(head_bytes.max(USUAL_BYTES * detail));
+    snippet.provenance = vec!["git".into(), commit.id.clone()];
+    snippet
+}

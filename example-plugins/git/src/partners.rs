@@ -1,0 +1,69 @@
+//! Finds the files that change together with given ones.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proagent_sdk::{Commit, Project, Query, Result, Retrieval, Snippet};
+
+use crate::{headline, nothing, rounded, wanted};
+
+/// Recent habits say more than old ones.
+const MAX_COMMITS: u32 = 1000;
+
+/// A commit with more files is a reformatting or an import, and relates none of them.
+const MAX_FILES: usize = 50;
+
+struct Partner<'a> {
+    commits: usize,
+    /// Small commits count for more.
+    strength: f64,
+    latest: &'a Commit,
+}
+
+pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
+    // Scopes bound the partners of a named file, and are otherwise what is asked about.
+    let (mut subjects, mut bounds) = (project.files_named(query)?, &query.scopes[..]);
+    if subjects.is_empty() {
+        (subjects, bounds) = (query.scopes.clone(), &[]);
+    }
+    if subjects.is_empty() {
+        subjects
+            .extend(project.search(&query.task, &[], 1)?.into_iter().map(|hit| hit.path).next());
+    }
+    if subjects.is_empty() {
+        return Ok(nothing("the task names no file; give one in the task or as a scope"));
+    }
+    let mut commits = project.log(&subjects, 0, MAX_COMMITS)?;
+    commits.retain(|commit| commit.paths.len() <= MAX_FILES);
+    let mut candidates: BTreeSet<String> =
+        project.files(bounds)?.into_iter().map(|it| it.path).collect();
+    project.files(&subjects)?.iter().for_each(|file| drop(candidates.take(&file.path)));
+
+    let mut partners: BTreeMap<&str, Partner> = BTreeMap::new();
+    for commit in &commits {
+        for path in commit.paths.iter().filter(|path| candidates.contains(*path)) {
+            let new = Partner { commits: 0, strength: 0.0, latest: commit };
+            let partner = partners.entry(path).or_insert(new);
+            partner.commits += 1;
+            partner.strength += 1.0 / (commit.paths.len() as f64).sqrt();
+        }
+    }
+    let subject = subjects.join(", ");
+    if partners.is_empty() {
+        return Ok(nothing(format!("no other file has changed together with {subject}")));
+    }
+    let mut partners = Vec::from_iter(partners);
+    partners.sort_by(|a, b| b.1.strength.total_cmp(&a.1.strength));
+    let show = |(path, partner): (&str, Partner)| {
+        let (together, all, latest) = (partner.commits, commits.len(), headline(partner.latest));
+        let text = format!("changed in {together} of {all} commits to {subject}\nlast in {latest}");
+        // One shared commit of one proves little.
+        let confidence = rounded(together as f64 / (all + 1) as f64);
+        Snippet::new(path, text)
+            .because(format!("changes with {subject}"))
+            .with_confidence(confidence)
+    };
+    Ok(Retrieval::fill(
+        partners.into_iter().take(wanted(query) as usize).map(show),
+        query.max_bytes,
+    ))
+}

@@ -1,0 +1,43 @@
+//! Decides which project a call is about, and keeps that project's host warm.
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use crate::error::Result;
+use crate::host::{Host, Options};
+use crate::{locked, project};
+
+pub struct Projects {
+    options: Options,
+    host: Mutex<Option<Host>>,
+}
+
+impl Projects {
+    pub fn new(options: Options) -> Self {
+        Self { options: Options { keeps_warm: true, ..options }, host: Mutex::default() }
+    }
+
+    /// Whether the client has any say.
+    pub fn follows_the_client(&self) -> bool {
+        self.options.root.is_none()
+    }
+
+    /// The project that the server was started in, unless the client's folders are elsewhere.
+    pub fn host(&self, client_folders: &[PathBuf]) -> Result<Host> {
+        let folders = client_folders.iter().filter_map(|folder| dunce::canonicalize(folder).ok());
+        let folders: Vec<PathBuf> = folders.filter(|folder| folder.is_dir()).collect();
+        let start = match (project::current_folder(), folders.first()) {
+            (Ok(current), _) if folders.iter().any(|folder| current.starts_with(folder)) => current,
+            (_, Some(first)) => first.clone(),
+            (current, None) => current?,
+        };
+        let root = project::find_root(self.options.root.as_deref(), &start)?;
+        let mut kept = locked(&self.host);
+        if let Some(host) = kept.as_ref().filter(|host| host.root() == root) {
+            return Ok(host.clone());
+        }
+        // A model's paths start at the root, as those in results do.
+        let options = Options { root: Some(root.clone()), ..self.options.clone() };
+        Ok(kept.insert(Host::open_from(root, options)?).clone())
+    }
+}

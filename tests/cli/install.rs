@@ -1,0 +1,163 @@
+//! `proagent install` and `uninstall`.
+
+use serde_json::{Value, json};
+
+use crate::support::edc::{MANIFEST, project};
+use crate::support::{Outcome, Scene, assert_has, utf16};
+
+const SERVER_FILES: [(&str, &str); 4] = [
+    ("claude", ".mcp.json"),
+    ("codex", ".codex/config.toml"),
+    ("gemini", ".gemini/settings.json"),
+    ("cursor", ".cursor/mcp.json"),
+];
+
+fn changed(scene: &Scene, line: &str) -> Vec<String> {
+    let changes = scene.run_line(&format!("{line} --json")).json()["changes"].clone();
+    changes.as_array().unwrap().iter().map(|it| it["file"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn each_agent_gets_a_portable_server_and_loses_it_without_a_trace() {
+    let scene = Scene::new();
+    let before = scene.stored();
+    for (agent, file) in SERVER_FILES {
+        assert_has(&scene.run(&["install", agent]).succeeds().stdout, "Left for you:");
+        let text = scene.read(file);
+        let settings: Value =
+            serde_json::from_str(&text).or_else(|_| toml_edit::de::from_str(&text)).unwrap();
+        let server =
+            &settings[if agent == "codex" { "mcp_servers" } else { "mcpServers" }]["proagent"];
+        assert_eq!((&server["command"], &server["args"]), (&json!("proagent"), &json!(["mcp"])));
+        assert_eq!(changed(&scene, &format!("install {agent}")), [""; 0]);
+        assert_eq!(changed(&scene, &format!("uninstall {agent}")), [file]);
+        assert_eq!(changed(&scene, &format!("uninstall {agent}")), [""; 0]);
+    }
+    assert_eq!(scene.stored(), before);
+}
+
+#[test]
+fn settings_come_back_byte_for_byte() {
+    let commented = "{\n\t// ours\n\t\"mcpServers\": {\n\t\t\"b\": {\"command\": \"b\"}, // last\n\t},\n\t\"a\": 1.50,\n}\n";
+    let hooks = "{\n  \"hooks\": {\n    \"PreToolUse\": [\n      { \"hooks\": [{ \"command\": \"lint\" }] }\n    ]\n  }\n}";
+    let toml =
+        "# top\nmodel = 'm' # why\n\n[mcp_servers.b]\ncommand = 'b'\n\n[tui]\nx = 1\n# end\n";
+    for (command, file, text) in [
+        ("install claude", ".mcp.json", commented),
+        ("install claude", ".claude/settings.json", hooks),
+        ("install codex", ".codex/hooks.json", "{\n  \"other\": true // why\n}\n"),
+        ("install gemini --mode advisory", ".gemini/settings.json", "{\"theme\": \"dark\"}\n"),
+        ("install claude", ".mcp.json", r#"{"mcpServers":{"b":{}},"a":1}"#),
+        ("install claude", ".mcp.json", "{\n  \"mcpServers\": { \"b\": {} }\n}"),
+        ("install codex", ".codex/hooks.json", r#"{"hooks": {"PreToolUse": [{"hooks": []}]}}"#),
+        ("install codex", ".codex/config.toml", toml),
+        ("install codex", ".codex/config.toml", "model = 'm'"),
+        ("install codex", ".codex/config.toml", "# only a comment\n"),
+        ("install codex", ".codex/config.toml", "mcp_servers = { b = { command = 'b' } }\n"),
+        ("install codex", ".codex/config.toml", "mcp_servers.b.command = 'b'\n"),
+        ("install claude --mode advisory", "CLAUDE.md", "# Rules\n"),
+        ("install claude --mode advisory", "CLAUDE.md", "No final line end"),
+    ] {
+        for saved in [text.into(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+            let scene = project();
+            scene.write(file, &saved);
+            assert!(changed(&scene, command).contains(&file.into()));
+            assert_eq!(changed(&scene, command), [""; 0], "{}", scene.read(file));
+            let installed = scene.read(file);
+            assert!(!saved.contains('\r') || !installed.replace("\r\n", "").contains('\n'));
+            changed(&scene, &format!("uninstall {}", command.split(' ').nth(1).unwrap()));
+            assert_eq!(scene.read(file), saved, "{installed}");
+        }
+    }
+}
+
+#[test]
+fn utf16_becomes_what_the_agent_can_read_and_an_adjusted_entry_stays() {
+    let scene = Scene::new();
+    scene.write(".mcp.json", utf16(r#"{"größe": 1}"#));
+    assert_has(&scene.run_line("install claude").succeeds().stdout, "UTF-8");
+    scene.set_json(".mcp.json", "/mcpServers/proagent/args", json!(["mcp", "--timeout", "60"]));
+    assert_eq!(changed(&scene, "install claude"), [""; 0]);
+    assert_has(&scene.read(".mcp.json"), "größe");
+}
+
+#[test]
+fn a_file_that_cannot_be_understood_stops_everything() {
+    for (agent, file, text, cause) in [
+        ("claude", ".claude/settings.json", "{\n\"hooks\": {\n\"a\" 1", "line 3"),
+        ("claude", ".claude/settings.json", r#"{"hooks": {"PreToolUse": {}}}"#, "not a list"),
+        ("claude", ".mcp.json", r#"{"mcpServers": []}"#, "not an object"),
+        ("claude", ".mcp.json", "[]", "not an object"),
+        ("claude", ".mcp.json", &"[".repeat(100_000), "line 1"),
+        ("codex", ".codex/config.toml", "a = 1\n[b", "line 2"),
+    ] {
+        let scene = project();
+        scene.write(file, text);
+        let before = scene.stored();
+        assert_has(&scene.run(&["install", agent]).fails_with(cause).stderr, file);
+        assert_eq!(scene.stored(), before);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_followed_only_within_the_project() {
+    let scene = project();
+    scene.link("CLAUDE.md", "AGENTS.md");
+    changed(&scene, "install claude --mode advisory");
+    assert!(scene.root.join("CLAUDE.md").is_symlink());
+    assert_has(&scene.read("AGENTS.md"), "@edc-context/index.md");
+    scene.link(".gemini", "../home");
+    scene.run_line("install gemini --mode advisory").fails_with("out of the project");
+    scene.link(".codex/config.toml", "../.git/config");
+    scene.run_line("install codex").fails_with("is a link");
+}
+
+#[test]
+fn the_mode_decides_between_hooks_and_a_pointer() {
+    let scene = project();
+    assert_eq!(changed(&scene, "install claude"), [".mcp.json", ".claude/settings.json"]);
+    assert_eq!(
+        changed(&scene, "install claude --mode advisory"),
+        [".claude/settings.json", "CLAUDE.md"]
+    );
+    assert!(!scene.root.join(".claude").exists());
+    assert_has(&scene.read("CLAUDE.md"), "@AGENTS.md\n@edc-context/index.md");
+
+    scene.set_json(MANIFEST, "/policy/defaultMode", json!("advisory"));
+    scene.write("EDC_AGENTS.md", "");
+    assert_eq!(changed(&scene, "install codex"), [".codex/config.toml", "AGENTS.md"]);
+    assert_has(&scene.read("AGENTS.md"), "read `EDC_AGENTS.md` and `edc-context/index.md`");
+    assert_eq!(changed(&scene, "install codex --mode inject"), [".codex/hooks.json", "AGENTS.md"]);
+    assert_eq!(scene.read("AGENTS.md"), "Entry text\n");
+
+    // A colleague may lack the program.
+    let hooks: Value = serde_json::from_str(&scene.read(".codex/hooks.json")).unwrap();
+    let command = hooks["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().unwrap();
+    assert!(command.starts_with("proagent hook codex --mode inject"));
+    assert_eq!(
+        Outcome::of(scene.program("/bin/sh").env("PATH", "").args(["-c", command]))
+            .succeeds()
+            .stdout,
+        ""
+    );
+}
+
+#[test]
+fn what_cannot_be_done_fails_loudly_and_writes_nothing() {
+    let scene = project();
+    std::fs::remove_file(scene.root.join("AGENTS.md")).unwrap();
+    let before = scene.stored();
+    for (line, agent) in [("install gemini", "gemini"), ("install cursor --mode inject", "cursor")]
+    {
+        let outcome = scene.run_line(line);
+        let refusal = format!("edc: {agent}/inject not yet implemented\n");
+        assert_eq!(
+            (outcome.status, outcome.stdout, outcome.stderr),
+            (Some(2), String::new(), refusal)
+        );
+    }
+    scene.run_line("install cursor --mode advisory").fails_with("`AGENTS.md`");
+    assert_eq!(scene.stored(), before);
+    Scene::new().run_line("install claude --mode inject").fails_with("manifest.json` is missing");
+}

@@ -1,0 +1,94 @@
+//! A bare MCP client, which can misbehave in ways that a real one cannot.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use super::Scene;
+
+pub struct Client {
+    pub server: Child,
+    lines: BufReader<ChildStdout>,
+    last_id: u64,
+    /// The address of the folder that the client says it is in.
+    pub folder: Option<String>,
+}
+
+impl Client {
+    pub fn spawn(scene: &Scene, flags: &[&str]) -> Self {
+        let mut command = scene.command(&[&["mcp"], flags].concat());
+        let mut server = command.stdin(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap();
+        let lines = BufReader::new(server.stdout.take().unwrap());
+        Self { server, lines, last_id: 0, folder: None }
+    }
+
+    pub fn start(scene: &Scene, flags: &[&str]) -> Self {
+        let mut client = Self::spawn(scene, flags);
+        client.initialize();
+        client
+    }
+
+    pub fn initialize(&mut self) -> Value {
+        let about = json!({
+            "protocolVersion": "2025-11-25",
+            "capabilities": {"roots": {}},
+            "clientInfo": {"name": "test", "version": "1"},
+        });
+        let reply = self.request("initialize", about);
+        self.send(json!({"method": "notifications/initialized"}));
+        reply["result"].clone()
+    }
+
+    pub fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
+        writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
+    }
+
+    pub fn begin(&mut self, method: &str, params: Value) -> u64 {
+        self.last_id += 1;
+        self.send(json!({"id": self.last_id, "method": method, "params": params}));
+        self.last_id
+    }
+
+    /// Every line that the server prints must be JSON-RPC.
+    pub fn next_reply(&mut self) -> Value {
+        loop {
+            let mut line = String::new();
+            self.lines.read_line(&mut line).unwrap();
+            let message: Value = serde_json::from_str(&line).unwrap();
+            assert_eq!(message["jsonrpc"], "2.0");
+            if message["method"] != "roots/list" {
+                return message;
+            }
+            let roots = Vec::from_iter(self.folder.iter().map(|uri| json!({"uri": uri})));
+            self.send(json!({"id": message["id"], "result": {"roots": roots}}));
+        }
+    }
+
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
+        let id = self.begin(method, params);
+        std::iter::repeat_with(|| self.next_reply()).find(|reply| reply["id"] == id).unwrap()
+    }
+
+    pub fn begin_task(&mut self, task: &str) -> u64 {
+        self.begin("tools/call", json!({"name": "context", "arguments": {"task": task}}))
+    }
+
+    /// The tool's text, or its error's.
+    pub fn context(&mut self, arguments: Value) -> Result<String, String> {
+        let reply = self.request("tools/call", json!({"name": "context", "arguments": arguments}));
+        let text = reply["result"]["content"][0]["text"].as_str().unwrap().into();
+        if reply["result"]["isError"] == true { Err(text) } else { Ok(text) }
+    }
+
+    pub fn ask(&mut self, task: &str) -> String {
+        self.context(json!({"task": task})).unwrap()
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.server.kill().and_then(|()| self.server.wait()).ok();
+    }
+}
