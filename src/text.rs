@@ -107,8 +107,12 @@ pub fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
 /// The candidate that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, candidates: &[&'a str]) -> Option<&'a str> {
     let typed = typed.to_lowercase();
-    let scored =
-        candidates.iter().map(|candidate| (strsim::jaro_winkler(&typed, candidate), *candidate));
+    // In a short name, one slip already scores low.
+    let score = |candidate: &str| match strsim::damerau_levenshtein(&typed, candidate) {
+        0 | 1 => 1.0,
+        _ => strsim::jaro_winkler(&typed, candidate),
+    };
+    let scored = candidates.iter().map(|candidate| (score(candidate), *candidate));
     scored.filter(|(score, _)| *score > 0.85).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, it)| it)
 }
 
@@ -144,6 +148,12 @@ mod tests {
     fn binary_data_is_not_text() {
         assert_eq!(decode(b"\x7fELF\x02\x01\x01\0\0\0".into()), None);
         assert_eq!(decode((1..=255).collect()), None);
+    }
+
+    #[test]
+    fn a_slip_gets_a_suggestion_and_another_word_does_not() {
+        let suggested = ["gti", "FileSys", "wiki"].map(|it| closest(it, &["git", "filesystem"]));
+        assert_eq!(suggested, [Some("git"), Some("filesystem"), None]);
     }
 
     #[test]

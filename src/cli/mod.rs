@@ -6,12 +6,13 @@ mod args;
 mod author;
 mod context;
 mod edc;
+mod help;
 mod output;
 mod plugin;
 mod project;
 mod spinner;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -119,15 +120,9 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
         }
         Command::Cache(command) => cache(command, output).map(succeeded),
         Command::Completions { shell } => {
-            // The generator panics if it cannot write.
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Cli::command(), "proagent", &mut script);
-            quiet_if_closed(io::stdout().write_all(&script)).map(succeeded)
+            quiet_if_closed(help::completions(*shell, &mut io::stdout())).map(succeeded)
         }
-        Command::Man => {
-            quiet_if_closed(clap_mangen::Man::new(Cli::command()).render(&mut io::stdout()))
-                .map(succeeded)
-        }
+        Command::Man => quiet_if_closed(help::manual(&mut io::stdout().lock())).map(succeeded),
     }
 }
 

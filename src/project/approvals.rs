@@ -42,21 +42,14 @@ struct Stored {
 
 impl Approvals {
     pub fn load(root: &Path) -> Result<Self> {
-        let name = format!("approvals/{}.json", storage::path_key(root));
-        let file = storage::state_folder().map(|folder| folder.join(name));
-        let mut granted = Granted::default();
-        // A folder that this process may not enter, as in an agent's sandbox, approves nothing.
-        if let Some(file) = file.as_deref().filter(|file| file.exists())
-            && let Some(text) = stored::read(file)?
-        {
-            let read: Stored =
-                serde_json::from_str(&text).map_err(|error| stored::damaged_json(file, &error))?;
-            if read.version != 1 {
-                return Err(stored::unknown_version(file, read.version));
-            }
-            granted = read.granted;
-        }
+        let (file, granted) = read(root)?;
         Ok(Self { stored: granted.clone(), granted, root: root.into(), file })
+    }
+
+    /// Agents make worktrees of their own accord, so one may fetch what its main checkout may.
+    pub fn allows_fetching(&self, url: &str) -> bool {
+        let in_main = || read(&main_checkout(&self.root)?).ok();
+        self.granted.git.contains(url) || in_main().is_some_and(|(_, main)| main.git.contains(url))
     }
 
     pub(super) fn pending(&self) -> Result<Option<Replacement>> {
@@ -78,4 +71,32 @@ impl Approvals {
         let text = serde_json::to_string_pretty(&stored).map_err(|error| unusable(&error))?;
         Ok(Some(Replacement { path, text: text + "\n" }))
     }
+}
+
+/// The project's file, if it can have one, and what that grants.
+fn read(root: &Path) -> Result<(Option<PathBuf>, Granted)> {
+    let name = format!("approvals/{}.json", storage::path_key(root));
+    let file = storage::state_folder().map(|folder| folder.join(name));
+    // A folder that this process may not enter, as in an agent's sandbox, approves nothing.
+    if let Some(path) = file.as_deref().filter(|file| file.exists())
+        && let Some(text) = stored::read(path)?
+    {
+        let read: Stored =
+            serde_json::from_str(&text).map_err(|error| stored::damaged_json(path, &error))?;
+        if read.version != 1 {
+            return Err(stored::unknown_version(path, read.version));
+        }
+        return Ok((file, read.granted));
+    }
+    Ok((file, Granted::default()))
+}
+
+/// Any folder can claim to be a worktree, so the main checkout's own record must point back at it.
+fn main_checkout(root: &Path) -> Option<PathBuf> {
+    let link = Some(root.join(".git")).filter(|link| link.is_file())?;
+    let record = dunce::canonicalize(gix::discover::path::from_gitdir_file(&link).ok()?).ok()?;
+    let back = stored::read(&record.join("gitdir")).ok()??;
+    let records = record.parent().filter(|folder| folder.ends_with(".git/worktrees"))?;
+    let is_confirmed = dunce::canonicalize(record.join(back.trim_end())).ok()? == link;
+    records.ancestors().nth(2).filter(|_| is_confirmed).map(PathBuf::from)
 }

@@ -138,7 +138,7 @@ impl Location {
 impl Approval<'_> {
     pub fn is_in(&self, approvals: &Approvals) -> bool {
         match self {
-            Self::Git(url) => approvals.granted.git.contains(*url),
+            Self::Git(url) => approvals.allows_fetching(url),
             Self::Outside(path) => approvals.granted.plugins.contains(*path),
         }
     }

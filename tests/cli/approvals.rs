@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::support::guests::{NOT_FOUND, RUNBOOKS, bytes};
+use crate::support::servers::Server;
 use crate::support::{Scene, assert_has, codes, messages, paths};
 use crate::view::{assert_hidden, visible};
 
@@ -135,4 +136,22 @@ fn a_link_does_not_bring_an_outside_plugin_inside() {
         scene.ask_all("x", "").iter().flat_map(codes).collect::<Vec<_>>(),
         ["not-approved"; 2]
     );
+}
+
+#[test]
+fn a_worktree_may_fetch_what_its_main_checkout_may_and_an_impostor_may_not() {
+    let mut scene = Scene::new().with_own_cache().in_git();
+    scene.publish("plugin.wasm", bytes(RUNBOOKS));
+    let server = Server::daemon(&scene);
+    scene.run(&["init", "--context-framework", &format!("{}/team/plugins", server.url)]).succeeds();
+    scene.commit(".", "first");
+    scene.git("worktree add ../linked");
+    scene.root = scene.base.join("linked");
+    assert!(!codes(&scene.ask("x")).contains(&"not-approved".into()));
+
+    for file in [".git", "proagent.toml"] {
+        scene.write(&format!("../impostor/{file}"), scene.read(file));
+    }
+    scene.root = scene.base.join("impostor");
+    assert_eq!(codes(&scene.ask("x")), ["not-approved"]);
 }

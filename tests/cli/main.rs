@@ -3,8 +3,10 @@
 mod approvals;
 mod authors;
 mod budget;
+mod bundled;
 mod cache;
 mod commands;
+mod compatibility;
 mod confinement;
 mod edc;
 mod edc_framework;
@@ -20,6 +22,7 @@ mod install;
 mod javascript;
 mod library;
 mod loading;
+mod manual;
 mod mcp;
 mod project_adapters;
 mod real_trees;

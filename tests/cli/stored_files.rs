@@ -100,6 +100,36 @@ fn a_second_init_adds_and_keeps_comments_and_unknown_keys() {
 }
 
 #[test]
+fn a_whole_session_of_proagents_survives_init() {
+    let scene = with_plugins();
+    let then = "2026-01-02T03:04:05.678Z";
+    let side = |id| json!({"factId": id, "statement": "use queues", "source": "answer"});
+    let theirs = json!({
+        "version": 1, "sessionId": "7b0e1c9a-52d4-4f6b-9a1e-0c3d5e7f9b21", "createdAt": then,
+        "updatedAt": then, "intent": "Ship it",
+        "facts": [{"id": "f_001", "statement": "ship it", "category": "objective", "source": "intent", "confidence": 0.9, "createdAt": then}],
+        "contradictions": [{"id": "c_001", "a": side("f_001"), "b": side("f_002"), "status": "open", "detectedAt": then}],
+        "questions": [{"id": "q_001", "template": "scope", "question": "Which?", "reason": "r", "impact": "high",
+            "topics": ["a"], "derivedFrom": ["f_001"], "status": "answered", "createdAt": then, "answer": "This"}],
+        "contextSources": [{"kind": "framework", "value": "git", "framework": "git"}, {"kind": "path", "value": "CI: GitHub Actions"}],
+        "confidence": 0.45, "readiness": "CONFLICTING_REQUIREMENTS",
+        "selfImprovement": {"enabled": true, "frequency": "weekly", "mode": "suggest", "protected": ["a"]},
+        "tooling": {"node": "20"},
+    });
+    scene.write(SESSION, format!("{theirs:#}\n"));
+    scene.run_line("init --context-framework runbooks.wasm").succeeds();
+
+    let mut kept = session(&scene);
+    let added = kept["contextSources"].as_array_mut().unwrap().pop().unwrap();
+    kept["updatedAt"] = then.into();
+    assert_eq!(
+        (kept.to_string(), &added["framework"]),
+        (theirs.to_string(), &json!("./runbooks.wasm"))
+    );
+    assert_eq!(names(&scene), ["git", "runbooks"]);
+}
+
+#[test]
 fn a_session_alone_names_the_frameworks_and_init_keeps_them() {
     let scene = with_plugins();
     scene.write(SESSION, json!({"version": 1, "contextSources": [{"kind": "framework", "value": "./runbooks.wasm"}]}).to_string());

@@ -1,12 +1,13 @@
 //! Maintenance commands, run as `cargo xtask`.
 
 mod bench;
+mod dist;
 mod plugins;
 mod templates;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -21,17 +22,36 @@ enum Task {
     },
     /// Measure speed beside Node, ripgrep and native code, and print a table
     Bench(bench::Options),
+    /// Make a release archive for this platform in target/dist
+    Dist,
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Plugins { all } => plugins::rebuild(all).and_then(|()| templates::pack()),
         Task::Bench(options) => bench::bench(&options),
+        Task::Dist => dist::dist(),
     }
 }
 
 fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the repository")
+}
+
+/// Returns the binary's path.
+fn build_release() -> Result<PathBuf> {
+    let build = ["build", "--release", "--locked", "--bin", "proagent", "--target-dir", "target"];
+    run(Command::new("cargo").current_dir(repository()).args(build))?;
+    Ok(repository().join("target/release/proagent").with_extension(std::env::consts::EXE_EXTENSION))
+}
+
+/// What a command prints.
+fn output(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let done = command.stderr(Stdio::inherit()).output();
+    let done = done.with_context(|| format!("cannot start `{program}`"))?;
+    ensure!(done.status.success(), "`{program}` failed with {}", done.status);
+    Ok(String::from_utf8(done.stdout)?)
 }
 
 fn run(command: &mut Command) -> Result<()> {

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::{Bench, answered, copy_tree, files_below, in_turns, row, timed};
+use super::{Bench, answered, copy_tree, files_below, git, in_turns, row, timed};
 
 const TASK: &str = "how are dirty pages written back";
 const FILESYSTEM: &str = "filesystem";
@@ -49,8 +49,8 @@ pub fn measure(bench: &Bench, tree: &Path) -> Result<()> {
 
     let tenth = bench.path("tenth");
     copy_tree(tree, &tenth, 10)?;
-    timed(Command::new("git").current_dir(&tenth).arg("init"))?;
-    timed(Command::new("git").current_dir(&tenth).args(["add", "--force", "."]))?;
+    git(&tenth, "init")?;
+    git(&tenth, "add --force .")?;
     let tenth_query = || answered(&mut bench.query(&[], &tenth, FILESYSTEM.as_ref(), TASK));
     let later = in_turns(9, query, tenth_query)?;
     let (tenth_first, tenth_mib) = cold(bench, &tenth)?;

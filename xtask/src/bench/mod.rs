@@ -1,17 +1,20 @@
 //! Measures proagent beside what it competes with. Each pair runs in turns, so that a busy
 //! machine slows both alike.
 
+mod commands;
+mod history;
 mod large_tree;
 mod plugins;
+mod server;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{repository, run};
+use crate::build_release;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -25,22 +28,21 @@ pub struct Options {
 }
 
 struct Bench {
+    binary: PathBuf,
     /// Holds the cache, the approvals and the small projects.
     scratch: tempfile::TempDir,
 }
 
 pub fn bench(options: &Options) -> Result<()> {
-    run(Command::new("cargo").current_dir(repository()).args([
-        "build",
-        "--release",
-        "--bin",
-        "proagent",
-    ]))?;
-    let bench = Bench { scratch: tempfile::tempdir()? };
+    let bench = Bench { binary: build_release()?, scratch: tempfile::tempdir()? };
     println!(
         "| Work | proagent | Compared with | Ratio | Target |\n| --- | --- | --- | --- | --- |"
     );
     plugins::start_up(&bench)?;
+    server::measure(&bench)?;
+    commands::hook(&bench)?;
+    commands::validation(&bench)?;
+    history::measure(&bench)?;
     if let Some(django) = &options.django {
         plugins::guest_reads(&bench, django)?;
         plugins::full_text_adapter(&bench, django)?;
@@ -54,12 +56,17 @@ impl Bench {
     }
 
     /// `wrapper` is a program to run it under, with its arguments.
-    fn query(&self, wrapper: &[&str], project: &Path, framework: &Path, task: &str) -> Command {
-        let binary = repository().join("target/release/proagent");
+    fn proagent(&self, wrapper: &[&str], project: &Path) -> Command {
+        let binary = &self.binary;
         let mut words = wrapper.iter().map(Path::new).chain([binary.as_path()]);
-        let mut command = Command::new(words.next().unwrap_or(&binary));
+        let mut command = Command::new(words.next().unwrap_or(binary));
         command.args(words).current_dir(project).env("PROAGENT_CACHE_DIR", self.path("cache"));
         command.env("PROAGENT_STATE_DIR", self.path("state"));
+        command
+    }
+
+    fn query(&self, wrapper: &[&str], project: &Path, framework: &Path, task: &str) -> Command {
+        let mut command = self.proagent(wrapper, project);
         command.args(["context", "--json", "--strict", "--root", ".", "--context-framework"]);
         command.arg(framework).args(["--", task]);
         command
@@ -74,10 +81,7 @@ impl Bench {
 /// Runs a command, and returns its seconds and what it printed.
 fn timed(command: &mut Command) -> Result<(f64, String)> {
     let started = Instant::now();
-    let output = command
-        .stdin(Stdio::null())
-        .output()
-        .with_context(|| format!("cannot start {command:?}"))?;
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
     let (seconds, printed) =
         (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout));
     ensure!(
@@ -86,6 +90,19 @@ fn timed(command: &mut Command) -> Result<(f64, String)> {
         String::from_utf8_lossy(&output.stderr)
     );
     Ok((seconds, printed.into_owned()))
+}
+
+/// Runs git with arguments that are split at spaces, and returns what it printed.
+fn git(project: &Path, line: &str) -> Result<String> {
+    let identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
+    Ok(timed(Command::new("git").current_dir(project).args(identity).args(line.split(' ')))?.1)
+}
+
+/// Prints the row that compares a whole process with Node's running nothing.
+fn against_node(work: &str, target: &str, ours: impl FnMut() -> Result<f64>) -> Result<()> {
+    let empty_script = || Ok(timed(Command::new("node").args(["-e", ""]))?.0);
+    row(work, in_turns(50, ours, empty_script)?, "`node -e \"\"`", target);
+    Ok(())
 }
 
 /// The seconds of a query, which must find something.

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Bench, answered, copy_tree, in_turns, row, snippets, timed};
+use super::{Bench, against_node, answered, copy_tree, git, in_turns, row, snippets, timed};
 use crate::repository;
 
 const TASK: &str = "database failover";
@@ -25,7 +25,7 @@ pub fn start_up(bench: &Bench) -> Result<()> {
     let project = bench.path("small");
     fs::create_dir(&project)?;
     fs::write(project.join("notes.md"), "# Database failover\nPromote the replica.\n")?;
-    timed(Command::new("git").current_dir(&project).arg("init"))?;
+    git(&project, "init")?;
     let [runbooks, adapter] =
         ["assets/plugins/runbooks.wasm", "xtask/bench/minimal.mjs"].map(|path| {
             let copy = project.join(path.rsplit('/').next().unwrap_or(path));
@@ -34,8 +34,7 @@ pub fn start_up(bench: &Bench) -> Result<()> {
     let (runbooks, adapter) = (runbooks?, adapter?);
 
     let ours = || answered(&mut bench.query(&[], &project, &runbooks, TASK));
-    let empty_script = || Ok(timed(Command::new("node").args(["-e", ""]))?.0);
-    row("Repeated `runbooks` query", in_turns(50, ours, empty_script)?, "`node -e \"\"`", "0.1");
+    against_node("Repeated `runbooks` query", "0.1", ours)?;
 
     let ours = || answered(&mut bench.query(&[], &project, &adapter, TASK));
     let theirs = || answered(&mut under_node(&project, &adapter));

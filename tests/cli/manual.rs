@@ -1,0 +1,82 @@
+//! The README, the docs and `--help` say what is so.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{BINARY, Outcome, Scene, assert_has, files_below};
+
+const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
+const README: &str = include_str!("../../README.md");
+
+fn block(language: &str) -> &str {
+    README.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap()
+}
+
+#[test]
+fn the_readmes_commands_work_and_print_what_it_shows() {
+    let scene = Scene::new().in_git();
+    for file in files_below(&Path::new(CHECKOUT).join("src")) {
+        scene.write(
+            file.strip_prefix(CHECKOUT).unwrap().to_str().unwrap(),
+            fs::read(&file).unwrap(),
+        );
+    }
+    let run = |script: &str| {
+        let script = format!("proagent() {{ \"$0\" \"$@\"; }}\n{script}");
+        Outcome::of(scene.program("sh").args(["-ec", &script, BINARY])).succeeds().stdout
+    };
+    let (command, shown) = block("console").split_once('\n').unwrap();
+    let printed = run(&command.replace("$ cargo run --release --", "proagent"));
+    // Line numbers and scores move with every edit to the source.
+    let words = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+    assert_eq!(words(&printed), words(shown));
+
+    assert_has(&run(block("sh")), "`.env` is hidden");
+    let answers = scene.ask_all("retries", "--strict");
+    assert_eq!([&answers[0]["framework"], &answers[1]["framework"]], ["filesystem", "team-notes"]);
+}
+
+#[test]
+fn every_link_in_the_docs_leads_to_its_file_and_heading() {
+    let tops = ["README.md", "CONTRIBUTING.md"].map(|page| Path::new(CHECKOUT).join(page));
+    for page in files_below(&Path::new(CHECKOUT).join("docs")).into_iter().chain(tops) {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("https://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let is_anchor = |line: &str| {
+                let heading = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+                line.starts_with('#')
+                    && heading.replace(|c: char| !c.is_alphanumeric() && c != '-', "") == anchor
+            };
+            let has_anchor =
+                || anchor.is_empty() || fs::read_to_string(&target).unwrap().lines().any(is_anchor);
+            assert!(target.exists() && has_anchor(), "{link} in {page:?}");
+        }
+    }
+}
+
+#[test]
+fn every_help_has_an_example_and_every_command_completes() {
+    let (scene, mut pending) = (Scene::new(), vec![String::new()]);
+    let (completions, manual) =
+        (scene.run_line("completions bash").stdout, scene.run_line("man").stdout);
+    let mut seen = 0;
+    while let Some(command) = pending.pop() {
+        let help = scene.run_line(&format!("{command}--help")).succeeds().stdout;
+        assert_has(
+            help.split_once("Example:\n").expect(&command).1,
+            &format!("proagent {command}"),
+        );
+        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+        for name in
+            listed.map_while(|line| line.split_whitespace().next()).filter(|it| *it != "help")
+        {
+            assert!(completions.contains(name) && manual.contains(name), "{name}");
+            pending.push(format!("{command}{name} "));
+            seen += 1;
+        }
+    }
+    assert!(seen > 20);
+}
