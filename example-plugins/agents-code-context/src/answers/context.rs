@@ -1,0 +1,130 @@
+//! The plain answer: what an agent should read before it works on the targets, most binding first.
+
+use super::edges;
+use super::reply::{Reply, Why};
+use crate::boundaries::BoundaryId;
+use crate::config::Part;
+use crate::document::Kind;
+use crate::focus::Target;
+use crate::graph::Direction;
+use crate::words::Analyzer;
+use crate::{annex, paths, rank};
+
+const MAX_SOURCES: usize = 3;
+
+/// Here the edges are a guide to the contracts that follow them.
+const SHARE_OF_EDGES: f64 = 0.08;
+
+pub fn write(reply: &mut Reply, targets: &[Target]) {
+    let atlas = reply.atlas;
+    let includes = |part| atlas.config.includes(part);
+    let each = |reply: &mut Reply, part, write: fn(&mut Reply, &Target)| {
+        targets.iter().filter(|_| includes(part)).for_each(|target| write(reply, target));
+    };
+    if atlas.boundaries.all.iter().all(|it| it.contract.is_none()) {
+        return;
+    }
+    if includes(Part::Constraints) {
+        reply.quote_constraints(targets);
+    }
+    each(reply, Part::Contract, |reply, target| reply.quote_own(target, &[Kind::Purpose]));
+    each(reply, Part::Contract, |reply, target| {
+        other_sections(reply, target.boundary, &reply.why_own(target), true);
+    });
+    each(reply, Part::Hierarchy, |reply, target| inherited(reply, target, false));
+    each(reply, Part::Memory, memory);
+    if reply.depth() > 0 && atlas.boundaries.all.len() > 1 {
+        each(reply, Part::Dependencies, |reply, target| {
+            let (way, hops) = (Direction::Dependencies, reply.depth());
+            neighbours(reply, target, way, hops, &edges::WHAT_A_CALLER_NEEDS);
+        });
+        each(reply, Part::Dependencies, |reply, target| {
+            neighbours(reply, target, Direction::Dependents, 1, &[Kind::Purpose]);
+        });
+    }
+    each(reply, Part::Contract, guides);
+    each(reply, Part::Hierarchy, |reply, target| inherited(reply, target, true));
+    if includes(Part::Implementations) && reply.depth() > 0 {
+        sources(reply, targets);
+    }
+}
+
+/// Quotes what is not a constraint, the sections that match the task first. The others follow
+/// only with `all`.
+fn other_sections(reply: &mut Reply, boundary: BoundaryId, why: &Why, all: bool) {
+    let Some(contract) = reply.contract(boundary) else { return };
+    let (mut analyzer, mut sections) = (Analyzer::new(), Vec::new());
+    for section in contract.sections.iter().filter(|it| it.kind != Kind::Constraints) {
+        let (score, _) =
+            rank::text(&mut analyzer, contract.text_of(section), &reply.focus.keywords);
+        sections.push((score, section));
+    }
+    sections.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // A long contract has a word of any task in most sections, so few come early.
+    let early = sections.iter().take(2).filter(|(score, _)| *score > 0.0).count();
+    for (_, section) in &sections[..if all { sections.len() } else { early }] {
+        reply.quote(&contract, section, why);
+    }
+}
+
+/// An `AGENTS.md` applies to everything below it, whatever its headings are.
+fn inherited(reply: &mut Reply, target: &Target, all: bool) {
+    let mut why = reply.why_inherited(target);
+    why.confidence *= if all { 0.6 } else { 0.8 };
+    for above in reply.atlas.boundaries.above(target.boundary) {
+        if reply.depth() > 0 {
+            other_sections(reply, above, &why, all);
+        }
+    }
+}
+
+fn memory(reply: &mut Reply, target: &Target) {
+    let folder = &reply.atlas.boundaries.all[target.boundary].path;
+    let Some(path) = annex::locate(reply.project, folder, annex::MEMORY) else { return };
+    let why = Why::new(format!("memory of {}", paths::shown(folder)), 0.6 * target.confidence);
+    let notes = reply.document(&path);
+    notes.sections.iter().for_each(|section| reply.quote(&notes, section, &why));
+}
+
+fn neighbours(reply: &mut Reply, target: &Target, way: Direction, hops: u32, kinds: &[Kind]) {
+    let steps = reply.graph().walk(&[target.boundary], way, hops);
+    let subject = &reply.atlas.boundaries.all[target.boundary].path;
+    edges::list_steps(reply, (target, subject), way, &steps, SHARE_OF_EDGES);
+    edges::quote_steps(reply, target, way, &steps, kinds);
+    if way == Direction::Dependencies {
+        // A bare name that is not found is nearly always a library, and no news.
+        edges::warn_of_unresolved(reply, &[target.boundary], |name| name.contains('/'));
+    }
+}
+
+fn guides(reply: &mut Reply, target: &Target) {
+    for guide in reply.guides(target.boundary) {
+        let reason = format!("{} required by {}", guide.kind(), reply.name(target.boundary));
+        let (document, why) =
+            (reply.document(&guide.path), Why::new(reason, 0.7 * target.confidence));
+        // A skill's opening says when to load the rest.
+        let sections = if guide.is_skill { 1 } else { usize::MAX };
+        for section in document.sections.iter().take(sections) {
+            reply.quote(&document, section, &why);
+        }
+    }
+}
+
+fn sources(reply: &mut Reply, targets: &[Target]) {
+    let (atlas, hits) = (reply.atlas, reply.focus.hits());
+    for target in targets {
+        let is_inside = |path: &str| {
+            paths::is_within(path, &target.path)
+                && atlas.boundaries.nearest(path) == target.boundary
+        };
+        let files = hits.chunk_by(|a, b| a.path == b.path).filter(|it| is_inside(&it[0].path));
+        let best: Vec<_> = files.take(MAX_SOURCES.div_ceil(targets.len())).collect();
+        for passages in &best {
+            reply.quote_hit(&passages[0], 0.6 * target.confidence * passages[0].coverage);
+        }
+        if best.is_empty() && !target.is_guess && atlas.tree.file(&target.path).is_some() {
+            let why = Why::new(format!("source; {}", target.reason), 0.6 * target.confidence);
+            reply.quote_source(&target.path, 1, u32::MAX, &why);
+        }
+    }
+}

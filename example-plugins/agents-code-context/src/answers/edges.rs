@@ -1,0 +1,198 @@
+//! The `dependencies` and `relationships` answers, and how any answer shows edges.
+
+use super::reply::{Reply, Why};
+use crate::boundaries::BoundaryId;
+use crate::document::Kind;
+use crate::focus::Target;
+use crate::graph::{Direction, Edge, Step};
+use crate::imports::Imported;
+use crate::paths;
+
+pub const WHAT_A_CALLER_NEEDS: [Kind; 4] =
+    [Kind::Purpose, Kind::Constraints, Kind::Interface, Kind::Responsibilities];
+
+/// An import is a fact about today's code, where a declaration is a promise.
+pub const TRUST_IN_IMPORTS: f64 = 0.7;
+
+/// An answer has up to four lists, and contracts after them.
+pub const SHARE_OF_A_LIST: f64 = 0.25;
+
+pub fn write_dependencies(reply: &mut Reply, targets: &[Target]) {
+    let (way, hops) = (Direction::Dependencies, reply.depth().max(1));
+    let walks: Vec<_> =
+        targets.iter().map(|target| list_both_levels(reply, target, way, hops)).collect();
+    for (target, steps) in targets.iter().zip(&walks) {
+        warn_of_unresolved(reply, &covered(reply, target), |_| true);
+        reply.quote_own(target, &[Kind::Dependencies]);
+        quote_steps(reply, target, way, steps, &WHAT_A_CALLER_NEEDS);
+    }
+}
+
+pub fn write_relationships(reply: &mut Reply, targets: &[Target]) {
+    let ways = [Direction::Dependencies, Direction::Dependents];
+    let mut walks = Vec::new();
+    for target in targets {
+        walks.extend(ways.map(|way| (target, way, list_both_levels(reply, target, way, 1))));
+        let why = Why::new(&target.reason, target.confidence);
+        let heading = format!("Other relationships of {}:", reply.name(target.boundary));
+        let items = structure(reply, target.boundary);
+        reply.list(("relationships", &target.path), &heading, &items, SHARE_OF_A_LIST, &why);
+        warn_of_unresolved(reply, &[target.boundary], |_| true);
+    }
+    for (target, way, steps) in walks {
+        quote_steps(reply, target, way, &steps, &[Kind::Purpose]);
+    }
+}
+
+fn structure(reply: &mut Reply, id: BoundaryId) -> Vec<String> {
+    let boundaries = &reply.atlas.boundaries;
+    let parent = |id| boundaries.above(id).next();
+    let mut items = Vec::from_iter(parent(id).map(|it| format!("- inside {}", reply.name(it))));
+    for edge in &reply.graph().ownership {
+        items.extend((edge.from == id).then(|| format!("- owned by {}", reply.name(edge.to))));
+        items.extend((edge.to == id).then(|| format!("- owns {}", reply.name(edge.from))));
+    }
+    items.extend(
+        reply.guides(id).iter().map(|it| format!("- requires the {} {}", it.kind(), it.path)),
+    );
+    let children = boundaries.within(&boundaries.all[id].path).filter(|&it| parent(it) == Some(id));
+    items.extend(children.map(|it| format!("- contains {}", reply.name(it))));
+    items
+}
+
+/// The boundaries that a target stands for. A plain folder stands for all that have files in it.
+pub fn covered(reply: &Reply, target: &Target) -> Vec<BoundaryId> {
+    let (tree, boundaries) = (&reply.atlas.tree, &reply.atlas.boundaries);
+    if is_boundary(reply, target) || !tree.is_folder(&target.path) {
+        return vec![target.boundary];
+    }
+    let mut covered: Vec<_> = tree.at(&target.path).map(|file| boundaries.of_file(file)).collect();
+    covered.sort_unstable();
+    covered.dedup();
+    covered
+}
+
+pub fn is_boundary(reply: &Reply, target: &Target) -> bool {
+    reply.atlas.boundaries.all[target.boundary].path == target.path
+}
+
+/// Lists the files that a file or plain folder is linked to, then the edges of its boundaries.
+/// If there are neither, it says so.
+pub fn list_both_levels<'a>(
+    reply: &mut Reply<'a>,
+    target: &Target,
+    way: Direction,
+    hops: u32,
+) -> Vec<Step<'a, Edge>> {
+    let covered = covered(reply, target);
+    let has_files = !is_boundary(reply, target) && list_files(reply, target, way, hops);
+    let steps = reply.graph().walk(&covered, way, hops);
+    let subject = match covered[..] {
+        [only] => &reply.atlas.boundaries.all[only].path,
+        _ => &target.path,
+    };
+    list_steps(reply, (target, subject), way, &steps, SHARE_OF_A_LIST);
+    if steps.is_empty() && !has_files {
+        let heading = format!("{} of {}:", noun(way), paths::shown(&target.path));
+        let none = ["- none in the project, declared or imported".into()];
+        let why = Why::new(&target.reason, TRUST_IN_IMPORTS * target.confidence);
+        reply.list(
+            (&noun(way).to_lowercase(), &target.path),
+            &heading,
+            &none,
+            SHARE_OF_A_LIST,
+            &why,
+        );
+    }
+    steps
+}
+
+/// Returns whether there are any.
+fn list_files(reply: &mut Reply, target: &Target, way: Direction, hops: u32) -> bool {
+    let (tree, graph) = (&reply.atlas.tree, reply.graph());
+    let path_of = |imported: &'_ Imported| match imported {
+        Imported::File(file) => tree.path(*file).to_owned(),
+        Imported::Folder(folder) => paths::shown(folder).to_owned(),
+    };
+    let steps = graph.walk_files(tree.at(&target.path), way, hops);
+    // `impact` has a list of its own for tests.
+    let steps = steps
+        .iter()
+        .filter(|step| way == Direction::Dependencies || !paths::is_test(tree.path(step.reached)));
+    let item = |step: &Step<crate::imports::Link>| {
+        let (from, link) = (tree.path(step.by.from), step.by);
+        format!("- {from}:{} -> {} (hop {})", link.line, path_of(&link.to), step.hop)
+    };
+    let items: Vec<_> = steps.map(item).collect();
+    let (topic, heading) = match way {
+        Direction::Dependencies => ("imports", format!("Files that {} imports:", target.path)),
+        Direction::Dependents => ("importers", format!("Files that import {}:", target.path)),
+    };
+    let why = Why::new(format!("imports; {}", target.reason), TRUST_IN_IMPORTS * target.confidence);
+    reply.list((topic, &target.path), &heading, &items, SHARE_OF_A_LIST, &why);
+    !items.is_empty()
+}
+
+/// Lists the declared edges, then the discovered ones. `subject` is where the walk began.
+pub fn list_steps(
+    reply: &mut Reply,
+    (target, subject): (&Target, &str),
+    way: Direction,
+    steps: &[Step<Edge>],
+    share: f64,
+) {
+    for (is_declared, origin) in [(true, "declared"), (false, "discovered")] {
+        let item = |Step { hop, by, .. }: &Step<Edge>| {
+            let (from, to) = (reply.name(by.from), reply.name(by.to));
+            format!("- {from} -> {to} (hop {hop}, {}:{})", reply.atlas.tree.path(by.file), by.line)
+        };
+        let items: Vec<_> =
+            steps.iter().filter(|it| it.by.is_declared == is_declared).map(item).collect();
+        let heading = format!("{} of {}, {origin}:", noun(way), paths::shown(subject));
+        let reason = format!("{origin} edges; {}", target.reason);
+        let why = Why::new(reason, trust(is_declared) * target.confidence);
+        reply.list((&noun(way).to_lowercase(), subject), &heading, &items, share, &why);
+    }
+}
+
+/// Quotes the contracts that a walk reached, each kind from all of them before the next kind.
+pub fn quote_steps(
+    reply: &mut Reply,
+    target: &Target,
+    way: Direction,
+    steps: &[Step<Edge>],
+    kinds: &[Kind],
+) {
+    for &kind in kinds {
+        for Step { reached, hop, by } in steps {
+            let reason = match way {
+                Direction::Dependencies => format!("{} depends on it", reply.name(by.from)),
+                Direction::Dependents => format!("it depends on {}", reply.name(by.to)),
+            };
+            let confidence = target.confidence * trust(by.is_declared) * 0.8f64.powi(*hop as i32);
+            reply.quote_contract(*reached, &[kind], &Why::new(reason, confidence));
+        }
+    }
+}
+
+pub fn warn_of_unresolved(reply: &mut Reply, boundaries: &[BoundaryId], is_news: fn(&str) -> bool) {
+    let by_contract = reply.graph().unresolved.chunk_by(|a, b| a.0 == b.0);
+    for entries in by_contract.filter(|entries| boundaries.contains(&entries[0].0)) {
+        let names = entries.iter().filter(|(_, name)| is_news(name));
+        let names: Vec<_> = names.map(|(_, name)| format!("`{name}`")).collect();
+        if !names.is_empty() {
+            let (boundary, names) = (reply.name(entries[0].0), names.join(", "));
+            reply
+                .warnings
+                .push(format!("`{boundary}` depends on what is not in the project: {names}"));
+        }
+    }
+}
+
+fn trust(is_declared: bool) -> f64 {
+    if is_declared { 1.0 } else { TRUST_IN_IMPORTS }
+}
+
+fn noun(way: Direction) -> &'static str {
+    if way == Direction::Dependencies { "Dependencies" } else { "Dependents" }
+}

@@ -1,0 +1,197 @@
+//! An answer as it is being written: quotes from files, and lists that are derived from them.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use proagent_sdk::{Hit, Project, Query, Retrieval, Snippet};
+
+use super::Budget;
+use crate::annex::{self, Guide};
+use crate::atlas::Atlas;
+use crate::boundaries::BoundaryId;
+use crate::document::{Document, Kind, Section};
+use crate::focus::{Focus, Target};
+use crate::graph::Graph;
+use crate::{paths, rank};
+
+/// The host takes no more, and cuts one that is longer.
+const MAX_WARNINGS: usize = 10;
+const MAX_NOTE_BYTES: usize = 450;
+
+/// Source is here to show where to start reading. A search framework gives more of it.
+const MAX_SOURCE_LINES: u32 = 30;
+
+pub struct Reply<'a> {
+    pub project: &'a Project,
+    pub atlas: &'a Atlas,
+    pub query: &'a Query,
+    pub focus: &'a Focus<'a>,
+    pub warnings: Vec<String>,
+    budget: Budget,
+    documents: HashMap<String, Rc<Document>>,
+    /// Nothing is quoted twice, even from two files.
+    quoted: HashSet<String>,
+}
+
+/// Why a snippet is in the answer.
+pub struct Why {
+    pub reason: String,
+    pub confidence: f64,
+}
+
+impl Why {
+    pub fn new(reason: impl Into<String>, confidence: f64) -> Self {
+        Self { reason: reason.into(), confidence }
+    }
+}
+
+impl<'a> Reply<'a> {
+    pub fn new(
+        project: &'a Project,
+        atlas: &'a Atlas,
+        query: &'a Query,
+        focus: &'a Focus,
+        budget: Budget,
+    ) -> Self {
+        let (warnings, documents, quoted) = Default::default();
+        Self { project, atlas, query, focus, warnings, budget, documents, quoted }
+    }
+
+    pub fn graph(&self) -> &'a Graph {
+        self.atlas.graph(self.project)
+    }
+
+    pub fn name(&self, boundary: BoundaryId) -> &'a str {
+        self.atlas.boundaries.name(boundary)
+    }
+
+    /// How many edges away to look: the query's depth, or else the project's.
+    pub fn depth(&self) -> u32 {
+        self.query.depth.or(self.atlas.config.depth).unwrap_or(1)
+    }
+
+    /// A file that cannot be read is empty, and a warning says so.
+    pub fn document(&mut self, path: &str) -> Rc<Document> {
+        let read = || {
+            let text = self.project.text(path).inspect_err(|it| self.warnings.push(it.to_string()));
+            Rc::new(Document::parse(path, text.unwrap_or_default()))
+        };
+        self.documents.entry(path.into()).or_insert_with(read).clone()
+    }
+
+    pub fn contract(&mut self, boundary: BoundaryId) -> Option<Rc<Document>> {
+        Some(self.document(self.atlas.boundaries.all[boundary].contract.as_ref()?))
+    }
+
+    /// The standards and skills that a boundary's contract names, then those that it inherits.
+    pub fn guides(&mut self, boundary: BoundaryId) -> Vec<Guide> {
+        let (mut unnamed, mut named) = (annex::guides(self.project), Vec::new());
+        for id in std::iter::once(boundary).chain(self.atlas.boundaries.above(boundary)) {
+            let Some(contract) = self.contract(id) else { continue };
+            named.extend(unnamed.extract_if(.., |guide| guide.is_named_in(&contract.text)));
+        }
+        named
+    }
+
+    pub fn quote(&mut self, document: &Document, section: &Section, why: &Why) {
+        let (text, start) = (document.text_of(section), section.bytes.start);
+        if self.budget.is_spent() || !self.quoted.insert(text.into()) {
+            return;
+        }
+        let mut snippet = explained(Snippet::new(&document.path, text), why);
+        let line = document.line_of(start);
+        snippet.lines = Some(line..=line);
+        self.budget.add(snippet, section.block_ends.iter().map(|end| end - start));
+    }
+
+    /// Quotes a contract's sections of each kind in turn.
+    pub fn quote_contract(&mut self, boundary: BoundaryId, kinds: &[Kind], why: &Why) {
+        if !self.budget.is_spent()
+            && let Some(contract) = self.contract(boundary)
+        {
+            for section in kinds.iter().flat_map(|&kind| contract.of_kind(kind)) {
+                self.quote(&contract, section, why);
+            }
+        }
+    }
+
+    pub fn quote_own(&mut self, target: &Target, kinds: &[Kind]) {
+        self.quote_contract(target.boundary, kinds, &self.why_own(target));
+    }
+
+    pub fn why_own(&self, target: &Target) -> Why {
+        let reason = format!("governs {}; {}", paths::shown(&target.path), target.reason);
+        Why::new(reason, target.confidence)
+    }
+
+    /// Quotes the constraints of the targets, then those that they inherit, nearest first.
+    pub fn quote_constraints(&mut self, targets: &[Target]) {
+        targets.iter().for_each(|target| self.quote_own(target, &[Kind::Constraints]));
+        for target in targets {
+            for above in self.atlas.boundaries.above(target.boundary) {
+                self.quote_contract(above, &[Kind::Constraints], &self.why_inherited(target));
+            }
+        }
+    }
+
+    pub fn why_inherited(&self, target: &Target) -> Why {
+        Why::new(format!("inherited by {}", self.name(target.boundary)), 0.95 * target.confidence)
+    }
+
+    pub fn quote_hit(&mut self, hit: &Hit, confidence: f64) {
+        let mut first = *hit.lines.start();
+        if hit.focus >= first + MAX_SOURCE_LINES {
+            first = hit.focus - MAX_SOURCE_LINES / 3;
+        }
+        let why = Why::new(format!("source; {}", rank::matched(&hit.terms)), confidence);
+        self.quote_source(&hit.path, first, *hit.lines.end(), &why);
+    }
+
+    pub fn quote_source(&mut self, path: &str, first: u32, last: u32, why: &Why) {
+        // A picture or an archive can be a target, and has nothing to quote.
+        let Ok(text) = self.project.text(path) else { return };
+        let snippet = Snippet::excerpt(path, &text, first..=last.min(first + MAX_SOURCE_LINES - 1));
+        if !snippet.text.is_empty() && self.quoted.insert(snippet.text.clone()) {
+            let ends: Vec<_> = snippet.text.match_indices("\n\n").map(|(end, _)| end).collect();
+            self.budget.add(explained(snippet, why), ends.into_iter());
+        }
+    }
+
+    /// Adds a derived list about `path`, labelled `acc:<topic>:<path>`. It takes at most `share`
+    /// of the budget.
+    pub fn list(
+        &mut self,
+        (topic, path): (&str, &str),
+        heading: &str,
+        items: &[String],
+        share: f64,
+        why: &Why,
+    ) {
+        let snippet = Snippet::new(format!("acc:{topic}:{}", paths::shown(path)), heading);
+        self.budget.add_list(explained(snippet, why), items, share);
+    }
+
+    pub fn finish(self) -> Retrieval {
+        let mut answer = self.budget.finish().with_warnings(self.warnings);
+        if answer.snippets.is_empty() && answer.warnings.is_empty() {
+            answer.warnings.push("the contracts that govern the task have nothing to show".into());
+        }
+        let mut seen = HashSet::new();
+        answer.warnings.retain(|warning| seen.insert(warning.clone()));
+        answer.warnings.truncate(MAX_WARNINGS);
+        answer.warnings.iter_mut().for_each(shorten);
+        answer.snippets.iter_mut().for_each(|snippet| shorten(&mut snippet.reason));
+        answer
+    }
+}
+
+fn explained(snippet: Snippet, why: &Why) -> Snippet {
+    snippet.because(&why.reason).with_confidence(why.confidence)
+}
+
+fn shorten(note: &mut String) {
+    note.retain(|c| !c.is_control());
+    if note.len() > MAX_NOTE_BYTES {
+        note.replace_range(note.floor_char_boundary(MAX_NOTE_BYTES).., "…");
+    }
+}

@@ -1,0 +1,49 @@
+//! Everything that is known of the project before a query.
+
+use std::cell::OnceCell;
+
+use proagent_sdk::{Project, Result};
+
+use crate::boundaries::{Boundaries, is_contract};
+use crate::cache::{self, Cache};
+use crate::config::Config;
+use crate::graph::Graph;
+use crate::imports;
+use crate::tree::Tree;
+
+pub struct Atlas {
+    pub config: Config,
+    pub tree: Tree,
+    pub boundaries: Boundaries,
+    graph: OnceCell<Graph>,
+}
+
+impl Atlas {
+    pub fn survey(project: &Project) -> Result<Self> {
+        let config = Config::load(project)?;
+        let tree = Tree::new(project.files(&[])?, &config.ignore);
+        let cache = Cache(Some(project.cache()));
+        let stamps = |matters: fn(&str) -> bool| {
+            cache::key(tree.files.iter().filter(|it| matters(&it.path)).map(|it| it.stamp))
+        };
+
+        let contracts = cache::key([cache::key(tree.paths()), stamps(is_contract)]);
+        let boundaries =
+            cache.get_or_build("boundaries", contracts, || Boundaries::read(project, &tree));
+
+        // An edge needs two boundaries. With them nearly every answer uses the graph, and this is
+        // the only time at which it can be kept.
+        let graph = OnceCell::new();
+        if boundaries.all.len() > 1 {
+            let key = cache::key([contracts, stamps(imports::depend_on)]);
+            let build = || Graph::build(project, &tree, &boundaries, cache);
+            graph.get_or_init(|| cache.get_or_build("graph", key, build));
+        }
+        Ok(Self { config, tree, boundaries, graph })
+    }
+
+    /// With one boundary, the first call scans the sources.
+    pub fn graph(&self, project: &Project) -> &Graph {
+        self.graph.get_or_init(|| Graph::build(project, &self.tree, &self.boundaries, Cache(None)))
+    }
+}

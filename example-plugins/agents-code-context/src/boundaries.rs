@@ -1,0 +1,102 @@
+//! The boundaries: the root and each folder with an `AGENTS.md`, with what their contracts declare.
+
+use std::collections::BTreeMap;
+
+use proagent_sdk::Project;
+use serde::{Deserialize, Serialize};
+
+use crate::declared::{self, Declared};
+use crate::document::Document;
+use crate::tree::{FileId, Tree};
+use crate::words::{Analyzer, Vocabulary};
+use crate::{paths, rank};
+
+/// A position in [`Boundaries::all`].
+pub type BoundaryId = usize;
+
+pub const ROOT: BoundaryId = 0;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Boundary {
+    pub path: String,
+    /// Only the root can be without one.
+    pub contract: Option<String>,
+    pub summary: String,
+    pub dependencies: Vec<Declared>,
+    pub owners: Vec<Declared>,
+    pub vocabulary: Vocabulary,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Boundaries {
+    /// In path order.
+    pub all: Vec<Boundary>,
+    /// One for each contract that cannot be read.
+    pub warnings: Vec<String>,
+    /// The boundary of each file in the tree.
+    owners: Vec<BoundaryId>,
+}
+
+pub fn is_contract(path: &str) -> bool {
+    paths::name(path).eq_ignore_ascii_case("agents.md")
+}
+
+impl Boundaries {
+    pub fn read(project: &Project, tree: &Tree) -> Self {
+        let mut contracts = BTreeMap::from([("", None)]);
+        for path in tree.paths().filter(|path| is_contract(path)) {
+            // Of several spellings in one folder, `AGENTS.md` sorts first.
+            contracts.entry(paths::parent(path)).or_default().get_or_insert(path);
+        }
+        let boundary = |(path, contract): (&str, Option<&str>)| Boundary {
+            path: path.into(),
+            contract: contract.map(String::from),
+            ..Boundary::default()
+        };
+        let all = contracts.into_iter().map(boundary).collect();
+        let mut found = Self { all, warnings: Vec::new(), owners: Vec::new() };
+        found.owners = tree.paths().map(|path| found.nearest(paths::parent(path))).collect();
+
+        let mut files = vec![Vec::new(); found.all.len()];
+        tree.paths().zip(&found.owners).for_each(|(path, &owner)| files[owner].push(path));
+        let mut analyzer = Analyzer::new();
+        for (boundary, files) in found.all.iter_mut().zip(files) {
+            let text = boundary.contract.as_ref().map(|path| project.text(path)).transpose();
+            let text = text.inspect_err(|error| found.warnings.push(error.to_string()));
+            let contract = Document::parse("", text.ok().flatten().unwrap_or_default());
+            boundary.summary = contract.summary();
+            boundary.dependencies = declared::dependencies(&contract);
+            boundary.owners = declared::owners(&contract);
+            boundary.vocabulary =
+                rank::vocabulary(&mut analyzer, &boundary.path, &contract, &files);
+        }
+        found
+    }
+
+    /// The boundary at or above `path`, which need not exist.
+    pub fn nearest(&self, path: &str) -> BoundaryId {
+        let at = |path| self.all.binary_search_by(|it| it.path.as_str().cmp(path)).ok();
+        paths::upwards(path).find_map(at).unwrap_or(ROOT)
+    }
+
+    pub fn of_file(&self, file: FileId) -> BoundaryId {
+        self.owners[file]
+    }
+
+    /// The boundaries above one, nearest first.
+    pub fn above(&self, boundary: BoundaryId) -> impl Iterator<Item = BoundaryId> {
+        let parent = |&id: &BoundaryId| {
+            (id != ROOT).then(|| self.nearest(paths::parent(&self.all[id].path)))
+        };
+        std::iter::successors(parent(&boundary), parent)
+    }
+
+    /// The boundaries at or below `path`.
+    pub fn within(&self, path: &str) -> impl Iterator<Item = BoundaryId> {
+        (0..self.all.len()).filter(move |&id| paths::is_within(&self.all[id].path, path))
+    }
+
+    pub fn name(&self, boundary: BoundaryId) -> &str {
+        paths::shown(&self.all[boundary].path)
+    }
+}

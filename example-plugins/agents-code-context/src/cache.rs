@@ -1,0 +1,48 @@
+//! Keeps derived values in `/cache`. A value that is missing, damaged or out of date is built
+//! again, so a failure here costs only time.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// The cache's folder while it may be written, and none afterwards.
+#[derive(Clone, Copy)]
+pub struct Cache<'a>(pub Option<&'a Path>);
+
+impl Cache<'_> {
+    /// `key` must cover everything that `build` depends on.
+    pub fn get_or_build<T: Serialize + DeserializeOwned>(
+        self,
+        name: &str,
+        key: u64,
+        build: impl FnOnce() -> T,
+    ) -> T {
+        self.load(name, key).unwrap_or_else(|| {
+            let value = build();
+            self.store(name, key, &value);
+            value
+        })
+    }
+
+    pub fn load<T: DeserializeOwned>(self, name: &str, key: u64) -> Option<T> {
+        let bytes = fs::read(self.0?.join(name)).ok()?;
+        postcard::from_bytes(bytes.strip_prefix(&key.to_le_bytes())?).ok()
+    }
+
+    pub fn store(self, name: &str, key: u64, value: &impl Serialize) {
+        if let Some(folder) = self.0
+            && let Ok(bytes) = postcard::to_extend(value, key.to_le_bytes().to_vec())
+        {
+            fs::write(folder.join(name), bytes).ok();
+        }
+    }
+}
+
+pub fn key(parts: impl IntoIterator<Item = impl Hash>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    parts.into_iter().for_each(|part| part.hash(&mut hasher));
+    hasher.finish()
+}

@@ -1,0 +1,185 @@
+//! The edges between boundaries, declared or discovered, and the imports between files.
+
+use std::collections::BTreeMap;
+
+use proagent_sdk::Project;
+use serde::{Deserialize, Serialize};
+
+use crate::boundaries::{Boundaries, BoundaryId, ROOT};
+use crate::cache::Cache;
+use crate::imports::{self, Imported, Link, Manifests};
+use crate::paths;
+use crate::tree::Tree;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Edge {
+    pub from: BoundaryId,
+    pub to: BoundaryId,
+    pub is_declared: bool,
+    /// The contract or source file that shows the edge, and the line.
+    pub file: usize,
+    pub line: u32,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Graph {
+    /// At most one for each pair, ordered by `from` and then `to`.
+    pub dependencies: Vec<Edge>,
+    /// From a boundary to one that its contract names as its owner.
+    pub ownership: Vec<Edge>,
+    /// Declared dependencies that name nothing in the project.
+    pub unresolved: Vec<(BoundaryId, String)>,
+    /// In the order of the importing files.
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Dependencies,
+    Dependents,
+}
+
+impl Direction {
+    /// The end that a walk comes from, and the end that it reaches.
+    pub fn orient<T>(self, from: T, to: T) -> (T, T) {
+        if self == Self::Dependencies { (from, to) } else { (to, from) }
+    }
+}
+
+/// How a walk first reached a boundary or a file.
+pub struct Step<'a, T> {
+    pub reached: usize,
+    /// From 1.
+    pub hop: u32,
+    pub by: &'a T,
+}
+
+impl Graph {
+    pub fn build(project: &Project, tree: &Tree, boundaries: &Boundaries, cache: Cache) -> Self {
+        let manifests = Manifests::read(project, tree);
+        let mut graph =
+            Self { links: imports::links(project, tree, &manifests, cache), ..Self::default() };
+        let mut edges = BTreeMap::new();
+        // The first edge for a pair stays, so declared ones go in first.
+        let mut add = |edge: Edge| {
+            if edge.from != edge.to {
+                edges.entry((edge.from, edge.to)).or_insert(edge);
+            }
+        };
+        for (from, boundary) in boundaries.all.iter().enumerate() {
+            let Some(file) = boundary.contract.as_ref().and_then(|it| tree.file(it)) else {
+                continue;
+            };
+            let edge = |to, line| Edge { from, to, is_declared: true, file, line };
+            for declared in &boundary.dependencies {
+                match resolve(&declared.name, &boundary.path, tree, boundaries, &manifests) {
+                    Some(to) => add(edge(to, declared.line)),
+                    None => graph.unresolved.push((from, declared.name.clone())),
+                }
+            }
+            for owner in &boundary.owners {
+                let to = boundaries.nearest(owner.name.trim_start_matches("./"));
+                if to != ROOT && to != from {
+                    graph.ownership.push(edge(to, owner.line));
+                }
+            }
+        }
+
+        // Tests reach into everything. Their imports count only where a boundary has nothing else.
+        let is_test: Vec<bool> = tree.paths().map(paths::is_test).collect();
+        let mut has_source = vec![false; boundaries.all.len()];
+        for (file, path) in tree.paths().enumerate() {
+            has_source[boundaries.of_file(file)] |= !is_test[file] && imports::is_scanned(path);
+        }
+        for link in &graph.links {
+            let from = boundaries.of_file(link.from);
+            let to = match &link.to {
+                Imported::File(file) => boundaries.of_file(*file),
+                Imported::Folder(folder) => boundaries.nearest(folder),
+            };
+            if !is_test[link.from] || from != ROOT && !has_source[from] {
+                add(Edge { from, to, is_declared: false, file: link.from, line: link.line });
+            }
+        }
+        graph.dependencies = edges.into_values().collect();
+        graph
+    }
+
+    /// The boundaries within `hops` of `starts`: nearest first, and then declared first.
+    pub fn walk(&self, starts: &[BoundaryId], way: Direction, hops: u32) -> Vec<Step<'_, Edge>> {
+        let mut edges: Vec<&Edge> = self.dependencies.iter().collect();
+        edges.sort_by_key(|edge| !edge.is_declared);
+        let arrows = edges.into_iter().map(|edge| (way.orient(edge.from, edge.to), edge));
+        breadth_first(&arrows.collect::<Vec<_>>(), starts.iter().copied(), hops)
+    }
+
+    /// The files within `hops` imports of `starts`, nearest first.
+    pub fn walk_files(
+        &self,
+        starts: impl Iterator<Item = usize>,
+        way: Direction,
+        hops: u32,
+    ) -> Vec<Step<'_, Link>> {
+        let arrows = self.links.iter().filter_map(|link| match link.to {
+            Imported::File(to) => Some((way.orient(link.from, to), link)),
+            Imported::Folder(_) => None,
+        });
+        breadth_first(&arrows.collect::<Vec<_>>(), starts, hops)
+    }
+}
+
+fn breadth_first<'a, T>(
+    arrows: &[((usize, usize), &'a T)],
+    starts: impl Iterator<Item = usize>,
+    hops: u32,
+) -> Vec<Step<'a, T>> {
+    let nodes = arrows.iter().map(|((near, far), _)| near.max(far) + 1).max().unwrap_or(0);
+    let mut distance = vec![None; nodes];
+    starts.filter(|&start| start < nodes).for_each(|start| distance[start] = Some(0));
+    let mut steps = Vec::new();
+    for hop in 1..=hops {
+        let before = steps.len();
+        for &((near, far), by) in arrows {
+            if distance[near] == Some(hop - 1) && distance[far].is_none() {
+                distance[far] = Some(hop);
+                steps.push(Step { reached: far, hop, by });
+            }
+        }
+        if steps.len() == before {
+            break;
+        }
+    }
+    steps
+}
+
+/// The boundary that the contract in `folder` means by `name`.
+fn resolve(
+    name: &str,
+    folder: &str,
+    tree: &Tree,
+    boundaries: &Boundaries,
+    manifests: &Manifests,
+) -> Option<BoundaryId> {
+    let bases = match name.split('/').next() {
+        Some("..") => vec![folder],
+        Some(".") => vec![folder, ""],
+        _ => vec!["", folder, paths::parent(folder)],
+    };
+    let candidates: Vec<_> = bases.into_iter().filter_map(|it| paths::join(it, name)).collect();
+    let existing = candidates.iter().find(|path| tree.exists(path)).cloned();
+    let path = existing.or_else(|| manifests.folder_of(name).map(String::from));
+    let path = path.or_else(|| candidates.iter().find_map(|path| tree.spelling(path)));
+    if let Some(path) = path {
+        return Some(boundaries.nearest(&path));
+    }
+    let mut namesakes = boundaries.within("").filter(|&id| {
+        paths::name(&boundaries.all[id].path).eq_ignore_ascii_case(name.trim_end_matches('/'))
+    });
+    if let (Some(only), None) = (namesakes.next(), namesakes.next()) {
+        return Some(only);
+    }
+    // A path that is gone, or generated, still says which boundary is meant. One that merely lies
+    // in a boundary around this one says nothing.
+    let meant = boundaries.nearest(candidates.first()?);
+    (!paths::is_within(folder, &boundaries.all[meant].path)).then_some(meant)
+}

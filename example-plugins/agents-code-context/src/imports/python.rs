@@ -1,0 +1,89 @@
+//! Imports in Python.
+
+use super::lexer::Located;
+use super::lexer::Token::{Mark, Word};
+use super::{Imported, Manifests};
+use crate::paths;
+use crate::tree::Tree;
+
+/// Each dotted name, with its offset. `from a import b` gives `a.b`, since `b` may be a module.
+pub fn scan(tokens: &[Located]) -> Vec<(String, usize)> {
+    let mut found = Vec::new();
+    for (at, (token, _)) in tokens.iter().enumerate() {
+        if !matches!(token, Word("import" | "from"))
+            || !matches!(tokens[..at], [] | [.., (Mark(b'\n' | b';' | b':'), _)])
+        {
+            continue;
+        }
+        let (mut rest, mut base) = (&tokens[at + 1..], String::new());
+        if *token == Word("from") {
+            base = dotted_name(&mut rest);
+            let [(Word("import"), _), names @ ..] = rest else { continue };
+            rest = names;
+            if !base.ends_with('.') {
+                base.push('.');
+            }
+        }
+        let is_wrapped = matches!(rest, [(Mark(b'('), _), ..]);
+        while let [(token, offset), after @ ..] = rest {
+            match token {
+                Word("as") => rest = after.get(1..).unwrap_or_default(),
+                Word(name) if *name != "import" => {
+                    found.push((base.clone() + &dotted_name(&mut rest), *offset));
+                }
+                Mark(b'*') => {
+                    found.push((base.clone() + "*", *offset));
+                    break;
+                }
+                Mark(b',' | b'(') => rest = after,
+                Mark(b'\n') if is_wrapped => rest = after,
+                _ => break,
+            }
+        }
+    }
+    found
+}
+
+fn dotted_name(tokens: &mut &[Located]) -> String {
+    let mut name = String::new();
+    while let [(token, _), rest @ ..] = tokens {
+        match token {
+            Mark(b'.') => name.push('.'),
+            Word(word) if *word != "import" && (name.is_empty() || name.ends_with('.')) => {
+                name.push_str(word);
+            }
+            _ => break,
+        }
+        *tokens = rest;
+    }
+    name
+}
+
+pub fn resolve(name: &str, file: &str, tree: &Tree, manifests: &Manifests) -> Option<Imported> {
+    let path = name.trim_start_matches('.').replace('.', "/");
+    let dots = name.len() - path.len();
+    if dots > 0 {
+        let package = paths::upwards(file).nth(dots)?;
+        let itself = || tree.file(&paths::child(package, "__init__.py")).map(Imported::File);
+        return module(package, &path, tree, 1).or_else(itself);
+    }
+    // Python searches beside a script, but never inside a package.
+    let is_package = |folder: &&str| tree.file(&paths::child(folder, "__init__.py")).is_some();
+    let mut roots = paths::upwards(paths::parent(file)).filter(|folder| !is_package(folder));
+    // A bare folder named like a standard module does not hide it, hence two names at least.
+    let in_root = |root: &str| module(root, &path, tree, 2);
+    let nearby = roots.find_map(|it| in_root(it).or_else(|| in_root(&paths::child(it, "src"))));
+    nearby
+        .or_else(|| in_root(paths::parent(manifests.python_packages.get(name.split('.').next()?)?)))
+}
+
+/// The longest start of `path` that is a module below `root`. A folder without `__init__.py`
+/// counts if `path` spells at least `min_names` names of it.
+fn module(root: &str, path: &str, tree: &Tree, min_names: usize) -> Option<Imported> {
+    paths::upwards(path).filter(|start| !start.is_empty()).find_map(|start| {
+        let stem = paths::child(root, start);
+        let file = tree.with_ending(&stem, &[".py", "/__init__.py", ".pyi"]).map(Imported::File);
+        let is_namespace = || start.split('/').count() >= min_names && tree.is_folder(&stem);
+        file.or_else(|| is_namespace().then(|| Imported::Folder(stem.clone())))
+    })
+}

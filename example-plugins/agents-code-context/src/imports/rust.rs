@@ -1,0 +1,139 @@
+//! Imports in Rust: `use` trees, and paths that are written out where they are used.
+
+use std::collections::HashSet;
+
+use super::lexer::Located;
+use super::lexer::Token::{Mark, Word};
+use super::{Imported, Manifests};
+use crate::paths;
+use crate::tree::Tree;
+
+const CRATE_ROOTS: [&str; 2] = ["lib.rs", "main.rs"];
+
+/// Each path as the file's own module would spell it, with its offset.
+pub fn scan(tokens: &[Located]) -> Vec<(String, usize)> {
+    let mut found = Vec::new();
+    let (mut seen, mut in_scope) = (HashSet::new(), HashSet::from(["std", "core", "alloc"]));
+    // For each open brace, whether it is that of a module.
+    let mut braces: Vec<bool> = Vec::new();
+    let mut at = 0;
+    while at < tokens.len() {
+        let mut trees = Vec::new();
+        let is_use = tokens[at].0 == Word("use");
+        match tokens[at..] {
+            [(Word("mod"), _), (Word(_), _), (Mark(b'{'), _), ..] => {
+                braces.push(true);
+                at += 2;
+            }
+            [(Mark(b'{'), _), ..] => braces.push(false),
+            [(Mark(b'}'), _), ..] => drop(braces.pop()),
+            [(Word("extern"), _), (Word("crate"), _), (Word(name), offset), ..] => {
+                trees.push((vec![name], offset));
+            }
+            [(Word("use"), _), ..] => at += use_tree(&tokens[at + 1..], &mut trees),
+            [(Word(first), offset), (Mark(b':'), _), (Mark(b':'), _), ..] => {
+                let mut names = vec![first];
+                while let [_, (Mark(b':'), _), (Mark(b':'), _), (Word(name), _), ..] = tokens[at..]
+                {
+                    names.push(name);
+                    at += 3;
+                }
+                trees.extend((!in_scope.contains(first)).then_some((names, offset)));
+            }
+            _ => {}
+        }
+        at += 1;
+        for (names, offset) in trees {
+            if is_use && names.len() > 1 {
+                in_scope.extend(names.last());
+            }
+            let depth = braces.iter().filter(|&&is_module| is_module).count();
+            let path = from_file(&names, depth).filter(|path| seen.insert(path.clone()));
+            found.extend(path.map(|path| (path, offset)));
+        }
+    }
+    found
+}
+
+/// Adds the path of each leaf, and returns how many tokens the tree has.
+fn use_tree<'a>(tokens: &[Located<'a>], leaves: &mut Vec<(Vec<&'a str>, usize)>) -> usize {
+    let (mut names, mut groups) = (Vec::new(), Vec::new());
+    let (mut leaf_offset, mut is_renamed) = (None, false);
+    for (length, &(token, offset)) in tokens.iter().enumerate() {
+        match token {
+            Word("as") => is_renamed = true,
+            Word(_) if is_renamed => is_renamed = false,
+            Word(name) => {
+                names.extend((name != "self" || names.is_empty()).then_some(name));
+                leaf_offset = Some(offset);
+            }
+            Mark(b':' | b'*') => {}
+            Mark(b'{') => groups.push(names.len()),
+            _ => {
+                leaves.extend(leaf_offset.take().map(|offset| (names.clone(), offset)));
+                names.truncate(groups.last().copied().unwrap_or(0));
+                if token != Mark(b',') && (token != Mark(b'}') || groups.pop().is_none()) {
+                    return length;
+                }
+            }
+        }
+    }
+    tokens.len()
+}
+
+/// Respells a path from `depth` inline modules down. None if it cannot name another file.
+fn from_file(names: &[&str], depth: usize) -> Option<String> {
+    let ups = names.iter().take_while(|name| **name == "super").count();
+    let names = if ups >= depth { &names[depth..] } else { &names[ups..] };
+    let is_module = |name: &&&str| !name.starts_with(char::is_uppercase);
+    let modules: Vec<_> =
+        names.iter().take_while(is_module).map(|it| it.trim_start_matches('$')).collect();
+    (!matches!(*modules.first()?, "std" | "core" | "alloc")).then(|| modules.join("/"))
+}
+
+pub fn resolve(path: &str, file: &str, tree: &Tree, manifests: &Manifests) -> Option<Imported> {
+    let is_folder_module =
+        paths::name(file) == "mod.rs" || CRATE_ROOTS.contains(&paths::name(file));
+    let own = if is_folder_module { paths::parent(file) } else { file.rsplit_once('.')?.0 };
+    let (first, rest) = path.split_once('/').unwrap_or((path, ""));
+    match first {
+        "crate" => descend(crate_root(file, tree), rest, tree),
+        "self" => descend(own, rest, tree),
+        "super" => {
+            let ups = path.split('/').take_while(|name| *name == "super").count();
+            let rest = path.splitn(ups + 1, '/').nth(ups).unwrap_or("");
+            descend(paths::upwards(own).nth(ups)?, rest, tree)
+        }
+        _ if module_file(&paths::child(own, first), tree).is_some() => descend(own, path, tree),
+        _ => {
+            let folder = manifests.crate_used_by(first, file)?;
+            let found = descend(&paths::child(folder, "src"), rest, tree);
+            found.or_else(|| Some(Imported::Folder(folder.into())))
+        }
+    }
+}
+
+fn crate_root<'a>(file: &'a str, tree: &Tree) -> &'a str {
+    let is_root = |folder: &&str| {
+        matches!(paths::name(folder), "src" | "tests" | "examples" | "benches")
+            && tree.file(&paths::child(paths::parent(folder), "Cargo.toml")).is_some()
+            || tree.with_ending(&paths::child(folder, ""), &CRATE_ROOTS).is_some()
+    };
+    let folders = || paths::upwards(paths::parent(file));
+    let root = folders().find(is_root).or_else(|| folders().find(|it| paths::name(it) == "src"));
+    root.unwrap_or("")
+}
+
+/// The deepest module on `path` below the module `base`, or else `base` itself.
+fn descend(base: &str, path: &str, tree: &Tree) -> Option<Imported> {
+    let below = paths::upwards(path).filter(|start| !start.is_empty()).find_map(|start| {
+        let stem = paths::child(base, start);
+        module_file(&stem, tree).or_else(|| tree.is_folder(&stem).then_some(Imported::Folder(stem)))
+    });
+    let as_crate = || tree.with_ending(&paths::child(base, ""), &CRATE_ROOTS).map(Imported::File);
+    below.or_else(|| module_file(base, tree)).or_else(as_crate)
+}
+
+fn module_file(stem: &str, tree: &Tree) -> Option<Imported> {
+    tree.with_ending(stem, &[".rs", "/mod.rs"]).map(Imported::File)
+}

@@ -1,0 +1,51 @@
+//! Finds the part of the project that a task is about, and answers with the `AGENTS.md` contracts
+//! that govern it and its neighbours. It reads the annotations of Agent Code Context (ACC).
+//!
+//! `discover` builds an [`Atlas`] of the project. `retrieve` turns the query into targets
+//! ([`focus`]) and writes one of the [`answers`] about them.
+
+mod annex;
+mod answers;
+mod atlas;
+mod boundaries;
+mod cache;
+mod config;
+mod declared;
+mod document;
+mod focus;
+mod graph;
+mod ignore;
+mod imports;
+mod mentions;
+mod paths;
+mod rank;
+mod tree;
+mod words;
+
+use proagent_sdk::{Framework, Info, Project, Query, Result, Retrieval};
+
+use answers::CAPABILITIES;
+use atlas::Atlas;
+
+struct AgentsCodeContext(Atlas);
+
+impl Framework for AgentsCodeContext {
+    fn describe() -> Info {
+        let description = "the AGENTS.md contracts, dependencies and impact that bear on a task";
+        Info::new("agents-code-context", "1.0.0", description)
+            .with_capabilities(CAPABILITIES.map(|capability| capability.name))
+    }
+
+    fn discover(project: &Project) -> Result<Self> {
+        Atlas::survey(project).map(Self)
+    }
+
+    fn retrieve(&mut self, project: &Project, query: &Query) -> Result<Retrieval> {
+        answers::answer(project, &self.0, query)
+    }
+}
+
+proagent_sdk::export!(AgentsCodeContext);
+
+#[cfg(test)]
+mod tests;

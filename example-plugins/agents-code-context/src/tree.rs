@@ -1,0 +1,78 @@
+//! The files that count, in path order, and ways to look them up.
+
+use std::ops::Range;
+
+use proagent_sdk::File;
+
+use crate::ignore::Ignore;
+use crate::paths;
+
+/// A position in [`Tree::files`].
+pub type FileId = usize;
+
+pub struct Tree {
+    pub files: Vec<File>,
+}
+
+impl Tree {
+    /// `listed` must be in path order. Folders outside the project are left out.
+    pub fn new(mut listed: Vec<File>, ignore: &Ignore) -> Self {
+        let exists = |path: &str| listed.binary_search_by(|it| it.path.as_str().cmp(path)).is_ok();
+        let mut kept = Vec::with_capacity(listed.len());
+        for files in listed.chunk_by(|a, b| paths::parent(&a.path) == paths::parent(&b.path)) {
+            let folder = paths::parent(&files[0].path);
+            let counts = !folder.starts_with('/') && !ignore.hides_folder(folder, exists);
+            kept.extend(files.iter().map(|file| counts && !ignore.hides_file(&file.path)));
+        }
+        let mut kept = kept.into_iter();
+        listed.retain(|_| kept.next() == Some(true));
+        Self { files: listed }
+    }
+
+    pub fn path(&self, file: FileId) -> &str {
+        &self.files[file].path
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.path.as_str())
+    }
+
+    pub fn file(&self, path: &str) -> Option<FileId> {
+        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
+    }
+
+    pub fn is_folder(&self, path: &str) -> bool {
+        !self.below(path).is_empty()
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        self.file(path).is_some() || self.is_folder(path)
+    }
+
+    /// The file at `path`, or every file below it.
+    pub fn at(&self, path: &str) -> Range<FileId> {
+        self.file(path).map_or_else(|| self.below(path), |file| file..file + 1)
+    }
+
+    /// The file that is `stem` and the earliest of `endings`.
+    pub fn with_ending(&self, stem: &str, endings: &[&str]) -> Option<FileId> {
+        endings.iter().find_map(|ending| self.file(&[stem, ending].concat()))
+    }
+
+    /// The real spelling of a file or folder that is given in any letter case.
+    pub fn spelling(&self, path: &str) -> Option<String> {
+        if self.exists(path) {
+            return Some(path.into());
+        }
+        self.paths().find_map(|known| {
+            let start = known.get(..path.len()).filter(|it| it.eq_ignore_ascii_case(path))?;
+            paths::is_within(known, start).then(|| start.into())
+        })
+    }
+
+    fn below(&self, folder: &str) -> Range<FileId> {
+        let prefix = paths::child(folder, "");
+        let start = self.files.partition_point(|file| file.path < prefix);
+        start..start + self.files[start..].partition_point(|file| file.path.starts_with(&prefix))
+    }
+}
