@@ -23,11 +23,7 @@ impl Atlas {
         let config = Config::load(project)?;
         let tree = Tree::new(project.files(&[])?, &config.ignore);
         let cache = Cache(Some(project.cache()));
-        let stamps = |matters: fn(&str) -> bool| {
-            cache::key(tree.files.iter().filter(|it| matters(&it.path)).map(|it| it.stamp))
-        };
-
-        let contracts = cache::key([cache::key(tree.paths()), stamps(is_contract)]);
+        let contracts = cache::key([cache::key(tree.paths()), tree.stamp(is_contract)]);
         let boundaries =
             cache.get_or_build("boundaries", contracts, || Boundaries::read(project, &tree));
 
@@ -35,7 +31,7 @@ impl Atlas {
         // the only time at which it can be kept.
         let graph = OnceCell::new();
         if boundaries.all.len() > 1 {
-            let key = cache::key([contracts, stamps(imports::depend_on)]);
+            let key = cache::key([contracts, tree.stamp(imports::depend_on)]);
             let build = || Graph::build(project, &tree, &boundaries, cache);
             graph.get_or_init(|| cache.get_or_build("graph", key, build));
         }

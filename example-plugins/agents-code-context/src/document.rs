@@ -73,7 +73,7 @@ impl Document {
                         (0, Tag::HtmlBlock) if source.starts_with("<!--") => {}
                         (0, Tag::List(_) | Tag::Table(_)) => {}
                         (0, Tag::Paragraph) | (1, Tag::Item) => outline.prose(block),
-                        (0, _) | (1, Tag::TableHead | Tag::TableRow) => outline.block(block.end),
+                        (0, _) | (1, Tag::TableRow) => outline.block(block.end),
                         _ => {}
                     }
                     depth += 1;

@@ -50,16 +50,17 @@ pub fn shown(path: &str) -> &str {
 pub fn is_test(path: &str) -> bool {
     let is_for_tests = |name| matches!(name, "test" | "tests" | "__test__" | "__tests__");
     parent(path).split('/').any(is_for_tests)
-        || is_for_tests(stem(path))
+        || is_for_tests(stem(path)) && name(path) != "test.py"
         || subject(path) != stem(path)
 }
 
 /// A file's name without its extension or the marks of a test: `cart` for `cart.test.ts`.
 pub fn subject(path: &str) -> &str {
     let stem = stem(path);
-    let marks = [".test", ".spec", "_test", "_tests", "_spec", "-test", "Test", "Tests"];
+    let marks = [".test", ".spec", "_test", "_tests", "-test", "Test", "Tests"];
     let unmarked = marks.iter().find_map(|mark| stem.strip_suffix(mark));
-    unmarked.or(stem.strip_prefix("test_")).unwrap_or(stem)
+    let in_ruby = stem.strip_suffix("_spec").filter(|_| extension(path) == "rb");
+    unmarked.or(in_ruby).or(stem.strip_prefix("test_")).unwrap_or(stem)
 }
 
 fn stem(path: &str) -> &str {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use proagent_sdk::File;
 
 use crate::ignore::Ignore;
-use crate::paths;
+use crate::{cache, paths};
 
 /// A position in [`Tree::files`].
 pub type FileId = usize;
@@ -37,12 +37,17 @@ impl Tree {
         self.files.iter().map(|file| file.path.as_str())
     }
 
+    /// A token that changes when a file that `matters` does.
+    pub fn stamp(&self, matters: fn(&str) -> bool) -> u64 {
+        cache::key(self.files.iter().filter(|file| matters(&file.path)).map(|file| file.stamp))
+    }
+
     pub fn file(&self, path: &str) -> Option<FileId> {
         self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
-        !self.below(path).is_empty()
+        self.first_starting_with(&paths::child(path, "")).is_some()
     }
 
     pub fn exists(&self, path: &str) -> bool {
@@ -56,6 +61,8 @@ impl Tree {
 
     /// The file that is `stem` and the earliest of `endings`.
     pub fn with_ending(&self, stem: &str, endings: &[&str]) -> Option<FileId> {
+        // Most stems begin no path at all, and one search shows that.
+        self.first_starting_with(stem)?;
         endings.iter().find_map(|ending| self.file(&[stem, ending].concat()))
     }
 
@@ -70,9 +77,14 @@ impl Tree {
         })
     }
 
+    pub fn first_starting_with(&self, prefix: &str) -> Option<FileId> {
+        let first = self.files.partition_point(|file| file.path.as_str() < prefix);
+        self.files.get(first)?.path.starts_with(prefix).then_some(first)
+    }
+
     fn below(&self, folder: &str) -> Range<FileId> {
         let prefix = paths::child(folder, "");
-        let start = self.files.partition_point(|file| file.path < prefix);
+        let Some(start) = self.first_starting_with(&prefix) else { return 0..0 };
         start..start + self.files[start..].partition_point(|file| file.path.starts_with(&prefix))
     }
 }

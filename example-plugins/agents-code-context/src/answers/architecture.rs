@@ -6,7 +6,7 @@ use crate::boundaries::{BoundaryId, ROOT};
 use crate::document::Kind;
 use crate::focus::Target;
 use crate::graph::Edge;
-use crate::paths;
+use crate::{paths, rank};
 
 pub fn write(reply: &mut Reply, targets: &[Target]) {
     let (boundaries, graph) = (&reply.atlas.boundaries, reply.graph());
@@ -19,7 +19,7 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
     };
     let items: Vec<_> = shown.iter().map(purpose).collect();
     let why = Why::new("the root and each folder with a contract", 0.95);
-    reply.list(("architecture", subject), "Boundaries:", &items, 0.5, &why);
+    reply.list("architecture", subject, "Boundaries:", &items, &why.up_to(0.5));
 
     let (declared, discovered): (Vec<_>, Vec<_>) =
         graph.dependencies.iter().partition(|it| it.is_declared);
@@ -34,7 +34,7 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
     ];
     for (heading, edges, why) in lists {
         let items: Vec<_> = shown.iter().filter_map(|&from| arrows(reply, from, &edges)).collect();
-        reply.list(("architecture", subject), heading, &items, 0.25, &why);
+        reply.list("architecture", subject, heading, &items, &why.up_to(0.4));
     }
     edges::warn_of_unresolved(reply, &shown, |name| name.contains('/'));
 
@@ -61,9 +61,9 @@ fn in_order_of_interest(reply: &Reply, targets: &[Target]) -> Vec<BoundaryId> {
         targets.is_empty() || targets.iter().any(holds)
     };
     let mut shown: Vec<_> = boundaries.within("").filter(is_wanted).collect();
-    let ranked = crate::rank::boundaries(reply.atlas, &reply.focus.keywords, &[]);
-    let rank = |id| ranked.iter().position(|it| it.boundary == id).unwrap_or(usize::MAX);
-    shown.sort_by_cached_key(|&id| (id != ROOT, rank(id)));
+    let ranked = rank::boundaries(reply.atlas, &reply.focus.keywords, &[]);
+    let place = |id| ranked.iter().position(|it| it.boundary == id).unwrap_or(usize::MAX);
+    shown.sort_by_cached_key(|&id| (id != ROOT, place(id)));
     shown
 }
 

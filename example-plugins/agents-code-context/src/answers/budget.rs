@@ -5,6 +5,8 @@ use proagent_sdk::{Retrieval, Snippet};
 /// Smaller snippets may follow one that did not fit. After this many, the search for one ends.
 const MAX_MISSES: usize = 8;
 
+const MIN_SHARE_BYTES: usize = 400;
+
 pub struct Budget {
     answer: Retrieval,
     total: usize,
@@ -25,14 +27,18 @@ impl Budget {
         self.misses >= MAX_MISSES
     }
 
-    /// Adds as much of `snippet` as fits. `ends` are the rising lengths that it may be cut to.
-    pub fn add(&mut self, mut snippet: Snippet, ends: impl Iterator<Item = usize>) {
+    /// Adds as much of `snippet` as fits in `share` of the whole budget. `ends` are the rising
+    /// lengths that it may be cut to.
+    pub fn add(&mut self, mut snippet: Snippet, ends: &[usize], share: f64) {
         if self.is_spent() {
             return;
         }
-        if snippet.text.len() > self.left {
+        let room = self.room(share, ends.first().copied().unwrap_or(0));
+        if snippet.text.len() > room {
             self.answer.truncated = true;
-            let Some(end) = ends.take_while(|&end| end <= self.left).last() else {
+            // A line that introduces a list says nothing without it.
+            let is_good = |&&end: &&usize| end <= room && !snippet.text[..end].ends_with(':');
+            let Some(&end) = ends.iter().rfind(is_good) else {
                 self.misses += 1;
                 return;
             };
@@ -54,9 +60,9 @@ impl Budget {
             0 => String::new(),
             count => format!("\n… and {count} more"),
         };
-        // Even a small share shows one item.
         let least = heading.text.len() + 1 + first.len() + more(1).len();
-        let room = ((self.total as f64 * share) as usize).min(self.left).max(least);
+        // If even that is too much, `add` refuses it.
+        let room = self.room(share, least).max(least);
         let mut shown = 0;
         for item in items {
             if heading.text.len() + 1 + item.len() + more(shown + 1).len() > room {
@@ -67,7 +73,12 @@ impl Budget {
             shown += 1;
         }
         heading.text += &more(shown);
-        self.add(heading, std::iter::empty());
+        self.add(heading, &[], 1.0);
+    }
+
+    /// Even a small share has room for a short list or section, and for `least`, while they are left.
+    fn room(&self, share: f64, least: usize) -> usize {
+        ((self.total as f64 * share) as usize).max(MIN_SHARE_BYTES).max(least).min(self.left)
     }
 
     pub fn finish(self) -> Retrieval {

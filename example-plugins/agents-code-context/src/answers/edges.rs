@@ -5,7 +5,7 @@ use crate::boundaries::BoundaryId;
 use crate::document::Kind;
 use crate::focus::Target;
 use crate::graph::{Direction, Edge, Step};
-use crate::imports::Imported;
+use crate::imports::{Imported, Link};
 use crate::paths;
 
 pub const WHAT_A_CALLER_NEEDS: [Kind; 4] =
@@ -16,6 +16,9 @@ pub const TRUST_IN_IMPORTS: f64 = 0.7;
 
 /// An answer has up to four lists, and contracts after them.
 pub const SHARE_OF_A_LIST: f64 = 0.25;
+
+/// One long contract must not crowd out those of the other neighbours.
+const SHARE_OF_A_NEIGHBOUR: f64 = 0.1;
 
 pub fn write_dependencies(reply: &mut Reply, targets: &[Target]) {
     let (way, hops) = (Direction::Dependencies, reply.depth().max(1));
@@ -36,7 +39,7 @@ pub fn write_relationships(reply: &mut Reply, targets: &[Target]) {
         let why = Why::new(&target.reason, target.confidence);
         let heading = format!("Other relationships of {}:", reply.name(target.boundary));
         let items = structure(reply, target.boundary);
-        reply.list(("relationships", &target.path), &heading, &items, SHARE_OF_A_LIST, &why);
+        reply.list("relationships", &target.path, &heading, &items, &why.up_to(SHARE_OF_A_LIST));
         warn_of_unresolved(reply, &[target.boundary], |_| true);
     }
     for (target, way, steps) in walks {
@@ -97,11 +100,11 @@ pub fn list_both_levels<'a>(
         let none = ["- none in the project, declared or imported".into()];
         let why = Why::new(&target.reason, TRUST_IN_IMPORTS * target.confidence);
         reply.list(
-            (&noun(way).to_lowercase(), &target.path),
+            &noun(way).to_lowercase(),
+            &target.path,
             &heading,
             &none,
-            SHARE_OF_A_LIST,
-            &why,
+            &why.up_to(SHARE_OF_A_LIST),
         );
     }
     steps
@@ -110,7 +113,7 @@ pub fn list_both_levels<'a>(
 /// Returns whether there are any.
 fn list_files(reply: &mut Reply, target: &Target, way: Direction, hops: u32) -> bool {
     let (tree, graph) = (&reply.atlas.tree, reply.graph());
-    let path_of = |imported: &'_ Imported| match imported {
+    let path_of = |imported: &Imported| match imported {
         Imported::File(file) => tree.path(*file).to_owned(),
         Imported::Folder(folder) => paths::shown(folder).to_owned(),
     };
@@ -119,7 +122,7 @@ fn list_files(reply: &mut Reply, target: &Target, way: Direction, hops: u32) -> 
     let steps = steps
         .iter()
         .filter(|step| way == Direction::Dependencies || !paths::is_test(tree.path(step.reached)));
-    let item = |step: &Step<crate::imports::Link>| {
+    let item = |step: &Step<Link>| {
         let (from, link) = (tree.path(step.by.from), step.by);
         format!("- {from}:{} -> {} (hop {})", link.line, path_of(&link.to), step.hop)
     };
@@ -129,7 +132,7 @@ fn list_files(reply: &mut Reply, target: &Target, way: Direction, hops: u32) -> 
         Direction::Dependents => ("importers", format!("Files that import {}:", target.path)),
     };
     let why = Why::new(format!("imports; {}", target.reason), TRUST_IN_IMPORTS * target.confidence);
-    reply.list((topic, &target.path), &heading, &items, SHARE_OF_A_LIST, &why);
+    reply.list(topic, &target.path, &heading, &items, &why.up_to(SHARE_OF_A_LIST));
     !items.is_empty()
 }
 
@@ -151,7 +154,7 @@ pub fn list_steps(
         let heading = format!("{} of {}, {origin}:", noun(way), paths::shown(subject));
         let reason = format!("{origin} edges; {}", target.reason);
         let why = Why::new(reason, trust(is_declared) * target.confidence);
-        reply.list((&noun(way).to_lowercase(), subject), &heading, &items, share, &why);
+        reply.list(&noun(way).to_lowercase(), subject, &heading, &items, &why.up_to(share));
     }
 }
 
@@ -170,7 +173,8 @@ pub fn quote_steps(
                 Direction::Dependents => format!("it depends on {}", reply.name(by.to)),
             };
             let confidence = target.confidence * trust(by.is_declared) * 0.8f64.powi(*hop as i32);
-            reply.quote_contract(*reached, &[kind], &Why::new(reason, confidence));
+            let why = Why::new(reason, confidence).up_to(SHARE_OF_A_NEIGHBOUR);
+            reply.quote_contract(*reached, &[kind], &why);
         }
     }
 }

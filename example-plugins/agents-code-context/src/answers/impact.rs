@@ -30,7 +30,7 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
             tests.iter().map(|&it| format!("- {}", reply.atlas.tree.path(it))).collect();
         let heading = format!("Tests that a change to {} can affect:", paths::shown(&target.path));
         let why = Why::new("by name, import or boundary", TRUST_IN_IMPORTS * target.confidence);
-        reply.list(("tests", &target.path), &heading, &items, SHARE_OF_A_LIST / 2.0, &why);
+        reply.list("tests", &target.path, &heading, &items, &why.up_to(SHARE_OF_A_LIST / 2.0));
     }
     reply.quote_constraints(targets);
     for (target, steps) in targets.iter().zip(&walks) {

@@ -11,7 +11,7 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
     for target in targets {
         let (heading, facts) = (format!("{}:", paths::shown(&target.path)), facts(reply, target));
         let why = Why::new(&target.reason, target.confidence);
-        reply.list(("lookup", &target.path), &heading, &facts, 0.5, &why);
+        reply.list("lookup", &target.path, &heading, &facts, &why.up_to(0.5));
     }
     for target in targets {
         let Some(contract) = reply.contract(target.boundary) else { continue };

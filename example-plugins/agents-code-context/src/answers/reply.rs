@@ -33,15 +33,21 @@ pub struct Reply<'a> {
     quoted: HashSet<String>,
 }
 
-/// Why a snippet is in the answer.
+/// Why a snippet is in the answer, and how much that is worth.
 pub struct Why {
-    pub reason: String,
+    reason: String,
     pub confidence: f64,
+    /// The most of the budget that one snippet may take.
+    share: f64,
 }
 
 impl Why {
     pub fn new(reason: impl Into<String>, confidence: f64) -> Self {
-        Self { reason: reason.into(), confidence }
+        Self { reason: reason.into(), confidence, share: 1.0 }
+    }
+
+    pub fn up_to(self, share: f64) -> Self {
+        Self { share, ..self }
     }
 }
 
@@ -101,7 +107,8 @@ impl<'a> Reply<'a> {
         let mut snippet = explained(Snippet::new(&document.path, text), why);
         let line = document.line_of(start);
         snippet.lines = Some(line..=line);
-        self.budget.add(snippet, section.block_ends.iter().map(|end| end - start));
+        let ends: Vec<_> = section.block_ends.iter().map(|end| end - start).collect();
+        self.budget.add(snippet, &ends, why.share);
     }
 
     /// Quotes a contract's sections of each kind in turn.
@@ -153,22 +160,14 @@ impl<'a> Reply<'a> {
         let snippet = Snippet::excerpt(path, &text, first..=last.min(first + MAX_SOURCE_LINES - 1));
         if !snippet.text.is_empty() && self.quoted.insert(snippet.text.clone()) {
             let ends: Vec<_> = snippet.text.match_indices("\n\n").map(|(end, _)| end).collect();
-            self.budget.add(explained(snippet, why), ends.into_iter());
+            self.budget.add(explained(snippet, why), &ends, why.share);
         }
     }
 
-    /// Adds a derived list about `path`, labelled `acc:<topic>:<path>`. It takes at most `share`
-    /// of the budget.
-    pub fn list(
-        &mut self,
-        (topic, path): (&str, &str),
-        heading: &str,
-        items: &[String],
-        share: f64,
-        why: &Why,
-    ) {
+    /// Adds a derived list about `path`, labelled `acc:<topic>:<path>`.
+    pub fn list(&mut self, topic: &str, path: &str, heading: &str, items: &[String], why: &Why) {
         let snippet = Snippet::new(format!("acc:{topic}:{}", paths::shown(path)), heading);
-        self.budget.add_list(explained(snippet, why), items, share);
+        self.budget.add_list(explained(snippet, why), items, why.share);
     }
 
     pub fn finish(self) -> Retrieval {

@@ -1,6 +1,7 @@
 //! Finds the imports of JavaScript, TypeScript, Python and Rust files, and what they lead to.
 //!
-//! Scanning depends on one file alone, so it is kept by stamp. Resolving depends on the whole tree.
+//! An edited file is scanned and resolved alone. A new file or manifest can change what any import
+//! leads to, so then all are resolved again, from the scans that were kept.
 
 mod javascript;
 mod lexer;
@@ -8,9 +9,9 @@ mod manifests;
 mod python;
 mod rust;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use proagent_sdk::Project;
+use proagent_sdk::{File, Project};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::{self, Cache};
@@ -53,41 +54,61 @@ pub fn is_scanned(path: &str) -> bool {
     language(path).is_some()
 }
 
-/// Whether a change to this file's contents can change the links.
-pub fn depend_on(path: &str) -> bool {
-    is_scanned(path) || matches!(paths::extension(path), "json" | "toml")
-}
-
 /// Every import that leads to something in the project, once for each pair.
 pub fn links(project: &Project, tree: &Tree, manifests: &Manifests, cache: Cache) -> Vec<Link> {
-    let kept: Vec<(u64, Vec<Import>)> = cache.load("imports", 0).unwrap_or_default();
-    let mut kept: HashMap<_, _> = kept.into_iter().collect();
-    let (mut scans, mut links) = (Vec::new(), Vec::new());
-    for (from, file) in tree.files.iter().enumerate() {
+    let read = |file: &File| {
         let language = language(&file.path).filter(|_| file.size <= MAX_SOURCE_BYTES);
-        let Some(language) = language else { continue };
-        let key = cache::key([(&file.path, file.stamp)]);
-        let imports = kept
-            .remove(&key)
-            .unwrap_or_else(|| scan(language, &project.text(&file.path).unwrap_or_default()));
-
-        let resolve = match language {
-            Language::JavaScript => javascript::resolve,
-            Language::Python => python::resolve,
-            Language::Rust => rust::resolve,
-        };
-        let link = |import: &Import| {
-            let to = resolve(&import.name, &file.path, tree, manifests)?;
-            (to != Imported::File(from)).then_some(Link { from, to, line: import.line })
-        };
-        let mut found: Vec<Link> = imports.iter().filter_map(link).collect();
-        found.sort_by(|a, b| a.to.cmp(&b.to));
-        found.dedup_by(|a, b| a.to == b.to);
-        links.append(&mut found);
-        scans.push((key, imports));
+        language.map_or(Vec::new(), |it| scan(it, &project.text(&file.path).unwrap_or_default()))
+    };
+    let layout = cache::key([cache::key(tree.paths()), tree.stamp(may_be_manifest)]);
+    let mut by_file: Vec<(u64, Vec<Link>)> = cache.load("links", layout).unwrap_or_default();
+    if by_file.len() == tree.files.len() {
+        for (from, (file, kept)) in tree.files.iter().zip(&mut by_file).enumerate() {
+            if kept.0 != file.stamp {
+                *kept = (file.stamp, resolve(from, &read(file), tree, manifests));
+            }
+        }
+    } else {
+        let kept: Vec<(u64, Vec<Import>)> = cache.load("imports", 0).unwrap_or_default();
+        let (mut kept, mut scans) = (HashMap::<_, _>::from_iter(kept), Vec::new());
+        by_file.clear();
+        for (from, file) in tree.files.iter().enumerate() {
+            let key = cache::key([(&file.path, file.stamp)]);
+            let imports = kept.remove(&key).unwrap_or_else(|| read(file));
+            by_file.push((file.stamp, resolve(from, &imports, tree, manifests)));
+            scans.push((key, imports));
+        }
+        cache.store("imports", 0, &scans);
     }
-    cache.store("imports", 0, &scans);
-    links
+    cache.store("links", layout, &by_file);
+    by_file.into_iter().flat_map(|(_, links)| links).collect()
+}
+
+/// Whether a change to this file's contents can change the links.
+pub fn depend_on(path: &str) -> bool {
+    is_scanned(path) || may_be_manifest(path)
+}
+
+/// A `tsconfig.json` can extend a file of any name.
+fn may_be_manifest(path: &str) -> bool {
+    path.ends_with(".json") || path.ends_with("Cargo.toml")
+}
+
+fn resolve(from: FileId, imports: &[Import], tree: &Tree, manifests: &Manifests) -> Vec<Link> {
+    let resolve = match language(tree.path(from)) {
+        Some(Language::JavaScript) => javascript::resolve,
+        Some(Language::Python) => python::resolve,
+        Some(Language::Rust) => rust::resolve,
+        None => return Vec::new(),
+    };
+    let mut first_lines = BTreeMap::new();
+    for import in imports {
+        if let Some(to) = resolve(&import.name, tree.path(from), tree, manifests) {
+            first_lines.entry(to).or_insert(import.line);
+        }
+    }
+    first_lines.remove(&Imported::File(from));
+    first_lines.into_iter().map(|(to, line)| Link { from, to, line }).collect()
 }
 
 fn language(path: &str) -> Option<Language> {
@@ -101,12 +122,12 @@ fn language(path: &str) -> Option<Language> {
 
 fn scan(language: Language, source: &str) -> Vec<Import> {
     let tokens = lexer::tokens(source, language);
-    let mut found = match language {
+    let found = match language {
         Language::JavaScript => javascript::scan(&tokens),
         Language::Python => python::scan(&tokens),
         Language::Rust => rust::scan(&tokens),
     };
-    found.sort_by_key(|(_, offset)| *offset);
+    // The offsets rise.
     let (mut line, mut counted) = (1, 0);
     let with_line = |(name, offset): (String, usize)| {
         line += source.as_bytes()[counted..offset].iter().filter(|&&it| it == b'\n').count() as u32;

@@ -80,8 +80,11 @@ pub fn resolve(name: &str, file: &str, tree: &Tree, manifests: &Manifests) -> Op
 /// The longest start of `path` that is a module below `root`. A folder without `__init__.py`
 /// counts if `path` spells at least `min_names` names of it.
 fn module(root: &str, path: &str, tree: &Tree, min_names: usize) -> Option<Imported> {
+    // Most imports are of libraries, and one search shows that.
+    tree.first_starting_with(&paths::child(root, path.split('/').next()?))?;
     paths::upwards(path).filter(|start| !start.is_empty()).find_map(|start| {
         let stem = paths::child(root, start);
+        tree.first_starting_with(&stem)?;
         let file = tree.with_ending(&stem, &[".py", "/__init__.py", ".pyi"]).map(Imported::File);
         let is_namespace = || start.split('/').count() >= min_names && tree.is_folder(&stem);
         file.or_else(|| is_namespace().then(|| Imported::Folder(stem.clone())))
