@@ -1,6 +1,6 @@
 //! Finds ACC's files other than contracts: its configuration, standards, skills and memory.
 //!
-//! Git often ignores these, which keeps them out of the host's listing, so folders are read directly.
+//! Git often ignores these, which keeps them out of the host's listing, so `std::fs` finds them.
 
 use std::fs;
 

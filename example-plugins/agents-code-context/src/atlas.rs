@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use proagent_sdk::{Project, Result};
 
-use crate::boundaries::{Boundaries, is_contract};
+use crate::boundaries::{self, Boundaries};
 use crate::cache::{self, Cache};
 use crate::config::Config;
 use crate::graph::Graph;
@@ -23,15 +23,17 @@ impl Atlas {
         let config = Config::load(project)?;
         let tree = Tree::new(project.files(&[])?, &config.ignore);
         let cache = Cache(Some(project.cache()));
-        let contracts = cache::key([cache::key(tree.paths()), tree.stamp(is_contract)]);
+        let contracts = boundaries::contracts(project, &tree);
+        let stamps = contracts.iter().map(|(folder, &file)| (folder, file, tree.files[file].stamp));
+        let key = cache::key([cache::key(tree.paths()), cache::key(stamps)]);
         let boundaries =
-            cache.get_or_build("boundaries", contracts, || Boundaries::read(project, &tree));
+            cache.get_or_build("boundaries", key, || Boundaries::read(project, &tree, &contracts));
 
         // An edge needs two boundaries. With them nearly every answer uses the graph, and this is
         // the only time at which it can be kept.
         let graph = OnceCell::new();
         if boundaries.all.len() > 1 {
-            let key = cache::key([contracts, tree.stamp(imports::depend_on)]);
+            let key = cache::key([key, tree.stamp(imports::depend_on)]);
             let build = || Graph::build(project, &tree, &boundaries, cache);
             graph.get_or_init(|| cache.get_or_build("graph", key, build));
         }

@@ -1,6 +1,7 @@
 //! The boundaries: the root and each folder with an `AGENTS.md`, with what their contracts declare.
 
 use std::collections::BTreeMap;
+use std::fs;
 
 use proagent_sdk::Project;
 use serde::{Deserialize, Serialize};
@@ -41,19 +42,35 @@ pub fn is_contract(path: &str) -> bool {
     paths::name(path).eq_ignore_ascii_case("agents.md")
 }
 
-impl Boundaries {
-    pub fn read(project: &Project, tree: &Tree) -> Self {
-        let mut contracts = BTreeMap::from([("", None)]);
-        for path in tree.paths().filter(|path| is_contract(path)) {
+/// The contract of each folder that has one.
+pub fn contracts<'a>(project: &Project, tree: &'a Tree) -> BTreeMap<&'a str, FileId> {
+    let (mut contracts, mut may_have_link) = (BTreeMap::new(), vec![""]);
+    for (file, path) in tree.paths().enumerate() {
+        if is_contract(path) {
             // Of several spellings in one folder, `AGENTS.md` sorts first.
-            contracts.entry(paths::parent(path)).or_default().get_or_insert(path);
+            contracts.entry(paths::parent(path)).or_insert(file);
+        } else if paths::name(path) == "CLAUDE.md" {
+            may_have_link.push(paths::parent(path));
         }
-        let boundary = |(path, contract): (&str, Option<&str>)| Boundary {
+    }
+    // Links are not listed, so they are looked for where projects tend to have them.
+    for folder in may_have_link {
+        let target = fs::read_link(project.roots()[0].join(folder).join("AGENTS.md")).ok();
+        let linked = target.and_then(|it| tree.file(&paths::join(folder, it.to_str()?)?));
+        contracts.extend(linked.map(|file| (folder, file)));
+    }
+    contracts
+}
+
+impl Boundaries {
+    pub fn read(project: &Project, tree: &Tree, contracts: &BTreeMap<&str, FileId>) -> Self {
+        let boundary = |(&path, &contract): (&&str, &FileId)| Boundary {
             path: path.into(),
-            contract: contract.map(String::from),
+            contract: Some(tree.path(contract).into()),
             ..Boundary::default()
         };
-        let all = contracts.into_iter().map(boundary).collect();
+        let bare_root = (!contracts.contains_key("")).then(Boundary::default);
+        let all = bare_root.into_iter().chain(contracts.iter().map(boundary)).collect();
         let mut found = Self { all, warnings: Vec::new(), owners: Vec::new() };
         found.owners = tree.paths().map(|path| found.nearest(paths::parent(path))).collect();
 
@@ -77,6 +94,10 @@ impl Boundaries {
     pub fn nearest(&self, path: &str) -> BoundaryId {
         let at = |path| self.all.binary_search_by(|it| it.path.as_str().cmp(path)).ok();
         paths::upwards(path).find_map(at).unwrap_or(ROOT)
+    }
+
+    pub fn has_contract(&self, path: &str) -> bool {
+        self.all.iter().any(|boundary| boundary.contract.as_deref() == Some(path))
     }
 
     pub fn of_file(&self, file: FileId) -> BoundaryId {

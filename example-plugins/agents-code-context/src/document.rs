@@ -161,7 +161,8 @@ impl Outline {
         section.kind = match known {
             Some(kind) => kind,
             None if states_rules || !self.constraints_above.is_empty() => Kind::Constraints,
-            None if has_any(PURPOSE_WORDS) => Kind::Purpose,
+            // Further down, an overview is of one topic.
+            None if level <= 2 && has_any(PURPOSE_WORDS) => Kind::Purpose,
             None => Kind::Other,
         };
         // A title such as "Project rules" does not make the whole file one section.

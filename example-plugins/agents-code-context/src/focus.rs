@@ -59,7 +59,10 @@ impl<'a> Focus<'a> {
         let search = || {
             let found = self.project.search(&self.query.task, &self.query.scopes, SEARCHED_FILES);
             let mut hits = found.map_err(|error| format!("cannot search the sources: {error}"))?;
-            hits.retain(|hit| !is_contract(&hit.path) && self.atlas.tree.file(&hit.path).is_some());
+            let Atlas { tree, boundaries, .. } = self.atlas;
+            hits.retain(|hit| {
+                tree.file(&hit.path).is_some() && !boundaries.has_contract(&hit.path)
+            });
             Ok(hits)
         };
         self.hits.get_or_init(search).as_deref().unwrap_or_default()
@@ -92,15 +95,19 @@ impl<'a> Focus<'a> {
             named.map(|it| self.given(it, 0.9, "named in the task")).collect();
 
         let boundaries = &self.atlas.boundaries;
-        if targets.is_empty() && aim == Aim::Governing {
+        // A sentence that mentions the README is seldom about that alone.
+        let is_open = targets.is_empty()
+            || targets.iter().all(|it| it.boundary == ROOT) && self.query.task.trim().contains(' ');
+        if is_open && aim == Aim::Governing {
             // Within a scope, the task can still choose among the boundaries below it.
             let is_choice = |id: BoundaryId| {
                 let path = &boundaries.all[id].path;
                 scopes.is_empty() || scopes.iter().any(|it| paths::is_within(path, &it.path))
             };
             if boundaries.within("").any(|id| is_choice(id) && id != ROOT) {
-                targets = self.guesses(is_choice, MAX_GUESSED);
-                targets.retain(|guess| scopes.iter().all(|scope| scope.path != guess.path));
+                let mut guesses = self.guesses(is_choice, MAX_GUESSED);
+                guesses.retain(|guess| scopes.iter().all(|scope| scope.path != guess.path));
+                targets.append(&mut guesses);
             }
         } else if targets.is_empty() && scopes.is_empty() && aim == Aim::Exact {
             targets = self.guesses(|_| true, 1);

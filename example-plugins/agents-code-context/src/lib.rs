@@ -47,5 +47,5 @@ impl Framework for AgentsCodeContext {
 
 proagent_sdk::export!(AgentsCodeContext);
 
-#[cfg(test)]
+#[cfg(all(test, not(target_family = "wasm")))]
 mod tests;

@@ -7,6 +7,8 @@ use crate::words::is_unspaced;
 /// A pasted log can hold thousands of would-be paths, and each costs a pass over the tree.
 const MAX_CANDIDATES: usize = 200;
 
+const PUNCTUATION: &str = "\"'`,;<>|?!=*“”‘’«»，。、：？！（）";
+
 #[derive(Default)]
 pub struct Mentions {
     /// In the task's order.
@@ -18,8 +20,7 @@ pub struct Mentions {
 
 pub fn find(task: &str, tree: &Tree) -> Mentions {
     let task = task.trim().replace('\\', "/");
-    let separates =
-        |c: char| c.is_whitespace() || "\"'`,;<>|?!=*“”‘’«»，。、：？！（）".contains(c);
+    let separates = |c: char| c.is_whitespace() || PUNCTUATION.contains(c);
     let looks_like_path =
         |word: &&str| word.trim_end_matches('.').contains(['/', '.']) || *word == "..";
     let words = || task.split(separates).filter(looks_like_path);

@@ -11,9 +11,9 @@ use crate::cache;
 
 /// A project has too few contracts for rarity alone to show that these words say nothing.
 const STOP_WORDS: &str = "a about add after all an and any are as at be been before but by can \
-    change could did do does fix for from has have how i if in into is it its make me my need new no \
-    not of on or our please should so that the their then there these this to us was we were what \
-    when where which who why will with would you your";
+    change could did do does fix for from has have how i if in into is it its make me my need new \
+    no not of on or our please should so that the their then there these this to us was we were \
+    what when where which who why will with would you your";
 
 /// Words that begin alike are often forms of one word, in any language with suffixes.
 const ROOT_LETTERS: usize = 5;

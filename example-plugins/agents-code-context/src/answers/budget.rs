@@ -52,8 +52,8 @@ impl Budget {
         self.answer.snippets.push(snippet);
     }
 
-    /// Adds `items` as lines under the snippet's text, unless there are none. The list takes at most
-    /// `share` of the whole budget, and counts what it leaves out.
+    /// Adds `items` as lines under the snippet's text, unless there are none. The list takes at
+    /// most `share` of the whole budget, and counts what it leaves out.
     pub fn add_list(&mut self, mut heading: Snippet, items: &[String], share: f64) {
         let Some(first) = items.first() else { return };
         let more = |shown: usize| match items.len() - shown {
@@ -76,7 +76,7 @@ impl Budget {
         self.add(heading, &[], 1.0);
     }
 
-    /// Even a small share has room for a short list or section, and for `least`, while they are left.
+    /// Even a small share has room for a short text and for `least`, if that much is left.
     fn room(&self, share: f64, least: usize) -> usize {
         ((self.total as f64 * share) as usize).max(MIN_SHARE_BYTES).max(least).min(self.left)
     }

@@ -16,7 +16,7 @@ const MAX_SOURCES: usize = 3;
 const SHARE_OF_EDGES: f64 = 0.08;
 
 pub fn write(reply: &mut Reply, targets: &[Target]) {
-    let atlas = reply.atlas;
+    let (atlas, is_wide) = (reply.atlas, reply.depth() > 0);
     let includes = |part| atlas.config.includes(part);
     let each = |reply: &mut Reply, part, write: fn(&mut Reply, &Target)| {
         targets.iter().filter(|_| includes(part)).for_each(|target| write(reply, target));
@@ -31,9 +31,11 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
     each(reply, Part::Contract, |reply, target| {
         other_sections(reply, target.boundary, &reply.why_own(target), true);
     });
-    each(reply, Part::Hierarchy, |reply, target| inherited(reply, target, false));
+    if is_wide {
+        each(reply, Part::Hierarchy, |reply, target| inherited(reply, target, false));
+    }
     each(reply, Part::Memory, memory);
-    if reply.depth() > 0 && atlas.boundaries.all.len() > 1 {
+    if is_wide && atlas.boundaries.all.len() > 1 {
         each(reply, Part::Dependencies, |reply, target| {
             let (way, hops) = (Direction::Dependencies, reply.depth());
             neighbours(reply, target, way, hops, &edges::WHAT_A_CALLER_NEEDS);
@@ -43,8 +45,10 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
         });
     }
     each(reply, Part::Contract, guides);
-    each(reply, Part::Hierarchy, |reply, target| inherited(reply, target, true));
-    if includes(Part::Implementations) && reply.depth() > 0 {
+    if is_wide {
+        each(reply, Part::Hierarchy, |reply, target| inherited(reply, target, true));
+    }
+    if is_wide && includes(Part::Implementations) {
         sources(reply, targets);
     }
 }
@@ -72,9 +76,7 @@ fn inherited(reply: &mut Reply, target: &Target, all: bool) {
     let mut why = reply.why_inherited(target);
     why.confidence *= if all { 0.6 } else { 0.8 };
     for above in reply.atlas.boundaries.above(target.boundary) {
-        if reply.depth() > 0 {
-            other_sections(reply, above, &why, all);
-        }
+        other_sections(reply, above, &why, all);
     }
 }
 

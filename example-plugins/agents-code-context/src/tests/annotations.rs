@@ -137,3 +137,13 @@ fn an_unreadable_contract_is_reported() {
     assert_eq!(answer.warnings, ["cannot read `app/web/AGENTS.md`: not text"]);
     assert_in_order(&answer, &["Keep no reading history"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_contract_may_be_a_link() {
+    let project = Sample::new(&[("docs/agents.txt", "For all."), ("kit/CLAUDE.md", "For kits.")]);
+    for (link, target) in [("AGENTS.md", "docs/agents.txt"), ("kit/AGENTS.md", "CLAUDE.md")] {
+        std::os::unix::fs::symlink(target, project.folder.path().join(link)).unwrap();
+    }
+    assert_eq!(text(&project.ask("context", "kit")), "For kits.\nFor all.\n");
+}

@@ -136,6 +136,8 @@ fn the_cache_never_changes_an_answer() {
     let edits = [
         ("app/web/page.ts", "import '../store/disk';"),
         ("app/loans/AGENTS.md", "## Dependencies\n- app/store\n"),
+        ("app/web/page.ts", "import '../store/cache/warm';"),
+        ("app/store/cache/warm.ts", ""),
         ("app/catalog/query/AGENTS.md", "Queries."),
         ("app/desk/AGENTS.md", "## Dependencies\n- records\n- app/web\n"),
         ("app/store/package.json", r#"{"name": "records"}"#),

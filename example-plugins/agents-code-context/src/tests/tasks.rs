@@ -75,3 +75,12 @@ fn a_task_that_matches_nothing_gets_the_root_and_a_warning() {
     assert_in_order(&answer, &["Keep no reading history"]);
     assert!(answer.warnings[0].starts_with("no boundary matches"));
 }
+
+#[test]
+fn a_file_of_the_root_does_not_hide_the_rest_of_a_task() {
+    let library = Sample::library().with(&[("README.md", "Welcome.")]);
+    assert_in_order(
+        &library.ask("context", "cap the fines, and say so in README.md"),
+        &["Round fines down", "Welcome"],
+    );
+}
