@@ -1,6 +1,7 @@
 //! Measures proagent beside what it competes with. Each pair runs in turns, so that a busy
 //! machine slows both alike.
 
+mod boundaries;
 mod commands;
 mod history;
 mod large_tree;
@@ -43,6 +44,7 @@ pub fn bench(options: &Options) -> Result<()> {
     commands::hook(&bench)?;
     commands::validation(&bench)?;
     history::measure(&bench)?;
+    boundaries::measure(&bench)?;
     if let Some(django) = &options.django {
         plugins::guest_reads(&bench, django)?;
         plugins::full_text_adapter(&bench, django)?;
