@@ -1,0 +1,33 @@
+//! A network namespace in which the clients can reach the mock and nothing else.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::run;
+
+pub fn without_network(program: &Path) -> Result<Command> {
+    let mut refusal = Vec::new();
+    // Anyone but root needs a user namespace too.
+    for flags in ["-n", "-rn"] {
+        let trial = Command::new("unshare").args([flags, "true"]).output();
+        let trial = trial.context("cannot start `unshare`")?;
+        if trial.status.success() {
+            let mut command = Command::new("unshare");
+            command.arg(flags).arg(program);
+            return Ok(command);
+        }
+        refusal = trial.stderr;
+    }
+    bail!("cannot make a network namespace: {}", String::from_utf8_lossy(&refusal).trim())
+}
+
+/// Fails if there is any other way out.
+pub fn bring_up_loopback() -> Result<()> {
+    // Some kernels put idle tunnel devices in every namespace, so routes are what count.
+    let routes = fs::read_to_string("/proc/net/route").context("cannot read the routes")?;
+    ensure!(routes.lines().count() <= 1, "`--isolated` was given, but there is a network");
+    run(Command::new("ip").args(["link", "set", "lo", "up"]))
+}

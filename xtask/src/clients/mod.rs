@@ -1,0 +1,92 @@
+//! Runs the real coding agents against a mock model, and checks what reaches that model. A client
+//! exits 0 whether or not it passed anything on, so only its requests are evidence.
+//!
+//! It needs Linux, Node with npm, git, `unshare`, `ip` and `timeout`, but no account.
+
+mod agents;
+mod checks;
+mod isolation;
+mod mock;
+mod packages;
+mod scene;
+mod transcript;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+use crate::{repository, run};
+use agents::Agent;
+use scene::Scene;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The proagent to check [default: a release build]
+    #[arg(long, value_name = "PATH")]
+    bin: Option<PathBuf>,
+
+    /// The clients to run [default: all]
+    #[arg(value_name = "AGENT")]
+    agents: Vec<Agent>,
+
+    /// Set when this command has started itself again without a network
+    #[arg(long, hide = true, requires = "bin")]
+    isolated: bool,
+}
+
+pub fn check(options: &Options) -> Result<()> {
+    ensure!(cfg!(target_os = "linux"), "only Linux can keep the clients off the network");
+    let agents = if options.agents.is_empty() { Agent::value_variants() } else { &options.agents };
+    let binary = match &options.bin {
+        Some(path) => path.clone(),
+        None => build()?,
+    };
+    let binary =
+        binary.canonicalize().with_context(|| format!("cannot find `{}`", binary.display()))?;
+    if options.isolated {
+        isolation::bring_up_loopback()?;
+        return run_checks(&binary, agents);
+    }
+    agents.iter().try_for_each(|agent| packages::install(*agent))?;
+    let mut again = isolation::without_network(&std::env::current_exe()?)?;
+    again.args(["clients", "--isolated", "--bin"]).arg(binary);
+    let status = again.args(agents.iter().map(|agent| agent.name())).status()?;
+    ensure!(status.success(), "the clients did not pass");
+    Ok(())
+}
+
+fn build() -> Result<PathBuf> {
+    let arguments = ["build", "--release", "--bin", "proagent"];
+    run(Command::new("cargo").current_dir(repository()).args(arguments))?;
+    Ok(repository().join("target/release/proagent"))
+}
+
+fn run_checks(binary: &Path, agents: &[Agent]) -> Result<()> {
+    let (mut total, mut failed) = (0, 0);
+    for &agent in agents {
+        let client = format!("{} {}", agent.name(), agent.client().package().version);
+        for (topic, scenario) in checks::scenarios(agent) {
+            let scene = Scene::new(agent, binary)?;
+            let verdicts = scenario(&scene)
+                .unwrap_or_else(|error| vec![("the session runs to its end", Err(error))]);
+            let failed_before = failed;
+            for (claim, verdict) in verdicts {
+                total += 1;
+                match verdict {
+                    Ok(()) => println!("ok    {client:<15} {topic}: {claim}"),
+                    Err(error) => {
+                        failed += 1;
+                        println!("FAIL  {client:<15} {topic}: {claim}: {error:#}");
+                    }
+                }
+            }
+            if failed > failed_before {
+                eprintln!("hint: the requests and the log are in `{}`", scene.keep().display());
+            }
+        }
+    }
+    ensure!(failed == 0, "{failed} of {total} checks failed");
+    Ok(())
+}
