@@ -8,15 +8,20 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::run;
 
+/// The arguments with which `setpriv` starts a program without the capabilities kept below.
+/// Codex's own sandbox refuses to run with them.
+pub const DROP_CAPABILITIES: [&str; 2] = ["--inh-caps=-all", "--ambient-caps=-all"];
+
 pub fn without_network(program: &Path) -> Result<Command> {
     let mut refusal = Vec::new();
-    // Anyone but root needs a user namespace too.
-    for flags in ["-n", "-rn"] {
-        let trial = Command::new("unshare").args([flags, "true"]).output();
+    // Anyone but root needs a user namespace too, and its capabilities to bring up loopback. They
+    // keep their own id: Codex names a folder in `/tmp` after it, and refuses someone else's.
+    for flags in [&["--net"][..], &["--net", "--map-current-user", "--keep-caps"]] {
+        let trial = Command::new("unshare").args(flags).arg("true").output();
         let trial = trial.context("cannot start `unshare`")?;
         if trial.status.success() {
             let mut command = Command::new("unshare");
-            command.arg(flags).arg(program);
+            command.args(flags).arg(program);
             return Ok(command);
         }
         refusal = trial.stderr;

@@ -1,7 +1,7 @@
 //! Runs the real coding agents against a mock model, and checks what reaches that model. A client
 //! exits 0 whether or not it passed anything on, so only its requests are evidence.
 //!
-//! It needs Linux, Node with npm, git, `unshare`, `ip` and `timeout`, but no account.
+//! It needs Linux, Node with npm, git, `ip` and util-linux 2.35 or later, but no account.
 
 mod agents;
 mod checks;

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::agents::{Agent, Step};
 use super::transcript::Transcript;
-use super::{mock, packages};
+use super::{isolation, mock, packages};
 use crate::run;
 
 /// A session takes seconds. This only ends one that hangs.
@@ -92,7 +92,8 @@ impl Scene {
         let (requests, status) = mock::record(client, &calls, |url| {
             let log = File::create(self.path("client.log"))?;
             let mut command = self.command("timeout");
-            command.args(["--kill-after=5", SESSION_SECONDS]).arg(packages::program(self.agent));
+            command.args(["--kill-after=5", SESSION_SECONDS, "setpriv"]);
+            command.args(isolation::DROP_CAPABILITIES).arg(packages::program(self.agent));
             client.configure(&mut command, self, url, PROMPT)?;
             command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
             command.status().context("cannot start `timeout`")
