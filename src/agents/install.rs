@@ -11,6 +11,10 @@ use crate::edc::contract::{Classifier, INDEX};
 use crate::edc::{Docs, Mode};
 use crate::error::{Error, Result};
 
+const CODEX_OVERRIDE: &str = "AGENTS.override.md";
+
+const ADVICE: &str = "Before you work on the code, read";
+
 /// The JSON of both commands.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -113,6 +117,11 @@ fn apply(root: &Path, agent: Agent, wanted: &Wanted) -> Result<Vec<Change>> {
             edit(".codex/config.toml", true, &|file| toml::set_server(file, wanted.has_server))?;
             edit(".codex/hooks.json", has_hooks, &hooks("Edit|Write|Bash"))?;
             edit("AGENTS.md", has_pointer, &pointer(reading_list))?;
+            // Where there is this file, Codex reads it in place of the other.
+            if root.join(CODEX_OVERRIDE).is_file() {
+                let write = |entry: &str| format!("{ADVICE} `{entry}` and `{INDEX}`.");
+                edit(CODEX_OVERRIDE, has_pointer, &pointer(write))?;
+            }
         }
         Agent::Gemini => {
             edit(
@@ -134,7 +143,7 @@ fn apply(root: &Path, agent: Agent, wanted: &Wanted) -> Result<Vec<Change>> {
 /// For the agents that load `AGENTS.md` themselves, and have no way to import a file into it.
 fn reading_list(entry: &str) -> String {
     let first = if entry == "AGENTS.md" { String::new() } else { format!("`{entry}` and ") };
-    format!("Before you work on the code, read {first}`{INDEX}`.")
+    format!("{ADVICE} {first}`{INDEX}`.")
 }
 
 fn next_steps(agent: Agent, has_hooks: bool) -> Vec<&'static str> {

@@ -103,9 +103,11 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
             crate::mcp::serve(cli.to_options(), *wait).map(succeeded)
         }
         &Command::Install(AgentArgs { agent, mode }) => {
-            agents::install(&root()?, agent, mode, output)
+            agents::install(&docs()?.root, agent, mode, output)
         }
-        Command::Uninstall { agent } => agents::uninstall(&root()?, *agent, output).map(succeeded),
+        Command::Uninstall { agent } => {
+            agents::uninstall(&docs()?.root, *agent, output).map(succeeded)
+        }
         &Command::Hook(AgentArgs { agent, mode }) => {
             Ok(agents::hook(&Hook { agent, root: cli.root.clone(), mode }, output))
         }

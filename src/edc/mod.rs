@@ -17,6 +17,9 @@ use contract::{FOLDER, IGNORE_FILE, INDEX, MANIFEST, MODULES, Manifest, Module};
 
 pub const MAX_FILE_BYTES: u64 = 16 * MIB;
 
+/// The first that exists is the entry file.
+pub const ENTRY_FILES: [&str; 2] = ["EDC_AGENTS.md", "AGENTS.md"];
+
 /// How an agent gets the docs.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -80,7 +83,7 @@ impl Docs {
     /// The short orientation that an agent starts from.
     pub fn entry_file(&self) -> Result<&'static str, String> {
         let is_there = |name: &&str| contract::check_inside(&self.root, "", name).is_ok();
-        let entry = ["EDC_AGENTS.md", "AGENTS.md"].into_iter().find(is_there);
+        let entry = ENTRY_FILES.into_iter().find(is_there);
         entry.ok_or_else(|| "there is neither `AGENTS.md` nor `EDC_AGENTS.md`".into())
     }
 

@@ -91,7 +91,7 @@ impl Host {
         };
         let framework = self.name_of(choice, info.as_ref().ok().map(|info| info.name.as_str()));
         let outcome = info.clone().and_then(|info| {
-            check_capability(&info, &request.query)?;
+            self.check_capability(&info, &request.query)?;
             if !is_warm {
                 let _step = self.progress.begin(format!("preparing {framework}"));
                 instance.discover()?;
@@ -143,19 +143,21 @@ impl Host {
         let (settings, limits) = (choice.entry.settings.clone(), self.limits.clone());
         Grant { workspace, reach: choice.reach(), settings, limits, clock }
     }
-}
 
-fn check_capability(info: &Info, query: &Query) -> Result<(), Diagnostic> {
-    if let Some(wanted) =
-        query.capability.as_ref().filter(|wanted| !info.capabilities.contains(wanted))
-    {
+    fn check_capability(&self, info: &Info, query: &Query) -> Result<(), Diagnostic> {
+        let is_missing = |wanted: &&String| !info.capabilities.contains(wanted);
+        let Some(wanted) = query.capability.as_ref().filter(is_missing) else { return Ok(()) };
         let declared =
             if info.capabilities.is_empty() { "none".into() } else { info.capabilities.join(", ") };
-        let message = format!(
-            "it does not declare `{}`; its capabilities are: {declared}",
-            one_line(wanted, 64)
-        );
-        return Err(Diagnostic::new(Code::Unsupported, message));
+        let others =
+            self.registry.entries().iter().filter(|it| it.info.capabilities.contains(wanted));
+        let others = match Vec::from_iter(others.map(|it| it.name.as_str())).join(", ") {
+            names if names.is_empty() => names,
+            names => format!("; frameworks that do: {names}"),
+        };
+        let wanted = one_line(wanted, 64);
+        let message =
+            format!("it does not declare `{wanted}`; its capabilities are: {declared}{others}");
+        Err(Diagnostic::new(Code::Unsupported, message))
     }
-    Ok(())
 }

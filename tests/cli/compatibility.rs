@@ -16,24 +16,8 @@ const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v0.1
 const BASE: &str = "<base>";
 
 /// The keys whose values are not promised, so that only their types are compared.
-const FREE: [&str; 16] = [
-    "additionalContext",
-    "change",
-    "description",
-    "detail",
-    "files",
-    "instructions",
-    "message",
-    "nextSteps",
-    "permissionDecisionReason",
-    "reason",
-    "removedBytes",
-    "snippetsOfABundle",
-    "systemMessage",
-    "tasks",
-    "usage",
-    "updatedAt",
-];
+const FREE: &str = "additionalContext change description files fuel memoryBytes message \
+                    nextSteps reason removedBytes seconds systemMessage";
 
 fn fixture(name: &str, scene: &Scene) -> Vec<u8> {
     let bytes = fs::read(Path::new(FIXTURES).join(name)).unwrap();
@@ -72,7 +56,7 @@ fn agrees(now: &Value, then: &Value) -> bool {
     match (now, then) {
         (Value::Object(now), Value::Object(then)) => then.iter().all(|(key, then)| {
             let is_free = |now| {
-                FREE.contains(&key.as_str())
+                FREE.split(' ').any(|free| free == key)
                     && std::mem::discriminant(now) == std::mem::discriminant(then)
             };
             now.get(key).is_some_and(|now| agrees(now, then) || is_free(now))
@@ -93,29 +77,12 @@ fn agrees(now: &Value, then: &Value) -> bool {
 fn plugins_and_stored_files_load_and_every_output_keeps_its_shape() {
     let scene = released();
     let steps: Vec<Value> = serde_json::from_slice(&fixture("outputs.json", &scene)).unwrap();
-    let mut made = Vec::new();
     for step in steps {
         let arguments: Vec<&str> =
             step["run"].as_array().unwrap().iter().flat_map(Value::as_str).collect();
         let outcome = scene.run_with_input(&arguments, step["input"].to_string());
         let now = json!({"status": outcome.status, "output": serde_json::from_str::<Value>(&outcome.stdout).ok()});
-        {
-            let mut step = step.clone();
-            step["gives"] = now.clone();
-            made.push(step);
-        }
-        if std::env::var("MAKE").is_ok() {
-            eprintln!("{}", outcome.stderr);
-            continue;
-        }
         assert!(agrees(&now, &step["gives"]), "{arguments:?} gave {now:#}\n{}", outcome.stderr);
-    }
-    if std::env::var("MAKE").is_ok() {
-        fs::write(
-            "/tmp/outputs.json",
-            format!("{:#}\n", json!(made)).replace(scene.base.to_str().unwrap(), BASE),
-        )
-        .unwrap();
     }
 }
 
@@ -123,9 +90,6 @@ fn plugins_and_stored_files_load_and_every_output_keeps_its_shape() {
 fn the_mcp_tools_keep_their_arguments() {
     let scene = Scene::new();
     let now = Client::start(&scene, &[]).request("tools/list", json!({}))["result"].clone();
-    if std::env::var("MAKE").is_ok() {
-        fs::write("/tmp/tools.json", format!("{now:#}\n")).unwrap();
-    }
     assert!(
         agrees(&now, &serde_json::from_slice(&fixture("tools.json", &scene)).unwrap()),
         "{now:#}"

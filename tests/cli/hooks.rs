@@ -135,6 +135,12 @@ fn shell_commands_give_their_files_and_nothing_else() {
         ("python -c \"open('api/routes.rs')\"", &["api"]),
         ("tool --file=api/routes.rs:12", &["api"]),
         ("rm store/*.rs", &["store"]),
+        ("(cd api && ls); cat store/disk.rs", &["store"]),
+        ("cd api; cd -; cat store/disk.rs", &[]),
+        ("git -C store add disk.rs; cat \"$PWD/api/routes.rs\"", &["store", "api"]),
+        ("bash -lc 'cd store; wc disk.rs'", &["store"]),
+        ("python - <<'E'\nif x > a: # it's tie/a\nE\ncat api/routes.rs", &["api"]),
+        ("[[ a > b ]] && (( 3 > 2 )) && git commit -m 'fix tie/a.rs' # see stray/x > y", &[]),
         ("# edc-context-path: api/x.rs\nmake", &["api"]),
         ("git diff origin/main 2>/dev/null 2>&1; ls tie/ api", &[]),
         ("build/tool https://example.com/api/a; cat edc-context/index.md .git/HEAD", &[]),
@@ -154,6 +160,8 @@ fn an_ambiguous_path_denies_the_call_and_spends_no_doc() {
     let event = |command| in_session(tool(&scene, "Bash", json!({"command": command})), "one");
     send(&scene, "codex", &event("cp api/routes.rs tie/a.rs"))
         .denies("module `left` and module `right`");
+    scene.write("tie/b.rs", "");
+    shell(&scene, "sed -i s/a/b/ tie/*.rs").denies("`tie/b.rs`");
     assert_eq!(send(&scene, "codex", &event("cat api/routes.rs")).modules(), ["api"]);
     scene.write(".edcignore", utf16("# generated\r\ntie/\r\n"));
     assert_eq!(send(&scene, "codex", &event("cat tie/a.rs")).0, json!({}));
@@ -169,7 +177,9 @@ fn the_policy_on_unmatched_paths_is_obeyed() {
     assert_eq!(under("allow").0, json!({}));
     under("warn-allow").warns_both("`stray.rs` is in no module");
     under("fail").denies("`stray.rs` is in no module");
-    shell(&scene, "echo > stray.rs").denies("`stray.rs`");
+    for command in ["echo > stray.rs", "echo >| stray.rs", "touch -c stray.rs"] {
+        shell(&scene, command).denies("`stray.rs`");
+    }
     assert_eq!(send(&scene, "claude", &edit(&scene, MANIFEST)).0, json!({}));
 }
 

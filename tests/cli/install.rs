@@ -57,6 +57,8 @@ fn settings_come_back_byte_for_byte() {
         ("install codex", ".codex/config.toml", "mcp_servers.b.command = 'b'\n"),
         ("install claude --mode advisory", "CLAUDE.md", "# Rules\n"),
         ("install claude --mode advisory", "CLAUDE.md", "No final line end"),
+        ("install codex --mode advisory", "AGENTS.override.md", "Mine\n"),
+        ("install codex --mode advisory", "AGENTS.md", &"Long\n".repeat(9000)),
     ] {
         for saved in [text.into(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
             let scene = project();
@@ -64,6 +66,7 @@ fn settings_come_back_byte_for_byte() {
             assert!(changed(&scene, command).contains(&file.into()));
             assert_eq!(changed(&scene, command), [""; 0], "{}", scene.read(file));
             let installed = scene.read(file);
+            assert!(installed.find("proagent").is_some_and(|at| at < 32 * 1024));
             assert!(!saved.contains('\r') || !installed.replace("\r\n", "").contains('\n'));
             changed(&scene, &format!("uninstall {}", command.split(' ').nth(1).unwrap()));
             assert_eq!(scene.read(file), saved, "{installed}");
@@ -141,6 +144,16 @@ fn the_mode_decides_between_hooks_and_a_pointer() {
             .stdout,
         ""
     );
+}
+
+#[test]
+fn docs_in_a_folder_of_a_larger_repository_are_installed_there() {
+    let mut scene = project();
+    std::fs::remove_dir_all(scene.root.join(".git")).unwrap();
+    scene.git("init ..");
+    scene.root.push("api");
+    assert_eq!(changed(&scene, "install claude"), [".mcp.json", ".claude/settings.json"]);
+    assert_has(&scene.read("../.claude/settings.json"), "proagent hook claude");
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn every_help_has_an_example_and_every_command_completes() {
         let help = scene.run_line(&format!("{command}--help")).succeeds().stdout;
         assert_has(
             help.split_once("Example:\n").expect(&command).1,
-            &format!("proagent {command}"),
+            format!("proagent {command}").trim_end(),
         );
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
         for name in

@@ -144,6 +144,11 @@ fn a_models_arguments_load_nothing_and_widen_nothing() {
         &client.context(json!({"task": "walrus", "root": ".."})).unwrap_err(),
         "unknown field `root`",
     );
+    assert_has(&client.context(json!({"task": "x", "depth": "1"})).unwrap_err(), "bad `depth`");
+    assert_has(
+        &client.context(json!({"task": "x", "capability": "relationships"})).unwrap(),
+        "that do: git",
+    );
     assert_has(
         &client.context(json!({"task": "walrus", "scopes": [".env"]})).unwrap(),
         "0 snippets",

@@ -1,6 +1,7 @@
 //! Maintenance commands, run as `cargo xtask`.
 
 mod bench;
+mod clients;
 mod dist;
 mod plugins;
 mod templates;
@@ -22,6 +23,8 @@ enum Task {
     },
     /// Measure speed beside Node, ripgrep and native code, and print a table
     Bench(bench::Options),
+    /// Check what reaches a mock model through the real agents
+    Clients(clients::Options),
     /// Make a release archive for this platform in target/dist
     Dist,
 }
@@ -30,6 +33,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Plugins { all } => plugins::rebuild(all).and_then(|()| templates::pack()),
         Task::Bench(options) => bench::bench(&options),
+        Task::Clients(options) => clients::check(&options),
         Task::Dist => dist::dist(),
     }
 }

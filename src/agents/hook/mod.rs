@@ -5,6 +5,7 @@ mod fit;
 mod marks;
 mod reply;
 mod shell;
+mod shell_words;
 mod touched;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::Agent;
 use crate::edc::contract::{Classifier, FOLDER, INDEX, MANIFEST, Manifest, State};
-use crate::edc::{Docs, Mode, check_index};
+use crate::edc::{Docs, ENTRY_FILES, Mode, check_index};
 use crate::storage::canonical_or_planned;
 use crate::text::one_line;
 use crate::workspace::view::{Absent, Hidden, Policy, View};
@@ -125,7 +126,7 @@ fn route(
         let shown = one_line(&path, 200);
         match classifier.classify(&path) {
             State::Module(module) => modules.push((module, shown)),
-            State::Ambiguous(rivals) if touched.certainty != Certainty::Several => {
+            State::Ambiguous(rivals) if touched.certainty != Certainty::Mention => {
                 reply.deny(format!("`{shown}` is ambiguous: it is claimed by {rivals}. Give it one owner in `{MANIFEST}`"));
             }
             State::Uncovered
@@ -169,11 +170,12 @@ fn route(
     Ok(())
 }
 
-/// A manifest covers what git tracks, and not build products, packages or git's own files.
+/// A manifest covers what git tracks, and not build products, packages or git's own files. The
+/// entry file is what the agent is told to read first.
 fn needs_cover(view: &View, path: &str) -> bool {
     let is_untracked = matches!(
         view.hides(path),
         Some(Absent::Hidden { by: Hidden::Ignored { .. } | Hidden::Worktree, .. })
     );
-    !is_untracked && !path.starts_with(".git/")
+    !is_untracked && !path.starts_with(".git/") && !ENTRY_FILES.contains(&path)
 }

@@ -23,14 +23,14 @@ pub enum Certainty {
     File,
     /// A word in a command that only looks like a path, as `origin/main` does.
     Guess,
-    /// A folder or a wildcard, which stands for files that may each be routed differently.
-    Several,
+    /// A folder, or a path in a message or a script. It can earn a doc, but never a denial.
+    Mention,
 }
 
 /// None for a tool that is not guarded. `current` is where relative paths start.
 pub fn by(event: &Value, current: &Path) -> Option<Vec<Touched>> {
     let input = &event["tool_input"];
-    let file = |path: &str| Touched::new(current, path, Certainty::File);
+    let file = |path: &str| Touched::at(current.join(path), Certainty::File);
     let command = match &input["command"] {
         Value::Array(words) => Vec::from_iter(words.iter().filter_map(Value::as_str)).join(" "),
         command => command.as_str().unwrap_or_default().into(),
@@ -43,7 +43,7 @@ pub fn by(event: &Value, current: &Path) -> Option<Vec<Touched>> {
         "apply_patch" => Some(patched(&command).take(MAX_PATHS).map(file).collect()),
         "bash" | "powershell" => {
             let named = hinted(&command).chain(patched(&command)).take(MAX_PATHS).map(file);
-            // The lines of a patch are content, and not part of the command.
+            // The lines of a patch are content, and name no file that it touches.
             let words = command.split("*** Begin Patch").next().unwrap_or_default();
             Some(named.chain(shell::paths(words, current)).collect())
         }
@@ -63,11 +63,11 @@ fn hinted(command: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Touched {
-    pub fn new(current: &Path, typed: &str, certainty: Certainty) -> Self {
-        let path = current.join(typed);
+    pub fn at(path: PathBuf, certainty: Certainty) -> Self {
+        let typed = path.to_string_lossy();
         let is_from_windows = typed.contains('\\') && !path.exists();
         Self {
-            path: if is_from_windows { current.join(typed.replace('\\', "/")) } else { path },
+            path: if is_from_windows { typed.replace('\\', "/").into() } else { path },
             certainty,
         }
     }

@@ -31,21 +31,14 @@ const IMPORTS: usize = 6;
 pub fn measure(bench: &Bench) -> Result<()> {
     let project = bench.path("boundaries");
     generate(&project)?;
-    let query = |capability: &str, task: &str| {
-        // The last two words are `--` and the task.
-        let plain = bench.query(&[], &project, FRAMEWORK.as_ref(), task);
-        let words: Vec<_> = plain.get_args().collect();
-        let (options, task) = words.split_at(words.len() - 2);
-        let mut command = Command::new(plain.get_program());
-        command
-            .current_dir(&project)
-            .envs(plain.get_envs().filter_map(|(key, it)| Some((key, it?))));
-        command.args(options).args(["--capability", capability]).args(task);
-        command
-    };
     let task = "the refund forecast is too high";
     let plain = || bench.query(&[], &project, FRAMEWORK.as_ref(), task);
-    let impact = || query("impact", &format!("src/{}/part0.ts", name(0)));
+    let impact = || {
+        let mut command =
+            bench.query(&[], &project, FRAMEWORK.as_ref(), &format!("src/{}/part0.ts", name(0)));
+        command.args(["--capability", "impact"]);
+        command
+    };
     let empty_script = || Ok(timed(Command::new("node").args(["-e", ""]))?.0);
 
     let (first, printed) = timed(&mut plain())?;

@@ -70,7 +70,7 @@ impl Bench {
     fn query(&self, wrapper: &[&str], project: &Path, framework: &Path, task: &str) -> Command {
         let mut command = self.proagent(wrapper, project);
         command.args(["context", "--json", "--strict", "--root", ".", "--context-framework"]);
-        command.arg(framework).args(["--", task]);
+        command.arg(framework).arg(task);
         command
     }
 

@@ -17,7 +17,6 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::{repository, run};
 use agents::Agent;
 use scene::Scene;
 
@@ -41,7 +40,7 @@ pub fn check(options: &Options) -> Result<()> {
     let agents = if options.agents.is_empty() { Agent::value_variants() } else { &options.agents };
     let binary = match &options.bin {
         Some(path) => path.clone(),
-        None => build()?,
+        None => crate::build_release()?,
     };
     let binary =
         binary.canonicalize().with_context(|| format!("cannot find `{}`", binary.display()))?;
@@ -55,12 +54,6 @@ pub fn check(options: &Options) -> Result<()> {
     let status = again.args(agents.iter().map(|agent| agent.name())).status()?;
     ensure!(status.success(), "the clients did not pass");
     Ok(())
-}
-
-fn build() -> Result<PathBuf> {
-    let arguments = ["build", "--release", "--bin", "proagent"];
-    run(Command::new("cargo").current_dir(repository()).args(arguments))?;
-    Ok(repository().join("target/release/proagent"))
 }
 
 fn run_checks(binary: &Path, agents: &[Agent]) -> Result<()> {
