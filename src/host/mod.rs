@@ -119,6 +119,7 @@ impl Host {
             .into_iter()
             .map(|choice| self.start(choice, &workspace, request.clone()))
             .collect();
+        self.sandbox.prepare();
         let (mut replies, traces): (Vec<_>, Vec<_>) = started.into_iter().map(Run::finish).unzip();
 
         notices.extend(view_notices(&project, &workspace.view));

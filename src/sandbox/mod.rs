@@ -84,6 +84,15 @@ impl Sandbox {
         Self { runtime: OnceLock::new(), compiling: compile::Turns::default(), cache, progress }
     }
 
+    /// Sets the engine up. A caller with nothing else to do can save the first plugin that time.
+    pub fn prepare(&self) {
+        self.runtime().ok();
+    }
+
+    fn runtime(&self) -> Result<&engine::Runtime, &String> {
+        self.runtime.get_or_init(|| engine::Runtime::new().map_err(|it| format!("{it:#}"))).as_ref()
+    }
+
     /// Compiles the plugin, unless that is cached, and readies an instance of it.
     pub fn start(
         &self,
@@ -95,9 +104,7 @@ impl Sandbox {
             Diagnostic::new(Code::LoadFailed, format!("`{}` {problem}", plugin.label))
         };
         let runtime =
-            self.runtime.get_or_init(|| engine::Runtime::new().map_err(|it| format!("{it:#}")));
-        let runtime =
-            runtime.as_ref().map_err(|error| refuse(&format!("cannot run here: {error}")))?;
+            self.runtime().map_err(|error| refuse(&format!("cannot run here: {error}")))?;
         let component = compile::component(self, &runtime.engine, plugin, &grant.clock);
         let linked = component.and_then(|component| inspect::link(runtime, &component));
         let linked = linked.map_err(|problem| refuse(&problem))?;

@@ -46,54 +46,102 @@ impl Skipped {
     }
 }
 
-/// The files of each folder, under that folder's path.
-type Batches = Vec<(String, Vec<File>)>;
+/// One folder's visible files, in order.
+#[derive(Default)]
+struct Batch {
+    files: Vec<File>,
+    /// In order, each with the number of files that come before it. A later task fills it.
+    subfolders: Vec<(usize, Arc<Mutex<Batch>>)>,
+}
 
 pub fn walk(mounts: &[Arc<Mount>]) -> Listing {
-    let found = Mutex::default();
+    let skipped = Mutex::default();
+    let subfolders = Vec::from_iter(mounts.iter().map(|_| (0, Arc::<Mutex<Batch>>::default())));
     rayon::scope(|scope| {
-        for mount in mounts {
-            visit(scope, mount.root(), mount.cite(""), &found);
+        for (mount, (_, batch)) in mounts.iter().zip(&subfolders) {
+            *locked(batch) = visit(scope, mount.root(), mount.cite(""), &skipped);
         }
     });
-    let (mut batches, skipped): (Batches, _) = std::mem::take(&mut *locked(&found));
-    batches.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    let mut files = Vec::with_capacity(batches.iter().map(|batch| batch.1.len()).sum());
-    files.extend(batches.into_iter().flat_map(|batch| batch.1));
-    // This sort is quick on what is now nearly in order.
-    files.sort_by(|a, b| a.path.cmp(&b.path));
-    Listing { files, skipped }
+    let mut files = flatten(Batch { files: Vec::new(), subfolders });
+    if mounts.len() > 1 {
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+    }
+    Listing { files, skipped: std::mem::take(&mut *locked(&skipped)) }
+}
+
+/// Sorting the whole list instead would take a tenth of a query on a large tree.
+fn flatten(top: Batch) -> Vec<File> {
+    let open =
+        |batch: Batch| (batch.files.len(), batch.files.into_iter(), batch.subfolders.into_iter());
+    let (mut all, mut trail) = (Vec::new(), vec![open(top)]);
+    while let Some((count, files, subfolders)) = trail.last_mut() {
+        let Some((before, subfolder)) = subfolders.next() else {
+            all.extend(files);
+            trail.pop();
+            continue;
+        };
+        let taken = *count - files.len();
+        all.extend(files.take(before - taken));
+        trail.push(open(std::mem::take(&mut *locked(&subfolder))));
+    }
+    all
 }
 
 fn visit<'a>(
     scope: &rayon::Scope<'a>,
     folder: &'a Folder,
     path: String,
-    found: &'a Mutex<(Batches, Skipped)>,
-) {
+    skipped: &'a Mutex<Skipped>,
+) -> Batch {
     let contents = match folder.contents() {
         Ok(contents) => contents,
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Batch::default(),
         Err(error) => {
             let path = if path.is_empty() { ".".into() } else { path };
-            locked(found).1.0.insert(path, error.to_string());
-            return;
+            locked(skipped).0.insert(path, error.to_string());
+            return Batch::default();
         }
     };
     let prefix = if path.is_empty() { path } else { path + "/" };
     let path_of = |name: &str| [&prefix, name].concat();
-    let mut files = Vec::with_capacity(contents.entries.len());
+    for (name, cause) in &contents.skipped {
+        locked(skipped).0.insert(path_of(name), cause.clone());
+    }
+    let (mut files, mut subfolders) = (Vec::with_capacity(contents.entries.len()), Vec::new());
     for entry in contents.entries.iter().filter(|entry| entry.hidden.is_none()) {
         match &entry.kind {
             Kind::File(meta) => files.push(File { path: path_of(&entry.name), meta: *meta }),
             Kind::Folder(folder) => {
-                let path = path_of(&entry.name);
-                scope.spawn(move |scope| visit(scope, folder, path, found));
+                let (path, batch) = (path_of(&entry.name), Arc::<Mutex<Batch>>::default());
+                // With its slash, `a` comes after `a.rs`, as the paths in it do.
+                subfolders.push((format!("{path}/"), batch.clone()));
+                scope.spawn(move |scope| *locked(&batch) = visit(scope, folder, path, skipped));
             }
             Kind::Link(_) | Kind::Special => {}
         }
     }
-    let (batches, skipped) = &mut *locked(found);
-    skipped.0.extend(contents.skipped.iter().map(|(name, cause)| (path_of(name), cause.clone())));
-    batches.push((prefix, files));
+    subfolders.sort_by(|a, b| a.0.cmp(&b.0));
+    let place = |(start, batch): (String, _)| (files.partition_point(|it| it.path < start), batch);
+    Batch { subfolders: subfolders.into_iter().map(place).collect(), files }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::workspace::view::{Policy, View};
+
+    #[test]
+    fn files_are_listed_in_the_order_of_their_whole_paths() {
+        let (mut random, folder) = (fastrand::Rng::with_seed(1), tempfile::tempdir().unwrap());
+        let root = dunce::canonicalize(folder.path()).unwrap();
+        let mut made = std::collections::BTreeSet::new();
+        for turn in 0..300 {
+            let name = |_| random.choice(["a", "a.b", "a-b", "a0", "b"]).unwrap();
+            let path = Vec::from_iter((0..=turn % 4).map(name)).join("/");
+            std::fs::create_dir_all(root.join(&path).parent().unwrap()).ok();
+            let path = if turn % 4 < 2 { path + ".rs" } else { path };
+            made.extend(std::fs::write(root.join(&path), "").ok().map(|()| path));
+        }
+        let view = View::new(&root, &[], Policy::default());
+        assert!(made.len() > 20 && view.listing().files.iter().map(|it| &it.path).eq(&made));
+    }
 }

@@ -12,7 +12,6 @@ mod scene;
 mod transcript;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
