@@ -8,6 +8,7 @@ mod local;
 mod registry;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use git::GitSpec;
 pub use local::is_bare_name;
@@ -26,7 +27,7 @@ use crate::workspace::view::View;
 #[derive(Clone, PartialEq)]
 pub enum Location {
     /// In the registry.
-    Listed(Listed),
+    Listed(Arc<Listed>),
     Local(Local),
     Git(GitSpec),
 }
@@ -162,10 +163,10 @@ impl Loader<'_> {
     /// Without a `pin`, a git spec is fetched as its ref stands now.
     pub fn load(&self, location: &Location, pin: Option<&Pin>) -> Result<Loaded> {
         let plugin = match location {
-            Location::Listed(Listed { remote: Some((git, pin)), .. }) => {
-                git::load(self, git, Some(pin))?.plugin
-            }
-            Location::Listed(listed) => bundle::plugin(&listed.name)?,
+            Location::Listed(listed) => match &listed.remote {
+                Some((git, pin)) => git::load(self, git, Some(pin))?.plugin,
+                None => bundle::plugin(&listed.name)?,
+            },
             Location::Local(local) => local::load(self.view, local)?,
             Location::Git(git) => return git::load(self, git, pin),
         };

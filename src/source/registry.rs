@@ -2,6 +2,7 @@
 //! fetching or compiling anything.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -17,9 +18,9 @@ const BUILT_IN: &str = include_str!("../../assets/registry.toml");
 /// Names a file of more entries: a team's own, or one that is being tried out.
 const EXTRA_VARIABLE: &str = "PROAGENT_REGISTRY";
 
-pub struct Registry(Vec<Listed>);
+pub struct Registry(Vec<Arc<Listed>>);
 
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 pub struct Listed {
     pub name: String,
     pub info: Info,
@@ -89,16 +90,16 @@ impl Registry {
                 Some(_) => Err("the name is taken".into()),
                 None => Listed::new(entry),
             };
-            self.0.push(listed.map_err(|problem| format!("`{name}`: {problem}"))?);
+            self.0.push(listed.map_err(|problem| format!("`{name}`: {problem}"))?.into());
         }
         Ok(())
     }
 
-    pub fn entries(&self) -> &[Listed] {
+    pub fn entries(&self) -> &[Arc<Listed>] {
         &self.0
     }
 
-    pub fn get(&self, name: &str) -> Option<&Listed> {
+    pub fn get(&self, name: &str) -> Option<&Arc<Listed>> {
         self.0.iter().find(|listed| listed.name.eq_ignore_ascii_case(name))
     }
 }
