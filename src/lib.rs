@@ -42,7 +42,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use answer::{Answer, Code, Diagnostic, Snippet};
 pub use error::Error;
-pub use host::{Framework, Host, Options, Query};
+pub use host::{Framework, Host, Options, Origin, Query};
 pub use limits::Limits;
 
 /// A panic while serving one framework must not take the others down with it.

@@ -89,18 +89,20 @@ pub fn show_framework(page: &mut Page, framework: &Framework) {
         (false, true) => "applies here",
         (false, false) => "does not apply here",
     };
-    let about =
-        format!(" {} ({}, {standing})", framework.version, framework.origin).replace("  ", " ");
+    let about = format!(
+        " {} ({}, {standing})",
+        framework.version,
+        format!("{:?}", framework.origin).to_lowercase()
+    )
+    .replace("  ", " ");
     page.styled(&[(BOLD, &framework.name), (PLAIN, &about)]);
     if !framework.description.is_empty() {
         page.line(&format!("  {}", framework.description));
     }
     let capabilities = Some(framework.capabilities.join(", ")).filter(|names| !names.is_empty());
-    for (label, value) in [
-        ("capabilities", &capabilities),
-        ("from", &framework.module),
-        ("commit", &framework.commit),
-    ] {
+    for (label, value) in
+        [("capabilities", &capabilities), ("from", &framework.spec), ("commit", &framework.commit)]
+    {
         value
             .iter()
             .for_each(|value| page.styled(&[(DIM, &format!("  {label}: ")), (PLAIN, value)]));

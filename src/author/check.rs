@@ -19,8 +19,9 @@ use crate::workspace::view::Reach;
 /// Small enough that nearly any real answer has to be cut.
 const TIGHT_BUDGETS: [u32; 2] = [1000, 64];
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rule {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Rule {
     Loads,
     Capabilities,
     Metadata,
@@ -57,7 +58,8 @@ pub struct Report {
 
 #[derive(Serialize)]
 pub struct Verdict {
-    pub rule: &'static str,
+    pub rule: Rule,
+    pub description: &'static str,
     /// None if an earlier failure kept it from being tested.
     pub ok: Option<bool>,
     pub problems: Vec<String>,
@@ -280,7 +282,12 @@ impl Checker<'_> {
                 self.problems.iter().filter(|it| it.0 == rule).map(|it| it.1.clone()).collect();
             let is_judged =
                 has_answered || !problems.is_empty() || rule == Rule::Loads && has_loaded;
-            Verdict { rule: words, ok: is_judged.then_some(problems.is_empty()), problems }
+            Verdict {
+                rule,
+                description: words,
+                ok: is_judged.then_some(problems.is_empty()),
+                problems,
+            }
         };
         let usage = |phase: Phase| {
             let calls = || {

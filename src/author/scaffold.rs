@@ -15,10 +15,12 @@ const PLACEHOLDER: &str = "my-framework";
 
 const MAX_NAME_BYTES: usize = 50;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Language {
     Rust,
+    #[value(name = "js", alias = "javascript")]
     JavaScript,
+    #[value(alias = "py")]
     Python,
 }
 

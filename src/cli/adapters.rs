@@ -77,6 +77,10 @@ fn show_adapter(page: &mut Page, adapter: &Adapter) {
             page.field(label, &items.join(", "));
         }
     }
+    let paths = adapter.ignored_paths.iter().chain(bounding_paths(adapter));
+    for path in paths.filter(|path| path.contains(['*', '?'])) {
+        page.field("  warning", &format!("`{path}` is taken literally, and not as a glob"));
+    }
     for approval in &adapter.approval_requirements {
         page.field("  requires approval", &format!("{} ({})", approval.operation, approval.reason));
     }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 
 use crate::agents::Agent;
+use crate::author::Language;
 use crate::edc::Mode;
 use crate::host::{Options, Query};
 use crate::limits::Limits;
@@ -72,7 +73,7 @@ pub enum Command {
     )]
     Context(ContextArgs),
 
-    /// Write, check, update or remove a plugin
+    /// Write, check, update or remove a plugin; `init` adds one, and `context frameworks` lists them
     #[command(subcommand, after_help = "Example:\n  proagent plugin new team-wiki --lang js")]
     Plugin(PluginCommand),
 
@@ -178,7 +179,7 @@ pub struct InitArgs {
     intent: Option<String>,
 
     /// Add a framework: a name, a path or a git URL
-    #[arg(long = "context-framework", value_name = "SPEC")]
+    #[arg(long = "context-framework", alias = "framework", value_name = "SPEC")]
     frameworks: Vec<String>,
 
     /// Let frameworks read a folder outside the project
@@ -227,7 +228,7 @@ pub struct ContextArgs {
     literal: Vec<String>,
 
     /// Ask this framework instead of the project's: a name, a path or a git URL
-    #[arg(long = "context-framework", value_name = "SPEC")]
+    #[arg(long = "context-framework", alias = "framework", value_name = "SPEC")]
     pub frameworks: Vec<String>,
 
     /// Look only in this file or folder
@@ -271,7 +272,7 @@ impl ContextArgs {
                 .exit();
         }
         Query {
-            frameworks: self.frameworks.clone(),
+            specs: self.frameworks.clone(),
             scopes: self.scopes.clone(),
             max_bytes: self.max_bytes,
             depth: self.depth,
@@ -291,7 +292,7 @@ pub enum PluginCommand {
 
         /// The language to write it in
         #[arg(long, ignore_case = true)]
-        lang: LanguageArg,
+        lang: Language,
     },
 
     /// Test a plugin against the contract's six rules, on this project
@@ -320,15 +321,6 @@ pub enum PluginCommand {
         /// The framework's name or spec
         name: String,
     },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum LanguageArg {
-    Rust,
-    #[value(alias = "javascript")]
-    Js,
-    #[value(alias = "py")]
-    Python,
 }
 
 #[derive(Subcommand)]

@@ -4,7 +4,6 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::args::LanguageArg;
 use super::context::show_trace;
 use super::output::Output;
 use crate::author::{self, Language, Report};
@@ -14,18 +13,13 @@ use crate::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page};
 use crate::storage::MIB;
 use crate::text::count;
 
-pub fn new(name: &str, language: LanguageArg, output: &Output) -> Result<()> {
-    let language = match language {
-        LanguageArg::Rust => Language::Rust,
-        LanguageArg::Js => Language::JavaScript,
-        LanguageArg::Python => Language::Python,
-    };
+pub fn new(name: &str, language: Language, output: &Output) -> Result<()> {
     let files = author::scaffold(name, language)?;
     output.data(&json!({"path": name, "files": files}), |page| {
         page.line(&format!("Created `{name}`. Its README.md says how to test, build and use it."));
-        page.line(
-            "Outside a repository, run `git init` in it, so that plugins skip its build folders.",
-        );
+        if gix::discover(name).is_err() {
+            page.line("Run `git init` in it, so that plugins skip its build folders.");
+        }
     })
 }
 
@@ -45,7 +39,7 @@ pub fn check(
         output.warning("no task got a snippet, so little was tested; give one that it answers with `--task TEXT`");
     }
     let broken: Vec<&str> =
-        report.rules.iter().filter(|it| it.ok == Some(false)).map(|it| it.rule).collect();
+        report.rules.iter().filter(|it| it.ok == Some(false)).map(|it| it.description).collect();
     if broken.is_empty() {
         return Ok(ExitCode::SUCCESS);
     }
@@ -67,7 +61,7 @@ fn show_report(page: &mut Page, report: &Report) {
             Some(false) => (BAD, "broken  "),
             None => (DIM, "untested"),
         };
-        page.styled(&[(PLAIN, "  "), (style, mark), (PLAIN, " "), (PLAIN, verdict.rule)]);
+        page.styled(&[(PLAIN, "  "), (style, mark), (PLAIN, " "), (PLAIN, verdict.description)]);
         verdict.problems.iter().for_each(|problem| page.line(&format!("           - {problem}")));
     }
     page.line("");

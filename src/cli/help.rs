@@ -8,6 +8,16 @@ use clap_mangen::roff::{Roff, roman};
 
 use super::args::Cli;
 
+const VARIABLES: [(&str, &str); 4] = [
+    ("PROAGENT_CACHE_DIR", "The folder for compiled code, clones and indexes."),
+    ("PROAGENT_CACHE_MAX_MIB", "How large that may grow. The default is 4096."),
+    ("PROAGENT_REGISTRY", "A file that lists more frameworks."),
+    ("PROAGENT_STATE_DIR", "The folder for approvals."),
+];
+
+const STATUSES: &str = "0 for an answer, even one in which a framework failed; 1 for an error; 2 for \
+    wrong usage. `hook` always exits 0, and `edc classify` exits 64 for wrong usage.";
+
 pub fn completions(shell: clap_complete::Shell, out: &mut dyn Write) -> io::Result<()> {
     // The generator panics if it cannot write.
     let mut script = Vec::new();
@@ -17,7 +27,7 @@ pub fn completions(shell: clap_complete::Shell, out: &mut dyn Write) -> io::Resu
 
 /// One page for everything. clap's own would refer to a further page for each command.
 pub fn manual(out: &mut dyn Write) -> io::Result<()> {
-    let page = Man::new(Cli::command());
+    let page = Man::new(Cli::command().mut_args(|flag| flag.hide_short_help(false)));
     page.render_title(out)?;
     page.render_name_section(out)?;
     page.render_synopsis_section(out)?;
@@ -25,6 +35,11 @@ pub fn manual(out: &mut dyn Write) -> io::Result<()> {
     let mut commands = Roff::new();
     commands.control("SH", ["COMMANDS"]);
     add_commands(&mut commands, &Cli::command(), "proagent");
+    commands.control("SH", ["ENVIRONMENT"]);
+    for (variable, meaning) in VARIABLES {
+        commands.control("TP", []).text([roman(variable)]).text([roman(meaning)]);
+    }
+    commands.control("SH", ["EXIT STATUS"]).text([roman(STATUSES)]);
     commands.to_writer(out)
 }
 

@@ -49,7 +49,23 @@ fn wrong_usage(error: &clap::Error) -> ExitCode {
             error.print().ok();
             edc::USAGE.into()
         }
-        _ => error.exit(),
+        _ => {
+            error.print().ok();
+            intended_command(error)
+                .iter()
+                .for_each(|it| Output::new(false).note(&format!("try `proagent {it}`")));
+            ExitCode::from(error.exit_code() as u8)
+        }
+    }
+}
+
+/// What people guess from other tools, which is too far from our word for clap to suggest it.
+fn intended_command(error: &clap::Error) -> Option<&'static str> {
+    match error.get(clap::error::ContextKind::InvalidSubcommand)?.to_string().as_str() {
+        "search" | "find" | "query" | "ask" => Some("context TASK"),
+        "list" | "ls" | "frameworks" => Some("context frameworks"),
+        "add" => Some("init --context-framework SPEC"),
+        _ => None,
     }
 }
 

@@ -1,34 +1,62 @@
 //! Applies the project's installed adapters, which can only narrow the view.
 
-use std::sync::Arc;
+use std::path::Path;
 
 use super::Host;
 use crate::error::{Error, Result};
+use crate::project::is_too_wide;
 use crate::project_adapters::{self, Adapter, Report};
+use crate::source::relative_spec;
 use crate::text::count;
-use crate::workspace::view::Bounds;
+use crate::workspace::view::{Bounds, is_linked_worktree};
 
 /// The skill whose job is ours. Read paths that were granted for other work do not bound it.
 const OWN_SKILL: &str = "repo-map";
 
 impl Host {
     pub(crate) fn adapters(&self) -> Result<Vec<Adapter>, Report> {
-        match self.ignores_project_adapters {
-            true => Ok(Vec::new()),
-            false => project_adapters::installed(&self.root).map(Option::unwrap_or_default),
-        }
+        Ok(self.installations()?.into_iter().flat_map(|(_, adapters)| adapters).collect())
     }
 
     /// An invalid installation is an error, because the project meant to allow less than all.
-    pub(super) fn bounds(&self) -> Result<Option<Arc<Bounds>>> {
-        let adapters = self.adapters().map_err(|report| invalid(&report))?;
-        let mut bounds = Bounds::new(&self.root);
-        for adapter in &adapters {
-            adapter.ignored_paths.iter().for_each(|path| bounds.exclude(path, &adapter.file));
-            bounding_paths(adapter).iter().for_each(|path| bounds.admit(path));
-            adapter.documentation_precedence.iter().for_each(|path| bounds.prefer(path));
+    pub(super) fn bounds(&self) -> Result<Vec<Bounds>> {
+        let to_bounds = |(folder, adapters): (&Path, Vec<Adapter>)| {
+            let mut bounds = Bounds::new(folder);
+            for adapter in &adapters {
+                adapter.ignored_paths.iter().for_each(|path| bounds.exclude(path, &adapter.file));
+                bounding_paths(adapter).iter().for_each(|path| bounds.admit(path));
+                adapter.documentation_precedence.iter().for_each(|path| bounds.prefer(path));
+            }
+            bounds
+        };
+        Ok(self.installations().map_err(|it| invalid(&it))?.into_iter().map(to_bounds).collect())
+    }
+
+    /// Each declaration at or above the current folder, so that working from a submodule or a
+    /// package lifts nothing. Files are named from the root.
+    fn installations(&self) -> Result<Vec<(&Path, Vec<Adapter>)>, Report> {
+        let start = if self.current.starts_with(&self.root) { &self.current } else { &self.root };
+        let mut found = Vec::new();
+        for folder in start.ancestors().filter(|_| !self.ignores_project_adapters) {
+            if folder != &*self.root && is_too_wide(folder) {
+                break;
+            }
+            let rename = |file: &mut String| {
+                *file =
+                    relative_spec(&folder.join(&*file), &self.root).trim_start_matches("./").into();
+            };
+            let mut installed = project_adapters::installed(folder).map_err(|mut report| {
+                report.problems.iter_mut().for_each(|problem| rename(&mut problem.file));
+                report
+            })?;
+            installed.iter_mut().flatten().for_each(|adapter| rename(&mut adapter.file));
+            found.extend(installed.map(|adapters| (folder, adapters)));
+            // A worktree has its own copy, and the paths of the checkout around it are not its own.
+            if self.root.starts_with(folder) && is_linked_worktree(folder) {
+                break;
+            }
         }
-        Ok((!adapters.is_empty()).then(|| bounds.into()))
+        Ok(found)
     }
 }
 

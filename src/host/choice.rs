@@ -10,7 +10,7 @@ use crate::source::{self, Approval, Location};
 use crate::workspace::view::Reach;
 
 /// What a query uses when nothing names a framework.
-const DEFAULT_FRAMEWORK: &str = "filesystem";
+pub const DEFAULT_FRAMEWORK: &str = "filesystem";
 
 /// A framework to run, or the reason that it will not be.
 #[derive(Clone)]
@@ -44,6 +44,9 @@ impl Host {
 
     /// Picks among what the project uses and what is bundled. No name is ever taken for a spec.
     pub(super) fn choose_known(&self, project: &Project, names: &[String]) -> Result<Vec<Choice>> {
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
         let mut known = self.configured(project);
         for listed in self.registry.entries().iter().filter(|listed| listed.remote.is_none()) {
             known.push(self.typed(&[], &listed.name)?);
@@ -131,7 +134,15 @@ impl Host {
         {
             return Ok(named.clone());
         }
-        let location = source::locate(spec, &self.current, &self.root, &self.registry)?;
+        let own_names = Vec::from_iter(configured.iter().filter_map(|it| it.entry.name.as_deref()));
+        let suggest = |error: Error| match crate::text::closest(spec, &own_names) {
+            Some(name) if source::is_bare_name(spec) => {
+                error.with_hint(format!("did you mean `{name}`?"))
+            }
+            _ => error,
+        };
+        let location =
+            source::locate(spec, &self.current, &self.root, &self.registry).map_err(suggest)?;
         let entry = match configured.iter().find(|choice| choice.is_at(&location)) {
             Some(same) => same.entry.clone(),
             None => Configured::from_spec(location.spec(&self.root)),

@@ -23,11 +23,11 @@ pub struct Framework {
     pub capabilities: Vec<String>,
     /// One line on what it finds.
     pub description: String,
-    /// `builtin`, `optional` or `external`.
-    pub origin: String,
+    /// Where it comes from.
+    pub origin: Origin,
     /// The spec of an external framework.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub module: Option<String>,
+    #[serde(rename = "module", skip_serializing_if = "Option::is_none")]
+    pub spec: Option<String>,
     /// The commit that a framework from git is pinned to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
@@ -37,6 +37,20 @@ pub struct Framework {
     pub applies: bool,
     /// Why it cannot be used, if it cannot.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Where a [`Framework`] comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Origin {
+    /// It is bundled, and suits any project.
+    Builtin,
+    /// It is in the registry, and suits projects that have its files.
+    Optional,
+    /// It is a file, a package or a git URL that the user named.
+    #[default]
+    External,
 }
 
 impl Host {
@@ -107,14 +121,14 @@ impl Host {
         }
         match &choice.location {
             Ok(Location::Listed(listed)) => Framework {
-                origin: if listed.is_optional { "optional" } else { "builtin" }.into(),
+                origin: if listed.is_optional { Origin::Optional } else { Origin::Builtin },
                 commit: listed.remote.as_ref().map(|(_, pin)| pin.commit.clone()),
                 applies: listed.applies_to(&self.root),
                 ..framework
             },
             _ => Framework {
-                origin: "external".into(),
-                module: Some(source::display(&choice.entry.spec)),
+                origin: Origin::External,
+                spec: Some(source::display(&choice.entry.spec)),
                 commit: choice.entry.pin.as_ref().map(|pin| pin.commit.clone()),
                 applies: true,
                 ..framework

@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use adapters::bounding_paths;
-pub(crate) use choice::Choice;
-pub use listing::Framework;
+pub(crate) use choice::{Choice, DEFAULT_FRAMEWORK};
+pub use listing::{Framework, Origin};
 pub use query::Query;
 pub(crate) use query::trial_query;
 pub(crate) use run::{Described, Request, Run};
@@ -110,10 +110,10 @@ impl Host {
         let (request, mut notices) = query.to_request(self, &workspace.view)?;
         let cancellation = query.cancellation.clone();
         let request = Request { query: request, purpose: Purpose::Query, cancellation };
-        let choices = match &query.framework_names[..] {
-            [] => self.choose(&project, &query.frameworks)?,
-            names => self.choose_known(&project, names)?,
-        };
+        let mut choices = self.choose_known(&project, &query.frameworks)?;
+        if choices.is_empty() || !query.specs.is_empty() {
+            choices.extend(self.choose(&project, &query.specs)?);
+        }
 
         let started: Vec<_> = choices
             .into_iter()
@@ -129,6 +129,13 @@ impl Host {
                 unused_name(&reply.framework, |name| names.iter().any(|taken| taken == name));
             names.push(reply.framework.clone());
             reply.notices.extend(notices.iter().filter(|_| reply.outcome.is_ok()).cloned());
+            if workspace.view.is_narrowed()
+                && reply.outcome.as_ref().is_ok_and(|it| it.snippets.is_empty())
+            {
+                let message =
+                    "the project's adapters hide some files; `proagent status` says which";
+                reply.notices.push(Diagnostic::new(Code::Skipped, message));
+            }
         }
         let answers =
             review::review(replies, &workspace.view, query.max_bytes as usize, self.limits.timeout);
@@ -145,7 +152,7 @@ impl Host {
             allow_read: project.approvals.granted.allow_read.iter().cloned().collect(),
             excluded: own_folders.map(|folder| storage::canonical_or_planned(&folder)).collect(),
             only: None,
-            bounds: self.bounds()?,
+            bounds: self.bounds()?.into(),
         };
         let view = View::new(&self.root, &project.outside_folders().0, policy);
         Ok(Arc::new(Workspace::new(view, self.cache.clone(), self.progress.clone())))

@@ -16,11 +16,14 @@ use crate::workspace::view::{Absent, View, normalise};
 pub struct Query {
     /// Plain text: a name, a question or a whole bug report.
     pub task: String,
-    /// The specs of the frameworks to ask, in place of the project's own.
+    /// The names of the frameworks to ask, in place of the project's own. Each must be one that the
+    /// project uses or that is bundled, so they are safe to take from a model.
+    pub frameworks: Vec<String>,
+    /// Like `frameworks`, but any name, path or git URL.
     ///
     /// These count as typed by the user, and are fetched and loaded without approval. Never take
     /// them from a model or from a project's files.
-    pub frameworks: Vec<String>,
+    pub specs: Vec<String>,
     /// The files and folders to look in. Empty means everywhere.
     pub scopes: Vec<String>,
     /// The most bytes of snippet text, for all frameworks together.
@@ -29,9 +32,6 @@ pub struct Query {
     pub depth: Option<u32>,
     /// Asks only the frameworks that declare this capability, and tells them to use it.
     pub capability: Option<String>,
-    /// Like `frameworks`, but only names that the project or the bundle already has. Safe to take
-    /// from a model.
-    pub(crate) framework_names: Vec<String>,
     pub(crate) cancellation: sandbox::Cancellation,
 }
 
@@ -47,7 +47,7 @@ impl Query {
             max_bytes: Self::DEFAULT_MAX_BYTES,
             depth: None,
             capability: None,
-            framework_names: Vec::new(),
+            specs: Vec::new(),
             cancellation: sandbox::Cancellation::default(),
         }
     }

@@ -7,7 +7,9 @@ use super::{Choice, Host};
 use crate::answer::{Code, Diagnostic};
 use crate::project::Pin;
 use crate::review::Reply;
-use crate::sandbox::{Cancellation, Clock, Grant, Info, Purpose, Query, Supervised, Trace};
+use crate::sandbox::{
+    Cancellation, Clock, Grant, Info, Purpose, Query, Retrieval, Supervised, Trace,
+};
 use crate::source::{Loaded, Loader, Location};
 use crate::text::one_line;
 use crate::workspace::Workspace;
@@ -97,6 +99,13 @@ impl Host {
                 instance.discover()?;
             }
             // What came before is of use to the next query, so only this part can be cancelled.
+            if request.cancellation.is_set() {
+                return Ok(Retrieval {
+                    snippets: Vec::new(),
+                    truncated: true,
+                    warnings: Vec::new(),
+                });
+            }
             clock.obey(request.cancellation);
             instance.retrieve(&request.query)
         });

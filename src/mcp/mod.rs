@@ -41,7 +41,11 @@ pub fn serve(options: Options, patience: Duration) -> Result<()> {
             .await
         {
             Ok(running) => running.waiting().await.map(drop).map_err(|error| failed(&error)),
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            // Either way the client has gone.
+            Err(
+                ServerInitializeError::ConnectionClosed(_)
+                | ServerInitializeError::TransportError { .. },
+            ) => Ok(()),
             Err(error) => Err(failed(&error)),
         }
     };

@@ -1,10 +1,11 @@
 //! Decides which project a call is about, and keeps that project's host warm.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use crate::error::Result;
 use crate::host::{Host, Options};
+use crate::workspace::view::is_linked_worktree;
 use crate::{locked, project};
 
 pub struct Projects {
@@ -27,7 +28,7 @@ impl Projects {
         let folders = client_folders.iter().filter_map(|folder| dunce::canonicalize(folder).ok());
         let folders: Vec<PathBuf> = folders.filter(|folder| folder.is_dir()).collect();
         let start = match (project::current_folder(), folders.first()) {
-            (Ok(current), _) if folders.iter().any(|folder| current.starts_with(folder)) => current,
+            (Ok(current), _) if folders.iter().any(|folder| is_within(&current, folder)) => current,
             (_, Some(first)) => first.clone(),
             (current, None) => current?,
         };
@@ -40,4 +41,10 @@ impl Projects {
         let options = Options { root: Some(root.clone()), ..self.options.clone() };
         Ok(kept.insert(Host::open_from(root, options)?).clone())
     }
+}
+
+/// A worktree that is kept inside its main checkout is no part of it.
+fn is_within(inner: &Path, outer: &Path) -> bool {
+    inner.starts_with(outer)
+        && !inner.ancestors().take_while(|it| *it != outer).any(is_linked_worktree)
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::sync::{Arc, Once, OnceLock};
+use std::sync::{Arc, Mutex, Once, OnceLock};
 use std::time::Duration;
 
 use rmcp::model::{
@@ -16,6 +16,7 @@ use tokio::time::{sleep, timeout};
 
 use super::{Projects, tools};
 use crate::error::{Error, Result};
+use crate::locked;
 use crate::progress::Progress;
 use crate::sandbox::Cancellation;
 use crate::text::one_line;
@@ -30,11 +31,18 @@ pub struct Server {
     projects: &'static Projects,
     patience: Duration,
     turns: Arc<Semaphore>,
+    /// A client that is slow to answer is taken to be where it last was.
+    last_folders: Mutex<Vec<PathBuf>>,
 }
 
 impl Server {
     pub fn new(projects: &'static Projects, patience: Duration) -> Self {
-        Self { projects, patience, turns: Arc::new(Semaphore::new(MAX_CALLS)) }
+        Self {
+            projects,
+            patience,
+            turns: Arc::new(Semaphore::new(MAX_CALLS)),
+            last_folders: Mutex::default(),
+        }
     }
 
     /// `started` is set when the call's turn has come.
@@ -46,8 +54,12 @@ impl Server {
         started: Arc<OnceLock<Progress>>,
     ) -> Result<String> {
         let projects = self.projects;
-        let folders =
-            if projects.follows_the_client() { client_folders(peer).await } else { Vec::new() };
+        if projects.follows_the_client()
+            && let Some(folders) = client_folders(peer).await
+        {
+            *locked(&self.last_folders) = folders;
+        }
+        let folders = locked(&self.last_folders).clone();
         // The thread holds the turn, since it outlives a call that is given up.
         let turn = self.turns.clone().acquire_owned().await;
         let work = tokio::task::spawn_blocking(move || {
@@ -81,18 +93,16 @@ impl Server {
 
 /// Asked on every call, because Claude Code enters a worktree without telling its servers.
 #[expect(deprecated, reason = "it is the only way to learn where a client is")]
-async fn client_folders(peer: &Peer<RoleServer>) -> Vec<PathBuf> {
-    if peer.peer_info().is_none_or(|client| client.capabilities.roots.is_none()) {
-        return Vec::new();
-    }
-    let Ok(Ok(listed)) = timeout(ROOTS_PATIENCE, peer.list_roots()).await else {
-        return Vec::new();
-    };
-    listed
-        .roots
-        .iter()
-        .filter_map(|root| url::Url::parse(&root.uri).ok()?.to_file_path().ok())
-        .collect()
+async fn client_folders(peer: &Peer<RoleServer>) -> Option<Vec<PathBuf>> {
+    peer.peer_info()?.capabilities.roots.as_ref()?;
+    let listed = timeout(ROOTS_PATIENCE, peer.list_roots()).await.ok()?.ok()?;
+    Some(
+        listed
+            .roots
+            .iter()
+            .filter_map(|it| url::Url::parse(&it.uri).ok()?.to_file_path().ok())
+            .collect(),
+    )
 }
 
 impl ServerHandler for Server {

@@ -101,7 +101,7 @@ pub fn context(host: &Host, arguments: JsonObject, cancellation: Cancellation) -
         depth: arguments.depth,
         // Some models fill in every argument, with nothing.
         capability: arguments.capability.filter(|name| !name.is_empty()),
-        framework_names: arguments.frameworks.unwrap_or_default(),
+        frameworks: arguments.frameworks.unwrap_or_default(),
         cancellation,
         ..Query::new(arguments.task)
     };

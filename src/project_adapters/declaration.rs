@@ -18,9 +18,25 @@ const AT_TOP: &str = "coding-agent.skills.json";
 /// False only if there is surely no declaration, since overlooking one would lift its limits.
 pub fn may_exist(root: &Path) -> bool {
     let is_present = |file| Entry::at(&root.join(file)).map(|entry| entry != Entry::Absent);
-    // A link that loops, or leads where we may not look, has no declaration to offer.
-    is_present(IN_FOLDER).unwrap_or_else(|_| !root.join(FOLDER).is_symlink())
-        || is_present(AT_TOP).unwrap_or(true)
+    let is_broken_link = || root.join(FOLDER).is_symlink() && !root.join(FOLDER).exists();
+    is_present(IN_FOLDER).unwrap_or(true) || is_present(AT_TOP).unwrap_or(true) || is_broken_link()
+}
+
+/// A declaration that git has, and that a sparse checkout leaves off the disk.
+pub fn left_out(root: &Path) -> Option<Problem> {
+    let git = root.join(".git");
+    let git = if git.is_file() { gix::discover::path::from_gitdir_file(&git).ok()? } else { git };
+    git.join("info/sparse-checkout").exists().then_some(())?;
+    let repository = gix::open_opts(root, gix::open::Options::isolated()).ok()?;
+    let tree = repository.head_tree().ok()?;
+    let is_committed = |file: &&str| tree.lookup_entry_by_path(file).is_ok_and(|it| it.is_some());
+    let message =
+        format!("the sparse checkout lacks this file: run `git sparse-checkout add {FOLDER}`");
+    Some(Problem::at(
+        [IN_FOLDER, AT_TOP].into_iter().find(is_committed)?,
+        "missing-project-declaration",
+        message,
+    ))
 }
 
 /// The declaration's path from the root.
@@ -33,7 +49,8 @@ pub fn locate(root: &Path) -> Result<&'static str, Problem> {
             Err(Problem::at(IN_FOLDER, "ambiguous-project-declaration", message))
         }
         (false, false) => {
-            let broken_link = [IN_FOLDER, AT_TOP].into_iter().find(|it| root.join(it).is_symlink());
+            let broken_link =
+                [IN_FOLDER, AT_TOP, FOLDER].into_iter().find(|it| root.join(it).is_symlink());
             let message = match broken_link {
                 Some(_) => "this link leads nowhere: remove it, or put the declaration here".into(),
                 None => format!("there is no declaration: write this file or `{AT_TOP}`"),

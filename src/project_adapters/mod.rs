@@ -44,10 +44,11 @@ pub fn validate_installation(root: &Path) -> Report {
 }
 
 /// The adapters that apply to the project at the canonical `root`, in the declaration's order.
-/// None if there is no declaration, which takes at most three `stat` calls to learn.
+/// None if there is no declaration, which takes a few `stat` calls to learn.
 pub fn installed(root: &Path) -> Result<Option<Vec<Adapter>>, Report> {
     if !declaration::may_exist(root) {
-        return Ok(None);
+        return declaration::left_out(root)
+            .map_or(Ok(None), |it| Err(Report::new(Vec::new(), 0, vec![it])));
     }
     let report = installation::check(root);
     if report.ok { Ok(Some(report.adapters)) } else { Err(report) }

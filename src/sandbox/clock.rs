@@ -30,6 +30,10 @@ impl Cancellation {
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
+
+    pub fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
 }
 
 struct Deadline {
@@ -70,7 +74,7 @@ impl Clock {
     }
 
     pub fn check(&self) -> Result<(), Overdue> {
-        if self.cancellation.get().is_some_and(|it| it.0.load(Ordering::Relaxed)) {
+        if self.cancellation.get().is_some_and(Cancellation::is_set) {
             return Err(Overdue("the query was cancelled".into()));
         }
         self.check_allowing(Duration::ZERO)

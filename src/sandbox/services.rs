@@ -109,7 +109,8 @@ impl history::Host for State {
 
     fn log(&mut self, scopes: Vec<String>, skip: u32, limit: u32) -> Served<Vec<history::Commit>> {
         self.serve(|state| {
-            let (scopes, view) = (Scopes::new(&scopes)?, &state.grant.workspace.view);
+            let (scopes, workspace) = (Scopes::new(&scopes)?, state.grant.workspace.clone());
+            let view = &workspace.view;
             let (skip, limit) = (skip as usize, limit.min(MAX_PAGE) as usize);
             let log = state.read_history_until(|log| {
                 VisibleLog::new(log, view, &scopes).positions().nth(skip + limit).is_some()
@@ -141,7 +142,8 @@ impl history::Host for State {
 
 impl State {
     /// A query reads each commit at most once, so the clock cannot be kept stopped.
-    fn read_history_until(&self, is_enough: impl Fn(&Log) -> bool) -> Result<Arc<Log>, String> {
+    fn read_history_until(&mut self, is_enough: impl Fn(&Log) -> bool) -> Result<Arc<Log>, String> {
+        self.has_read_history = true;
         let Workspace { history, view, .. } = &*self.grant.workspace;
         let mut known = history.known();
         loop {

@@ -55,6 +55,8 @@ pub struct State {
     pub skipped: Skipped,
     /// What the index leaves out, once the guest has searched.
     pub unindexed: Option<Skipped>,
+    /// What the history shows depends on too much to compare, so such a guest is never kept.
+    pub has_read_history: bool,
 }
 
 impl State {
@@ -95,6 +97,7 @@ impl State {
             stderr,
             skipped: Skipped::default(),
             unindexed: None,
+            has_read_history: false,
         }
     }
 
@@ -102,7 +105,8 @@ impl State {
     pub fn renew(&mut self, plugin: &Plugin, grant: Grant) -> bool {
         let (now, then) = (&grant.workspace, &self.grant.workspace);
         now.succeed(then);
-        let holds = now.history.agrees_with(&then.history, &now.view)
+        let holds = !self.has_read_history
+            && now.history.agrees_with(&then.history, &now.view)
             && self.filesystem.renew(&grant, plugin.script.as_ref(), &mut self.table);
         (self.grant, self.unindexed) = (grant, None);
         self.stdout.clear();

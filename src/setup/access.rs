@@ -15,13 +15,18 @@ pub fn add_context(host: &Host, project: &mut Project, typed: &str) -> Result<Ve
     let mut notes = Vec::new();
     for typed in paths.into_iter().map(str::trim) {
         let path = dunce::canonicalize(host.current.join(typed))
-            .map_err(|error| Error::io("use the context", typed.as_ref(), &error))?;
+            .map_err(|error| Error::io("use the context", typed.as_ref(), &error))
+            .map_err(|error| {
+                error.with_hint("give a folder; `--context-framework` adds a framework")
+            })?;
         if let Ok(inside) = path.strip_prefix(&host.root) {
             let inside = inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
             project
                 .session
                 .add_source(SourceKind::Path, if inside.is_empty() { "." } else { &inside });
-            notes.push(format!("`{typed}` is inside the project, which frameworks already see"));
+            notes.push(format!(
+                "`{typed}` is inside the project, so it changes nothing that frameworks see"
+            ));
         } else if !path.is_dir() {
             return Err(Error::new(format!("`{typed}` is not a folder"))
                 .with_hint("give the folder that holds it"));

@@ -2,9 +2,9 @@
 
 use super::{access, refusal};
 use crate::error::Result;
-use crate::host::{Choice, Described, Framework, Host};
+use crate::host::{Choice, DEFAULT_FRAMEWORK, Described, Framework, Host, Origin};
 use crate::project::{Project, SourceKind};
-use crate::source::{Approval, Location};
+use crate::source::{Approval, Location, is_bare_name};
 use crate::text::unused_name;
 
 #[derive(Default)]
@@ -70,7 +70,8 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
         .map(|(choice, it)| Ok((choice, it.map_err(|it| refusal(choice, &it))?)));
     let loaded: Vec<(&Choice, Described)> = loaded.collect::<Result<_>>()?;
 
-    let (project, notes) = Project::update(&host.root, |project| {
+    let had_only_the_default = trial.frameworks().is_empty();
+    let (project, mut notes) = Project::update(&host.root, |project| {
         project.session.begin(&request.intent);
         let mut notes = request.change_access(host, project)?;
         if !project.config.exists() {
@@ -83,8 +84,23 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
     })?;
 
     let mut suggestions = host.frameworks_not_in_use(&project)?;
-    suggestions.retain(|framework| framework.origin == "optional" && framework.applies);
-    Ok(InitReport { frameworks: host.frameworks_in_use(&project)?, suggestions, notes, project })
+    suggestions.retain(|framework| framework.origin == Origin::Optional && framework.applies);
+    let frameworks = host.frameworks_in_use(&project)?;
+    if had_only_the_default && frameworks.iter().all(|it| it.name != DEFAULT_FRAMEWORK) {
+        notes.push(format!(
+            "queries no longer use the built-in search; `proagent init --context-framework {DEFAULT_FRAMEWORK}` keeps it too"
+        ));
+    }
+    let intent = &request.intent;
+    if !intent.contains(' ')
+        && (host.registry.get(intent).is_some() || !intent.is_empty() && !is_bare_name(intent))
+    {
+        notes.push(format!(
+            "`{}` was taken as the intent; `--context-framework` adds a framework",
+            crate::source::display(intent)
+        ));
+    }
+    Ok(InitReport { frameworks, suggestions, notes, project })
 }
 
 /// Whether its bytes are fixed, by the project or by the registry.

@@ -49,9 +49,11 @@ pub fn find(tree: &dyn Tree) -> Result<String, String> {
     }
     let mut candidates = tree.file_names();
     candidates.retain(|name| has_extension(name, "wasm") || has_extension(name, "mjs"));
+    let is_source = ["Cargo.toml", "pyproject.toml"].into_iter().any(|name| tree.has_file(name));
+    let remedy = if is_source { "; if it is a plugin's source, build it first" } else { "" };
     <[String; 1]>::try_from(candidates)
         .map(|[only]| only)
-        .map_err(|_| format!("has no entry file: {NO_ENTRY}"))
+        .map_err(|_| format!("has no entry file: {NO_ENTRY}{remedy}"))
 }
 
 fn named_in_package(bytes: Vec<u8>) -> Result<Option<String>, String> {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use git::GitSpec;
-pub use local::is_bare_name;
+pub use local::{is_bare_name, relative_spec};
 pub use registry::{Listed, Registry};
 
 use crate::error::{Error, Result};

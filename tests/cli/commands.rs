@@ -264,3 +264,20 @@ fn a_terminal_gets_colour_and_progress() {
     scene.set("NO_COLOR", "1");
     assert!(!on_terminal(&scene, "context failover").contains("\x1b[36m"));
 }
+
+#[test]
+fn likely_slips_get_the_next_step() {
+    let scene = Scene::with_files(&[("source/Cargo.toml", "")]);
+    scene.write("r.wasm", crate::support::guests::bytes(crate::support::guests::RUNBOOKS));
+    for (line, advice) in [
+        ("init --framework r.wasm", "no longer use the built-in search"),
+        ("init git", "was taken as the intent"),
+        ("init --context git", "`--context-framework` adds"),
+        ("context x --framework runbook", "did you mean `runbooks`?"),
+        ("plugin check ./source", "build it first"),
+        ("search x", "try `proagent context TASK`"),
+        ("plugin list", "try `proagent context frameworks`"),
+    ] {
+        assert_has(&scene.run_line(line).stderr, advice);
+    }
+}

@@ -71,6 +71,8 @@ fn relationships_are_the_files_that_change_together() {
         assert_eq!(paths(&answer), ["pay/charge_test.rs", "cart.rs"]);
         assert_has(&texts(&answer)[0], "2 of 2 commits");
     }
+    assert_eq!(paths(&ask(&scene, "pay/", "--capability relationships")), ["cart.rs"]);
+    assert_has(&messages(&ask(&scene, "totals", "--capability relationships")), "its best match");
     assert_has(
         &messages(&ask(&scene, "invoice.rs", "--capability relationships")),
         "no other file",
@@ -109,6 +111,35 @@ fn the_kept_history_follows_every_change_to_the_repository_and_the_view() {
     scene.git("worktree add ../linked HEAD~");
     scene.root = scene.base.join("linked");
     assert_eq!(subjects(&ask(&scene, "totals once", "")), ["Round totals"]);
+}
+
+#[test]
+fn a_merge_is_as_hidden_as_its_branch_and_names_no_conflict() {
+    let scene = shop();
+    let merge = |files: &[&str], message: &str| {
+        scene.git("switch -C side");
+        commit(&scene, message, files);
+        scene.git("switch main");
+        scene.write("../message", format!("Merge {message}\n\n# Conflicts:\n#\t.env\n"));
+        scene.git("merge --no-ff side --file ../message");
+    };
+    merge(&[".env"], "narwhal secret");
+    merge(&[".env", "cart.rs"], "narwhal cart");
+    let answer = ask(&scene, "narwhal", "");
+    assert_eq!(subjects(&answer), ["narwhal cart", "Merge narwhal cart"]);
+    assert!(!answer.to_string().contains(".env"));
+}
+
+#[test]
+fn replaced_commits_and_missing_trees_are_followed() {
+    let mut scene = shop();
+    assert_eq!(subjects(&ask(&scene, "backoff", "")).len(), 1);
+    scene.git("replace --graft HEAD~2");
+    assert_eq!(subjects(&ask(&scene, "backoff", "")).len(), 0);
+    scene.git("config uploadpack.allowFilter true");
+    scene.git(&format!("clone --filter=tree:0 file://{} ../partial", scene.root.display()));
+    scene.root = scene.base.join("partial");
+    assert_eq!(subjects(&ask(&scene, "totals", "")), ["Round totals"]);
 }
 
 #[test]

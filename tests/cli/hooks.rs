@@ -136,7 +136,16 @@ fn shell_commands_give_their_files_and_nothing_else() {
         ("tool --file=api/routes.rs:12", &["api"]),
         ("rm store/*.rs", &["store"]),
         ("(cd api && ls); cat store/disk.rs", &["store"]),
-        ("cd api; cd -; cat store/disk.rs", &[]),
+        ("cd api; cd -; cat store/disk.rs", &["store"]),
+        ("cd store 2>/dev/null && wc disk.rs", &["store"]),
+        (
+            "cd store && apply_patch <<E\n*** Begin Patch\n*** Add File: x\n+tie/a\n*** End Patch\nE\nwc ../api/a",
+            &["store", "api"],
+        ),
+        (
+            "git commit -m \"$(cat <<'E'\nIt's \"old -> new tie/a\" :)\nE\n)\" && (( a > b )); git switch -c tie/fix",
+            &[],
+        ),
         ("git -C store add disk.rs; cat \"$PWD/api/routes.rs\"", &["store", "api"]),
         ("bash -lc 'cd store; wc disk.rs'", &["store"]),
         ("python - <<'E'\nif x > a: # it's tie/a\nE\ncat api/routes.rs", &["api"]),
@@ -211,6 +220,8 @@ fn whatever_is_missing_or_broken_warns_and_does_not_block() {
     }
     scene.set_json(MANIFEST, "/modules/0/doc", json!("edc-context/modules/../../.env"));
     reply().warns_both("its `doc` is not in");
+    scene.set_json(MANIFEST, "/policy/unmatchedPathPolicy", json!("Fail"));
+    reply().warns_both("unknown `unmatchedPathPolicy`");
     scene.set_json(MANIFEST, "/modules/0/match/globs", json!(["[z-a]"]));
     reply().warns_both("`[z-a]`");
     scene.set_json(MANIFEST, "/policy/defaultMode", json!("loud"));
@@ -259,6 +270,25 @@ fn long_docs_are_cut_at_a_heading_to_each_agents_cap() {
         let line: usize = line.trim_end_matches('.').parse().unwrap();
         assert!(doc.lines().nth(line - 1).is_some_and(|it| it.starts_with("## Part")), "{line}");
     }
+}
+
+#[test]
+fn one_vast_section_is_cut_at_a_line() {
+    let scene = project();
+    scene.write(
+        "edc-context/modules/api.md",
+        format!("# T\nIntro\n## All\n{}", "A line.\n".repeat(3000)),
+    );
+    assert!((9900..=10_000).contains(&shell(&scene, "cat api/a").context().len()));
+}
+
+#[test]
+fn a_file_in_a_worktree_is_routed_by_that_worktrees_manifest() {
+    let scene = project();
+    scene.git("add --force edc-context");
+    scene.commit(".", "docs");
+    scene.git("worktree add trees/x");
+    assert_eq!(send(&scene, "claude", &edit(&scene, "trees/x/api/a.rs")).modules(), ["api"]);
 }
 
 #[test]

@@ -217,3 +217,12 @@ fn an_ignore_file_that_cannot_be_read_hides_everything_that_it_governs() {
         assert_has(&messages(&answer), "cannot read the `.proagentignore`");
     }
 }
+
+#[test]
+fn our_own_ignore_file_forgives_paths_pasted_from_a_shell() {
+    let files = ["a.txt", "sub/a.txt", "out/b.txt", "out/c.txt", "tmp/d.txt", "#e"]
+        .map(|it| (it, "walrus"));
+    let scene = Scene::with_files(&files);
+    scene.write(".proagentignore", "./a.txt\r\nout\\b.txt\r\n.\\tmp\\\r\n\\#e\r\n");
+    assert_eq!(scene.probe(&["files"]), [".proagentignore\nout/c.txt\nsub/a.txt"]);
+}

@@ -51,6 +51,7 @@ fn settings_come_back_byte_for_byte() {
         ("install claude", ".mcp.json", "{\n  \"mcpServers\": { \"b\": {} }\n}"),
         ("install codex", ".codex/hooks.json", r#"{"hooks": {"PreToolUse": [{"hooks": []}]}}"#),
         ("install codex", ".codex/config.toml", toml),
+        ("install codex", ".codex/config.toml", "a.x = 1\nb = 2\na.y = 3\n"),
         ("install codex", ".codex/config.toml", "model = 'm'"),
         ("install codex", ".codex/config.toml", "# only a comment\n"),
         ("install codex", ".codex/config.toml", "mcp_servers = { b = { command = 'b' } }\n"),
@@ -72,6 +73,25 @@ fn settings_come_back_byte_for_byte() {
             assert_eq!(scene.read(file), saved, "{installed}");
         }
     }
+}
+
+#[test]
+fn comments_stay_where_they_were_whatever_is_added_meanwhile() {
+    let scene = project();
+    scene.write(".mcp.json", r#"{"mcpServers": {"db": {} /* one */}}"#);
+    scene.write(".claude/settings.json", "{\n  \"hooks\": {} // two\n}");
+    scene.write(".codex/config.toml", "# three\r\n# four\n");
+    for agent in ["claude", "codex"] {
+        changed(&scene, &format!("install {agent}"));
+    }
+    let added = "\n[mcp_servers.proagent.env]\nA = '1'\n# five\n[other]\n";
+    scene.write(".codex/config.toml", scene.read(".codex/config.toml") + added);
+    for agent in ["claude", "codex"] {
+        changed(&scene, &format!("uninstall {agent}"));
+    }
+    assert_has(&scene.read(".mcp.json"), "/* one */");
+    assert_has(&scene.read(".claude/settings.json"), "// two");
+    assert_eq!(scene.read(".codex/config.toml"), "# three\r\n# four\n# five\n[other]\n");
 }
 
 #[test]

@@ -27,6 +27,8 @@ fn a_host_serves_many_threads_and_sees_edits() {
 
     let mut query = Query::new("panic now");
     query.frameworks = vec![PROBE.into()];
+    assert!(host.retrieve(&query).is_err());
+    query.specs = std::mem::take(&mut query.frameworks);
     let inside_tokio = tokio::runtime::Builder::new_current_thread().build().unwrap();
     let answer = inside_tokio.block_on(async { host.retrieve(&query) }).unwrap().remove(0);
     assert!(answer.failed() && answer.diagnostics[0].code == Code::Trap);

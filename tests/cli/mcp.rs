@@ -171,6 +171,32 @@ fn the_server_follows_the_client_into_a_worktree_unless_given_a_root() {
 }
 
 #[test]
+fn a_server_that_started_in_a_worktree_follows_the_client_out_of_it() {
+    let mut scene = Scene::with_files(&[("a.txt", "walrus at home")]).in_git();
+    scene.commit(".", "first");
+    scene.git("worktree add trees/x");
+    scene.write("trees/x/a.txt", "walrus away");
+    let main = url::Url::from_file_path(&scene.root).unwrap();
+    scene.root.push("trees/x");
+    let mut client = Client::start(&scene, &[]);
+    client.folder = Some(main.into());
+    assert_has(&client.ask("walrus"), "walrus at home");
+}
+
+#[test]
+fn what_a_plugin_read_of_the_history_does_not_outlive_a_new_rule() {
+    let scene = Scene::with_files(&[("old.log", "")]).in_git();
+    scene.commit(".", "first");
+    scene.git("rm old.log");
+    scene.use_probe(&bytes(PROBE), "log");
+    let mut client = Client::start(&scene, &[]);
+    let mut ask = || client.context(json!({"task": "roots", "frameworks": ["probe"]})).unwrap();
+    (0..20).for_each(|_| assert_has(&ask(), "old.log"));
+    scene.write(".git/info/exclude", "*.log");
+    assert!(!ask().contains("old.log"));
+}
+
+#[test]
 fn the_home_folder_is_never_walked() {
     let mut scene = Scene::new().with_own_cache();
     scene.root = scene.base.join("home");

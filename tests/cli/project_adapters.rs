@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use crate::support::guests::NOT_FOUND;
-use crate::support::{Scene, assert_has, paths, texts};
+use crate::support::{Scene, assert_has, messages, paths, texts};
 
 const ADAPTER: &str = ".coding-agent/adapters/shop/adapter.json";
 const DECLARATION: &str = ".coding-agent/skills.json";
@@ -138,4 +138,38 @@ fn status_shows_the_adapters_and_an_invalid_installation_stops_queries() {
     assert_has(&refusal.stderr, "--no-project-adapters");
     assert_eq!(found(&scene, "--no-project-adapters").len(), 4);
     assert_eq!(scene.run_line("status --json").json()["projectAdapters"]["ok"], false);
+}
+
+#[test]
+fn working_from_further_down_or_further_up_lifts_nothing() {
+    let mut scene = installed();
+    scene.root.push("src");
+    assert_eq!(found(&scene, ""), ["a.rs"]);
+    scene.git("init ../..");
+    assert_eq!(found(&scene, ""), ["project/src/a.rs"]);
+}
+
+#[test]
+fn a_sparse_checkout_without_the_declaration_is_refused() {
+    let scene = installed().in_git();
+    scene.commit(".", "first");
+    scene.git("sparse-checkout set src");
+    scene.run_line("context walrus").fails_with("git sparse-checkout add");
+    scene.git("sparse-checkout add .coding-agent");
+    assert_eq!(found(&scene, ""), ["src/a.rs"]);
+    assert_has(&messages(&scene.ask("zebra")), "adapters hide some files");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_neither_lose_the_declaration_nor_get_round_it() {
+    let scene = installed();
+    scene.link("web", "docs");
+    scene.set_json(ADAPTER, "/extensions/safeReadPaths", json!(["web"]));
+    scene.set_json(ADAPTER, "/extensions/ignoredPaths", json!(["web/drafts"]));
+    scene.write("docs/d.md", "walrus");
+    assert_eq!(found(&scene, ""), ["docs/d.md"]);
+    std::fs::remove_dir_all(scene.root.join(".coding-agent")).unwrap();
+    scene.link(".coding-agent", "../gone");
+    scene.run_line("context walrus").fails_with("leads nowhere");
 }

@@ -30,7 +30,8 @@ pub fn dist() -> Result<()> {
     }
 
     fs::copy(&binary, top.join(binary.file_name().context("the binary has no name")?))?;
-    let texts = ["README.md", "LICENSE-APACHE", "LICENSE-MIT"].map(|file| repository().join(file));
+    let texts = ["README.md", "CONTRIBUTING.md", "LICENSE-APACHE", "LICENSE-MIT"]
+        .map(|file| repository().join(file));
     for file in texts.into_iter().chain(sorted_children(&repository().join("docs"))?) {
         fs::copy(&file, top.join(file.strip_prefix(repository())?))?;
     }

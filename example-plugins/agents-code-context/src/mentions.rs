@@ -65,8 +65,10 @@ fn resolve(word: &str, tree: &Tree) -> Option<String> {
     if word.starts_with('/') {
         // A traceback or a link spells the path from wherever the checkout was.
         let ends = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
-        let mut ends = std::iter::once(path.as_str()).chain(ends);
-        return ends.find(|end| end.contains('/') && tree.exists(end)).map(String::from);
+        let ends = std::iter::once(path.as_str()).chain(ends).filter(|end| end.contains('/'));
+        // An installed package lacks the `src` that its repository has.
+        let below = || ends.clone().find_map(|end| only_ending_in(end, tree));
+        return ends.clone().find(|end| tree.exists(end)).map(String::from).or_else(below);
     }
     let is_to_be_written = || {
         let folder = paths::parent(&path);

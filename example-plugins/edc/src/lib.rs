@@ -24,13 +24,14 @@ impl Framework for Edc {
 
     fn retrieve(&mut self, project: &Project, query: &Query) -> Result<Retrieval> {
         if !project.roots()[0].join(MANIFEST).exists() {
-            return Ok(Retrieval::default().with_warnings([format!("there is no `{MANIFEST}`")]));
+            return Ok(Retrieval::default().with_warnings([format!("there is no `{MANIFEST}` at the project's root; if it is further down, give that folder a `proagent.toml`")]));
         }
         let manifest = Manifest::parse(&read(project, FOLDER, MANIFEST)?)?;
         let ignored = contract::ignore_patterns(&project.text(IGNORE_FILE).unwrap_or_default());
         let classifier = Classifier::new(&manifest, &ignored)?;
         let head = project.head().ok().flatten();
         let mut warnings = Vec::from_iter(manifest.doubt(head.as_deref()));
+        warnings.extend(manifest.faults());
 
         let capability = query.capability.as_deref();
         let mut docs = Vec::new();

@@ -12,6 +12,9 @@ const USUAL_BYTES: usize = 900;
 
 const USUAL_FILES: usize = 8;
 
+/// The host lists no more of one commit.
+const MAX_LISTED_FILES: usize = 1000;
+
 /// A weaker match than this, beside the best, is noise.
 const MIN_RELATIVE_SCORE: f64 = 0.35;
 
@@ -57,7 +60,8 @@ fn show(commit: &Commit, terms: &[String], query: &Query) -> Snippet {
     let mut lines = vec![headline(commit)];
     lines.extend(paths.iter().take(USUAL_FILES * detail).map(|path| format!("  {path}")));
     if let Some(more @ 1..) = paths.len().checked_sub(USUAL_FILES * detail) {
-        lines.push(format!("  and {more} more"));
+        let is_cut = paths.len() == MAX_LISTED_FILES;
+        lines.push(format!("  and {}{more} more", if is_cut { "at least " } else { "" }));
     }
     let mut snippet = Snippet::new(format!("git:commit:{}", short_id(commit)), lines.join("\n"));
     let head_bytes = snippet.text.len();

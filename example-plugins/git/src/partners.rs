@@ -12,6 +12,8 @@ const MAX_COMMITS: u32 = 1000;
 /// A commit with more files is a reformatting or an import, and relates none of them.
 const MAX_FILES: usize = 50;
 
+const MAX_SUBJECTS: usize = 100;
+
 struct Partner<'a> {
     commits: usize,
     /// Small commits count for more.
@@ -20,19 +22,24 @@ struct Partner<'a> {
 }
 
 pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
+    let (mut subjects, mut warnings) = (named(project, query)?, Vec::new());
     // Scopes bound the partners of a named file, and are otherwise what is asked about.
-    let (mut subjects, mut bounds) = (project.files_named(query)?, &query.scopes[..]);
+    let bounds = if subjects.is_empty() { &[] } else { &query.scopes[..] };
     if subjects.is_empty() {
-        (subjects, bounds) = (query.scopes.clone(), &[]);
+        subjects.clone_from(&query.scopes);
     }
     if subjects.is_empty() {
-        subjects
-            .extend(project.search(&query.task, &[], 1)?.into_iter().map(|hit| hit.path).next());
-    }
-    if subjects.is_empty() {
-        return Ok(nothing("the task names no file; give one in the task or as a scope"));
+        let Some(best) = project.search(&query.task, &[], 1)?.into_iter().next() else {
+            return Ok(nothing("the task names no file; give one in the task or as a scope"));
+        };
+        warnings.push(format!(
+            "the task names no file, so this is about its best match, {}",
+            best.path
+        ));
+        subjects.push(best.path);
     }
     let mut commits = project.log(&subjects, 0, MAX_COMMITS)?;
+    let all = commits.len();
     commits.retain(|commit| commit.paths.len() <= MAX_FILES);
     let mut candidates: BTreeSet<String> =
         project.files(bounds)?.into_iter().map(|it| it.path).collect();
@@ -49,7 +56,12 @@ pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
     }
     let subject = subjects.join(", ");
     if partners.is_empty() {
-        return Ok(nothing(format!("no other file has changed together with {subject}")));
+        let except = if commits.len() < all {
+            format!(", except in commits of over {MAX_FILES} files")
+        } else {
+            String::new()
+        };
+        warnings.push(format!("no other file has changed together with {subject}{except}"));
     }
     let mut partners = Vec::from_iter(partners);
     partners.sort_by(|a, b| b.1.strength.total_cmp(&a.1.strength));
@@ -62,8 +74,14 @@ pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
             .because(format!("changes with {subject}"))
             .with_confidence(confidence)
     };
-    Ok(Retrieval::fill(
-        partners.into_iter().take(wanted(query) as usize).map(show),
-        query.max_bytes,
-    ))
+    let snippets = partners.into_iter().take(wanted(query) as usize).map(show);
+    Ok(Retrieval::fill(snippets, query.max_bytes).with_warnings(warnings))
+}
+
+/// The files and folders that the task spells out.
+fn named(project: &Project, query: &Query) -> Result<Vec<String>> {
+    let is_folder =
+        |path: &String| !path.starts_with(['/', '.']) && project.roots()[0].join(path).is_dir();
+    let folders = query.paths().into_iter().filter(is_folder);
+    Ok(project.files_named(query)?.into_iter().chain(folders).take(MAX_SUBJECTS).collect())
 }

@@ -32,9 +32,19 @@ pub fn decode_source(bytes: Vec<u8>) -> String {
         [0xFF, 0xFE, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
         [0xEF, 0xBB, 0xBF, rest @ ..] => decode_utf8(rest.to_vec()),
+        // With no sound UTF-8 beyond ASCII, it is most likely from an older Windows editor.
+        all if all.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) && !all.is_ascii() => {
+            all.iter().map(|&byte| from_windows_1252(byte)).collect()
+        }
         _ => decode_utf8(bytes),
     };
     if text.contains('\r') { text.replace("\r\n", "\n") } else { text }
+}
+
+/// It differs from Latin-1 in these 32 places. A crate would add all the Asian tables too.
+fn from_windows_1252(byte: u8) -> char {
+    let mut extras = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ".chars();
+    byte.checked_sub(0x80).and_then(|index| extras.nth(index.into())).unwrap_or(byte.into())
 }
 
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {

@@ -24,7 +24,7 @@ impl Doc {
         [&self.header, GAP, &self.text].concat()
     }
 
-    /// Ends before a heading if one is in reach, else with a line.
+    /// Ends before a heading, unless that would waste half the room; then with a line.
     fn cut(&self, agent: Agent, room: usize) -> String {
         let pointer =
             |line: usize| format!("[edc] The rest is in `{}`, from line {line}.", self.path);
@@ -41,7 +41,7 @@ impl Doc {
             let Some(rest) = left.checked_sub(size(agent, line)) else { break };
             (left, at) = (rest, at + line.len());
         }
-        let kept = &self.text[..at_heading.unwrap_or(at)];
+        let kept = &self.text[..at_heading.filter(|heading| *heading >= at / 2).unwrap_or(at)];
         [&self.header, GAP, kept.trim_end(), GAP, &pointer(kept.lines().count() + 1)].concat()
     }
 }

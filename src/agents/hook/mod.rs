@@ -45,21 +45,29 @@ impl Hook {
             "PreToolUse" if let Some(touched) = touched::by(event, &current) => Some(touched),
             _ => return json!({}),
         };
-        let (docs, mut reply) = (self.docs(&current), Reply::default());
+        let (docs, mut reply) = (self.docs(&current, touched.as_deref()), Reply::default());
         if let Err(problem) = self.fill(&mut reply, &docs, event, touched) {
             reply.warn(format!("no EDC docs can be added: {problem}; run `proagent edc doctor`"));
         }
         reply.to_json(self.agent, name)
     }
 
-    /// An agent that has wandered out of its project may still edit it by an absolute path.
-    fn docs(&self, current: &Path) -> Docs {
+    /// By an absolute path an agent may edit another checkout than the one that it is in.
+    fn docs(&self, current: &Path, touched: Option<&[Touched]>) -> Docs {
         if let Some(root) = &self.root {
             return Docs { root: canonical_or_planned(root) };
         }
         let starts = std::env::var_os("CLAUDE_PROJECT_DIR").into_iter().chain([".".into()]);
         let mut starts = starts.filter_map(|folder| dunce::canonicalize(folder).ok());
-        let found = Docs::nearest(current).or_else(|| starts.find_map(|it| Docs::nearest(&it)));
+        let of_the_file = || match touched? {
+            [only] if only.certainty == Certainty::File => {
+                Docs::nearest(&canonical_or_planned(&only.path))
+            }
+            _ => None,
+        };
+        let found = of_the_file()
+            .or_else(|| Docs::nearest(current))
+            .or_else(|| starts.find_map(|it| Docs::nearest(&it)));
         found.unwrap_or_else(|| Docs { root: current.into() })
     }
 
@@ -75,6 +83,7 @@ impl Hook {
         if self.mode.map_or_else(|| Mode::of(&manifest), Ok)? == Mode::Advisory {
             return Ok(());
         }
+        manifest.faults().for_each(|fault| reply.warn(fault));
         let mut marks = Marks::open(&docs.root, event);
         match touched {
             Some(touched) => route(reply, docs, &manifest, &mut marks, touched)?,

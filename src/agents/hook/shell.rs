@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use gix::glob::wildmatch;
 
 use super::shell_words::{Token, tokens};
-use super::touched::{Certainty, MAX_PATHS, Touched};
+use super::touched::{Certainty, MAX_PATHS, Touched, patched};
 use crate::storage;
 
 const MAX_PATH_BYTES: usize = 1024;
@@ -19,21 +19,22 @@ const CREATORS: [&str; 2] = ["touch", "tee"];
 
 const SHELLS: [&str; 3] = ["sh", "bash", "zsh"];
 
-#[derive(Default)]
-struct Finder {
+struct Finder<'a> {
+    /// Where the command starts.
+    start: &'a Path,
     found: Vec<Touched>,
     words: usize,
 }
 
 pub fn paths(command: &str, current: &Path) -> Vec<Touched> {
-    let mut finder = Finder::default();
+    let mut finder = Finder { start: current, found: Vec::new(), words: 0 };
     finder.read_script(command, Some(current.into()));
     finder.found.truncate(MAX_PATHS);
     finder.found
 }
 
-impl Finder {
-    /// `current` is none after a `cd` to somewhere unknown, where only absolute paths count.
+impl Finder<'_> {
+    /// `current` is none after a `cd` to somewhere unknown.
     fn read_script(&mut self, script: &str, mut current: Option<PathBuf>) {
         let (mut outer, mut words) = (Vec::new(), Vec::new());
         for token in tokens(script).into_iter().chain([Token::Separator]) {
@@ -63,6 +64,7 @@ impl Finder {
                 .map(String::as_str)
                 .skip_while(|it| ["{", "do", "then", "else"].contains(it)),
         );
+        let is_git = words.first() == Some(&"git");
         let (folder, words) = match &words[..] {
             ["cd" | "pushd" | "popd", rest @ ..] => {
                 return *current = rest.last().and_then(|it| enter(it));
@@ -74,6 +76,8 @@ impl Finder {
             words => (current.clone(), words),
         };
         let creates = words.first().is_some_and(|program| CREATORS.contains(program));
+        // What git is given is as likely a branch as a file that is not there.
+        let if_absent = if is_git { Certainty::Mention } else { Certainty::Guess };
         for (position, word) in words.iter().enumerate() {
             let if_new = if creates && position > 0 { Certainty::File } else { Certainty::Guess };
             match resolve(word, folder.as_deref()) {
@@ -84,12 +88,16 @@ impl Finder {
                 _ if word.contains(char::is_whitespace) => {
                     self.read_text(word, folder.as_deref(), Certainty::Mention)
                 }
-                _ => self.read_text(word, folder.as_deref(), Certainty::Guess),
+                _ => self.read_text(word, folder.as_deref(), if_absent),
             }
         }
     }
 
     fn read_text(&mut self, text: &str, current: Option<&Path>, certainty: Certainty) {
+        // The lines of a patch are content, and only its headers name what it touches.
+        if text.contains("*** Begin Patch") {
+            return patched(text).for_each(|path| self.read_word(path, current, Certainty::File));
+        }
         let words = text.split_whitespace().filter(|word| !word.contains("://"));
         let parts = words.flat_map(|word| word.split(|c| "=:'\"`(),;<>|&".contains(c)));
         parts
@@ -100,6 +108,13 @@ impl Finder {
     /// `given` is what the word's place in the command says of it.
     fn read_word(&mut self, word: &str, current: Option<&Path>, given: Certainty) {
         self.words += 1;
+        // An unknown folder is most often the project's own, as in `cd "$(git rev-parse …)"`.
+        if current.is_none() && Path::new(word).is_relative() {
+            let is_there = self.start.join(word).is_file();
+            return if is_there {
+                self.read_word(word, Some(self.start), Certainty::Mention)
+            };
+        }
         let Some(path) = resolve(word, current).filter(|_| self.words <= MAX_WORDS) else { return };
         let has_slash = word.contains('/');
         let certainty = if path.is_dir() || word.ends_with('/') {

@@ -25,7 +25,8 @@ pub fn tokens(command: &str) -> Vec<Token> {
         if !ends_word(c) && c != '#' {
             let word = word(&mut chars);
             is_in_test = word == "[[" || is_in_test && word != "]]";
-            tokens.push(Token::Word(word));
+            let is_descriptor = chars.peek() == Some(&'>') && word.parse::<u8>().is_ok();
+            tokens.extend((!is_descriptor).then_some(Token::Word(word)));
             continue;
         }
         chars.next();
@@ -45,6 +46,8 @@ pub fn tokens(command: &str) -> Vec<Token> {
                 tokens.push(Token::Separator);
             }
             ';' | '|' | '&' | '`' => tokens.push(Token::Separator),
+            // Arithmetic names no file, and its `>` compares.
+            '(' if chars.peek() == Some(&'(') => drop(substitution(&mut chars)),
             '(' => tokens.push(Token::Open),
             ')' => tokens.push(Token::Close),
             _ => {}
@@ -62,6 +65,9 @@ fn word(chars: &mut Peekable<Chars>) -> String {
     while let Some(c) = chars.next_if(|&c| quote.is_some() || !ends_word(c)) {
         match c {
             '\'' | '"' if quote.is_none_or(|open| open == c) => quote = quote.xor(Some(c)),
+            '$' if quote == Some('"') && chars.next_if_eq(&'(').is_some() => {
+                text.extend(["$( ", &substitution(chars)]);
+            }
             '\\' if quote.is_none() && chars.next_if_eq(&'\n').is_some() => {}
             // Before anything else it is part of a Windows path.
             '\\' if quote != Some('\'') => {
@@ -69,6 +75,24 @@ fn word(chars: &mut Peekable<Chars>) -> String {
             }
             c => text.push(c),
         }
+    }
+    text
+}
+
+/// What stands before the `)` that closes an open `(`. A here-document in it may hold anything.
+fn substitution(chars: &mut Peekable<Chars>) -> String {
+    let (mut text, mut depth) = (String::new(), 1);
+    while let Some(c) = chars.next() {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        if depth == 0 {
+            break;
+        }
+        let line = (c == '\n').then(|| text.rsplit('\n').next()).flatten();
+        let ending = line
+            .and_then(|line| line.split_once("<<"))
+            .map(|(_, it)| it.trim_matches(['-', ' ', '\'', '"']).to_owned());
+        text.push(c);
+        text.extend(ending.map(|ending| lines_until(chars, &ending)));
     }
     text
 }

@@ -14,7 +14,7 @@ const PATCH_HEADERS: [&str; 4] =
     ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
 
 pub struct Touched {
-    path: PathBuf,
+    pub path: PathBuf,
     pub certainty: Certainty,
 }
 
@@ -42,16 +42,14 @@ pub fn by(event: &Value, current: &Path) -> Option<Vec<Touched>> {
         }
         "apply_patch" => Some(patched(&command).take(MAX_PATHS).map(file).collect()),
         "bash" | "powershell" => {
-            let named = hinted(&command).chain(patched(&command)).take(MAX_PATHS).map(file);
-            // The lines of a patch are content, and name no file that it touches.
-            let words = command.split("*** Begin Patch").next().unwrap_or_default();
-            Some(named.chain(shell::paths(words, current)).collect())
+            let named = hinted(&command).take(MAX_PATHS).map(file);
+            Some(named.chain(shell::paths(&command, current)).collect())
         }
         _ => None,
     }
 }
 
-fn patched(patch: &str) -> impl Iterator<Item = &str> {
+pub fn patched(patch: &str) -> impl Iterator<Item = &str> {
     let path = |line| PATCH_HEADERS.iter().find_map(|header| str::strip_prefix(line, header));
     patch.lines().filter_map(path).map(str::trim)
 }

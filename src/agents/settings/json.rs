@@ -99,7 +99,7 @@ fn add_hook_group(file: &mut File, event: &str, group: Value) -> Result<()> {
 /// The parser's `append` spreads a one-line container over many, which nothing could undo. There
 /// the last value's text is extended instead, so the tree must be parsed again before more edits.
 fn add_property(object: &CstObject, name: &str, value: &Value) {
-    let last = object.properties().pop().filter(|_| !object.to_string().contains('\n'));
+    let last = object.properties().pop().filter(|_| is_plain_line(&object.clone().into()));
     let Some((last, old)) = last.and_then(|last| Some((last.clone(), last.value()?))) else {
         return drop(object.append(name, input(value)));
     };
@@ -110,12 +110,17 @@ fn add_property(object: &CstObject, name: &str, value: &Value) {
 
 fn add_element(list: &CstArray, value: &Value) {
     match list.elements().pop().and_then(|last| last.as_object()) {
-        Some(last) if !list.to_string().contains('\n') => {
+        Some(last) if is_plain_line(&list.clone().into()) => {
             let extended = format!("{last}, {value}");
             set_text(last.replace_with("".into()), extended);
         }
         _ => drop(list.append(input(value))),
     }
+}
+
+/// A comment after the last value would end up after ours, and go when that does.
+fn is_plain_line(container: &CstNode) -> bool {
+    !container.to_string().contains('\n') && !container.children().iter().any(CstNode::is_comment)
 }
 
 fn set_text(string: Option<CstNode>, text: String) {
@@ -169,11 +174,13 @@ fn object_at(file: &File, parent: &CstObject, name: &str) -> Result<Option<CstOb
     property(parent, name).map(|entry| entry.object_value().ok_or_else(misshapen)).transpose()
 }
 
-/// One that holds a comment is not empty.
+/// One that has a comment in it or beside it is not empty.
 fn remove_if_empty(parent: &CstObject, name: &str) {
     let is_empty = |entry: &CstObjectProp| {
         let text = entry.value().map(|value| value.to_string()).unwrap_or_default();
-        matches!(text.split_whitespace().collect::<String>().as_str(), "{}" | "[]")
+        let node = CstNode::from(entry.clone());
+        node.trailing_comments_same_line().chain(node.leading_comments_same_line()).next().is_none()
+            && matches!(text.split_whitespace().collect::<String>().as_str(), "{}" | "[]")
     };
     property(parent, name).into_iter().filter(is_empty).for_each(CstObjectProp::remove);
 }

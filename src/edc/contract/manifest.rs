@@ -65,6 +65,16 @@ impl Manifest {
         }
     }
 
+    /// What routing forgives, though it can hardly be meant.
+    pub fn faults(&self) -> impl Iterator<Item = String> {
+        let is_known = ["allow", "warn-allow", "fail"].contains(&self.unmatched_policy());
+        let faults = [
+            self.modules.is_empty().then_some("has no modules"),
+            (!is_known).then_some("has an unknown `unmatchedPathPolicy`, taken as `warn-allow`"),
+        ];
+        faults.into_iter().flatten().map(|fault| format!("`{MANIFEST}` {fault}"))
+    }
+
     /// `allow`, `warn-allow` or `fail`, if the manifest is valid.
     pub fn unmatched_policy(&self) -> &str {
         self.json["policy"]["unmatchedPathPolicy"].as_str().unwrap_or("warn-allow")

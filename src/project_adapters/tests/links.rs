@@ -72,11 +72,14 @@ fn a_linked_declaration_fails_a_query() {
 }
 
 #[test]
-fn a_link_with_no_declaration_behind_it_does_not_fail_a_query() {
-    for target in ["folder", "file", "absent", ".coding-agent"] {
+fn a_link_fails_a_query_only_if_it_may_have_led_to_a_declaration() {
+    for (target, is_broken) in
+        [("folder", false), ("file", false), ("absent", true), (".coding-agent", true)]
+    {
         let project = Project::empty();
         project.folder("folder").write("file", "").link(".coding-agent", target);
-        assert!(installed(project.root()).unwrap().is_none(), "{target}");
+        let found = installed(project.root()).ok().map(|adapters| adapters.is_some());
+        assert_eq!(found, (!is_broken).then_some(false), "{target}");
     }
 }
 

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
+use crate::storage;
 use crate::workspace::index::words::{Analyzer, Term, each_word};
 
 /// Bounds the time and memory that a very long history takes.
@@ -22,6 +23,8 @@ const FIRST_STEP: usize = 256;
 
 /// What follows in a longer message is a pasted log, or a list of squashed commits.
 const MAX_SEARCHED_BYTES: usize = 4096;
+
+const MAX_MERGE_PATHS: usize = 100;
 
 const MAX_MESSAGE_BYTES: usize = 64 * 1024;
 
@@ -46,8 +49,8 @@ pub struct Log {
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Start {
     head: Option<Vec<u8>>,
-    /// Where a shallow clone ends.
-    boundary: Vec<String>,
+    /// Where a shallow clone ends, which commits are replaced, and what a partial clone has fetched.
+    shape: Vec<String>,
     /// Leads from the top of the work tree to the project root.
     prefix: Vec<u8>,
 }
@@ -57,11 +60,19 @@ pub(super) struct Record {
     pub id: Vec<u8>,
     /// Positions in the log's paths.
     pub paths: Vec<u32>,
-    /// False for a merge and the like. Changes outside the project count.
-    pub has_changes: bool,
+    pub kind: Kind,
     pub terms: Vec<ShortTerm>,
     /// How many of the terms are in the first line.
     pub subject_terms: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Kind {
+    Ordinary,
+    /// Its paths repeat its branch's. A few are kept, only to judge whether it is visible.
+    Merge,
+    /// It changes nothing, or the clone lacks what it would take to tell.
+    Bare,
 }
 
 /// Half a term's hash, which halves the file. A project's words are too few to collide.
@@ -71,11 +82,26 @@ pub(super) fn short(term: Term) -> ShortTerm {
     (term.0 as u32).to_le_bytes()
 }
 
+impl Record {
+    /// The paths that a guest may be told of, once they are judged.
+    pub fn own_paths(&self) -> &[u32] {
+        if self.kind == Kind::Ordinary { &self.paths } else { &[] }
+    }
+}
+
 impl Start {
     pub fn new(repository: &Repository, head: Option<ObjectId>, prefix: Vec<u8>) -> Result<Self> {
         let shallow = repository.shallow_commits()?;
-        let boundary = shallow.iter().flat_map(|ids| ids.iter()).map(ObjectId::to_string).collect();
-        Ok(Self { head: head.map(|id| id.as_bytes().into()), boundary, prefix })
+        let mut shape =
+            Vec::from_iter(shallow.iter().flat_map(|it| it.iter()).map(ObjectId::to_string));
+        for replacement in repository.references()?.prefixed("refs/replace/")?.flatten() {
+            shape.push(format!("{} {:?}", replacement.name(), replacement.try_id()));
+        }
+        let packs = storage::children(&repository.common_dir().join("objects/pack"));
+        let promised = packs.filter(|file| file.extension().is_some_and(|it| it == "promisor"));
+        shape.extend(promised.filter_map(|file| Some(file.file_name()?.display().to_string())));
+        shape.sort();
+        Ok(Self { head: head.map(|id| id.as_bytes().into()), shape, prefix })
     }
 }
 
@@ -90,8 +116,8 @@ impl Log {
         start: Start,
         earlier: Option<&Self>,
     ) -> Result<Self> {
-        let earlier = earlier
-            .filter(|it| it.start.boundary == start.boundary && it.start.prefix == start.prefix);
+        let earlier =
+            earlier.filter(|it| it.start.shape == start.shape && it.start.prefix == start.prefix);
         let wanted = earlier.map_or(0, |it| it.commits.len() * 4).clamp(FIRST_STEP, MAX_COMMITS);
         let head = start.head.as_deref().map(ObjectId::from_bytes_or_panic);
         let newest_first = Sorting::ByCommitTime(CommitTimeOrder::NewestFirst);
@@ -136,7 +162,11 @@ impl Log {
 pub(super) fn message(commit: &gix::Commit) -> String {
     let message = commit.message_raw_sloppy();
     let message = message[..message.len().min(MAX_MESSAGE_BYTES)].to_vec();
-    crate::text::decode(message).unwrap_or_default().trim_end().into()
+    let message = crate::text::decode(message).unwrap_or_default();
+    // Git lists a merge's conflicts at the end of its message, hidden paths and all.
+    let conflicts =
+        ["\n# Conflicts:\n#\t", "\nConflicts:\n\t"].iter().find_map(|it| message.find(it));
+    message[..conflicts.unwrap_or(message.len())].trim_end().into()
 }
 
 /// The record still lacks its paths, which come beside it in order.
@@ -147,7 +177,16 @@ fn read_commit(
     id: ObjectId,
 ) -> Result<(Record, Vec<String>)> {
     let commit = repository.find_commit(id)?;
-    let changes = changes(repository, &commit)?;
+    let is_partial = || {
+        repository
+            .config_snapshot()
+            .sections_by_name("remote")
+            .into_iter()
+            .flatten()
+            .any(|it| it.value("promisor").is_some())
+    };
+    let changes = changes(repository, &commit)
+        .or_else(|it| if is_partial() { Ok(Vec::new()) } else { Err(it) })?;
     let in_project = |change: &Change| {
         let (Change::Addition { path, entry_mode, .. }
         | Change::Deletion { path, entry_mode, .. }
@@ -158,6 +197,15 @@ fn read_commit(
     let mut paths: Vec<String> = changes.iter().filter_map(in_project).collect();
     paths.sort();
     paths.dedup();
+    let kind = match commit.parent_ids().count() {
+        _ if changes.is_empty() => Kind::Bare,
+        0 | 1 => Kind::Ordinary,
+        _ => Kind::Merge,
+    };
+    if kind == Kind::Merge {
+        paths =
+            paths.iter().step_by(paths.len().div_ceil(MAX_MERGE_PATHS).max(1)).cloned().collect();
+    }
 
     let message = message(&commit);
     let searched = &message[..message.floor_char_boundary(MAX_SEARCHED_BYTES)];
@@ -169,17 +217,15 @@ fn read_commit(
     };
     let subject_terms = add(subject);
     add(body);
-    let (id, has_changes) = (id.as_bytes().into(), !changes.is_empty());
-    Ok((Record { id, paths: Vec::new(), has_changes, terms, subject_terms }, paths))
+    Ok((Record { id: id.as_bytes().into(), paths: Vec::new(), kind, terms, subject_terms }, paths))
 }
 
 fn changes(repository: &Repository, commit: &gix::Commit) -> Result<Vec<Change>> {
-    let parents: Vec<_> = commit.parent_ids().collect();
-    let before = match parents[..] {
-        [] => repository.empty_tree(),
-        [parent] if repository.has_object(parent) => repository.find_commit(parent)?.tree()?,
-        // A merge repeats its branch's changes, and a shallow clone lacks the parent.
-        _ => return Ok(Vec::new()),
+    let before = match commit.parent_ids().next() {
+        None => repository.empty_tree(),
+        Some(parent) if repository.has_object(parent) => repository.find_commit(parent)?.tree()?,
+        // A shallow clone lacks the parent.
+        Some(_) => return Ok(Vec::new()),
     };
     let after = commit.tree()?;
     let mut recorder = gix::diff::tree::Recorder::default();

@@ -4,7 +4,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::log::{Record, ShortTerm, short};
+use super::log::{Kind, Record, ShortTerm, short};
 use super::{Commit, VisibleLog};
 use crate::workspace::index::mentions;
 use crate::workspace::index::rank::{rarity, saturated};
@@ -102,17 +102,18 @@ fn candidates<'a>(visible: &VisibleLog, task: &Task, text: &'a str) -> Vec<Candi
     let ids = abbreviated_ids(text);
     let judge = |(position, record): (usize, &Record)| {
         // A sweeping change says little about any one of its files.
-        let focus = 1.0 / (record.paths.len().max(1) as f32).sqrt();
+        let focus = 1.0 / (record.own_paths().len().max(1) as f32).sqrt();
         let mut by_path: Gains =
-            record.paths.iter().flat_map(|&it| &in_paths[it as usize]).copied().collect();
+            record.own_paths().iter().flat_map(|&it| &in_paths[it as usize]).copied().collect();
         merge(&mut by_path, f32::max);
         let mut gains = message_gains(record, &numbers, average);
         gains.extend(by_path.into_iter().map(|(term, gain)| (term, gain * focus)));
         merge(&mut gains, |a, b| a + b);
 
-        let mention = record.paths.iter().filter_map(|&it| mentioned.get(&(it as usize)));
+        let mention = record.own_paths().iter().filter_map(|&it| mentioned.get(&(it as usize)));
         let mention = mention.copied().fold(0.0, f32::max);
-        let standing = if record.has_changes { 1.0 + mention * focus } else { NO_CHANGES };
+        let standing =
+            if record.kind == Kind::Ordinary { 1.0 + mention * focus } else { NO_CHANGES };
         let id = gix::oid::from_bytes_unchecked(&record.id);
         let named_by = ids.iter().find(|(_, prefix)| prefix.cmp_oid(id).is_eq()).map(|it| it.0);
         (!gains.is_empty() || named_by.is_some()).then_some(Candidate {

@@ -5,9 +5,12 @@ use std::cell::Cell;
 use anyhow::Result;
 use gix::ObjectId;
 
-use super::log::{self, Log, Record};
+use super::log::{self, Kind, Log, Record};
 use crate::workspace::Scopes;
 use crate::workspace::view::View;
+
+/// Judging all the paths of a vast import would take seconds, on every query that finds it.
+const MAX_PATHS: usize = 1000;
 
 pub struct Commit {
     pub id: String,
@@ -39,7 +42,8 @@ impl<'a> VisibleLog<'a> {
         let read = |position: usize| {
             let record = &self.log.commits[position];
             let commit = repository.find_commit(ObjectId::from_bytes_or_panic(&record.id))?;
-            let paths = record.paths.iter().filter(|&&path| self.shows_path(path));
+            let paths =
+                record.own_paths().iter().filter(|&&it| self.shows_path(it)).take(MAX_PATHS);
             Ok(Commit {
                 id: commit.id.to_string(),
                 time: commit.time().map_or(0, |time| time.seconds),
@@ -55,7 +59,11 @@ impl<'a> VisibleLog<'a> {
         let counts = |&path: &u32| {
             self.scopes.contains(&self.log.paths[path as usize]) && self.shows_path(path)
         };
-        !record.has_changes && self.scopes.is_everything() || record.paths.iter().any(counts)
+        match record.kind {
+            Kind::Ordinary => record.paths.iter().any(counts),
+            Kind::Merge => self.scopes.is_everything() && record.paths.iter().any(counts),
+            Kind::Bare => self.scopes.is_everything(),
+        }
     }
 
     pub(super) fn shows_path(&self, path: u32) -> bool {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Hidden;
+use crate::storage::canonical_or_planned;
 
-/// Every path is literal, and starts at the project root.
-#[derive(Default, PartialEq)]
+/// Every path is literal, and starts at the folder that holds the declaration.
+#[derive(Default)]
 pub struct Bounds {
     root: PathBuf,
     excluded: Vec<Exclusion>,
@@ -18,7 +19,6 @@ pub struct Bounds {
     preferred: Vec<Vec<String>>,
 }
 
-#[derive(PartialEq)]
 struct Exclusion {
     names: Vec<String>,
     is_at_any_depth: bool,
@@ -32,30 +32,50 @@ impl Bounds {
 
     /// A lone name is excluded at any depth. `source` is the file that says so.
     pub fn exclude(&mut self, path: &str, source: &str) {
+        let is_at_any_depth = !path.trim_end_matches(SEPARATORS).contains(SEPARATORS);
+        let reason: Arc<str> = format!("is in the `ignoredPaths` of `{source}`").into();
         self.excluded.push(Exclusion {
             names: names(path),
-            is_at_any_depth: !path.trim_end_matches(SEPARATORS).contains(SEPARATORS),
-            reason: format!("is in the `ignoredPaths` of `{source}`").into(),
+            is_at_any_depth,
+            reason: reason.clone(),
         });
+        let through_links =
+            self.real(path).map(|names| Exclusion { names, is_at_any_depth: false, reason });
+        self.excluded.extend(through_links);
     }
 
     pub fn admit(&mut self, path: &str) {
-        self.readable.push(names(path));
+        self.readable.extend([names(path)].into_iter().chain(self.real(path)));
     }
 
     pub fn prefer(&mut self, path: &str) {
         self.preferred.push(names(path));
     }
 
+    /// Where a path leads, if that is somewhere else in the project.
+    fn real(&self, path: &str) -> Option<Vec<String>> {
+        let real = canonical_or_planned(&self.root.join(names(path).join("/")));
+        self.names_of(&real).filter(|real| *real != names(path))
+    }
+
+    fn names_of(&self, real: &Path) -> Option<Vec<String>> {
+        let below = real.strip_prefix(&self.root).ok()?;
+        Some(below.iter().map(|name| composed(&name.to_string_lossy())).collect())
+    }
+
+    pub(super) fn narrows(&self) -> bool {
+        !self.excluded.is_empty() || !self.readable.is_empty()
+    }
+
     /// Lower is more authoritative.
-    pub fn precedence(&self, path: &str) -> usize {
-        let path = names(path);
-        self.preferred.iter().position(|it| path.starts_with(it)).unwrap_or(usize::MAX)
+    pub(super) fn precedence(&self, real: &Path) -> Option<usize> {
+        let path = self.names_of(real)?;
+        self.preferred.iter().position(|it| path.starts_with(it))
     }
 
     pub(super) fn hides(&self, folder: &Path, name: &str, is_folder: bool) -> Option<Hidden> {
-        let above = folder.strip_prefix(&self.root).ok()?.iter().map(|it| it.to_string_lossy());
-        let path: Vec<String> = above.chain([name.into()]).map(|it| composed(&it)).collect();
+        let mut path = self.names_of(folder)?;
+        path.push(composed(name));
         let excludes = |rule: &&Exclusion| match &rule.names[..] {
             [name] if rule.is_at_any_depth => path.contains(name),
             names => path.starts_with(names),

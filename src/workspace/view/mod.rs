@@ -41,7 +41,7 @@ pub struct View {
     mounts: Vec<Arc<Mount>>,
     listing: OnceLock<Listing>,
     outside_policy: Policy,
-    bounds: Option<Arc<Bounds>>,
+    bounds: Arc<[Bounds]>,
 }
 
 impl View {
@@ -49,7 +49,7 @@ impl View {
     pub fn new(root: &Path, outside: &[PathBuf], policy: Policy) -> Self {
         let mut outside_policy = policy.clone();
         outside_policy.excluded.push(root.into());
-        let bounds = outside_policy.bounds.take();
+        let bounds = std::mem::take(&mut outside_policy.bounds);
         let mut mounts = vec![Arc::new(Mount::new(WORKSPACE.into(), root, policy))];
         for folder in outside {
             let name = folder.file_name().map_or("root".into(), |name| name.to_string_lossy());
@@ -86,7 +86,13 @@ impl View {
 
     /// Breaks ties between files: the lower comes first.
     pub fn precedence(&self, path: &str) -> usize {
-        self.bounds.as_ref().map_or(0, |bounds| bounds.precedence(path))
+        let of = |bounds: &Bounds| bounds.precedence(&self.root().join(path));
+        self.bounds.iter().filter_map(of).next().unwrap_or(usize::MAX)
+    }
+
+    /// Whether a project's adapters hide anything.
+    pub fn is_narrowed(&self) -> bool {
+        self.bounds.iter().any(Bounds::narrows)
     }
 
     /// The path by which a result cites the real, canonical path `real`.

@@ -56,7 +56,8 @@ impl Patterns {
             let text = decode(read(source)?)
                 .ok_or_else(|| unreadable(source, &io::Error::other("it is not text")))?;
             let text = text.replace('\r', "\n");
-            let mut forms = vec![text.nfc().collect(), text.nfd().collect(), text];
+            let as_paths = text.split('\n').map(from_path).collect::<Vec<_>>().join("\n");
+            let mut forms = vec![text.nfc().collect(), text.nfd().collect(), as_paths, text];
             forms.dedup();
             self.push_forms(
                 source,
@@ -95,6 +96,16 @@ impl Patterns {
         })?;
         (!file.lines[index].0.is_negative()).then(|| Match { file: file.clone(), index })
     }
+}
+
+/// Git matches nothing for `./a` or `a\b`, which people paste from a shell meaning to hide them.
+fn from_path(line: &str) -> String {
+    let is_separator =
+        |rest: &str| rest.chars().next().is_none_or(|c| c.is_alphanumeric() || "._".contains(c));
+    let mut pieces = line.split('\\');
+    let mut line = pieces.next().unwrap_or_default().to_owned();
+    pieces.for_each(|rest| line.extend([if is_separator(rest) { "/" } else { "\\" }, rest]));
+    line.strip_prefix("./").map_or(line.clone(), |rest| format!("/{rest}"))
 }
 
 fn read(source: &Path) -> io::Result<Vec<u8>> {

@@ -76,7 +76,7 @@ pub struct Policy {
     pub excluded: Vec<PathBuf>,
     /// If set, everything else is hidden.
     pub only: Option<PathBuf>,
-    pub bounds: Option<Arc<Bounds>>,
+    pub bounds: Arc<[Bounds]>,
 }
 
 #[derive(Clone)]
@@ -187,10 +187,11 @@ impl Rules {
             }
         }
         // More can lift an ignore rule than an adapter's, so the adapter's is the one to keep.
-        if matches!(ruling.hidden, None | Some(Hidden::Ignored { is_firm: false, .. }))
-            && let Some(bounds) = &self.policy.bounds
-        {
-            ruling.hidden = bounds.hides(&self.folder, name, is_folder).or(ruling.hidden);
+        if matches!(ruling.hidden, None | Some(Hidden::Ignored { is_firm: false, .. })) {
+            let hidden =
+                self.policy.bounds.iter().filter_map(|it| it.hides(&self.folder, name, is_folder));
+            let is_firm = |hidden: &Hidden| matches!(hidden, Hidden::Adapter { is_firm: true, .. });
+            ruling.hidden = hidden.max_by_key(is_firm).or(ruling.hidden);
         }
         ruling
     }

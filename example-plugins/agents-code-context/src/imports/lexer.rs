@@ -54,6 +54,8 @@ impl<'a> Lexer<'a> {
             (Python, b'#', _) | (JavaScript | Rust, b'/', b'/') => {
                 self.skip_while(|it| it != b'\n')
             }
+            // In JSX text, `src/*` opens no comment.
+            (JavaScript, b'/', b'*') if self.is_wildcard(start) => {}
             (JavaScript | Rust, b'/', b'*') => self.block_comment(),
             (JavaScript, b'/', _) if starts_value(previous) => return Some(self.pattern()),
             (JavaScript, b'`', _) => return Some(self.template()),
@@ -76,6 +78,12 @@ impl<'a> Lexer<'a> {
             _ => return Some(Token::Mark(byte)),
         }
         None
+    }
+
+    /// Whether the `/*` at `start` follows a word, and is not closed on its line.
+    fn is_wildcard(&self, start: usize) -> bool {
+        let line = self.source[start..].lines().next().unwrap_or_default();
+        self.source[..start].bytes().next_back().is_some_and(is_word_byte) && !line.contains("*/")
     }
 
     fn rest(&self) -> &'a [u8] {

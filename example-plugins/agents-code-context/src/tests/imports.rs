@@ -135,3 +135,9 @@ fn a_tests_imports_make_an_edge_only_from_a_boundary_of_tests() {
     assert!(edges(&answer)[1].starts_with("app/tests -> app/store") && edges(&answer).len() == 2);
     assert_in_order(&answer, &["- app/web/page.test.ts"]);
 }
+
+#[test]
+fn a_wildcard_in_jsx_text_hides_no_import() {
+    let source = "const p = <p>use src/* files</p>;\nimport('./a'); x/* import('./b') */";
+    assert_eq!(imported(("main.tsx", source), &["a.ts", "b.ts"]), ["a.ts"]);
+}

@@ -14,6 +14,7 @@ fn a_path_is_found_however_a_task_spells_it() {
         "fines, see https://example.com/library/blob/main/app/store/disk.ts#L3",
         "fines in `APP/Store`",
         "fines in disk.ts",
+        "fines: at read (/usr/lib/node_modules/store/disk.ts:12:5)",
         "add app/store/fines.ts",
         "修复app/store的罚款",
     ];
