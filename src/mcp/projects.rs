@@ -23,6 +23,11 @@ impl Projects {
         self.options.root.is_none()
     }
 
+    /// The slow work that the host has under way, if it has any.
+    pub fn doing(&self) -> Option<String> {
+        locked(&self.host).as_ref()?.progress.current()
+    }
+
     /// The project that the server was started in, unless the client's folders are elsewhere.
     pub fn host(&self, client_folders: &[PathBuf]) -> Result<Host> {
         let folders = client_folders.iter().filter_map(|folder| dunce::canonicalize(folder).ok());

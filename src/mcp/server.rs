@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, Once, OnceLock};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
 use rmcp::model::{
@@ -17,7 +19,6 @@ use tokio::time::{sleep, timeout};
 use super::{Projects, tools};
 use crate::error::{Error, Result};
 use crate::locked;
-use crate::progress::Progress;
 use crate::sandbox::Cancellation;
 use crate::text::one_line;
 
@@ -51,7 +52,7 @@ impl Server {
         request: CallToolRequestParams,
         peer: &Peer<RoleServer>,
         cancellation: Cancellation,
-        started: Arc<OnceLock<Progress>>,
+        started: Arc<AtomicBool>,
     ) -> Result<String> {
         let projects = self.projects;
         if projects.follows_the_client()
@@ -64,7 +65,7 @@ impl Server {
         let turn = self.turns.clone().acquire_owned().await;
         let work = tokio::task::spawn_blocking(move || {
             let (_turn, host) = (turn, projects.host(&folders)?);
-            started.get_or_init(|| host.progress.clone());
+            started.store(true, Relaxed);
             let text = match &*request.name {
                 "context" => {
                     tools::context(&host, request.arguments.unwrap_or_default(), cancellation)
@@ -79,11 +80,11 @@ impl Server {
     }
 
     /// Ends once the host's own work has held a call too long. A slow plugin has its own limit.
-    async fn until_held_up(&self, started: &OnceLock<Progress>) -> String {
+    async fn until_held_up(&self, started: &AtomicBool) -> String {
         sleep(self.patience).await;
         loop {
-            match started.get().map_or(Some("waiting for earlier calls".into()), Progress::current)
-            {
+            let queued = || (!started.load(Relaxed)).then(|| "waiting for earlier calls".into());
+            match self.projects.doing().or_else(queued) {
                 Some(doing) => return one_line(&doing, 200),
                 None => sleep(Duration::from_millis(200)).await,
             }
@@ -135,7 +136,7 @@ impl ServerHandler for Server {
             let message = format!("there is no tool `{}`", one_line(&request.name, 64));
             return Err(ErrorData::invalid_params(message, None));
         }
-        let (cancellation, started) = (Cancellation::default(), Arc::new(OnceLock::new()));
+        let (cancellation, started) = (Cancellation::default(), Arc::<AtomicBool>::default());
         let outcome = tokio::select! {
             outcome = self.run(request, &context.peer, cancellation.clone(), started.clone()) => outcome,
             doing = self.until_held_up(&started) => Ok(format!(

@@ -96,8 +96,8 @@ test("bad arguments are explained, and the server goes on", async (t) => {
     [undefined, /`task`/],
     [{ task: " " }, /`task` is empty/],
     [{ task: 7 }, /expected a string/],
-    [{ task: "tax", scopes: "docs" }, /bad arguments.*"docs"/],
-    [{ task: "tax", maxBytes: -1 }, /bad arguments.*-1/],
+    [{ task: "tax", scopes: "docs" }, /bad `scopes`.*"docs"/],
+    [{ task: "tax", maxBytes: -1 }, /bad `maxBytes`.*-1/],
     [{ task: "tax", root: "docs" }, /unknown field `root`/],
   ]) {
     assert.match(await refusal(client, given), explanation);
