@@ -97,6 +97,9 @@ impl Host {
             if !is_warm {
                 let _step = self.progress.begin(format!("preparing {framework}"));
                 instance.discover()?;
+                if self.idle.is_some() {
+                    instance.note_discovered();
+                }
             }
             // What came before is of use to the next query, so only this part can be cancelled.
             if request.cancellation.is_set() {

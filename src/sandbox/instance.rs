@@ -87,13 +87,13 @@ impl Instance {
         grant: Grant,
         purpose: Purpose,
     ) -> wasmtime::Result<Self> {
+        let key = plugin.key(&grant.settings);
         let open = || {
             let _step =
                 sandbox.progress.begin(format!("waiting for the cache of {}", plugin.label));
-            Scratch::open(&sandbox.cache, plugin, &grant, purpose)
+            Scratch::open(&sandbox.cache, &key, plugin, &grant, purpose)
         };
         let scratch = (purpose != Purpose::Describe).then(open).flatten();
-        let key = plugin.key(&grant.settings);
         let state = State::new(plugin, grant, scratch.as_ref().map(|it| it.folder.as_path()));
         let mut store = Store::new(linked.engine(), state);
         store.limiter(|state| &mut state.memory);
@@ -162,10 +162,14 @@ impl Instance {
                 self.store.data().filesystem.was_cache_written(),
             );
         }
-        let (skipped, cache_fingerprint) =
-            (self.store.data().skipped.clone(), self.cache_fingerprint());
-        self.discovered = Discovered { skipped, cache_fingerprint };
         Ok(())
+    }
+
+    /// Notes what `renewed` compares with. Only an instance that may be kept needs this, straight
+    /// after `discover`.
+    pub fn note_discovered(&mut self) {
+        let skipped = self.store.data().skipped.clone();
+        self.discovered = Discovered { skipped, cache_fingerprint: self.cache_fingerprint() };
     }
 
     /// Readies an instance that has answered for another query. None if a new one might answer

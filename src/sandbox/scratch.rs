@@ -44,9 +44,15 @@ struct Record<'a> {
 impl Scratch {
     /// Waits for any other process that is running the same `discover`, for as long as one may
     /// take. After that this instance goes without what is kept.
-    pub fn open(cache: &Cache, plugin: &Plugin, grant: &Grant, purpose: Purpose) -> Option<Self> {
-        let (view, key) = (&grant.workspace.view, plugin.key(&grant.settings));
-        let cached = cache.project_entry(view.root(), &key).and_then(|entry| {
+    pub fn open(
+        cache: &Cache,
+        key: &str,
+        plugin: &Plugin,
+        grant: &Grant,
+        purpose: Purpose,
+    ) -> Option<Self> {
+        let view = &grant.workspace.view;
+        let cached = cache.project_entry(view.root(), key).and_then(|entry| {
             let (lock, folder) =
                 (entry.lock_within(grant.limits.for_preparing().timeout)?, entry.path.join(FILES));
             let is_empty = folder.is_dir() && storage::children(&folder).next().is_none();

@@ -169,6 +169,12 @@ pub fn temporary_folder() -> io::Result<tempfile::TempDir> {
     builder.prefix("proagent-").tempdir()
 }
 
+/// The way from `folder` down to `path`, with `/`. None if there is none, or it is not Unicode.
+pub fn path_below(folder: &Path, path: &Path) -> Option<String> {
+    let names = path.strip_prefix(folder).ok()?.iter().map(|name| name.to_str());
+    Some(names.collect::<Option<Vec<_>>>()?.join("/"))
+}
+
 /// The canonical form of an absolute path, whose end need not exist yet.
 pub fn canonical_or_planned(path: &Path) -> PathBuf {
     let resolve =

@@ -10,6 +10,7 @@ mod touched;
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::Agent;
@@ -127,14 +128,16 @@ fn route(
     let ignored = docs.ignore_patterns()?;
     let classifier = Classifier::new(manifest, &ignored)?;
     let view = View::new(&docs.root, &[], Policy::default());
-    let (mut modules, mut uncovered) = (Vec::new(), Vec::new());
+    let (mut modules, mut uncovered) = (IndexMap::new(), Vec::new());
     for touched in touched {
         // The agent has to be able to read the docs, and to mend a manifest that stops it.
         let is_routed = |path: &String| !Path::new(path).starts_with(FOLDER);
         let Some(path) = touched.relative_to(&docs.root).filter(is_routed) else { continue };
         let shown = one_line(&path, 200);
         match classifier.classify(&path) {
-            State::Module(module) => modules.push((module, shown)),
+            State::Module(module) => {
+                modules.entry((&module.name, &module.doc)).or_insert((module, shown));
+            }
             State::Ambiguous(rivals) if touched.certainty != Certainty::Mention => {
                 reply.deny(format!("`{shown}` is ambiguous: it is claimed by {rivals}. Give it one owner in `{MANIFEST}`"));
             }
@@ -158,7 +161,7 @@ fn route(
     for path in uncovered.iter().filter(|path| marks.add(&format!("uncovered {path}"))) {
         reply.warn(format!("`{path}` is in no module of `{MANIFEST}`, so it has no doc"));
     }
-    for (module, path) in modules {
+    for (module, path) in modules.into_values() {
         let (name, mark) = (one_line(&module.name, 100), format!("module {}", module.name));
         if marks.has(&mark) {
             continue;

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use serde_json::Value;
 
 use super::shell;
-use crate::storage::canonical_or_planned;
+use crate::storage::{canonical_or_planned, path_below};
 
 /// Each costs a look at the disk, and a command may hold a whole file.
 pub const MAX_PATHS: usize = 500;
@@ -79,8 +79,7 @@ impl Touched {
                 part => real.push(part),
             }
         }
-        let names = real.strip_prefix(root).ok()?.iter().map(|name| name.to_str());
-        let path = names.collect::<Option<Vec<_>>>()?.join("/");
+        let path = path_below(root, &real)?;
         (!path.is_empty()).then(|| if real.is_dir() { path + "/" } else { path })
     }
 }

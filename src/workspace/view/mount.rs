@@ -123,8 +123,7 @@ impl Mount {
 
     /// The path inside this mount of a real one.
     pub fn relative(&self, real: &Path) -> Option<String> {
-        let names = real.strip_prefix(&self.real_path).ok()?.iter().map(|name| name.to_str());
-        Some(names.collect::<Option<Vec<_>>>()?.join("/"))
+        crate::storage::path_below(&self.real_path, real)
     }
 
     /// The path by which results name `inside`.

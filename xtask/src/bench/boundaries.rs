@@ -2,14 +2,12 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{Bench, answered, in_turns, row, snippets, timed};
+use super::{Bench, NODE, answered, empty_script, git, in_turns, row, snippets, timed};
 
 const FRAMEWORK: &str = "agents-code-context";
-const NODE: &str = "`node -e \"\"`";
 
 /// A boundary for each pair.
 const SUBJECTS: [&str; 20] = [
@@ -39,7 +37,6 @@ pub fn measure(bench: &Bench) -> Result<()> {
         command.args(["--capability", "impact"]);
         command
     };
-    let empty_script = || Ok(timed(Command::new("node").args(["-e", ""]))?.0);
 
     let (first, printed) = timed(&mut plain())?;
     let found = snippets(&printed, "path")?;
@@ -86,8 +83,8 @@ fn generate(project: &Path) -> Result<()> {
         }
     }
     fs::write(project.join("AGENTS.md"), "# Shop\n\n## Constraints\n\n- Count money in cents.\n")?;
-    timed(Command::new("git").current_dir(project).arg("init"))?;
-    timed(Command::new("git").current_dir(project).args(["add", "."]))?;
+    git(project, "init")?;
+    git(project, "add .")?;
     Ok(())
 }
 

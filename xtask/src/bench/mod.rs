@@ -100,10 +100,15 @@ fn git(project: &Path, line: &str) -> Result<String> {
     Ok(timed(Command::new("git").current_dir(project).args(identity).args(line.split(' ')))?.1)
 }
 
+const NODE: &str = "`node -e \"\"`";
+
+fn empty_script() -> Result<f64> {
+    Ok(timed(Command::new("node").args(["-e", ""]))?.0)
+}
+
 /// Prints the row that compares a whole process with Node's running nothing.
 fn against_node(work: &str, target: &str, ours: impl FnMut() -> Result<f64>) -> Result<()> {
-    let empty_script = || Ok(timed(Command::new("node").args(["-e", ""]))?.0);
-    row(work, in_turns(50, ours, empty_script)?, "`node -e \"\"`", target);
+    row(work, in_turns(50, ours, empty_script)?, NODE, target);
     Ok(())
 }
 
