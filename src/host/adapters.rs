@@ -35,7 +35,8 @@ impl Host {
     /// Each declaration at or above the current folder, so that working from a submodule or a
     /// package lifts nothing. Files are named from the root.
     fn installations(&self) -> Result<Vec<(&Path, Vec<Adapter>)>, Report> {
-        let start = if self.current.starts_with(&self.root) { &self.current } else { &self.root };
+        let is_inside = self.working_folder.starts_with(&self.root);
+        let start = if is_inside { &self.working_folder } else { &self.root };
         let mut found = Vec::new();
         for folder in start.ancestors().filter(|_| !self.ignores_project_adapters) {
             if folder != &*self.root && is_too_wide(folder) {

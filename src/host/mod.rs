@@ -55,6 +55,8 @@ pub struct Host {
     pub(crate) root: Arc<Path>,
     /// Where a path that the user typed starts from.
     pub(crate) current: Arc<Path>,
+    /// The folder that the work is in, from which adapters are looked for upwards.
+    pub(crate) working_folder: Arc<Path>,
     pub(crate) limits: Limits,
     pub(crate) registry: Arc<Registry>,
     pub(crate) cache: Cache,
@@ -75,6 +77,7 @@ impl Host {
         let (cache, progress) = (Cache::default(), Progress::default());
         Ok(Self {
             root: project::find_root(options.root.as_deref(), &current)?.into(),
+            working_folder: current.as_path().into(),
             current: current.into(),
             limits: options.limits,
             registry: Arc::new(Registry::load()?),

@@ -39,12 +39,16 @@ impl Projects {
         };
         let root = project::find_root(self.options.root.as_deref(), &start)?;
         let mut kept = locked(&self.host);
-        if let Some(host) = kept.as_ref().filter(|host| host.root() == root) {
+        if let Some(host) =
+            kept.as_ref().filter(|host| host.root() == root && *host.working_folder == start)
+        {
             return Ok(host.clone());
         }
+        let mut host =
+            Host::open_from(start, Options { root: Some(root), ..self.options.clone() })?;
         // A model's paths start at the root, as those in results do.
-        let options = Options { root: Some(root.clone()), ..self.options.clone() };
-        Ok(kept.insert(Host::open_from(root, options)?).clone())
+        host.current = host.root.clone();
+        Ok(kept.insert(host).clone())
     }
 }
 

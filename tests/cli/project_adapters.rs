@@ -147,6 +147,11 @@ fn working_from_further_down_or_further_up_lifts_nothing() {
     assert_eq!(found(&scene, ""), ["a.rs"]);
     scene.git("init ../..");
     assert_eq!(found(&scene, ""), ["project/src/a.rs"]);
+    let served = crate::support::mcp::Client::start(&scene, &[]).ask("walrus");
+    assert!(
+        served.starts_with("filesystem: 1 snippet") && served.contains("project/src/a.rs"),
+        "{served}"
+    );
 }
 
 #[test]
