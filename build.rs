@@ -32,7 +32,7 @@ fn plugin_table(package: &Path) -> Result<String, Box<dyn std::error::Error>> {
 fn index_format(package: &Path) -> io::Result<String> {
     println!("cargo::rerun-if-changed=src/text.rs");
     let mut hash = Sha256::new_with_prefix(fs::read(package.join("src/text.rs"))?);
-    for folder in ["src/workspace/index", "src/workspace/history"] {
+    for folder in ["src/engine/search", "src/engine/history"] {
         for file in watched_files(&package.join(folder))? {
             hash.update(fs::read(file)?);
         }

@@ -16,36 +16,23 @@
 //! # Ok::<(), proagent::Error>(())
 //! ```
 
-mod agents;
 mod answer;
-mod author;
-#[doc(hidden)]
-pub mod cli;
-mod edc;
+mod compat;
+mod engine;
 mod error;
-mod host;
+mod frontend;
 mod limits;
-mod mcp;
-mod page;
+mod plugin;
 mod progress;
 mod project;
-mod project_adapters;
-mod review;
-mod sandbox;
-mod setup;
-mod source;
+mod query;
 mod storage;
+mod sync;
 mod text;
-mod workspace;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use answer::{Answer, Code, Diagnostic, Snippet};
 pub use error::Error;
-pub use host::{Framework, Host, Options, Origin, Query};
+#[doc(hidden)]
+pub use frontend::cli;
 pub use limits::Limits;
-
-/// A panic while serving one framework must not take the others down with it.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use query::{Framework, Host, Options, Origin, Query};

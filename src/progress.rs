@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::locked;
+use crate::sync::locked;
 
 /// The slow steps now under way, on any thread.
 #[derive(Clone, Default)]

@@ -14,9 +14,9 @@ pub use approvals::Approvals;
 pub use config::{Config, Configured, Pin};
 pub use session::{Session, SourceKind};
 
+use crate::engine::view::is_in_secret_folder;
 use crate::error::{Error, Result};
 use crate::storage::{Lock, PATIENCE};
-use crate::workspace::view::is_in_secret_folder;
 
 const OWN_FOLDER: &str = ".proagent";
 

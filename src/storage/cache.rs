@@ -20,7 +20,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use super::{Lock, MIB, PATIENCE, create_private_folder, evict};
-use crate::locked;
+use crate::sync::locked;
 
 /// The name carries the format version. Nothing outside this subfolder is ever removed, because
 /// the user may have chosen a folder that has other things in it.

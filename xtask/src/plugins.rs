@@ -78,7 +78,7 @@ fn guests() -> Result<Vec<Guest>> {
 
 /// The part of the host's own code that a guest compiles too.
 fn host_sources(package: &str) -> Option<PathBuf> {
-    (package == "edc").then(|| repository().join("src/edc/contract"))
+    (package == "edc").then(|| repository().join("src/compat/edc/contract"))
 }
 
 pub fn rebuild(all: bool) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Routes a task or a scope to a project's EDC index and module docs.
 
-#[path = "../../../src/edc/contract/mod.rs"]
+#[path = "../../../src/compat/edc/contract/mod.rs"]
 mod contract;
 mod route;
 

@@ -1,0 +1,84 @@
+//! What a hook has to say, and the JSON in which Claude Code and Codex take it.
+
+use indexmap::IndexSet;
+use serde_json::{Value, json};
+
+use super::fit::{self, Doc};
+use crate::frontend::agents::Agent;
+use crate::text::one_line;
+
+/// These keep remarks to a third of the room that an agent gives.
+const MAX_REMARKS: usize = 4;
+const MAX_REMARK_BYTES: usize = 400;
+
+#[derive(Default)]
+pub struct Reply {
+    pub docs: Vec<Doc>,
+    staleness: Option<String>,
+    /// For the user and the model.
+    warnings: IndexSet<String>,
+    /// For the model alone.
+    mentions: IndexSet<String>,
+    denials: IndexSet<String>,
+}
+
+impl Reply {
+    pub fn warn(&mut self, warning: String) {
+        self.warnings.insert(warning);
+    }
+
+    pub fn warn_of_staleness(&mut self, warning: String) {
+        self.staleness = Some(one_line(&warning, MAX_REMARK_BYTES));
+    }
+
+    pub fn mention(&mut self, remark: String) {
+        self.mentions.insert(remark);
+    }
+
+    pub fn deny(&mut self, reason: String) {
+        self.denials.insert(reason);
+    }
+
+    pub fn is_denial(&self) -> bool {
+        !self.denials.is_empty()
+    }
+
+    pub fn to_json(&self, agent: Agent, event: &str) -> Value {
+        let warnings = lines("Warning: ", &self.warnings);
+        let stale = self.staleness.as_ref();
+        let remarks = [
+            stale.map(|it| format!("## EDC Staleness Warning\n\nTake care: {it}")),
+            warnings.clone(),
+            lines("", &self.mentions),
+        ];
+        let context = fit::join(agent, remarks.into_iter().flatten().collect(), &self.docs);
+
+        let (mut reply, mut specific) = (json!({}), json!({"hookEventName": event}));
+        if let Some(reason) = lines("", &self.denials) {
+            specific["permissionDecision"] = "deny".into();
+            specific["permissionDecisionReason"] = reason.into();
+        }
+        if !context.is_empty() {
+            specific["additionalContext"] = context.as_str().into();
+        }
+        if self.is_denial() || !context.is_empty() {
+            reply["hookSpecificOutput"] = specific;
+        }
+        // The user sees only this, and the model never does.
+        let for_user: Vec<_> =
+            stale.map(|it| format!("[edc] Warning: {it}")).into_iter().chain(warnings).collect();
+        if !for_user.is_empty() {
+            reply["systemMessage"] = for_user.join("\n").into();
+        }
+        reply
+    }
+}
+
+fn lines(label: &str, remarks: &IndexSet<String>) -> Option<String> {
+    let line = |remark: &String| format!("[edc] {label}{}", one_line(remark, MAX_REMARK_BYTES));
+    let mut lines: Vec<String> = remarks.iter().take(MAX_REMARKS).map(line).collect();
+    if remarks.len() > MAX_REMARKS {
+        lines.push(format!("[edc] And {} more like these", remarks.len() - MAX_REMARKS));
+    }
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}

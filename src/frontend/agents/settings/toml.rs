@@ -1,0 +1,99 @@
+//! Our entry in Codex's `config.toml`.
+
+use std::ops::Range;
+
+use toml_edit::{Array, Document, Item, Table, value};
+
+use super::{File, added_or_removed};
+use crate::error::Result;
+use crate::frontend::agents::NAME;
+use crate::project::stored;
+
+const SERVERS: &str = "mcp_servers";
+
+/// Codex passes a server only the variables that it names. These say where the approvals and the
+/// cache are.
+const VARIABLES: [&str; 7] = [
+    "PROAGENT_CACHE_DIR",
+    "PROAGENT_CACHE_MAX_MIB",
+    "PROAGENT_REGISTRY",
+    "PROAGENT_STATE_DIR",
+    "XDG_CACHE_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_STATE_HOME",
+];
+
+/// An entry that is already there stays as the user has adjusted it.
+///
+/// Our table is added and cut as text, since printing a document may move comments and keys.
+pub fn set_server(file: &mut File, is_wanted: bool) -> Result<()> {
+    let document = Document::parse(file.text.clone()).map_err(|error| {
+        let place = stored::place(&file.text, error.span().map_or(0, |it| it.start));
+        file.damaged(place, error.message())
+    })?;
+    let servers = document.get(SERVERS);
+    if servers.is_some_and(|servers| !servers.is_table_like()) {
+        return Err(file.misshapen("`mcp_servers`", "a table"));
+    }
+    let text = match (servers.and_then(|servers| servers.get(NAME)), is_wanted) {
+        (None, false) | (Some(_), true) => return Ok(()),
+        (None, true) if !servers.is_some_and(Item::is_inline_table) => appended(&file.text),
+        (Some(Item::Table(ours)), false) if !ours.is_dotted() => without(&file.text, ours),
+        _ => {
+            let mut document = document.into_mut();
+            let servers = document[SERVERS].as_table_like_mut().expect("that was checked");
+            if is_wanted {
+                servers.insert(NAME, entry().into())
+            } else {
+                servers.remove(NAME)
+            };
+            document.to_string()
+        }
+    };
+    file.replace(text, &added_or_removed(is_wanted, "the MCP server"));
+    Ok(())
+}
+
+/// A file that lacks a final line end goes on lacking it.
+fn appended(text: &str) -> String {
+    let table = format!("[{SERVERS}.{NAME}]\n{}", entry());
+    match text {
+        "" => table,
+        _ if text.ends_with('\n') => format!("{text}\n{table}"),
+        _ => format!("{text}\n\n{}", table.trim_end()),
+    }
+}
+
+/// Cuts the lines of `table` and its subtables, each with the blank line above it.
+fn without(text: &str, table: &Table) -> String {
+    let mut spans = Vec::new();
+    add_spans(table, &mut spans);
+    spans.sort_by_key(|span| std::cmp::Reverse(span.start));
+    let mut text = text.to_owned();
+    for span in spans {
+        let before = text[..span.start].trim_end_matches([' ', '\t']);
+        let end = text[span.end..].find('\n').map_or(text.len(), |at| span.end + at);
+        match before.strip_suffix("\n\n") {
+            Some(kept) => text.replace_range(kept.len()..end, ""),
+            None => text.replace_range(before.len()..text.len().min(end + 1), ""),
+        }
+    }
+    text
+}
+
+fn add_spans(table: &Table, spans: &mut Vec<Range<usize>>) {
+    let values = table.get_values().into_iter().filter_map(|(_, value)| value.span());
+    let header = table.span().filter(|_| !table.is_implicit() && !table.is_dotted());
+    spans.extend(
+        header.map(|header| header.start..values.map(|it| it.end).fold(header.end, usize::max)),
+    );
+    table.iter().filter_map(|(_, item)| item.as_table()).for_each(|inner| add_spans(inner, spans));
+}
+
+fn entry() -> Table {
+    Table::from_iter([
+        ("command", value(NAME)),
+        ("args", value(Array::from_iter(["mcp"]))),
+        ("env_vars", value(Array::from_iter(VARIABLES))),
+    ])
+}

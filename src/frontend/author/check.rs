@@ -1,0 +1,334 @@
+//! `proagent plugin check`: tests the contract's six rules on a real folder.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::answer::{Code, Diagnostic};
+use crate::engine::Workspace;
+use crate::engine::view::Reach;
+use crate::error::Result;
+use crate::plugin::sandbox::{Phase, Purpose, Query, Retrieval, Trace};
+use crate::project::Project;
+use crate::query::review::{Reply, review};
+use crate::query::{Choice, Host, Request, trial_query};
+use crate::storage::MIB;
+use crate::text::one_line;
+
+/// Small enough that nearly any real answer has to be cut.
+const TIGHT_BUDGETS: [u32; 2] = [1000, 64];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Rule {
+    Loads,
+    Capabilities,
+    Metadata,
+    Budget,
+    Agreement,
+    NoWrites,
+}
+
+const RULES: [(Rule, &str); 6] = [
+    (Rule::Loads, "it loads"),
+    (Rule::Capabilities, "declared capabilities answer"),
+    (Rule::Metadata, "metadata is sound"),
+    (Rule::Budget, "the budget is kept"),
+    (Rule::Agreement, "cold and warm runs agree"),
+    (Rule::NoWrites, "nothing tries to write"),
+];
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub ok: bool,
+    pub framework: String,
+    pub tasks: Vec<String>,
+    /// With none, the rules on metadata and the budget had nothing to judge.
+    pub snippets: usize,
+    pub rules: Vec<Verdict>,
+    pub calls: Vec<Usage>,
+    pub memory_bytes: u64,
+    pub memory_limit_bytes: u64,
+    /// The first run, and the first that failed.
+    #[serde(skip)]
+    pub traces: Vec<Trace>,
+}
+
+#[derive(Serialize)]
+pub struct Verdict {
+    pub rule: Rule,
+    pub description: &'static str,
+    /// None if an earlier failure kept it from being tested.
+    pub ok: Option<bool>,
+    pub problems: Vec<String>,
+}
+
+/// The most that one export used in any run.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Usage {
+    pub call: &'static str,
+    pub seconds: f64,
+    pub seconds_limit: f64,
+    pub fuel: u64,
+    pub fuel_limit: u64,
+}
+
+struct Checker<'a> {
+    host: &'a Host,
+    choice: Choice,
+    workspace: Arc<Workspace>,
+    problems: BTreeSet<(Rule, String)>,
+    /// Each with whether its run failed.
+    traces: Vec<(Trace, bool)>,
+    snippets: usize,
+}
+
+/// Without `tasks`, some are made up from the project's own files.
+pub fn check(host: &Host, spec: &str, mut tasks: Vec<String>) -> Result<Report> {
+    let project = Project::load(&host.root)?;
+    let (mut choice, workspace) =
+        (host.typed(&host.configured(&project), spec)?, host.workspace(&project)?);
+    let described = host.describe(std::slice::from_ref(&choice), &workspace).remove(0);
+    let framework = host.name_of(&choice, described.as_ref().ok().map(|it| it.info.name.as_str()));
+    if let Ok(described) = &described {
+        // Every run must test the same bytes, and need fetch nothing.
+        (choice.location, choice.entry.pin) =
+            (Ok(described.location.clone()), described.pin.clone());
+    }
+
+    let mut checker = Checker {
+        host,
+        choice,
+        workspace,
+        problems: BTreeSet::new(),
+        traces: Vec::new(),
+        snippets: 0,
+    };
+    match described {
+        Ok(described) => {
+            let info = described.info;
+            if tasks.is_empty() {
+                tasks = sample_tasks(&checker.workspace, &info.description);
+            }
+            if info.name.is_empty() || info.version.is_empty() || info.capabilities.is_empty() {
+                checker.note(
+                    Rule::Metadata,
+                    "`describe` must give a name, a version and a capability",
+                );
+            }
+            checker.test(&tasks, &info.capabilities);
+        }
+        Err(failure) => {
+            // Only a query's run leaves a trace for `--verbose`.
+            checker.run(Purpose::Query, trial_query("overview")).ok();
+            checker.note(Rule::Loads, explain(&failure));
+        }
+    }
+    Ok(checker.report(framework, tasks))
+}
+
+fn explain(failure: &Diagnostic) -> String {
+    format!("{}: {}", failure.code, failure.message)
+}
+
+/// The plugin's own description, then the name and first words of a few files.
+fn sample_tasks(workspace: &Workspace, description: &str) -> Vec<String> {
+    const FILES: usize = 3;
+    let files = &workspace.view.listing().files;
+    let spread = files.iter().rev().step_by(files.len().div_ceil(FILES).max(1));
+    let from_files = spread.map(|file| {
+        let text = format!(
+            "{} {}",
+            file.path,
+            workspace.view.text(&file.path, Reach::Visible).unwrap_or_default()
+        );
+        let words =
+            text.split(|c: char| !c.is_alphanumeric()).filter(|word| (3..40).contains(&word.len()));
+        words.take(8).collect::<Vec<_>>().join(" ")
+    });
+    let tasks: Vec<_> = [description.to_owned()]
+        .into_iter()
+        .chain(from_files)
+        .filter(|it| !it.is_empty())
+        .collect();
+    if tasks.is_empty() { vec!["overview".into()] } else { tasks }
+}
+
+impl Checker<'_> {
+    fn note(&mut self, rule: Rule, problem: impl Into<String>) {
+        self.problems.insert((rule, problem.into()));
+    }
+
+    fn test(&mut self, tasks: &[String], capabilities: &[String]) {
+        for (index, task) in tasks.iter().enumerate() {
+            let plain = trial_query(task);
+            // One cold run is enough, and may take minutes.
+            let first = match self
+                .run(if index == 0 { Purpose::ColdQuery } else { Purpose::Query }, plain.clone())
+            {
+                Ok(first) => first,
+                Err((rule, problem)) => return self.note(rule, problem),
+            };
+            self.snippets += first.snippets.len();
+            let repeats =
+                [Purpose::Query].into_iter().chain((index == 0).then_some(Purpose::Rediscovery));
+            for purpose in repeats {
+                // Compared as text, because a NaN is not equal to itself.
+                if format!("{:?}", self.run(purpose, plain.clone()).ok())
+                    != format!("{:?}", Some(&first))
+                {
+                    self.note(
+                        Rule::Agreement,
+                        format!("a later run gave another answer to `{}`", one_line(task, 100)),
+                    );
+                }
+            }
+            for capability in capabilities {
+                let problem = match self.run(
+                    Purpose::Query,
+                    Query { capability: Some(capability.clone()), ..plain.clone() },
+                ) {
+                    Ok(it)
+                        if it.snippets.is_empty()
+                            && it.warnings.is_empty()
+                            && !first.snippets.is_empty() =>
+                    {
+                        "nothing came back, and no warning says why".into()
+                    }
+                    Ok(_) => continue,
+                    Err((_, problem)) => problem,
+                };
+                self.note(Rule::Capabilities, format!("`{capability}`: {problem}"));
+            }
+            for budget in TIGHT_BUDGETS {
+                if let Err((_, problem)) =
+                    self.run(Purpose::Query, Query { max_bytes: budget, ..plain.clone() })
+                {
+                    self.note(Rule::Budget, format!("with a budget of {budget} bytes: {problem}"));
+                }
+            }
+        }
+    }
+
+    /// Runs one query, and notes what its reply breaks. A failure comes with the rule it breaks.
+    fn run(&mut self, purpose: Purpose, query: Query) -> Result<Retrieval, (Rule, String)> {
+        let budget = query.max_bytes as usize;
+        let (reply, trace) = self
+            .host
+            .start(self.choice.clone(), &self.workspace, Request::new(query, purpose))
+            .finish();
+        for path in &trace.refused_writes {
+            self.note(
+                Rule::NoWrites,
+                format!("it tried to write `{path}`; only `/cache` is writable, in `discover`"),
+            );
+        }
+        let has_loaded = trace.calls.iter().any(|call| call.phase == Phase::Retrieve);
+        self.traces.push((trace, reply.outcome.is_err()));
+        let retrieval = reply.outcome.map_err(|failure| match failure.code {
+            Code::InvalidOutput => (Rule::Budget, explain(&failure)),
+            _ => (if has_loaded { Rule::Capabilities } else { Rule::Loads }, explain(&failure)),
+        })?;
+
+        if retrieval.snippets.iter().map(|snippet| snippet.text.len()).sum::<usize>() > budget {
+            self.note(
+                Rule::Budget,
+                format!("it returned more than the {budget} bytes of text that it was asked for"),
+            );
+        }
+        self.judge_metadata(&retrieval);
+        Ok(retrieval)
+    }
+
+    fn judge_metadata(&mut self, retrieval: &Retrieval) {
+        for snippet in &retrieval.snippets {
+            if snippet.reason.trim().is_empty() || snippet.provenance.is_empty() {
+                self.note(Rule::Metadata, "a snippet has no `reason` or no `provenance`");
+            }
+        }
+        let reply = Reply {
+            framework: String::new(),
+            outcome: Ok(retrieval.clone()),
+            notices: Vec::new(),
+            reach: self.choice.reach(),
+        };
+        let answer =
+            review(vec![reply], &self.workspace.view, u32::MAX as usize, self.host.limits.timeout)
+                .remove(0);
+        for notice in answer.diagnostics.iter().filter(|notice| notice.code == Code::InvalidOutput)
+        {
+            self.note(
+                Rule::Metadata,
+                format!("the host had to repair a reply: {}", notice.message),
+            );
+        }
+        let admitted = retrieval.snippets.iter().filter(|snippet| snippet.stale).count();
+        if answer.snippets.iter().filter(|snippet| snippet.stale).count() > admitted {
+            self.note(
+                Rule::Metadata,
+                "a snippet's text is not in the `lines` that it cites, and it is not marked stale",
+            );
+        }
+    }
+
+    fn report(self, framework: String, tasks: Vec<String>) -> Report {
+        let has_answered = self.traces.iter().any(|(_, has_failed)| !has_failed);
+        let has_loaded = !self.problems.iter().any(|(rule, _)| *rule == Rule::Loads);
+        let verdict = |(rule, words): (Rule, &'static str)| {
+            let problems: Vec<String> =
+                self.problems.iter().filter(|it| it.0 == rule).map(|it| it.1.clone()).collect();
+            let is_judged =
+                has_answered || !problems.is_empty() || rule == Rule::Loads && has_loaded;
+            Verdict {
+                rule,
+                description: words,
+                ok: is_judged.then_some(problems.is_empty()),
+                problems,
+            }
+        };
+        let usage = |phase: Phase| {
+            let calls = || {
+                self.traces
+                    .iter()
+                    .flat_map(|(trace, _)| &trace.calls)
+                    .filter(|call| call.phase == phase)
+            };
+            let limits = phase.limits(&self.host.limits);
+            Some(Usage {
+                call: phase.name(),
+                seconds: calls().map(|call| call.time).max()?.as_secs_f64(),
+                seconds_limit: limits.timeout.as_secs_f64(),
+                fuel: calls().map(|call| call.fuel).max()?,
+                fuel_limit: limits.fuel,
+            })
+        };
+        let first_failure = self.traces.iter().position(|(_, has_failed)| *has_failed);
+        let shown = self
+            .traces
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| *index == 0 || Some(*index) == first_failure);
+        Report {
+            ok: self.problems.is_empty(),
+            framework,
+            tasks,
+            snippets: self.snippets,
+            rules: RULES.map(verdict).into(),
+            calls: [Phase::Describe, Phase::Discover, Phase::Retrieve]
+                .into_iter()
+                .filter_map(usage)
+                .collect(),
+            memory_bytes: self
+                .traces
+                .iter()
+                .map(|(trace, _)| trace.memory_bytes as u64)
+                .max()
+                .unwrap_or(0),
+            memory_limit_bytes: self.host.limits.max_memory_mib.saturating_mul(MIB),
+            traces: shown.map(|(_, (trace, _))| trace.clone()).collect(),
+        }
+    }
+}

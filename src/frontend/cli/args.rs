@@ -1,0 +1,391 @@
+//! The commands and their flags. The doc comments here are the `--help` text.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+
+use crate::compat::edc::Mode;
+use crate::frontend::agents::Agent;
+use crate::frontend::author::Language;
+use crate::frontend::setup::InitRequest;
+use crate::limits::Limits;
+use crate::query::{Options, Query};
+
+/// Context for coding agents, from WebAssembly plugins that nobody has to trust
+#[derive(Parser)]
+#[command(
+    name = "proagent",
+    version,
+    after_help = "Example:\n  proagent context \"where are retries scheduled\""
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// Print JSON
+    #[arg(long, global = true, display_order = 100)]
+    pub json: bool,
+
+    /// The project's folder [default: the nearest with proagent.toml, a session or .git]
+    #[arg(long, global = true, value_name = "PATH", display_order = 100)]
+    pub root: Option<PathBuf>,
+
+    /// Show what each plugin printed, used and was refused
+    #[arg(long, global = true, display_order = 100)]
+    pub verbose: bool,
+
+    /// Go on without the limits of the project's `adapter.json` files
+    #[arg(long, global = true, display_order = 100, hide_short_help = true)]
+    pub no_project_adapters: bool,
+
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+impl Cli {
+    pub fn to_options(&self) -> Options {
+        Options {
+            root: self.root.clone(),
+            limits: self.limits.to_limits(),
+            ignores_project_adapters: self.no_project_adapters,
+            ..Options::default()
+        }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Add frameworks to the project, or fetch the ones that it pins
+    #[command(
+        after_help = "Example:\n  proagent init --intent \"triage incidents\" --context-framework ./runbooks.wasm"
+    )]
+    Init(InitArgs),
+
+    /// Show the project's frameworks, session and approvals
+    #[command(after_help = "Example:\n  proagent status --why build/out.js")]
+    Status(StatusArgs),
+
+    /// Ask the frameworks for context; `context frameworks` lists them
+    #[command(
+        after_help = "Example:\n  proagent context how are retries scheduled --scope src --json"
+    )]
+    Context(ContextArgs),
+
+    /// Write, check, update or remove a plugin; `init` adds one, and `context frameworks` lists them
+    #[command(subcommand, after_help = "Example:\n  proagent plugin new team-wiki --lang js")]
+    Plugin(PluginCommand),
+
+    /// Serve context to an agent, by the Model Context Protocol on stdio
+    #[command(after_help = "Example:\n  proagent mcp --root ~/src/shop")]
+    Mcp {
+        /// How long indexing or compiling may hold a call before it asks to be repeated
+        #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "30")]
+        wait: Duration,
+    },
+
+    /// Register proagent in an agent's settings for this project
+    #[command(after_help = "Example:\n  proagent install claude")]
+    Install(AgentArgs),
+
+    /// Take proagent out of an agent's settings for this project
+    #[command(after_help = "Example:\n  proagent uninstall claude")]
+    Uninstall {
+        #[arg(ignore_case = true)]
+        agent: Agent,
+    },
+
+    /// Answer an agent's hook with EDC docs; `install` registers this
+    #[command(
+        after_help = "Example:\n  echo '{\"hook_event_name\": \"SessionStart\"}' | proagent hook claude"
+    )]
+    Hook(AgentArgs),
+
+    /// Route paths by a project's EDC manifest, and check it
+    #[command(subcommand, after_help = "Example:\n  proagent edc doctor")]
+    Edc(EdcCommand),
+
+    /// Check a project's `adapter.json` files
+    #[command(subcommand, after_help = "Example:\n  proagent adapters validate --installation")]
+    Adapters(AdaptersCommand),
+
+    /// Show or empty the cache
+    #[command(subcommand, after_help = "Example:\n  proagent cache clean")]
+    Cache(CacheCommand),
+
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(proagent completions bash)")]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+
+    /// Print the manual page, for packaging
+    #[command(hide = true, after_help = "Example:\n  proagent man | man -l -")]
+    Man,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitArgs {
+    /// Fuel for `retrieve`; `discover` gets twenty times this [default: 3e10]
+    #[arg(long, global = true, value_name = "N", value_parser = parse_fuel, hide_short_help = true)]
+    fuel: Option<u64>,
+
+    /// Time for `retrieve`; `discover` and a clone get eight times this [default: 15]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = parse_seconds, hide_short_help = true)]
+    timeout: Option<Duration>,
+
+    /// Memory for each plugin [default: 512]
+    #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(1..), hide_short_help = true)]
+    max_memory: Option<u64>,
+
+    /// Size of a git clone [default: 128]
+    #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(1..), hide_short_help = true)]
+    max_clone: Option<u64>,
+}
+
+fn parse_fuel(text: &str) -> Result<u64, &'static str> {
+    let fuel =
+        text.replace('_', "").parse::<f64>().ok().filter(|fuel| *fuel >= 1.0 && fuel.is_finite());
+    fuel.map(|fuel| fuel as u64).ok_or("expected a positive number, such as 5000000 or 3e10")
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a positive number of seconds")
+}
+
+impl LimitArgs {
+    fn to_limits(&self) -> Limits {
+        let default = Limits::default();
+        Limits {
+            fuel: self.fuel.unwrap_or(default.fuel),
+            timeout: self.timeout.unwrap_or(default.timeout),
+            max_memory_mib: self.max_memory.unwrap_or(default.max_memory_mib),
+            max_clone_mib: self.max_clone.unwrap_or(default.max_clone_mib),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct InitArgs {
+    /// The intent, if `--intent` is not given
+    words: Vec<String>,
+
+    /// What the work in this project is for
+    #[arg(long, value_name = "TEXT")]
+    intent: Option<String>,
+
+    /// Add a framework: a name, a path or a git URL
+    #[arg(long = "context-framework", alias = "framework", value_name = "SPEC")]
+    frameworks: Vec<String>,
+
+    /// Let frameworks read a folder outside the project
+    #[arg(long, value_name = "PATH")]
+    context: Vec<String>,
+
+    /// Let frameworks read an ignored path (never a secret)
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<String>,
+
+    /// Withdraw the approval of a git URL, an outside path or an ignored path
+    #[arg(long, value_name = "X")]
+    revoke: Vec<String>,
+
+    /// ProAgents' scripts pass this. proagent never prompts.
+    #[arg(long = "non-interactive", hide = true)]
+    _non_interactive: bool,
+}
+
+impl InitArgs {
+    pub fn to_request(&self) -> InitRequest {
+        InitRequest {
+            intent: self.intent.clone().unwrap_or_else(|| self.words.join(" ")).trim().into(),
+            frameworks: self.frameworks.clone(),
+            context: self.context.clone(),
+            allow_read: self.allow_read.clone(),
+            revoke: self.revoke.clone(),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct StatusArgs {
+    /// Say whether frameworks can see a path, and which rule hides it
+    #[arg(long, value_name = "PATH")]
+    pub why: Option<String>,
+}
+
+#[derive(Args)]
+pub struct ContextArgs {
+    /// A name, a question or a whole bug report
+    task: Vec<String>,
+
+    /// More of the task, never taken for a flag or for `frameworks`
+    #[arg(last = true, value_name = "WORDS")]
+    literal: Vec<String>,
+
+    /// Ask this framework instead of the project's: a name, a path or a git URL
+    #[arg(long = "context-framework", alias = "framework", value_name = "SPEC")]
+    pub frameworks: Vec<String>,
+
+    /// Look only in this file or folder
+    #[arg(long = "scope", value_name = "PATH")]
+    scopes: Vec<String>,
+
+    /// The most snippet text, for all frameworks together
+    #[arg(long, value_name = "N", default_value_t = Query::DEFAULT_MAX_BYTES)]
+    max_bytes: u32,
+
+    /// 0 is the tight answer; higher values widen it
+    #[arg(long, value_name = "N")]
+    depth: Option<u32>,
+
+    /// Ask for one capability that frameworks declare
+    #[arg(long, value_name = "NAME")]
+    capability: Option<String>,
+
+    /// Exit 1 if any framework fails
+    #[arg(long)]
+    pub strict: bool,
+}
+
+impl ContextArgs {
+    pub fn lists_frameworks(&self) -> bool {
+        self.task == ["frameworks"] && self.literal.is_empty()
+    }
+
+    /// Exits with a usage error if there is no task.
+    pub fn to_query(&self) -> Query {
+        let task = [&self.task[..], &self.literal].concat().join(" ");
+        if task.trim().is_empty() {
+            let mut cli = Cli::command();
+            cli.build();
+            let command = cli.find_subcommand_mut("context").expect("this is that command");
+            command
+                .error(
+                    ErrorKind::MissingRequiredArgument,
+                    "give a task, such as `how are retries scheduled`",
+                )
+                .exit();
+        }
+        Query {
+            specs: self.frameworks.clone(),
+            scopes: self.scopes.clone(),
+            max_bytes: self.max_bytes,
+            depth: self.depth,
+            capability: self.capability.clone(),
+            ..Query::new(task)
+        }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum PluginCommand {
+    /// Write a working plugin project into a new folder
+    #[command(after_help = "Example:\n  proagent plugin new team-wiki --lang js")]
+    New {
+        /// The plugin's name, which is also the folder's
+        name: String,
+
+        /// The language to write it in
+        #[arg(long, ignore_case = true)]
+        lang: Language,
+    },
+
+    /// Test a plugin against the contract's six rules, on this project
+    #[command(
+        after_help = "Example:\n  proagent plugin check ./team-wiki --task \"database failover\""
+    )]
+    Check {
+        /// A name, a path or a git URL
+        spec: String,
+
+        /// A task to test with [default: some made from the project's files]
+        #[arg(long = "task", value_name = "TEXT")]
+        tasks: Vec<String>,
+    },
+
+    /// Move the pins of frameworks from git to where their refs now stand
+    #[command(after_help = "Example:\n  proagent plugin update runbooks")]
+    Update {
+        /// The framework's name, or its URL, which also approves it [default: all]
+        name: Option<String>,
+    },
+
+    /// Take a framework out of proagent.toml, the session and the approvals
+    #[command(after_help = "Example:\n  proagent plugin remove runbooks")]
+    Remove {
+        /// The framework's name or spec
+        name: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum CacheCommand {
+    /// Print the cache folder
+    #[command(after_help = "Example:\n  du -sh \"$(proagent cache dir)\"")]
+    Dir,
+    /// Remove compiled code, clones and indexes; approvals stay
+    #[command(after_help = "Example:\n  proagent cache clean")]
+    Clean,
+}
+
+#[derive(Args)]
+pub struct AgentArgs {
+    #[arg(ignore_case = true)]
+    pub agent: Agent,
+
+    /// How the agent gets an EDC project's docs [default: as its manifest says]
+    #[arg(long, ignore_case = true)]
+    pub mode: Option<Mode>,
+}
+
+#[derive(Subcommand)]
+pub enum EdcCommand {
+    /// Print each path on stdin with its state, as EDC's own classifier does
+    #[command(
+        after_help = "Example:\n  git ls-files | proagent edc classify edc-context/manifest.json"
+    )]
+    Classify {
+        /// Call the paths that match this `ignored`
+        #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+        ignore: Vec<String>,
+
+        /// The manifest to route by
+        manifest: PathBuf,
+    },
+
+    /// Say whether the docs are fresh, and where the reports are
+    #[command(after_help = "Example:\n  proagent edc status --json")]
+    Status {
+        /// Exit 1 unless they are fresh
+        #[arg(long)]
+        strict: bool,
+    },
+
+    /// Check the manifest and docs strictly, and that each tracked file has one owner
+    #[command(after_help = "Example:\n  proagent edc doctor --ignore 'vendor/**'")]
+    Doctor {
+        /// Leave out the paths that match this [default: those in .edcignore]
+        #[arg(long, value_name = "GLOB")]
+        ignore: Vec<String>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum AdaptersCommand {
+    /// Find and validate the adapters; exit 1 if any is invalid
+    #[command(after_help = "Example:\n  proagent adapters validate . --installation --json")]
+    Validate {
+        /// The folder to look in [default: the project's]
+        #[arg(value_name = "ROOT")]
+        folder: Option<PathBuf>,
+
+        /// Also check the declaration that installs them
+        #[arg(long)]
+        installation: bool,
+    },
+}

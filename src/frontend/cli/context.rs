@@ -1,0 +1,73 @@
+//! `proagent context` and `proagent context frameworks`.
+
+use std::process::ExitCode;
+
+use super::exit_status;
+use super::output::Output;
+use crate::answer::{Answer, Diagnostic};
+use crate::error::Result;
+use crate::frontend::text_output::{BAD, CAUTION, DIM, show_answer, show_framework};
+use crate::plugin::sandbox::Trace;
+use crate::project::Project;
+use crate::query::{Host, Query};
+use crate::storage::MIB;
+
+pub fn answer(
+    host: &Host,
+    query: &Query,
+    is_strict: bool,
+    is_verbose: bool,
+    output: &Output,
+) -> Result<ExitCode> {
+    let (answers, traces): (Vec<Answer>, Vec<Trace>) =
+        host.retrieve_traced(query)?.into_iter().unzip();
+    output.data(&answers, |page| {
+        for (index, answer) in answers.iter().enumerate() {
+            if index > 0 {
+                page.line("");
+            }
+            show_answer(page, answer);
+        }
+    })?;
+    for (answer, trace) in answers.iter().zip(&traces) {
+        if is_verbose {
+            show_trace(output, &answer.framework, trace);
+        }
+        if !output.is_json {
+            show_diagnostics(output, &answer.framework, &answer.diagnostics);
+        }
+    }
+    Ok(exit_status(!is_strict || !answers.iter().any(Answer::failed)))
+}
+
+pub fn show_diagnostics(output: &Output, framework: &str, diagnostics: &[Diagnostic]) {
+    for Diagnostic { code, message } in diagnostics {
+        output.aside(
+            if code.is_failure() { BAD } else { CAUTION },
+            &code.to_string(),
+            &format!("{framework}: {message}"),
+        );
+    }
+}
+
+pub fn show_trace(output: &Output, framework: &str, trace: &Trace) {
+    let show = |message: &str| output.aside(DIM, framework, message);
+    trace.output.lines().for_each(|line| show(&format!("| {line}")));
+    trace.backtrace.iter().flat_map(|backtrace| backtrace.lines()).for_each(show);
+    trace.refused_reads.iter().for_each(|path| show(&format!("was refused reading `{path}`")));
+    trace.refused_writes.iter().for_each(|path| show(&format!("was refused writing `{path}`")));
+    for call in &trace.calls {
+        show(&format!("`{}` took {:.1?} and {} fuel", call.phase.name(), call.time, call.fuel));
+    }
+    show(&format!("used {:.1} MiB of memory", trace.memory_bytes as f64 / MIB as f64));
+}
+
+pub fn frameworks(host: &Host, specs: &[String], output: &Output) -> Result<()> {
+    let frameworks = match specs {
+        [] => host.frameworks()?,
+        specs => host.frameworks_named(&Project::load(host.root())?, specs)?,
+    };
+    output.data(&frameworks, |page| {
+        frameworks.iter().for_each(|framework| show_framework(page, framework))
+    })
+}

@@ -1,0 +1,91 @@
+//! `proagent edc classify`, `status` and `doctor`.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufWriter, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use super::exit_status;
+use super::output::Output;
+use crate::compat::edc::contract::{Classifier, MANIFEST, Manifest};
+use crate::compat::edc::{self, Docs, MAX_FILE_BYTES};
+use crate::error::{Error, Result};
+use crate::frontend::text_output::{BAD, CAUTION, GOOD, PLAIN};
+use crate::storage;
+use crate::text::{count, decode};
+
+/// EDC's own classifier exits with this for wrong usage and for a manifest that it cannot read.
+pub const USAGE: u8 = 64;
+
+/// A text report shows this many problems of each kind.
+const MAX_EXAMPLES: usize = 20;
+
+pub fn classify(path: &Path, ignored: &[String], output: &Output) -> Result<ExitCode> {
+    let manifest = match read_manifest(path) {
+        Ok(manifest) => manifest,
+        Err(error) => {
+            output.error(&error);
+            return Ok(USAGE.into());
+        }
+    };
+    let classifier = Classifier::new(&manifest, ignored).map_err(Error::new)?;
+    // Scripts match these lines against their input, so the paths go out exactly as they came.
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    let written = io::stdin().lock().split(b'\n').enumerate().try_for_each(|(number, line)| {
+        let line = line?;
+        let line =
+            line.strip_prefix("\u{feff}".as_bytes()).filter(|_| number == 0).unwrap_or(&line);
+        match line.strip_suffix(b"\r").unwrap_or(line) {
+            [] => Ok(()),
+            path => {
+                stdout.write_all(path)?;
+                writeln!(stdout, "\t{}", classifier.classify(&String::from_utf8_lossy(path)))
+            }
+        }
+    });
+    super::output::quiet_if_closed(written.and_then(|()| stdout.flush()))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The user named it, so it may be a pipe.
+fn read_manifest(path: &Path) -> Result<Manifest> {
+    let bytes = File::open(path).and_then(|file| storage::read_bounded(file, 0, MAX_FILE_BYTES));
+    let text = decode(bytes.map_err(|error| Error::io("read", path, &error))?).unwrap_or_default();
+    Manifest::parse(&text).map_err(|it| Error::new(it.replace(MANIFEST, &path.to_string_lossy())))
+}
+
+pub fn status(docs: &Docs, is_strict: bool, output: &Output) -> Result<ExitCode> {
+    let status = edc::status(docs);
+    output.data(&status, |page| {
+        match &status.message {
+            Some(message) => {
+                page.styled(&[(CAUTION, status.state), (PLAIN, ": "), (PLAIN, message)])
+            }
+            None => {
+                page.styled(&[(GOOD, status.state), (PLAIN, ": built from the checked-out commit")])
+            }
+        }
+        status.mode.iter().for_each(|mode| page.field("mode", mode.name()));
+        for (name, path) in &status.reports {
+            page.field(&format!("{name} report"), path.as_str().unwrap_or("not a path"));
+        }
+    })?;
+    Ok(exit_status(!is_strict || status.state == "fresh"))
+}
+
+pub fn doctor(docs: &Docs, ignored: &[String], output: &Output) -> Result<ExitCode> {
+    let checkup = edc::doctor(docs, ignored);
+    output.data(&checkup, |page| {
+        let mut kinds = indexmap::IndexMap::<_, Vec<_>>::new();
+        checkup.problems.iter().for_each(|it| kinds.entry(it.code).or_default().push(&it.message));
+        for (code, messages) in kinds {
+            let more = messages.len().checked_sub(MAX_EXAMPLES).filter(|more| *more > 0);
+            let more = more.map(|more| format!("and {more} more, which `--json` lists"));
+            for message in messages.into_iter().take(MAX_EXAMPLES).chain(&more) {
+                page.styled(&[(BAD, code), (PLAIN, ": "), (PLAIN, message)]);
+            }
+        }
+        page.line(&format!("Found {}", count(checkup.problems.len(), "problem")));
+    })?;
+    Ok(exit_status(checkup.ok))
+}

@@ -1,0 +1,174 @@
+//! The command line: flags in, text or JSON out. It is public only for the binary's sake.
+
+mod adapters;
+mod agents;
+mod args;
+mod author;
+mod context;
+mod edc;
+mod help;
+mod output;
+mod plugin;
+mod project;
+mod spinner;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use serde_json::json;
+
+use crate::compat::edc::Docs;
+use crate::error::{Error, Result};
+use crate::frontend::agents::hook::Hook;
+use crate::project::{current_folder, find_root};
+use crate::query::Host;
+use crate::storage::{self, Cache, MIB};
+use args::{AdaptersCommand, AgentArgs, CacheCommand, Cli, Command, EdcCommand, PluginCommand};
+use output::{Output, quiet_if_closed};
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return wrong_usage(&error),
+    };
+    let output = Output::new(cli.json);
+    run(&cli, &output).unwrap_or_else(|error| {
+        output.error(&error);
+        ExitCode::FAILURE
+    })
+}
+
+/// Two commands answer to other programs, which give clap's status 2 a meaning of their own.
+fn wrong_usage(error: &clap::Error) -> ExitCode {
+    let matches = Cli::command().ignore_errors(true).try_get_matches().unwrap_or_default();
+    match matches.subcommand().filter(|_| error.use_stderr()) {
+        Some(("hook", _)) => agents::give_up(&error.to_string(), &Output::new(false)),
+        Some(("edc", rest)) if rest.subcommand_name() == Some("classify") => {
+            error.print().ok();
+            edc::USAGE.into()
+        }
+        _ => {
+            error.print().ok();
+            intended_command(error)
+                .iter()
+                .for_each(|it| Output::new(false).note(&format!("try `proagent {it}`")));
+            ExitCode::from(error.exit_code() as u8)
+        }
+    }
+}
+
+/// What people guess from other tools, which is too far from our word for clap to suggest it.
+fn intended_command(error: &clap::Error) -> Option<&'static str> {
+    match error.get(clap::error::ContextKind::InvalidSubcommand)?.to_string().as_str() {
+        "search" | "find" | "query" | "ask" => Some("context TASK"),
+        "list" | "ls" | "frameworks" => Some("context frameworks"),
+        "add" => Some("init --context-framework SPEC"),
+        _ => None,
+    }
+}
+
+fn exit_status(is_success: bool) -> ExitCode {
+    if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
+    let with_host = |command: &dyn Fn(&Host) -> Result<ExitCode>| {
+        raise_open_file_limit();
+        let host = Host::open(cli.to_options())?;
+        let status = spinner::while_showing(&host.progress, output, || command(&host));
+        host.warnings().iter().for_each(|warning| output.warning(warning));
+        status
+    };
+    let root = || find_root(cli.root.as_deref(), &current_folder()?);
+    // A monorepo may keep its EDC docs in a folder below its root.
+    let docs = || -> Result<Docs> {
+        let (root, nearest) = (root()?, Docs::nearest(&current_folder()?));
+        Ok(nearest
+            .filter(|it| cli.root.is_none() && it.root.starts_with(&root))
+            .unwrap_or(Docs { root }))
+    };
+    let succeeded = |()| ExitCode::SUCCESS;
+    match &cli.command {
+        Command::Init(args) => with_host(&|host| project::init(host, args, output).map(succeeded)),
+        Command::Status(args) => {
+            with_host(&|host| project::status(host, args, output).map(succeeded))
+        }
+        Command::Context(args) if args.lists_frameworks() => {
+            with_host(&|host| context::frameworks(host, &args.frameworks, output).map(succeeded))
+        }
+        Command::Context(args) => {
+            let query = args.to_query();
+            with_host(&|host| context::answer(host, &query, args.strict, cli.verbose, output))
+        }
+        Command::Plugin(PluginCommand::New { name, lang }) => {
+            author::new(name, *lang, output).map(succeeded)
+        }
+        Command::Plugin(PluginCommand::Check { spec, tasks }) => {
+            with_host(&|host| author::check(host, spec, tasks, cli.verbose, output))
+        }
+        Command::Plugin(PluginCommand::Update { name }) => {
+            with_host(&|host| plugin::update(host, name.as_deref(), output).map(succeeded))
+        }
+        Command::Plugin(PluginCommand::Remove { name }) => {
+            with_host(&|host| plugin::remove(host, name, output).map(succeeded))
+        }
+        Command::Mcp { wait } => {
+            raise_open_file_limit();
+            crate::frontend::mcp::serve(cli.to_options(), *wait).map(succeeded)
+        }
+        &Command::Install(AgentArgs { agent, mode }) => {
+            agents::install(&docs()?.root, agent, mode, output)
+        }
+        Command::Uninstall { agent } => {
+            agents::uninstall(&docs()?.root, *agent, output).map(succeeded)
+        }
+        &Command::Hook(AgentArgs { agent, mode }) => {
+            Ok(agents::hook(&Hook { agent, root: cli.root.clone(), mode }, output))
+        }
+        Command::Edc(EdcCommand::Classify { ignore, manifest }) => {
+            edc::classify(manifest, ignore, output)
+        }
+        Command::Edc(EdcCommand::Status { strict }) => edc::status(&docs()?, *strict, output),
+        Command::Edc(EdcCommand::Doctor { ignore }) => edc::doctor(&docs()?, ignore, output),
+        Command::Adapters(AdaptersCommand::Validate { folder, installation }) => {
+            let folder = folder.clone().map_or_else(root, Ok)?;
+            adapters::validate(&folder, *installation, output)
+        }
+        Command::Cache(command) => cache(command, output).map(succeeded),
+        Command::Completions { shell } => {
+            quiet_if_closed(help::completions(*shell, &mut io::stdout())).map(succeeded)
+        }
+        Command::Man => quiet_if_closed(help::manual(&mut io::stdout().lock())).map(succeeded),
+    }
+}
+
+fn cache(command: &CacheCommand, output: &Output) -> Result<()> {
+    let folder = storage::cache_folder().ok_or_else(|| {
+        Error::new("there is no home folder to keep a cache in").with_hint("set PROAGENT_CACHE_DIR")
+    })?;
+    let shown = folder.display().to_string();
+    match command {
+        CacheCommand::Dir => output.data(&json!({"path": shown}), |page| page.line(&shown)),
+        CacheCommand::Clean => {
+            let freed = Cache::clean().map_err(|error| Error::io("clean", &folder, &error))?;
+            let summary = format!("Removed {:.1} MiB from {shown}", freed as f64 / MIB as f64);
+            output.data(&json!({"path": shown, "removedBytes": freed}), |page| page.line(&summary))
+        }
+    }
+}
+
+/// Each framework may hold a hundred files, and macOS starts a process with room for 256.
+fn raise_open_file_limit() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        const WANTED: u64 = 8192;
+        let limit = getrlimit(Resource::Nofile);
+        if limit.current.is_some_and(|current| current < WANTED) {
+            let current = Some(limit.maximum.map_or(WANTED, |maximum| maximum.min(WANTED)));
+            setrlimit(Resource::Nofile, Rlimit { current, ..limit }).ok();
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! `proagent init` and `proagent status`.
+
+use serde_json::{Value, json};
+
+use super::adapters;
+use super::args::{InitArgs, StatusArgs};
+use super::output::Output;
+use crate::error::Result;
+use crate::frontend::setup::{self, InitReport, Why};
+use crate::frontend::text_output::{CAUTION, GOOD, PLAIN, Page, show_framework};
+use crate::project::Project;
+use crate::query::Host;
+
+pub fn init(host: &Host, args: &InitArgs, output: &Output) -> Result<()> {
+    let announce = |source: &str| {
+        output.note(&format!("the project pins {source}; fetching and approving it"))
+    };
+    let InitReport { project, frameworks, suggestions, notes } =
+        setup::init(host, &args.to_request(), announce)?;
+
+    let questions = project.session.get("questions");
+    let open =
+        questions.as_array().into_iter().flatten().filter(|question| question["status"] == "open");
+    let brief = |it: &Value| json!({"id": it["id"], "question": it["question"], "reason": it["reason"], "impact": it["impact"]});
+    let result = json!({
+        "status": "ok",
+        "sessionId": project.session.get("sessionId"),
+        "readiness": project.session.get("readiness"),
+        "confidence": project.session.get("confidence"),
+        "questions": open.map(brief).collect::<Vec<_>>(),
+        "root": host.root().display().to_string(),
+        "frameworks": frameworks,
+        "suggestions": suggestions,
+    });
+    output.data(&result, |page| {
+        page.line(&format!("Initialised {}", host.root().display()));
+        show_approvals(page, &project);
+        page.line("");
+        frameworks.iter().for_each(|framework| show_framework(page, framework));
+    })?;
+
+    notes.iter().for_each(|note| output.note(note));
+    for name in suggestions.iter().map(|framework| &framework.name) {
+        output.note(&format!("`{name}` applies to this project; add it with `proagent init --context-framework {name}`"));
+    }
+    Ok(())
+}
+
+pub fn status(host: &Host, args: &StatusArgs, output: &Output) -> Result<()> {
+    if let Some(path) = &args.why {
+        let why = setup::why(host, path)?;
+        return output.data(&why, |page| show_why(page, &why));
+    }
+    let project = Project::load(host.root())?;
+    let frameworks = host.frameworks_in_use(&project)?;
+    let mut result = project.session.to_json();
+    // ProAgents stores a spec as it was typed, password and all.
+    let sources =
+        result.get_mut("contextSources").and_then(Value::as_array_mut).into_iter().flatten();
+    for value in sources.filter_map(Value::as_object_mut).flat_map(|source| source.values_mut()) {
+        if let Some(url) = value.as_str().filter(|text| text.contains("://")) {
+            *value = crate::plugin::source::display(url).into();
+        }
+    }
+    result.insert("root".into(), host.root().display().to_string().into());
+    result.insert("frameworks".into(), json!(frameworks));
+    let adapters = host.adapters();
+    result.insert("projectAdapters".into(), adapters::status_json(&adapters));
+    result.insert("approvals".into(), json!(project.approvals.granted));
+    output.data(&result, |page| {
+        page.field("project", &host.root().display().to_string());
+        match project.session.get("intent").as_str() {
+            _ if !project.session.exists() => {
+                page.field("session", "none; `proagent init` starts one")
+            }
+            Some(intent) if !intent.is_empty() => page.field("intent", intent),
+            _ => {}
+        }
+        show_approvals(page, &project);
+        page.line("");
+        frameworks.iter().for_each(|framework| show_framework(page, framework));
+        adapters::show_status(page, &adapters);
+    })
+}
+
+fn show_approvals(page: &mut Page, project: &Project) {
+    let granted = &project.approvals.granted;
+    granted.git.iter().for_each(|url| page.field("approved git URL", url));
+    let paths = [
+        ("approved outside plugin", &granted.plugins),
+        ("approved outside folder", &granted.context),
+        ("approved ignored path", &granted.allow_read),
+    ];
+    for (label, paths) in paths {
+        paths.iter().for_each(|path| page.field(label, &path.display().to_string()));
+    }
+    for folder in project.outside_folders().1 {
+        page.field("outside folder that is not approved", &folder.display().to_string());
+    }
+}
+
+fn show_why(page: &mut Page, why: &Why) {
+    let (style, verdict) = match why.rule {
+        None => (GOOD, "visible"),
+        Some("missing" | "unreadable") => (CAUTION, "not visible"),
+        Some(_) => (CAUTION, "hidden"),
+    };
+    page.styled(&[
+        (PLAIN, &format!("`{}` is ", why.path)),
+        (style, verdict),
+        (PLAIN, ": "),
+        (PLAIN, &why.reason),
+    ]);
+}

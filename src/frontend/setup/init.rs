@@ -1,0 +1,183 @@
+//! `proagent init`: adds frameworks and approvals, or readies a colleague's clone.
+
+use super::{access, refusal};
+use crate::error::Result;
+use crate::plugin::source::{Approval, Location, is_bare_name};
+use crate::project::{Project, SourceKind};
+use crate::query::{Choice, DEFAULT_FRAMEWORK, Described, Framework, Host, Origin};
+use crate::text::unused_name;
+
+#[derive(Default)]
+pub struct InitRequest {
+    pub intent: String,
+    pub frameworks: Vec<String>,
+    pub context: Vec<String>,
+    pub allow_read: Vec<String>,
+    pub revoke: Vec<String>,
+}
+
+pub struct InitReport {
+    pub project: Project,
+    /// All that the project now uses.
+    pub frameworks: Vec<Framework>,
+    /// Optional frameworks that apply here and are not in use.
+    pub suggestions: Vec<Framework>,
+    pub notes: Vec<String>,
+}
+
+impl InitRequest {
+    /// A command that is about one thing must not approve everything else on the side.
+    fn is_bare(&self) -> bool {
+        [&self.frameworks, &self.context, &self.allow_read, &self.revoke]
+            .iter()
+            .all(|it| it.is_empty())
+    }
+
+    fn change_access(&self, host: &Host, project: &mut Project) -> Result<Vec<String>> {
+        let mut notes = Vec::new();
+        self.revoke.iter().try_for_each(|typed| access::revoke(host, project, typed))?;
+        for typed in &self.context {
+            notes.extend(access::add_context(host, project, typed)?);
+        }
+        self.allow_read.iter().try_for_each(|typed| access::allow_read(host, project, typed))?;
+        Ok(notes)
+    }
+}
+
+/// `announce` is told each git URL of the project's that is about to be fetched.
+pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Result<InitReport> {
+    // A trial on a copy in memory. No lock is held while plugins are fetched and compiled.
+    let mut trial = Project::load(&host.root)?;
+    trial.session.begin(&request.intent);
+    request.change_access(host, &mut trial)?;
+
+    let mut wanted = match request.frameworks.is_empty() {
+        true => Vec::new(),
+        false => host.choose(&trial, &request.frameworks)?,
+    };
+    if request.is_bare() {
+        for choice in host.configured(&trial).into_iter().filter(is_pinned) {
+            if let (Some(_), Ok(location)) = (&choice.obstacle, &choice.location) {
+                announce(&pinned_source(&choice, location));
+            }
+            wanted.push(Choice { obstacle: None, ..choice });
+        }
+    }
+    let described = host.describe(&wanted, &host.workspace(&trial)?);
+    let loaded = wanted
+        .iter()
+        .zip(described)
+        .map(|(choice, it)| Ok((choice, it.map_err(|it| refusal(choice, &it))?)));
+    let loaded: Vec<(&Choice, Described)> = loaded.collect::<Result<_>>()?;
+
+    let had_only_the_default = trial.frameworks().is_empty();
+    let (project, mut notes) = Project::update(&host.root, |project| {
+        project.session.begin(&request.intent);
+        let mut notes = request.change_access(host, project)?;
+        if !project.config.exists() {
+            carry_over(host, project, !loaded.is_empty())?;
+        }
+        for (choice, described) in &loaded {
+            notes.extend(record(host, project, choice, described)?);
+        }
+        Ok(notes)
+    })?;
+
+    let mut suggestions = host.frameworks_not_in_use(&project)?;
+    suggestions.retain(|framework| framework.origin == Origin::Optional && framework.applies);
+    let frameworks = host.frameworks_in_use(&project)?;
+    if had_only_the_default && frameworks.iter().all(|it| it.name != DEFAULT_FRAMEWORK) {
+        notes.push(format!(
+            "queries no longer use the built-in search; `proagent init --context-framework {DEFAULT_FRAMEWORK}` keeps it too"
+        ));
+    }
+    let intent = &request.intent;
+    if !intent.contains(' ')
+        && (host.registry.get(intent).is_some() || !intent.is_empty() && !is_bare_name(intent))
+    {
+        notes.push(format!(
+            "`{}` was taken as the intent; `--context-framework` adds a framework",
+            crate::plugin::source::display(intent)
+        ));
+    }
+    Ok(InitReport { frameworks, suggestions, notes, project })
+}
+
+/// Whether its bytes are fixed, by the project or by the registry.
+fn is_pinned(choice: &Choice) -> bool {
+    match &choice.location {
+        Ok(Location::Listed(listed)) => listed.remote.is_some(),
+        Ok(Location::Git(_)) => choice.entry.pin.is_some(),
+        _ => false,
+    }
+}
+
+fn pinned_source(choice: &Choice, location: &Location) -> String {
+    let (spec, pin) = match location {
+        Location::Listed(listed) => {
+            listed.remote.as_ref().map(|(spec, pin)| (spec.to_string(), Some(pin)))
+        }
+        _ => None,
+    }
+    .unwrap_or_else(|| {
+        (crate::plugin::source::display(&choice.entry.spec), choice.entry.pin.as_ref())
+    });
+    format!("{spec} at commit {}", pin.map_or("", |pin| &pin.commit))
+}
+
+/// A new `proagent.toml` overrides the session, so it starts with what queries used until now.
+/// The default is left out when the user has named frameworks of their own.
+fn carry_over(host: &Host, project: &mut Project, has_named_some: bool) -> Result<()> {
+    let used = if has_named_some { host.configured(project) } else { host.choose(project, &[])? };
+    for choice in &used {
+        let spec = choice.location.as_ref().map_or_else(
+            |_| crate::plugin::source::display(&choice.entry.spec),
+            |it| it.spec(&host.root),
+        );
+        let name = free_name(project, &host.name_of(choice, None));
+        project.config.add(&name, &spec, None)?;
+    }
+    Ok(())
+}
+
+fn free_name(project: &Project, wanted: &str) -> String {
+    unused_name(wanted, |name| {
+        project.config.frameworks().iter().any(|it| it.name.as_deref() == Some(name))
+    })
+}
+
+/// Stores and approves a framework that loads. Returns a note if the user may be surprised.
+fn record(
+    host: &Host,
+    project: &mut Project,
+    choice: &Choice,
+    described: &Described,
+) -> Result<Option<String>> {
+    let Described { info, location, pin } = described;
+    let spec = location.spec(&host.root);
+    location
+        .approval(&host.root)
+        .iter()
+        .for_each(|approval: &Approval| approval.add_to(&mut project.approvals));
+
+    let known = host.configured(project);
+    let Some(index) = known.iter().position(|known| known.is_at(location)) else {
+        let name = free_name(project, &host.name_of(choice, Some(&info.name)));
+        project.config.add(&name, &spec, pin.as_ref())?;
+        project.session.add_source(SourceKind::Framework, &spec);
+        let is_renamed = name != info.name && !info.name.is_empty();
+        return Ok(is_renamed.then(|| {
+            format!("the name `{}` is taken, so `{spec}` is called `{name}`", info.name)
+        }));
+    };
+    let entry = &known[index].entry;
+    project.session.add_source(SourceKind::Framework, &crate::plugin::source::display(&entry.spec));
+    match (&entry.pin, pin) {
+        (None, Some(pin)) => project.config.set_pin(index, pin).map(|()| None),
+        (Some(kept), Some(newer)) if kept != newer => Ok(Some(format!(
+            "`{spec}` stays at commit {}; `proagent plugin update` moves it",
+            kept.commit
+        ))),
+        _ => Ok(None),
+    }
+}

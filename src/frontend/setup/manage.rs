@@ -1,0 +1,160 @@
+//! `proagent plugin update` and `proagent plugin remove`.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::refusal;
+use crate::answer::{Code, Diagnostic};
+use crate::engine::Workspace;
+use crate::error::{Error, Result};
+use crate::plugin::sandbox::{Info, Purpose};
+use crate::plugin::source::{self, Approval, GitSpec, Location};
+use crate::project::{Project, SourceKind};
+use crate::query::{Choice, Framework, Host, Request, trial_query};
+use crate::text::closest;
+
+/// One framework before and after its pin was moved to where its ref now stands.
+#[derive(Serialize)]
+pub struct Update {
+    pub name: String,
+    pub changed: bool,
+    pub old: Framework,
+    pub new: Framework,
+}
+
+/// Updates the framework called `name`, or all that come from git. All move or none does.
+pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
+    let project = Project::load(&host.root)?;
+    let is_git = |choice: &Choice| matches!(choice.location, Ok(Location::Git(_)));
+    let mut old = host.configured(&project);
+    if let Some(name) = name {
+        let mut named = old.swap_remove(position(host, &old, name)?);
+        if !is_git(&named) {
+            return Err(Error::new(format!(
+                "`{name}` does not come from a git URL, so it has no pin to move"
+            )));
+        }
+        // Typing the URL approves it, which is the way out of a pin that cannot be fetched.
+        if let Some(typed) =
+            GitSpec::parse(name).transpose()?.map(Location::Git).filter(|it| named.is_at(it))
+        {
+            (named.location, named.obstacle) = (Ok(typed), None);
+        }
+        old = vec![named];
+    }
+    old.retain(is_git);
+
+    let workspace = host.workspace(&project)?;
+    let (mut moved, mut report) = (Vec::new(), Vec::new());
+    for (old, before) in old.iter().zip(host.describe(&old, &workspace)) {
+        let (new, info) = newest(host, old, &workspace)
+            .map_err(|failure| refusal(old, &failure).with_hint("no pin was moved"))?;
+        let changed = old.entry.pin != new.entry.pin;
+        let (before, after) =
+            (host.summarise(old, before.map(|it| it.info)), host.summarise(&new, Ok(info)));
+        report.push(Update { name: after.name.clone(), changed, old: before, new: after });
+        moved.push(new);
+    }
+    if !moved.is_empty() {
+        Project::update(&host.root, |project| {
+            moved.iter().try_for_each(|choice| move_pin(host, project, choice))
+        })?;
+    }
+    Ok(report)
+}
+
+/// The framework pinned to where its ref now stands, if it can answer a query from there.
+fn newest(
+    host: &Host,
+    old: &Choice,
+    workspace: &Arc<Workspace>,
+) -> Result<(Choice, Info), Diagnostic> {
+    let mut new = old.clone();
+    new.entry.pin = None;
+    // An entry without a pin may be given one, but an unapproved one is still not fetched.
+    new.obstacle.take_if(|obstacle| obstacle.code != Code::NotApproved);
+    let described = host.describe(std::slice::from_ref(&new), workspace).remove(0)?;
+    new.entry.pin = described.pin;
+    if new.entry.pin != old.entry.pin {
+        host.start(new.clone(), workspace, Request::new(trial_query("overview"), Purpose::Query))
+            .finish()
+            .0
+            .outcome?;
+    }
+    Ok((new, described.info))
+}
+
+fn move_pin(host: &Host, project: &mut Project, choice: &Choice) -> Result<()> {
+    let approval = choice.location.as_ref().ok().and_then(|location| location.approval(&host.root));
+    approval.iter().for_each(|approval| approval.add_to(&mut project.approvals));
+    let is_same = |it: &crate::project::Configured| {
+        it.spec == choice.entry.spec && it.name == choice.entry.name
+    };
+    match project.config.frameworks().iter().position(is_same).zip(choice.entry.pin.as_ref()) {
+        Some((index, pin)) => project.config.set_pin(index, pin),
+        None => Err(Error::new(format!(
+            "`{}` is not in `proagent.toml`",
+            source::display(&choice.entry.spec)
+        ))
+        .with_hint("add it with `proagent init --context-framework`")),
+    }
+}
+
+/// Takes a framework out of `proagent.toml`, the session and the approvals. Returns its name.
+pub fn remove(host: &Host, name: &str) -> Result<String> {
+    let edit = |project: &mut Project| {
+        let mut choices = host.configured(project);
+        let index = position(host, &choices, name)?;
+        let removed = choices.remove(index);
+        if project.config.exists() {
+            project.config.remove(index)?;
+        }
+        let is_removed = |spec: &str| {
+            let location = source::locate(spec, &host.root, &host.root, &host.registry);
+            spec == removed.entry.spec || location.is_ok_and(|location| removed.is_at(&location))
+        };
+        project.session.remove_sources(SourceKind::Framework, is_removed);
+
+        // A repository may hold another plugin that is still in use.
+        let still_needed: Vec<Approval> = choices
+            .iter()
+            .filter_map(|it| it.location.as_ref().ok()?.approval(&host.root))
+            .collect();
+        let missing_file =
+            crate::storage::canonical_or_planned(&host.root.join(&removed.entry.spec));
+        let approval = removed
+            .location
+            .as_ref()
+            .map_or(Some(Approval::Outside(&missing_file)), |it| it.approval(&host.root));
+        approval
+            .filter(|it| !still_needed.contains(it))
+            .iter()
+            .for_each(|it| it.remove_from(&mut project.approvals));
+        Ok(host.name_of(&removed, None))
+    };
+    Ok(Project::update(&host.root, edit)?.1)
+}
+
+/// Finds a framework by its name, or else by its spec.
+fn position(host: &Host, choices: &[Choice], typed: &str) -> Result<usize> {
+    let names: Vec<String> = choices.iter().map(|choice| host.name_of(choice, None)).collect();
+    let location = source::locate(typed, &host.current, &host.root, &host.registry);
+    let has_spec = |choice: &Choice| {
+        choice.entry.spec == typed || location.as_ref().is_ok_and(|it| choice.is_at(it))
+    };
+    names
+        .iter()
+        .position(|name| name == typed)
+        .or_else(|| choices.iter().position(has_spec))
+        .ok_or_else(|| {
+            let names: Vec<&str> = names.iter().map(String::as_str).collect();
+            let hint = match closest(typed, &names) {
+                Some(name) => format!("did you mean `{name}`?"),
+                None if names.is_empty() => "it has none of its own".into(),
+                None => format!("it has: {}", names.join(", ")),
+            };
+            Error::new(format!("the project has no framework `{}`", source::display(typed)))
+                .with_hint(hint)
+        })
+}

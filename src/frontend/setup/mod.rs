@@ -1,0 +1,24 @@
+//! The commands that change or explain what is stored about a project. Each checks everything
+//! that can fail before it changes a file.
+
+mod access;
+mod init;
+mod manage;
+mod why;
+
+pub use init::{InitReport, InitRequest, init};
+pub use manage::{Update, remove, update};
+pub use why::{Why, why};
+
+use crate::answer::Diagnostic;
+use crate::error::Error;
+use crate::plugin::source;
+use crate::query::Choice;
+
+/// A framework that had to load, and did not.
+fn refusal(choice: &Choice, failure: &Diagnostic) -> Error {
+    let spec = source::display(&choice.entry.spec);
+    let is_named = failure.message.contains(spec.trim_start_matches(['.', '/']));
+    let subject = if is_named { String::new() } else { format!("`{spec}` does not load: ") };
+    Error::new(format!("{subject}{}", failure.message))
+}

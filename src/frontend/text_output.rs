@@ -1,0 +1,113 @@
+//! Results as text, for a person's terminal and for a model alike.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::answer::{Answer, Diagnostic, Snippet};
+use crate::query::Framework;
+use crate::text::{count, without_hazards};
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const PATH: Style = AnsiColor::Cyan.on_default().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+
+/// Lines in which no text, whoever wrote it, can drive a terminal.
+#[derive(Default)]
+pub struct Page(String);
+
+impl Page {
+    pub fn line(&mut self, text: &str) {
+        self.styled(&[(PLAIN, text)]);
+    }
+
+    /// One line, whatever line breaks the parts hold.
+    pub fn styled(&mut self, parts: &[(Style, &str)]) {
+        for (style, text) in parts {
+            let text = without_hazards(text).replace('\n', " ");
+            write!(self.0, "{style}{text}{style:#}").expect("a string can grow");
+        }
+        self.0.push('\n');
+    }
+
+    pub fn field(&mut self, label: &str, value: &str) {
+        self.styled(&[(DIM, label), (DIM, ": "), (PLAIN, value)]);
+    }
+
+    pub fn as_styled(&self) -> &str {
+        &self.0
+    }
+
+    pub fn to_plain(&self) -> String {
+        anstream::adapter::strip_str(&self.0).to_string()
+    }
+}
+
+pub fn show_answer(page: &mut Page, answer: &Answer) {
+    let summary = match answer.failed() {
+        true => "failed".into(),
+        false => format!(
+            "{}, {}",
+            count(answer.snippets.len(), "snippet"),
+            count(answer.total_bytes, "byte")
+        ),
+    };
+    let truncated = if answer.truncated { ", truncated" } else { "" };
+    page.styled(&[(BOLD, &answer.framework), (PLAIN, &format!(": {summary}{truncated}"))]);
+    answer.snippets.iter().for_each(|snippet| show_snippet(page, snippet));
+}
+
+/// Every line of text has a margin, so that none can pass for a heading of ours.
+fn show_snippet(page: &mut Page, snippet: &Snippet) {
+    let lines = match snippet.lines {
+        Some([first, last]) if first == last => format!(":{first}"),
+        Some([first, last]) => format!(":{first}-{last}"),
+        None => String::new(),
+    };
+    let about = format!("  {:.0}%  {}", snippet.confidence * 100.0, snippet.reason);
+    let stale = if snippet.stale { "  [stale]" } else { "" };
+    page.line("");
+    page.styled(&[
+        (PATH, &snippet.path),
+        (PATH, &lines),
+        (CAUTION, stale),
+        (DIM, about.trim_end()),
+    ]);
+    for line in snippet.text.lines() {
+        page.styled(&[(DIM, if line.is_empty() { "|" } else { "| " }), (PLAIN, line)]);
+    }
+}
+
+pub fn show_framework(page: &mut Page, framework: &Framework) {
+    let standing = match (framework.in_use, framework.applies) {
+        (true, true) => "in use",
+        (true, false) => "in use, but finds none of its files here",
+        (false, true) => "applies here",
+        (false, false) => "does not apply here",
+    };
+    let about = format!(
+        " {} ({}, {standing})",
+        framework.version,
+        format!("{:?}", framework.origin).to_lowercase()
+    )
+    .replace("  ", " ");
+    page.styled(&[(BOLD, &framework.name), (PLAIN, &about)]);
+    if !framework.description.is_empty() {
+        page.line(&format!("  {}", framework.description));
+    }
+    let capabilities = Some(framework.capabilities.join(", ")).filter(|names| !names.is_empty());
+    for (label, value) in
+        [("capabilities", &capabilities), ("from", &framework.spec), ("commit", &framework.commit)]
+    {
+        value
+            .iter()
+            .for_each(|value| page.styled(&[(DIM, &format!("  {label}: ")), (PLAIN, value)]));
+    }
+    for Diagnostic { code, message } in &framework.diagnostics {
+        page.styled(&[(BAD, &format!("  {code}")), (PLAIN, ": "), (PLAIN, message)]);
+    }
+}

@@ -1,0 +1,113 @@
+//! The folder behind a guest's `/cache`, from the start of an instance to the end of `discover`.
+//!
+//! Beside the guest's files is a record of how they were left and of what was visible then. If
+//! they differ from it, or something has become hidden since, the guest starts with none.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use super::{Grant, Plugin, Purpose};
+use crate::engine::view::View;
+use crate::storage::{self, Cache, Entry, Lock};
+
+const FILES: &str = "files";
+const RECORD: &str = "record-1";
+
+/// Where in `/cache` the JavaScript runtime saves its memory.
+const SCRIPT_STATE: &str = ".runtime/state";
+
+pub struct Scratch {
+    pub folder: PathBuf,
+    keeping: Keeping,
+}
+
+enum Keeping {
+    Cached {
+        entry: Entry,
+        lock: Option<Lock>,
+    },
+    /// There is no cache, so the folder goes with the instance.
+    Temporary {
+        _folder: TempDir,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record<'a> {
+    fingerprint: u64,
+    #[serde(borrow)]
+    visible: Vec<&'a str>,
+}
+
+impl Scratch {
+    /// Waits for any other process that is running the same `discover`, for as long as one may
+    /// take. After that this instance goes without what is kept.
+    pub fn open(
+        cache: &Cache,
+        key: &str,
+        plugin: &Plugin,
+        grant: &Grant,
+        purpose: Purpose,
+    ) -> Option<Self> {
+        let view = &grant.workspace.view;
+        let cached = cache.project_entry(view.root(), key).and_then(|entry| {
+            let (lock, folder) =
+                (entry.lock_within(grant.limits.for_preparing().timeout)?, entry.path.join(FILES));
+            let is_empty = folder.is_dir() && storage::children(&folder).next().is_none();
+            if !is_empty && (purpose == Purpose::ColdQuery || !is_sound(&entry.path, view)) {
+                entry.remove_except(|_| false);
+                cache.attempt(std::fs::create_dir(&folder))?;
+            }
+            if purpose == Purpose::Rediscovery && plugin.script.is_some() {
+                cache.attempt(storage::remove(&folder.join(SCRIPT_STATE)))?;
+            }
+            Some(Self { folder, keeping: Keeping::Cached { entry, lock: Some(lock) } })
+        });
+        cached.or_else(|| {
+            let temporary = storage::temporary_folder().ok()?;
+            Some(Self {
+                folder: temporary.path().into(),
+                keeping: Keeping::Temporary { _folder: temporary },
+            })
+        })
+    }
+
+    /// Keeps what a successful `discover` wrote, and lets other processes in.
+    pub fn keep(&mut self, cache: &Cache, view: &View, was_written: bool) {
+        let Keeping::Cached { entry, lock } = &mut self.keeping else { return };
+        if let Some(_lock) = lock.take()
+            && was_written
+            && let Some(fingerprint) = storage::fingerprint(&self.folder)
+        {
+            let visible = view.listing().files.iter().map(|file| file.path.as_str()).collect();
+            let record = Record { fingerprint, visible };
+            let bytes = postcard::to_stdvec(&record).map_err(std::io::Error::other);
+            cache.grow(
+                bytes.and_then(|bytes| storage::write_sealed(&entry.path.join(RECORD), &bytes)),
+            );
+        }
+    }
+
+    /// Drops everything after a failure, which what was kept may have caused.
+    pub fn discard(&mut self) {
+        if let Keeping::Cached { entry, lock } = &mut self.keeping
+            && let Some(_lock) = lock.take()
+        {
+            entry.remove_except(|_| false);
+        }
+    }
+}
+
+fn is_sound(entry: &Path, view: &View) -> bool {
+    let Some(bytes) = storage::read_sealed(&entry.join(RECORD)) else { return false };
+    let Ok(record) = postcard::from_bytes::<Record>(&bytes) else { return false };
+    let is_still_allowed = |path: &&str| {
+        let files = &view.listing().files;
+        files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok()
+            || view.hides(path).is_none()
+    };
+    Some(record.fingerprint) == storage::fingerprint(&entry.join(FILES))
+        && record.visible.iter().all(is_still_allowed)
+}

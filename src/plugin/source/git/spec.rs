@@ -1,0 +1,242 @@
+//! Reads a git URL in any of the ways that people write one.
+
+use std::fmt;
+use std::net::IpAddr;
+
+use percent_encoding::percent_decode_str;
+
+use crate::engine::view::normalise;
+use crate::error::{Error, Result};
+use crate::text::one_line;
+
+const SCHEMES: [&str; 5] = ["https", "http", "ssh", "git", "file"];
+
+/// What forges put between a repository and a ref in a page's address.
+const PAGE_MARKERS: [&str; 9] = [
+    "/-/tree/",
+    "/-/blob/",
+    "/-/commit/",
+    "/src/branch/",
+    "/src/tag/",
+    "/src/commit/",
+    "/tree/",
+    "/blob/",
+    "/commit/",
+];
+
+/// Displays without credentials, as it is stored.
+#[derive(Clone, PartialEq)]
+pub struct GitSpec {
+    /// The repository, without credentials.
+    pub url: String,
+    pub target: Target,
+    /// A user name and password from the URL, for this run alone.
+    pub(super) credentials: Option<(String, String)>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Target {
+    /// No `reference` means the default branch, and an empty `path` the top of the repository.
+    Named { reference: Option<String>, path: String },
+    /// The end of a page's address. Only the remote's refs can tell where its ref stops.
+    Page(String),
+}
+
+/// A URL's scheme, user information and the rest.
+fn split(spec: &str) -> Option<(String, Option<&str>, &str)> {
+    let (scheme, rest) = spec.split_once("://")?;
+    let scheme = scheme.to_ascii_lowercase();
+    let authority = rest.split('/').next().unwrap_or_default();
+    // A password with a slash in it is not a valid URL, but must still be known as a password.
+    let has_port = |host: &str| {
+        host.rsplit_once(':')
+            .is_none_or(|(_, port)| port.ends_with(']') || port.parse::<u16>().is_ok())
+    };
+    let searched = if authority.contains('@') || has_port(authority) { authority } else { rest };
+    let user = searched.rsplit_once('@').map(|(user, _)| user);
+    Some((
+        scheme.trim_start_matches("git+").into(),
+        user,
+        &rest[user.map_or(0, |user| user.len() + 1)..],
+    ))
+}
+
+/// Over HTTP a user name may itself be a token, and so may the query. Over ssh it is needed.
+pub fn without_credentials(spec: &str) -> String {
+    let Some((scheme, user, rest)) = split(spec) else {
+        // A slip in the scheme must not get a password printed.
+        let has_password = |(login, _): &(&str, &str)| {
+            login.contains(':') && !login.contains(['\\', '#']) && !login.starts_with(['.', '/'])
+        };
+        return spec
+            .split_once('@')
+            .filter(has_password)
+            .map_or(spec.into(), |(_, rest)| format!("…@{rest}"));
+    };
+    let login = user.filter(|_| scheme == "ssh").and_then(|user| user.split(':').next());
+    let (address, fragment) = rest.split_at(rest.find('#').unwrap_or(rest.len()));
+    let address = address.split('?').next().unwrap_or_default();
+    format!(
+        "{scheme}://{}{address}{fragment}",
+        login.map(|login| format!("{login}@")).unwrap_or_default()
+    )
+}
+
+pub fn is_loopback(host: &str) -> bool {
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
+}
+
+impl GitSpec {
+    /// Returns none if `spec` is not meant as a git URL.
+    pub fn parse(spec: &str) -> Option<Result<Self>> {
+        let is_scp_style = spec.split_once(':').is_some_and(|(login, _)| {
+            login.find('@').is_some_and(|at| at > 0) && !login.contains(['/', '\\'])
+        });
+        let refuse = |problem| {
+            Error::new(format!(
+                "cannot use `{}`: {problem}",
+                one_line(&without_credentials(spec), 300)
+            ))
+        };
+        (is_scp_style || spec.contains("://")).then(|| Self::read(spec).map_err(refuse))
+    }
+
+    fn read(spec: &str) -> Result<Self, String> {
+        let public = without_credentials(spec);
+        let (address, fragment) = public.split_once('#').unwrap_or((&public, ""));
+        let address = address.trim_end_matches('/');
+        let parts = split(spec);
+        let scheme = parts.as_ref().map_or("ssh", |(scheme, ..)| scheme);
+        if !SCHEMES.contains(&scheme) {
+            return Err(format!("a git URL's scheme is one of {}", SCHEMES.join(", ")));
+        }
+        let parsed = gix::url::parse(address).map_err(|_| "it is not a valid URL")?;
+        let is_of_scheme = parsed.scheme.as_str() == scheme;
+        if !is_of_scheme || public.contains(char::is_control) {
+            return Err("it is not a valid URL".into());
+        } else if scheme == "http" && !parsed.host().is_some_and(is_loopback) {
+            return Err("plain http is allowed only on this machine; use https".into());
+        }
+
+        let is_web = scheme.starts_with("http");
+        let (url, target) = match is_web.then(|| split_page(address)).flatten() {
+            // A page's fragment is a place on the page.
+            Some((url, rest)) => (url, Target::Page(decode(rest))),
+            None => {
+                let (reference, path) = fragment.split_once(':').unwrap_or((fragment, ""));
+                let reference =
+                    Some(reference.to_owned()).filter(|reference| !reference.is_empty());
+                (address, Target::Named { reference, path: subfolder(path)? })
+            }
+        };
+        let user = parts.as_ref().and_then(|(_, user, _)| *user).filter(|_| is_web);
+        let credentials = user.map(|user| user.split_once(':').unwrap_or((user, "")));
+        Ok(Self {
+            url: url.into(),
+            target,
+            credentials: credentials.map(|it| (decode(it.0), decode(it.1))),
+        })
+    }
+}
+
+pub fn subfolder(path: &str) -> Result<String, String> {
+    normalise(path.trim_start_matches('/'))
+        .ok_or("its subfolder leads out of the repository".into())
+}
+
+fn decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+/// Splits a page's address into the repository and what follows the marker.
+fn split_page(address: &str) -> Option<(&str, &str)> {
+    let path_start = address.match_indices('/').nth(2)?.0;
+    let slashes = address.match_indices('/').map(|(at, _)| at).filter(|&at| at > path_start);
+    let mut splits = slashes.filter_map(|at| {
+        let rest = PAGE_MARKERS.iter().find_map(|marker| address[at..].strip_prefix(marker))?;
+        Some((&address[..at], rest))
+    });
+    // A repository may itself be called `tree`.
+    let is_real = |(url, rest): &(&str, &str)| {
+        let is_owner = !url[path_start + 1..].contains('/') && !url.ends_with(".git");
+        !(is_owner && PAGE_MARKERS.iter().any(|marker| rest.starts_with(&marker[1..])))
+    };
+    splits.find(is_real).filter(|_| !address.ends_with(".git"))
+}
+
+impl fmt::Display for GitSpec {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.url)?;
+        match &self.target {
+            Target::Page(rest) => write!(f, "/tree/{rest}"),
+            Target::Named { reference: None, path } if path.is_empty() => Ok(()),
+            Target::Named { reference, path } => {
+                let colon = if path.is_empty() { "" } else { ":" };
+                write!(f, "#{}{colon}{path}", reference.as_deref().unwrap_or_default())
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stored(spec: &str) -> String {
+        GitSpec::parse(spec).unwrap().map_or_else(|error| error.to_string(), |git| git.to_string())
+    }
+
+    #[test]
+    fn specs_are_stored_in_one_form_without_credentials() {
+        let cases = [
+            ("git+https://me:p%40ss@a.example/o/r/?token=x#v1:./p/", "https://a.example/o/r#v1:p"),
+            ("https://me:p/a+ss@a.example/o/r", "https://a.example/o/r"),
+            ("https://a.example:8443/@o/r", "https://a.example:8443/@o/r"),
+            ("https://token@a.example/o/r#:p", "https://a.example/o/r#:p"),
+            ("ssh://git:secret@a.example:22/r.git", "ssh://git@a.example:22/r.git"),
+            ("git@a.example:o/r.git#feat/x", "git@a.example:o/r.git#feat/x"),
+            ("http://[::1]:8/r", "http://[::1]:8/r"),
+            (
+                "https://a.example/g/s/r/-/tree/feat/x/p%20q?ref_type=heads#L1",
+                "https://a.example/g/s/r/tree/feat/x/p q",
+            ),
+        ];
+        for (typed, expected) in cases {
+            assert_eq!(stored(typed), expected);
+        }
+    }
+
+    #[test]
+    fn a_repository_called_tree_is_not_a_page() {
+        let url = |spec| GitSpec::parse(spec).unwrap().unwrap().url;
+        assert_eq!(url("https://a.example/tree/r"), "https://a.example/tree/r");
+        assert_eq!(url("https://a.example/o/tree/tree/main"), "https://a.example/o/tree");
+        assert_eq!(url("https://a.example/g/tree/r.git"), "https://a.example/g/tree/r.git");
+        assert_eq!(url("https://a.example/o/r/tree/main/tree/p"), "https://a.example/o/r");
+    }
+
+    #[test]
+    fn unsafe_urls_are_refused() {
+        assert!(stored("http://me:secret@a.example/r").ends_with(
+            "`http://a.example/r`: plain http is allowed only on this machine; use https"
+        ));
+        assert!(stored("http://localhost.a.example/r").contains("use https"));
+        assert!(stored("ext://sh").contains("scheme is one of"));
+        assert!(stored("https://a.example/r#v1:../p").contains("leads out"));
+    }
+
+    #[test]
+    fn a_password_is_hidden_even_in_a_mistyped_url() {
+        for spec in ["http:/me:secret@a.example/r", "me:secret@a.example/r"] {
+            assert_eq!(without_credentials(spec), "…@a.example/r");
+        }
+    }
+
+    #[test]
+    fn paths_and_packages_are_not_urls() {
+        for spec in ["./a@b:c.wasm", "@team/name", "C:\\plugins\\a.wasm", "a@2.wasm"] {
+            assert!(GitSpec::parse(spec).is_none(), "{spec}");
+        }
+    }
+}

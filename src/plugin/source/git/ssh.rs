@@ -1,0 +1,134 @@
+//! Starts ssh for a fetch. gix can do that itself, but then ssh may prompt on the terminal, its
+//! complaints are lost, and it outlives a fetch that is given up.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
+
+use gix::bstr::ByteSlice;
+use gix::url::ArgumentSafety::{Absent, Usable};
+use gix_transport::Protocol;
+use gix_transport::client::blocking_io::Transport;
+use gix_transport::client::git::{ConnectMode, blocking_io::Connection};
+
+use crate::storage::{self, MIB};
+use crate::sync::locked;
+use crate::text::one_line;
+
+/// The ssh processes of one fetch.
+pub struct Ssh {
+    /// Takes what they print. A pipe could be held open by a connection that ssh keeps for reuse.
+    log: PathBuf,
+    /// None once they have been stopped.
+    children: Mutex<Option<Vec<Child>>>,
+}
+
+impl Ssh {
+    pub fn new(log: PathBuf) -> Self {
+        Self { log, children: Mutex::new(Some(Vec::new())) }
+    }
+
+    pub fn connect(
+        &self,
+        repository: &gix::Repository,
+        url: &gix::Url,
+    ) -> io::Result<Box<dyn Transport + Send>> {
+        let path = gix::url::expand_path::for_shell(url.path.clone());
+        let service = format!("git-upload-pack {}", gix::quote::single(path.as_bstr()));
+        let mut command = command(repository, url, service)?;
+        command.envs([
+            ("GIT_PROTOCOL", "version=2"),
+            ("SSH_ASKPASS_REQUIRE", "never"),
+            ("LC_ALL", "C"),
+        ]);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(&self.log)?);
+        detach_from_terminal(&mut command);
+
+        let mut children = locked(&self.children);
+        let children = children.as_mut().ok_or(io::ErrorKind::Interrupted)?;
+        let mut child = command.spawn().map_err(|error| {
+            io::Error::other(format!("cannot start `{}`: {error}", command.get_program().display()))
+        })?;
+        let pipes = child.stdout.take().zip(child.stdin.take());
+        children.push(child);
+        let (output, input) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        let (no_host, is_traced) = (None::<(String, _)>, false);
+        Ok(Box::new(Connection::new(
+            output,
+            input,
+            Protocol::V2,
+            path,
+            no_host,
+            ConnectMode::Process,
+            is_traced,
+        )))
+    }
+
+    /// The end of what the last one printed, if anything.
+    pub fn complaint(&self) -> Option<String> {
+        let printed =
+            String::from_utf8_lossy(&storage::read_regular(&self.log, MIB).ok()?).into_owned();
+        let lines: Vec<&str> =
+            printed.lines().filter(|line| !line.starts_with("Warning: Permanently")).collect();
+        Some(one_line(&lines[lines.len().saturating_sub(2)..].join(" "), 400))
+            .filter(|it| !it.is_empty())
+    }
+
+    /// Ends them all, with whatever they started, and lets no more begin.
+    pub fn stop(&self) {
+        for mut child in locked(&self.children).take().into_iter().flatten() {
+            #[cfg(unix)]
+            rustix::process::kill_process_group(
+                rustix::process::Pid::from_child(&child),
+                rustix::process::Signal::KILL,
+            )
+            .ok();
+            child.kill().and_then(|()| child.wait()).ok();
+        }
+    }
+}
+
+/// The user's own ssh command, set to run `service` on the URL's host.
+fn command(repository: &gix::Repository, url: &gix::Url, service: String) -> io::Result<Command> {
+    let destination = match (url.user_as_argument(), url.host_as_argument()) {
+        (Usable(user), Usable(host)) => format!("{user}@{host}"),
+        (Absent, Usable(host)) => host.into(),
+        _ => return Err(io::Error::other("ssh would take its user or host for an option")),
+    };
+    let options =
+        repository.ssh_connect_options().map_err(|error| io::Error::other(error.to_string()))?;
+    let mut prepared = gix::command::prepare(options.ssh_command()).command_may_be_shell_script();
+    prepared.use_shell &= !options.disallow_shell;
+
+    // Another program, such as a wrapper script, may not know OpenSSH's options.
+    let runs = |program: &str| {
+        let line = options.ssh_command().to_string_lossy().to_lowercase();
+        line.split([' ', '"', '\''])
+            .any(|word| Path::new(word).file_stem().is_some_and(|stem| stem == program))
+    };
+    let is_putty = runs("plink") || runs("tortoiseplink");
+    if runs("ssh") {
+        prepared = prepared.args(["-o", "BatchMode=yes", "-o", "SendEnv=GIT_PROTOCOL"]);
+    } else if is_putty {
+        prepared = prepared.arg("-batch");
+    }
+    if let Some(port) = url.port {
+        prepared = prepared.args([if is_putty { "-P" } else { "-p" }, &port.to_string()]);
+    }
+    prepared.args([destination, service]).try_into().map_err(io::Error::other)
+}
+
+/// In a session of its own, nothing that it starts can open the terminal to ask a question.
+#[cfg(unix)]
+#[expect(unsafe_code)]
+fn detach_from_terminal(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+
+    // SAFETY: `setsid` is one system call, and neither allocates nor takes a lock.
+    unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
+}
+
+#[cfg(not(unix))]
+fn detach_from_terminal(_: &mut Command) {}

@@ -1,0 +1,116 @@
+//! Keeps fetched plugins in the cache, so that later queries need no network. What is read back
+//! is checked against the pin every time.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::extract::Files;
+use super::spec::GitSpec;
+use crate::engine::view::{Policy, Reach};
+use crate::error::{Error, Result};
+use crate::plugin::sandbox::{MAX_COMPONENT_BYTES, Plugin, Script};
+use crate::plugin::source::{Loader, bundle, entry, local};
+use crate::project::Pin;
+use crate::storage::{self, Entry};
+
+const FILES: &str = "files";
+
+/// Holds the entry file's path. It is written last, so it also marks the rest as whole.
+const RECORD: &str = "entry-1";
+
+fn cache_entry(loader: &Loader, spec: &GitSpec, pin: &Pin) -> Option<Entry> {
+    loader.cache.git_entry(&storage::key(&[spec.to_string().as_bytes(), pin.commit.as_bytes()]))
+}
+
+/// None if it is not there, or does not match the pin.
+pub fn open(loader: &Loader, spec: &GitSpec, pin: &Pin) -> Option<Plugin> {
+    let cached = cache_entry(loader, spec, pin)?;
+    let entry = String::from_utf8(storage::read_sealed(&cached.path.join(RECORD))?).ok()?;
+    let mut files = Files { entry, contents: BTreeMap::new() };
+    read_into(&mut files, &cached.path.join(FILES), "")
+        .ok()
+        .filter(|()| files.sha256() == pin.sha256)?;
+    cached.touch();
+    plugin(spec, pin, files, &cached.path.join(FILES), None).ok()
+}
+
+pub fn keep(loader: &Loader, spec: &GitSpec, pin: &Pin, files: Files) -> Result<Plugin> {
+    // Replacing what is already there would pull it from under a query that is running.
+    if let Some(plugin) = open(loader, spec, pin) {
+        return Ok(plugin);
+    }
+    let kept = cache_entry(loader, spec, pin).and_then(|cached| {
+        let (lock, folder) = (cached.lock()?, cached.path.join(FILES));
+        cached.remove_except(|_| false);
+        let record = || storage::write_sealed(&cached.path.join(RECORD), files.entry.as_bytes());
+        let written = loader.cache.grow(write(&files, &folder).and_then(|()| record()));
+        if written.is_none() {
+            cached.discard(lock);
+        }
+        written.map(|()| folder)
+    });
+    if kept.is_some() || !entry::is_script(&files.entry) {
+        return plugin(spec, pin, files, &kept.unwrap_or_default(), None);
+    }
+    let temporary = storage::temporary_folder().map_err(nowhere_to_write)?;
+    let folder = temporary.path().to_owned();
+    write(&files, &folder).map_err(nowhere_to_write)?;
+    plugin(spec, pin, files, &folder, Some(temporary))
+}
+
+pub fn nowhere_to_write(error: io::Error) -> Error {
+    Error::new(format!("cannot write a clone: {error}"))
+        .with_hint("set PROAGENT_CACHE_DIR to a writable folder")
+}
+
+/// `folder` holds the files if they are a script's.
+fn plugin(
+    spec: &GitSpec,
+    pin: &Pin,
+    mut files: Files,
+    folder: &Path,
+    temporary: Option<tempfile::TempDir>,
+) -> Result<Plugin> {
+    let label = spec.to_string();
+    if entry::is_script(&files.entry) {
+        let folder = dunce::canonicalize(folder).map_err(nowhere_to_write)?;
+        let script = local::mounted_script(
+            &folder,
+            &folder.join(&files.entry),
+            Policy::default(),
+            Reach::Ignored,
+            pin.sha256.clone(),
+        )?;
+        return bundle::javascript(label, Script { _temporary: temporary, ..script });
+    }
+    let bytes = files.contents.remove(&files.entry).unwrap_or_default();
+    if bytes.len() as u64 > MAX_COMPONENT_BYTES {
+        return Err(local::too_large(&label));
+    }
+    Ok(Plugin { label, wasm: bytes.into(), sha256: pin.sha256.clone(), script: None })
+}
+
+fn write(files: &Files, folder: &Path) -> io::Result<()> {
+    for (path, bytes) in &files.contents {
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        // Two names that differ only in case must not overwrite each other.
+        fs::File::create_new(path)?.write_all(bytes)?;
+    }
+    Ok(())
+}
+
+fn read_into(files: &mut Files, folder: &Path, prefix: &str) -> io::Result<()> {
+    for child in fs::read_dir(folder)? {
+        let child = child?;
+        let path = format!("{prefix}{}", child.file_name().display());
+        if child.file_type()?.is_dir() {
+            read_into(files, &child.path(), &format!("{path}/"))?;
+        } else {
+            files.contents.insert(path, storage::read_regular(&child.path(), u64::MAX - 1)?);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,175 @@
+//! From a spec to a plugin's bytes. A spec is first located, which reads little and fetches
+//! nothing, and is loaded only when a call needs it.
+
+mod bundle;
+mod entry;
+mod git;
+mod local;
+mod registry;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use git::GitSpec;
+pub use local::{is_bare_name, relative_spec};
+pub use registry::{Listed, Registry};
+
+use crate::engine::view::View;
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+use crate::plugin::sandbox::Plugin;
+use crate::progress::Progress;
+use crate::project::{Approvals, Pin};
+use crate::storage::Cache;
+use crate::text::one_line;
+
+/// Where a spec's plugin is.
+#[derive(Clone, PartialEq)]
+pub enum Location {
+    /// In the registry.
+    Listed(Arc<Listed>),
+    Local(Local),
+    Git(GitSpec),
+}
+
+/// A plugin on this machine. Both paths are canonical.
+#[derive(Clone, PartialEq)]
+pub struct Local {
+    /// The file or folder that the spec names.
+    pub path: PathBuf,
+    pub entry: PathBuf,
+    /// The spec, if it was the name of an npm package.
+    pub package: Option<String>,
+}
+
+/// What only the user's own command line can allow.
+#[derive(PartialEq)]
+pub enum Approval<'a> {
+    Git(&'a str),
+    Outside(&'a Path),
+}
+
+/// What loading needs.
+pub struct Loader<'a> {
+    pub view: &'a View,
+    pub cache: &'a Cache,
+    pub progress: &'a Progress,
+    pub limits: &'a Limits,
+}
+
+pub struct Loaded {
+    pub plugin: Plugin,
+    /// The same location, with a browser's address resolved to a ref and a subfolder.
+    pub location: Location,
+    /// What was fetched, for a git spec.
+    pub pin: Option<Pin>,
+}
+
+/// A relative path in `spec` starts from `base`.
+pub fn locate(spec: &str, base: &Path, root: &Path, registry: &Registry) -> Result<Location> {
+    let spec = spec.trim();
+    if let Some(git) = GitSpec::parse(spec) {
+        return git.map(Location::Git);
+    }
+    if let Some(listed) = registry.get(spec) {
+        return Ok(Location::Listed(listed.clone()));
+    }
+    if let Some(local) = local::locate(spec, base, root)? {
+        return Ok(Location::Local(local));
+    }
+    let names: Vec<&str> = registry.entries().iter().map(|listed| listed.name.as_str()).collect();
+    let hint = match crate::text::closest(spec, &names) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!(
+            "give a path, a git URL, an installed npm package, or one of: {}",
+            names.join(", ")
+        ),
+    };
+    Err(Error::new(format!("there is no framework `{}`", display(spec))).with_hint(hint))
+}
+
+/// A spec as it may be shown, without any credentials in it.
+pub fn display(spec: &str) -> String {
+    one_line(&git::without_credentials(spec), 1000)
+}
+
+/// A name for a framework that has not said its own.
+pub fn name_from_spec(spec: &str) -> String {
+    let spec = display(spec);
+    let address = spec.split('#').next().unwrap_or_default().trim_end_matches(['/', '\\']);
+    let last = address.rsplit(['/', '\\', ':']).next().unwrap_or_default();
+    let stem = Path::new(last).file_stem().map(|stem| one_line(&stem.to_string_lossy(), 64));
+    stem.unwrap_or_else(|| "framework".into())
+}
+
+impl Location {
+    /// The spec to store, which means the same from anywhere in the project.
+    pub fn spec(&self, root: &Path) -> String {
+        match self {
+            Self::Listed(listed) => listed.name.clone(),
+            Self::Local(local) => {
+                local.package.clone().unwrap_or_else(|| local::relative_spec(&local.path, root))
+            }
+            Self::Git(git) => git.to_string(),
+        }
+    }
+
+    /// Whether both are the same plugin, however they were spelled.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Local(a), Self::Local(b)) => a.entry == b.entry,
+            (Self::Git(a), Self::Git(b)) => a.to_string() == b.to_string(),
+            _ => self == other,
+        }
+    }
+
+    pub fn approval(&self, root: &Path) -> Option<Approval<'_>> {
+        match self {
+            Self::Listed(listed) => listed.remote.as_ref().map(|(git, _)| Approval::Git(&git.url)),
+            Self::Git(git) => Some(Approval::Git(&git.url)),
+            Self::Local(local) if local.entry.starts_with(root) => None,
+            Self::Local(local) if local.entry.starts_with(&local.path) => {
+                Some(Approval::Outside(&local.path))
+            }
+            Self::Local(local) => Some(Approval::Outside(&local.entry)),
+        }
+    }
+}
+
+impl Approval<'_> {
+    pub fn is_in(&self, approvals: &Approvals) -> bool {
+        match self {
+            Self::Git(url) => approvals.allows_fetching(url),
+            Self::Outside(path) => approvals.granted.plugins.contains(*path),
+        }
+    }
+
+    pub fn add_to(&self, approvals: &mut Approvals) {
+        match *self {
+            Self::Git(url) => approvals.granted.git.insert(url.into()),
+            Self::Outside(path) => approvals.granted.plugins.insert(path.into()),
+        };
+    }
+
+    pub fn remove_from(&self, approvals: &mut Approvals) {
+        match *self {
+            Self::Git(url) => approvals.granted.git.remove(url),
+            Self::Outside(path) => approvals.granted.plugins.remove(path),
+        };
+    }
+}
+
+impl Loader<'_> {
+    /// Without a `pin`, a git spec is fetched as its ref stands now.
+    pub fn load(&self, location: &Location, pin: Option<&Pin>) -> Result<Loaded> {
+        let plugin = match location {
+            Location::Listed(listed) => match &listed.remote {
+                Some((git, pin)) => git::load(self, git, Some(pin))?.plugin,
+                None => bundle::plugin(&listed.name)?,
+            },
+            Location::Local(local) => local::load(self.view, local)?,
+            Location::Git(git) => return git::load(self, git, pin),
+        };
+        Ok(Loaded { plugin, location: location.clone(), pin: None })
+    }
+}

@@ -1,0 +1,152 @@
+//! The frameworks that can be asked for by name. An entry says enough to be listed without
+//! fetching or compiling anything.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::GitSpec;
+use crate::engine::view::Reach;
+use crate::error::{Error, Result};
+use crate::plugin::sandbox::Info;
+use crate::project::Pin;
+use crate::storage::{self, MIB};
+
+const BUILT_IN: &str = include_str!("../../../assets/registry.toml");
+
+/// Names a file of more entries: a team's own, or one that is being tried out.
+const EXTRA_VARIABLE: &str = "PROAGENT_REGISTRY";
+
+pub struct Registry(Vec<Arc<Listed>>);
+
+#[derive(PartialEq)]
+pub struct Listed {
+    pub name: String,
+    pub info: Info,
+    pub is_optional: bool,
+    /// None if it is bundled.
+    pub remote: Option<(GitSpec, Pin)>,
+    pub reach: Reach,
+    markers: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(default)]
+    framework: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Entry {
+    name: String,
+    origin: Origin,
+    version: String,
+    description: String,
+    capabilities: Vec<String>,
+    #[serde(default)]
+    applies_with: Vec<String>,
+    #[serde(default)]
+    reads_ignored: Vec<String>,
+    spec: Option<String>,
+    commit: Option<String>,
+    sha256: Option<String>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Origin {
+    Builtin,
+    Optional,
+}
+
+impl Registry {
+    pub fn load() -> Result<Self> {
+        let mut registry = Self(Vec::new());
+        registry.extend(BUILT_IN).map_err(Error::new)?;
+        if let Some(path) = std::env::var_os(EXTRA_VARIABLE).filter(|path| !path.is_empty()) {
+            let bytes =
+                storage::read_regular(path.as_ref(), MIB).map_err(|error| error.to_string());
+            let text =
+                bytes.and_then(|bytes| crate::text::decode(bytes).ok_or("it is not text".into()));
+            text.and_then(|text| registry.extend(&text)).map_err(|problem| {
+                Error::new(format!(
+                    "cannot read `{}`, which {EXTRA_VARIABLE} names: {problem}",
+                    path.display()
+                ))
+            })?;
+        }
+        Ok(registry)
+    }
+
+    fn extend(&mut self, text: &str) -> Result<(), String> {
+        for entry in
+            toml_edit::de::from_str::<File>(text).map_err(|error| error.to_string())?.framework
+        {
+            let name = entry.name.clone();
+            let listed = match self.get(&name) {
+                Some(_) => Err("the name is taken".into()),
+                None => Listed::new(entry),
+            };
+            self.0.push(listed.map_err(|problem| format!("`{name}`: {problem}"))?.into());
+        }
+        Ok(())
+    }
+
+    pub fn entries(&self) -> &[Arc<Listed>] {
+        &self.0
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Arc<Listed>> {
+        self.0.iter().find(|listed| listed.name.eq_ignore_ascii_case(name))
+    }
+}
+
+impl Listed {
+    fn new(entry: Entry) -> Result<Self, String> {
+        let Entry { name, version, description, capabilities, .. } = entry;
+        let is_made_of = |text: &str, allowed: &str| {
+            !text.is_empty() && text.chars().all(|c| allowed.contains(c))
+        };
+        if !is_made_of(&name, "abcdefghijklmnopqrstuvwxyz0123456789-") {
+            return Err("a name is made of lower-case letters, digits and hyphens".into());
+        }
+        let is_hash =
+            |text: &str, length| text.len() == length && is_made_of(text, "0123456789abcdef");
+        let is_optional = entry.origin == Origin::Optional;
+        let remote =
+            match (entry.spec, entry.commit, entry.sha256) {
+                (None, None, None) => {
+                    super::bundle::plugin(&name).map_err(|error| error.to_string())?;
+                    None
+                }
+                (Some(spec), Some(commit), Some(sha256))
+                    if is_optional && is_hash(&commit, 40) && is_hash(&sha256, 64) =>
+                {
+                    let git = GitSpec::parse(&spec).ok_or("`spec` must be a git URL")?;
+                    Some((git.map_err(|error| error.to_string())?, Pin { commit, sha256 }))
+                }
+                _ => return Err(
+                    "a git entry is optional, and has `spec` and the full `commit` and `sha256`"
+                        .into(),
+                ),
+            };
+        let reach = match entry.reads_ignored {
+            globs if globs.is_empty() => Reach::Visible,
+            _ if remote.is_some() => {
+                return Err("only a bundled framework may have `reads-ignored`".into());
+            }
+            // A process loads few registries, and a reach is copied into every handle.
+            globs => Reach::Globs(globs.leak()),
+        };
+        let info = Info { name: name.clone(), version, description, capabilities };
+        Ok(Self { name, info, is_optional, remote, reach, markers: entry.applies_with })
+    }
+
+    /// Whether the project has any of the files that this framework is for.
+    pub fn applies_to(&self, root: &Path) -> bool {
+        self.markers.is_empty() || self.markers.iter().any(|marker| root.join(marker).exists())
+    }
+}

@@ -1,0 +1,78 @@
+//! Applies the project's installed adapters, which can only narrow the view.
+
+use std::path::Path;
+
+use super::Host;
+use crate::compat::project_adapters::{self, Adapter, Report};
+use crate::engine::view::{Bounds, is_linked_worktree};
+use crate::error::{Error, Result};
+use crate::plugin::source::relative_spec;
+use crate::project::is_too_wide;
+use crate::text::count;
+
+/// The skill whose job is ours. Read paths that were granted for other work do not bound it.
+const OWN_SKILL: &str = "repo-map";
+
+impl Host {
+    pub(crate) fn adapters(&self) -> Result<Vec<Adapter>, Report> {
+        Ok(self.installations()?.into_iter().flat_map(|(_, adapters)| adapters).collect())
+    }
+
+    /// An invalid installation is an error, because the project meant to allow less than all.
+    pub(super) fn bounds(&self) -> Result<Vec<Bounds>> {
+        let to_bounds = |(folder, adapters): (&Path, Vec<Adapter>)| {
+            let mut bounds = Bounds::new(folder);
+            for adapter in &adapters {
+                adapter.ignored_paths.iter().for_each(|path| bounds.exclude(path, &adapter.file));
+                bounding_paths(adapter).iter().for_each(|path| bounds.admit(path));
+                adapter.documentation_precedence.iter().for_each(|path| bounds.prefer(path));
+            }
+            bounds
+        };
+        Ok(self.installations().map_err(|it| invalid(&it))?.into_iter().map(to_bounds).collect())
+    }
+
+    /// Each declaration at or above the current folder, so that working from a submodule or a
+    /// package lifts nothing. Files are named from the root.
+    fn installations(&self) -> Result<Vec<(&Path, Vec<Adapter>)>, Report> {
+        let is_inside = self.working_folder.starts_with(&self.root);
+        let start = if is_inside { &self.working_folder } else { &self.root };
+        let mut found = Vec::new();
+        for folder in start.ancestors().filter(|_| !self.ignores_project_adapters) {
+            if folder != &*self.root && is_too_wide(folder) {
+                break;
+            }
+            let rename = |file: &mut String| {
+                *file =
+                    relative_spec(&folder.join(&*file), &self.root).trim_start_matches("./").into();
+            };
+            let mut installed = project_adapters::installed(folder).map_err(|mut report| {
+                report.problems.iter_mut().for_each(|problem| rename(&mut problem.file));
+                report
+            })?;
+            installed.iter_mut().flatten().for_each(|adapter| rename(&mut adapter.file));
+            found.extend(installed.map(|adapters| (folder, adapters)));
+            // A worktree has its own copy, and the paths of the checkout around it are not its own.
+            if self.root.starts_with(folder) && is_linked_worktree(folder) {
+                break;
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// The adapter's read paths, if they apply to retrieval.
+pub fn bounding_paths(adapter: &Adapter) -> &[String] {
+    if adapter.skills.iter().any(|it| it == OWN_SKILL) { &adapter.safe_read_paths } else { &[] }
+}
+
+fn invalid(report: &Report) -> Error {
+    let first =
+        report.problems.first().map(|it| format!("`{}`: {} ({})", it.file, it.message, it.code));
+    Error::new(format!("the project's adapters are invalid: {}", first.unwrap_or_default()))
+        .with_hint(format!(
+            "`proagent adapters validate --installation` shows the {}; \
+             `--no-project-adapters` goes on without their limits",
+            count(report.problems.len(), "problem")
+        ))
+}

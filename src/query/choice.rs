@@ -1,0 +1,192 @@
+//! Decides which frameworks a query uses, and whether the user has allowed each.
+
+use indexmap::IndexSet;
+
+use super::Host;
+use crate::answer::{Code, Diagnostic};
+use crate::engine::view::Reach;
+use crate::error::{Error, Result};
+use crate::plugin::source::{self, Approval, Location};
+use crate::project::{Configured, Project};
+
+/// What a query uses when nothing names a framework.
+pub const DEFAULT_FRAMEWORK: &str = "filesystem";
+
+/// A framework to run, or the reason that it will not be.
+#[derive(Clone)]
+pub struct Choice {
+    pub entry: Configured,
+    /// An error if the spec names nothing.
+    pub location: Result<Location, Diagnostic>,
+    /// Why it may not be loaded until the user acts.
+    pub obstacle: Option<Diagnostic>,
+}
+
+impl Host {
+    /// The frameworks of `typed`, or else the project's.
+    pub(crate) fn choose(&self, project: &Project, typed: &[String]) -> Result<Vec<Choice>> {
+        let mut configured = self.configured(project);
+        if typed.is_empty() && configured.is_empty() {
+            configured.push(self.typed(&[], DEFAULT_FRAMEWORK)?);
+        }
+        if typed.is_empty() {
+            return Ok(configured);
+        }
+        let mut choices: Vec<Choice> = Vec::new();
+        for spec in typed {
+            let choice = self.typed(&configured, spec)?;
+            if !choices.iter().any(|earlier| earlier.entry == choice.entry) {
+                choices.push(choice);
+            }
+        }
+        Ok(choices)
+    }
+
+    /// Picks among what the project uses and what is bundled. No name is ever taken for a spec.
+    pub(super) fn choose_known(&self, project: &Project, names: &[String]) -> Result<Vec<Choice>> {
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut known = self.configured(project);
+        for listed in self.registry.entries().iter().filter(|listed| listed.remote.is_none()) {
+            known.push(self.typed(&[], &listed.name)?);
+        }
+        let mut known_names: Vec<String> = known.iter().map(|it| self.name_of(it, None)).collect();
+        if !names.iter().all(|name| known_names.contains(name)) {
+            // An entry without a name is called what its plugin calls itself.
+            let in_use =
+                self.frameworks_in_use(project)?.into_iter().take(project.frameworks().len());
+            known_names.iter_mut().zip(in_use).for_each(|(name, framework)| *name = framework.name);
+        }
+        let mut choices: Vec<Choice> = Vec::new();
+        for name in names {
+            let position = known_names.iter().position(|known| known == name).ok_or_else(|| {
+                let listed: Vec<&str> =
+                    IndexSet::<&str>::from_iter(known_names.iter().map(String::as_str))
+                        .into_iter()
+                        .collect();
+                Error::new(format!("there is no framework `{}` here", source::display(name)))
+                    .with_hint(format!("give one of: {}", listed.join(", ")))
+            })?;
+            if !choices.iter().any(|earlier| earlier.entry == known[position].entry) {
+                choices.push(known[position].clone());
+            }
+        }
+        Ok(choices)
+    }
+
+    /// What the project's files name. They cannot allow anything themselves.
+    pub(crate) fn configured(&self, project: &Project) -> Vec<Choice> {
+        let choose = |entry: Configured| {
+            let location = source::locate(&entry.spec, &self.root, &self.root, &self.registry)
+                .map_err(|error| Diagnostic::new(Code::LoadFailed, error.with_hint_inline()));
+            let obstacle = location
+                .as_ref()
+                .ok()
+                .and_then(|location| self.obstacle(project, &entry, location));
+            Choice { entry, location, obstacle }
+        };
+        project.frameworks().into_iter().map(choose).collect()
+    }
+
+    fn obstacle(
+        &self,
+        project: &Project,
+        entry: &Configured,
+        location: &Location,
+    ) -> Option<Diagnostic> {
+        let spec = location.spec(&self.root);
+        let by_typing = format!("run `proagent init --context-framework {spec}`");
+        let is_unpinned = matches!(location, Location::Git(_)) && entry.pin.is_none();
+        let (code, message) =
+            match location.approval(&self.root).filter(|it| !it.is_in(&project.approvals)) {
+                Some(Approval::Git(url)) => {
+                    let remedy = if is_unpinned { &by_typing } else { "run `proagent init`" };
+                    (
+                        Code::NotApproved,
+                        format!("you have not approved fetching `{url}`; to do so, {remedy}"),
+                    )
+                }
+                Some(Approval::Outside(path)) => {
+                    let path = path.display();
+                    (
+                        Code::NotApproved,
+                        format!("`{path}` is outside the project; to approve it, {by_typing}"),
+                    )
+                }
+                None if is_unpinned => {
+                    (Code::LoadFailed, format!("`{spec}` is not pinned to a commit; {by_typing}"))
+                }
+                None => return None,
+            };
+        Some(Diagnostic::new(code, message))
+    }
+
+    /// A spec that the user typed, with the project's name, pin and settings for it if it has any.
+    ///
+    /// Typing only the name of a project's entry approves nothing: the user has not seen its spec.
+    pub(crate) fn typed(&self, configured: &[Choice], spec: &str) -> Result<Choice> {
+        let is_named = |choice: &&Choice| {
+            choice.entry.name.as_deref() == Some(spec) && source::is_bare_name(spec)
+        };
+        if let Some(named) =
+            configured.iter().find(is_named).filter(|_| self.registry.get(spec).is_none())
+        {
+            return Ok(named.clone());
+        }
+        let own_names = Vec::from_iter(configured.iter().filter_map(|it| it.entry.name.as_deref()));
+        let suggest = |error: Error| match crate::text::closest(spec, &own_names) {
+            Some(name) if source::is_bare_name(spec) => {
+                error.with_hint(format!("did you mean `{name}`?"))
+            }
+            _ => error,
+        };
+        let location =
+            source::locate(spec, &self.current, &self.root, &self.registry).map_err(suggest)?;
+        let entry = match configured.iter().find(|choice| choice.is_at(&location)) {
+            Some(same) => same.entry.clone(),
+            None => Configured::from_spec(location.spec(&self.root)),
+        };
+        Ok(Choice { entry, location: Ok(location), obstacle: None })
+    }
+
+    /// What to call a framework that describes itself as `described`. Only a registry entry may
+    /// have a registry entry's name.
+    pub(crate) fn name_of(&self, choice: &Choice, described: Option<&str>) -> String {
+        let given = choice.entry.name.as_deref().map(|name| crate::text::one_line(name, 100));
+        let listed = match &choice.location {
+            Ok(Location::Listed(listed)) => Some(listed.name.clone()),
+            _ => None,
+        };
+        let name = given
+            .or(listed.clone())
+            .or(described.map(String::from))
+            .filter(|name| !name.is_empty());
+        let name = name.unwrap_or_else(|| source::name_from_spec(&choice.entry.spec));
+        match self.registry.get(&name) {
+            Some(owner) if listed.as_ref() != Some(&owner.name) => format!("external-{name}"),
+            _ => name,
+        }
+    }
+}
+
+impl Choice {
+    /// Where to load it from, if that may be done.
+    pub fn location(&self) -> Result<&Location, Diagnostic> {
+        match (&self.location, &self.obstacle) {
+            (Err(failure), _) | (_, Some(failure)) => Err(failure.clone()),
+            (Ok(location), None) => Ok(location),
+        }
+    }
+
+    pub fn reach(&self) -> Reach {
+        match &self.location {
+            Ok(Location::Listed(listed)) => listed.reach,
+            _ => Reach::Visible,
+        }
+    }
+
+    pub fn is_at(&self, location: &Location) -> bool {
+        self.location.as_ref().is_ok_and(|own| own.is_same(location))
+    }
+}

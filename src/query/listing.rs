@@ -1,0 +1,138 @@
+//! Lists the frameworks that a project uses or could use.
+
+use serde::Serialize;
+
+use super::{Choice, Host};
+use crate::answer::{Code, Diagnostic};
+use crate::error::Result;
+use crate::plugin::sandbox::Info;
+use crate::plugin::source::{self, Location};
+use crate::project::Project;
+
+/// A framework that is in the registry or in use. This is also the JSON of
+/// `proagent context frameworks`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Framework {
+    /// The name that its answers carry.
+    pub name: String,
+    /// Its own version. Empty if it does not load.
+    pub version: String,
+    /// The kinds of question that it says it answers.
+    pub capabilities: Vec<String>,
+    /// One line on what it finds.
+    pub description: String,
+    /// Where it comes from.
+    pub origin: Origin,
+    /// The spec of an external framework.
+    #[serde(rename = "module", skip_serializing_if = "Option::is_none")]
+    pub spec: Option<String>,
+    /// The commit that a framework from git is pinned to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// Whether a query that names no framework uses it.
+    pub in_use: bool,
+    /// Whether the project has the files that it is for.
+    pub applies: bool,
+    /// Why it cannot be used, if it cannot.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Where a [`Framework`] comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Origin {
+    /// It is bundled, and suits any project.
+    Builtin,
+    /// It is in the registry, and suits projects that have its files.
+    Optional,
+    /// It is a file, a package or a git URL that the user named.
+    #[default]
+    External,
+}
+
+impl Host {
+    /// The frameworks in use, then the rest of the registry. Only external ones are loaded.
+    pub fn frameworks(&self) -> Result<Vec<Framework>> {
+        let project = Project::load(&self.root)?;
+        let in_use = self.frameworks_in_use(&project)?;
+        Ok(in_use.into_iter().chain(self.frameworks_not_in_use(&project)?).collect())
+    }
+
+    pub(crate) fn frameworks_in_use(&self, project: &Project) -> Result<Vec<Framework>> {
+        self.frameworks_named(project, &[])
+    }
+
+    /// The frameworks that a query with these specs would use.
+    pub(crate) fn frameworks_named(
+        &self,
+        project: &Project,
+        specs: &[String],
+    ) -> Result<Vec<Framework>> {
+        let choices = self.choose(project, specs)?;
+        let is_external = |choice: &&Choice| !matches!(choice.location, Ok(Location::Listed(_)));
+        let external: Vec<Choice> = choices.iter().filter(is_external).cloned().collect();
+        let described = match self.workspace(project) {
+            Ok(workspace) => self.describe(&external, &workspace),
+            Err(error) => {
+                vec![
+                    Err(Diagnostic::new(Code::LoadFailed, error.with_hint_inline()));
+                    external.len()
+                ]
+            }
+        };
+        let mut described = described.into_iter();
+        let summarise = |choice: &Choice| {
+            let info = match &choice.location {
+                Ok(Location::Listed(listed)) => Ok(listed.info.clone()),
+                _ => described.next().expect("each external one was described").map(|it| it.info),
+            };
+            self.summarise(choice, info)
+        };
+        Ok(choices.iter().map(summarise).collect())
+    }
+
+    pub(crate) fn frameworks_not_in_use(&self, project: &Project) -> Result<Vec<Framework>> {
+        let in_use = self.choose(project, &[])?;
+        let mut unused = Vec::new();
+        for listed in self.registry.entries() {
+            if !in_use.iter().any(|choice| choice.is_at(&Location::Listed(listed.clone()))) {
+                let framework =
+                    self.summarise(&self.typed(&[], &listed.name)?, Ok(listed.info.clone()));
+                unused.push(Framework { in_use: false, ..framework });
+            }
+        }
+        Ok(unused)
+    }
+
+    /// A framework that is in use, with what it said of itself.
+    pub(crate) fn summarise(&self, choice: &Choice, info: Result<Info, Diagnostic>) -> Framework {
+        let name = self.name_of(choice, info.as_ref().ok().map(|info| info.name.as_str()));
+        let mut framework = Framework { name, in_use: true, ..Framework::default() };
+        match info {
+            Ok(Info { version, description, capabilities, .. }) => {
+                let diagnostics = choice.obstacle.iter().cloned().collect();
+                framework =
+                    Framework { version, description, capabilities, diagnostics, ..framework };
+            }
+            Err(failure) => framework.diagnostics.push(failure),
+        }
+        match &choice.location {
+            Ok(Location::Listed(listed)) => Framework {
+                origin: if listed.is_optional { Origin::Optional } else { Origin::Builtin },
+                commit: listed.remote.as_ref().map(|(_, pin)| pin.commit.clone()),
+                applies: listed.applies_to(&self.root),
+                ..framework
+            },
+            _ => Framework {
+                origin: Origin::External,
+                spec: Some(source::display(&choice.entry.spec)),
+                commit: choice.entry.pin.as_ref().map(|pin| pin.commit.clone()),
+                applies: true,
+                ..framework
+            },
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! A caller's question, and the checks that it passes before any guest sees it.
+
+use super::Host;
+use crate::answer::{Code, Diagnostic};
+use crate::engine::Scopes;
+use crate::engine::view::{Absent, View, normalise};
+use crate::error::{Error, Result};
+use crate::limits::MAX_TASK_BYTES;
+use crate::plugin::sandbox;
+use crate::storage::canonical_or_planned;
+use crate::text::one_line;
+
+/// A request for context.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Query {
+    /// Plain text: a name, a question or a whole bug report.
+    pub task: String,
+    /// The names of the frameworks to ask, in place of the project's own. Each must be one that the
+    /// project uses or that is bundled, so they are safe to take from a model.
+    pub frameworks: Vec<String>,
+    /// Like `frameworks`, but any name, path or git URL.
+    ///
+    /// These count as typed by the user, and are fetched and loaded without approval. Never take
+    /// them from a model or from a project's files.
+    pub specs: Vec<String>,
+    /// The files and folders to look in. Empty means everywhere.
+    pub scopes: Vec<String>,
+    /// The most bytes of snippet text, for all frameworks together.
+    pub max_bytes: u32,
+    /// 0 asks for the tight answer, and higher values for wider ones.
+    pub depth: Option<u32>,
+    /// Asks only the frameworks that declare this capability, and tells them to use it.
+    pub capability: Option<String>,
+    pub(crate) cancellation: sandbox::Cancellation,
+}
+
+impl Query {
+    pub(crate) const DEFAULT_MAX_BYTES: u32 = 16_384;
+
+    /// A query to the project's own frameworks, with a budget of 16,384 bytes.
+    pub fn new(task: impl Into<String>) -> Self {
+        Self {
+            task: task.into(),
+            frameworks: Vec::new(),
+            scopes: Vec::new(),
+            max_bytes: Self::DEFAULT_MAX_BYTES,
+            depth: None,
+            capability: None,
+            specs: Vec::new(),
+            cancellation: sandbox::Cancellation::default(),
+        }
+    }
+
+    /// What the guests are asked, and a notice for each scope that holds nothing.
+    pub(super) fn to_request(
+        &self,
+        host: &Host,
+        view: &View,
+    ) -> Result<(sandbox::Query, Vec<Diagnostic>)> {
+        if self.task.len() > MAX_TASK_BYTES {
+            let message = format!(
+                "the task is {} bytes long, and the limit is {MAX_TASK_BYTES}",
+                self.task.len()
+            );
+            return Err(Error::new(message).with_hint("keep the part that describes the problem"));
+        }
+        Scopes::new(&self.scopes).map_err(Error::new)?;
+        let (mut scopes, mut notices) = (Vec::new(), Vec::new());
+        for typed in &self.scopes {
+            let shown = one_line(typed, 300);
+            let scope = host.cite(view, typed).ok_or_else(|| {
+                Error::new(format!("the scope `{shown}` is outside the project"))
+                    .with_hint("add an outside folder with `proagent init --context PATH`")
+            })?;
+            if view.find(&scope).is_err() {
+                let message = format!("the scope `{shown}` names no visible file or folder");
+                notices.push(Diagnostic::new(Code::Warning, message));
+            }
+            let scope = view.find(&scope).map_or(scope, |found| found.path);
+            scopes.push(if scope.is_empty() { ".".into() } else { scope });
+        }
+        let (task, capability) = (self.task.clone(), self.capability.clone());
+        Ok((
+            sandbox::Query {
+                task,
+                scopes,
+                max_bytes: self.max_bytes,
+                depth: self.depth,
+                capability,
+            },
+            notices,
+        ))
+    }
+}
+
+/// A plain query for trying a plugin out.
+pub fn trial_query(task: &str) -> sandbox::Query {
+    let max_bytes = Query::DEFAULT_MAX_BYTES;
+    sandbox::Query {
+        task: task.into(),
+        scopes: Vec::new(),
+        max_bytes,
+        depth: None,
+        capability: None,
+    }
+}
+
+impl Host {
+    /// How results spell a path that the user typed. None if it is outside every root.
+    ///
+    /// People type paths from the current folder, and agents pass on the ones in results, which
+    /// start at the root. Either works.
+    pub(crate) fn cite(&self, view: &View, typed: &str) -> Option<String> {
+        let typed = typed.replace(std::path::MAIN_SEPARATOR, "/");
+        let from_here = self.current.join(&typed);
+        // The last name stays as typed: it may be a link, which the view has to judge.
+        let real = match from_here.parent().zip(from_here.file_name()) {
+            Some((folder, name)) => canonical_or_planned(folder).join(name),
+            None => canonical_or_planned(&from_here),
+        };
+        let from_here = view.cite(&real).and_then(|path| normalise(&path));
+        let as_cited =
+            normalise(&typed).filter(|path| !matches!(view.find(path), Err(Absent::Outside)));
+        if real.symlink_metadata().is_ok() {
+            from_here.or(as_cited)
+        } else {
+            as_cited.or(from_here)
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Mends or drops whatever in one reply breaks the contract, and says what it did.
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use super::Draft;
+use super::verify::Verifier;
+use crate::answer::{Code, Diagnostic, Snippet};
+use crate::engine::view::{Found, Node, Reach, View, normalise};
+use crate::plugin::sandbox::Retrieval;
+use crate::text::{is_hazard, one_line, unix_line_ends, without_hazards};
+
+const MAX_SNIPPETS: usize = 1000;
+const MAX_PATH_BYTES: usize = 4096;
+const MAX_REASON_BYTES: usize = 500;
+const MAX_PROVENANCE_ITEMS: usize = 16;
+const MAX_PROVENANCE_BYTES: usize = 1500;
+const MAX_WARNINGS: usize = 10;
+const MAX_WARNING_BYTES: usize = 500;
+
+/// The messages name no path and quote nothing, so a guest cannot speak through them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fault {
+    OverBudget,
+    TooManySnippets,
+    TooSlow,
+    ForbiddenPath,
+    LongMetadata,
+    Confidence,
+    Lines,
+    ControlCharacters,
+}
+
+impl Fault {
+    fn message(self, max_bytes: usize) -> String {
+        match self {
+            Self::OverBudget => {
+                format!("the reply was over the budget of {max_bytes} bytes, and was cut")
+            }
+            Self::TooManySnippets => {
+                format!("the reply had over {MAX_SNIPPETS} snippets, and was cut")
+            }
+            Self::TooSlow => "checking the reply took too long, and the rest was cut".into(),
+            Self::ForbiddenPath => {
+                "dropped snippets whose path is hidden, outside the project or empty".into()
+            }
+            Self::LongMetadata => "shortened overlong reasons, provenance or warnings".into(),
+            Self::Confidence => "corrected a confidence that was not a number from 0 to 1".into(),
+            Self::Lines => "removed `lines` that were not a range counted from 1".into(),
+            Self::ControlCharacters => "removed control characters".into(),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Faults(BTreeSet<Fault>);
+
+pub fn repair(
+    retrieval: Retrieval,
+    view: &View,
+    reach: Reach,
+    max_bytes: usize,
+    timeout: Duration,
+) -> Draft {
+    let started = Instant::now();
+    let (mut draft, mut faults) = (Draft::default(), Faults::default());
+    let total: usize = retrieval.snippets.iter().map(|snippet| snippet.text.len()).sum();
+    faults.note(Fault::OverBudget, total > max_bytes);
+    let is_too_many = faults.note(Fault::TooManySnippets, retrieval.snippets.len() > MAX_SNIPPETS);
+    draft.answer.truncated = retrieval.truncated || is_too_many;
+
+    let (mut verifier, mut kept_bytes) = (Verifier::new(view, reach), 0);
+    for given in retrieval.snippets.into_iter().take(MAX_SNIPPETS) {
+        // Each snippet makes the host judge a path and read a file, which no fuel pays for.
+        if kept_bytes > max_bytes || faults.note(Fault::TooSlow, started.elapsed() > timeout) {
+            draft.answer.truncated = true;
+            break;
+        }
+        let Some(cited) = faults.path(view, reach, &given.path) else { continue };
+        let lines = given.lines.map(|lines| [lines.first, lines.last]);
+        let is_bad_range = lines.is_some_and(|[first, last]| first == 0 || last < first);
+        faults.note(Fault::Confidence, !(0.0..=1.0).contains(&given.confidence));
+        let mut snippet = Snippet {
+            text: unix_line_ends(given.text.trim_start_matches('\u{feff}')).into_owned(),
+            reason: faults.line(&given.reason, MAX_REASON_BYTES),
+            confidence: if given.confidence.is_nan() {
+                0.0
+            } else {
+                given.confidence.clamp(0.0, 1.0)
+            },
+            stale: given.stale,
+            provenance: faults.provenance(&given.provenance),
+            lines: lines.filter(|_| !faults.note(Fault::Lines, is_bad_range)),
+            verified: false,
+            path: cited.path,
+        };
+        // Splitting a CRLF file at its line feeds leaves a carriage return at the end.
+        snippet.text.truncate(snippet.text.trim_end_matches('\r').len());
+
+        let start = cited.is_file.then(|| verifier.start_of(&snippet)).flatten();
+        snippet.verified = start.is_some();
+        snippet.stale |= snippet.lines.is_some() && !snippet.verified;
+        // A file's own control characters stay, so that verified text is exact. Output escapes them.
+        if !snippet.verified
+            && faults.note(Fault::ControlCharacters, snippet.text.contains(is_hazard))
+        {
+            snippet.text = without_hazards(&snippet.text);
+        }
+        kept_bytes += snippet.text.len();
+        draft.starts.push(start);
+        draft.answer.snippets.push(snippet);
+    }
+
+    faults.note(Fault::LongMetadata, retrieval.warnings.len() > MAX_WARNINGS);
+    let warnings = retrieval.warnings.iter().take(MAX_WARNINGS);
+    draft.warnings = warnings.map(|warning| faults.line(warning, MAX_WARNING_BYTES)).collect();
+    let notice = |fault: Fault| Diagnostic::new(Code::InvalidOutput, fault.message(max_bytes));
+    draft.answer.diagnostics = faults.0.into_iter().map(notice).collect();
+    draft
+}
+
+struct Cited {
+    path: String,
+    is_file: bool,
+}
+
+impl Faults {
+    fn note(&mut self, fault: Fault, is_present: bool) -> bool {
+        self.0.extend(is_present.then_some(fault));
+        is_present
+    }
+
+    fn line(&mut self, text: &str, max_bytes: usize) -> String {
+        self.note(Fault::LongMetadata, text.len() > max_bytes);
+        self.note(Fault::ControlCharacters, text.contains(|c| c != '\r' && is_hazard(c)));
+        one_line(text, max_bytes)
+    }
+
+    fn provenance(&mut self, items: &[String]) -> Vec<String> {
+        let (mut kept, mut left) = (Vec::new(), MAX_PROVENANCE_BYTES);
+        for item in items {
+            if self.note(Fault::LongMetadata, kept.len() == MAX_PROVENANCE_ITEMS || left < 8) {
+                break;
+            }
+            kept.push(self.line(item, left));
+            left = left.saturating_sub(item.len());
+        }
+        kept
+    }
+
+    /// Returns none if the snippet must be dropped.
+    fn path(&mut self, view: &View, reach: Reach, path: &str) -> Option<Cited> {
+        let cited = match view.find_within(path, reach) {
+            _ if path.is_empty() || path.len() > MAX_PATH_BYTES => None,
+            Ok(Found { path, node }) => {
+                let is_file = matches!(node, Node::File(_));
+                let is_secret = is_file && matches!(view.open(&path), Ok(Err(_)));
+                (!is_secret).then(|| Cited {
+                    path: if path.is_empty() { ".".into() } else { path },
+                    is_file,
+                })
+            }
+            Err(_)
+                if self.note(
+                    Fault::ControlCharacters,
+                    path.contains(char::is_control) || path.contains(is_hazard),
+                ) =>
+            {
+                return self.path(view, reach, &one_line(path, MAX_PATH_BYTES));
+            }
+            Err(_) if is_label(path) => Some(Cited { path: path.into(), is_file: false }),
+            Err(_) if path.contains('\\') => {
+                return self.path(view, reach, &path.replace('\\', "/"));
+            }
+            Err(absent) if absent.forbids_naming() => None,
+            // An agent would take these for a home folder, a Windows drive or a `file:` address.
+            Err(_) if path.starts_with("~/") || path.contains(":/") => None,
+            Err(_) => normalise(path).map(|path| Cited { path, is_file: false }),
+        };
+        self.note(Fault::ForbiddenPath, cited.is_none());
+        cited
+    }
+}
+
+/// Such as `git:commit:1a2b3c`. A `file:` address is a path in disguise.
+fn is_label(path: &str) -> bool {
+    path.split_once(':').is_some_and(|(scheme, rest)| {
+        let is_word = scheme.len() > 1
+            && scheme.bytes().all(|it| it.is_ascii_alphanumeric() || b"+-_".contains(&it));
+        is_word
+            && !scheme.eq_ignore_ascii_case("file")
+            && !rest.split(['/', '\\']).any(|name| name == "..")
+    })
+}

@@ -1,0 +1,35 @@
+//! Keeps instances between the queries of a long-lived host.
+
+use std::sync::Mutex;
+
+use crate::plugin::sandbox::{Info, Instance};
+use crate::sync::locked;
+
+/// Enough for a few frameworks under a few overlapping queries. Each may hold much memory.
+const MAX_IDLE: usize = 16;
+
+/// An instance whose `discover` has run.
+pub struct Ready {
+    pub info: Info,
+    pub instance: Instance,
+}
+
+/// Each under its framework's spec, the most recently used last.
+#[derive(Default)]
+pub struct Idle(Mutex<Vec<(String, Ready)>>);
+
+impl Idle {
+    pub fn take(&self, spec: &str) -> Option<Ready> {
+        let mut idle = locked(&self.0);
+        let position = idle.iter().rposition(|(own, _)| own == spec)?;
+        Some(idle.remove(position).1)
+    }
+
+    pub fn put(&self, spec: &str, ready: Ready) {
+        let mut idle = locked(&self.0);
+        idle.push((spec.into(), ready));
+        if idle.len() > MAX_IDLE {
+            idle.remove(0);
+        }
+    }
+}
