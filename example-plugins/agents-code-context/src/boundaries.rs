@@ -93,7 +93,7 @@ impl Boundaries {
     /// The boundary at or above `path`, which need not exist.
     pub fn nearest(&self, path: &str) -> BoundaryId {
         let at = |path| self.all.binary_search_by(|it| it.path.as_str().cmp(path)).ok();
-        paths::upwards(path).find_map(at).unwrap_or(ROOT)
+        paths::ancestors(path).find_map(at).unwrap_or(ROOT)
     }
 
     pub fn has_contract(&self, path: &str) -> bool {
@@ -118,6 +118,6 @@ impl Boundaries {
     }
 
     pub fn name(&self, boundary: BoundaryId) -> &str {
-        paths::shown(&self.all[boundary].path)
+        paths::display(&self.all[boundary].path)
     }
 }

@@ -4,7 +4,7 @@ use proagent_sdk::{Project, Result};
 use serde::Deserialize;
 use yaml_rust2::{Yaml, YamlLoader};
 
-use crate::annex;
+use crate::auxiliary;
 use crate::ignore::Ignore;
 
 const PATH: &str = ".acc/config/config.yaml";
@@ -49,7 +49,7 @@ pub struct Config {
 impl Config {
     pub fn load(project: &Project) -> Result<Self> {
         let mut config = Self { memory: project.settings::<Settings>()?.memory, ..Self::default() };
-        if let Some(path) = annex::locate(project, "", PATH) {
+        if let Some(path) = auxiliary::locate(project, "", PATH) {
             if let Err(error) = project.text(&path).and_then(|text| config.read(&text)) {
                 config.warnings.push(format!("{error}; using the defaults"));
             }

@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 
 use proagent_sdk::{Hit, Project, Query};
 
-use crate::atlas::Atlas;
 use crate::boundaries::{BoundaryId, ROOT, is_contract};
+use crate::model::ProjectModel;
 use crate::rank::{self, Keyword, Ranked};
 use crate::{mentions, paths};
 
@@ -43,15 +43,15 @@ pub enum Aim {
 pub struct Focus<'a> {
     pub keywords: Vec<Keyword>,
     project: &'a Project,
-    atlas: &'a Atlas,
+    model: &'a ProjectModel,
     query: &'a Query,
     hits: OnceCell<Result<Vec<Hit>, String>>,
 }
 
 impl<'a> Focus<'a> {
-    pub fn new(project: &'a Project, atlas: &'a Atlas, query: &'a Query) -> Self {
-        let keywords = rank::keywords(&query.task, atlas);
-        Self { keywords, project, atlas, query, hits: OnceCell::new() }
+    pub fn new(project: &'a Project, model: &'a ProjectModel, query: &'a Query) -> Self {
+        let keywords = rank::keywords(&query.task, model);
+        Self { keywords, project, model, query, hits: OnceCell::new() }
     }
 
     /// What the host's search finds, without contracts and ignored files.
@@ -59,7 +59,7 @@ impl<'a> Focus<'a> {
         let search = || {
             let found = self.project.search(&self.query.task, &self.query.scopes, SEARCHED_FILES);
             let mut hits = found.map_err(|error| format!("cannot search the sources: {error}"))?;
-            let Atlas { tree, boundaries, .. } = self.atlas;
+            let ProjectModel { tree, boundaries, .. } = self.model;
             hits.retain(|hit| {
                 tree.file(&hit.path).is_some() && !boundaries.has_contract(&hit.path)
             });
@@ -74,9 +74,9 @@ impl<'a> Focus<'a> {
 
     /// The matching boundaries that lie in the scopes or govern one, best first.
     pub fn ranked(&self) -> Vec<Ranked> {
-        let mut ranked = rank::boundaries(self.atlas, &self.keywords, self.hits());
+        let mut ranked = rank::boundaries(self.model, &self.keywords, self.hits());
         ranked.retain(|it| {
-            let path = &self.atlas.boundaries.all[it.boundary].path;
+            let path = &self.model.boundaries.all[it.boundary].path;
             self.query.covers(path) || self.query.scopes.iter().any(|it| paths::is_within(it, path))
         });
         ranked
@@ -85,7 +85,7 @@ impl<'a> Focus<'a> {
     /// None if what was given cannot be answered about. `warnings` then says why.
     pub fn targets(&self, aim: Aim, warnings: &mut Vec<String>) -> Option<Vec<Target>> {
         let scopes = self.scopes(warnings)?;
-        let mentions = mentions::find(&self.query.task, &self.atlas.tree);
+        let mentions = mentions::find(&self.query.task, &self.model.tree);
         if mentions.is_outside && scopes.is_empty() {
             warnings.push(format!("`{}` is outside the project", self.query.task.trim()));
             return None;
@@ -94,7 +94,7 @@ impl<'a> Focus<'a> {
         let mut targets: Vec<_> =
             named.map(|it| self.given(it, 0.9, "named in the task")).collect();
 
-        let boundaries = &self.atlas.boundaries;
+        let boundaries = &self.model.boundaries;
         // A sentence that mentions the README is seldom about that alone.
         let is_open = targets.is_empty()
             || targets.iter().all(|it| it.boundary == ROOT) && self.query.task.trim().contains(' ');
@@ -132,7 +132,7 @@ impl<'a> Focus<'a> {
 
     /// The scopes that narrow the project. None if there are some and all are unusable.
     fn scopes(&self, warnings: &mut Vec<String>) -> Option<Vec<Target>> {
-        let (tree, mut usable) = (&self.atlas.tree, Vec::new());
+        let (tree, mut usable) = (&self.model.tree, Vec::new());
         for scope in &self.query.scopes {
             let is_new_file = |path: &str| {
                 tree.is_folder(paths::parent(path)) && !paths::extension(path).is_empty()
@@ -151,7 +151,7 @@ impl<'a> Focus<'a> {
     fn given(&self, path: &str, confidence: f64, reason: &str) -> Target {
         // A contract stands for its boundary.
         let path = if is_contract(path) { paths::parent(path) } else { path };
-        let boundary = self.atlas.boundaries.nearest(path);
+        let boundary = self.model.boundaries.nearest(path);
         Target { path: path.into(), boundary, confidence, reason: reason.into(), is_guess: false }
     }
 
@@ -160,7 +160,7 @@ impl<'a> Focus<'a> {
         ranked.retain(|it| is_choice(it.boundary));
         let close = ranked.iter().take_while(|it| it.score >= ranked[0].score * MIN_RELATIVE_SCORE);
         let guess = |it: &Ranked| Target {
-            path: self.atlas.boundaries.all[it.boundary].path.clone(),
+            path: self.model.boundaries.all[it.boundary].path.clone(),
             boundary: it.boundary,
             // Words alone never make a choice certain.
             confidence: 0.3 + 0.55 * it.score.min(1.0),
@@ -173,7 +173,7 @@ impl<'a> Focus<'a> {
     /// A file says more than its boundary when it defines the name asked about, and more than
     /// the root in any case.
     fn narrow_to_file(&self, target: &mut Target) {
-        let is_inside = |hit: &&Hit| self.atlas.boundaries.nearest(&hit.path) == target.boundary;
+        let is_inside = |hit: &&Hit| self.model.boundaries.nearest(&hit.path) == target.boundary;
         let Some(hit) = self.hits().iter().find(is_inside) else { return };
         let is_folder_name = |name: &String| name.eq_ignore_ascii_case(paths::name(&target.path));
         if let Some(name) = hit.defines.as_ref().filter(|name| !is_folder_name(name)) {

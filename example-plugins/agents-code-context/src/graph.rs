@@ -168,7 +168,7 @@ fn resolve(
     let candidates: Vec<_> = bases.into_iter().filter_map(|it| paths::join(it, name)).collect();
     let existing = candidates.iter().find(|path| tree.exists(path)).cloned();
     let path = existing.or_else(|| manifests.folder_of(name).map(String::from));
-    let path = path.or_else(|| candidates.iter().find_map(|path| tree.spelling(path)));
+    let path = path.or_else(|| candidates.iter().find_map(|path| tree.actual_case(path)));
     if let Some(path) = path {
         return Some(boundaries.nearest(&path));
     }

@@ -1,6 +1,6 @@
 //! Decides which visible files are no part of the architecture.
 
-use crate::{annex, paths};
+use crate::{auxiliary, paths};
 
 /// Installed or generated code and ACC's own templates, wherever they are.
 const NEVER_SOURCE: [&str; 3] = ["node_modules", "dist", ".acc"];
@@ -28,7 +28,7 @@ impl Ignore {
         let is_package = |folder: &str| {
             folder.is_empty() || MANIFESTS.iter().any(|name| exists(&paths::child(folder, name)))
         };
-        paths::upwards(folder).filter(|folder| !folder.is_empty()).any(|folder| {
+        paths::ancestors(folder).filter(|folder| !folder.is_empty()).any(|folder| {
             let name = paths::name(folder);
             NEVER_SOURCE.iter().any(|it| it.eq_ignore_ascii_case(name))
                 || OUTPUT_OF_A_PACKAGE.contains(&name) && is_package(paths::parent(folder))
@@ -40,7 +40,7 @@ impl Ignore {
     /// Judges the file itself, and not the folders above it.
     pub fn hides_file(&self, path: &str) -> bool {
         // Memory is opt-in, so it must not turn up as a source.
-        let is_memory = paths::name(path).eq_ignore_ascii_case(annex::MEMORY);
+        let is_memory = paths::name(path).eq_ignore_ascii_case(auxiliary::MEMORY);
         is_memory || path.ends_with(".lock") || self.has_pattern_for(path)
     }
 

@@ -1,12 +1,11 @@
 //! Finds the part of the project that a task is about, and answers with the `AGENTS.md` contracts
 //! that govern it and its neighbours. It reads the annotations of Agent Code Context (ACC).
 //!
-//! `discover` builds an [`Atlas`] of the project. `retrieve` turns the query into targets
+//! `discover` builds a [`ProjectModel`]. `retrieve` turns the query into targets
 //! ([`focus`]) and writes one of the [`answers`] about them.
 
-mod annex;
 mod answers;
-mod atlas;
+mod auxiliary;
 mod boundaries;
 mod cache;
 mod config;
@@ -17,6 +16,7 @@ mod graph;
 mod ignore;
 mod imports;
 mod mentions;
+mod model;
 mod paths;
 mod rank;
 mod tree;
@@ -25,9 +25,9 @@ mod words;
 use proagent_sdk::{Framework, Info, Project, Query, Result, Retrieval};
 
 use answers::CAPABILITIES;
-use atlas::Atlas;
+use model::ProjectModel;
 
-struct AgentsCodeContext(Atlas);
+struct AgentsCodeContext(ProjectModel);
 
 impl Framework for AgentsCodeContext {
     fn describe() -> Info {
@@ -37,7 +37,7 @@ impl Framework for AgentsCodeContext {
     }
 
     fn discover(project: &Project) -> Result<Self> {
-        Atlas::survey(project).map(Self)
+        ProjectModel::build(project).map(Self)
     }
 
     fn retrieve(&mut self, project: &Project, query: &Query) -> Result<Retrieval> {

@@ -30,7 +30,7 @@ pub fn find(task: &str, tree: &Tree) -> Mentions {
     let mut found = Mentions::default();
     found.paths.extend(set_apart.take(MAX_CANDIDATES).filter_map(|text| {
         let path = paths::join("", text).filter(|path| !path.is_empty() || text == ".")?;
-        tree.spelling(&path).filter(|_| !text.starts_with('/'))
+        tree.actual_case(&path).filter(|_| !text.starts_with('/'))
     }));
     if found.paths.is_empty() || task.contains('`') {
         for word in words().take(MAX_CANDIDATES) {
@@ -75,7 +75,7 @@ fn resolve(word: &str, tree: &Tree) -> Option<String> {
         let is_plausible = folder.contains('/') || !paths::extension(&path).is_empty();
         (is_plausible && !folder.is_empty() && tree.is_folder(folder)).then(|| path.clone())
     };
-    tree.spelling(&path).or_else(|| only_ending_in(&path, tree)).or_else(is_to_be_written)
+    tree.actual_case(&path).or_else(|| only_ending_in(&path, tree)).or_else(is_to_be_written)
 }
 
 fn only_ending_in(end: &str, tree: &Tree) -> Option<String> {

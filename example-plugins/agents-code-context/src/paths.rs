@@ -14,7 +14,7 @@ pub fn extension(path: &str) -> &str {
 }
 
 /// `path` and each folder above it, ending with the root.
-pub fn upwards(path: &str) -> impl Iterator<Item = &str> {
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path)))
 }
 
@@ -29,7 +29,7 @@ pub fn join(mut folder: &str, relative: &str) -> Option<String> {
         if name != ".." {
             names.push(name);
         } else if names.pop().is_none() {
-            folder = upwards(folder).nth(1)?;
+            folder = ancestors(folder).nth(1)?;
         }
     }
     Some(if names.is_empty() { folder.into() } else { child(folder, &names.join("/")) })
@@ -42,7 +42,7 @@ pub fn is_within(path: &str, folder: &str) -> bool {
 }
 
 /// How a reader is shown a path.
-pub fn shown(path: &str) -> &str {
+pub fn display(path: &str) -> &str {
     if path.is_empty() { "." } else { path }
 }
 

@@ -3,9 +3,9 @@
 
 use proagent_sdk::Hit;
 
-use crate::atlas::Atlas;
 use crate::boundaries::{BoundaryId, ROOT, is_contract};
 use crate::document::{Document, Kind};
+use crate::model::ProjectModel;
 use crate::paths;
 use crate::words::{Analyzer, Term, Vocabulary, words};
 
@@ -86,10 +86,10 @@ pub fn vocabulary(
 }
 
 /// The task's distinct words, the rarest among the boundaries first.
-pub fn keywords(task: &str, atlas: &Atlas) -> Vec<Keyword> {
+pub fn keywords(task: &str, model: &ProjectModel) -> Vec<Keyword> {
     // The end of a long report is mostly logs.
     const MAX_KEYWORDS: usize = 200;
-    let (all, mut analyzer) = (&atlas.boundaries.all, Analyzer::new());
+    let (all, mut analyzer) = (&model.boundaries.all, Analyzer::new());
     let mut keywords: Vec<Keyword> = Vec::new();
     for word in words(task) {
         if keywords.len() < MAX_KEYWORDS
@@ -106,9 +106,9 @@ pub fn keywords(task: &str, atlas: &Atlas) -> Vec<Keyword> {
 }
 
 /// The boundaries that match at all, best first.
-pub fn boundaries(atlas: &Atlas, keywords: &[Keyword], hits: &[Hit]) -> Vec<Ranked> {
+pub fn boundaries(model: &ProjectModel, keywords: &[Keyword], hits: &[Hit]) -> Vec<Ranked> {
     let mut ranked = Vec::new();
-    for (id, boundary) in atlas.boundaries.all.iter().enumerate() {
+    for (id, boundary) in model.boundaries.all.iter().enumerate() {
         let name = paths::name(&boundary.path).to_lowercase();
         let (score, words) = coverage(keywords, |keyword| {
             // `auth` stands for authentication.
@@ -121,7 +121,7 @@ pub fn boundaries(atlas: &Atlas, keywords: &[Keyword], hits: &[Hit]) -> Vec<Rank
 
     let mut files_counted = vec![0; ranked.len()];
     for hit in hits.chunk_by(|a, b| a.path == b.path).map(|passages| &passages[0]) {
-        let id = atlas.boundaries.nearest(&hit.path);
+        let id = model.boundaries.nearest(&hit.path);
         let weight = if hit.defines.is_some() { 1.0 } else { WEIGHT_OF_USE };
         // Each further file adds a quarter as much, so that size alone does not win.
         let share = (hit.score / hits[0].score).powi(2) / 4f64.powi(files_counted[id]);

@@ -67,7 +67,7 @@ impl Tree {
     }
 
     /// The real spelling of a file or folder that is given in any letter case.
-    pub fn spelling(&self, path: &str) -> Option<String> {
+    pub fn actual_case(&self, path: &str) -> Option<String> {
         if self.exists(path) {
             return Some(path.into());
         }

@@ -1,7 +1,7 @@
 //! The `architecture` answer: the boundaries, their purposes and their edges.
 
 use super::edges::{self, TRUST_IN_IMPORTS};
-use super::reply::{Reply, Why};
+use super::reply::{Relevance, Reply};
 use crate::boundaries::{BoundaryId, ROOT};
 use crate::document::Kind;
 use crate::focus::Target;
@@ -9,7 +9,7 @@ use crate::graph::Edge;
 use crate::{paths, rank};
 
 pub fn write(reply: &mut Reply, targets: &[Target]) {
-    let (boundaries, graph) = (&reply.atlas.boundaries, reply.graph());
+    let (boundaries, graph) = (&reply.model.boundaries, reply.graph());
     let shown = in_order_of_interest(reply, targets);
     let subject = if let [only] = targets { only.path.as_str() } else { "" };
 
@@ -18,19 +18,19 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
         summary => format!("- {}: {summary}", boundaries.name(id)),
     };
     let items: Vec<_> = shown.iter().map(purpose).collect();
-    let why = Why::new("the root and each folder with a contract", 0.95);
+    let why = Relevance::new("the root and each folder with a contract", 0.95);
     reply.list("architecture", subject, "Boundaries:", &items, &why.up_to(0.5));
 
     let (declared, discovered): (Vec<_>, Vec<_>) =
         graph.dependencies.iter().partition(|it| it.is_declared);
     let lists = [
-        ("Dependencies, declared:", declared, Why::new("from the contracts", 0.95)),
+        ("Dependencies, declared:", declared, Relevance::new("from the contracts", 0.95)),
         (
             "Dependencies, discovered:",
             discovered,
-            Why::new("from imports", 0.95 * TRUST_IN_IMPORTS),
+            Relevance::new("from imports", 0.95 * TRUST_IN_IMPORTS),
         ),
-        ("Owners:", graph.ownership.iter().collect(), Why::new("from the contracts", 0.95)),
+        ("Owners:", graph.ownership.iter().collect(), Relevance::new("from the contracts", 0.95)),
     ];
     for (heading, edges, why) in lists {
         let items: Vec<_> = shown.iter().filter_map(|&from| arrows(reply, from, &edges)).collect();
@@ -40,7 +40,7 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
 
     for &id in &shown {
         let Some(contract) = reply.contract(id).filter(|_| reply.depth() > 0) else { continue };
-        let why = Why::new(format!("describes {}", reply.name(id)), 0.8);
+        let why = Relevance::new(format!("describes {}", reply.name(id)), 0.8);
         let describes_structure = |title: &str| {
             let title = title.to_lowercase();
             ["architecture", "structure", "layout"].iter().any(|word| title.contains(word))
@@ -54,14 +54,14 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
 /// The boundaries of the targets, or else all. Those that match the task come first, so that a
 /// cut spares them.
 fn in_order_of_interest(reply: &Reply, targets: &[Target]) -> Vec<BoundaryId> {
-    let boundaries = &reply.atlas.boundaries;
+    let boundaries = &reply.model.boundaries;
     let is_wanted = |&id: &BoundaryId| {
         let holds =
             |it: &Target| it.boundary == id || paths::is_within(&boundaries.all[id].path, &it.path);
         targets.is_empty() || targets.iter().any(holds)
     };
     let mut shown: Vec<_> = boundaries.within("").filter(is_wanted).collect();
-    let ranked = rank::boundaries(reply.atlas, &reply.focus.keywords, &[]);
+    let ranked = rank::boundaries(reply.model, &reply.focus.keywords, &[]);
     let place = |id| ranked.iter().position(|it| it.boundary == id).unwrap_or(usize::MAX);
     shown.sort_by_cached_key(|&id| (id != ROOT, place(id)));
     shown

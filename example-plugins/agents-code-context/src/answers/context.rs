@@ -1,14 +1,14 @@
 //! The plain answer: what an agent should read before it works on the targets, most binding first.
 
 use super::edges;
-use super::reply::{Reply, Why};
+use super::reply::{Relevance, Reply};
 use crate::boundaries::BoundaryId;
 use crate::config::Part;
 use crate::document::Kind;
 use crate::focus::Target;
 use crate::graph::Direction;
 use crate::words::Analyzer;
-use crate::{annex, paths, rank};
+use crate::{auxiliary, paths, rank};
 
 const MAX_SOURCES: usize = 3;
 
@@ -16,12 +16,12 @@ const MAX_SOURCES: usize = 3;
 const SHARE_OF_EDGES: f64 = 0.08;
 
 pub fn write(reply: &mut Reply, targets: &[Target]) {
-    let (atlas, is_wide) = (reply.atlas, reply.depth() > 0);
-    let includes = |part| atlas.config.includes(part);
+    let (model, is_wide) = (reply.model, reply.depth() > 0);
+    let includes = |part| model.config.includes(part);
     let each = |reply: &mut Reply, part, write: fn(&mut Reply, &Target)| {
         targets.iter().filter(|_| includes(part)).for_each(|target| write(reply, target));
     };
-    if atlas.boundaries.all.iter().all(|it| it.contract.is_none()) {
+    if model.boundaries.all.iter().all(|it| it.contract.is_none()) {
         return;
     }
     if includes(Part::Constraints) {
@@ -35,7 +35,7 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
         each(reply, Part::Hierarchy, |reply, target| inherited(reply, target, false));
     }
     each(reply, Part::Memory, memory);
-    if is_wide && atlas.boundaries.all.len() > 1 {
+    if is_wide && model.boundaries.all.len() > 1 {
         each(reply, Part::Dependencies, |reply, target| {
             let (way, hops) = (Direction::Dependencies, reply.depth());
             neighbours(reply, target, way, hops, &edges::WHAT_A_CALLER_NEEDS);
@@ -55,7 +55,7 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
 
 /// Quotes what is not a constraint, the sections that match the task first. The others follow
 /// only with `all`.
-fn other_sections(reply: &mut Reply, boundary: BoundaryId, why: &Why, all: bool) {
+fn other_sections(reply: &mut Reply, boundary: BoundaryId, why: &Relevance, all: bool) {
     let Some(contract) = reply.contract(boundary) else { return };
     let (mut analyzer, mut sections) = (Analyzer::new(), Vec::new());
     for section in contract.sections.iter().filter(|it| it.kind != Kind::Constraints) {
@@ -75,22 +75,23 @@ fn other_sections(reply: &mut Reply, boundary: BoundaryId, why: &Why, all: bool)
 fn inherited(reply: &mut Reply, target: &Target, all: bool) {
     let mut why = reply.why_inherited(target);
     why.confidence *= if all { 0.6 } else { 0.8 };
-    for above in reply.atlas.boundaries.above(target.boundary) {
+    for above in reply.model.boundaries.above(target.boundary) {
         other_sections(reply, above, &why, all);
     }
 }
 
 fn memory(reply: &mut Reply, target: &Target) {
-    let folder = &reply.atlas.boundaries.all[target.boundary].path;
-    let Some(path) = annex::locate(reply.project, folder, annex::MEMORY) else { return };
-    let why = Why::new(format!("memory of {}", paths::shown(folder)), 0.6 * target.confidence);
+    let folder = &reply.model.boundaries.all[target.boundary].path;
+    let Some(path) = auxiliary::locate(reply.project, folder, auxiliary::MEMORY) else { return };
+    let why =
+        Relevance::new(format!("memory of {}", paths::display(folder)), 0.6 * target.confidence);
     let notes = reply.document(&path);
     notes.sections.iter().for_each(|section| reply.quote(&notes, section, &why));
 }
 
 fn neighbours(reply: &mut Reply, target: &Target, way: Direction, hops: u32, kinds: &[Kind]) {
     let steps = reply.graph().walk(&[target.boundary], way, hops);
-    let subject = &reply.atlas.boundaries.all[target.boundary].path;
+    let subject = &reply.model.boundaries.all[target.boundary].path;
     edges::list_steps(reply, (target, subject), way, &steps, SHARE_OF_EDGES);
     edges::quote_steps(reply, target, way, &steps, kinds);
     if way == Direction::Dependencies {
@@ -103,7 +104,7 @@ fn guides(reply: &mut Reply, target: &Target) {
     for guide in reply.guides(target.boundary) {
         let reason = format!("{} required by {}", guide.kind(), reply.name(target.boundary));
         let (document, why) =
-            (reply.document(&guide.path), Why::new(reason, 0.7 * target.confidence));
+            (reply.document(&guide.path), Relevance::new(reason, 0.7 * target.confidence));
         // A skill's opening says when to load the rest.
         let sections = if guide.is_skill { 1 } else { usize::MAX };
         for section in document.sections.iter().take(sections) {
@@ -113,19 +114,19 @@ fn guides(reply: &mut Reply, target: &Target) {
 }
 
 fn sources(reply: &mut Reply, targets: &[Target]) {
-    let (atlas, hits) = (reply.atlas, reply.focus.hits());
+    let (model, hits) = (reply.model, reply.focus.hits());
     for target in targets {
         let is_inside = |path: &str| {
             paths::is_within(path, &target.path)
-                && atlas.boundaries.nearest(path) == target.boundary
+                && model.boundaries.nearest(path) == target.boundary
         };
         let files = hits.chunk_by(|a, b| a.path == b.path).filter(|it| is_inside(&it[0].path));
         let best: Vec<_> = files.take(MAX_SOURCES.div_ceil(targets.len())).collect();
         for passages in &best {
             reply.quote_hit(&passages[0], 0.6 * target.confidence * passages[0].coverage);
         }
-        if best.is_empty() && !target.is_guess && atlas.tree.file(&target.path).is_some() {
-            let why = Why::new(format!("source; {}", target.reason), 0.6 * target.confidence);
+        if best.is_empty() && !target.is_guess && model.tree.file(&target.path).is_some() {
+            let why = Relevance::new(format!("source; {}", target.reason), 0.6 * target.confidence);
             reply.quote_source(&target.path, 1, u32::MAX, &why);
         }
     }

@@ -1,6 +1,6 @@
 //! The `dependencies` and `relationships` answers, and how any answer shows edges.
 
-use super::reply::{Reply, Why};
+use super::reply::{Relevance, Reply};
 use crate::boundaries::BoundaryId;
 use crate::document::Kind;
 use crate::focus::Target;
@@ -36,7 +36,7 @@ pub fn write_relationships(reply: &mut Reply, targets: &[Target]) {
     let mut walks = Vec::new();
     for target in targets {
         walks.extend(ways.map(|way| (target, way, list_both_levels(reply, target, way, 1))));
-        let why = Why::new(&target.reason, target.confidence);
+        let why = Relevance::new(&target.reason, target.confidence);
         let heading = format!("Other relationships of {}:", reply.name(target.boundary));
         let items = structure(reply, target.boundary);
         reply.list("relationships", &target.path, &heading, &items, &why.up_to(SHARE_OF_A_LIST));
@@ -48,7 +48,7 @@ pub fn write_relationships(reply: &mut Reply, targets: &[Target]) {
 }
 
 fn structure(reply: &mut Reply, id: BoundaryId) -> Vec<String> {
-    let boundaries = &reply.atlas.boundaries;
+    let boundaries = &reply.model.boundaries;
     let parent = |id| boundaries.above(id).next();
     let mut items = Vec::from_iter(parent(id).map(|it| format!("- inside {}", reply.name(it))));
     for edge in &reply.graph().ownership {
@@ -65,7 +65,7 @@ fn structure(reply: &mut Reply, id: BoundaryId) -> Vec<String> {
 
 /// The boundaries that a target stands for. A plain folder stands for all that have files in it.
 pub fn covered(reply: &Reply, target: &Target) -> Vec<BoundaryId> {
-    let (tree, boundaries) = (&reply.atlas.tree, &reply.atlas.boundaries);
+    let (tree, boundaries) = (&reply.model.tree, &reply.model.boundaries);
     if is_boundary(reply, target) || !tree.is_folder(&target.path) {
         return vec![target.boundary];
     }
@@ -76,7 +76,7 @@ pub fn covered(reply: &Reply, target: &Target) -> Vec<BoundaryId> {
 }
 
 pub fn is_boundary(reply: &Reply, target: &Target) -> bool {
-    reply.atlas.boundaries.all[target.boundary].path == target.path
+    reply.model.boundaries.all[target.boundary].path == target.path
 }
 
 /// Lists the files that a file or plain folder is linked to, then the edges of its boundaries.
@@ -91,14 +91,14 @@ pub fn list_both_levels<'a>(
     let has_files = !is_boundary(reply, target) && list_files(reply, target, way, hops);
     let steps = reply.graph().walk(&covered, way, hops);
     let subject = match covered[..] {
-        [only] => &reply.atlas.boundaries.all[only].path,
+        [only] => &reply.model.boundaries.all[only].path,
         _ => &target.path,
     };
     list_steps(reply, (target, subject), way, &steps, SHARE_OF_A_LIST);
     if steps.is_empty() && !has_files {
-        let heading = format!("{} of {}:", noun(way), paths::shown(&target.path));
+        let heading = format!("{} of {}:", noun(way), paths::display(&target.path));
         let none = ["- none in the project, declared or imported".into()];
-        let why = Why::new(&target.reason, TRUST_IN_IMPORTS * target.confidence);
+        let why = Relevance::new(&target.reason, TRUST_IN_IMPORTS * target.confidence);
         reply.list(
             &noun(way).to_lowercase(),
             &target.path,
@@ -112,10 +112,10 @@ pub fn list_both_levels<'a>(
 
 /// Returns whether there are any.
 fn list_files(reply: &mut Reply, target: &Target, way: Direction, hops: u32) -> bool {
-    let (tree, graph) = (&reply.atlas.tree, reply.graph());
+    let (tree, graph) = (&reply.model.tree, reply.graph());
     let path_of = |imported: &Imported| match imported {
         Imported::File(file) => tree.path(*file).to_owned(),
-        Imported::Folder(folder) => paths::shown(folder).to_owned(),
+        Imported::Folder(folder) => paths::display(folder).to_owned(),
     };
     let steps = graph.walk_files(tree.at(&target.path), way, hops);
     // `impact` has a list of its own for tests.
@@ -131,7 +131,8 @@ fn list_files(reply: &mut Reply, target: &Target, way: Direction, hops: u32) -> 
         Direction::Dependencies => ("imports", format!("Files that {} imports:", target.path)),
         Direction::Dependents => ("importers", format!("Files that import {}:", target.path)),
     };
-    let why = Why::new(format!("imports; {}", target.reason), TRUST_IN_IMPORTS * target.confidence);
+    let why =
+        Relevance::new(format!("imports; {}", target.reason), TRUST_IN_IMPORTS * target.confidence);
     reply.list(topic, &target.path, &heading, &items, &why.up_to(SHARE_OF_A_LIST));
     !items.is_empty()
 }
@@ -147,13 +148,13 @@ pub fn list_steps(
     for (is_declared, origin) in [(true, "declared"), (false, "discovered")] {
         let item = |Step { hop, by, .. }: &Step<Edge>| {
             let (from, to) = (reply.name(by.from), reply.name(by.to));
-            format!("- {from} -> {to} (hop {hop}, {}:{})", reply.atlas.tree.path(by.file), by.line)
+            format!("- {from} -> {to} (hop {hop}, {}:{})", reply.model.tree.path(by.file), by.line)
         };
         let items: Vec<_> =
             steps.iter().filter(|it| it.by.is_declared == is_declared).map(item).collect();
-        let heading = format!("{} of {}, {origin}:", noun(way), paths::shown(subject));
+        let heading = format!("{} of {}, {origin}:", noun(way), paths::display(subject));
         let reason = format!("{origin} edges; {}", target.reason);
-        let why = Why::new(reason, trust(is_declared) * target.confidence);
+        let why = Relevance::new(reason, trust(is_declared) * target.confidence);
         reply.list(&noun(way).to_lowercase(), subject, &heading, &items, &why.up_to(share));
     }
 }
@@ -173,16 +174,20 @@ pub fn quote_steps(
                 Direction::Dependents => format!("it depends on {}", reply.name(by.to)),
             };
             let confidence = target.confidence * trust(by.is_declared) * 0.8f64.powi(*hop as i32);
-            let why = Why::new(reason, confidence).up_to(SHARE_OF_A_NEIGHBOUR);
+            let why = Relevance::new(reason, confidence).up_to(SHARE_OF_A_NEIGHBOUR);
             reply.quote_contract(*reached, &[kind], &why);
         }
     }
 }
 
-pub fn warn_of_unresolved(reply: &mut Reply, boundaries: &[BoundaryId], is_news: fn(&str) -> bool) {
+pub fn warn_of_unresolved(
+    reply: &mut Reply,
+    boundaries: &[BoundaryId],
+    should_report: fn(&str) -> bool,
+) {
     let by_contract = reply.graph().unresolved.chunk_by(|a, b| a.0 == b.0);
     for entries in by_contract.filter(|entries| boundaries.contains(&entries[0].0)) {
-        let names = entries.iter().filter(|(_, name)| is_news(name));
+        let names = entries.iter().filter(|(_, name)| should_report(name));
         let names: Vec<_> = names.map(|(_, name)| format!("`{name}`")).collect();
         if !names.is_empty() {
             let (boundary, names) = (reply.name(entries[0].0), names.join(", "));

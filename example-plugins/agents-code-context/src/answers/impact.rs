@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::edges::{self, SHARE_OF_A_LIST, TRUST_IN_IMPORTS};
-use super::reply::{Reply, Why};
+use super::reply::{Relevance, Reply};
 use crate::document::Kind;
 use crate::focus::Target;
 use crate::graph::Direction::Dependents;
@@ -27,15 +27,18 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
     for (target, steps) in targets.iter().zip(&walks) {
         let tests = affected_tests(reply, target, steps, hops);
         let items: Vec<_> =
-            tests.iter().map(|&it| format!("- {}", reply.atlas.tree.path(it))).collect();
-        let heading = format!("Tests that a change to {} can affect:", paths::shown(&target.path));
-        let why = Why::new("by name, import or boundary", TRUST_IN_IMPORTS * target.confidence);
+            tests.iter().map(|&it| format!("- {}", reply.model.tree.path(it))).collect();
+        let heading =
+            format!("Tests that a change to {} can affect:", paths::display(&target.path));
+        let why =
+            Relevance::new("by name, import or boundary", TRUST_IN_IMPORTS * target.confidence);
         reply.list("tests", &target.path, &heading, &items, &why.up_to(SHARE_OF_A_LIST / 2.0));
     }
     reply.quote_constraints(targets);
     for (target, steps) in targets.iter().zip(&walks) {
         // A plain folder may hold boundaries, whose constraints are its own too.
-        let why = Why::new(format!("within {}", paths::shown(&target.path)), target.confidence);
+        let why =
+            Relevance::new(format!("within {}", paths::display(&target.path)), target.confidence);
         for inner in edges::covered(reply, target) {
             reply.quote_contract(inner, &[Kind::Constraints], &why);
         }
@@ -45,7 +48,7 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
 
 /// The nearest first: the target's own tests, those that import it, then those of its dependents.
 fn affected_tests(reply: &Reply, target: &Target, steps: &[Step<Edge>], hops: u32) -> Vec<FileId> {
-    let (tree, boundaries) = (&reply.atlas.tree, &reply.atlas.boundaries);
+    let (tree, boundaries) = (&reply.model.tree, &reply.model.boundaries);
     let importers = reply.graph().walk_files(files_of(reply, target), Dependents, hops);
     let mut tests = own_tests(reply, target);
     tests.extend(importers.iter().map(|step| step.reached));
@@ -63,7 +66,7 @@ fn affected_tests(reply: &Reply, target: &Target, steps: &[Step<Edge>], hops: u3
 
 /// The tests within the target, and those in its boundary that are named after one of its files.
 pub fn own_tests(reply: &Reply, target: &Target) -> Vec<FileId> {
-    let (tree, boundaries) = (&reply.atlas.tree, &reply.atlas.boundaries);
+    let (tree, boundaries) = (&reply.model.tree, &reply.model.boundaries);
     let subject = |file| paths::subject(tree.path(file));
     let subjects: BTreeSet<_> = files_of(reply, target).map(subject).collect();
     let is_paired = |&file: &FileId| {
@@ -76,8 +79,8 @@ pub fn own_tests(reply: &Reply, target: &Target) -> Vec<FileId> {
 
 /// A boundary's files are those that no boundary below it owns.
 pub fn files_of(reply: &Reply, target: &Target) -> impl Iterator<Item = FileId> {
-    let (is_boundary, boundaries) = (edges::is_boundary(reply, target), &reply.atlas.boundaries);
-    let files = reply.atlas.tree.at(&target.path);
+    let (is_boundary, boundaries) = (edges::is_boundary(reply, target), &reply.model.boundaries);
+    let files = reply.model.tree.at(&target.path);
     files.filter(move |&file| !is_boundary || boundaries.of_file(file) == target.boundary)
 }
 

@@ -1,7 +1,7 @@
 //! The `lookup` answer: which boundary a path or a name belongs to, and that boundary's contract.
 
 use super::impact::{files_of, own_tests};
-use super::reply::{Reply, Why};
+use super::reply::{Relevance, Reply};
 use crate::focus::Target;
 use crate::paths;
 
@@ -9,8 +9,8 @@ const MAX_NAMED_TESTS: usize = 10;
 
 pub fn write(reply: &mut Reply, targets: &[Target]) {
     for target in targets {
-        let (heading, facts) = (format!("{}:", paths::shown(&target.path)), facts(reply, target));
-        let why = Why::new(&target.reason, target.confidence);
+        let (heading, facts) = (format!("{}:", paths::display(&target.path)), facts(reply, target));
+        let why = Relevance::new(&target.reason, target.confidence);
         reply.list("lookup", &target.path, &heading, &facts, &why.up_to(0.5));
     }
     for target in targets {
@@ -21,7 +21,7 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
 }
 
 fn facts(reply: &mut Reply, target: &Target) -> Vec<String> {
-    let (tree, boundaries) = (&reply.atlas.tree, &reply.atlas.boundaries);
+    let (tree, boundaries) = (&reply.model.tree, &reply.model.boundaries);
     let chain = std::iter::once(target.boundary).chain(boundaries.above(target.boundary));
     let contracts = chain.filter_map(|id| boundaries.all[id].contract.as_deref());
     let owners = boundaries.all[target.boundary].owners.iter().map(|it| it.name.as_str());

@@ -11,8 +11,8 @@ mod search;
 
 use proagent_sdk::{Project, Query, Result, Retrieval};
 
-use crate::atlas::Atlas;
 use crate::focus::{Aim, Focus, Target};
+use crate::model::ProjectModel;
 use budget::Budget;
 use reply::Reply;
 
@@ -33,22 +33,22 @@ pub const CAPABILITIES: [Capability; 7] = [
     Capability { name: "architecture", aim: Aim::Given, write: architecture::write },
 ];
 
-pub fn answer(project: &Project, atlas: &Atlas, query: &Query) -> Result<Retrieval> {
+pub fn answer(project: &Project, model: &ProjectModel, query: &Query) -> Result<Retrieval> {
     let name = query.capability.as_deref().unwrap_or("context");
     let capability = CAPABILITIES.iter().find(|capability| capability.name == name);
     let capability = capability.ok_or_else(|| format!("there is no capability `{name}`"))?;
 
-    let focus = Focus::new(project, atlas, query);
-    let budget = Budget::new(query.max_bytes, atlas.config.max_bytes);
-    let mut reply = Reply::new(project, atlas, query, &focus, budget);
-    reply.warnings.extend(atlas.config.warnings.iter().cloned());
-    if atlas.boundaries.all.iter().all(|boundary| boundary.contract.is_none()) {
+    let focus = Focus::new(project, model, query);
+    let budget = Budget::new(query.max_bytes, model.config.max_bytes);
+    let mut reply = Reply::new(project, model, query, &focus, budget);
+    reply.warnings.extend(model.config.warnings.iter().cloned());
+    if model.boundaries.all.iter().all(|boundary| boundary.contract.is_none()) {
         reply.warnings.push("the project has no `AGENTS.md`".into());
     }
     if let Some(targets) = focus.targets(capability.aim, &mut reply.warnings) {
         (capability.write)(&mut reply, &targets);
     }
     reply.warnings.extend(focus.search_failure());
-    reply.warnings.extend(atlas.boundaries.warnings.iter().cloned());
+    reply.warnings.extend(model.boundaries.warnings.iter().cloned());
     Ok(reply.finish())
 }

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use proagent_sdk::{Hit, Project, Query, Retrieval, Snippet};
 
 use super::Budget;
-use crate::annex::{self, Guide};
-use crate::atlas::Atlas;
+use crate::auxiliary::{self, Guide};
 use crate::boundaries::BoundaryId;
 use crate::document::{Document, Kind, Section};
 use crate::focus::{Focus, Target};
 use crate::graph::Graph;
+use crate::model::ProjectModel;
 use crate::{paths, rank};
 
 /// The host takes no more, and cuts one that is longer.
@@ -23,7 +23,7 @@ const MAX_SOURCE_LINES: u32 = 30;
 
 pub struct Reply<'a> {
     pub project: &'a Project,
-    pub atlas: &'a Atlas,
+    pub model: &'a ProjectModel,
     pub query: &'a Query,
     pub focus: &'a Focus<'a>,
     pub warnings: Vec<String>,
@@ -34,14 +34,14 @@ pub struct Reply<'a> {
 }
 
 /// Why a snippet is in the answer, and how much that is worth.
-pub struct Why {
+pub struct Relevance {
     reason: String,
     pub confidence: f64,
     /// The most of the budget that one snippet may take.
     share: f64,
 }
 
-impl Why {
+impl Relevance {
     pub fn new(reason: impl Into<String>, confidence: f64) -> Self {
         Self { reason: reason.into(), confidence, share: 1.0 }
     }
@@ -54,26 +54,26 @@ impl Why {
 impl<'a> Reply<'a> {
     pub fn new(
         project: &'a Project,
-        atlas: &'a Atlas,
+        model: &'a ProjectModel,
         query: &'a Query,
         focus: &'a Focus,
         budget: Budget,
     ) -> Self {
         let (warnings, documents, quoted) = Default::default();
-        Self { project, atlas, query, focus, warnings, budget, documents, quoted }
+        Self { project, model, query, focus, warnings, budget, documents, quoted }
     }
 
     pub fn graph(&self) -> &'a Graph {
-        self.atlas.graph(self.project)
+        self.model.graph(self.project)
     }
 
     pub fn name(&self, boundary: BoundaryId) -> &'a str {
-        self.atlas.boundaries.name(boundary)
+        self.model.boundaries.name(boundary)
     }
 
     /// How many edges away to look: the query's depth, or else the project's.
     pub fn depth(&self) -> u32 {
-        self.query.depth.or(self.atlas.config.depth).unwrap_or(1)
+        self.query.depth.or(self.model.config.depth).unwrap_or(1)
     }
 
     /// A file that cannot be read is empty, and a warning says so.
@@ -86,20 +86,20 @@ impl<'a> Reply<'a> {
     }
 
     pub fn contract(&mut self, boundary: BoundaryId) -> Option<Rc<Document>> {
-        Some(self.document(self.atlas.boundaries.all[boundary].contract.as_ref()?))
+        Some(self.document(self.model.boundaries.all[boundary].contract.as_ref()?))
     }
 
     /// The standards and skills that a boundary's contract names, then those that it inherits.
     pub fn guides(&mut self, boundary: BoundaryId) -> Vec<Guide> {
-        let (mut unnamed, mut named) = (annex::guides(self.project), Vec::new());
-        for id in std::iter::once(boundary).chain(self.atlas.boundaries.above(boundary)) {
+        let (mut unnamed, mut named) = (auxiliary::guides(self.project), Vec::new());
+        for id in std::iter::once(boundary).chain(self.model.boundaries.above(boundary)) {
             let Some(contract) = self.contract(id) else { continue };
             named.extend(unnamed.extract_if(.., |guide| guide.is_named_in(&contract.text)));
         }
         named
     }
 
-    pub fn quote(&mut self, document: &Document, section: &Section, why: &Why) {
+    pub fn quote(&mut self, document: &Document, section: &Section, why: &Relevance) {
         let (text, start) = (document.text_of(section), section.bytes.start);
         if self.budget.is_spent() || !self.quoted.insert(text.into()) {
             return;
@@ -112,7 +112,7 @@ impl<'a> Reply<'a> {
     }
 
     /// Quotes a contract's sections of each kind in turn.
-    pub fn quote_contract(&mut self, boundary: BoundaryId, kinds: &[Kind], why: &Why) {
+    pub fn quote_contract(&mut self, boundary: BoundaryId, kinds: &[Kind], why: &Relevance) {
         if !self.budget.is_spent()
             && let Some(contract) = self.contract(boundary)
         {
@@ -126,23 +126,26 @@ impl<'a> Reply<'a> {
         self.quote_contract(target.boundary, kinds, &self.why_own(target));
     }
 
-    pub fn why_own(&self, target: &Target) -> Why {
-        let reason = format!("governs {}; {}", paths::shown(&target.path), target.reason);
-        Why::new(reason, target.confidence)
+    pub fn why_own(&self, target: &Target) -> Relevance {
+        let reason = format!("governs {}; {}", paths::display(&target.path), target.reason);
+        Relevance::new(reason, target.confidence)
     }
 
     /// Quotes the constraints of the targets, then those that they inherit, nearest first.
     pub fn quote_constraints(&mut self, targets: &[Target]) {
         targets.iter().for_each(|target| self.quote_own(target, &[Kind::Constraints]));
         for target in targets {
-            for above in self.atlas.boundaries.above(target.boundary) {
+            for above in self.model.boundaries.above(target.boundary) {
                 self.quote_contract(above, &[Kind::Constraints], &self.why_inherited(target));
             }
         }
     }
 
-    pub fn why_inherited(&self, target: &Target) -> Why {
-        Why::new(format!("inherited by {}", self.name(target.boundary)), 0.95 * target.confidence)
+    pub fn why_inherited(&self, target: &Target) -> Relevance {
+        Relevance::new(
+            format!("inherited by {}", self.name(target.boundary)),
+            0.95 * target.confidence,
+        )
     }
 
     pub fn quote_hit(&mut self, hit: &Hit, confidence: f64) {
@@ -150,11 +153,11 @@ impl<'a> Reply<'a> {
         if hit.focus >= first + MAX_SOURCE_LINES {
             first = hit.focus - MAX_SOURCE_LINES / 3;
         }
-        let why = Why::new(format!("source; {}", rank::matched(&hit.terms)), confidence);
+        let why = Relevance::new(format!("source; {}", rank::matched(&hit.terms)), confidence);
         self.quote_source(&hit.path, first, *hit.lines.end(), &why);
     }
 
-    pub fn quote_source(&mut self, path: &str, first: u32, last: u32, why: &Why) {
+    pub fn quote_source(&mut self, path: &str, first: u32, last: u32, why: &Relevance) {
         // A picture or an archive can be a target, and has nothing to quote.
         let Ok(text) = self.project.text(path) else { return };
         let snippet = Snippet::excerpt(path, &text, first..=last.min(first + MAX_SOURCE_LINES - 1));
@@ -165,8 +168,15 @@ impl<'a> Reply<'a> {
     }
 
     /// Adds a derived list about `path`, labelled `acc:<topic>:<path>`.
-    pub fn list(&mut self, topic: &str, path: &str, heading: &str, items: &[String], why: &Why) {
-        let snippet = Snippet::new(format!("acc:{topic}:{}", paths::shown(path)), heading);
+    pub fn list(
+        &mut self,
+        topic: &str,
+        path: &str,
+        heading: &str,
+        items: &[String],
+        why: &Relevance,
+    ) {
+        let snippet = Snippet::new(format!("acc:{topic}:{}", paths::display(path)), heading);
         self.budget.add_list(explained(snippet, why), items, why.share);
     }
 
@@ -184,7 +194,7 @@ impl<'a> Reply<'a> {
     }
 }
 
-fn explained(snippet: Snippet, why: &Why) -> Snippet {
+fn explained(snippet: Snippet, why: &Relevance) -> Snippet {
     snippet.because(&why.reason).with_confidence(why.confidence)
 }
 

@@ -1,10 +1,10 @@
 //! The `search` answer: the sections of contracts, standards and skills that match the task, best
 //! first, and then the source that does.
 
-use super::reply::{Reply, Why};
+use super::reply::{Relevance, Reply};
 use crate::focus::Target;
 use crate::words::Analyzer;
-use crate::{annex, rank};
+use crate::{auxiliary, rank};
 
 const MAX_CONTRACTS: usize = 20;
 const SECTIONS_FOR_EACH_DEPTH: usize = 5;
@@ -14,11 +14,11 @@ const SOURCES_FOR_EACH_DEPTH: usize = 3;
 const MIN_RELATIVE_SCORE: f64 = 0.4;
 
 pub fn write(reply: &mut Reply, _: &[Target]) {
-    let (atlas, focus, breadth) = (reply.atlas, reply.focus, 1 + reply.depth().min(20) as usize);
+    let (model, focus, breadth) = (reply.model, reply.focus, 1 + reply.depth().min(20) as usize);
     let ranked = focus.ranked();
     let contracts =
-        ranked.iter().filter_map(|it| atlas.boundaries.all[it.boundary].contract.clone());
-    let guides = annex::guides(reply.project).into_iter().map(|guide| guide.path);
+        ranked.iter().filter_map(|it| model.boundaries.all[it.boundary].contract.clone());
+    let guides = auxiliary::guides(reply.project).into_iter().map(|guide| guide.path);
     let paths = contracts.take(MAX_CONTRACTS).chain(guides.filter(|path| reply.query.covers(path)));
     let documents: Vec<_> = paths.collect::<Vec<_>>().iter().map(|it| reply.document(it)).collect();
 
@@ -33,7 +33,7 @@ pub fn write(reply: &mut Reply, _: &[Target]) {
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     let close = found.iter().take_while(|it| it.0 >= found[0].0 * MIN_RELATIVE_SCORE);
     for (score, words, document, section) in close.take(SECTIONS_FOR_EACH_DEPTH * breadth) {
-        reply.quote(document, section, &Why::new(rank::matched(words), *score));
+        reply.quote(document, section, &Relevance::new(rank::matched(words), *score));
     }
 
     let files = focus.hits().chunk_by(|a, b| a.path == b.path).map(|passages| &passages[0]);

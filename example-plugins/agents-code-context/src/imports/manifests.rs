@@ -70,7 +70,7 @@ impl Manifests {
     /// The folder of a crate of the project, if the crate of `file` depends on it.
     pub fn crate_used_by(&self, name: &str, file: &str) -> Option<&str> {
         let folder = self.crates.get(name)?;
-        let words = paths::upwards(file).find_map(|folder| self.cargo_words.get(folder))?;
+        let words = paths::ancestors(file).find_map(|folder| self.cargo_words.get(folder))?;
         words.contains(name).then_some(folder)
     }
 
@@ -82,7 +82,7 @@ impl Manifests {
             }
             None => (pattern == name).then(|| target.clone()),
         };
-        let aliases = paths::upwards(file).filter_map(|folder| self.aliases.get(folder));
+        let aliases = paths::ancestors(file).filter_map(|folder| self.aliases.get(folder));
         aliases.flatten().filter_map(expand).collect()
     }
 
@@ -177,7 +177,7 @@ fn entries(object: JsonObject) -> Vec<(String, String)> {
 
 /// Of two packages with one name, the one nearer to the root keeps it.
 fn claim(packages: &mut BTreeMap<String, String>, name: &str, folder: &str) {
-    let depth = |folder| paths::upwards(folder).count();
+    let depth = |folder| paths::ancestors(folder).count();
     if packages.get(name).is_none_or(|known| depth(folder) < depth(known)) {
         packages.insert(name.into(), folder.into());
     }

@@ -85,7 +85,7 @@ pub fn links(project: &Project, tree: &Tree, manifests: &Manifests, cache: Cache
 }
 
 /// Whether a change to this file's contents can change the links.
-pub fn depend_on(path: &str) -> bool {
+pub fn affects_links(path: &str) -> bool {
     is_scanned(path) || may_be_manifest(path)
 }
 

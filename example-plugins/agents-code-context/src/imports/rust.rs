@@ -102,7 +102,7 @@ pub fn resolve(path: &str, file: &str, tree: &Tree, manifests: &Manifests) -> Op
         "super" => {
             let ups = path.split('/').take_while(|name| *name == "super").count();
             let rest = path.splitn(ups + 1, '/').nth(ups).unwrap_or("");
-            descend(paths::upwards(own).nth(ups)?, rest, tree)
+            descend(paths::ancestors(own).nth(ups)?, rest, tree)
         }
         _ if module_file(&paths::child(own, first), tree).is_some() => descend(own, path, tree),
         _ => {
@@ -119,14 +119,14 @@ fn crate_root<'a>(file: &'a str, tree: &Tree) -> &'a str {
             && tree.file(&paths::child(paths::parent(folder), "Cargo.toml")).is_some()
             || tree.with_ending(&paths::child(folder, ""), &CRATE_ROOTS).is_some()
     };
-    let folders = || paths::upwards(paths::parent(file));
+    let folders = || paths::ancestors(paths::parent(file));
     let root = folders().find(is_root).or_else(|| folders().find(|it| paths::name(it) == "src"));
     root.unwrap_or("")
 }
 
 /// The deepest module on `path` below the module `base`, or else `base` itself.
 fn descend(base: &str, path: &str, tree: &Tree) -> Option<Imported> {
-    let below = paths::upwards(path).filter(|start| !start.is_empty()).find_map(|start| {
+    let below = paths::ancestors(path).filter(|start| !start.is_empty()).find_map(|start| {
         let stem = paths::child(base, start);
         module_file(&stem, tree).or_else(|| tree.is_folder(&stem).then_some(Imported::Folder(stem)))
     });

@@ -1,18 +1,18 @@
 //! Which files and folders a source file is found to import.
 
 use super::*;
-use crate::atlas::Atlas;
 use crate::imports::Imported;
+use crate::model::ProjectModel;
 
 /// What the first file imports. The others are paths, each with any contents after a space.
 fn imported(file: (&str, &str), others: &[&str]) -> Vec<String> {
     let others: Vec<_> = others.iter().map(|it| it.split_once(' ').unwrap_or((it, ""))).collect();
     let sample = Sample::new(&others).with(&[file]);
     let project = sample.host().project().unwrap();
-    let atlas = Atlas::survey(&project).unwrap();
-    let links = atlas.graph(&project).links.iter().filter(|it| atlas.tree.path(it.from) == file.0);
+    let model = ProjectModel::build(&project).unwrap();
+    let links = model.graph(&project).links.iter().filter(|it| model.tree.path(it.from) == file.0);
     let path = |to: &Imported| match to {
-        Imported::File(file) => atlas.tree.path(*file).to_owned(),
+        Imported::File(file) => model.tree.path(*file).to_owned(),
         Imported::Folder(folder) => format!("{folder}/"),
     };
     links.map(|link| path(&link.to)).collect()

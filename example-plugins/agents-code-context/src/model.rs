@@ -11,15 +11,15 @@ use crate::graph::Graph;
 use crate::imports;
 use crate::tree::Tree;
 
-pub struct Atlas {
+pub struct ProjectModel {
     pub config: Config,
     pub tree: Tree,
     pub boundaries: Boundaries,
     graph: OnceCell<Graph>,
 }
 
-impl Atlas {
-    pub fn survey(project: &Project) -> Result<Self> {
+impl ProjectModel {
+    pub fn build(project: &Project) -> Result<Self> {
         let config = Config::load(project)?;
         let tree = Tree::new(project.files(&[])?, &config.ignore);
         let cache = Cache(Some(project.cache()));
@@ -33,7 +33,7 @@ impl Atlas {
         // the only time at which it can be kept.
         let graph = OnceCell::new();
         if boundaries.all.len() > 1 {
-            let key = cache::key([key, tree.stamp(imports::depend_on)]);
+            let key = cache::key([key, tree.stamp(imports::affects_links)]);
             let build = || Graph::build(project, &tree, &boundaries, cache);
             graph.get_or_init(|| cache.get_or_build("graph", key, build));
         }
