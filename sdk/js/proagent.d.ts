@@ -133,7 +133,10 @@ declare module "proagent:host" {
   export const files: {
     /** Returns every file, sorted bytewise by path. Links are left out. */
     list(options?: Scoped): File[];
-    /** Returns up to `limit` files, at most 10,000, whose paths sort after `after`. */
+    /**
+     * Returns up to `limit` files, at most 10,000, whose paths sort after `after`. A page is also
+     * limited in bytes, so only an empty one ends the list.
+     */
     page(options?: Scoped & { after?: string; limit?: number }): File[];
     /**
      * Returns a file's text as the host verifies it: any common encoding, without a byte order
@@ -155,7 +158,10 @@ declare module "proagent:host" {
   export const history: {
     /** Returns the checked-out commit, or null before the first one. */
     head(): string | null;
-    /** Returns commits, newest first: 100 by default, 10,000 at most. */
+    /**
+     * Returns up to `limit` commits, newest first: 100 by default, 10,000 at most. A page is also
+     * limited in bytes, so only an empty one ends the history.
+     */
     log(options?: Scoped & { skip?: number; limit?: number }): Commit[];
     /** Returns the commits whose messages and paths best fit `text`: 10 by default, 100 at most. */
     find(text: string, options?: Scoped & { limit?: number }): CommitMatch[];

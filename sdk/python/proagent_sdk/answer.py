@@ -47,7 +47,8 @@ class Snippet:
     ) -> Self:
         """Cuts `lines` out of a file's whole text, and cites them.
 
-        The range is narrowed to the file, and past blank lines at either end.
+        The range is narrowed to the file, and past blank lines at either end. Each call splits
+        all of `file`, so to cut many snippets from one file, split it into lines once.
         """
         # `splitlines` also breaks at form feeds and the like, which the host does not count.
         rows = file.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")

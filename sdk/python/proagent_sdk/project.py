@@ -99,7 +99,11 @@ class Project(ABC):
 
     @abstractmethod
     def log(self, scopes: Sequence[str] = (), skip: int = 0, limit: int = 100) -> list[Commit]:
-        """A page of the commits that change something within `scopes`, newest first."""
+        """A page of the commits that change something within `scopes`, newest first.
+
+        A page is also limited in bytes, so it may hold fewer than `limit`. Only an empty one ends
+        the history.
+        """
 
     @abstractmethod
     def search_commits(

@@ -58,7 +58,8 @@ class TestHost(Project):
             text = (self.roots[0] / path).read_bytes().decode("utf-8-sig")
         except (OSError, UnicodeDecodeError) as error:
             raise HostError(f"cannot read `{path}`: {error}") from error
-        if "\0" in text:
+        # A stray NUL does not make a file binary.
+        if text.count("\0") * 10 > len(text):
             raise HostError(f"`{path}` is binary")
         return text.replace("\r\n", "\n")
 

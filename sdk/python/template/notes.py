@@ -54,11 +54,12 @@ def find_notes(path: str, text: str) -> list[Snippet]:
         return []
     lines = text.split("\n")
     starts = [number for number, line in enumerate(lines, 1) if has_marker(line)]
-    notes = (
-        Snippet.excerpt(path, text, Lines(start, min(start + LINES_PER_NOTE, following) - 1))
-        for start, following in pairwise([*starts, len(lines) + 1])
-    )
-    return [note for note in notes if len(note.text.encode()) <= MAX_NOTE_BYTES]
+    notes = []
+    for start, following in pairwise([*starts, len(lines) + 1]):
+        note = "\n".join(lines[start - 1 : min(start + LINES_PER_NOTE, following) - 1]).rstrip()
+        if len(note.encode()) <= MAX_NOTE_BYTES:
+            notes.append(Snippet(path, note, lines=Lines(start, start + note.count("\n"))))
+    return notes
 
 
 def has_marker(text: str) -> bool:

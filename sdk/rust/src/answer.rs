@@ -70,21 +70,26 @@ impl Snippet {
 
     /// Cuts `lines` out of a file's whole text, and cites them.
     ///
-    /// The range is narrowed to the file, and past blank lines at either end.
+    /// The range is narrowed to the file, and past blank lines at either end. Each call reads from
+    /// the top of `file`, so to cut many snippets from one file, split it into lines once.
     pub fn excerpt(path: impl Into<String>, file: &str, lines: RangeInclusive<u32>) -> Self {
-        let blank = |(_, line): &(u32, &str)| line.trim().is_empty();
-        let mut kept: Vec<(u32, &str)> = (1..=*lines.end())
-            .zip(file.trim_start_matches('\u{feff}').lines())
-            .skip_while(|line| line.0 < *lines.start() || blank(line))
-            .collect();
-        while kept.last().is_some_and(blank) {
-            kept.pop();
+        let mut snippet = Self::new(path, "");
+        let mut end_of_text = 0;
+        for (number, line) in (1..=*lines.end()).zip(file.trim_start_matches('\u{feff}').lines()) {
+            if number < *lines.start() {
+                continue;
+            }
+            if !line.trim().is_empty() {
+                let first = snippet.lines.as_ref().map_or(number, |cited| *cited.start());
+                snippet.lines = Some(first..=number);
+                end_of_text = snippet.text.len() + line.len();
+            }
+            if snippet.lines.is_some() {
+                snippet.text.extend([line, "\n"]);
+            }
         }
-        let text: Vec<&str> = kept.iter().map(|(_, line)| *line).collect();
-        Self {
-            lines: kept.first().zip(kept.last()).map(|(first, last)| first.0..=last.0),
-            ..Self::new(path, text.join("\n"))
-        }
+        snippet.text.truncate(end_of_text);
+        snippet
     }
 
     /// Sets the reason.

@@ -10,7 +10,7 @@
 //!
 //! impl Framework for Todos {
 //!     fn describe() -> Info {
-//!         Info::new("todos", "1.0.0", "open TODO comments").with_capabilities(["search"])
+//!         Info::new("todos", "1.0.0", "the first TODO of each file").with_capabilities(["search"])
 //!     }
 //!
 //!     fn discover(_: &Project) -> Result<Self> {
@@ -21,7 +21,7 @@
 //!         let mut found = Vec::new();
 //!         for file in project.files(&query.scopes)? {
 //!             let Ok(text) = project.text(&file.path) else { continue };
-//!             for (line, _) in (1..).zip(text.lines()).filter(|(_, line)| line.contains("TODO")) {
+//!             if let Some((line, _)) = (1..).zip(text.lines()).find(|(_, it)| it.contains("TODO")) {
 //!                 found.push(Snippet::excerpt(&file.path, &text, line..=line + 2).because("a TODO"));
 //!             }
 //!         }

@@ -37,7 +37,8 @@ impl Project {
     }
 
     /// The visible files that a task names by their paths, or by the end of a path that only one
-    /// file has. A longer path, as in a traceback, names the file that it ends with.
+    /// file has. A longer path, as in a traceback, names the file that it ends with. Only the
+    /// task's first 100 paths count.
     pub fn files_named(&self, query: &Query) -> Result<Vec<String>> {
         const MAX_PATHS: usize = 100;
         let mut typed = query.paths();
@@ -73,6 +74,9 @@ impl Project {
     }
 
     /// A page of the commits that change something within `scopes`, newest first.
+    ///
+    /// A page is also limited in bytes, so it may hold fewer than `limit`. Only an empty one ends
+    /// the history.
     pub fn log(&self, scopes: &[String], skip: u32, limit: u32) -> Result<Vec<Commit>> {
         self.services.log(scopes, skip, limit)
     }

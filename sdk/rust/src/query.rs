@@ -59,7 +59,10 @@ impl Query {
 pub(crate) fn in_scopes(scopes: &[String], path: &str) -> bool {
     let holds = |scope: &String| match scope.as_str() {
         "." => !path.starts_with('/'),
-        scope => std::path::Path::new(path).starts_with(scope),
+        "" => true,
+        scope => path
+            .strip_prefix(scope.trim_end_matches('/'))
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/')),
     };
     scopes.is_empty() || scopes.iter().any(holds)
 }

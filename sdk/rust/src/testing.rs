@@ -12,6 +12,12 @@ use crate::project::Services;
 use crate::query::in_scopes;
 use crate::{Commit, CommitMatch, File, Framework, Hit, Project, Query, Result, Retrieval};
 
+/// The largest file that has a text, as in the host.
+const MAX_TEXT_BYTES: usize = 16 << 20;
+
+/// A page of the log ends once its messages reach this size, so that tests meet short pages too.
+const PAGE_BYTES: usize = 1 << 20;
+
 /// A stand-in for the host.
 #[derive(Clone, Debug)]
 pub struct TestHost {
@@ -58,6 +64,12 @@ impl TestHost {
         Ok(Project { roots: vec![self.root.clone()], cache, services: Box::new(self.clone()) })
     }
 
+    fn commits_in(&self, scopes: &[String]) -> impl Iterator<Item = &Commit> {
+        self.commits.iter().filter(|commit| {
+            scopes.is_empty() || commit.paths.iter().any(|path| in_scopes(scopes, path))
+        })
+    }
+
     fn walk(&self, folder: &str, found: &mut Vec<File>) -> Result<()> {
         for entry in fs::read_dir(self.root.join(folder))? {
             let entry = entry?;
@@ -98,9 +110,15 @@ impl Services for TestHost {
     }
 
     fn text(&self, path: &str) -> Result<String> {
-        let text = fs::read_to_string(self.root.join(path))?;
-        if text.contains('\0') {
-            return Err(format!("cannot read `{path}`: not text").into());
+        let failure = |problem: &dyn std::fmt::Display| format!("cannot read `{path}`: {problem}");
+        let bytes = fs::read(self.root.join(path)).map_err(|error| failure(&error))?;
+        if bytes.len() > MAX_TEXT_BYTES {
+            return Err(failure(&"it is over 16 MiB").into());
+        }
+        let text = String::from_utf8(bytes).map_err(|_| failure(&"not text"))?;
+        // A stray NUL does not make a file binary.
+        if text.matches('\0').count() * 10 > text.len() {
+            return Err(failure(&"not text").into());
         }
         Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
     }
@@ -116,10 +134,15 @@ impl Services for TestHost {
     }
 
     fn log(&self, scopes: &[String], skip: u32, limit: u32) -> Result<Vec<Commit>> {
-        let in_scope = self.commits.iter().filter(|commit| {
-            scopes.is_empty() || commit.paths.iter().any(|path| in_scopes(scopes, path))
-        });
-        Ok(in_scope.skip(skip as usize).take(limit as usize).cloned().collect())
+        let (mut page, mut bytes) = (Vec::new(), 0);
+        for commit in self.commits_in(scopes).skip(skip as usize).take(limit as usize) {
+            page.push(commit.clone());
+            bytes += commit.message.len();
+            if bytes >= PAGE_BYTES {
+                break;
+            }
+        }
+        Ok(page)
     }
 
     fn search_commits(
@@ -135,8 +158,7 @@ impl Services for TestHost {
             let coverage = terms.len() as f64 / wanted.len() as f64;
             (!terms.is_empty()).then_some(CommitMatch { commit, score: coverage, coverage, terms })
         };
-        let mut found: Vec<_> =
-            self.log(scopes, 0, u32::MAX)?.into_iter().filter_map(judge).collect();
+        let mut found: Vec<_> = self.commits_in(scopes).cloned().filter_map(judge).collect();
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
         found.truncate(limit as usize);
         Ok(found)

@@ -4,7 +4,7 @@ use proagent_sdk::{Framework, Info, Project, Query, Result, Retrieval, Snippet};
 
 const NAME: &str = "my-framework";
 const MARKERS: [&str; 2] = ["TODO", "FIXME"];
-const LINES_PER_NOTE: u32 = 3;
+const LINES_PER_NOTE: usize = 3;
 const NOTES_PER_DEPTH: usize = 10;
 /// A longer note is minified code, and would use up the budget.
 const MAX_NOTE_BYTES: usize = 1000;
@@ -59,11 +59,18 @@ fn find_notes(path: &str, text: &str) -> Vec<Snippet> {
     if !has_marker(text) {
         return Vec::new();
     }
-    let marked = (1..).zip(text.lines()).filter(|(_, line)| has_marker(line));
-    let starts: Vec<u32> = marked.map(|(number, _)| number).chain([u32::MAX]).collect();
-    let ranges = starts.windows(2).map(|pair| pair[0]..=pair[1].min(pair[0] + LINES_PER_NOTE) - 1);
-    let notes = ranges.map(|lines| Snippet::excerpt(path, text, lines));
-    notes.filter(|note| note.text.len() <= MAX_NOTE_BYTES).collect()
+    let lines: Vec<&str> = text.lines().collect();
+    let mut notes = Vec::new();
+    for start in (0..lines.len()).filter(|&at| has_marker(lines[at])) {
+        let following = lines[start + 1..].iter().take(LINES_PER_NOTE - 1);
+        let end = start + 1 + following.take_while(|line| !has_marker(line)).count();
+        let mut note = Snippet::new(path, lines[start..end].join("\n").trim_end());
+        note.lines = Some(start as u32 + 1..=(start + note.text.lines().count()) as u32);
+        if note.text.len() <= MAX_NOTE_BYTES {
+            notes.push(note);
+        }
+    }
+    notes
 }
 
 fn has_marker(text: &str) -> bool {
