@@ -10,7 +10,7 @@ use crate::declared::{self, Declared};
 use crate::document::Document;
 use crate::tree::{FileId, Tree};
 use crate::words::{Analyzer, Vocabulary};
-use crate::{paths, rank};
+use crate::{paths, rank, reading};
 
 /// A position in [`Boundaries::all`].
 pub type BoundaryId = usize;
@@ -20,7 +20,7 @@ pub const ROOT: BoundaryId = 0;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Boundary {
     pub path: String,
-    /// Only the root can be without one.
+    /// The path of its `AGENTS.md`. Only the root can be without one.
     pub contract: Option<String>,
     pub summary: String,
     pub dependencies: Vec<Declared>,
@@ -30,9 +30,9 @@ pub struct Boundary {
 
 #[derive(Serialize, Deserialize)]
 pub struct Boundaries {
-    /// In path order.
+    /// Every boundary, in path order.
     pub all: Vec<Boundary>,
-    /// One for each contract that cannot be read.
+    /// A warning for each contract that was not read in full.
     pub warnings: Vec<String>,
     /// The boundary of each file in the tree.
     owners: Vec<BoundaryId>,
@@ -57,7 +57,9 @@ pub fn contracts<'a>(project: &Project, tree: &'a Tree) -> BTreeMap<&'a str, Fil
     for folder in may_have_link {
         let target = fs::read_link(project.roots()[0].join(folder).join("AGENTS.md")).ok();
         let linked = target.and_then(|it| tree.file(&paths::join(folder, it.to_str()?)?));
-        contracts.extend(linked.map(|file| (folder, file)));
+        if let Some(file) = linked {
+            contracts.insert(folder, file);
+        }
     }
     contracts
 }
@@ -75,12 +77,15 @@ impl Boundaries {
         found.owners = tree.paths().map(|path| found.nearest(paths::parent(path))).collect();
 
         let mut files = vec![Vec::new(); found.all.len()];
-        tree.paths().zip(&found.owners).for_each(|(path, &owner)| files[owner].push(path));
+        for (path, &owner) in tree.paths().zip(&found.owners) {
+            files[owner].push(path);
+        }
         let mut analyzer = Analyzer::new();
         for (boundary, files) in found.all.iter_mut().zip(files) {
-            let text = boundary.contract.as_ref().map(|path| project.text(path)).transpose();
-            let text = text.inspect_err(|error| found.warnings.push(error.to_string()));
-            let contract = Document::parse("", text.ok().flatten().unwrap_or_default());
+            let contract = match &boundary.contract {
+                Some(path) => reading::document(project, path, &mut found.warnings),
+                None => Document::parse("", String::new()),
+            };
             boundary.summary = contract.summary();
             boundary.dependencies = declared::dependencies(&contract);
             boundary.owners = declared::owners(&contract);

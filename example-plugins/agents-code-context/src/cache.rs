@@ -8,12 +8,16 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+/// The first byte of each stored value. Raise it when a stored type changes.
+const FORMAT: u8 = 2;
+
 /// The cache's folder while it may be written, and none afterwards.
 #[derive(Clone, Copy)]
 pub struct Cache<'a>(pub Option<&'a Path>);
 
 impl Cache<'_> {
-    /// `key` must cover everything that `build` depends on.
+    /// The stored value, or else a new one, which is stored. `key` must cover everything that
+    /// `build` depends on.
     pub fn get_or_build<T: Serialize + DeserializeOwned>(
         self,
         name: &str,
@@ -29,20 +33,27 @@ impl Cache<'_> {
 
     pub fn load<T: DeserializeOwned>(self, name: &str, key: u64) -> Option<T> {
         let bytes = fs::read(self.0?.join(name)).ok()?;
-        postcard::from_bytes(bytes.strip_prefix(&key.to_le_bytes())?).ok()
+        postcard::from_bytes(bytes.strip_prefix(&header(key)[..])?).ok()
     }
 
     pub fn store(self, name: &str, key: u64, value: &impl Serialize) {
         if let Some(folder) = self.0
-            && let Ok(bytes) = postcard::to_extend(value, key.to_le_bytes().to_vec())
+            && let Ok(bytes) = postcard::to_extend(value, header(key))
         {
             fs::write(folder.join(name), bytes).ok();
         }
     }
 }
 
+fn header(key: u64) -> Vec<u8> {
+    [&[FORMAT][..], &key.to_le_bytes()].concat()
+}
+
+/// A hash of `parts`.
 pub fn key(parts: impl IntoIterator<Item = impl Hash>) -> u64 {
     let mut hasher = DefaultHasher::new();
-    parts.into_iter().for_each(|part| part.hash(&mut hasher));
+    for part in parts {
+        part.hash(&mut hasher);
+    }
     hasher.finish()
 }

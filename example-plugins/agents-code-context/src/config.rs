@@ -2,12 +2,21 @@
 
 use proagent_sdk::{Project, Result};
 use serde::Deserialize;
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::parser::Parser;
+use yaml_rust2::{Event, ScanError, Yaml, YamlLoader};
 
 use crate::auxiliary;
 use crate::ignore::Ignore;
 
 const PATH: &str = ".acc/config/config.yaml";
+
+const MAX_BYTES: usize = 64 << 10;
+
+/// The deepest nesting of lists and mappings. The YAML loader recurses for each level.
+const MAX_NESTING: usize = 32;
+
+/// The most `ignore` patterns that are used. Each is tried on every path.
+const MAX_IGNORE_PATTERNS: usize = 1000;
 
 /// What `context.default_include` can ask for.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,12 +58,14 @@ pub struct Config {
 impl Config {
     pub fn load(project: &Project) -> Result<Self> {
         let mut config = Self { memory: project.settings::<Settings>()?.memory, ..Self::default() };
-        if let Some(path) = auxiliary::locate(project, "", PATH) {
+        let mut warnings = Vec::new();
+        if let Some(path) = auxiliary::locate(project, "", PATH, &mut warnings) {
             if let Err(error) = project.text(&path).and_then(|text| config.read(&text)) {
                 config.warnings.push(format!("{error}; using the defaults"));
             }
-            config.warnings.iter_mut().for_each(|it| *it = format!("`{path}`: {it}"));
+            warnings.extend(config.warnings.iter().map(|warning| format!("`{path}`: {warning}")));
         }
+        config.warnings = warnings;
         Ok(config)
     }
 
@@ -66,9 +77,7 @@ impl Config {
     }
 
     fn read(&mut self, text: &str) -> Result<()> {
-        let documents = YamlLoader::load_from_str(&with_globs_quoted(text)).map_err(|error| {
-            format!("not valid YAML on line {}: {}", error.marker().line(), error.info())
-        })?;
+        let documents = parse_yaml(text)?;
         let Some(top) = documents.first().filter(|top| !is_absent(top)) else { return Ok(()) };
         if !top.is_hash() {
             return Err("expected keys such as `ignore` and `context`".into());
@@ -77,7 +86,13 @@ impl Config {
         if !context.is_hash() {
             self.reject(context, "context", "a mapping");
         }
-        self.ignore = Ignore::new(&self.strings(&top["ignore"], "ignore"));
+        let mut patterns = self.strings(&top["ignore"], "ignore");
+        if patterns.len() > MAX_IGNORE_PATTERNS {
+            patterns.truncate(MAX_IGNORE_PATTERNS);
+            self.warnings
+                .push(format!("only the first {MAX_IGNORE_PATTERNS} of `ignore` are used"));
+        }
+        self.ignore = Ignore::new(&patterns);
         self.depth = self.number(&context["default_depth"], "context.default_depth");
         self.max_bytes = self.number(&context["default_max_bytes"], "context.default_max_bytes");
         for name in self.strings(&context["default_include"], "context.default_include") {
@@ -117,11 +132,36 @@ impl Config {
     }
 }
 
+/// The documents in `text`, unless loading them could exhaust the stack or the memory.
+fn parse_yaml(text: &str) -> Result<Vec<Yaml>> {
+    if text.len() > MAX_BYTES {
+        return Err(format!("it is over {} KiB", MAX_BYTES >> 10).into());
+    }
+    let invalid = |error: ScanError| {
+        format!("not valid YAML on line {}: {}", error.marker().line(), error.info())
+    };
+    let text = with_globs_quoted(text);
+    let (mut parser, mut nesting) = (Parser::new_from_str(&text), 0);
+    loop {
+        match parser.next_token().map_err(invalid)?.0 {
+            Event::StreamEnd => return Ok(YamlLoader::load_from_str(&text).map_err(invalid)?),
+            Event::SequenceStart(..) | Event::MappingStart(..) => nesting += 1,
+            Event::SequenceEnd | Event::MappingEnd => nesting -= 1,
+            // The loader copies what an alias names, so a few lines can stand for gigabytes.
+            Event::Alias(_) => return Err("it has a YAML alias, which ACC does not allow".into()),
+            _ => {}
+        }
+        if nesting > MAX_NESTING {
+            return Err(format!("it is nested over {MAX_NESTING} levels deep").into());
+        }
+    }
+}
+
 fn is_absent(value: &Yaml) -> bool {
     value.is_null() || value.is_badvalue()
 }
 
-/// ACC has no aliases, so its files may list `- *.log` without the quotes that YAML requires.
+/// Adds the quotes that YAML requires in `- *.log`. ACC has no aliases, so its files may lack them.
 fn with_globs_quoted(text: &str) -> String {
     let quoted = |line: &str| match line.split_once("- *") {
         Some((indent, rest)) if indent.trim().is_empty() => {

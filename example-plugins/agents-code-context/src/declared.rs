@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::{Document, Kind};
 
-/// Under Dependencies, a sub-heading with one of these words lists something else.
+/// Words that mark a sub-heading of Dependencies as listing something else.
 const CONTRARY_WORDS: [&str; 7] = ["no", "not", "by", "dependents", "consumers", "avoid", "banned"];
 
 /// What people write when there is nothing to declare.
@@ -16,8 +16,8 @@ pub struct Declared {
     pub line: u32,
 }
 
-/// As in ACC, a line is split at `,` and `;`, and a part's first word counts if it has a slash.
-/// A word without one counts where it cannot be prose.
+/// The names under Dependencies. As in ACC, a line is split at `,` and `;`, and a part's first word
+/// counts if it has a slash. A word without one counts where it cannot be prose.
 pub fn dependencies(contract: &Document) -> Vec<Declared> {
     let mut found = Vec::new();
     let (mut is_contrary, mut is_in_prose, mut is_in_brackets) = (false, false, false);
@@ -27,7 +27,7 @@ pub fn dependencies(contract: &Document) -> Vec<Declared> {
             let is_listed = |word| CONTRARY_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word));
             is_contrary = text.split_whitespace().any(is_listed);
         }
-        // Otherwise the line continues a wrapped one.
+        // A bullet, heading or blank line starts afresh. Any other line continues a wrapped one.
         if item.is_some() || is_heading || text.is_empty() {
             (is_in_prose, is_in_brackets) = (false, false);
         }
@@ -57,7 +57,7 @@ pub fn dependencies(contract: &Document) -> Vec<Declared> {
     found
 }
 
-/// `Owner: x` lines and bullets.
+/// The names under Ownership: `Owner: x` lines and bullets.
 pub fn owners(contract: &Document) -> Vec<Declared> {
     let owner = |(line, text): (u32, &str)| {
         let item = without_bullet(text);

@@ -39,13 +39,15 @@ pub struct Document {
     pub path: String,
     pub text: String,
     pub sections: Vec<Section>,
+    /// The offset of each line feed.
+    line_ends: Vec<usize>,
 }
 
 pub struct Section {
     pub kind: Kind,
-    /// Empty for the text before the first heading.
+    /// The heading without its markup. Empty for the text before the first heading.
     pub title: String,
-    /// From the heading to the end of the last block.
+    /// Its place in the text, from the heading to the end of the last block.
     pub bytes: Range<usize>,
     /// Where each paragraph, bullet, table row or code block ends. Never empty.
     pub block_ends: Vec<usize>,
@@ -61,7 +63,8 @@ impl Document {
         let mut depth = 0;
         let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
         for (event, bytes) in Parser::new_ext(&text, options).into_offset_iter() {
-            let source = text[bytes.clone()].trim_end();
+            // Only the two outer levels matter. Trimming at each would rescan the same space.
+            let source = if depth <= 1 { text[bytes.clone()].trim_end() } else { "" };
             let block = bytes.start..bytes.start + source.len();
             match event {
                 Event::Start(tag) => {
@@ -81,14 +84,16 @@ impl Document {
                 Event::End(TagEnd::Paragraph) if depth == 1 => {
                     depth = 0;
                     // To Markdown, a list with this bullet is one paragraph.
-                    let bullets = source.match_indices("\n•").map(|(at, _)| block.start + at);
-                    bullets.for_each(|end| outline.block(end));
+                    for (at, _) in source.match_indices("\n•") {
+                        outline.block(block.start + at);
+                    }
                 }
                 Event::End(_) => depth -= 1,
                 _ => {}
             }
         }
-        Self { path: path.into(), sections: outline.finish(), text }
+        let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
+        Self { path: path.into(), sections: outline.finish(), text, line_ends }
     }
 
     pub fn text_of(&self, section: &Section) -> &str {
@@ -96,7 +101,7 @@ impl Document {
     }
 
     pub fn line_of(&self, offset: usize) -> u32 {
-        1 + self.text[..offset].matches('\n').count() as u32
+        1 + self.line_ends.partition_point(|&end| end < offset) as u32
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Section> {
@@ -115,13 +120,15 @@ impl Document {
     }
 }
 
-/// None for a sentence above `---`, which Markdown takes for a heading and its author did not.
+/// A heading without its markup. None for a sentence above `---`, which Markdown takes for a
+/// heading and its author did not.
 fn title(heading: &str) -> Option<String> {
     let line = heading.lines().next()?.trim();
     let is_meant = line.starts_with('#') || heading.lines().count() == 2 && !line.ends_with('.');
     is_meant.then(|| line.replace(['*', '`'], "").trim_matches(['#', '_', ':', ' ', '\t']).into())
 }
 
+/// The sections of a document that is being parsed.
 struct Outline {
     sections: Vec<Section>,
     /// The levels of the open headings whose sub-headings are constraints too.
@@ -168,7 +175,9 @@ impl Outline {
         // A title such as "Project rules" does not make the whole file one section.
         let is_constraints = section.kind == Kind::Constraints && (known.is_some() || level > 1);
         section.holds_subheadings = is_constraints || known.is_some_and(|it| it != Kind::Other);
-        self.constraints_above.extend(is_constraints.then_some(level));
+        if is_constraints {
+            self.constraints_above.push(level);
+        }
         self.sections.push(section);
     }
 

@@ -10,7 +10,11 @@ use crate::model::ProjectModel;
 use crate::rank::{self, Keyword, Ranked};
 use crate::{mentions, paths};
 
-/// A traceback names many files, and their contracts have to share one budget.
+/// The most scopes that become targets. Each costs a walk of the graph.
+const MAX_SCOPES: usize = 100;
+
+/// The most paths from the task that become targets. A traceback names many files, and their
+/// contracts have to share one budget.
 const MAX_NAMED: usize = 6;
 const MAX_GUESSED: usize = 3;
 
@@ -82,7 +86,7 @@ impl<'a> Focus<'a> {
         ranked
     }
 
-    /// None if what was given cannot be answered about. `warnings` then says why.
+    /// What to answer about. None if what was given is unusable, and `warnings` then says why.
     pub fn targets(&self, aim: Aim, warnings: &mut Vec<String>) -> Option<Vec<Target>> {
         let scopes = self.scopes(warnings)?;
         let mentions = mentions::find(&self.query.task, &self.model.tree);
@@ -111,7 +115,9 @@ impl<'a> Focus<'a> {
             }
         } else if targets.is_empty() && scopes.is_empty() && aim == Aim::Exact {
             targets = self.guesses(|_| true, 1);
-            targets.iter_mut().for_each(|target| self.narrow_to_file(target));
+            if let Some(target) = targets.first_mut() {
+                self.narrow_to_file(target);
+            }
         }
         for scope in scopes {
             if !targets.iter().any(|target| paths::is_within(&target.path, &scope.path)) {
@@ -143,6 +149,12 @@ impl<'a> Focus<'a> {
                 None => warnings.push(format!("the scope `{scope}` is outside the project")),
             }
         }
+        if let Some(next) = usable.get(MAX_SCOPES) {
+            warnings.push(format!(
+                "only {MAX_SCOPES} scopes are answered about, so not `{next}` or those after it"
+            ));
+            usable.truncate(MAX_SCOPES);
+        }
         let narrowing = usable.iter().filter(|path| !path.is_empty());
         let targets = narrowing.map(|path| self.given(path, 0.95, "in scope")).collect();
         (!usable.is_empty() || self.query.scopes.is_empty()).then_some(targets)
@@ -170,8 +182,8 @@ impl<'a> Focus<'a> {
         close.take(limit).map(guess).collect()
     }
 
-    /// A file says more than its boundary when it defines the name asked about, and more than
-    /// the root in any case.
+    /// Replaces a guessed boundary with its best file, if that defines the name asked about or the
+    /// boundary is the root. The file then says more.
     fn narrow_to_file(&self, target: &mut Target) {
         let is_inside = |hit: &&Hit| self.model.boundaries.nearest(&hit.path) == target.boundary;
         let Some(hit) = self.hits().iter().find(is_inside) else { return };

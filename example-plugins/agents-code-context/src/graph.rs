@@ -1,6 +1,7 @@
 //! The edges between boundaries, declared or discovered, and the imports between files.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap};
 
 use proagent_sdk::Project;
 use serde::{Deserialize, Serialize};
@@ -23,14 +24,16 @@ pub struct Edge {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Graph {
-    /// At most one for each pair, ordered by `from` and then `to`.
+    /// The dependencies, at most one for each pair, ordered by `from` and then `to`.
     pub dependencies: Vec<Edge>,
-    /// From a boundary to one that its contract names as its owner.
+    /// Edges from a boundary to one that its contract names as its owner.
     pub ownership: Vec<Edge>,
     /// Declared dependencies that name nothing in the project.
     pub unresolved: Vec<(BoundaryId, String)>,
-    /// In the order of the importing files.
+    /// The imports, in the order of the importing files.
     pub links: Vec<Link>,
+    /// A warning for each source file or manifest that was not analysed in full.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,16 +52,17 @@ impl Direction {
 /// How a walk first reached a boundary or a file.
 pub struct Step<'a, T> {
     pub reached: usize,
-    /// From 1.
+    /// The distance from the start, from 1.
     pub hop: u32,
     pub by: &'a T,
 }
 
 impl Graph {
     pub fn build(project: &Project, tree: &Tree, boundaries: &Boundaries, cache: Cache) -> Self {
-        let manifests = Manifests::read(project, tree);
-        let mut graph =
-            Self { links: imports::links(project, tree, &manifests, cache), ..Self::default() };
+        let mut graph = Self::default();
+        let manifests = Manifests::read(project, tree, &mut graph.warnings);
+        graph.links = imports::links(project, tree, &manifests, cache, &mut graph.warnings);
+        let resolver = NameResolver::new(tree, boundaries, &manifests);
         let mut edges = BTreeMap::new();
         // The first edge for a pair stays, so declared ones go in first.
         let mut add = |edge: Edge| {
@@ -72,7 +76,7 @@ impl Graph {
             };
             let edge = |to, line| Edge { from, to, is_declared: true, file, line };
             for declared in &boundary.dependencies {
-                match resolve(&declared.name, &boundary.path, tree, boundaries, &manifests) {
+                match resolver.resolve(&declared.name, &boundary.path) {
                     Some(to) => add(edge(to, declared.line)),
                     None => graph.unresolved.push((from, declared.name.clone())),
                 }
@@ -128,58 +132,97 @@ impl Graph {
     }
 }
 
+/// Walks `arrows`, each a pair of nodes and what links them. Within a hop, their order is kept.
 fn breadth_first<'a, T>(
     arrows: &[((usize, usize), &'a T)],
     starts: impl Iterator<Item = usize>,
     hops: u32,
 ) -> Vec<Step<'a, T>> {
     let nodes = arrows.iter().map(|((near, far), _)| near.max(far) + 1).max().unwrap_or(0);
-    let mut distance = vec![None; nodes];
-    starts.filter(|&start| start < nodes).for_each(|start| distance[start] = Some(0));
+    let mut leaving = vec![Vec::new(); nodes];
+    for (arrow, ((near, _), _)) in arrows.iter().enumerate() {
+        leaving[*near].push(arrow);
+    }
+    let (mut is_reached, mut next_arrows) = (vec![false; nodes], Vec::new());
+    for start in starts.filter(|&start| start < nodes) {
+        is_reached[start] = true;
+        next_arrows.append(&mut leaving[start]);
+    }
     let mut steps = Vec::new();
     for hop in 1..=hops {
-        let before = steps.len();
-        for &((near, far), by) in arrows {
-            if distance[near] == Some(hop - 1) && distance[far].is_none() {
-                distance[far] = Some(hop);
+        if next_arrows.is_empty() {
+            break;
+        }
+        next_arrows.sort_unstable();
+        for arrow in std::mem::take(&mut next_arrows) {
+            let ((_, far), by) = arrows[arrow];
+            if !is_reached[far] {
+                is_reached[far] = true;
+                next_arrows.append(&mut leaving[far]);
                 steps.push(Step { reached: far, hop, by });
             }
-        }
-        if steps.len() == before {
-            break;
         }
     }
     steps
 }
 
-/// The boundary that the contract in `folder` means by `name`.
-fn resolve(
-    name: &str,
-    folder: &str,
-    tree: &Tree,
-    boundaries: &Boundaries,
-    manifests: &Manifests,
-) -> Option<BoundaryId> {
-    let bases = match name.split('/').next() {
-        Some("..") => vec![folder],
-        Some(".") => vec![folder, ""],
-        _ => vec!["", folder, paths::parent(folder)],
-    };
-    let candidates: Vec<_> = bases.into_iter().filter_map(|it| paths::join(it, name)).collect();
-    let existing = candidates.iter().find(|path| tree.exists(path)).cloned();
-    let path = existing.or_else(|| manifests.folder_of(name).map(String::from));
-    let path = path.or_else(|| candidates.iter().find_map(|path| tree.actual_case(path)));
-    if let Some(path) = path {
-        return Some(boundaries.nearest(&path));
+/// Finds the boundaries that contracts name as their dependencies.
+struct NameResolver<'a> {
+    tree: &'a Tree,
+    boundaries: &'a Boundaries,
+    manifests: &'a Manifests,
+    /// The boundaries by their folders' names in lower case.
+    by_name: HashMap<String, Vec<BoundaryId>>,
+    /// Every file and folder by its path in lower case. Most projects never need it.
+    by_lower_case: OnceCell<HashMap<String, &'a str>>,
+}
+
+impl<'a> NameResolver<'a> {
+    fn new(tree: &'a Tree, boundaries: &'a Boundaries, manifests: &'a Manifests) -> Self {
+        let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+        for (id, boundary) in boundaries.all.iter().enumerate() {
+            by_name.entry(paths::name(&boundary.path).to_ascii_lowercase()).or_default().push(id);
+        }
+        Self { tree, boundaries, manifests, by_name, by_lower_case: OnceCell::new() }
     }
-    let mut namesakes = boundaries.within("").filter(|&id| {
-        paths::name(&boundaries.all[id].path).eq_ignore_ascii_case(name.trim_end_matches('/'))
-    });
-    if let (Some(only), None) = (namesakes.next(), namesakes.next()) {
-        return Some(only);
+
+    /// The boundary that the contract in `folder` means by `name`.
+    fn resolve(&self, name: &str, folder: &str) -> Option<BoundaryId> {
+        let bases = match name.split('/').next() {
+            Some("..") => vec![folder],
+            Some(".") => vec![folder, ""],
+            _ => vec!["", folder, paths::parent(folder)],
+        };
+        let candidates: Vec<_> = bases.into_iter().filter_map(|it| paths::join(it, name)).collect();
+        let existing = candidates.iter().map(String::as_str).find(|path| self.tree.exists(path));
+        let path = existing.or_else(|| self.manifests.folder_of(name));
+        let path = path.or_else(|| candidates.iter().find_map(|path| self.actual_case(path)));
+        if let Some(path) = path {
+            return Some(self.boundaries.nearest(path));
+        }
+        let namesakes = self.by_name.get(&name.trim_end_matches('/').to_ascii_lowercase());
+        if let Some(&[only]) = namesakes.map(Vec::as_slice) {
+            return Some(only);
+        }
+        // A path that is gone, or generated, still says which boundary is meant. One that merely
+        // lies in a boundary around this one says nothing.
+        let meant = self.boundaries.nearest(candidates.first()?);
+        (!paths::is_within(folder, &self.boundaries.all[meant].path)).then_some(meant)
     }
-    // A path that is gone, or generated, still says which boundary is meant. One that merely lies
-    // in a boundary around this one says nothing.
-    let meant = boundaries.nearest(candidates.first()?);
-    (!paths::is_within(folder, &boundaries.all[meant].path)).then_some(meant)
+
+    /// Like [`Tree::actual_case`], but without a pass over the tree for each name.
+    fn actual_case(&self, path: &str) -> Option<&'a str> {
+        let index = self.by_lower_case.get_or_init(|| {
+            let (mut index, mut previous) = (HashMap::new(), "");
+            for file in self.tree.paths() {
+                for path in paths::ancestors(file).take_while(|it| !paths::is_within(previous, it))
+                {
+                    index.entry(path.to_ascii_lowercase()).or_insert(path);
+                }
+                previous = file;
+            }
+            index
+        });
+        index.get(&path.to_ascii_lowercase()).copied()
+    }
 }

@@ -14,16 +14,25 @@ const MANIFESTS: [&str; 5] =
 /// The `ignore` list of ACC's configuration, and the rules that always apply.
 #[derive(Default)]
 pub struct Ignore {
-    patterns: Vec<String>,
+    patterns: Vec<Pattern>,
 }
 
 impl Ignore {
     pub fn new(patterns: &[String]) -> Self {
-        let tidy = |pattern: &String| pattern.trim_start_matches("./").trim_matches('/').to_owned();
-        Self { patterns: patterns.iter().map(tidy).filter(|it| !it.is_empty()).collect() }
+        let mut parsed = Vec::new();
+        for pattern in patterns {
+            let pattern = pattern.trim_start_matches("./").trim_matches('/');
+            if !pattern.is_empty() {
+                parsed.push(Pattern::new(pattern));
+            }
+            if let Some(at_root) = pattern.strip_prefix("**/") {
+                parsed.push(Pattern::new(at_root));
+            }
+        }
+        Self { patterns: parsed }
     }
 
-    /// `exists` says whether the project has a file.
+    /// Whether a folder, or one above it, is left out. `exists` says whether a file does.
     pub fn hides_folder(&self, folder: &str, exists: impl Fn(&str) -> bool) -> bool {
         let is_package = |folder: &str| {
             folder.is_empty() || MANIFESTS.iter().any(|name| exists(&paths::child(folder, name)))
@@ -45,19 +54,45 @@ impl Ignore {
     }
 
     fn has_pattern_for(&self, path: &str) -> bool {
-        self.patterns.iter().any(|pattern| {
-            matches(pattern, path)
-                || pattern.strip_prefix("**/").is_some_and(|it| matches(it, path))
-        })
+        self.patterns.iter().any(|pattern| pattern.matches(path))
     }
 }
 
-/// As in ACC, `*` crosses slashes and no other character is special.
-fn matches(pattern: &str, path: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == path };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = path.strip_prefix(start).and_then(|path| path.strip_suffix(end));
-    between.is_some_and(|between| {
-        middle.split('*').try_fold(between, |left, part| Some(left.split_once(part)?.1)).is_some()
-    })
+/// An `ignore` pattern. As in ACC, `*` crosses slashes and no other character is special.
+enum Pattern {
+    Literal(String),
+    /// The texts before, between and after the stars.
+    Starred {
+        start: String,
+        middle: Vec<String>,
+        end: String,
+    },
+}
+
+impl Pattern {
+    fn new(text: &str) -> Self {
+        let Some((start, rest)) = text.split_once('*') else { return Self::Literal(text.into()) };
+        let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+        let middle = middle.split('*').filter(|part| !part.is_empty()).map(String::from).collect();
+        Self::Starred { start: start.into(), middle, end: end.into() }
+    }
+
+    /// Takes time in proportion to the path, however long the pattern is.
+    fn matches(&self, path: &str) -> bool {
+        let (start, middle, end) = match self {
+            Self::Literal(text) => return text == path,
+            Self::Starred { start, middle, end } => (start, middle, end),
+        };
+        let Some(mut rest) = path.strip_prefix(start).and_then(|it| it.strip_suffix(end)) else {
+            return false;
+        };
+        for part in middle {
+            if part.len() > rest.len() {
+                return false;
+            }
+            let Some((_, after)) = rest.split_once(part) else { return false };
+            rest = after;
+        }
+        true
+    }
 }

@@ -15,10 +15,12 @@ mod focus;
 mod graph;
 mod ignore;
 mod imports;
+mod lists;
 mod mentions;
 mod model;
 mod paths;
 mod rank;
+mod reading;
 mod tree;
 mod words;
 

@@ -1,4 +1,4 @@
-//! Everything that is known of the project before a query.
+//! The project model: the configuration, files, boundaries and graph that every query uses.
 
 use std::cell::OnceCell;
 
@@ -29,8 +29,8 @@ impl ProjectModel {
         let boundaries =
             cache.get_or_build("boundaries", key, || Boundaries::read(project, &tree, &contracts));
 
-        // An edge needs two boundaries. With them nearly every answer uses the graph, and this is
-        // the only time at which it can be kept.
+        // With several boundaries nearly every answer uses the graph, so it is built now, while the
+        // cache is writable.
         let graph = OnceCell::new();
         if boundaries.all.len() > 1 {
             let key = cache::key([key, tree.stamp(imports::affects_links)]);
@@ -40,7 +40,7 @@ impl ProjectModel {
         Ok(Self { config, tree, boundaries, graph })
     }
 
-    /// With one boundary, the first call scans the sources.
+    /// The dependency graph. In a project with one boundary, the first call scans the sources.
     pub fn graph(&self, project: &Project) -> &Graph {
         self.graph.get_or_init(|| Graph::build(project, &self.tree, &self.boundaries, Cache(None)))
     }

@@ -15,7 +15,8 @@ const IN_PARENT_NAME: f32 = 0.5;
 const IN_FILE_NAME: f32 = 1.5;
 const ABBREVIATED_BY_NAME: f32 = 3.0;
 
-/// Longer texts and lists of files count for less by the word, or they would match everything.
+/// The usual sizes of texts and lists of files. Longer ones count for less by the word, or they
+/// would match everything.
 const USUAL_SECTION_TERMS: f32 = 40.0;
 const USUAL_CONTRACT_TERMS: f32 = 150.0;
 const USUAL_FILES: f32 = 20.0;
@@ -23,10 +24,10 @@ const USUAL_FILES: f32 = 20.0;
 /// The weight at which a word counts as half matched.
 const HALF_MATCH: f32 = 1.5;
 
-/// Code that merely uses a name says less than a contract does. Its definition says as much.
+/// The weight of code that merely uses a name, where a contract or a definition has 1.
 const WEIGHT_OF_USE: f64 = 0.6;
 
-/// The root describes everything, and its contract is inherited in any case.
+/// The factor on the root's score. The root describes everything, and is inherited in any case.
 const WEIGHT_OF_ROOT: f64 = 0.7;
 
 /// A word of the task that can tell boundaries apart.

@@ -15,7 +15,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// `listed` must be in path order. Folders outside the project are left out.
+    /// Keeps the files that are inside the project and not ignored. `listed` must be in path order.
     pub fn new(mut listed: Vec<File>, ignore: &Ignore) -> Self {
         let exists = |path: &str| listed.binary_search_by(|it| it.path.as_str().cmp(path)).is_ok();
         let mut kept = Vec::with_capacity(listed.len());

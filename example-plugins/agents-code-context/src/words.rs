@@ -9,13 +9,17 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::cache;
 
-/// A project has too few contracts for rarity alone to show that these words say nothing.
+/// Words that say nothing. A project has too few contracts for rarity alone to show that.
 const STOP_WORDS: &str = "a about add after all an and any are as at be been before but by can \
     change could did do does fix for from has have how i if in into is it its make me my need new \
     no not of on or our please should so that the their then there these this to us was we were \
     what when where which who why will with would you your";
 
-/// Words that begin alike are often forms of one word, in any language with suffixes.
+/// How much of a word counts. The stemmer is slow on a long one, and matches copy it.
+const MAX_WORD_LETTERS: usize = 100;
+
+/// The length of a root. Words that begin alike are often forms of one word, in any language with
+/// suffixes.
 const ROOT_LETTERS: usize = 5;
 const LATIN_ROOT_LETTERS: usize = 6;
 const WEIGHT_OF_A_ROOT: f32 = 0.3;
@@ -51,7 +55,7 @@ impl Vocabulary {
 
 pub struct Analyzer {
     stemmer: Stemmer,
-    /// None for a stop word.
+    /// The term of each word seen so far, or none for a stop word.
     known: HashMap<String, Option<Term>>,
 }
 
@@ -65,7 +69,7 @@ impl Analyzer {
         words(text).into_iter().filter_map(|word| self.term(word)).collect()
     }
 
-    /// `word` must come from [`words`].
+    /// The term of a word from [`words`], or none for a stop word.
     pub fn term(&mut self, word: String) -> Option<Term> {
         *self.known.entry(word).or_insert_with_key(|word| {
             let letters = if word.is_ascii() { LATIN_ROOT_LETTERS } else { ROOT_LETTERS };
@@ -94,7 +98,7 @@ pub fn words(text: &str) -> Vec<String> {
         if is_unspaced(run[0]) {
             words.extend(run.windows(run.len().min(2)).map(String::from_iter));
         } else if run.len() > 1 {
-            words.push(String::from_iter(run).to_lowercase());
+            words.push(String::from_iter(run.iter().take(MAX_WORD_LETTERS)).to_lowercase());
         }
     }
     words

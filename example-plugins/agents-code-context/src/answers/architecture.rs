@@ -62,12 +62,15 @@ fn in_order_of_interest(reply: &Reply, targets: &[Target]) -> Vec<BoundaryId> {
     };
     let mut shown: Vec<_> = boundaries.within("").filter(is_wanted).collect();
     let ranked = rank::boundaries(reply.model, &reply.focus.keywords, &[]);
-    let place = |id| ranked.iter().position(|it| it.boundary == id).unwrap_or(usize::MAX);
-    shown.sort_by_cached_key(|&id| (id != ROOT, place(id)));
+    let mut places = vec![usize::MAX; boundaries.all.len()];
+    for (place, it) in ranked.iter().enumerate() {
+        places[it.boundary] = place;
+    }
+    shown.sort_by_key(|&id| (id != ROOT, places[id]));
     shown
 }
 
-/// `edges` must be ordered by where they start.
+/// The list item for one boundary's edges, if it has any. `edges` must be ordered by their start.
 fn arrows(reply: &Reply, from: BoundaryId, edges: &[&Edge]) -> Option<String> {
     let own =
         edges[edges.partition_point(|it| it.from < from)..].iter().take_while(|it| it.from == from);

@@ -2,7 +2,7 @@
 
 use proagent_sdk::{Retrieval, Snippet};
 
-/// Smaller snippets may follow one that did not fit. After this many, the search for one ends.
+/// How many snippets may fail to fit before the answer ends. Until then, smaller ones may follow.
 const MAX_MISSES: usize = 8;
 
 const MIN_SHARE_BYTES: usize = 400;
@@ -16,7 +16,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// The project's configured size can lower the query's, but never raise it.
+    /// A budget of the size that the query asks for, or the project's configured one if lower.
     pub fn new(asked: usize, configured: Option<u32>) -> Self {
         let total = configured.map_or(asked, |configured| asked.min(configured as usize));
         let is_configured = total < asked;
@@ -76,7 +76,8 @@ impl Budget {
         self.add(heading, &[], 1.0);
     }
 
-    /// Even a small share has room for a short text and for `least`, if that much is left.
+    /// The bytes that `share` allows. Even a small one has room for a short text and for `least`,
+    /// if that much is left.
     fn room(&self, share: f64, least: usize) -> usize {
         ((self.total as f64 * share) as usize).max(MIN_SHARE_BYTES).max(least).min(self.left)
     }

@@ -7,19 +7,22 @@ use crate::config::Part;
 use crate::document::Kind;
 use crate::focus::Target;
 use crate::graph::Direction;
-use crate::words::Analyzer;
-use crate::{auxiliary, paths, rank};
+use crate::{auxiliary, paths};
 
 const MAX_SOURCES: usize = 3;
 
-/// Here the edges are a guide to the contracts that follow them.
+/// The share of the budget for a list of edges, which only introduces the contracts after it.
 const SHARE_OF_EDGES: f64 = 0.08;
 
 pub fn write(reply: &mut Reply, targets: &[Target]) {
     let (model, is_wide) = (reply.model, reply.depth() > 0);
     let includes = |part| model.config.includes(part);
     let each = |reply: &mut Reply, part, write: fn(&mut Reply, &Target)| {
-        targets.iter().filter(|_| includes(part)).for_each(|target| write(reply, target));
+        if includes(part) {
+            for target in targets {
+                write(reply, target);
+            }
+        }
     };
     if model.boundaries.all.iter().all(|it| it.contract.is_none()) {
         return;
@@ -57,12 +60,9 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
 /// only with `all`.
 fn other_sections(reply: &mut Reply, boundary: BoundaryId, why: &Relevance, all: bool) {
     let Some(contract) = reply.contract(boundary) else { return };
-    let (mut analyzer, mut sections) = (Analyzer::new(), Vec::new());
-    for section in contract.sections.iter().filter(|it| it.kind != Kind::Constraints) {
-        let (score, _) =
-            rank::text(&mut analyzer, contract.text_of(section), &reply.focus.keywords);
-        sections.push((score, section));
-    }
+    let scores = reply.section_scores(&contract);
+    let mut sections: Vec<_> = scores.iter().copied().zip(&contract.sections).collect();
+    sections.retain(|(_, section)| section.kind != Kind::Constraints);
     sections.sort_by(|a, b| b.0.total_cmp(&a.0));
     // A long contract has a word of any task in most sections, so few come early.
     let early = sections.iter().take(2).filter(|(score, _)| *score > 0.0).count();
@@ -71,7 +71,8 @@ fn other_sections(reply: &mut Reply, boundary: BoundaryId, why: &Relevance, all:
     }
 }
 
-/// An `AGENTS.md` applies to everything below it, whatever its headings are.
+/// Quotes the other sections of the contracts above a target. An `AGENTS.md` applies to everything
+/// below it, whatever its headings are.
 fn inherited(reply: &mut Reply, target: &Target, all: bool) {
     let mut why = reply.why_inherited(target);
     why.confidence *= if all { 0.6 } else { 0.8 };
@@ -82,11 +83,14 @@ fn inherited(reply: &mut Reply, target: &Target, all: bool) {
 
 fn memory(reply: &mut Reply, target: &Target) {
     let folder = &reply.model.boundaries.all[target.boundary].path;
-    let Some(path) = auxiliary::locate(reply.project, folder, auxiliary::MEMORY) else { return };
+    let path = auxiliary::locate(reply.project, folder, auxiliary::MEMORY, &mut reply.warnings);
+    let Some(path) = path else { return };
     let why =
         Relevance::new(format!("memory of {}", paths::display(folder)), 0.6 * target.confidence);
     let notes = reply.document(&path);
-    notes.sections.iter().for_each(|section| reply.quote(&notes, section, &why));
+    for section in &notes.sections {
+        reply.quote(&notes, section, &why);
+    }
 }
 
 fn neighbours(reply: &mut Reply, target: &Target, way: Direction, hops: u32, kinds: &[Kind]) {
@@ -95,7 +99,7 @@ fn neighbours(reply: &mut Reply, target: &Target, way: Direction, hops: u32, kin
     edges::list_steps(reply, (target, subject), way, &steps, SHARE_OF_EDGES);
     edges::quote_steps(reply, target, way, &steps, kinds);
     if way == Direction::Dependencies {
-        // A bare name that is not found is nearly always a library, and no news.
+        // A bare name that is not found is nearly always a library, and not worth a warning.
         edges::warn_of_unresolved(reply, &[target.boundary], |name| name.contains('/'));
     }
 }

@@ -1,5 +1,7 @@
 //! The `dependencies` and `relationships` answers, and how any answer shows edges.
 
+use std::collections::HashSet;
+
 use super::reply::{Relevance, Reply};
 use crate::boundaries::BoundaryId;
 use crate::document::Kind;
@@ -11,13 +13,14 @@ use crate::paths;
 pub const WHAT_A_CALLER_NEEDS: [Kind; 4] =
     [Kind::Purpose, Kind::Constraints, Kind::Interface, Kind::Responsibilities];
 
-/// An import is a fact about today's code, where a declaration is a promise.
+/// The factor on the confidence of a discovered edge. An import is a fact about today's code, where
+/// a declaration is a promise.
 pub const TRUST_IN_IMPORTS: f64 = 0.7;
 
-/// An answer has up to four lists, and contracts after them.
+/// The share of the budget for one list. An answer has up to four, and contracts after them.
 pub const SHARE_OF_A_LIST: f64 = 0.25;
 
-/// One long contract must not crowd out those of the other neighbours.
+/// The share of the budget for one section of a neighbour, so that it cannot crowd out the others.
 const SHARE_OF_A_NEIGHBOUR: f64 = 0.1;
 
 pub fn write_dependencies(reply: &mut Reply, targets: &[Target]) {
@@ -52,8 +55,12 @@ fn structure(reply: &mut Reply, id: BoundaryId) -> Vec<String> {
     let parent = |id| boundaries.above(id).next();
     let mut items = Vec::from_iter(parent(id).map(|it| format!("- inside {}", reply.name(it))));
     for edge in &reply.graph().ownership {
-        items.extend((edge.from == id).then(|| format!("- owned by {}", reply.name(edge.to))));
-        items.extend((edge.to == id).then(|| format!("- owns {}", reply.name(edge.from))));
+        if edge.from == id {
+            items.push(format!("- owned by {}", reply.name(edge.to)));
+        }
+        if edge.to == id {
+            items.push(format!("- owns {}", reply.name(edge.from)));
+        }
     }
     items.extend(
         reply.guides(id).iter().map(|it| format!("- requires the {} {}", it.kind(), it.path)),
@@ -97,7 +104,13 @@ pub fn list_both_levels<'a>(
     list_steps(reply, (target, subject), way, &steps, SHARE_OF_A_LIST);
     if steps.is_empty() && !has_files {
         let heading = format!("{} of {}:", noun(way), paths::display(&target.path));
-        let none = ["- none in the project, declared or imported".into()];
+        let is_complete =
+            reply.graph().warnings.is_empty() && reply.model.boundaries.warnings.is_empty();
+        let none = if is_complete {
+            ["- none in the project, declared or imported".into()]
+        } else {
+            ["- none found, but the warnings name files that were not analysed".into()]
+        };
         let why = Relevance::new(&target.reason, TRUST_IN_IMPORTS * target.confidence);
         reply.list(
             &noun(way).to_lowercase(),
@@ -110,7 +123,7 @@ pub fn list_both_levels<'a>(
     steps
 }
 
-/// Returns whether there are any.
+/// Lists the imports that lead from or to the target, and returns whether there are any.
 fn list_files(reply: &mut Reply, target: &Target, way: Direction, hops: u32) -> bool {
     let (tree, graph) = (&reply.model.tree, reply.graph());
     let path_of = |imported: &Imported| match imported {
@@ -185,6 +198,7 @@ pub fn warn_of_unresolved(
     boundaries: &[BoundaryId],
     should_report: fn(&str) -> bool,
 ) {
+    let boundaries: HashSet<_> = boundaries.iter().collect();
     let by_contract = reply.graph().unresolved.chunk_by(|a, b| a.0 == b.0);
     for entries in by_contract.filter(|entries| boundaries.contains(&entries[0].0)) {
         let names = entries.iter().filter(|(_, name)| should_report(name));

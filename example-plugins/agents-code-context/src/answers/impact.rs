@@ -1,6 +1,6 @@
 //! The `impact` answer: what a change to the targets must respect, and what it can break.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use super::edges::{self, SHARE_OF_A_LIST, TRUST_IN_IMPORTS};
 use super::reply::{Relevance, Reply};
@@ -9,11 +9,11 @@ use crate::focus::Target;
 use crate::graph::Direction::Dependents;
 use crate::graph::{Edge, Step};
 use crate::tree::FileId;
-use crate::{imports, paths};
+use crate::{imports, lists, paths};
 
 const DEFAULT_HOPS: u32 = 3;
 
-/// Besides the languages whose imports are read.
+/// The extensions of source files, besides those whose imports are read.
 const OTHER_SOURCE: [&str; 11] =
     ["c", "cpp", "cs", "go", "h", "hpp", "java", "kt", "php", "rb", "swift"];
 
@@ -46,7 +46,8 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
     }
 }
 
-/// The nearest first: the target's own tests, those that import it, then those of its dependents.
+/// The tests that a change can affect, nearest first: the target's own, those that import it, then
+/// those of its dependents.
 fn affected_tests(reply: &Reply, target: &Target, steps: &[Step<Edge>], hops: u32) -> Vec<FileId> {
     let (tree, boundaries) = (&reply.model.tree, &reply.model.boundaries);
     let importers = reply.graph().walk_files(files_of(reply, target), Dependents, hops);
@@ -59,9 +60,8 @@ fn affected_tests(reply: &Reply, target: &Target, steps: &[Step<Edge>], hops: u3
             tests.extend(files.filter(|&file| boundaries.of_file(file) == step.reached));
         }
     }
-    let mut seen = HashSet::new();
-    tests.retain(|&file| is_test_source(tree.path(file)) && seen.insert(file));
-    tests
+    tests.retain(|&file| is_test_source(tree.path(file)));
+    lists::distinct(tests)
 }
 
 /// The tests within the target, and those in its boundary that are named after one of its files.
@@ -77,7 +77,7 @@ pub fn own_tests(reply: &Reply, target: &Target) -> Vec<FileId> {
     files.into_iter().filter(|&file| is_test_source(tree.path(file))).collect()
 }
 
-/// A boundary's files are those that no boundary below it owns.
+/// The files of a target. Those of a boundary are the ones that no boundary below it owns.
 pub fn files_of(reply: &Reply, target: &Target) -> impl Iterator<Item = FileId> {
     let (is_boundary, boundaries) = (edges::is_boundary(reply, target), &reply.model.boundaries);
     let files = reply.model.tree.at(&target.path);

@@ -16,7 +16,9 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
     for target in targets {
         let Some(contract) = reply.contract(target.boundary) else { continue };
         let why = reply.why_own(target);
-        contract.sections.iter().for_each(|section| reply.quote(&contract, section, &why));
+        for section in &contract.sections {
+            reply.quote(&contract, section, &why);
+        }
     }
 }
 
@@ -29,7 +31,9 @@ fn facts(reply: &mut Reply, target: &Target) -> Vec<String> {
     let tests = own_tests(reply, target);
     let mut tested_by: Vec<_> =
         tests.iter().take(MAX_NAMED_TESTS).map(|&it| tree.path(it)).collect();
-    tested_by.extend((tests.len() > MAX_NAMED_TESTS).then_some("…"));
+    if tests.len() > MAX_NAMED_TESTS {
+        tested_by.push("…");
+    }
     let sizes: Vec<_> = files_of(reply, target).map(|file| tree.files[file].size).collect();
     let size = format!("{}, with {} bytes", sizes.len(), sizes.iter().sum::<u64>());
 

@@ -1,5 +1,6 @@
 //! An answer as it is being written: quotes from files, and lists that are derived from them.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -12,13 +13,14 @@ use crate::document::{Document, Kind, Section};
 use crate::focus::{Focus, Target};
 use crate::graph::Graph;
 use crate::model::ProjectModel;
-use crate::{paths, rank};
+use crate::words::Analyzer;
+use crate::{lists, paths, rank, reading};
 
-/// The host takes no more, and cuts one that is longer.
+/// The most warnings, and the longest warning or reason. The host would cut what goes over.
 const MAX_WARNINGS: usize = 10;
 const MAX_NOTE_BYTES: usize = 450;
 
-/// Source is here to show where to start reading. A search framework gives more of it.
+/// The most lines in a quote of source, which is here only to show where to start reading.
 const MAX_SOURCE_LINES: u32 = 30;
 
 pub struct Reply<'a> {
@@ -29,8 +31,15 @@ pub struct Reply<'a> {
     pub warnings: Vec<String>,
     budget: Budget,
     documents: HashMap<String, Rc<Document>>,
-    /// Nothing is quoted twice, even from two files.
+    /// The texts quoted so far. Nothing is quoted twice, even from two files.
     quoted: HashSet<String>,
+    /// Every standard and skill, once they have been listed.
+    all_guides: Option<Rc<[Guide]>>,
+    /// The positions in `all_guides` of those that each contract names.
+    named_guides: HashMap<BoundaryId, Vec<usize>>,
+    section_scores: HashMap<String, Rc<[f64]>>,
+    /// Whether the answer rests on the graph, and so needs its warnings.
+    uses_graph: Cell<bool>,
 }
 
 /// Why a snippet is in the answer, and how much that is worth.
@@ -59,11 +68,24 @@ impl<'a> Reply<'a> {
         focus: &'a Focus,
         budget: Budget,
     ) -> Self {
-        let (warnings, documents, quoted) = Default::default();
-        Self { project, model, query, focus, warnings, budget, documents, quoted }
+        Self {
+            project,
+            model,
+            query,
+            focus,
+            budget,
+            warnings: Vec::new(),
+            documents: HashMap::new(),
+            quoted: HashSet::new(),
+            all_guides: None,
+            named_guides: HashMap::new(),
+            section_scores: HashMap::new(),
+            uses_graph: Cell::new(false),
+        }
     }
 
     pub fn graph(&self) -> &'a Graph {
+        self.uses_graph.set(true);
         self.model.graph(self.project)
     }
 
@@ -76,12 +98,9 @@ impl<'a> Reply<'a> {
         self.query.depth.or(self.model.config.depth).unwrap_or(1)
     }
 
-    /// A file that cannot be read is empty, and a warning says so.
+    /// A Markdown file, parsed once. One that cannot be read is empty, and a warning says so.
     pub fn document(&mut self, path: &str) -> Rc<Document> {
-        let read = || {
-            let text = self.project.text(path).inspect_err(|it| self.warnings.push(it.to_string()));
-            Rc::new(Document::parse(path, text.unwrap_or_default()))
-        };
+        let read = || Rc::new(reading::document(self.project, path, &mut self.warnings));
         self.documents.entry(path.into()).or_insert_with(read).clone()
     }
 
@@ -89,21 +108,49 @@ impl<'a> Reply<'a> {
         Some(self.document(self.model.boundaries.all[boundary].contract.as_ref()?))
     }
 
-    /// The standards and skills that a boundary's contract names, then those that it inherits.
-    pub fn guides(&mut self, boundary: BoundaryId) -> Vec<Guide> {
-        let (mut unnamed, mut named) = (auxiliary::guides(self.project), Vec::new());
-        for id in std::iter::once(boundary).chain(self.model.boundaries.above(boundary)) {
-            let Some(contract) = self.contract(id) else { continue };
-            named.extend(unnamed.extract_if(.., |guide| guide.is_named_in(&contract.text)));
-        }
-        named
+    /// How well each section of a document matches the task, from 0 to 1.
+    pub fn section_scores(&mut self, document: &Document) -> Rc<[f64]> {
+        let score_all = || {
+            let (mut analyzer, keywords) = (Analyzer::new(), &self.focus.keywords);
+            let texts = document.sections.iter().map(|section| document.text_of(section));
+            texts.map(|text| rank::text(&mut analyzer, text, keywords).0).collect()
+        };
+        self.section_scores.entry(document.path.clone()).or_insert_with(score_all).clone()
     }
 
+    /// Every standard and skill of the project.
+    pub fn all_guides(&mut self) -> Rc<[Guide]> {
+        let list = || auxiliary::guides(self.project, &mut self.warnings).into();
+        self.all_guides.get_or_insert_with(list).clone()
+    }
+
+    /// The standards and skills that a boundary's contract names, then those that it inherits.
+    pub fn guides(&mut self, boundary: BoundaryId) -> Vec<Guide> {
+        let all = self.all_guides();
+        let (mut is_taken, mut guides) = (vec![false; all.len()], Vec::new());
+        for id in std::iter::once(boundary).chain(self.model.boundaries.above(boundary)) {
+            let Some(contract) = self.contract(id) else { continue };
+            let named = self.named_guides.entry(id).or_insert_with(|| {
+                let text = contract.text.to_lowercase();
+                (0..all.len()).filter(|&at| all[at].is_named_in(&text)).collect()
+            });
+            for &at in named.iter() {
+                if !is_taken[at] {
+                    is_taken[at] = true;
+                    guides.push(all[at].clone());
+                }
+            }
+        }
+        guides
+    }
+
+    /// Quotes a section, unless its text is in the answer already.
     pub fn quote(&mut self, document: &Document, section: &Section, why: &Relevance) {
         let (text, start) = (document.text_of(section), section.bytes.start);
-        if self.budget.is_spent() || !self.quoted.insert(text.into()) {
+        if self.budget.is_spent() || self.quoted.contains(text) {
             return;
         }
+        self.quoted.insert(text.into());
         let mut snippet = explained(Snippet::new(&document.path, text), why);
         let line = document.line_of(start);
         snippet.lines = Some(line..=line);
@@ -133,7 +180,9 @@ impl<'a> Reply<'a> {
 
     /// Quotes the constraints of the targets, then those that they inherit, nearest first.
     pub fn quote_constraints(&mut self, targets: &[Target]) {
-        targets.iter().for_each(|target| self.quote_own(target, &[Kind::Constraints]));
+        for target in targets {
+            self.quote_own(target, &[Kind::Constraints]);
+        }
         for target in targets {
             for above in self.model.boundaries.above(target.boundary) {
                 self.quote_contract(above, &[Kind::Constraints], &self.why_inherited(target));
@@ -159,9 +208,13 @@ impl<'a> Reply<'a> {
 
     pub fn quote_source(&mut self, path: &str, first: u32, last: u32, why: &Relevance) {
         // A picture or an archive can be a target, and has nothing to quote.
-        let Ok(text) = self.project.text(path) else { return };
+        let text = reading::text_unless_binary(self.project, path).unwrap_or_else(|warning| {
+            self.warnings.push(warning);
+            String::new()
+        });
         let snippet = Snippet::excerpt(path, &text, first..=last.min(first + MAX_SOURCE_LINES - 1));
-        if !snippet.text.is_empty() && self.quoted.insert(snippet.text.clone()) {
+        if !snippet.text.is_empty() && !self.quoted.contains(&snippet.text) {
+            self.quoted.insert(snippet.text.clone());
             let ends: Vec<_> = snippet.text.match_indices("\n\n").map(|(end, _)| end).collect();
             self.budget.add(explained(snippet, why), &ends, why.share);
         }
@@ -180,16 +233,25 @@ impl<'a> Reply<'a> {
         self.budget.add_list(explained(snippet, why), items, why.share);
     }
 
-    pub fn finish(self) -> Retrieval {
+    pub fn finish(mut self) -> Retrieval {
+        if self.uses_graph.get() {
+            self.warnings.extend_from_slice(&self.graph().warnings);
+        }
         let mut answer = self.budget.finish().with_warnings(self.warnings);
         if answer.snippets.is_empty() && answer.warnings.is_empty() {
             answer.warnings.push("the contracts that govern the task have nothing to show".into());
         }
-        let mut seen = HashSet::new();
-        answer.warnings.retain(|warning| seen.insert(warning.clone()));
-        answer.warnings.truncate(MAX_WARNINGS);
-        answer.warnings.iter_mut().for_each(shorten);
-        answer.snippets.iter_mut().for_each(|snippet| shorten(&mut snippet.reason));
+        answer.warnings = lists::distinct(answer.warnings);
+        if answer.warnings.len() > MAX_WARNINGS {
+            let more = answer.warnings.split_off(MAX_WARNINGS - 1);
+            answer.warnings.push(format!("{} more warnings: {}", more.len(), more.join("; ")));
+        }
+        for warning in &mut answer.warnings {
+            shorten(warning);
+        }
+        for snippet in &mut answer.snippets {
+            shorten(&mut snippet.reason);
+        }
         answer
     }
 }

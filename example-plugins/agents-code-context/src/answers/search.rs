@@ -3,8 +3,8 @@
 
 use super::reply::{Relevance, Reply};
 use crate::focus::Target;
+use crate::rank;
 use crate::words::Analyzer;
-use crate::{auxiliary, rank};
 
 const MAX_CONTRACTS: usize = 20;
 const SECTIONS_FOR_EACH_DEPTH: usize = 5;
@@ -18,7 +18,8 @@ pub fn write(reply: &mut Reply, _: &[Target]) {
     let ranked = focus.ranked();
     let contracts =
         ranked.iter().filter_map(|it| model.boundaries.all[it.boundary].contract.clone());
-    let guides = auxiliary::guides(reply.project).into_iter().map(|guide| guide.path);
+    let guides = reply.all_guides();
+    let guides = guides.iter().map(|guide| guide.path.clone());
     let paths = contracts.take(MAX_CONTRACTS).chain(guides.filter(|path| reply.query.covers(path)));
     let documents: Vec<_> = paths.collect::<Vec<_>>().iter().map(|it| reply.document(it)).collect();
 
@@ -27,7 +28,9 @@ pub fn write(reply: &mut Reply, _: &[Target]) {
         for section in &document.sections {
             let (score, words) =
                 rank::text(&mut analyzer, document.text_of(section), &focus.keywords);
-            found.extend((score > 0.0).then_some((score, words, document, section)));
+            if score > 0.0 {
+                found.push((score, words, document, section));
+            }
         }
     }
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -40,7 +43,9 @@ pub fn write(reply: &mut Reply, _: &[Target]) {
     // Agents each keep their own copy of a skill.
     let files = files.filter(|hit| !hit.path.to_ascii_lowercase().ends_with("/skill.md"));
     let files: Vec<_> = files.take(SOURCES_FOR_EACH_DEPTH * breadth).collect();
-    files.iter().for_each(|hit| reply.quote_hit(hit, 0.6 * hit.coverage));
+    for hit in &files {
+        reply.quote_hit(hit, 0.6 * hit.coverage);
+    }
     if found.is_empty() && files.is_empty() {
         reply.warnings.push("no contract, standard, skill or source matches the task".into());
     }

@@ -2,7 +2,7 @@
 
 use super::lexer::Located;
 use super::lexer::Token::{Mark, Text, Word};
-use super::{Imported, Manifests};
+use super::{Found, Imported, Manifests};
 use crate::paths;
 use crate::tree::Tree;
 
@@ -10,9 +10,10 @@ const EXTENSIONS: [&str; 10] =
     [".ts", ".js", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json"];
 
 /// Each specifier, with its offset.
-pub fn scan(tokens: &[Located]) -> Vec<(String, usize)> {
-    let specifier = |at: usize| {
-        let (Text(name), offset) = tokens[at] else { return None };
+pub fn scan(tokens: &[Located]) -> Found {
+    let mut found = Found::default();
+    for (at, &(token, offset)) in tokens.iter().enumerate() {
+        let Text(name) = token else { continue };
         let is_import = match tokens[..at] {
             [.., (Mark(b'.'), _), (Word(_), _), (Mark(b'('), _)] => false,
             [.., (Word("import" | "require"), _), (Mark(b'('), _)] => {
@@ -21,9 +22,11 @@ pub fn scan(tokens: &[Located]) -> Vec<(String, usize)> {
             [.., (Word("from" | "import"), _)] => true,
             _ => false,
         };
-        (is_import && !name.is_empty()).then(|| (name.to_owned(), offset))
-    };
-    (0..tokens.len()).filter_map(specifier).collect()
+        if is_import && !name.is_empty() {
+            found.add(&[name], offset);
+        }
+    }
+    found
 }
 
 pub fn resolve(name: &str, file: &str, tree: &Tree, manifests: &Manifests) -> Option<Imported> {

@@ -15,14 +15,15 @@ pub enum Token<'a> {
 pub type Located<'a> = (Token<'a>, usize);
 
 pub fn tokens(source: &str, language: Language) -> Vec<Located<'_>> {
-    let mut lexer = Lexer { source, language, at: 0, templates: Vec::new() };
+    let mut lexer = Lexer { source, language, at: 0, templates: Vec::new(), unclosed_until: 0 };
     let mut tokens: Vec<Located> = Vec::with_capacity(source.len() / 4);
     while let Some(&byte) = source.as_bytes().get(lexer.at) {
         let start = lexer.at;
         lexer.at += 1;
-        if byte != b' '
-            && let Some(token) = lexer.token(byte, start, tokens.last())
-        {
+        if byte == b' ' {
+            continue;
+        }
+        if let Some(token) = lexer.token(byte, start, tokens.last()) {
             tokens.push((token, start));
         }
     }
@@ -35,6 +36,8 @@ struct Lexer<'a> {
     at: usize,
     /// For each `${` that is open, how many braces are open within it.
     templates: Vec<u32>,
+    /// The end of the last line whose rest was searched for `*/` in vain.
+    unclosed_until: usize,
 }
 
 impl<'a> Lexer<'a> {
@@ -45,7 +48,8 @@ impl<'a> Lexer<'a> {
             self.skip_while(is_word_byte);
             let word = &self.source[start..self.at];
             let may_be_raw = self.language == Rust && matches!(word, "r" | "br" | "cr");
-            return may_be_raw.then(|| self.raw_string()).flatten().or(Some(Token::Word(word)));
+            let raw_string = if may_be_raw { self.raw_string() } else { None };
+            return Some(raw_string.unwrap_or(Token::Word(word)));
         }
         match (self.language, byte, self.peek(0)) {
             (Python, b'\n', _) => return Some(Token::Mark(byte)),
@@ -54,12 +58,19 @@ impl<'a> Lexer<'a> {
             (Python, b'#', _) | (JavaScript | Rust, b'/', b'/') => {
                 self.skip_while(|it| it != b'\n')
             }
-            // In JSX text, `src/*` opens no comment.
-            (JavaScript, b'/', b'*') if self.is_wildcard(start) => {}
-            (JavaScript | Rust, b'/', b'*') => self.block_comment(),
+            (JavaScript | Rust, b'/', b'*') => {
+                // In JSX text, `src/*` opens no comment.
+                let is_wildcard = self.language == JavaScript
+                    && self.source[..start].bytes().next_back().is_some_and(is_word_byte)
+                    && !self.closes_on_its_line(start);
+                if !is_wildcard {
+                    self.block_comment();
+                }
+            }
             (JavaScript, b'/', _) if starts_value(previous) => return Some(self.pattern()),
             (JavaScript, b'`', _) => return Some(self.template()),
-            (JavaScript, b'}', _) if self.templates.pop_if(|open| *open == 0).is_some() => {
+            (JavaScript, b'}', _) if self.templates.last() == Some(&0) => {
+                self.templates.pop();
                 return Some(self.template());
             }
             (JavaScript, b'{' | b'}', _) => {
@@ -80,10 +91,21 @@ impl<'a> Lexer<'a> {
         None
     }
 
-    /// Whether the `/*` at `start` follows a word, and is not closed on its line.
-    fn is_wildcard(&self, start: usize) -> bool {
-        let line = self.source[start..].lines().next().unwrap_or_default();
-        self.source[..start].bytes().next_back().is_some_and(is_word_byte) && !line.contains("*/")
+    /// Whether a `*/` follows `start` on its line. No part of a line is searched twice.
+    fn closes_on_its_line(&mut self, start: usize) -> bool {
+        if start < self.unclosed_until {
+            return false;
+        }
+        let mut rest = &self.source.as_bytes()[start..];
+        loop {
+            match rest {
+                [b'*', b'/', ..] => return true,
+                [] | [b'\n', ..] => break,
+                [_, after @ ..] => rest = after,
+            }
+        }
+        self.unclosed_until = self.source.len() - rest.len();
+        false
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -98,7 +120,8 @@ impl<'a> Lexer<'a> {
         self.at += self.rest().iter().take_while(|&&byte| goes_on(byte)).count();
     }
 
-    /// Ending at the line keeps a stray quote, such as one in JSX text, from hiding the rest.
+    /// Reads a string up to `closer`. Unless it `spans_lines` it ends with its line, which keeps a
+    /// stray quote, such as one in JSX text, from hiding the rest.
     fn string(&mut self, closer: &[u8], spans_lines: bool) -> Token<'a> {
         let start = self.at;
         loop {

@@ -1,17 +1,20 @@
 //! What a project's manifests say about names: its packages, its crates and its path aliases.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
 
 use jsonc_parser::{JsonObject, JsonValue};
 use proagent_sdk::Project;
 
-use crate::paths;
+use super::MAX_NAME_BYTES;
+use super::aliases::{AliasTable, Aliases};
 use crate::tree::Tree;
+use crate::{paths, reading};
 
-/// Ends a cycle of `extends`.
+/// The most `extends` that are followed from one file. This also ends a cycle.
 const MAX_EXTENDS: usize = 8;
 
-/// The maps of packages lead from a name to a folder.
+/// The names that the project's manifests define. The maps of packages lead to their folders.
 #[derive(Default)]
 pub struct Manifests {
     pub npm_packages: BTreeMap<String, String>,
@@ -20,28 +23,22 @@ pub struct Manifests {
     crates: BTreeMap<String, String>,
     /// The words of each `Cargo.toml`, by folder. They include every crate that it may use.
     cargo_words: BTreeMap<String, BTreeSet<String>>,
-    /// By the folder in which they apply: patterns and the paths that they stand for.
-    aliases: BTreeMap<String, Vec<(String, String)>>,
-}
-
-/// The `baseUrl` and `paths` of a `tsconfig.json`.
-#[derive(Default)]
-struct CompilerOptions {
-    base: Option<String>,
-    /// The folder of the file that gives `paths`, and their entries.
-    paths: Option<(String, Vec<(String, String)>)>,
+    /// The path aliases, by the folder in which they apply.
+    aliases: BTreeMap<String, Vec<Aliases>>,
 }
 
 impl Manifests {
-    pub fn read(project: &Project, tree: &Tree) -> Self {
+    /// Reads every manifest, and adds a warning for each that cannot be used in full.
+    pub fn read(project: &Project, tree: &Tree, warnings: &mut Vec<String>) -> Self {
         let mut manifests = Self::default();
+        let mut reader = Reader { project, tree, warnings, tsconfigs: HashMap::new() };
         for path in tree.paths() {
-            let (folder, text) = (paths::parent(path), || project.text(path).unwrap_or_default());
+            let folder = paths::parent(path);
             match paths::name(path) {
-                "package.json" => manifests.add_npm_package(folder, &text()),
-                "Cargo.toml" => manifests.add_crate(folder, &text()),
+                "package.json" => manifests.add_npm_package(path, &mut reader),
+                "Cargo.toml" => manifests.add_crate(folder, &reader.text(path)),
                 "tsconfig.json" | "tsconfig.app.json" | "tsconfig.base.json" | "jsconfig.json" => {
-                    manifests.add_aliases(folder, CompilerOptions::read(project, path, 0));
+                    manifests.add_aliases(folder, reader.inherited_aliases(path));
                 }
                 "__init__.py" if !paths::is_test(path) => {
                     // Only a distribution's own packages can be imported from elsewhere.
@@ -76,18 +73,13 @@ impl Manifests {
 
     /// The paths that `name` may stand for in `file`, by the nearest configuration first.
     pub fn expand_alias(&self, name: &str, file: &str) -> Vec<String> {
-        let expand = |(pattern, target): &(String, String)| match pattern.split_once('*') {
-            Some((start, end)) => {
-                paths::join("", &target.replace('*', name.strip_prefix(start)?.strip_suffix(end)?))
-            }
-            None => (pattern == name).then(|| target.clone()),
-        };
         let aliases = paths::ancestors(file).filter_map(|folder| self.aliases.get(folder));
-        aliases.flatten().filter_map(expand).collect()
+        aliases.flatten().flat_map(|aliases| aliases.expand(name)).collect()
     }
 
-    fn add_npm_package(&mut self, folder: &str, text: &str) {
-        let Some(mut package) = json_object(text) else { return };
+    fn add_npm_package(&mut self, path: &str, reader: &mut Reader) {
+        let (folder, text) = (paths::parent(path), reader.text(path));
+        let Some(mut package) = reader.json_object(path, &text) else { return };
         if let Some(name) = package.get_string("name").filter(|_| !is_fixture(folder)) {
             claim(&mut self.npm_packages, name, folder);
         }
@@ -95,11 +87,11 @@ impl Manifests {
             let names = package.take_object(key).into_iter().flatten();
             self.npm_dependencies.extend(names.map(|(name, _)| name.to_string()));
         }
-        let paths = package.take_object("imports").map(|it| (folder.into(), entries(it)));
-        self.add_aliases(folder, CompilerOptions { base: None, paths });
+        let table = package.take_object("imports").map(|it| reader.alias_table(path, it));
+        self.add_aliases(folder, Aliases { base: None, table });
     }
 
-    /// Only names are wanted, which a whole TOML parser would not repay.
+    /// Reads the names in a `Cargo.toml`. They alone would not repay a whole TOML parser.
     fn add_crate(&mut self, folder: &str, text: &str) {
         let text = text.replace('-', "_");
         let (mut table, mut words) = ("", BTreeSet::new());
@@ -118,64 +110,117 @@ impl Manifests {
         self.cargo_words.insert(folder.into(), words);
     }
 
-    fn add_aliases(&mut self, folder: &str, options: CompilerOptions) {
-        let (home, entries) = options.paths.unwrap_or_default();
-        let base = options.base.as_ref().unwrap_or(&home);
-        let anywhere = options.base.as_ref().map(|_| ("*".into(), "*".into()));
-        let aliases = entries.into_iter().chain(anywhere);
-        let aliases = aliases.filter_map(|(pattern, to)| Some((pattern, paths::join(base, &to)?)));
-        self.aliases.entry(folder.into()).or_default().extend(aliases);
+    fn add_aliases(&mut self, folder: &str, aliases: Aliases) {
+        self.aliases.entry(folder.into()).or_default().push(aliases);
     }
 }
 
-impl CompilerOptions {
-    fn read(project: &Project, path: &str, depth: usize) -> Self {
-        let (folder, text) = (paths::parent(path), project.text(path).unwrap_or_default());
-        let Some(mut config) = json_object(&text) else { return Self::default() };
-        let extended = config.get_string("extends").filter(|it| it.starts_with('.'));
-        let extended = extended.and_then(|it| paths::join(folder, it.trim_end_matches(".json")));
-        let mut options = match extended.filter(|_| depth < MAX_EXTENDS) {
-            Some(stem) => Self::read(project, &format!("{stem}.json"), depth + 1),
-            None => Self::default(),
-        };
-        if let Some(mut own) = config.take_object("compilerOptions") {
-            let base = own.get_string("baseUrl").and_then(|base| paths::join(folder, base));
-            options.base = base.or(options.base);
-            let paths = own.take_object("paths").map(|it| (folder.into(), entries(it)));
-            options.paths = paths.or(options.paths);
+/// What one `tsconfig.json` says itself.
+#[derive(Default)]
+struct TsConfig {
+    /// The path of the file that it extends.
+    extends: Option<String>,
+    aliases: Aliases,
+}
+
+/// Reads manifests. One that is unusable counts as empty, with a warning.
+struct Reader<'a> {
+    project: &'a Project,
+    tree: &'a Tree,
+    warnings: &'a mut Vec<String>,
+    /// The files read so far, since many may extend one.
+    tsconfigs: HashMap<String, Rc<TsConfig>>,
+}
+
+impl Reader<'_> {
+    /// The aliases of a `tsconfig.json`, with what it leaves to the files that it extends.
+    fn inherited_aliases(&mut self, path: &str) -> Aliases {
+        let mut config = self.tsconfig(path);
+        let mut aliases = config.aliases.clone();
+        for _ in 0..MAX_EXTENDS {
+            let Some(extended) = &config.extends else { return aliases };
+            config = self.tsconfig(extended);
+            aliases.base = aliases.base.or_else(|| config.aliases.base.clone());
+            aliases.table = aliases.table.or_else(|| config.aliases.table.clone());
         }
-        options
+        if config.extends.is_some() {
+            self.warn(path, format!("only {MAX_EXTENDS} `extends` were followed from `{path}`"));
+        }
+        aliases
     }
-}
 
-fn json_object(text: &str) -> Option<JsonObject<'_>> {
-    match jsonc_parser::parse_to_value(text, &Default::default()) {
-        Ok(Some(JsonValue::Object(object))) => Some(object),
-        _ => None,
+    fn tsconfig(&mut self, path: &str) -> Rc<TsConfig> {
+        if !self.tsconfigs.contains_key(path) {
+            let config = self.read_tsconfig(path).unwrap_or_default();
+            self.tsconfigs.insert(path.into(), Rc::new(config));
+        }
+        self.tsconfigs[path].clone()
     }
-}
 
-/// Each pattern with each of its targets, the most specific pattern first.
-fn entries(object: JsonObject) -> Vec<(String, String)> {
-    let mut entries = Vec::new();
-    for (pattern, value) in object {
-        let targets = match value {
-            JsonValue::Array(targets) => targets.take_inner(),
-            target => vec![target],
+    fn read_tsconfig(&mut self, path: &str) -> Option<TsConfig> {
+        let text = self.text(path);
+        let mut json = self.json_object(path, &text)?;
+        let mut config = TsConfig::default();
+        if let Some(extended) = json.get_string("extends").filter(|it| it.starts_with('.')) {
+            let stem = self.path_in(path, extended.trim_end_matches(".json"));
+            config.extends = stem.map(|stem| format!("{stem}.json"));
+        }
+        if let Some(mut options) = json.take_object("compilerOptions") {
+            let base = options.get_string("baseUrl").and_then(|base| self.path_in(path, base));
+            let table = options.take_object("paths").map(|it| self.alias_table(path, it));
+            config.aliases = Aliases { base, table };
+        }
+        Some(config)
+    }
+
+    /// Where a path that stands in `manifest` leads, from the root.
+    fn path_in(&mut self, manifest: &str, relative: &str) -> Option<String> {
+        if relative.len() > MAX_NAME_BYTES {
+            self.warn(manifest, format!("a path in `{manifest}` was not followed: too long"));
+            return None;
+        }
+        paths::join(paths::parent(manifest), relative)
+    }
+
+    fn alias_table(&mut self, path: &str, object: JsonObject) -> Rc<AliasTable> {
+        let table = AliasTable::new(paths::parent(path), object);
+        if table.is_incomplete {
+            self.warn(
+                path,
+                format!("some aliases in `{path}` were not used: too long or too many"),
+            );
+        }
+        Rc::new(table)
+    }
+
+    fn text(&mut self, path: &str) -> String {
+        reading::source(self.project, path).unwrap_or_else(|warning| {
+            self.warn(path, warning);
+            String::new()
+        })
+    }
+
+    fn json_object<'t>(&mut self, path: &str, text: &'t str) -> Option<JsonObject<'t>> {
+        let problem = match jsonc_parser::parse_to_value(text, &Default::default()) {
+            Ok(Some(JsonValue::Object(object))) => return Some(object),
+            Ok(None) => return None,
+            Ok(Some(_)) => "it is not a JSON object".into(),
+            Err(error) => format!("it is not valid JSON: {error}"),
         };
-        for target in targets {
-            if let JsonValue::String(target) = target {
-                entries.push((pattern.to_string(), target.to_string()));
-            }
+        self.warn(path, format!("`{path}` was not analysed: {problem}"));
+        None
+    }
+
+    /// Adds a warning about a file of the project. An extended file is often generated and so
+    /// absent, and a test's sample is often broken on purpose.
+    fn warn(&mut self, path: &str, warning: String) {
+        if self.tree.file(path).is_some() && !is_fixture(paths::parent(path)) {
+            self.warnings.push(warning);
         }
     }
-    entries.sort_by_key(|(pattern, _)| {
-        std::cmp::Reverse((pattern.find('*').unwrap_or(usize::MAX), pattern.clone()))
-    });
-    entries
 }
 
-/// Of two packages with one name, the one nearer to the root keeps it.
+/// Records a package's folder. Of two with one name, the one nearer to the root keeps it.
 fn claim(packages: &mut BTreeMap<String, String>, name: &str, folder: &str) {
     let depth = |folder| paths::ancestors(folder).count();
     if packages.get(name).is_none_or(|known| depth(folder) < depth(known)) {
@@ -183,7 +228,7 @@ fn claim(packages: &mut BTreeMap<String, String>, name: &str, folder: &str) {
     }
 }
 
-/// A test's sample packages often borrow the names of real ones.
+/// Whether a folder holds a test's samples, which often borrow the names of real packages.
 fn is_fixture(folder: &str) -> bool {
     folder.split('/').any(|name| matches!(name, "fixtures" | "__fixtures__" | "testdata"))
 }

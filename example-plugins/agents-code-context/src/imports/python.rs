@@ -2,13 +2,13 @@
 
 use super::lexer::Located;
 use super::lexer::Token::{Mark, Word};
-use super::{Imported, Manifests};
+use super::{Found, Imported, Manifests};
 use crate::paths;
 use crate::tree::Tree;
 
 /// Each dotted name, with its offset. `from a import b` gives `a.b`, since `b` may be a module.
-pub fn scan(tokens: &[Located]) -> Vec<(String, usize)> {
-    let mut found = Vec::new();
+pub fn scan(tokens: &[Located]) -> Found {
+    let mut found = Found::default();
     for (at, (token, _)) in tokens.iter().enumerate() {
         if !matches!(token, Word("import" | "from"))
             || !matches!(tokens[..at], [] | [.., (Mark(b'\n' | b';' | b':'), _)])
@@ -27,12 +27,15 @@ pub fn scan(tokens: &[Located]) -> Vec<(String, usize)> {
         let is_wrapped = matches!(rest, [(Mark(b'('), _), ..]);
         while let [(token, offset), after @ ..] = rest {
             match token {
-                Word("as") => rest = after.get(1..).unwrap_or_default(),
-                Word(name) if *name != "import" => {
-                    found.push((base.clone() + &dotted_name(&mut rest), *offset));
-                }
+                // A keyword starts another statement, which the outer loop reads.
+                Word("import" | "from") => break,
+                Word("as") => match after {
+                    [] | [(Word("import" | "from"), _), ..] => break,
+                    [_alias, after @ ..] => rest = after,
+                },
+                Word(_) => found.add(&[&base, &dotted_name(&mut rest)], *offset),
                 Mark(b'*') => {
-                    found.push((base.clone() + "*", *offset));
+                    found.add(&[&base, "*"], *offset);
                     break;
                 }
                 Mark(b',' | b'(') => rest = after,
@@ -44,6 +47,7 @@ pub fn scan(tokens: &[Located]) -> Vec<(String, usize)> {
     found
 }
 
+/// Takes a name such as `..a.b` from the start of `tokens`.
 fn dotted_name(tokens: &mut &[Located]) -> String {
     let mut name = String::new();
     while let [(token, _), rest @ ..] = tokens {

@@ -4,33 +4,35 @@ use std::collections::HashSet;
 
 use super::lexer::Located;
 use super::lexer::Token::{Mark, Word};
-use super::{Imported, Manifests};
+use super::{Found, Imported, MAX_NAME_BYTES, Manifests};
 use crate::paths;
 use crate::tree::Tree;
 
 const CRATE_ROOTS: [&str; 2] = ["lib.rs", "main.rs"];
 
+/// The most names in a path that is followed. Each leaf of a `use` tree repeats those above it.
+const MAX_PATH_NAMES: usize = 32;
+
 /// Each path as the file's own module would spell it, with its offset.
-pub fn scan(tokens: &[Located]) -> Vec<(String, usize)> {
-    let mut found = Vec::new();
-    let (mut seen, mut in_scope) = (HashSet::new(), HashSet::from(["std", "core", "alloc"]));
-    // For each open brace, whether it is that of a module.
-    let mut braces: Vec<bool> = Vec::new();
+pub fn scan(tokens: &[Located]) -> Found {
+    let mut scanner =
+        Scanner { in_scope: HashSet::from(["std", "core", "alloc"]), ..Scanner::default() };
+    // For each open brace, the depth of inline modules outside it.
+    let mut outer_depths = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
-        let mut trees = Vec::new();
-        let is_use = tokens[at].0 == Word("use");
         match tokens[at..] {
             [(Word("mod"), _), (Word(_), _), (Mark(b'{'), _), ..] => {
-                braces.push(true);
+                outer_depths.push(scanner.module_depth);
+                scanner.module_depth += 1;
                 at += 2;
             }
-            [(Mark(b'{'), _), ..] => braces.push(false),
-            [(Mark(b'}'), _), ..] => drop(braces.pop()),
+            [(Mark(b'{'), _), ..] => outer_depths.push(scanner.module_depth),
+            [(Mark(b'}'), _), ..] => scanner.module_depth = outer_depths.pop().unwrap_or(0),
             [(Word("extern"), _), (Word("crate"), _), (Word(name), offset), ..] => {
-                trees.push((vec![name], offset));
+                scanner.add_path(&[name], offset);
             }
-            [(Word("use"), _), ..] => at += use_tree(&tokens[at + 1..], &mut trees),
+            [(Word("use"), _), ..] => at += scanner.add_use_tree(&tokens[at + 1..]),
             [(Word(first), offset), (Mark(b':'), _), (Mark(b':'), _), ..] => {
                 let mut names = vec![first];
                 while let [_, (Mark(b':'), _), (Mark(b':'), _), (Word(name), _), ..] = tokens[at..]
@@ -38,47 +40,82 @@ pub fn scan(tokens: &[Located]) -> Vec<(String, usize)> {
                     names.push(name);
                     at += 3;
                 }
-                trees.extend((!in_scope.contains(first)).then_some((names, offset)));
+                if !scanner.in_scope.contains(first) {
+                    scanner.add_path(&names, offset);
+                }
             }
             _ => {}
         }
         at += 1;
-        for (names, offset) in trees {
-            if is_use && names.len() > 1 {
-                in_scope.extend(names.last());
-            }
-            let depth = braces.iter().filter(|&&is_module| is_module).count();
-            let path = from_file(&names, depth).filter(|path| seen.insert(path.clone()));
-            found.extend(path.map(|path| (path, offset)));
-        }
     }
-    found
+    scanner.found
 }
 
-/// Adds the path of each leaf, and returns how many tokens the tree has.
-fn use_tree<'a>(tokens: &[Located<'a>], leaves: &mut Vec<(Vec<&'a str>, usize)>) -> usize {
-    let (mut names, mut groups) = (Vec::new(), Vec::new());
-    let (mut leaf_offset, mut is_renamed) = (None, false);
-    for (length, &(token, offset)) in tokens.iter().enumerate() {
-        match token {
-            Word("as") => is_renamed = true,
-            Word(_) if is_renamed => is_renamed = false,
-            Word(name) => {
-                names.extend((name != "self" || names.is_empty()).then_some(name));
-                leaf_offset = Some(offset);
-            }
-            Mark(b':' | b'*') => {}
-            Mark(b'{') => groups.push(names.len()),
-            _ => {
-                leaves.extend(leaf_offset.take().map(|offset| (names.clone(), offset)));
-                names.truncate(groups.last().copied().unwrap_or(0));
-                if token != Mark(b',') && (token != Mark(b'}') || groups.pop().is_none()) {
-                    return length;
+#[derive(Default)]
+struct Scanner<'a> {
+    found: Found,
+    seen: HashSet<String>,
+    /// The names that `use` has brought in. A path that starts with one says nothing new.
+    in_scope: HashSet<&'a str>,
+    /// How many inline modules are open.
+    module_depth: usize,
+}
+
+impl<'a> Scanner<'a> {
+    /// Adds the path of each leaf, and returns how many tokens the tree has.
+    fn add_use_tree(&mut self, tokens: &[Located<'a>]) -> usize {
+        let (mut names, mut groups) = (Vec::new(), Vec::new());
+        let (mut leaf_offset, mut is_renamed) = (None, false);
+        for (length, &(token, offset)) in tokens.iter().enumerate() {
+            match token {
+                Word("as") => is_renamed = true,
+                Word(_) if is_renamed => is_renamed = false,
+                Word(name) => {
+                    if name != "self" || names.is_empty() {
+                        names.push(name);
+                    }
+                    leaf_offset = Some(offset);
+                }
+                Mark(b':' | b'*') => {}
+                Mark(b'{') => groups.push(names.len()),
+                _ => {
+                    if let Some(offset) = leaf_offset.take() {
+                        self.add_path(&names, offset);
+                        if let [_, .., last] = names[..]
+                            && is_within_limits(&names)
+                        {
+                            self.in_scope.insert(last);
+                        }
+                    }
+                    names.truncate(groups.last().copied().unwrap_or(0));
+                    match token {
+                        Mark(b',') => {}
+                        Mark(b'}') if !groups.is_empty() => groups.truncate(groups.len() - 1),
+                        _ => return length,
+                    }
                 }
             }
         }
+        tokens.len()
     }
-    tokens.len()
+
+    fn add_path(&mut self, names: &[&str], offset: usize) {
+        if !is_within_limits(names) {
+            self.found.is_incomplete = true;
+        } else if let Some(path) = from_file(names, self.module_depth)
+            && !self.seen.contains(&path)
+        {
+            self.found.add(&[&path], offset);
+            if !self.found.is_incomplete {
+                self.seen.insert(path);
+            }
+        }
+    }
+}
+
+fn is_within_limits(names: &[&str]) -> bool {
+    names.len() <= MAX_PATH_NAMES
+        && names.iter().map(|name| name.len()).sum::<usize>() <= MAX_NAME_BYTES
 }
 
 /// Respells a path from `depth` inline modules down. None if it cannot name another file.

@@ -5,7 +5,7 @@ use crate::imports::Imported;
 use crate::model::ProjectModel;
 
 /// What the first file imports. The others are paths, each with any contents after a space.
-fn imported(file: (&str, &str), others: &[&str]) -> Vec<String> {
+pub fn imported(file: (&str, &str), others: &[&str]) -> Vec<String> {
     let others: Vec<_> = others.iter().map(|it| it.split_once(' ').unwrap_or((it, ""))).collect();
     let sample = Sample::new(&others).with(&[file]);
     let project = sample.host().project().unwrap();

@@ -2,6 +2,7 @@ mod annotations;
 mod capabilities;
 mod faults;
 mod imports;
+mod limits;
 mod tasks;
 
 use std::fs;
