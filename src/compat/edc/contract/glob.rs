@@ -3,6 +3,12 @@
 
 use std::ops::RangeInclusive;
 
+use super::work::WorkLimit;
+
+/// What starting a match costs, in comparisons. It allocates.
+const SETUP_COST: usize = 20;
+
+/// A set of UTF-16 units.
 type Ranges = Vec<RangeInclusive<u16>>;
 
 const SLASH: RangeInclusive<u16> = 0x2f..=0x2f;
@@ -22,8 +28,10 @@ const SPACES: [RangeInclusive<u16>; 10] = [
     0xfeff..=0xfeff,
 ];
 
+/// A compiled pattern.
 pub struct Glob(Vec<Step>);
 
+/// One position in a pattern.
 struct Step {
     accepts: Ranges,
     /// Whether it takes any number of units, and not exactly one.
@@ -31,12 +39,16 @@ struct Step {
 }
 
 impl Glob {
-    /// None if a class is invalid.
+    /// Compiles a pattern. None if a class is invalid.
     pub fn new(pattern: &str) -> Option<Self> {
         let units: Vec<u16> = pattern.encode_utf16().collect();
         let (mut rest, mut steps) = (&units[..], Vec::new());
+        let after_last_bracket =
+            units.iter().rev().take_while(|&&it| it != u16::from(b']')).count();
         while let Some((&unit, after)) = rest.split_first() {
-            let class_end = || after.iter().position(|&it| it == u16::from(b']'));
+            // Without this bound, each `[` that is never closed would search the whole rest.
+            let closable = &after[..after.len().saturating_sub(after_last_bracket)];
+            let class_end = || closable.iter().position(|&it| it == u16::from(b']'));
             let (accepts, repeats, extra) = match u8::try_from(unit) {
                 Ok(b'*') if after.first() == Some(&unit) => (all_but(&LINE_ENDS), true, 1),
                 Ok(b'*') => (all_but(&[SLASH]), true, 0),
@@ -50,16 +62,23 @@ impl Glob {
         Some(Self(steps))
     }
 
-    /// Follows every way of matching at once, so that no pattern takes exponential time.
-    pub fn matches(&self, path: &str) -> bool {
+    /// Whether the pattern matches all of `path`. It follows every way of matching at once, so no
+    /// pattern takes exponential time. The result means nothing if `work` runs out.
+    pub fn matches(&self, path: &str, work: &mut WorkLimit) -> bool {
         let (mut reached, mut next) = (Vec::new(), Vec::new());
         self.reach(0, &mut reached);
+        work.spend(SETUP_COST + reached.len());
         for unit in path.encode_utf16() {
+            if work.is_spent() {
+                return false;
+            }
             for &at in reached.iter().filter(|&&at| at < self.0.len()) {
+                work.spend(1 + self.0[at].accepts.len());
                 if self.0[at].accepts.iter().any(|range| range.contains(&unit)) {
                     self.reach(at + usize::from(!self.0[at].repeats), &mut next);
                 }
             }
+            work.spend(next.len());
             if next.is_empty() {
                 return false;
             }
@@ -92,6 +111,7 @@ fn all_but(excluded: &[RangeInclusive<u16>]) -> Ranges {
     ranges
 }
 
+/// A member of a character class.
 enum Member {
     Unit(u16),
     Set(Ranges),
@@ -106,6 +126,7 @@ impl Member {
     }
 }
 
+/// What the class with this text between its brackets accepts. None if it is invalid.
 fn class(body: &[u16]) -> Option<Ranges> {
     const DASH: u16 = b'-' as u16;
     let negated = body.strip_prefix(&[u16::from(b'^')]);
@@ -130,6 +151,7 @@ fn class(body: &[u16]) -> Option<Ranges> {
     Some(if negated.is_some() { all_but(&ranges) } else { ranges })
 }
 
+/// Takes one member from the start of `rest`.
 fn member(rest: &mut &[u16]) -> Option<Member> {
     let unit = *rest.split_off_first()?;
     if unit != u16::from(b'\\') {
@@ -161,7 +183,11 @@ fn member(rest: &mut &[u16]) -> Option<Member> {
 
 #[cfg(test)]
 mod tests {
-    use super::Glob;
+    use super::{Glob, WorkLimit};
+
+    fn matches(pattern: &str, path: &str) -> bool {
+        Glob::new(pattern).unwrap().matches(path, &mut WorkLimit::new(u64::MAX))
+    }
 
     #[test]
     fn the_dialect_is_not_gitignore() {
@@ -183,15 +209,20 @@ mod tests {
             (r"[\x41\t]", "A", "x"),
             ("a[b", "a[b", "ab"),
         ] {
-            let glob = Glob::new(pattern).unwrap();
-            assert!(glob.matches(matching) && !glob.matches(other), "{pattern}");
+            assert!(matches(pattern, matching) && !matches(pattern, other), "{pattern}");
         }
-        assert!(!Glob::new("a[]").unwrap().matches("a"));
+        assert!(!matches("a[]", "a"));
         assert!(Glob::new("[z-a]").is_none());
     }
 
     #[test]
     fn many_stars_do_not_backtrack() {
-        assert!(!Glob::new(&("**a".repeat(200) + "b")).unwrap().matches(&"a".repeat(2000)));
+        assert!(!matches(&("**a".repeat(200) + "b"), &"a".repeat(2000)));
+    }
+
+    #[test]
+    fn many_open_brackets_are_literal() {
+        let text = "[".repeat(500_000);
+        assert!(matches(&text, &text));
     }
 }

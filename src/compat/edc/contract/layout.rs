@@ -19,5 +19,8 @@ pub fn check_inside(root: &Path, folder: &str, path: &str) -> Result<(), String>
     if !fs::canonicalize(root).is_ok_and(|root| real.starts_with(root.join(folder))) {
         return Err(format!("`{path}` leads out of `{folder}` by a link"));
     }
-    real.is_file().then_some(()).ok_or_else(|| format!("`{path}` is not a regular file"))
+    if !real.is_file() {
+        return Err(format!("`{path}` is not a regular file"));
+    }
+    Ok(())
 }

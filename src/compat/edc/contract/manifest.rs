@@ -11,7 +11,7 @@ pub struct Manifest {
 
 pub struct Module {
     pub name: String,
-    /// Its path from the root, or why the manifest's is refused.
+    /// The path of its doc from the root, or why the manifest's is refused.
     pub doc: Result<String, String>,
     pub(super) priority: f64,
     pub(super) rules: Value,
@@ -36,7 +36,7 @@ impl Manifest {
         self.json["sourceCommit"].as_str().unwrap_or_default()
     }
 
-    /// Only the very commit that it was built from is fresh.
+    /// Whether the docs describe `head`. Only the very commit that they were built from counts.
     pub fn freshness(&self, head: Option<&str>) -> Freshness {
         match head {
             None => Freshness::Unknown,
@@ -65,7 +65,7 @@ impl Manifest {
         }
     }
 
-    /// What routing forgives, though it can hardly be meant.
+    /// Warnings about likely mistakes that routing tolerates.
     pub fn faults(&self) -> impl Iterator<Item = String> {
         let is_known = ["allow", "warn-allow", "fail"].contains(&self.unmatched_policy());
         let faults = [
@@ -75,7 +75,7 @@ impl Manifest {
         faults.into_iter().flatten().map(|fault| format!("`{MANIFEST}` {fault}"))
     }
 
-    /// `allow`, `warn-allow` or `fail`, if the manifest is valid.
+    /// What to do about a path in no module: `allow`, `warn-allow` or `fail` in a valid manifest.
     pub fn unmatched_policy(&self) -> &str {
         self.json["policy"]["unmatchedPathPolicy"].as_str().unwrap_or("warn-allow")
     }

@@ -7,6 +7,7 @@ mod classifier;
 mod glob;
 mod layout;
 mod manifest;
+pub mod work;
 
 pub use classifier::{Classifier, State, ignore_patterns};
 pub use layout::*;
