@@ -4,13 +4,13 @@ mod window;
 
 use proagent_sdk::{Framework, Hit, Info, Project, Query, Result, Retrieval, Snippet};
 
-/// With less than this, a snippet is too short to read, so fewer files share the budget.
+/// The fewest bytes of a snippet that are of use. When the budget is tighter, fewer files share it.
 const MIN_SHARE: usize = 600;
 
 /// A file's further passages must come this close to its best one.
 const MIN_RELATIVE_SCORE: f64 = 0.6;
 
-/// Reasons name this many words at most, because a pasted report matches dozens.
+/// The most words that a reason names. A pasted report matches dozens.
 const MAX_NAMED_TERMS: usize = 6;
 
 struct Filesystem;
@@ -69,7 +69,8 @@ impl Framework for Filesystem {
         for (rank, hit) in files.iter().map(|hits| &hits[0]).chain(further).enumerate() {
             let waiting = files.len().saturating_sub(rank + 1);
             // A passage may take twice an even share, because most need less than theirs.
-            let share = (2 * left / (waiting + 2)).min(left.saturating_sub(waiting * MIN_SHARE));
+            let share = (left.saturating_mul(2) / (waiting + 2))
+                .min(left.saturating_sub(waiting * MIN_SHARE));
             if rank >= files.len() && share < MIN_SHARE {
                 answer.truncated = true;
                 break;

@@ -58,3 +58,21 @@ fn an_overlong_line_is_cut_around_the_match() {
 fn no_match_is_explained() {
     assert_eq!(ask("", Vec::new(), |_| ()).warnings, ["no file matches the task"]);
 }
+
+#[test]
+fn a_long_line_of_data_beside_many_short_ones_is_left_out() {
+    let mut found = hit("a", 1..=200_001);
+    found.focus = 2;
+    let text = format!("{}{}\n{}", "word ".repeat(200_000), "A".repeat(200), "x\n".repeat(200_000));
+    let answer = ask(&text, vec![found], |query| query.max_bytes = 4 << 20);
+    assert_eq!(answer.snippets[0].lines, Some(2..=200_001));
+}
+
+#[test]
+fn a_file_that_has_vanished_is_named_and_the_others_are_shown() {
+    let project = tempfile::tempdir().unwrap();
+    fs::write(project.path().join("b"), "text").unwrap();
+    let host = TestHost::new(project.path()).with_hits([hit("a", 1..=1), hit("b", 1..=1)]);
+    let answer = host.ask::<Filesystem>(&Query::new("task")).unwrap();
+    assert!(answer.warnings[0].starts_with("cannot read `a`") && answer.snippets[0].path == "b");
+}

@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use proagent_sdk::{Hit, Snippet};
 
-/// Longer than any hash that code spells out.
+/// The shortest run of base64 that counts as data. It is longer than any hash that code spells out.
 const MIN_BLOB_BYTES: usize = 160;
 
 /// The hit's lines with `around` more on each side, stopping short of what is already shown.
@@ -45,25 +45,28 @@ pub fn fit(
     let focus = (hit.focus.clamp(*cited.start(), *cited.end()) - cited.start()) as usize;
     let number = |index: usize| cited.start() + index as u32;
 
-    let left_after = |left: usize, line: &str| {
-        left.checked_sub(line.len()).filter(|_| first_blob(line).is_none())
-    };
-    let Some(mut left) = left_after(max_bytes, lines[focus]) else {
+    let has_blob: Vec<bool> = lines.iter().map(|line| first_blob(line).is_some()).collect();
+    if has_blob[focus] || lines[focus].len() > max_bytes {
         let mut part = Snippet::new(&hit.path, part_of_line(lines[focus], hit, max_bytes));
         part.lines = Some(number(focus)..=number(focus));
         return (part, false);
-    };
-    let mut take = |line: Option<&&str>| {
-        let rest = line.and_then(|line| left_after(left.checked_sub(1)?, line));
-        rest.inspect(|&rest| left = rest).is_some()
-    };
+    }
+    let mut left = max_bytes - lines[focus].len();
     let (mut first, mut last) = (focus, focus);
     loop {
         let before = (first, last);
         // Two lines down for each one up: what follows a match usually explains it.
-        last += usize::from(take(lines.get(last + 1)));
-        first -= usize::from(take(lines[..first].last()));
-        last += usize::from(take(lines.get(last + 1)));
+        for is_down in [true, false, true] {
+            let next = if is_down { Some(last + 1) } else { first.checked_sub(1) };
+            if let Some(next) = next
+                && next < lines.len()
+                && !has_blob[next]
+                && lines[next].len() < left
+            {
+                left -= lines[next].len() + 1;
+                (first, last) = (first.min(next), last.max(next));
+            }
+        }
         if before == (first, last) {
             return (Snippet::excerpt(&hit.path, file, number(first)..=number(last)), false);
         }
@@ -78,9 +81,10 @@ fn part_of_line<'a>(mut line: &'a str, hit: &Hit, max_bytes: usize) -> &'a str {
         line = &line[blob.end..];
     }
     stretches.push(line);
+    let folded: Vec<String> = stretches.iter().map(|text| text.to_ascii_lowercase()).collect();
     let find = |term: &String| {
         let term = term.to_ascii_lowercase();
-        stretches.iter().find_map(|text| Some((*text, text.to_ascii_lowercase().find(&term)?)))
+        stretches.iter().zip(&folded).find_map(|(text, folded)| Some((*text, folded.find(&term)?)))
     };
     let (text, found) = hit.terms.iter().find_map(find).unwrap_or((stretches[0], 0));
     let rest = &text[text.ceil_char_boundary(found.saturating_sub(max_bytes / 3))..];

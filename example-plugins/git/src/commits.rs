@@ -2,20 +2,25 @@
 
 use proagent_sdk::{Commit, CommitMatch, Project, Query, Result, Retrieval, Snippet};
 
-use crate::{headline, nothing, rounded, short_id, wanted};
+use crate::{headline, nothing, recent_commits, rounded, short_id, wanted};
 
-/// Room for a subject and a few paths. With less, fewer commits share the budget.
+/// The fewest bytes for a commit: its subject and a few paths. When the budget is tighter, fewer
+/// commits share it.
 const MIN_SHARE: usize = 300;
 
-/// A long message must not crowd out other commits when the host cuts from the end.
+/// The bytes for one commit at depth 0, so that a long message cannot crowd out the others.
 const USUAL_BYTES: usize = 900;
 
+/// More of a message than any depth shows.
+const MAX_MESSAGE_BYTES: usize = 64 << 10;
+
+/// The files listed for one commit at depth 0.
 const USUAL_FILES: usize = 8;
 
-/// The host lists no more of one commit.
+/// The most files that the host lists for one commit.
 const MAX_LISTED_FILES: usize = 1000;
 
-/// A weaker match than this, beside the best, is noise.
+/// The share of the best score that a match needs. Anything weaker is noise.
 const MIN_RELATIVE_SCORE: f64 = 0.35;
 
 const MAX_NAMED_TERMS: usize = 6;
@@ -36,7 +41,8 @@ pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
         let recent = |commit: &Commit| {
             show(commit, &[], query).because("a recent change in scope").with_confidence(0.1)
         };
-        snippets = project.log(&query.scopes, 0, wanted(query))?.iter().map(recent).collect();
+        let commits = recent_commits(project, &query.scopes, wanted(query), MAX_MESSAGE_BYTES)?;
+        snippets = commits.iter().map(recent).collect();
     }
     if snippets.is_empty() {
         return Ok(nothing("no commit matches the task"));
@@ -48,7 +54,7 @@ pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
     Ok(answer)
 }
 
-/// The files come before the body, so that a cut from the end keeps them.
+/// A commit as a snippet. The files come before the body, so that a cut from the end keeps them.
 fn show(commit: &Commit, terms: &[String], query: &Query) -> Snippet {
     let detail = 1 + query.depth.unwrap_or(0).min(9) as usize;
     let mut paths: Vec<&String> = commit.paths.iter().collect();

@@ -4,19 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proagent_sdk::{Commit, Project, Query, Result, Retrieval, Snippet};
 
-use crate::{headline, nothing, rounded, wanted};
+use crate::{MAX_SUBJECT_BYTES, headline, nothing, recent_commits, rounded, wanted};
 
-/// Recent habits say more than old ones.
+/// How many of the newest commits are read. Recent habits say more than old ones.
 const MAX_COMMITS: u32 = 1000;
 
-/// A commit with more files is a reformatting or an import, and relates none of them.
+/// The most files in a commit that counts. A larger one is a reformatting or an import.
 const MAX_FILES: usize = 50;
 
+/// The most files and folders from the task that are asked about.
 const MAX_SUBJECTS: usize = 100;
 
+/// A file that has changed together with those asked about.
 struct Partner<'a> {
     commits: usize,
-    /// Small commits count for more.
+    /// The shared commits, weighted so that small ones count for more.
     strength: f64,
     latest: &'a Commit,
 }
@@ -38,12 +40,14 @@ pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
         ));
         subjects.push(best.path);
     }
-    let mut commits = project.log(&subjects, 0, MAX_COMMITS)?;
+    let mut commits = recent_commits(project, &subjects, MAX_COMMITS, MAX_SUBJECT_BYTES + 1)?;
     let all = commits.len();
     commits.retain(|commit| commit.paths.len() <= MAX_FILES);
     let mut candidates: BTreeSet<String> =
         project.files(bounds)?.into_iter().map(|it| it.path).collect();
-    project.files(&subjects)?.iter().for_each(|file| drop(candidates.take(&file.path)));
+    for file in project.files(&subjects)? {
+        candidates.remove(&file.path);
+    }
 
     let mut partners: BTreeMap<&str, Partner> = BTreeMap::new();
     for commit in &commits {

@@ -32,3 +32,23 @@ fn long_messages_share_a_small_budget() {
     assert!(answer.truncated && answer.snippets.len() == 3);
     assert!(answer.snippets.iter().map(|it| it.text.len()).sum::<usize>() <= 1000);
 }
+
+#[test]
+fn huge_messages_cost_neither_later_pages_nor_other_partners() {
+    let project = tempfile::tempdir().unwrap();
+    for path in ["a.rs", "b.rs", "c.rs"] {
+        std::fs::write(project.path().join(path), "").unwrap();
+    }
+    let huge = commit(&"x".repeat(1 << 20), ["a.rs", "b.rs", "c.rs"].map(String::from));
+    let host = TestHost::new(project.path()).with_commits(vec![huge; 5]);
+
+    let mut query = Query::new("a.rs");
+    query.capability = Some("relationships".into());
+    let partners = host.ask::<Git>(&query).unwrap().snippets;
+    assert_eq!(partners.len(), 2);
+    assert!(partners[1].text.starts_with("changed in 5 of 5") && partners[1].text.ends_with('…'));
+
+    let mut query = Query::new("unmatched");
+    query.scopes = vec!["a.rs".into()];
+    assert_eq!(host.ask::<Git>(&query).unwrap().snippets.len(), 5);
+}
