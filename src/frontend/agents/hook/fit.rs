@@ -4,11 +4,13 @@
 use crate::frontend::agents::Agent;
 use crate::text::{one_line, without_hazards};
 
-/// Claude Code counts UTF-16 units, and Codex bytes.
+/// The most context that an agent takes from a hook. Claude Code counts UTF-16 units, and Codex
+/// bytes.
 const MAX_SIZE: usize = 10_000;
 
 const GAP: &str = "\n\n";
 
+/// A module's doc or the index, with the line that introduces it.
 pub struct Doc {
     header: String,
     path: String,
@@ -24,33 +26,51 @@ impl Doc {
         [&self.header, GAP, &self.text].concat()
     }
 
-    /// Ends before a heading, unless that would waste half the room; then with a line.
+    /// As much of the doc as fits in `room`, and a pointer to the rest.
     fn cut(&self, agent: Agent, room: usize) -> String {
         let pointer =
             |line: usize| format!("[edc] The rest is in `{}`, from line {line}.", self.path);
+        // No line number has more digits than the text's length.
         let frame = [&self.header, GAP, GAP, &pointer(self.text.len())].concat();
-        let mut left = room.saturating_sub(size(agent, &frame));
-        let (mut at, mut at_heading, mut is_fenced, mut has_body) = (0, None, false, false);
-        for line in self.text.split_inclusive('\n') {
-            let is_heading = !is_fenced
-                && line.starts_with('#')
-                && line.trim_start_matches('#').starts_with(' ');
-            at_heading = Some(at).filter(|_| is_heading && has_body).or(at_heading);
-            has_body |= !is_heading && !line.trim().is_empty();
-            is_fenced ^= ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
-            let Some(rest) = left.checked_sub(size(agent, line)) else { break };
-            (left, at) = (rest, at + line.len());
-        }
-        let kept = &self.text[..at_heading.filter(|heading| *heading >= at / 2).unwrap_or(at)];
+        let kept = start_within(agent, &self.text, room.saturating_sub(size(agent, &frame)));
         [&self.header, GAP, kept.trim_end(), GAP, &pointer(kept.lines().count() + 1)].concat()
     }
 }
 
+/// The first lines of `text` that fit in `room`. They end before a heading, unless that would lose
+/// half of them.
+fn start_within(agent: Agent, text: &str, mut room: usize) -> &str {
+    let (mut end, mut last_heading) = (0, None);
+    let (mut is_fenced, mut has_body) = (false, false);
+    for line in text.split_inclusive('\n') {
+        let is_heading =
+            !is_fenced && line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+        if is_heading && has_body {
+            last_heading = Some(end);
+        }
+        if !is_heading && !line.trim().is_empty() {
+            has_body = true;
+        }
+        if ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence)) {
+            is_fenced = !is_fenced;
+        }
+        let Some(room_left) = room.checked_sub(size(agent, line)) else { break };
+        room = room_left;
+        end += line.len();
+    }
+    match last_heading {
+        Some(heading) if heading >= end / 2 => &text[..heading],
+        _ => &text[..end],
+    }
+}
+
+/// The size of `text` as `agent` counts it.
 fn size(agent: Agent, text: &str) -> usize {
     if agent == Agent::Claude { text.encode_utf16().count() } else { text.len() }
 }
 
-/// The remarks, and then the docs, which share what room is left.
+/// The context to add: the remarks in `blocks`, and then the docs, which share the room that is
+/// left. What a short doc does not need goes to the longer ones.
 pub fn join(agent: Agent, mut blocks: Vec<String>, docs: &[Doc]) -> String {
     let taken: usize = blocks.iter().map(|block| size(agent, block)).sum();
     let mut left =

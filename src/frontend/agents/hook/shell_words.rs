@@ -1,53 +1,67 @@
-//! Splits a shell command into words and operators. shlex knows no operators, and gives nothing
-//! for a command that it finds malformed.
-
-use std::iter::Peekable;
-use std::str::Chars;
+//! Splits a shell command into words and operators, in one pass and without recursion. shlex knows
+//! no operators, and gives nothing for a command that it finds malformed.
 
 #[derive(Debug, PartialEq)]
 pub enum Token {
-    /// Without its quotes.
+    /// A program or an argument, without its quotes.
     Word(String),
     /// The target of a `>`.
     Output(String),
-    /// A here-document.
+    /// The body of a here-document.
     Text(String),
-    /// Ends a command.
+    /// The end of a command: `;`, `|`, `&`, a backtick or a line end.
     Separator,
+    /// The `(` that starts a subshell.
     Open,
+    /// The `)` that ends one.
     Close,
 }
 
-pub fn tokens(command: &str) -> Vec<Token> {
-    let (mut chars, mut tokens) = (command.chars().peekable(), Vec::new());
-    let (mut endings, mut is_in_test) = (Vec::new(), false);
-    while let Some(&c) = chars.peek() {
+/// The first tokens of `command`, at most `max_tokens` of them.
+pub fn tokens(command: &str, max_tokens: usize) -> Vec<Token> {
+    let mut input = Input { rest: command };
+    let mut tokens = Vec::new();
+    // The delimiters of the here-documents whose bodies begin on the next line.
+    let mut delimiters: Vec<String> = Vec::new();
+    // Between `[[` and `]]`, a `>` compares.
+    let mut is_in_test = false;
+    while tokens.len() + delimiters.len() < max_tokens
+        && let Some(c) = input.peek()
+    {
         if !ends_word(c) && c != '#' {
-            let word = word(&mut chars);
+            let word = input.word();
             is_in_test = word == "[[" || is_in_test && word != "]]";
-            let is_descriptor = chars.peek() == Some(&'>') && word.parse::<u8>().is_ok();
-            tokens.extend((!is_descriptor).then_some(Token::Word(word)));
+            let is_descriptor = input.peek() == Some('>') && word.parse::<u8>().is_ok();
+            if !is_descriptor {
+                tokens.push(Token::Word(word));
+            }
             continue;
         }
-        chars.next();
+        input.next_char();
         match c {
-            '#' => while chars.next_if(|&c| c != '\n').is_some() {},
+            '#' => input.skip_while(|c| c != '\n'),
             '>' if !is_in_test => {
-                while chars.next_if(|c| ">|& ".contains(*c)).is_some() {}
-                tokens.push(Token::Output(word(&mut chars)));
+                input.skip_while(|c| matches!(c, '>' | '|' | '&' | ' '));
+                tokens.push(Token::Output(input.word()));
             }
-            '<' if chars.next_if_eq(&'<').is_some() && chars.next_if_eq(&'<').is_none() => {
-                while chars.next_if(|c| "- ".contains(*c)).is_some() {}
-                endings.push(word(&mut chars));
+            // A here-string is an ordinary word.
+            '<' if input.rest.starts_with("<<") => input.rest = &input.rest[2..],
+            '<' if input.peek() == Some('<') => {
+                input.next_char();
+                input.skip_while(|c| matches!(c, '-' | ' '));
+                delimiters.push(input.word());
             }
             '\n' => {
-                tokens
-                    .extend(endings.drain(..).map(|it| Token::Text(lines_until(&mut chars, &it))));
+                for delimiter in delimiters.drain(..) {
+                    tokens.push(Token::Text(input.here_document(&delimiter).into()));
+                }
                 tokens.push(Token::Separator);
             }
             ';' | '|' | '&' | '`' => tokens.push(Token::Separator),
             // Arithmetic names no file, and its `>` compares.
-            '(' if chars.peek() == Some(&'(') => drop(substitution(&mut chars)),
+            '(' if input.peek() == Some('(') => {
+                input.parenthesised();
+            }
             '(' => tokens.push(Token::Open),
             ')' => tokens.push(Token::Close),
             _ => {}
@@ -57,54 +71,104 @@ pub fn tokens(command: &str) -> Vec<Token> {
 }
 
 fn ends_word(c: char) -> bool {
-    c.is_whitespace() || ";|&<>()`".contains(c)
+    c.is_whitespace() || matches!(c, ';' | '|' | '&' | '<' | '>' | '(' | ')' | '`')
 }
 
-fn word(chars: &mut Peekable<Chars>) -> String {
-    let (mut text, mut quote) = (String::new(), None);
-    while let Some(c) = chars.next_if(|&c| quote.is_some() || !ends_word(c)) {
-        match c {
-            '\'' | '"' if quote.is_none_or(|open| open == c) => quote = quote.xor(Some(c)),
-            '$' if quote == Some('"') && chars.next_if_eq(&'(').is_some() => {
-                text.extend(["$( ", &substitution(chars)]);
+/// The part of a command that has not been read yet.
+struct Input<'a> {
+    rest: &'a str,
+}
+
+impl<'a> Input<'a> {
+    fn peek(&self) -> Option<char> {
+        self.rest.chars().next()
+    }
+
+    fn next_char(&mut self) -> Option<char> {
+        self.next_if(|_| true)
+    }
+
+    fn next_if(&mut self, is_wanted: impl Fn(char) -> bool) -> Option<char> {
+        let c = self.peek().filter(|&c| is_wanted(c))?;
+        self.rest = &self.rest[c.len_utf8()..];
+        Some(c)
+    }
+
+    fn skip_while(&mut self, is_skipped: impl Fn(char) -> bool) {
+        self.rest = self.rest.trim_start_matches(is_skipped);
+    }
+
+    /// Reads one word, and returns it without its quotes and escapes.
+    fn word(&mut self) -> String {
+        let mut text = String::new();
+        let mut quote = None;
+        while let Some(c) = self.next_if(|c| quote.is_some() || !ends_word(c)) {
+            match c {
+                '\'' | '"' if quote.is_none() => quote = Some(c),
+                '\'' | '"' if quote == Some(c) => quote = None,
+                '$' if quote == Some('"') && self.peek() == Some('(') => {
+                    self.next_char();
+                    text.push_str("$( ");
+                    text.push_str(&self.parenthesised());
+                }
+                // The word goes on in the next line.
+                '\\' if quote.is_none() && self.peek() == Some('\n') => {
+                    self.next_char();
+                }
+                '\\' if quote != Some('\'') => {
+                    // Before anything else, a backslash is part of a Windows path.
+                    let escaped = self.next_if(|c| matches!(c, ' ' | '"' | '\'' | '(' | ')'));
+                    text.push(escaped.unwrap_or('\\'));
+                }
+                _ => text.push(c),
             }
-            '\\' if quote.is_none() && chars.next_if_eq(&'\n').is_some() => {}
-            // Before anything else it is part of a Windows path.
-            '\\' if quote != Some('\'') => {
-                text.push(chars.next_if(|it| " \"'()".contains(*it)).unwrap_or(c))
+        }
+        text
+    }
+
+    /// Reads through the `)` that closes an open `(`, and returns what stands before it.
+    /// Parentheses in a here-document do not count.
+    fn parenthesised(&mut self) -> String {
+        let mut text = String::new();
+        let mut line_start = 0;
+        let mut depth = 1_usize;
+        while let Some(c) = self.next_char() {
+            match c {
+                '(' => depth += 1,
+                ')' if depth == 1 => break,
+                ')' => depth -= 1,
+                _ => {}
             }
-            c => text.push(c),
+            text.push(c);
+            if c == '\n' {
+                if let Some(delimiter) = delimiter_in(&text[line_start..text.len() - 1]) {
+                    let body = self.here_document(delimiter);
+                    text.push_str(body);
+                }
+                line_start = text.len();
+            }
         }
+        text
     }
-    text
+
+    /// Reads through the line that holds only `delimiter`, and returns the lines before it.
+    fn here_document(&mut self, delimiter: &str) -> &'a str {
+        let text = self.rest;
+        let mut length = 0;
+        for line in text.split_inclusive('\n') {
+            if line.trim() == delimiter {
+                self.rest = &text[length + line.len()..];
+                return &text[..length];
+            }
+            length += line.len();
+        }
+        self.rest = "";
+        text
+    }
 }
 
-/// What stands before the `)` that closes an open `(`. A here-document in it may hold anything.
-fn substitution(chars: &mut Peekable<Chars>) -> String {
-    let (mut text, mut depth) = (String::new(), 1);
-    while let Some(c) = chars.next() {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        if depth == 0 {
-            break;
-        }
-        let line = (c == '\n').then(|| text.rsplit('\n').next()).flatten();
-        let ending = line
-            .and_then(|line| line.split_once("<<"))
-            .map(|(_, it)| it.trim_matches(['-', ' ', '\'', '"']).to_owned());
-        text.push(c);
-        text.extend(ending.map(|ending| lines_until(chars, &ending)));
-    }
-    text
-}
-
-fn lines_until(chars: &mut Peekable<Chars>, ending: &str) -> String {
-    let mut text = String::new();
-    while chars.peek().is_some() {
-        let line: String = chars.by_ref().take_while(|&c| c != '\n').collect();
-        if line.trim() == ending {
-            break;
-        }
-        text.extend([&line, "\n"]);
-    }
-    text
+/// The delimiter of the here-document that `line` ends by opening.
+fn delimiter_in(line: &str) -> Option<&str> {
+    let start = line.as_bytes().windows(2).position(|pair| pair == b"<<")?;
+    Some(line[start + 2..].trim_matches(['-', ' ', '\'', '"']))
 }
