@@ -4,24 +4,29 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use serde_json::{Value, json};
 
-use super::{File, added_or_removed};
+use super::{File, MAX_OWN_ENTRIES, added_or_removed};
 use crate::error::Result;
 use crate::frontend::agents::NAME;
 
 const SERVERS: &str = "mcpServers";
 const HOOKS: &str = "hooks";
 
-/// A hook takes milliseconds. This only bounds the wait on a stalled disk.
+/// How long an agent waits for our hook. It takes milliseconds, unless the disk stalls.
 const HOOK_SECONDS: u32 = 10;
 
-/// An entry that is already there stays as the user has adjusted it.
+/// The most values, commas, comments, spaces and line ends directly in a container that we add to.
+/// The parser's `append` can take time for the square of their number.
+const MAX_CHILDREN: usize = 5000;
+
+/// Adds the MCP server's entry, or removes it if none is `wanted`. An entry that is already there
+/// stays as the user has adjusted it.
 pub fn set_server(file: &mut File, wanted: Option<&Value>) -> Result<()> {
     let (root, top) = parse(file)?;
     let servers = object_at(file, &top, SERVERS)?;
     match (servers.as_ref().and_then(|servers| property(servers, NAME)), wanted) {
         (None, Some(entry)) => match servers {
-            Some(servers) => add_property(&servers, NAME, entry),
-            None => add_property(&top, SERVERS, &json!({NAME: entry})),
+            Some(servers) => add_property(file, &servers, NAME, entry)?,
+            None => add_property(file, &top, SERVERS, &json!({NAME: entry}))?,
         },
         (Some(ours), None) => {
             ours.remove();
@@ -33,21 +38,21 @@ pub fn set_server(file: &mut File, wanted: Option<&Value>) -> Result<()> {
     Ok(())
 }
 
-/// `tools` is the matcher for the pre-tool hook.
+/// Makes our hooks run `command`, or removes them if there is none. `tools` is the matcher for the
+/// pre-tool hook.
 pub fn set_hooks(file: &mut File, command: Option<&str>, tools: &str) -> Result<()> {
     let before = file.text.clone();
     for (event, matcher) in [("SessionStart", None), ("PreToolUse", Some(tools))] {
         let is_there = remove_hooks_except(file, event, command)?;
-        if let Some(command) = command.filter(|_| !is_there) {
+        if let Some(command) = command
+            && !is_there
+        {
             let hooks = json!([{"type": "command", "command": command, "timeout": HOOK_SECONDS}]);
-            add_hook_group(
-                file,
-                event,
-                match matcher {
-                    Some(matcher) => json!({"matcher": matcher, "hooks": hooks}),
-                    None => json!({"hooks": hooks}),
-                },
-            )?;
+            let group = match matcher {
+                Some(matcher) => json!({"matcher": matcher, "hooks": hooks}),
+                None => json!({"hooks": hooks}),
+            };
+            add_hook_group(file, event, group)?;
         }
     }
     if file.text != before {
@@ -61,20 +66,29 @@ fn remove_hooks_except(file: &mut File, event: &str, command: Option<&str>) -> R
     let (root, top) = parse(file)?;
     let Some(events) = object_at(file, &top, HOOKS)? else { return Ok(false) };
     let groups = property(&events, event).and_then(|it| it.array_value());
-    let (mut is_there, mut has_removed) = (false, false);
+    let (mut is_there, mut removed) = (false, 0);
     for group in groups.iter().flat_map(CstArray::elements).filter_map(|it| it.as_object()) {
         let hooks = group.array_value(HOOKS).map(|it| it.elements()).unwrap_or_default();
-        let mut left = hooks.len();
-        for (found, hook) in hooks.into_iter().filter_map(|it| Some((our_command(&it)?, it))) {
+        let mut left_in_group = hooks.len();
+        for hook in hooks {
+            let Some(found) = our_command(&hook) else { continue };
             if Some(found.as_str()) == command && !is_there {
                 is_there = true;
                 continue;
             }
-            (left, has_removed) = (left - 1, true);
-            if left == 0 { group.clone().remove() } else { hook.remove() }
+            if removed == MAX_OWN_ENTRIES {
+                return Err(file.over_limit(MAX_OWN_ENTRIES, "proagent hooks"));
+            }
+            removed += 1;
+            left_in_group -= 1;
+            if left_in_group == 0 {
+                group.clone().remove();
+            } else {
+                hook.remove();
+            }
         }
     }
-    if has_removed {
+    if removed > 0 {
         remove_if_empty(&events, event);
         remove_if_empty(&top, HOOKS);
         file.text = text(&root);
@@ -85,44 +99,64 @@ fn remove_hooks_except(file: &mut File, event: &str, command: Option<&str>) -> R
 fn add_hook_group(file: &mut File, event: &str, group: Value) -> Result<()> {
     let (root, top) = parse(file)?;
     match object_at(file, &top, HOOKS)?.map(|events| (property(&events, event), events)) {
-        None => add_property(&top, HOOKS, &json!({event: [group]})),
-        Some((None, events)) => add_property(&events, event, &json!([group])),
+        None => add_property(file, &top, HOOKS, &json!({event: [group]}))?,
+        Some((None, events)) => add_property(file, &events, event, &json!([group]))?,
         Some((Some(groups), _)) => {
             let misshapen = || file.misshapen(&format!("`hooks.{event}`"), "a list");
-            add_element(&groups.array_value().ok_or_else(misshapen)?, &group);
+            add_element(file, &groups.array_value().ok_or_else(misshapen)?, &group)?;
         }
     }
     file.text = text(&root);
     Ok(())
 }
 
-/// The parser's `append` spreads a one-line container over many, which nothing could undo. There
-/// the last value's text is extended instead, so the tree must be parsed again before more edits.
-fn add_property(object: &CstObject, name: &str, value: &Value) {
-    let last = object.properties().pop().filter(|_| is_plain_line(&object.clone().into()));
-    let Some((last, old)) = last.and_then(|last| Some((last.clone(), last.value()?))) else {
-        return drop(object.append(name, input(value)));
-    };
-    let extended = format!("{old}, {}: {value}", json!(name));
-    last.set_value("".into());
-    set_text(last.value(), extended);
-}
-
-fn add_element(list: &CstArray, value: &Value) {
-    match list.elements().pop().and_then(|last| last.as_object()) {
-        Some(last) if is_plain_line(&list.clone().into()) => {
-            let extended = format!("{last}, {value}");
-            set_text(last.replace_with("".into()), extended);
-        }
-        _ => drop(list.append(input(value))),
+/// Adds a property at the end of `object`. The tree must be parsed again before more edits.
+///
+/// The parser's `append` spreads a one-line container over many lines, which nothing could undo.
+/// In such a container the last value's text is extended instead.
+fn add_property(file: &File, object: &CstObject, name: &str, value: &Value) -> Result<()> {
+    check_children(file, &object.children())?;
+    if is_plain_line(&object.clone().into())
+        && let Some(last) = object.properties().pop()
+        && let Some(old) = last.value()
+    {
+        let extended = format!("{old}, {}: {value}", json!(name));
+        last.set_value("".into());
+        set_text(last.value(), extended);
+    } else {
+        object.append(name, input(value));
     }
+    Ok(())
 }
 
-/// A comment after the last value would end up after ours, and go when that does.
+/// Like [`add_property`], for a list.
+fn add_element(file: &File, list: &CstArray, value: &Value) -> Result<()> {
+    check_children(file, &list.children())?;
+    if is_plain_line(&list.clone().into())
+        && let Some(last) = list.elements().pop().and_then(|last| last.as_object())
+    {
+        let extended = format!("{last}, {value}");
+        set_text(last.replace_with("".into()), extended);
+    } else {
+        list.append(input(value));
+    }
+    Ok(())
+}
+
+fn check_children(file: &File, children: &[CstNode]) -> Result<()> {
+    if children.len() > MAX_CHILDREN {
+        return Err(file.over_limit(MAX_CHILDREN, "values, comments and spaces in one container"));
+    }
+    Ok(())
+}
+
+/// Whether a container is on one line and has no comment. A comment after the last value would end
+/// up after ours, and go when that does.
 fn is_plain_line(container: &CstNode) -> bool {
     !container.to_string().contains('\n') && !container.children().iter().any(CstNode::is_comment)
 }
 
+/// Replaces a string literal, quotes and all, with any text.
 fn set_text(string: Option<CstNode>, text: String) {
     string
         .and_then(|it| it.as_string_lit())
@@ -130,13 +164,16 @@ fn set_text(string: Option<CstNode>, text: String) {
         .set_raw_value(text);
 }
 
+/// The command of a hook, if it is one of ours.
 fn our_command(hook: &CstNode) -> Option<String> {
     let command = hook.to_serde_value()?.get("command")?.as_str()?.to_owned();
     command.starts_with(&format!("{NAME} hook ")).then_some(command)
 }
 
+/// The file's syntax tree, and the object at its top.
 fn parse(file: &File) -> Result<(CstRootNode, CstObject)> {
-    // What no agent accepts must not be taken for sound, and written back.
+    file.check_size()?;
+    // Only the syntax that agents accept, so that a broken file is reported and not written back.
     let options = ParseOptions {
         allow_comments: true,
         allow_trailing_commas: true,
@@ -153,18 +190,19 @@ fn parse(file: &File) -> Result<(CstRootNode, CstObject)> {
     let root = CstRootNode::parse(text, &options).map_err(|error| {
         file.damaged((error.line_display(), error.column_display()), &error.kind().to_string())
     })?;
+    check_children(file, &root.children())?;
     let top =
         root.object_value_or_create().ok_or_else(|| file.misshapen("its content", "an object"))?;
     Ok((root, top))
 }
 
-/// Blank if nothing is left in it.
+/// The tree as text, which is empty if only `{}` is left.
 fn text(root: &CstRootNode) -> String {
     let text = root.to_string();
     if text.split_whitespace().collect::<String>() == "{}" { String::new() } else { text }
 }
 
-/// Of repeated keys, agents take the last.
+/// The property called `name`. Of several it is the last, which is the one that agents take.
 fn property(object: &CstObject, name: &str) -> Option<CstObjectProp> {
     object.properties().into_iter().rfind(|it| it.decoded_name().as_deref() == Some(name))
 }
@@ -174,17 +212,20 @@ fn object_at(file: &File, parent: &CstObject, name: &str) -> Result<Option<CstOb
     property(parent, name).map(|entry| entry.object_value().ok_or_else(misshapen)).transpose()
 }
 
-/// One that has a comment in it or beside it is not empty.
+/// Removes a property whose value is `{}` or `[]`, unless it has a comment in it or beside it.
 fn remove_if_empty(parent: &CstObject, name: &str) {
-    let is_empty = |entry: &CstObjectProp| {
-        let text = entry.value().map(|value| value.to_string()).unwrap_or_default();
-        let node = CstNode::from(entry.clone());
-        node.trailing_comments_same_line().chain(node.leading_comments_same_line()).next().is_none()
-            && matches!(text.split_whitespace().collect::<String>().as_str(), "{}" | "[]")
-    };
-    property(parent, name).into_iter().filter(is_empty).for_each(CstObjectProp::remove);
+    let Some(entry) = property(parent, name) else { return };
+    let value = entry.value().map(|value| value.to_string()).unwrap_or_default();
+    let is_empty = matches!(value.split_whitespace().collect::<String>().as_str(), "{}" | "[]");
+    let node = CstNode::from(entry.clone());
+    let has_comment = node.leading_comments_same_line().next().is_some()
+        || node.trailing_comments_same_line().next().is_some();
+    if is_empty && !has_comment {
+        entry.remove();
+    }
 }
 
+/// `value` in the form that the tree takes.
 fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,

@@ -4,10 +4,12 @@ use super::{File, added_or_removed};
 use crate::error::Result;
 use crate::frontend::agents::{Agent, NAME};
 
-/// Codex reads only the first 32 KiB of its instructions, so in a long file the block goes first.
+/// The size above which the block goes first in a file, and not last. Codex reads only the first
+/// 32 KiB of its instructions.
 const SURELY_READ_BYTES: usize = 16 * 1024;
 
-/// The markers name the agent, because several may read one file, directly or by a link.
+/// Puts `content` between our markers, or removes the block if there is none. The markers name the
+/// agent, because several may read one file, directly or by a link.
 pub fn set_block(file: &mut File, agent: Agent, content: Option<String>) -> Result<()> {
     let [begin, end] = ["begin", "end"].map(|side| format!("<!-- {NAME} {agent}: {side} -->"));
     let block = content.map(|content| format!("{begin}\n{content}\n{end}"));

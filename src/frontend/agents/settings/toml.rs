@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use toml_edit::{Array, Document, Item, Table, value};
 
-use super::{File, added_or_removed};
+use super::{File, MAX_OWN_ENTRIES, added_or_removed};
 use crate::error::Result;
 use crate::frontend::agents::NAME;
 use crate::project::stored;
 
 const SERVERS: &str = "mcp_servers";
 
-/// Codex passes a server only the variables that it names. These say where the approvals and the
-/// cache are.
+/// The variables that say where the approvals and the cache are. Codex passes a server only those
+/// that its entry names.
 const VARIABLES: [&str; 7] = [
     "PROAGENT_CACHE_DIR",
     "PROAGENT_CACHE_MAX_MIB",
@@ -23,10 +23,12 @@ const VARIABLES: [&str; 7] = [
     "XDG_STATE_HOME",
 ];
 
-/// An entry that is already there stays as the user has adjusted it.
+/// Adds or removes the MCP server's entry. One that is already there stays as the user has
+/// adjusted it.
 ///
 /// Our table is added and cut as text, since printing a document may move comments and keys.
 pub fn set_server(file: &mut File, is_wanted: bool) -> Result<()> {
+    file.check_size()?;
     let document = Document::parse(file.text.clone()).map_err(|error| {
         let place = stored::place(&file.text, error.span().map_or(0, |it| it.start));
         file.damaged(place, error.message())
@@ -38,15 +40,15 @@ pub fn set_server(file: &mut File, is_wanted: bool) -> Result<()> {
     let text = match (servers.and_then(|servers| servers.get(NAME)), is_wanted) {
         (None, false) | (Some(_), true) => return Ok(()),
         (None, true) if !servers.is_some_and(Item::is_inline_table) => appended(&file.text),
-        (Some(Item::Table(ours)), false) if !ours.is_dotted() => without(&file.text, ours),
+        (Some(Item::Table(ours)), false) if !ours.is_dotted() => without(file, ours)?,
         _ => {
             let mut document = document.into_mut();
             let servers = document[SERVERS].as_table_like_mut().expect("that was checked");
             if is_wanted {
-                servers.insert(NAME, entry().into())
+                servers.insert(NAME, entry().into());
             } else {
-                servers.remove(NAME)
-            };
+                servers.remove(NAME);
+            }
             document.to_string()
         }
     };
@@ -54,7 +56,7 @@ pub fn set_server(file: &mut File, is_wanted: bool) -> Result<()> {
     Ok(())
 }
 
-/// A file that lacks a final line end goes on lacking it.
+/// `text` with our table at its end. A file that lacks a final line end goes on lacking it.
 fn appended(text: &str) -> String {
     let table = format!("[{SERVERS}.{NAME}]\n{}", entry());
     match text {
@@ -64,12 +66,15 @@ fn appended(text: &str) -> String {
     }
 }
 
-/// Cuts the lines of `table` and its subtables, each with the blank line above it.
-fn without(text: &str, table: &Table) -> String {
+/// The file's text without the lines of `table` and its subtables, or the blank line above each.
+fn without(file: &File, table: &Table) -> Result<String> {
     let mut spans = Vec::new();
     add_spans(table, &mut spans);
+    if spans.len() > MAX_OWN_ENTRIES {
+        return Err(file.over_limit(MAX_OWN_ENTRIES, "proagent tables"));
+    }
     spans.sort_by_key(|span| std::cmp::Reverse(span.start));
-    let mut text = text.to_owned();
+    let mut text = file.text.clone();
     for span in spans {
         let before = text[..span.start].trim_end_matches([' ', '\t']);
         let end = text[span.end..].find('\n').map_or(text.len(), |at| span.end + at);
@@ -78,16 +83,19 @@ fn without(text: &str, table: &Table) -> String {
             None => text.replace_range(before.len()..text.len().min(end + 1), ""),
         }
     }
-    text
+    Ok(text)
 }
 
+/// Adds the bytes from each table's header to its last value, for `table` and those below it.
 fn add_spans(table: &Table, spans: &mut Vec<Range<usize>>) {
-    let values = table.get_values().into_iter().filter_map(|(_, value)| value.span());
-    let header = table.span().filter(|_| !table.is_implicit() && !table.is_dotted());
-    spans.extend(
-        header.map(|header| header.start..values.map(|it| it.end).fold(header.end, usize::max)),
-    );
-    table.iter().filter_map(|(_, item)| item.as_table()).for_each(|inner| add_spans(inner, spans));
+    let has_header = !table.is_implicit() && !table.is_dotted();
+    if has_header && let Some(header) = table.span() {
+        let values = table.get_values().into_iter().filter_map(|(_, value)| value.span());
+        spans.push(header.start..values.map(|it| it.end).fold(header.end, usize::max));
+    }
+    for inner in table.iter().filter_map(|(_, item)| item.as_table()) {
+        add_spans(inner, spans);
+    }
 }
 
 fn entry() -> Table {
