@@ -16,9 +16,10 @@ const KEY: &str = "framework";
 const NEW_FILE: &str = "# The context frameworks that this project uses. After a clone, run `proagent init`.\n\
                         version = 1\n";
 
+/// The file's text and what it says, with the edits that are not saved yet.
 pub struct Config {
     path: PathBuf,
-    /// With LF line ends. None until there is a file.
+    /// The text, with LF line ends. None until there is a file.
     text: Option<String>,
     has_crlf: bool,
     is_edited: bool,
@@ -72,17 +73,17 @@ impl Config {
         self.edit(|document| {
             let mut table = Table::new();
             table.extend([("name", value(name)), ("spec", value(spec))]);
-            pin.into_iter().for_each(|pin| write_pin(&mut table, pin));
+            if let Some(pin) = pin {
+                write_pin(&mut table, pin);
+            }
             if let Some(inline) = document.get_mut(KEY).and_then(Item::as_array_mut) {
-                return inline.push(table.into_inline_table());
+                inline.push(table.into_inline_table());
+                return;
             }
             // A comment at the end of the file belongs to what is above it, not to the new entry.
             let trailing = document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
-            table.decor_mut().set_prefix(if trailing.is_empty() {
-                "\n".into()
-            } else {
-                trailing + "\n\n"
-            });
+            let prefix = if trailing.is_empty() { "\n".into() } else { trailing + "\n\n" };
+            table.decor_mut().set_prefix(prefix);
             document.set_trailing("");
             let tables = document.entry(KEY).or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
             tables.as_array_of_tables_mut().expect("the reader allows nothing else").push(table);
@@ -91,18 +92,20 @@ impl Config {
 
     pub fn set_pin(&mut self, index: usize, pin: &Pin) -> Result<()> {
         self.edit(|document| {
-            document[KEY][index].as_table_like_mut().into_iter().for_each(|it| write_pin(it, pin))
+            if let Some(table) = document[KEY][index].as_table_like_mut() {
+                write_pin(table, pin);
+            }
         })
     }
 
-    /// A comment directly above the entry goes with it. One set off by a blank line stays.
+    /// Removes an entry, with a comment directly above it. One set off by a blank line stays.
     pub fn remove(&mut self, index: usize) -> Result<()> {
         self.edit(|document| {
             let Some(tables) = document[KEY].as_array_of_tables_mut() else {
-                return document[KEY]
-                    .as_array_mut()
-                    .into_iter()
-                    .for_each(|inline| drop(inline.remove(index)));
+                if let Some(inline) = document[KEY].as_array_mut() {
+                    inline.remove(index);
+                }
+                return;
             };
             let above = |table: &Table| {
                 table.decor().prefix().and_then(|it| it.as_str()).unwrap_or("\n").to_owned()
@@ -121,6 +124,7 @@ impl Config {
         })
     }
 
+    /// Applies `change` to the text, unless the result would be invalid.
     fn edit(&mut self, change: impl FnOnce(&mut DocumentMut)) -> Result<()> {
         let text = self.text.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or(NEW_FILE);
         let mut document: DocumentMut = text.parse().expect("the text was parsed when it was set");
@@ -132,6 +136,7 @@ impl Config {
         Ok(())
     }
 
+    /// What to write, if anything was edited.
     pub(super) fn pending(&self, root: &Path) -> Result<Option<Replacement>> {
         let Some(text) = self.text.as_ref().filter(|_| self.is_edited) else { return Ok(None) };
         // A link is written through, unless it would make a clone write outside itself.
@@ -146,6 +151,7 @@ impl Config {
     }
 }
 
+/// Sets `commit` and `sha256`, keeping the comments beside their old values.
 fn write_pin(table: &mut dyn TableLike, pin: &Pin) {
     for (key, text) in [("commit", &pin.commit), ("sha256", &pin.sha256)] {
         let mut new = Value::from(text);
@@ -154,7 +160,9 @@ fn write_pin(table: &mut dyn TableLike, pin: &Pin) {
                 *new.decor_mut() = old.decor().clone();
                 *old = new;
             }
-            None => drop(table.insert(key, Item::Value(new))),
+            None => {
+                table.insert(key, Item::Value(new));
+            }
         }
     }
 }

@@ -10,9 +10,16 @@ use super::config::{Configured, Pin};
 use super::stored;
 use crate::error::{Error, Result};
 
-/// Each runs at once with the others, on a thread and with memory of its own.
+/// The most frameworks in a file. All run at once, each on a thread and with memory of its own.
 const MAX_FRAMEWORKS: usize = 32;
 
+/// The largest file. Every query reads it, and parsing takes a hundred times its size in memory.
+const MAX_BYTES: usize = 1 << 20;
+
+/// The most levels of tables and lists in a framework's settings. The parser allows thousands.
+const MAX_SETTINGS_DEPTH: usize = 100;
+
+/// The bytes of the text that an item stands on, if the parser knows them.
 type Span = Option<Range<usize>>;
 
 pub struct Reader<'a> {
@@ -21,84 +28,102 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// The frameworks that the text lists, in order.
     pub fn frameworks(&self) -> Result<Vec<Configured>> {
+        if self.text.len() > MAX_BYTES {
+            return Err(self.fault(None, &format!("the file may have at most {MAX_BYTES} bytes")));
+        }
         let document = Document::parse(self.text)
             .map_err(|error| self.fault(error.span(), error.message()))?;
-        match document.get("version").map(|item| (item, item.as_integer())) {
-            None | Some((_, Some(1))) => {}
-            Some((_, Some(version))) => return Err(stored::unknown_version(self.path, version)),
-            Some((item, None)) => {
-                return Err(self.fault(item.span(), "`version` must be the number 1"));
+        if let Some(item) = document.get("version") {
+            match item.as_integer() {
+                Some(1) => {}
+                Some(version) => return Err(stored::unknown_version(self.path, version)),
+                None => return Err(self.fault(item.span(), "`version` must be the number 1")),
             }
         }
         self.check_keys(document.as_table(), &["version", "framework"])?;
 
-        let not_tables = |span| self.fault(span, "each framework must be a `[[framework]]` table");
-        let tables: Vec<(&dyn TableLike, Span)> = match document.get("framework") {
-            None => Vec::new(),
-            Some(Item::ArrayOfTables(tables)) => {
-                tables.iter().map(|it| (it as _, it.span())).collect()
-            }
-            Some(Item::Value(Value::Array(values))) => values
-                .iter()
-                .map(|it| {
-                    Ok((it.as_inline_table().ok_or_else(|| not_tables(it.span()))? as _, it.span()))
-                })
-                .collect::<Result<_>>()?,
-            Some(item) => return Err(not_tables(item.span())),
-        };
         let mut frameworks: Vec<Configured> = Vec::new();
-        for (table, span) in tables {
+        for (table, span) in self.tables(document.get("framework"))? {
             let framework = self.framework(table, span.clone())?;
             if let Some(name) = &framework.name
                 && frameworks.iter().any(|earlier| earlier.name == framework.name)
             {
                 return Err(self.fault(span, &format!("a second framework is named `{name}`")));
-            } else if frameworks.len() == MAX_FRAMEWORKS {
-                return Err(
-                    self.fault(span, &format!("there may be at most {MAX_FRAMEWORKS} frameworks"))
-                );
+            }
+            if frameworks.len() == MAX_FRAMEWORKS {
+                let problem = format!("there may be at most {MAX_FRAMEWORKS} frameworks");
+                return Err(self.fault(span, &problem));
             }
             frameworks.push(framework);
         }
         Ok(frameworks)
     }
 
+    /// The tables under the key `framework`, written with headers or as an inline list.
+    fn tables<'d>(&self, item: Option<&'d Item>) -> Result<Vec<(&'d dyn TableLike, Span)>> {
+        let not_tables = |span| self.fault(span, "each framework must be a `[[framework]]` table");
+        let mut found: Vec<(&dyn TableLike, Span)> = Vec::new();
+        match item {
+            None => {}
+            Some(Item::ArrayOfTables(tables)) => {
+                for table in tables {
+                    found.push((table, table.span()));
+                }
+            }
+            Some(Item::Value(Value::Array(values))) => {
+                for value in values {
+                    let table = value.as_inline_table().ok_or_else(|| not_tables(value.span()))?;
+                    found.push((table, value.span()));
+                }
+            }
+            Some(item) => return Err(not_tables(item.span())),
+        }
+        Ok(found)
+    }
+
     fn framework(&self, table: &dyn TableLike, span: Span) -> Result<Configured> {
         self.check_keys(table, &["name", "spec", "commit", "sha256", "settings"])?;
-        let hash = |key: &str, lengths: &[usize]| {
-            let is_hash = |text: &str| {
-                lengths.contains(&text.len()) && text.bytes().all(|it| it.is_ascii_hexdigit())
-            };
-            let wanted = format!("{} hexadecimal digits", lengths[0]);
-            Ok::<_, Error>(
-                self.string(table, key, &wanted, is_hash)?.map(|text| text.to_ascii_lowercase()),
-            )
-        };
-        let pin = match (hash("commit", &[40, 64])?, hash("sha256", &[64])?) {
+        let pin = match (self.hash(table, "commit", &[40, 64])?, self.hash(table, "sha256", &[64])?)
+        {
             (Some(commit), Some(sha256)) => Some(Pin { commit, sha256 }),
             (None, None) => None,
             _ => return Err(self.fault(span, "a pin needs both `commit` and `sha256`")),
         };
         let settings = match table.get("settings") {
             None => "{}".into(),
-            Some(item) => match item.clone().into_value() {
-                Ok(table @ Value::InlineTable(_)) => to_json(&table).to_string(),
-                _ => return Err(self.fault(item.span(), "`settings` must be a table")),
-            },
+            Some(item) if item.is_table_like() => {
+                let too_deep = || {
+                    let problem =
+                        format!("`settings` may have at most {MAX_SETTINGS_DEPTH} levels");
+                    self.fault(item.span(), &problem)
+                };
+                item_to_json(item, 0).ok_or_else(too_deep)?.to_string()
+            }
+            Some(item) => return Err(self.fault(item.span(), "`settings` must be a table")),
         };
         let is_line = |text: &str| !text.is_empty() && !text.contains(char::is_control);
         let spec = self.string(table, "spec", "one line of text", is_line)?;
+        let is_name = |text: &str| is_line(text) && text.len() <= 100;
         Ok(Configured {
-            name: self.string(table, "name", "1 to 100 characters", |it| {
-                is_line(it) && it.len() <= 100
-            })?,
+            name: self.string(table, "name", "1 to 100 characters", is_name)?,
             spec: spec.ok_or_else(|| self.fault(span, "this framework has no `spec`"))?,
             pin,
             settings,
         })
     }
 
+    /// The hexadecimal digits at `key`, in lower case. A fault names the first of `lengths`.
+    fn hash(&self, table: &dyn TableLike, key: &str, lengths: &[usize]) -> Result<Option<String>> {
+        let is_hash = |text: &str| {
+            lengths.contains(&text.len()) && text.bytes().all(|it| it.is_ascii_hexdigit())
+        };
+        let wanted = format!("{} hexadecimal digits", lengths[0]);
+        Ok(self.string(table, key, &wanted, is_hash)?.map(|text| text.to_ascii_lowercase()))
+    }
+
+    /// The trimmed string at `key`. `wanted` describes a valid one, and completes "must be".
     fn string(
         &self,
         table: &dyn TableLike,
@@ -106,13 +131,11 @@ impl Reader<'_> {
         wanted: &str,
         is_valid: impl Fn(&str) -> bool,
     ) -> Result<Option<String>> {
-        let read = |item: &Item| {
-            let text = item.as_str().map(str::trim).filter(|text| is_valid(text));
-            text.map(String::from).ok_or_else(|| {
-                self.fault(item.span(), &format!("`{key}` must be {wanted}, in quotes"))
-            })
-        };
-        table.get(key).map(read).transpose()
+        let Some(item) = table.get(key) else { return Ok(None) };
+        match item.as_str().map(str::trim) {
+            Some(text) if is_valid(text) => Ok(Some(text.into())),
+            _ => Err(self.fault(item.span(), &format!("`{key}` must be {wanted}, in quotes"))),
+        }
     }
 
     fn check_keys(&self, table: &dyn TableLike, known: &[&str]) -> Result<()> {
@@ -129,14 +152,75 @@ impl Reader<'_> {
     }
 }
 
-fn to_json(value: &Value) -> Json {
+/// An item that is inside `depth` tables and lists, as JSON. None if it is nested too deeply.
+fn item_to_json(item: &Item, depth: usize) -> Option<Json> {
+    match item {
+        Item::None => Some(Json::Null),
+        Item::Value(value) => value_to_json(value, depth),
+        Item::Table(table) => table_to_json(table, depth),
+        Item::ArrayOfTables(tables) => {
+            let inner = deeper(depth)?;
+            tables.iter().map(|table| table_to_json(table, inner)).collect()
+        }
+    }
+}
+
+fn table_to_json(table: &dyn TableLike, depth: usize) -> Option<Json> {
+    let inner = deeper(depth)?;
+    table.iter().map(|(key, item)| Some((key, item_to_json(item, inner)?))).collect()
+}
+
+fn value_to_json(value: &Value, depth: usize) -> Option<Json> {
     match value {
-        Value::String(text) => text.value().as_str().into(),
-        Value::Integer(number) => (*number.value()).into(),
-        Value::Float(number) => (*number.value()).into(),
-        Value::Boolean(flag) => (*flag.value()).into(),
-        Value::Datetime(time) => time.value().to_string().into(),
-        Value::Array(items) => items.iter().map(to_json).collect(),
-        Value::InlineTable(table) => table.iter().map(|(key, item)| (key, to_json(item))).collect(),
+        Value::String(text) => Some(text.value().as_str().into()),
+        Value::Integer(number) => Some((*number.value()).into()),
+        Value::Float(number) => Some((*number.value()).into()),
+        Value::Boolean(flag) => Some((*flag.value()).into()),
+        Value::Datetime(time) => Some(time.value().to_string().into()),
+        Value::Array(items) => {
+            let inner = deeper(depth)?;
+            items.iter().map(|item| value_to_json(item, inner)).collect()
+        }
+        Value::InlineTable(table) => table_to_json(table, depth),
+    }
+}
+
+/// The level below `depth`, if the limit allows one.
+fn deeper(depth: usize) -> Option<usize> {
+    (depth < MAX_SETTINGS_DEPTH).then_some(depth + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settings(toml: &str) -> Result<String, String> {
+        let text = format!("[[framework]]\nspec = 'a'\n{toml}");
+        match (Reader { path: Path::new("proagent.toml"), text: &text }).frameworks() {
+            Ok(frameworks) => Ok(frameworks[0].settings.clone()),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    #[test]
+    fn every_kind_of_table_becomes_json() {
+        let toml = "[framework.settings]\na.b = [1, {c = true}]\n[[framework.settings.d]]\ne = 'f'";
+        assert_eq!(settings(toml).unwrap(), r#"{"a":{"b":[1,{"c":true}]},"d":[{"e":"f"}]}"#);
+    }
+
+    #[test]
+    fn settings_have_a_limited_depth() {
+        // The parser limits dotted keys and inline tables, but not the two together.
+        let nested = |tables: usize| {
+            let opening = format!("{{{} = ", ["a"; 50].join("."));
+            settings(&format!("settings = {}1{}", opening.repeat(tables), "}".repeat(tables)))
+        };
+        assert!(nested(2).is_ok());
+        assert!(nested(40).unwrap_err().ends_with("at most 100 levels"));
+    }
+
+    #[test]
+    fn a_vast_file_is_refused() {
+        assert!(settings(&"#\n".repeat(MAX_BYTES)).unwrap_err().ends_with("1048576 bytes"));
     }
 }

@@ -16,13 +16,20 @@ pub const FILE_NAME: &str = ".proagent/session.json";
 
 const SOURCES: &str = "contextSources";
 
-/// ProAgents joins the intents of successive `init` commands with this.
+/// The most entries in `contextSources`. Each costs every query a look at the disk.
+const MAX_SOURCES: usize = 2000;
+
+/// The most bytes in all those entries, since a look takes time for each name in a path.
+const MAX_SOURCE_BYTES: usize = 512 * 1024;
+
+/// What stands between the intents of successive `init` commands, as in ProAgents.
 const INTENT_SEPARATOR: &str = " / ";
 
+/// One person's session, with the edits that are not saved yet.
 #[derive(Serialize)]
 #[serde(transparent)]
 pub struct Session {
-    /// Empty until there is a session.
+    /// The file's keys, in order. Empty until there is a session.
     fields: IndexMap<String, Field>,
     #[serde(skip)]
     path: PathBuf,
@@ -30,14 +37,19 @@ pub struct Session {
     is_edited: bool,
 }
 
+/// A value in the file.
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Field {
+    /// As the file spelled it.
     Kept(Box<RawValue>),
+    /// As we changed it.
     Set(Value),
+    /// A list whose items are kept or set one by one.
     List(Vec<Field>),
 }
 
+/// The kinds of entry in `contextSources` that we use.
 #[derive(Clone, Copy, PartialEq)]
 pub enum SourceKind {
     Path,
@@ -63,6 +75,7 @@ impl Field {
         }
     }
 
+    /// The path or the spec in this entry of `contextSources`, if it is of that kind.
     fn source(&self, kind: SourceKind) -> Option<String> {
         let source = self.value();
         let text = match (kind, source["kind"].as_str()?) {
@@ -90,7 +103,15 @@ impl Session {
                 return Err(stored::unknown_version(&path, ours.version));
             }
             fields.extend(raw.into_iter().map(|(key, raw)| (key, Field::Kept(raw))));
-            let sources = ours.context_sources.into_iter().flatten().map(Field::Kept);
+            let sources = ours.context_sources.unwrap_or_default();
+            let bytes: usize = sources.iter().map(|source| source.get().len()).sum();
+            if sources.len() > MAX_SOURCES || bytes > MAX_SOURCE_BYTES {
+                let problem = format!(
+                    "`{SOURCES}` may have at most {MAX_SOURCES} entries in {MAX_SOURCE_BYTES} bytes"
+                );
+                return Err(stored::damaged(&path, (1, 1), &problem));
+            }
+            let sources = sources.into_iter().map(Field::Kept);
             fields.insert(SOURCES.into(), Field::List(sources.collect()));
         }
         Ok(Self { fields, path, is_edited: false })
@@ -100,7 +121,7 @@ impl Session {
         !self.fields.is_empty()
     }
 
-    /// Null if there is no such key.
+    /// The value at `key`, or null if there is none.
     pub fn get(&self, key: &str) -> Value {
         self.fields.get(key).map(Field::value).unwrap_or_default()
     }
@@ -111,34 +132,41 @@ impl Session {
 
     /// Starts a session, or resumes one and adds to its intent.
     pub fn begin(&mut self, intent: &str) {
-        let earlier = self.get("intent").as_str().unwrap_or_default().to_owned();
         if !self.exists() {
-            let now = now();
-            // The interview that raises `confidence` and `readiness` is ProAgents' own.
-            let Value::Object(fields) = json!({
-                "version": 1, "sessionId": uuid::Uuid::new_v4().to_string(),
-                "createdAt": now, "updatedAt": now, "intent": intent, "facts": facts(intent, &now),
-                "contradictions": [], "questions": [], SOURCES: [],
-                "confidence": 0, "readiness": "INSUFFICIENT_CONTEXT",
-            }) else {
-                unreachable!("the literal is an object")
-            };
-            self.fields.extend(fields.into_iter().map(|(key, value)| (key, Field::Set(value))));
-            self.fields.insert(SOURCES.into(), Field::List(Vec::new()));
-            self.is_edited = true;
-        } else if earlier.is_empty() && !intent.is_empty() {
+            self.create(intent);
+            return;
+        }
+        if intent.is_empty() {
+            return;
+        }
+        let earlier = self.get("intent").as_str().unwrap_or_default().to_owned();
+        if earlier.is_empty() {
             self.set("intent", intent.into());
             if self.get("facts") == json!([]) {
                 self.set("facts", facts(intent, &now()));
             }
-        } else if !intent.is_empty()
-            && earlier != intent
-            && !earlier.split(INTENT_SEPARATOR).any(|it| it == intent)
-        {
+        } else if earlier != intent && !earlier.split(INTENT_SEPARATOR).any(|it| it == intent) {
             self.set("intent", [&earlier, INTENT_SEPARATOR, intent].concat().into());
         }
     }
 
+    fn create(&mut self, intent: &str) {
+        let now = now();
+        // The interview that raises `confidence` and `readiness` is ProAgents' own.
+        let Value::Object(fields) = json!({
+            "version": 1, "sessionId": uuid::Uuid::new_v4().to_string(),
+            "createdAt": now, "updatedAt": now, "intent": intent, "facts": facts(intent, &now),
+            "contradictions": [], "questions": [], SOURCES: [],
+            "confidence": 0, "readiness": "INSUFFICIENT_CONTEXT",
+        }) else {
+            unreachable!("the literal is an object")
+        };
+        self.fields.extend(fields.into_iter().map(|(key, value)| (key, Field::Set(value))));
+        self.fields.insert(SOURCES.into(), Field::List(Vec::new()));
+        self.is_edited = true;
+    }
+
+    /// The paths or the specs in `contextSources`.
     pub fn sources(&self, kind: SourceKind) -> impl Iterator<Item = String> {
         let sources = match self.fields.get(SOURCES) {
             Some(Field::List(sources)) => &sources[..],
@@ -148,19 +176,17 @@ impl Session {
     }
 
     pub fn add_source(&mut self, kind: SourceKind, text: &str) {
-        if !self.sources(kind).any(|known| known == text) {
-            self.edit_sources(|sources| {
-                sources.push(Field::Set(match kind {
-                    SourceKind::Path => json!({"kind": "path", "value": text}),
-                    SourceKind::Framework => {
-                        json!({"kind": "framework", "value": text, "framework": text})
-                    }
-                }));
-            });
+        if self.sources(kind).any(|known| known == text) {
+            return;
         }
+        let source = match kind {
+            SourceKind::Path => json!({"kind": "path", "value": text}),
+            SourceKind::Framework => json!({"kind": "framework", "value": text, "framework": text}),
+        };
+        self.edit_sources(|sources| sources.push(Field::Set(source)));
     }
 
-    /// Returns whether there was any to remove.
+    /// Removes the unwanted sources of one kind, and returns whether there were any.
     pub fn remove_sources(&mut self, kind: SourceKind, is_unwanted: impl Fn(&str) -> bool) -> bool {
         let has_any = self.sources(kind).any(|text| is_unwanted(&text));
         if has_any {
@@ -188,6 +214,7 @@ impl Session {
         self.is_edited = true;
     }
 
+    /// What to write, if anything was edited.
     pub(super) fn pending(&self) -> Option<Replacement> {
         let text =
             || serde_json::to_string_pretty(self).expect("JSON values always serialise") + "\n";
@@ -199,7 +226,7 @@ fn now() -> String {
     format!("{:.3}", jiff::Timestamp::now())
 }
 
-/// ProAgents expects an intent's sentences as the first facts.
+/// An intent's sentences as facts, which ProAgents expects a session to begin with.
 fn facts(intent: &str, now: &str) -> Value {
     let statements = intent.split(['.', ';', '\n']).map(str::trim).filter(|it| !it.is_empty());
     let fact = |(number, statement): (u32, &str)| {
@@ -209,4 +236,26 @@ fn facts(intent: &str, now: &str) -> Value {
         })
     };
     (1..).zip(statements).map(fact).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn sources_are_limited_in_number_and_size() {
+        let root = tempfile::tempdir().unwrap();
+        fs::create_dir(root.path().join(".proagent")).unwrap();
+        let load = |count: usize, path: &str| {
+            let sources = vec![json!({"kind": "path", "value": path}); count];
+            let text = json!({"version": 1, SOURCES: sources}).to_string();
+            fs::write(root.path().join(FILE_NAME), text).unwrap();
+            Session::load(root.path()).ok().map(|it| it.sources(SourceKind::Path).count())
+        };
+        assert_eq!(load(MAX_SOURCES, "a"), Some(MAX_SOURCES));
+        assert_eq!(load(MAX_SOURCES + 1, "a"), None);
+        assert_eq!(load(1, &"a/../".repeat(200_000)), None);
+    }
 }

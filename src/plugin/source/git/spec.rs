@@ -9,6 +9,9 @@ use crate::engine::view::normalise;
 use crate::error::{Error, Result};
 use crate::text::one_line;
 
+/// The longest spec, which leaves room for a token and a deep subfolder.
+const MAX_BYTES: usize = 8192;
+
 const SCHEMES: [&str; 5] = ["https", "http", "ssh", "git", "file"];
 
 /// What forges put between a repository and a ref in a page's address.
@@ -24,7 +27,7 @@ const PAGE_MARKERS: [&str; 9] = [
     "/commit/",
 ];
 
-/// Displays without credentials, as it is stored.
+/// A repository, and the plugin's place in it. It displays without credentials, as it is stored.
 #[derive(Clone, PartialEq)]
 pub struct GitSpec {
     /// The repository, without credentials.
@@ -34,9 +37,11 @@ pub struct GitSpec {
     pub(super) credentials: Option<(String, String)>,
 }
 
+/// The revision and the folder that a spec asks for.
 #[derive(Clone, PartialEq)]
 pub enum Target {
-    /// No `reference` means the default branch, and an empty `path` the top of the repository.
+    /// A ref and a subfolder. No `reference` means the default branch, and an empty `path` the top
+    /// of the repository.
     Named { reference: Option<String>, path: String },
     /// The end of a page's address. Only the remote's refs can tell where its ref stops.
     Page(String),
@@ -61,7 +66,8 @@ fn split(spec: &str) -> Option<(String, Option<&str>, &str)> {
     ))
 }
 
-/// Over HTTP a user name may itself be a token, and so may the query. Over ssh it is needed.
+/// `spec` without its password and its query, which may hold a token. The user name goes too, since
+/// it may be a token, except over ssh, where it is needed.
 pub fn without_credentials(spec: &str) -> String {
     let Some((scheme, user, rest)) = split(spec) else {
         // A slip in the scheme must not get a password printed.
@@ -88,7 +94,7 @@ pub fn is_loopback(host: &str) -> bool {
 }
 
 impl GitSpec {
-    /// Returns none if `spec` is not meant as a git URL.
+    /// Reads `spec`, or returns none if it is not meant as a git URL.
     pub fn parse(spec: &str) -> Option<Result<Self>> {
         let is_scp_style = spec.split_once(':').is_some_and(|(login, _)| {
             login.find('@').is_some_and(|at| at > 0) && !login.contains(['/', '\\'])
@@ -103,6 +109,9 @@ impl GitSpec {
     }
 
     fn read(spec: &str) -> Result<Self, String> {
+        if spec.len() > MAX_BYTES {
+            return Err(format!("a git URL may have at most {MAX_BYTES} bytes"));
+        }
         let public = without_credentials(spec);
         let (address, fragment) = public.split_once('#').unwrap_or((&public, ""));
         let address = address.trim_end_matches('/');
@@ -115,12 +124,17 @@ impl GitSpec {
         let is_of_scheme = parsed.scheme.as_str() == scheme;
         if !is_of_scheme || public.contains(char::is_control) {
             return Err("it is not a valid URL".into());
-        } else if scheme == "http" && !parsed.host().is_some_and(is_loopback) {
+        }
+        if scheme == "http" && !parsed.host().is_some_and(is_loopback) {
             return Err("plain http is allowed only on this machine; use https".into());
         }
 
         let is_web = scheme.starts_with("http");
-        let (url, target) = match is_web.then(|| split_page(address)).flatten() {
+        let page = if is_web { split_page(address) } else { None };
+        let (url, target) = match page {
+            Some((_, rest)) if decode(rest).contains(char::is_control) => {
+                return Err("it is not a valid URL".into());
+            }
             // A page's fragment is a place on the page.
             Some((url, rest)) => (url, Target::Page(decode(rest))),
             None => {
@@ -140,6 +154,7 @@ impl GitSpec {
     }
 }
 
+/// `path` in its one spelling, if it stays inside the repository.
 pub fn subfolder(path: &str) -> Result<String, String> {
     normalise(path.trim_start_matches('/'))
         .ok_or("its subfolder leads out of the repository".into())
@@ -222,6 +237,8 @@ mod tests {
             "`http://a.example/r`: plain http is allowed only on this machine; use https"
         ));
         assert!(stored("http://localhost.a.example/r").contains("use https"));
+        assert!(stored(&format!("https://a.example{}", "/a".repeat(5000))).contains("8192 bytes"));
+        assert!(stored("https://a.example/o/r/tree/main/%1B").contains("not a valid URL"));
         assert!(stored("ext://sh").contains("scheme is one of"));
         assert!(stored("https://a.example/r#v1:../p").contains("leads out"));
     }
