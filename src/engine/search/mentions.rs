@@ -2,6 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+/// How often one name counts in one mention, from its end. Each file of that name is compared at
+/// each such place.
+const MAX_REPEATS: usize = 4;
+
 /// For each mentioned file, by its position in `paths`, how surely it is meant: from 0 to 1.
 ///
 /// A traceback's paths begin elsewhere, so a mention need only agree with the end of a path.
@@ -10,43 +14,61 @@ pub fn strengths<'a>(
     mentions: &[Vec<String>],
     paths: impl Iterator<Item = &'a str>,
 ) -> FxHashMap<usize, f32> {
-    let mut places: FxHashMap<&str, Vec<(usize, usize)>> = FxHashMap::default();
-    for (mention, names) in mentions.iter().enumerate() {
-        for (position, name) in names.iter().enumerate() {
-            places.entry(name).or_default().push((mention, position));
-        }
+    let mut strengths = FxHashMap::default();
+    if mentions.is_empty() {
+        return strengths;
     }
+    let places = places_by_name(mentions);
+    // For each mention, the furthest agreement so far and the files that reach it.
     let mut best: Vec<(usize, Vec<usize>)> = vec![(0, Vec::new()); mentions.len()];
-    for (file, path) in paths.enumerate().take_while(|_| !mentions.is_empty()) {
+    for (file, path) in paths.enumerate() {
         let (module, extension) = path.rsplit_once('.').unwrap_or((path, ""));
         let module =
             ["/__init__", "/mod"].iter().find_map(|it| module.strip_suffix(it)).unwrap_or(module);
         let own_names = || module.rsplit(['/', '.']);
-        for &(mention, position) in
-            own_names().next().and_then(|it| places.get(it)).into_iter().flatten()
-        {
+        let Some(places) = own_names().next().and_then(|name| places.get(name)) else { continue };
+        for &(mention, position) in places {
             let names = &mentions[mention];
             let backwards = names[..=position].iter().rev().zip(own_names());
             let agreement = backwards.take_while(|(named, own)| named == own).count()
                 + usize::from(names.get(position + 1).is_some_and(|next| next == extension));
+            // One name alone is only a word, which the index already counts.
+            if agreement < 2 {
+                continue;
+            }
             let (furthest, files) = &mut best[mention];
             if agreement > *furthest {
-                (*furthest, *files) = (agreement, vec![file]);
-            } else if agreement == *furthest {
+                *furthest = agreement;
+                files.clear();
+            }
+            if agreement == *furthest && files.last() != Some(&file) {
                 files.push(file);
             }
         }
     }
 
-    let mut strengths = FxHashMap::default();
-    // One name alone is only a word, which the index already counts.
-    for (_, files) in best.iter().filter(|(agreement, _)| *agreement > 1) {
+    for (_, files) in &best {
         for &file in files {
             let strength: &mut f32 = strengths.entry(file).or_default();
             *strength = strength.max(1.0 / files.len() as f32);
         }
     }
     strengths
+}
+
+/// Where each name stands: the index of the mention, and the position in it.
+fn places_by_name(mentions: &[Vec<String>]) -> FxHashMap<&str, Vec<(usize, usize)>> {
+    let mut places: FxHashMap<&str, Vec<(usize, usize)>> = FxHashMap::default();
+    for (mention, names) in mentions.iter().enumerate() {
+        for (position, name) in names.iter().enumerate().rev() {
+            let known = places.entry(name).or_default();
+            let repeats = known.iter().rev().take_while(|place| place.0 == mention).count();
+            if repeats < MAX_REPEATS {
+                known.push((mention, position));
+            }
+        }
+    }
+    places
 }
 
 #[cfg(test)]
@@ -64,5 +86,12 @@ mod tests {
         assert_eq!(found(r#"File "C:\env\app\db\query.py", line 3"#), [1.0, 0.0, 0.0, 0.0]);
         assert_eq!(found("see query.py and app.util.helper"), [0.5, 0.5, 1.0, 0.0]);
         assert_eq!(found("self.main"), [0.0; 4]);
+    }
+
+    #[test]
+    fn a_name_repeated_through_a_whole_task_finds_its_file() {
+        let task = Task::parse(&format!("{}a.py", "a/".repeat(49_000)));
+        let paths = std::iter::repeat_n("b/a.rs", 200_000).chain(["a/a.py"]);
+        assert_eq!(Vec::from_iter(strengths(&task.mentions, paths)), [(200_000, 1.0)]);
     }
 }

@@ -32,6 +32,7 @@ const MODIFIERS: &[&str] = &[
     "unsafe",
 ];
 
+/// Words that the defined name follows.
 const INTRODUCERS: &[&str] = &[
     "class",
     "def",
@@ -63,7 +64,7 @@ const INTRODUCERS: &[&str] = &[
     "union",
 ];
 
-/// These define something worth finding only at the top level.
+/// Words that bind a variable, which is worth finding only at the top level.
 const BINDERS: &[&str] = &["const", "let", "static", "val", "var"];
 
 /// Statements that would otherwise look like a C function's head.
@@ -74,6 +75,7 @@ const STATEMENTS: &[&str] = &[
     "yield",
 ];
 
+/// The longest line that can be a definition. A longer one is generated or minified.
 const MAX_LINE_BYTES: usize = 400;
 
 /// The name that a line of code defines.
@@ -177,12 +179,11 @@ fn take_name(text: &str) -> Option<(&str, &str)> {
     let length =
         text.bytes().take_while(|&byte| IS_WORD_BYTE[byte as usize] || byte == b'$').count();
     let (name, rest) = text.split_at(length);
-    name.bytes()
-        .next()
-        .is_some_and(|first| !first.is_ascii_digit())
-        .then(|| (name, rest.trim_ascii_start()))
+    let is_name = name.starts_with(|first: char| !first.is_ascii_digit());
+    is_name.then(|| (name, rest.trim_ascii_start()))
 }
 
+/// What follows the parentheses that `text` begins with.
 fn skip_group(text: &str) -> Option<&str> {
     Some(text.strip_prefix('(')?.split_once(')')?.1.trim_ascii_start())
 }
@@ -195,16 +196,18 @@ pub fn headings<'a>(lines: &[&'a str]) -> Vec<(usize, &'a str)> {
         }
         [] => false,
     };
-    let mut fenced = false;
+    let mut is_fenced = false;
     let mut found = Vec::new();
     for (index, line) in lines.iter().enumerate() {
-        fenced ^= line.trim_start().starts_with("```");
+        if line.trim_start().starts_with("```") {
+            is_fenced = !is_fenced;
+        }
         let title = line.trim_start_matches(['#', '=']);
         let is_marked = title.len() < line.len() && title.starts_with(' ');
         let is_underlined = line.starts_with(|c: char| !c.is_whitespace())
             && !is_rule(line)
             && lines.get(index + 1).is_some_and(|next| is_rule(next));
-        if !fenced && (is_marked || is_underlined) {
+        if !is_fenced && (is_marked || is_underlined) {
             found.push((index, title.trim()));
         }
     }

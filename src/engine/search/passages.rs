@@ -5,15 +5,17 @@ use std::ops::Range;
 
 use super::document::Document;
 
-/// A longer definition is cut at the definitions inside it, or else at blank lines.
+/// The longest definition or section that is one passage. A longer one is cut at the definitions
+/// inside it, or else at blank lines.
 const MAX_WHOLE_LINES: usize = 90;
 
+/// The longest passage of other lines.
 const MAX_RUN_LINES: usize = 40;
 
-/// Shorter definitions, such as a list of constants, read better together.
+/// The shortest definition that is a passage of its own. A list of constants reads better as one.
 const MIN_WHOLE_LINES: usize = 2;
 
-/// Ranges of line indexes, in order. `outline` is the document's.
+/// The passages of a document, as ranges of line indexes in order. `outline` is the document's.
 pub fn split(document: &Document, lines: &[&str], outline: &[(usize, &str)]) -> Vec<Range<usize>> {
     let mut cutter = Cutter { lines, passages: Vec::new(), done: 0 };
     if let Some(cells) = &document.cells {
@@ -22,10 +24,14 @@ pub fn split(document: &Document, lines: &[&str], outline: &[(usize, &str)]) -> 
             cutter.section_until(cell.end.min(lines.len()));
         }
     } else if document.is_prose() {
-        outline.iter().for_each(|(heading, _)| cutter.section_until(*heading));
+        for &(heading, _) in outline {
+            cutter.section_until(heading);
+        }
         cutter.section_until(lines.len());
     } else {
-        outline.iter().for_each(|(line, _)| cutter.definition_at(*line));
+        for &(head, _) in outline {
+            cutter.definition_at(head);
+        }
         cutter.runs_until(lines.len());
     }
     cutter.passages
@@ -39,6 +45,7 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
+    /// Makes one passage of the lines that are left before `end`.
     fn take_until(&mut self, end: usize) {
         if self.done < end {
             self.passages.push(self.done..end);
@@ -46,13 +53,16 @@ impl Cutter<'_> {
         }
     }
 
+    /// Makes one passage of a section, or several if it is long.
     fn section_until(&mut self, end: usize) {
-        match end.saturating_sub(self.done) <= MAX_WHOLE_LINES {
-            true => self.take_until(end),
-            false => self.runs_until(end),
+        if end.saturating_sub(self.done) <= MAX_WHOLE_LINES {
+            self.take_until(end);
+        } else {
+            self.runs_until(end);
         }
     }
 
+    /// Makes short passages of the lines that are left before `end`, cut at blank lines if it can.
     fn runs_until(&mut self, end: usize) {
         while end.saturating_sub(self.done) > MAX_RUN_LINES {
             let limit = self.done + MAX_RUN_LINES;
@@ -63,6 +73,7 @@ impl Cutter<'_> {
         self.take_until(end);
     }
 
+    /// Starts a passage with the definition at `head`, and ends it too unless that is too long.
     fn definition_at(&mut self, head: usize) {
         if head < self.done {
             return;
@@ -70,21 +81,28 @@ impl Cutter<'_> {
         let preamble =
             self.lines[self.done..head].iter().rev().take_while(|line| is_preamble(line));
         let start = head - preamble.take(MAX_RUN_LINES).count();
-        let end = self.end_of_block(head);
-        if end.is_none_or(|end| end - start >= MIN_WHOLE_LINES) {
-            self.runs_until(start);
-            end.into_iter().for_each(|end| self.take_until(end));
+        match self.end_of_block(head) {
+            Some(end) if end - start < MIN_WHOLE_LINES => {}
+            Some(end) => {
+                self.runs_until(start);
+                self.take_until(end);
+            }
+            None => self.runs_until(start),
         }
     }
 
-    /// A block runs while lines are indented further than its head, or only close it. Returns
-    /// none if it is too long.
+    /// The line after the block that begins at `head`, or none if the block is too long. A block
+    /// runs while lines are indented further than its head, or only close it.
     fn end_of_block(&self, head: usize) -> Option<usize> {
         let depth = indentation(self.lines[head]);
         let mut end = head + 1;
         for (at, line) in self.lines.iter().enumerate().skip(end) {
             let code = line.trim();
             if code.is_empty() {
+                // Each enclosing definition would scan a vast gap again.
+                if at - end >= MAX_WHOLE_LINES {
+                    break;
+                }
                 continue;
             }
             let continues =
@@ -94,7 +112,8 @@ impl Cutter<'_> {
             let indentation = indentation(line);
             if indentation <= depth && !is_outdented && !(indentation == depth && continues) {
                 break;
-            } else if at - head >= MAX_WHOLE_LINES {
+            }
+            if at - head >= MAX_WHOLE_LINES {
                 return None;
             }
             end = at + 1;
@@ -117,7 +136,7 @@ fn is_label(code: &str) -> bool {
     name.is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
 }
 
-/// A comment, decorator or attribute belongs to the definition below it.
+/// Whether a line is a comment, a decorator or an attribute, which go with the definition below.
 fn is_preamble(line: &str) -> bool {
     let code = line.trim_start();
     ["//", "/*", "*", "# ", "#[", "@", "--", ";;", "template"]
@@ -157,5 +176,12 @@ mod tests {
     #[test]
     fn prose_is_cut_at_headings() {
         assert_eq!(passages("a.md", "# A\nx\n\n## B\ny"), ["# A\nx", "## B\ny"]);
+    }
+
+    #[test]
+    fn a_vast_gap_ends_a_definition() {
+        let function = "def a():\n    return 1";
+        let text = format!("{function}{}    after", "\n".repeat(100_000));
+        assert_eq!(passages("a.py", &text), [function, "after"]);
     }
 }

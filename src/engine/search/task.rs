@@ -7,17 +7,20 @@ use super::role::Role;
 use super::weights;
 use super::words::{Analyzer, Term, each_word, is_unspaced, name_term, parts};
 
-/// Bounds the work for a pasted log. What comes first in a task matters most.
+/// The most terms that are taken from a task, and the most names. It bounds the work for a pasted
+/// log, where what comes first matters most.
 const MAX_TERMS: usize = 600;
 
+/// The most paths and dotted modules that are taken from a task.
 const MAX_MENTIONS: usize = 100;
 
+/// The most words that are listed to say what matched.
 const MAX_NAMED_TERMS: usize = 12;
 
-/// A task with more words than this is a report, and not a question.
+/// The most words in a question. A longer task is a report.
 const MAX_QUESTION_WORDS: usize = 30;
 
-/// Code has few of these, which would make them look rare and telling.
+/// Common English words, which are dropped. Code has few, so they would look rare and telling.
 const FILLER: &[&str] = &[
     "a", "about", "also", "am", "an", "and", "are", "as", "at", "be", "because", "been", "being",
     "but", "by", "can", "could", "did", "do", "does", "doesn", "don", "for", "from", "had", "has",
@@ -28,7 +31,7 @@ const FILLER: &[&str] = &[
     "while", "who", "why", "will", "with", "would", "you", "your",
 ];
 
-/// People use these to ask about any code at all.
+/// Words that count for little, since people use them to ask about any code at all.
 const VAGUE: &[&str] = &[
     "class",
     "code",
@@ -58,8 +61,10 @@ const VAGUE: &[&str] = &[
 
 type Wants = IndexMap<Term, Want, rustc_hash::FxBuildHasher>;
 
+/// What a task asks the search for.
 #[derive(Default)]
 pub struct Task {
+    /// Terms to find in the text of files.
     pub terms: Wants,
     /// Names whose definitions may be wanted.
     pub names: Wants,
@@ -77,7 +82,7 @@ pub struct Want {
     pub spelling: String,
     strength: f32,
     count: u32,
-    /// A guess, such as two words joined, costs a file nothing when it is absent.
+    /// Whether it is only inferred, as two words joined are. A file loses nothing by lacking it.
     pub is_guess: bool,
 }
 
@@ -87,6 +92,7 @@ impl Want {
     }
 }
 
+/// Counts one more occurrence of `key` in the task.
 fn note(wants: &mut Wants, key: Term, spelling: &str, strength: f32, is_guess: bool) {
     if let Some(want) = wants.get_mut(&key) {
         want.count += 1;
@@ -111,14 +117,16 @@ impl Task {
             words.retain(|word| !word.is_filler());
         }
 
-        let title_end = text.find('\n').filter(|_| !is_question).unwrap_or(0);
+        let title_end = if is_question { 0 } else { text.find('\n').unwrap_or(0) };
         let (mut task, mut analyzer) = (Self::default(), Analyzer::new());
         for (index, word) in words.iter().enumerate() {
             let emphasis = if word.before.len() < title_end { weights::TITLE } else { 1.0 };
             let is_vague = VAGUE.iter().any(|vague| vague.eq_ignore_ascii_case(word.text));
             let strength = if is_vague { emphasis * weights::VAGUE } else { emphasis };
             task.add_word(&mut analyzer, word, strength, words.len() == 1);
-            if let Some(next) = words.get(index + 1).filter(|_| is_question || emphasis > 1.0) {
+            if (is_question || emphasis > 1.0)
+                && let Some(next) = words.get(index + 1)
+            {
                 task.add_joined(&mut analyzer, word, next, emphasis);
             }
             if is_question {
@@ -169,7 +177,7 @@ impl Task {
         note(&mut self.names, name_term(word.text), word.text, emphasis * certainty, true);
     }
 
-    /// `auth` for `authentication`, and `ws` for `WebSocket`.
+    /// Adds what `word` may be shortened to: `auth` for `authentication`, and `ws` for `WebSocket`.
     fn add_abbreviations(&mut self, analyzer: &mut Analyzer, word: &str) {
         let initials: String = parts(word).filter_map(|part| part.chars().next()).collect();
         let starts = parts(word)
@@ -180,7 +188,7 @@ impl Task {
         }
     }
 
-    /// People write `query set` or `query-set` for what code calls `QuerySet`.
+    /// Adds two neighbours as one word. People write `query set` or `query-set` for `QuerySet`.
     fn add_joined(&mut self, analyzer: &mut Analyzer, word: &Word, next: &Word, emphasis: f32) {
         if word.after.len() == next.after.len() + next.text.len() + 1
             && word.after.starts_with([' ', '-'])
@@ -194,6 +202,7 @@ impl Task {
     }
 }
 
+/// A word of the task, with all the text on either side of it.
 struct Word<'a> {
     before: &'a str,
     text: &'a str,
@@ -241,6 +250,7 @@ fn is_filler(word: &str) -> bool {
     FILLER.iter().any(|filler| filler.eq_ignore_ascii_case(word))
 }
 
+/// The paths and dotted modules in `text`, each once and as its names.
 fn mentions(text: &str) -> Vec<Vec<String>> {
     let is_separator = |c: char| matches!(c, '/' | '\\' | '.' | ':');
     let mut found: Vec<Vec<String>> = Vec::new();

@@ -6,15 +6,16 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// No name is longer; a hash or encoded data is.
+/// The longest word. Anything longer is a hash or encoded data, and not a name.
 const MAX_WORD_BYTES: usize = 100;
 
-/// Nobody inflects a longer compound, and stemming every long identifier is slow.
+/// The longest word that is stemmed. Nobody inflects a longer compound, and stemming is slow.
 const MAX_STEMMED_BYTES: usize = 24;
 
 /// The last letters of the suffixes that the stemmer removes.
 const SUFFIX_ENDS: [u8; 12] = *b"cdegilmnrsty";
 
+/// Whether each byte can be in a word: an ASCII letter or digit, `_`, or anything beyond ASCII.
 pub const IS_WORD_BYTE: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
@@ -52,14 +53,18 @@ pub fn each_word<'a>(text: &'a str, mut found: impl FnMut(&'a str)) {
     }
 }
 
+/// Like [`each_word`], for a run of word bytes that is not all ASCII.
 fn each_unicode_word<'a>(run: &'a str, found: &mut impl FnMut(&'a str)) {
     let (mut word_start, mut previous_unspaced) = (None, None);
     for (at, c) in run.char_indices().chain([(run.len(), ' ')]) {
         let is_letter = c.is_alphanumeric() || c == '_' || is_combining_mark(c);
         if is_letter && !is_unspaced(c) {
             word_start.get_or_insert(at);
-        } else if let Some(start) = word_start.take().filter(|start| at - start <= MAX_WORD_BYTES) {
-            found(&run[start..at]);
+        } else if let Some(start) = word_start {
+            word_start = None;
+            if at - start <= MAX_WORD_BYTES {
+                found(&run[start..at]);
+            }
         }
         if is_letter && is_unspaced(c) {
             let end = at + c.len_utf8();
@@ -73,7 +78,8 @@ fn each_unicode_word<'a>(run: &'a str, found: &mut impl FnMut(&'a str)) {
     }
 }
 
-/// Chinese, Japanese and the South-East Asian scripts, and Korean, which joins particles on.
+/// Whether a character's script has no spaces between words: Chinese, Japanese and the South-East
+/// Asian scripts, and Korean, which joins particles on.
 pub fn is_unspaced(c: char) -> bool {
     matches!(c as u32,
         0x0e00..=0x0eff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3005..=0x3007 | 0x3040..=0x30ff
@@ -126,6 +132,7 @@ pub fn name_term(name: &str) -> Term {
     with_folded(name, |folded| Term(xxh3_64(folded)))
 }
 
+/// Turns words into terms, and remembers the stems that it has found.
 pub struct Analyzer {
     stemmer: Stemmer,
     stems: FxHashMap<Term, Term>,
@@ -140,9 +147,11 @@ impl Analyzer {
     pub fn each_term(&mut self, word: &str, mut found: impl FnMut(Term)) {
         found(self.term(word));
         let mut parts = parts(word);
-        if let Some(first_two) = parts.next().zip(parts.next()) {
-            let all = <[&str; 2]>::from(first_two).into_iter().chain(parts);
-            all.filter(|part| part.len() > 1).for_each(|part| found(self.term(part)));
+        let (Some(first), Some(second)) = (parts.next(), parts.next()) else { return };
+        for part in [first, second].into_iter().chain(parts) {
+            if part.len() > 1 {
+                found(self.term(part));
+            }
         }
     }
 
