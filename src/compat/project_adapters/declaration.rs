@@ -15,18 +15,20 @@ const FOLDER: &str = ".coding-agent";
 const IN_FOLDER: &str = ".coding-agent/skills.json";
 const AT_TOP: &str = "coding-agent.skills.json";
 
-/// False only if there is surely no declaration, since overlooking one would lift its limits.
+/// Whether there may be a declaration. In doubt there is: overlooking one would lift its limits.
 pub fn may_exist(root: &Path) -> bool {
     let is_present = |file| Entry::at(&root.join(file)).map(|entry| entry != Entry::Absent);
     let is_broken_link = || root.join(FOLDER).is_symlink() && !root.join(FOLDER).exists();
     is_present(IN_FOLDER).unwrap_or(true) || is_present(AT_TOP).unwrap_or(true) || is_broken_link()
 }
 
-/// A declaration that git has, and that a sparse checkout leaves off the disk.
+/// The problem with a declaration that git has, and that a sparse checkout leaves off the disk.
 pub fn left_out(root: &Path) -> Option<Problem> {
     let git = root.join(".git");
     let git = if git.is_file() { gix::discover::path::from_gitdir_file(&git).ok()? } else { git };
-    git.join("info/sparse-checkout").exists().then_some(())?;
+    if !git.join("info/sparse-checkout").exists() {
+        return None;
+    }
     let repository = gix::open_opts(root, gix::open::Options::isolated()).ok()?;
     let tree = repository.head_tree().ok()?;
     let is_committed = |file: &&str| tree.lookup_entry_by_path(file).is_ok_and(|it| it.is_some());
@@ -61,6 +63,7 @@ pub fn locate(root: &Path) -> Result<&'static str, Problem> {
     }
 }
 
+/// Whether `file` is a regular file. Anything else that is there is a problem.
 fn is_usable(root: &Path, file: &str) -> Result<bool, Problem> {
     match layout::descend(root, file)? {
         (Entry::File { .. }, _) => Ok(true),

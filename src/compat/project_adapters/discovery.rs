@@ -9,19 +9,22 @@ use super::manifest::Manifest;
 use super::{Problem, Report, document};
 use crate::storage::MIB;
 
+/// The folders that may hold adapters.
 pub const CONTAINERS: [&str; 3] =
     [".coding-agent/adapters", "coding-agent/adapters", "adapters/coding-agent"];
 
-/// In one container. There are only twelve skills to write adapters for.
+/// The most entries in one container. There are only twelve skills to write adapters for.
 pub const MAX_ENTRIES: usize = 100;
 
-/// No further manifest is opened after this many bytes, or this many listed problems.
+/// The bytes of manifests after which no further one is opened.
 const MAX_TOTAL_BYTES: u64 = 2 * MIB;
+
+/// The listed problems after which no further manifest is opened.
 pub const MAX_TOTAL_PROBLEMS: usize = 300;
 
 #[derive(Default)]
 pub struct Discovery {
-    /// Each with its container.
+    /// The valid manifests, each with its container.
     pub accepted: Vec<(&'static str, Manifest)>,
     pub rejected: usize,
     pub problems: Vec<Problem>,
@@ -70,11 +73,10 @@ impl Discovery {
 
     fn examine(&mut self, path: &Path, folder: &str) -> Result<Manifest, Vec<Problem>> {
         let (manifest, file) = (path.join("adapter.json"), format!("{folder}/adapter.json"));
-        let document = check_folder(path, folder).and_then(|()| {
-            self.bytes_read += manifest_size(&manifest, &file)?.min(document::MAX_BYTES);
-            document::read(&manifest, &file)
-        });
-        Manifest::check(&file, document.map_err(|problem| vec![problem])?)
+        let alone = |problem| vec![problem];
+        check_folder(path, folder).map_err(alone)?;
+        self.bytes_read += manifest_size(&manifest, &file).map_err(alone)?.min(document::MAX_BYTES);
+        Manifest::check(&file, document::read(&manifest, &file).map_err(alone)?)
     }
 
     fn reject(&mut self, problems: impl IntoIterator<Item = Problem>) {
@@ -83,7 +85,7 @@ impl Discovery {
     }
 }
 
-/// Sorted, so that a report does not depend on the file system.
+/// The names in a container, sorted so that a report does not depend on the file system.
 fn entry_names(root: &Path, container: &str) -> Result<Vec<OsString>, Problem> {
     match layout::descend(root, container)? {
         (Entry::Folder, _) => {}

@@ -11,7 +11,7 @@ use crate::{storage, text};
 
 pub const MAX_BYTES: u64 = 256 * 1024;
 
-/// `file` is what a problem calls `path`.
+/// The JSON in the file at `path`, which a problem calls `file`.
 pub fn read(path: &Path, file: &str) -> Result<Value, Problem> {
     let bytes = storage::read_regular(path, MAX_BYTES).map_err(|error| match error.kind() {
         ErrorKind::FileTooLarge => {

@@ -32,7 +32,7 @@ pub fn check(root: &Path) -> Report {
     discovery.into_report()
 }
 
-/// Returns the index in `adapters` of each id's last entry.
+/// Checks the declaration's `adapters`, and returns the index there of each id's last entry.
 fn check_entries<'a>(
     declaration: &'a Value,
     discovery: &Discovery,

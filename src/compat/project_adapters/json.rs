@@ -10,10 +10,10 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-/// A valid manifest has six levels.
+/// The most levels of nesting in a file. A valid manifest has six.
 pub const MAX_DEPTH: usize = 32;
 
-/// A usual manifest has under a hundred.
+/// The most values in a file. A usual manifest has under a hundred.
 pub const MAX_VALUES: usize = 10_000;
 
 pub enum Failure {
@@ -24,9 +24,12 @@ pub enum Failure {
 pub fn parse(text: &str) -> Result<Value, Failure> {
     let mut parser = serde_json::Deserializer::from_str(text);
     let parsed = Bounded { depth: 1, values: &Cell::new(0) }.deserialize(&mut parser);
-    parsed.and_then(|value| parser.end().map(|()| value)).map_err(|error| match error.is_data() {
-        true => Failure::TooComplex,
-        false => Failure::Malformed { line: error.line(), column: error.column() },
+    parsed.and_then(|value| parser.end().map(|()| value)).map_err(|error| {
+        if error.is_data() {
+            Failure::TooComplex
+        } else {
+            Failure::Malformed { line: error.line(), column: error.column() }
+        }
     })
 }
 
@@ -40,6 +43,7 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
+/// Builds the value at one `depth`. `values` counts those of the whole file.
 #[derive(Clone, Copy)]
 struct Bounded<'a> {
     depth: usize,

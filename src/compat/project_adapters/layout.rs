@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Problem, paths};
 
-/// The two kinds of validation name the same faults of a root differently.
+/// The codes for the faults of a root, which differ between the two kinds of validation.
 pub struct RootCodes {
     blank: &'static str,
     absent: &'static str,
@@ -48,6 +48,7 @@ pub fn check_root(root: &Path, codes: &RootCodes) -> Result<(), Problem> {
     }
 }
 
+/// What is at a path.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Entry {
     Absent,

@@ -43,7 +43,7 @@ impl Manifest {
         text(&self.document["project"]["id"])
     }
 
-    /// As listed, so an id may repeat.
+    /// The ids of its skills as listed, so one may repeat.
     pub fn skills(&self) -> impl Iterator<Item = &str> {
         skills(&self.document)
     }

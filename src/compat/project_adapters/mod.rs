@@ -5,12 +5,12 @@
 //! which may be a secret or an instruction to the agent that reads the message.
 
 mod catalogue;
-mod commands;
+pub mod commands;
 mod declaration;
 mod discovery;
 mod document;
 mod installation;
-mod json;
+pub mod json;
 mod layout;
 mod manifest;
 mod paths;
@@ -20,7 +20,7 @@ mod schema_node;
 mod secrets;
 #[cfg(test)]
 mod tests;
-mod version;
+pub mod version;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -47,8 +47,10 @@ pub fn validate_installation(root: &Path) -> Report {
 /// None if there is no declaration, which takes a few `stat` calls to learn.
 pub fn installed(root: &Path) -> Result<Option<Vec<Adapter>>, Report> {
     if !declaration::may_exist(root) {
-        return declaration::left_out(root)
-            .map_or(Ok(None), |it| Err(Report::new(Vec::new(), 0, vec![it])));
+        return match declaration::left_out(root) {
+            Some(problem) => Err(Report::new(Vec::new(), 0, vec![problem])),
+            None => Ok(None),
+        };
     }
     let report = installation::check(root);
     if report.ok { Ok(Some(report.adapters)) } else { Err(report) }
@@ -64,7 +66,7 @@ pub struct Report {
     pub codes: Vec<&'static str>,
     /// A fault with several codes is listed under each of them in a row, with the same message.
     pub problems: Vec<Problem>,
-    /// The accepted ones.
+    /// The adapters that were accepted.
     #[serde(skip)]
     pub adapters: Vec<Adapter>,
 }

@@ -6,7 +6,7 @@ use std::io;
 use super::Problem;
 use crate::text;
 
-/// Enough for everything that is wrong with `{}`.
+/// The most problems listed for one file, which is enough for everything that is wrong with `{}`.
 pub const MAX_LISTED: usize = 30;
 
 pub struct Problems<'a> {
@@ -20,8 +20,8 @@ impl<'a> Problems<'a> {
         Self { file, listed: Vec::new(), unlisted: 0 }
     }
 
-    /// `complaint` continues a sentence that begins with the field, or with the file if `field` is
-    /// empty. A new code is listed even past the limit, so that the set of codes is complete.
+    /// Adds a problem. `complaint` continues a sentence that begins with the field, or with the file
+    /// if `field` is empty. A new code is listed even past the limit, so that none is missing.
     pub fn add(&mut self, field: &str, code: &'static str, complaint: impl Display) {
         let field = Some(field).filter(|field| !field.is_empty());
         let mut same_code = self.listed.iter().filter(|problem| problem.code == code);
@@ -68,10 +68,12 @@ impl Problem {
     }
 }
 
-/// `` `a`, `b` ``. Only for names of our own, never a manifest's.
+/// A list of names, as `` `a`, `b` ``. Only for names of our own, never a manifest's.
 pub fn quoted(names: impl IntoIterator<Item: Display> + Clone) -> impl Display {
     fmt::from_fn(move |out| {
-        let mut names = names.clone().into_iter().enumerate();
-        names.try_for_each(|(at, name)| write!(out, "{}`{name}`", if at > 0 { ", " } else { "" }))
+        for (at, name) in names.clone().into_iter().enumerate() {
+            write!(out, "{}`{name}`", if at > 0 { ", " } else { "" })?;
+        }
+        Ok(())
     })
 }

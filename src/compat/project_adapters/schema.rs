@@ -57,11 +57,11 @@ struct ManifestValidator;
 struct DeclarationValidator;
 
 pub struct Schema {
-    /// Every fault has this code, beside those that the schema adds for its field.
+    /// The code of every fault, beside those that the schema adds for its field.
     code: &'static str,
     errors: fn(&Value) -> Vec<ValidationError<'_>>,
     source: &'static str,
-    /// Needed only to describe a fault.
+    /// `source` as a tree, which is needed only to describe a fault.
     parsed: OnceLock<Node<'static>>,
 }
 
@@ -74,10 +74,12 @@ impl Schema {
             problems.add("", self.code, format_args!("must be {}", self.top().wanted()));
         }
         // The format gives a list the codes of an empty object, and a blank document no more.
-        match document {
-            Value::Array(_) => self.check(&Map::new().into(), problems),
-            _ if is_blank => {}
-            _ => (self.errors)(document).iter().for_each(|error| self.describe(error, problems)),
+        if document.is_array() {
+            self.check(&Map::new().into(), problems);
+        } else if !is_blank {
+            for error in (self.errors)(document) {
+                self.describe(&error, problems);
+            }
         }
     }
 
@@ -86,7 +88,8 @@ impl Schema {
         Place::top(self.parsed.get_or_init(parse))
     }
 
-    /// The validator's own messages quote the document, so they are never used.
+    /// Adds the problems for one error. The validator's own message quotes the document, so it is
+    /// never used.
     fn describe(&self, error: &ValidationError, problems: &mut Problems) {
         let place =
             error.instance_path().as_str().split('/').skip(1).fold(self.top(), Place::child);

@@ -17,7 +17,7 @@ pub struct Node<'a> {
     reference: Option<&'a str>,
     #[serde(rename = "$defs")]
     definitions: BTreeMap<&'a str, Node<'a>>,
-    /// Completes "must be".
+    /// A phrase for the allowed values, which completes "must be".
     description: Option<&'a str>,
     r#const: Option<Value>,
     r#enum: Vec<&'a str>,
@@ -26,17 +26,17 @@ pub struct Node<'a> {
     properties: BTreeMap<&'a str, Node<'a>>,
     items: Option<Box<Node<'a>>>,
     min_items: usize,
-    /// Added for any fault in this field or inside it.
+    /// The codes for any fault in this field or inside it.
     #[serde(rename = "x-codes")]
     codes: Vec<&'a str>,
-    /// Added when the field is missing, or as good as missing.
+    /// The codes for when the field is missing, or as good as missing.
     #[serde(rename = "x-codes-if-absent")]
     codes_if_absent: Vec<&'a str>,
 }
 
 /// A field of a document, reached from the top of its schema.
 pub struct Place<'a> {
-    /// Made only of the schema's keys and of numbers.
+    /// The field's name in a message, made only of the schema's keys and of numbers.
     pub field: String,
     top: &'a Node<'static>,
     node: &'a Node<'static>,

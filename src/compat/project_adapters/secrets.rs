@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use regex::Regex;
 
+/// A sign of a secret: a phrase for its kind, and its line number.
 pub struct Found {
     pub kind: &'static str,
     pub line: usize,
@@ -21,13 +22,14 @@ pub fn starts_with_password_url(text: &str) -> bool {
     URL_WITH_PASSWORD.find(text) == Some(0)
 }
 
+/// The pattern for one kind of secret.
 struct Sign {
     kind: &'static str,
-    /// Every match holds one of these. Compiling all patterns would take longer than the rest of a
-    /// validation, and a clean manifest seldom holds a cue.
+    /// Strings of which every match holds one. Compiling all patterns would take longer than the
+    /// rest of a validation, and a clean manifest seldom holds a cue.
     cues: &'static [&'static str],
     pattern: &'static str,
-    /// The cues and the pattern are then written in lower case.
+    /// Whether it is matched with the text in lower case, as the cues and the pattern then are.
     ignores_case: bool,
     compiled: OnceLock<Regex>,
 }
@@ -43,7 +45,9 @@ impl Sign {
     }
 
     fn find(&self, text: &str) -> Option<usize> {
-        self.cues.iter().find(|cue| text.contains(**cue))?;
+        if !self.cues.iter().any(|cue| text.contains(cue)) {
+            return None;
+        }
         // Only ASCII word boundaries keep the fast engine in use on all text.
         let compile = || Regex::new(&self.pattern.replace(r"\b", r"(?-u:\b)"));
         let regex = self.compiled.get_or_init(|| compile().expect("the pattern is valid"));

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-/// Each number is its length and its digits, so that numbers of any size sort by value.
+/// Three numbers, each as its length and its digits, so that numbers of any size sort by value.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version<'a>([(usize, &'a str); 3]);
 
@@ -20,7 +20,7 @@ pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Longer signs come first, and no sign at all asks for equality.
+/// Each sign, with the orderings that it allows. `>=` must be tried before `>`, and no sign last.
 const COMPARISONS: [(&str, &[Ordering]); 6] = [
     (">=", &[Greater, Equal]),
     ("<=", &[Less, Equal]),

@@ -21,7 +21,7 @@ const CORE_SCRIPTS: &[&str] = &[
     "verify-evidence-bundle",
 ];
 
-/// `segment` has single spaces between its tokens.
+/// Whether a simple command counts as read-only. It has single spaces between its tokens.
 pub fn fits(segment: &str) -> bool {
     let (first, arguments) = segment.split_once(' ').unwrap_or((segment, ""));
     match shell::program(segment) {
@@ -31,6 +31,7 @@ pub fn fits(segment: &str) -> bool {
     }
 }
 
+/// Whether a simple command asks systemd, pm2 or Docker what is running.
 pub fn is_manager_status(segment: &str) -> bool {
     starts_with_any(segment, &["systemctl status", "systemctl --user status"])
         || starts_with_any(segment, &["pm2 list", "pm2 status", "docker ps", "docker inspect"])

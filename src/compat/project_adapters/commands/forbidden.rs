@@ -5,7 +5,7 @@ use super::words::{
 };
 use crate::compat::project_adapters::secrets;
 
-/// `segment` has single spaces between its tokens.
+/// Why a simple command is forbidden, if it is. It has single spaces between its tokens.
 pub fn complaint(segment: &str) -> Option<&'static str> {
     let lower = segment.to_ascii_lowercase();
     if words(segment).any(|(word, rest)| changes_something(word, rest)) {
@@ -25,6 +25,7 @@ pub fn complaint(segment: &str) -> Option<&'static str> {
     }
 }
 
+/// Whether `word`, with the `rest` of the command after it, is a program that changes something.
 fn changes_something(word: &str, rest: &str) -> bool {
     let (rest, actions): (_, &[_]) = match word {
         "rm" | "mv" | "cp" | "touch" | "mkdir" | "chmod" | "chown" | "tee" => return true,

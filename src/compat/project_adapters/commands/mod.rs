@@ -10,7 +10,7 @@ mod words;
 
 /// A command line, cut into the simple commands that it chains.
 pub struct Command {
-    /// With single spaces between tokens.
+    /// The simple commands, with single spaces between their tokens.
     segments: Vec<String>,
     syntax_complaint: Option<&'static str>,
 }

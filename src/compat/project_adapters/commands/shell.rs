@@ -27,17 +27,20 @@ pub fn split(line: &str) -> (Vec<String>, bool) {
     let bytes = line.as_bytes();
     let (mut segments, mut start, mut quote) = (Vec::new(), 0, None);
     for (at, &byte) in bytes.iter().enumerate() {
-        let separator_length = match (quote, byte) {
-            (None, b'\n' | b';' | b'|') => 1,
-            (None, b'&') if at >= start && bytes.get(at + 1) == Some(&b'&') => 2,
-            (None, b'\'' | b'"') => {
+        if let Some(open) = quote {
+            if byte == open && bytes[at - 1] != b'\\' {
+                quote = None;
+            }
+            continue;
+        }
+        let separator_length = match byte {
+            b'\n' | b';' | b'|' => 1,
+            b'&' if at >= start && bytes.get(at + 1) == Some(&b'&') => 2,
+            b'\'' | b'"' => {
                 quote = Some(byte);
                 continue;
             }
-            _ => {
-                quote.take_if(|open| *open == byte && bytes[at - 1] != b'\\');
-                continue;
-            }
+            _ => continue,
         };
         segments.push(single_spaced(&line[start..at]));
         start = at + separator_length;
@@ -47,13 +50,14 @@ pub fn split(line: &str) -> (Vec<String>, bool) {
     (segments, quote.is_some())
 }
 
+/// The first token of a simple command, without its quotes.
 pub fn program(segment: &str) -> &str {
     let token = first_token(segment);
     let token = token.strip_prefix(QUOTES).unwrap_or(token);
     token.strip_suffix(QUOTES).unwrap_or(token)
 }
 
-/// Objects to syntax that hides what a single-spaced line would do.
+/// What is wrong with a single-spaced line whose syntax hides what it would do.
 pub fn complaint(line: &str) -> Option<&'static str> {
     let mut pairs = line.split(' ').zip(line.split(' ').skip(1));
     let starts_shell = |(token, next): (&str, &str)| {
