@@ -1,0 +1,3 @@
+#![no_main]
+
+proagent_fuzz::target!(proagent_fuzz::checks::HOOK);

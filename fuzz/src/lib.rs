@@ -1,0 +1,115 @@
+//! The host's parsers and its view, compiled without the rest of the host.
+//!
+//! The modules below are the host's own files, at the same `crate::` paths as there. The few items
+//! that are written out here stand in for ones whose real files need the whole host.
+
+// Much of each module serves parts of the host that are left out.
+#![allow(dead_code, unused_imports)]
+
+#[path = "../checks/mod.rs"]
+pub mod checks;
+pub mod target;
+
+#[path = "../../src/error.rs"]
+mod error;
+#[path = "../../src/project/mod.rs"]
+mod project;
+#[path = "../../src/storage/mod.rs"]
+mod storage;
+#[path = "../../src/sync.rs"]
+mod sync;
+#[path = "../../src/text.rs"]
+mod text;
+
+#[path = "../../src/compat"]
+mod compat {
+    pub mod edc {
+        pub mod contract;
+    }
+    pub mod project_adapters;
+}
+
+#[path = "../../src/engine"]
+mod engine {
+    pub mod search {
+        pub mod document;
+        pub mod mentions;
+        pub mod outline;
+        pub mod passages;
+        mod role;
+        pub mod task;
+        mod weights;
+        pub mod words;
+
+        /// Stands in for the index, which no check writes to.
+        mod shard {
+            #[derive(Clone, Copy)]
+            pub enum Field {
+                Body,
+                Defines,
+                Folder,
+                Name,
+            }
+
+            pub struct Builder;
+
+            impl Builder {
+                pub fn add(&mut self, _: Field, _: super::words::Term, _: u32) {}
+            }
+        }
+    }
+    pub mod view;
+
+    /// Stands in for a query's scopes, which no check sets.
+    pub struct Scopes;
+
+    impl Scopes {
+        pub fn contains(&self, _: &str) -> bool {
+            true
+        }
+    }
+}
+
+#[path = "../../src/frontend"]
+mod frontend {
+    pub mod agents {
+        pub mod hook {
+            mod fit;
+            mod shell;
+            pub mod shell_words;
+            pub mod touched;
+        }
+        pub mod settings;
+
+        const NAME: &str = "proagent";
+
+        /// Stands in for the host's, which needs clap.
+        #[derive(Clone, Copy, PartialEq)]
+        pub enum Agent {
+            Claude,
+            Codex,
+        }
+
+        impl std::fmt::Display for Agent {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str(if *self == Self::Claude { "claude" } else { "codex" })
+            }
+        }
+
+        /// Stands in for the one in `install.rs`.
+        pub struct Change {
+            pub file: &'static str,
+            pub change: String,
+        }
+    }
+}
+
+#[path = "../../src/plugin"]
+mod plugin {
+    pub mod source {
+        mod git {
+            pub mod spec;
+        }
+        pub use git::spec::GitSpec;
+    }
+}
