@@ -4,12 +4,16 @@ on:
   push:
     branches: [main]
   pull_request:
+  # A new advisory can concern code that has not changed.
+  schedule:
+    - cron: "17 5 * * 1"
 
 permissions:
   contents: read
 
 jobs:
   everything:
+    if: github.event_name != 'schedule'
     runs-on: ubuntu-24.04
     container: rust:1.95-bookworm
     timeout-minutes: 60
@@ -21,7 +25,25 @@ jobs:
       - run: apt-get update && apt-get install --yes python3-venv
       - run: .ci/run
 
+  advisories:
+    strategy:
+      fail-fast: false
+      matrix:
+        workspace: [., example-plugins, sdk/js, fuzz]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - uses: taiki-e/install-action@v2
+        with:
+          tool: cargo-deny@0.19
+      - run: >
+          cargo deny --locked --manifest-path ${{ matrix.workspace }}/Cargo.toml
+          check --config deny.toml advisories
+
   platforms:
+    if: github.event_name != 'schedule'
     strategy:
       fail-fast: false
       matrix:
