@@ -25,8 +25,7 @@ const MAX_SHELL_DEPTH: usize = 8;
 /// The most bytes in scripts that are given to `sh -c`. Each level reads its script again.
 const MAX_SCRIPT_BYTES: usize = 4 << 20;
 
-/// The most bytes of words and here-documents that are searched for paths inside them. One text
-/// gets at most half of what is left, so that a vast one leaves room for the commands after it.
+/// The most bytes of words and here-documents that are searched for paths inside them.
 const MAX_TEXT_BYTES: usize = 4 << 20;
 
 /// The most names, summed over all paths, that the system is asked to look up.
@@ -170,7 +169,8 @@ impl Finder<'_> {
         }
     }
 
-    /// Reads the parts of `text` that look like paths.
+    /// Reads the parts of `text` that look like paths. It gets at most half of the bytes and the
+    /// lookups that are left, so that a vast text leaves room for the commands after it.
     fn read_text(&mut self, text: &str, current: Option<&Path>, certainty: Certainty) {
         // The lines of a patch are content, and only its headers name what it touches.
         if text.contains("*** Begin Patch") {
@@ -181,8 +181,12 @@ impl Finder<'_> {
         }
         let searched = whole_words_within(text, (MAX_TEXT_BYTES - self.used.text_bytes) / 2);
         self.used.text_bytes += searched.len();
+        let max_lookups = self.used.lookups.midpoint(MAX_LOOKUPS);
         for word in searched.split_whitespace().filter(|word| !word.contains("://")) {
             for part in word.split(|c| "=:'\"`(),;<>|&".contains(c)) {
+                if self.used.lookups >= max_lookups {
+                    return;
+                }
                 if part.contains(['/', '.']) {
                     self.read_word(part, current, certainty);
                 }

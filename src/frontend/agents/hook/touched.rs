@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 
+use memchr::memmem;
 use serde_json::Value;
 
 use super::shell;
@@ -101,14 +102,33 @@ pub fn join(folder: &Path, path: &str) -> Option<PathBuf> {
 
 /// The paths in the headers of a patch in Codex's format.
 pub fn patched(patch: &str) -> impl Iterator<Item = &str> {
-    let path = |line| PATCH_HEADERS.iter().find_map(|header| str::strip_prefix(line, header));
-    patch.lines().filter_map(path).map(str::trim)
+    // Searching for the marker is far quicker than looking at each of many short lines.
+    memmem::find_iter(patch.as_bytes(), "*** ").filter_map(|at| {
+        let (before, line) = patch.split_at(at);
+        let rest = PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header))?;
+        is_line_start(before).then(|| first_line(rest))
+    })
 }
 
 /// The paths in comments of the form `# edc-context-path: PATH`, which EDC defines.
 fn hinted(command: &str) -> impl Iterator<Item = &str> {
-    let comments = command.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
-    comments.filter_map(|text| text.trim_start().strip_prefix("edc-context-path:")).map(str::trim)
+    const MARKER: &str = "edc-context-path:";
+    let is_blank = |c: char| c.is_whitespace() && c != '\n';
+    memmem::find_iter(command.as_bytes(), MARKER).filter_map(move |at| {
+        let before = command[..at].trim_end_matches(is_blank).strip_suffix('#')?;
+        let rest = &command[at + MARKER.len()..];
+        is_line_start(before.trim_end_matches(is_blank)).then(|| first_line(rest))
+    })
+}
+
+/// Whether a line starts after the text `before`.
+fn is_line_start(before: &str) -> bool {
+    before.is_empty() || before.ends_with('\n')
+}
+
+/// The first line of `text`, trimmed.
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default().trim()
 }
 
 impl Touched {
@@ -213,7 +233,7 @@ mod tests {
 
     #[test]
     fn commands_around_a_vast_here_document_are_read() {
-        let body = "some words (and more\n".repeat(250_000);
+        let body = "self.a = b.c(d.e, f)\n".repeat(250_000);
         let command = format!("cat >b <<E\n{body}E\ntool --file=api/a.py");
         assert_eq!(Project::new().shell(&command), ["b", "api/a.py"]);
     }
