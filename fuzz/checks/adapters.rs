@@ -1,16 +1,20 @@
-//! Project adapters: their JSON, versions, commands and whole manifests.
+//! Project adapters: their JSON, versions, commands and whole files.
 
 use serde_json::Value;
 
 use super::{Check, Scratch};
 use crate::compat::project_adapters::commands::Command;
 use crate::compat::project_adapters::json::{self, Failure, MAX_DEPTH};
-use crate::compat::project_adapters::validate;
 use crate::compat::project_adapters::version::{Pin, Version};
+use crate::compat::project_adapters::{installed, validate};
 
-pub const MANIFEST: Check = Check {
-    run: manifest,
-    seeds: &[include_str!("../../tests/fixtures/project-adapters/adapter.json")],
+const VALID_MANIFEST: &str = include_str!("../../tests/fixtures/project-adapters/adapter.json");
+
+pub const MANIFEST: Check = Check { run: manifest, seeds: &[VALID_MANIFEST] };
+
+pub const DECLARATION: Check = Check {
+    run: declaration,
+    seeds: &[include_str!("../../tests/fixtures/project-adapters/skills.json")],
 };
 
 pub const JSON: Check = Check {
@@ -43,6 +47,17 @@ fn manifest(data: &[u8]) {
     // All of our own wording is printable ASCII.
     for problem in &report.problems {
         assert!(problem.message.bytes().all(|byte| matches!(byte, b' '..=b'~')), "{problem:?}");
+    }
+}
+
+/// A declaration either installs the adapter or is refused with a reason. It is never overlooked,
+/// which would lift the adapter's limits.
+fn declaration(data: &[u8]) {
+    let scratch = Scratch::with_file(".coding-agent/skills.json", data);
+    scratch.write(".coding-agent/adapters/a/adapter.json", VALID_MANIFEST.as_bytes());
+    match installed(&scratch.root) {
+        Ok(adapters) => assert_eq!(adapters.map(|it| it.len()), Some(1)),
+        Err(report) => assert!(!report.ok && !report.problems.is_empty()),
     }
 }
 

@@ -33,6 +33,7 @@ pub const FILES: &[Check] = &[
     settings::TOML,
     settings::MARKDOWN,
     adapters::MANIFEST,
+    adapters::DECLARATION,
 ];
 
 /// The checks that need no disk.
@@ -84,7 +85,7 @@ mod tests {
 
     use super::*;
 
-    /// Runs each check on its seeds, and on `rounds` mutations of each. They are the same each time.
+    /// Runs each check on its seeds, and on `rounds` mutations of each, the same each time.
     fn explore(group: &[Check], rounds: usize) {
         for check in group {
             let mut random = Rng::with_seed(1);

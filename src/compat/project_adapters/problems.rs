@@ -20,8 +20,8 @@ impl<'a> Problems<'a> {
         Self { file, listed: Vec::new(), unlisted: 0 }
     }
 
-    /// Adds a problem. `complaint` continues a sentence that begins with the field, or with the file
-    /// if `field` is empty. A new code is listed even past the limit, so that none is missing.
+    /// Adds a problem. `complaint` continues a sentence that begins with the field, or with the
+    /// file if `field` is empty. A new code is listed even past the limit, so that none is missing.
     pub fn add(&mut self, field: &str, code: &'static str, complaint: impl Display) {
         let field = Some(field).filter(|field| !field.is_empty());
         let mut same_code = self.listed.iter().filter(|problem| problem.code == code);
