@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
+use super::client::Client;
 use super::{Bench, answered, copy_tree, files_below, git, in_turns, row, timed};
 
 const TASK: &str = "how are dirty pages written back";
@@ -35,17 +36,15 @@ pub fn measure(bench: &Bench, tree: &Path) -> Result<()> {
     let edited =
         files.iter().step_by(files.len().div_ceil(10)).map(|file| Ok((file, fs::read(file)?)));
     let edited = edited.collect::<Result<Vec<_>>>()?;
-    let mut turn = 0;
-    let edit_and_query = || {
-        turn += 1;
-        edited.iter().try_for_each(|(file, bytes)| {
-            fs::write(file, [bytes, format!("\nedit{turn}").as_bytes()].concat())
-        })?;
-        query()
-    };
-    let after_edits = in_turns(9, edit_and_query, scan);
+    let after_edits = measure_edits(bench, tree, &edited, scan);
     edited.iter().try_for_each(|(file, bytes)| fs::write(file, bytes))?;
-    row("The same, ten files edited", after_edits?, "one scan", "0.5");
+    after_edits?;
+
+    let worktree = bench.path("worktree");
+    git(tree, &format!("worktree add --detach {}", worktree.display()))?;
+    let in_worktree = answered(&mut bench.query(&[], &worktree, FILESYSTEM.as_ref(), TASK));
+    git(tree, &format!("worktree remove --force {}", worktree.display()))?;
+    row("A new linked worktree, first query", (in_worktree?, first), "with no index", "0.3");
 
     let tenth = bench.path("tenth");
     copy_tree(tree, &tenth, 10)?;
@@ -61,6 +60,52 @@ pub fn measure(bench: &Bench, tree: &Path) -> Result<()> {
         "| The same, peak memory | {first_mib:.0} MiB | {rival}: {tenth_mib:.0} MiB | {:.3} | 12 |",
         first_mib / tenth_mib
     );
+    Ok(())
+}
+
+/// Measures new processes and then the MCP server, as files are edited. `files` has their bytes.
+fn measure_edits(
+    bench: &Bench,
+    tree: &Path,
+    files: &[(&std::path::PathBuf, Vec<u8>)],
+    scan: impl Fn() -> Result<f64>,
+) -> Result<()> {
+    let mut turn = 0;
+    let mut edit = |count: usize| -> Result<String> {
+        turn += 1;
+        let word = format!("edited{turn}times");
+        for (file, bytes) in files.iter().cycle().skip(turn).take(count) {
+            fs::write(file, [bytes, format!("\n{word}").as_bytes()].concat())?;
+        }
+        Ok(word)
+    };
+    let query = || answered(&mut bench.query(&[], tree, FILESYSTEM.as_ref(), TASK));
+    let after_edits = in_turns(9, || edit(files.len()).and_then(|_| query()), &scan)?;
+    row("The same, ten files edited", after_edits, "one scan", "0.5");
+
+    let mut client = Client::start(bench, tree)?;
+    let unchanged = in_turns(15, || Ok(client.ask(TASK)?.0), &scan)?;
+    row("Large tree, MCP call", unchanged, "one scan", "0.05");
+    let edit_and_call = || {
+        let word = edit(1)?;
+        let seconds = client.ask(TASK)?.0;
+        ensure!(client.ask(&word)?.1.contains(&format!("| {word}")), "the server missed an edit");
+        Ok(seconds)
+    };
+    row("The same, after an edit", in_turns(15, edit_and_call, &scan)?, "one scan", "0.1");
+    let status_and_call = || {
+        // Git writes its index again when it finds a file that was touched but is the same.
+        fs::write(files[0].0, &files[0].1)?;
+        git(tree, "status --short --untracked-files=no")?;
+        Ok(client.ask(TASK)?.0)
+    };
+    row(
+        "The same, after an edit and `git status`",
+        in_turns(9, status_and_call, &scan)?,
+        "one scan",
+        "",
+    );
+    println!("| The server's memory after those calls | {:.0} MiB | | | |", client.resident_mib()?);
     Ok(())
 }
 

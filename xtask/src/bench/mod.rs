@@ -2,11 +2,13 @@
 //! machine slows both alike.
 
 mod boundaries;
+mod client;
 mod commands;
 mod history;
 mod large_tree;
 mod plugins;
 mod server;
+mod small_files;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,9 +25,29 @@ pub struct Options {
     #[arg(long, value_name = "PATH")]
     django: Option<PathBuf>,
 
-    /// A large git work tree, for the index. Ten of its files are edited and restored.
+    /// A large git work tree, for the index. Ten of its files are edited and restored, and it gets
+    /// a second worktree for a while.
     #[arg(long, value_name = "PATH")]
     large: Option<PathBuf>,
+
+    /// Of the parts that need no outside tree, measure only these [default: all]
+    #[arg(long, value_name = "PART")]
+    only: Vec<Part>,
+
+    /// Measure this program, such as an earlier release, in place of a new build
+    #[arg(long, value_name = "PATH")]
+    binary: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Server,
+    Commands,
+    History,
+    Boundaries,
+    SmallFiles,
+    /// Starting a plugin, which is always measured
+    StartUp,
 }
 
 struct Bench {
@@ -35,16 +57,29 @@ struct Bench {
 }
 
 pub fn bench(options: &Options) -> Result<()> {
-    let bench = Bench { binary: build_release()?, scratch: tempfile::tempdir()? };
+    let binary = options.binary.clone().map_or_else(build_release, Ok)?;
+    let bench = Bench { binary, scratch: tempfile::tempdir()? };
     println!(
         "| Work | proagent | Compared with | Ratio | Target |\n| --- | --- | --- | --- | --- |"
     );
     plugins::start_up(&bench)?;
-    server::measure(&bench)?;
-    commands::hook(&bench)?;
-    commands::validation(&bench)?;
-    history::measure(&bench)?;
-    boundaries::measure(&bench)?;
+    let wants = |part| options.only.is_empty() || options.only.contains(&part);
+    if wants(Part::Server) {
+        server::measure(&bench)?;
+    }
+    if wants(Part::Commands) {
+        commands::hook(&bench)?;
+        commands::validation(&bench)?;
+    }
+    if wants(Part::History) {
+        history::measure(&bench)?;
+    }
+    if wants(Part::Boundaries) {
+        boundaries::measure(&bench)?;
+    }
+    if wants(Part::SmallFiles) {
+        small_files::measure(&bench)?;
+    }
     if let Some(django) = &options.django {
         plugins::guest_reads(&bench, django)?;
         plugins::full_text_adapter(&bench, django)?;
