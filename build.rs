@@ -30,8 +30,8 @@ fn plugin_table(package: &Path) -> Result<String, Box<dyn std::error::Error>> {
 /// A hash of the code that decides what an index holds. An index made by other code would still
 /// open, and would quietly rank wrongly.
 fn index_format(package: &Path) -> io::Result<String> {
-    println!("cargo::rerun-if-changed=src/text.rs");
-    let mut hash = Sha256::new_with_prefix(fs::read(package.join("src/text.rs"))?);
+    println!("cargo::rerun-if-changed=src/text/decode.rs");
+    let mut hash = Sha256::new_with_prefix(fs::read(package.join("src/text/decode.rs"))?);
     for folder in ["src/engine/search", "src/engine/history"] {
         for file in watched_files(&package.join(folder))? {
             hash.update(fs::read(file)?);

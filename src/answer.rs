@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use crate::remedy::Remedy;
+
 /// One framework's part of the result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -59,11 +61,26 @@ pub struct Diagnostic {
     pub code: Code,
     /// For people. Its wording may change.
     pub message: String,
+    /// The remedy with which the message ends, if a front end may word it differently.
+    #[serde(skip)]
+    remedy: Option<Remedy>,
 }
 
 impl Diagnostic {
     pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self { code, message: message.into(), remedy: None }
+    }
+
+    pub(crate) fn with_remedy(self, remedy: Remedy) -> Self {
+        Self { message: format!("{}; {remedy}", self.message), remedy: Some(remedy), ..self }
+    }
+
+    /// The message, with its remedy as `word` puts it.
+    pub(crate) fn message_with(&self, word: impl Fn(&Remedy) -> String) -> String {
+        let reworded = self.remedy.as_ref().and_then(|remedy| {
+            Some(self.message.strip_suffix(&remedy.to_string())?.to_owned() + &word(remedy))
+        });
+        reworded.unwrap_or_else(|| self.message.clone())
     }
 }
 
@@ -89,7 +106,7 @@ pub enum Code {
     InvalidOutput,
     /// The framework does not declare the capability that was asked for.
     Unsupported,
-    /// The host could not read some files.
+    /// Some files were not searched: the host could not read them, or the view leaves them out.
     Skipped,
     /// Anything else that the user should know, usually in the framework's own words.
     Warning,

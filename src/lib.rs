@@ -7,6 +7,9 @@
 //! ```no_run
 //! use proagent::{Host, Options, Query};
 //!
+//! // First in `main`: it lets plugins be compiled in a child process, under limits.
+//! proagent::run_compiler_if_asked();
+//!
 //! let host = Host::open(Options::default())?;
 //! for answer in host.retrieve(&Query::new("where are retries scheduled"))? {
 //!     for snippet in answer.snippets {
@@ -21,18 +24,23 @@ mod compat;
 mod engine;
 mod error;
 mod frontend;
+#[cfg(test)]
+#[path = "../fuzz/checks/mod.rs"]
+mod fuzz_checks;
 mod limits;
 mod plugin;
 mod progress;
 mod project;
 mod query;
+mod remedy;
 mod storage;
 mod sync;
 mod text;
 
 pub use answer::{Answer, Code, Diagnostic, Snippet};
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 #[doc(hidden)]
 pub use frontend::cli;
 pub use limits::Limits;
+pub use plugin::compile::run_compiler_if_asked;
 pub use query::{Framework, Host, Options, Origin, Query};

@@ -2,7 +2,7 @@
 
 use super::Check;
 use crate::plugin::source::GitSpec;
-use crate::text::{decode, decode_keeping_line_ends, is_hazard, one_line};
+use crate::text::{decode, decode_keeping_line_ends, is_unsafe_control, one_line};
 
 pub const DECODING: Check = Check {
     run: decoding,
@@ -38,7 +38,10 @@ fn decoding(data: &[u8]) {
     }
 
     let line = one_line(&text, 20);
-    assert!(line.len() <= 20 && !line.contains(is_hazard) && !line.contains('\n'), "{line:?}");
+    assert!(
+        line.len() <= 20 && !line.contains(is_unsafe_control) && !line.contains('\n'),
+        "{line:?}"
+    );
 }
 
 /// A password is never shown. An accepted spec is safe to fetch, and so is its stored form, which

@@ -97,10 +97,6 @@ fn link(top: &Path, place: &Path, target: &str) {
     if target.is_empty() || target.starts_with('/') {
         target = format!("{}{target}", top.display());
     }
-    // The view overlooks a final `/` or `/.`, where the system then refuses to go on to a file.
-    while let Some(shorter) = target.strip_suffix('/').or(target.strip_suffix("/.")) {
-        target.truncate(shorter.len());
-    }
     std::os::unix::fs::symlink(target, place).unwrap();
 }
 

@@ -10,15 +10,19 @@
 pub mod checks;
 pub mod target;
 
+#[path = "../../src/answer.rs"]
+mod answer;
 #[path = "../../src/error.rs"]
 mod error;
 #[path = "../../src/project/mod.rs"]
 mod project;
+#[path = "../../src/remedy.rs"]
+mod remedy;
 #[path = "../../src/storage/mod.rs"]
 mod storage;
 #[path = "../../src/sync.rs"]
 mod sync;
-#[path = "../../src/text.rs"]
+#[path = "../../src/text/mod.rs"]
 mod text;
 
 #[path = "../../src/compat"]
@@ -37,37 +41,17 @@ mod engine {
         pub mod outline;
         pub mod passages;
         mod role;
+        mod shard;
         pub mod task;
         mod weights;
         pub mod words;
-
-        /// Stands in for the index, which no check writes to.
-        mod shard {
-            #[derive(Clone, Copy)]
-            pub enum Field {
-                Body,
-                Defines,
-                Folder,
-                Name,
-            }
-
-            pub struct Builder;
-
-            impl Builder {
-                pub fn add(&mut self, _: Field, _: super::words::Term, _: u32) {}
-            }
-        }
     }
+    pub mod repository;
+    mod scopes;
     pub mod view;
+    mod watch;
 
-    /// Stands in for a query's scopes, which no check sets.
-    pub struct Scopes;
-
-    impl Scopes {
-        pub fn contains(&self, _: &str) -> bool {
-            true
-        }
-    }
+    pub use scopes::Scopes;
 }
 
 #[path = "../../src/frontend"]

@@ -1,63 +1,153 @@
-//! The project as frameworks see it during one query: the view, and the index and history that
-//! are built on it. Each part does nothing until it is first asked.
+//! One open project: what is visible in it, and the search index and history that derive from that.
+//!
+//! The [`Engine`] outlives a query. It hands each query a [`Snapshot`], which shares with the one
+//! before it all that has not changed. Nothing here knows of WebAssembly.
 
 pub mod history;
+pub mod repository;
+mod scopes;
 pub mod search;
 pub mod view;
+mod watch;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+pub use scopes::Scopes;
 
 use crate::progress::Progress;
 use crate::storage::Cache;
-use history::History;
-use search::Index;
-use view::View;
+use crate::sync::locked;
+use history::{History, HistoryStore};
+use search::{IndexStore, Search};
+use view::{Policy, View};
+use watch::{Events, Watcher};
 
-pub struct Workspace {
-    pub view: View,
-    pub index: Index,
+pub struct Engine {
+    root: PathBuf,
+    /// None for a host that keeps nothing in memory between queries.
+    watch_state: Option<Mutex<WatchState>>,
+    index: Arc<IndexStore>,
+    history: Arc<HistoryStore>,
+}
+
+/// The latest view, and what tells of the changes since.
+#[derive(Default)]
+struct WatchState {
+    watcher: Option<Arc<Watcher>>,
+    latest: Option<Arc<View>>,
+}
+
+/// The project as one query sees it. Each part does nothing until it is first asked.
+pub struct Snapshot {
+    pub view: Arc<View>,
+    pub search: Search,
     pub history: History,
 }
 
-impl Workspace {
-    pub fn new(view: View, cache: Cache, progress: Progress) -> Self {
-        let history = History::new(cache.clone(), progress.clone());
-        Self { view, index: Index::new(cache, progress), history }
+impl Engine {
+    /// `root` is canonical. An engine that `keeps_warm` holds what it has read, and watches it.
+    pub fn new(root: &Path, cache: &Cache, progress: &Progress, keeps_warm: bool) -> Self {
+        Self {
+            root: root.into(),
+            watch_state: keeps_warm.then(Mutex::default),
+            index: Arc::new(IndexStore::new(cache.clone(), progress.clone(), keeps_warm)),
+            history: Arc::new(HistoryStore::new(cache.clone(), progress.clone(), keeps_warm)),
+        }
     }
 
-    /// Takes over what `earlier` has open, as far as that still holds.
-    pub fn succeed(&self, earlier: &Self) {
-        if self.view.lists_the_same_as(&earlier.view) {
-            self.index.adopt(&earlier.index);
+    /// The project as it is now, with these outside folders and under this policy.
+    pub fn snapshot(&self, outside: &[PathBuf], policy: Policy) -> Snapshot {
+        let view = match &self.watch_state {
+            Some(state) => locked(state).refresh(&self.root, outside, &policy),
+            None => Arc::new(View::new(&self.root, outside, policy)),
+        };
+        Snapshot {
+            search: Search::new(self.index.clone(), view.clone()),
+            history: History::new(self.history.clone(), view.clone()),
+            view,
         }
     }
 }
 
-/// Literal paths that bound what a service returns. With none, everything is within bounds.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Scopes(Vec<String>);
-
-impl Scopes {
-    /// Each file is compared with each scope, so a guest may not pass more.
-    pub const MAX: usize = 1000;
-
-    pub fn new(paths: &[String]) -> Result<Self, String> {
-        if paths.len() > Self::MAX {
-            return Err(format!("there are more than {} scopes", Self::MAX));
+impl WatchState {
+    fn refresh(&mut self, root: &Path, outside: &[PathBuf], policy: &Policy) -> Arc<View> {
+        let _span = tracing::debug_span!("refresh").entered();
+        // It is taken out, so that a panic below cannot keep a view that has missed its events.
+        let earlier = self.latest.take();
+        if earlier.is_none() {
+            self.watcher = Watcher::new().map(Arc::new);
         }
-        // A scope outside the roots holds nothing, and no file has the path `..`.
-        let tidy = |path: &String| view::normalise(path).unwrap_or_else(|| "..".into());
-        Ok(Self(paths.iter().map(tidy).collect()))
+        let watcher = self.watcher.as_ref();
+        let unread = || View::watched(root, outside, policy.clone(), watcher);
+        let mut view = unread();
+        if let Some(earlier) = &earlier {
+            // Without a watcher no folder is watched, and so each is read again.
+            let events = watcher.map_or_else(|| Some(Events::default()), |it| it.take_events());
+            if let Some(events) = events {
+                tracing::debug!(folders = events.folder_count(), "changes were reported");
+                view.reuse(earlier, &events);
+                view.list_again(earlier);
+                if let Some(watcher) = watcher.filter(|watcher| watcher.has_new_hard_link()) {
+                    watcher.forget_hard_links();
+                    tracing::debug!("a file has a new hard link, so all is read again");
+                    view = unread();
+                }
+            } else {
+                tracing::debug!("events were lost, so all is read again");
+            }
+            // This is for a view that starts from nothing. Any other has been listed above.
+            view.list_again(earlier);
+        }
+        self.latest.insert(Arc::new(view)).clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn git(root: &Path, line: &str) {
+        let mut command = std::process::Command::new("git");
+        assert!(command.current_dir(root).args(line.split(' ')).output().unwrap().status.success());
     }
 
-    pub fn is_everything(&self) -> bool {
-        self.0.is_empty()
+    /// An engine that keeps warm, on a repository whose files have settled.
+    fn project() -> (tempfile::TempDir, PathBuf, Engine) {
+        let folder = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
+        std::fs::create_dir(root.join("src")).unwrap();
+        for (path, text) in [(".gitignore", "*.log"), ("src/a.txt", "walrus"), ("src/b.log", "")] {
+            std::fs::write(root.join(path), text).unwrap();
+        }
+        git(&root, "init");
+        git(&root, "add .");
+        std::thread::sleep(std::time::Duration::from_millis(60));
+        let engine = Engine::new(&root, &Cache::unavailable(), &Progress::default(), true);
+        (folder, root, engine)
     }
 
-    pub fn contains(&self, path: &str) -> bool {
-        let holds = |scope: &String| match path.strip_prefix(scope.as_str()) {
-            Some(_) if scope.is_empty() => !path.starts_with('/'),
-            Some(rest) => rest.is_empty() || rest.starts_with('/'),
-            None => false,
-        };
-        self.is_everything() || self.0.iter().any(holds)
+    #[test]
+    fn a_new_git_index_changes_the_view_only_if_it_tracks_other_paths() {
+        let (_folder, root, engine) = project();
+        let listing = || engine.snapshot(&[], Policy::default()).view.listing().clone();
+        let first = listing();
+        git(&root, "update-index --chmod=+x src/a.txt");
+        assert!(Arc::ptr_eq(&listing(), &first));
+        git(&root, "add --force src/b.log");
+        assert!(listing().position("src/b.log").is_some());
+    }
+
+    #[test]
+    fn a_folder_that_is_away_while_it_is_indexed_is_found_when_it_is_back() {
+        let (_folder, root, engine) = project();
+        let found =
+            |snapshot: &Snapshot| snapshot.search.find("walrus", &Scopes::default(), 9).unwrap();
+        let snapshot = engine.snapshot(&[], Policy::default());
+        snapshot.view.listing();
+        std::fs::rename(root.join("src"), root.join("away")).unwrap();
+        assert!(found(&snapshot).is_empty());
+        std::fs::rename(root.join("away"), root.join("src")).unwrap();
+        assert_eq!(found(&engine.snapshot(&[], Policy::default())).len(), 1);
     }
 }

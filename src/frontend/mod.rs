@@ -1,9 +1,10 @@
 //! The ways in: the command line, the MCP server and agents' hooks. Only this layer knows flags,
 //! and only it prints.
 
-mod agents;
+pub mod agents;
 mod author;
 pub mod cli;
 mod mcp;
 mod setup;
 mod text_output;
+mod wording;

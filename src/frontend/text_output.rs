@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::answer::{Answer, Diagnostic, Snippet};
 use crate::query::Framework;
-use crate::text::{count, without_hazards};
+use crate::text::{count, without_controls};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -18,9 +18,9 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
 /// Lines in which no text, whoever wrote it, can drive a terminal.
 #[derive(Default)]
-pub struct Page(String);
+pub struct TextBuffer(String);
 
-impl Page {
+impl TextBuffer {
     pub fn line(&mut self, text: &str) {
         self.styled(&[(PLAIN, text)]);
     }
@@ -28,7 +28,7 @@ impl Page {
     /// One line, whatever line breaks the parts hold.
     pub fn styled(&mut self, parts: &[(Style, &str)]) {
         for (style, text) in parts {
-            let text = without_hazards(text).replace('\n', " ");
+            let text = without_controls(text).replace('\n', " ");
             write!(self.0, "{style}{text}{style:#}").expect("a string can grow");
         }
         self.0.push('\n');
@@ -47,22 +47,19 @@ impl Page {
     }
 }
 
-pub fn show_answer(page: &mut Page, answer: &Answer) {
-    let summary = match answer.failed() {
-        true => "failed".into(),
-        false => format!(
-            "{}, {}",
-            count(answer.snippets.len(), "snippet"),
-            count(answer.total_bytes, "byte")
-        ),
-    };
+pub fn show_answer(out: &mut TextBuffer, answer: &Answer) {
+    let (snippets, bytes) =
+        (count(answer.snippets.len(), "snippet"), count(answer.total_bytes, "byte"));
+    let summary = if answer.failed() { "failed".into() } else { format!("{snippets}, {bytes}") };
     let truncated = if answer.truncated { ", truncated" } else { "" };
-    page.styled(&[(BOLD, &answer.framework), (PLAIN, &format!(": {summary}{truncated}"))]);
-    answer.snippets.iter().for_each(|snippet| show_snippet(page, snippet));
+    out.styled(&[(BOLD, &answer.framework), (PLAIN, &format!(": {summary}{truncated}"))]);
+    for snippet in &answer.snippets {
+        show_snippet(out, snippet);
+    }
 }
 
 /// Every line of text has a margin, so that none can pass for a heading of ours.
-fn show_snippet(page: &mut Page, snippet: &Snippet) {
+fn show_snippet(out: &mut TextBuffer, snippet: &Snippet) {
     let lines = match snippet.lines {
         Some([first, last]) if first == last => format!(":{first}"),
         Some([first, last]) => format!(":{first}-{last}"),
@@ -70,19 +67,14 @@ fn show_snippet(page: &mut Page, snippet: &Snippet) {
     };
     let about = format!("  {:.0}%  {}", snippet.confidence * 100.0, snippet.reason);
     let stale = if snippet.stale { "  [stale]" } else { "" };
-    page.line("");
-    page.styled(&[
-        (PATH, &snippet.path),
-        (PATH, &lines),
-        (CAUTION, stale),
-        (DIM, about.trim_end()),
-    ]);
+    out.line("");
+    out.styled(&[(PATH, &snippet.path), (PATH, &lines), (CAUTION, stale), (DIM, about.trim_end())]);
     for line in snippet.text.lines() {
-        page.styled(&[(DIM, if line.is_empty() { "|" } else { "| " }), (PLAIN, line)]);
+        out.styled(&[(DIM, if line.is_empty() { "|" } else { "| " }), (PLAIN, line)]);
     }
 }
 
-pub fn show_framework(page: &mut Page, framework: &Framework) {
+pub fn show_framework(out: &mut TextBuffer, framework: &Framework) {
     let standing = match (framework.in_use, framework.applies) {
         (true, true) => "in use",
         (true, false) => "in use, but finds none of its files here",
@@ -95,19 +87,19 @@ pub fn show_framework(page: &mut Page, framework: &Framework) {
         format!("{:?}", framework.origin).to_lowercase()
     )
     .replace("  ", " ");
-    page.styled(&[(BOLD, &framework.name), (PLAIN, &about)]);
+    out.styled(&[(BOLD, &framework.name), (PLAIN, &about)]);
     if !framework.description.is_empty() {
-        page.line(&format!("  {}", framework.description));
+        out.line(&format!("  {}", framework.description));
     }
     let capabilities = Some(framework.capabilities.join(", ")).filter(|names| !names.is_empty());
     for (label, value) in
         [("capabilities", &capabilities), ("from", &framework.spec), ("commit", &framework.commit)]
     {
-        value
-            .iter()
-            .for_each(|value| page.styled(&[(DIM, &format!("  {label}: ")), (PLAIN, value)]));
+        if let Some(value) = value {
+            out.styled(&[(DIM, &format!("  {label}: ")), (PLAIN, value)]);
+        }
     }
-    for Diagnostic { code, message } in &framework.diagnostics {
-        page.styled(&[(BAD, &format!("  {code}")), (PLAIN, ": "), (PLAIN, message)]);
+    for Diagnostic { code, message, .. } in &framework.diagnostics {
+        out.styled(&[(BAD, &format!("  {code}")), (PLAIN, ": "), (PLAIN, message)]);
     }
 }

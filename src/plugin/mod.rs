@@ -1,4 +1,67 @@
 //! Plugins: finding their bytes, compiling them, and running them in the sandbox.
 
+pub mod compile;
+mod messages;
 pub mod sandbox;
 pub mod source;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub use messages::{Info, RawSnippet, Request, Retrieval};
+
+use crate::engine::view::{IgnoreOverride, Mount};
+use crate::storage::{self, MIB};
+
+pub const MAX_COMPONENT_BYTES: u64 = 64 * MIB;
+
+/// Something that can be run.
+pub struct Plugin {
+    /// What to call it in messages.
+    pub label: String,
+    /// Borrowed if it is built into the program.
+    pub wasm: Cow<'static, [u8]>,
+    /// The SHA-256 of `wasm`, in hex.
+    pub sha256: String,
+    /// Set if `wasm` is the JavaScript runtime.
+    pub script: Option<Script>,
+}
+
+/// The module that the JavaScript runtime is to load.
+pub struct Script {
+    /// Its path in the guest.
+    pub entry: String,
+    pub sha256: String,
+    /// Where its code is, if that is outside the project.
+    pub mounts: Vec<(Arc<Mount>, IgnoreOverride)>,
+    /// Holds the code while it runs, when there is no cache to keep it in.
+    pub _temporary: Option<tempfile::TempDir>,
+}
+
+/// Set by a caller that no longer wants its answer.
+#[derive(Clone, Debug, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+impl Plugin {
+    /// The same for two instances only if they run the same code with the same settings.
+    fn key(&self, settings: &str) -> String {
+        let (entry, hash) = self.script.as_ref().map_or(("", ""), |it| (&it.entry, &it.sha256));
+        storage::key(&[self.sha256.as_str(), entry, hash, settings].map(str::as_bytes))
+    }
+
+    /// Whether its Wasm is our own, as the JavaScript runtime is whoever wrote the module.
+    fn is_bundled(&self) -> bool {
+        matches!(self.wasm, Cow::Borrowed(_))
+    }
+}
+
+impl Cancellation {
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

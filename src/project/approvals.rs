@@ -1,5 +1,6 @@
 //! What one person has allowed in one project. It is kept outside the project, so that no clone
-//! can bring approvals with it.
+//! can bring approvals with it. Where the state folder is inside the checkout after all, as in CI, a
+//! file counts only with a signature that was made in that very folder.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -8,10 +9,15 @@ use serde::{Deserialize, Serialize};
 
 use super::stored::{self, Replacement};
 use crate::error::{Error, Result};
-use crate::storage;
+use crate::storage::{self, SigningKey};
+
+/// Its place in the state folder.
+pub const APPROVALS_SUBFOLDER: &str = "approvals";
 
 pub struct Approvals {
     pub granted: Granted,
+    /// A file that was passed over, because it may have come with the checkout.
+    distrusted: Option<PathBuf>,
     stored: Granted,
     root: PathBuf,
     file: Option<PathBuf>,
@@ -29,6 +35,9 @@ pub struct Granted {
     pub context: BTreeSet<PathBuf>,
     /// Ignored paths that frameworks may read.
     pub allow_read: BTreeSet<PathBuf>,
+    /// Files that frameworks may read although they are taken for secrets.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub not_secret: BTreeSet<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,18 +47,49 @@ struct Stored {
     root: String,
     #[serde(flatten)]
     granted: Granted,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    signature: Option<String>,
 }
 
 impl Approvals {
     pub fn load(root: &Path) -> Result<Self> {
-        let (file, granted) = read(root)?;
-        Ok(Self { stored: granted.clone(), granted, root: root.into(), file })
+        Self::load_for(root, root)
+    }
+
+    /// Those of the project at `root`, for use in the one at `used_in`.
+    fn load_for(root: &Path, used_in: &Path) -> Result<Self> {
+        let name = format!("{APPROVALS_SUBFOLDER}/{}.json", storage::path_key(root));
+        let file = storage::state_folder().map(|folder| folder.join(name));
+        let (mut granted, mut distrusted) = (Granted::default(), None);
+        // A folder that this process may not enter, as in an agent's sandbox, approves nothing.
+        if let Some(path) = file.as_deref().filter(|file| file.exists()) {
+            if !needs_signature(path, root) && !needs_signature(path, used_in) {
+                granted = read(path)?.map(|stored| stored.granted).unwrap_or_default();
+            } else if let Some(stored) =
+                read(path).ok().flatten().filter(|it| is_signed(it, path, root))
+            {
+                granted = stored.granted;
+            } else {
+                distrusted = Some(path.into());
+            }
+        }
+        Ok(Self { stored: granted.clone(), granted, distrusted, root: root.into(), file })
+    }
+
+    /// What to tell the user, if a file of approvals was passed over.
+    pub fn distrust(&self) -> Option<String> {
+        Some(format!(
+            "the approvals in `{}` are not used, as they lie inside the checkout and were not made \
+             there; give them again, or keep the state folder outside it",
+            crate::text::one_line(&self.distrusted.as_ref()?.to_string_lossy(), 500)
+        ))
     }
 
     /// Agents make worktrees of their own accord, so one may fetch what its main checkout may.
     pub fn allows_fetching(&self, url: &str) -> bool {
-        let in_main = || read(&main_checkout(&self.root)?).ok();
-        self.granted.git.contains(url) || in_main().is_some_and(|(_, main)| main.git.contains(url))
+        let in_main = || Self::load_for(&main_checkout(&self.root)?, &self.root).ok();
+        self.granted.git.contains(url)
+            || in_main().is_some_and(|main| main.granted.git.contains(url))
     }
 
     pub(super) fn pending(&self) -> Result<Option<Replacement>> {
@@ -57,38 +97,56 @@ impl Approvals {
             return Ok(None);
         }
         let unusable = |cause: &dyn std::fmt::Display| {
-            Error::new(format!("cannot store the approval: {cause}"))
+            Error::stored_file(format!("cannot store the approval: {cause}"))
                 .with_hint("set PROAGENT_STATE_DIR to a writable folder")
         };
         let path = self.file.clone().ok_or_else(|| unusable(&"there is no home folder"))?;
-        storage::create_private_folder(path.parent().unwrap_or(&path))
-            .map_err(|error| unusable(&error))?;
+        let folder = path.parent().unwrap_or(&path);
+        storage::create_private_folder(folder).map_err(|error| unusable(&error))?;
+        let mut signature = None;
+        if needs_signature(&path, &self.root) {
+            if folder.is_symlink() {
+                return Err(unusable(&format!("`{}` is a link", folder.display())));
+            }
+            let key = SigningKey::read(folder).map_or_else(|| SigningKey::create(folder), Ok);
+            signature =
+                Some(sign(&key.map_err(|error| unusable(&error))?, &self.root, &self.granted));
+        }
         let stored = Stored {
             version: 1,
             root: self.root.display().to_string(),
             granted: self.granted.clone(),
+            signature,
         };
         let text = serde_json::to_string_pretty(&stored).map_err(|error| unusable(&error))?;
         Ok(Some(Replacement { path, text: text + "\n" }))
     }
 }
 
-/// The project's file, if it can have one, and what that grants.
-fn read(root: &Path) -> Result<(Option<PathBuf>, Granted)> {
-    let name = format!("approvals/{}.json", storage::path_key(root));
-    let file = storage::state_folder().map(|folder| folder.join(name));
-    // A folder that this process may not enter, as in an agent's sandbox, approves nothing.
-    if let Some(path) = file.as_deref().filter(|file| file.exists())
-        && let Some(text) = stored::read(path)?
-    {
-        let read: Stored =
-            serde_json::from_str(&text).map_err(|error| stored::damaged_json(path, &error))?;
-        if read.version != 1 {
-            return Err(stored::unknown_version(path, read.version));
-        }
-        return Ok((file, read.granted));
+fn read(path: &Path) -> Result<Option<Stored>> {
+    let Some(text) = stored::read(path)? else { return Ok(None) };
+    let read: Stored =
+        serde_json::from_str(&text).map_err(|error| stored::damaged_json(path, &error))?;
+    if read.version != 1 {
+        return Err(stored::unknown_version(path, read.version));
     }
-    Ok((file, Granted::default()))
+    Ok(Some(read))
+}
+
+fn needs_signature(file: &Path, root: &Path) -> bool {
+    storage::is_in_checkout(file, storage::STATE_VARIABLE, root)
+}
+
+fn is_signed(stored: &Stored, file: &Path, root: &Path) -> bool {
+    let key = file.parent().and_then(SigningKey::read);
+    key.is_some_and(|key| stored.signature == Some(sign(&key, root, &stored.granted)))
+}
+
+fn sign(key: &SigningKey, root: &Path, granted: &Granted) -> String {
+    key.sign(&[
+        root.as_os_str().as_encoded_bytes(),
+        &serde_json::to_vec(granted).unwrap_or_default(),
+    ])
 }
 
 /// Any folder can claim to be a worktree, so the main checkout's own record must point back at it.

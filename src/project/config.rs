@@ -144,7 +144,7 @@ impl Config {
         if !path.starts_with(root) {
             let message =
                 format!("`{}` is a link to a file outside the project", self.path.display());
-            return Err(Error::new(message).with_hint("replace the link with a copy"));
+            return Err(Error::stored_file(message).with_hint("replace the link with a copy"));
         }
         let text = if self.has_crlf { text.replace('\n', "\r\n") } else { text.clone() };
         Ok(Some(Replacement { path, text }))

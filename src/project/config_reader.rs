@@ -11,7 +11,7 @@ use super::stored;
 use crate::error::{Error, Result};
 
 /// The most frameworks in a file. All run at once, each on a thread and with memory of its own.
-const MAX_FRAMEWORKS: usize = 32;
+pub(super) const MAX_FRAMEWORKS: usize = 32;
 
 /// The largest file. Every query reads it, and parsing takes a hundred times its size in memory.
 const MAX_BYTES: usize = 1 << 20;

@@ -8,15 +8,18 @@ mod session;
 pub mod stored;
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-pub use approvals::Approvals;
+pub use approvals::{APPROVALS_SUBFOLDER, Approvals};
 pub use config::{Config, Configured, Pin};
 pub use session::{Session, SourceKind};
 
+use crate::engine::repository::MARKERS;
 use crate::engine::view::is_in_secret_folder;
-use crate::error::{Error, Result};
-use crate::storage::{Lock, PATIENCE};
+use crate::error::{Error, ErrorKind, Result};
+use crate::remedy::Remedy;
+use crate::storage::{Lock, PATIENCE, is_too_wide};
+
+use config_reader::MAX_FRAMEWORKS;
 
 const OWN_FOLDER: &str = ".proagent";
 
@@ -36,10 +39,10 @@ pub fn current_folder() -> Result<PathBuf> {
 pub fn find_root(chosen: Option<&Path>, current: &Path) -> Result<PathBuf> {
     let root = nearest_root(chosen, current)?;
     if is_in_secret_folder(&root) {
-        return Err(Error::new(format!(
-            "`{}` is in a folder of secrets, which no framework may read",
-            root.display()
-        )));
+        return Err(Error::of_kind(
+            ErrorKind::NoProject,
+            format!("`{}` is in a folder of secrets, which no framework may read", root.display()),
+        ));
     }
     Ok(root)
 }
@@ -48,20 +51,23 @@ fn nearest_root(chosen: Option<&Path>, current: &Path) -> Result<PathBuf> {
     if let Some(chosen) = chosen {
         let root = dunce::canonicalize(chosen)
             .map_err(|error| Error::io("use the root", chosen, &error))?;
-        let not_a_folder =
-            || Error::new(format!("the root `{}` is not a folder", chosen.display()));
+        let not_a_folder = || {
+            Error::of_kind(
+                ErrorKind::NoProject,
+                format!("the root `{}` is not a folder", chosen.display()),
+            )
+        };
         return Some(root).filter(|root| root.is_dir()).ok_or_else(not_a_folder);
     }
     if is_too_wide(current) {
         let message =
             format!("there is no project here: `{}` holds far more than one", current.display());
-        return Err(
-            Error::new(message).with_hint("go to a project's folder, or name one with `--root`")
-        );
+        return Err(Error::of_kind(ErrorKind::NoProject, message).with_remedy(Remedy::NameRoot));
     }
     let is_marked = |folder: &&Path| {
-        [config::FILE_NAME, session::FILE_NAME, ".git"]
+        [config::FILE_NAME, session::FILE_NAME]
             .iter()
+            .chain(&MARKERS)
             .any(|marker| folder.join(marker).exists())
     };
     Ok(current
@@ -72,21 +78,23 @@ fn nearest_root(chosen: Option<&Path>, current: &Path) -> Result<PathBuf> {
         .into())
 }
 
-/// Whether a canonical folder is the top of a disk or the home folder.
-pub fn is_too_wide(folder: &Path) -> bool {
-    static HOME: LazyLock<Option<PathBuf>> =
-        LazyLock::new(|| dunce::canonicalize(std::env::home_dir()?).ok());
-    folder.parent().is_none() || HOME.as_deref().is_some_and(|home| folder == home)
-}
-
 impl Project {
     pub fn load(root: &Path) -> Result<Self> {
-        Ok(Self {
+        let project = Self {
             root: root.into(),
             config: Config::load(root)?,
             session: Session::load(root)?,
             approvals: Approvals::load(root)?,
-        })
+        };
+        // `proagent.toml` has been checked, but without one the frameworks are the session's.
+        if project.frameworks().len() > MAX_FRAMEWORKS {
+            let message =
+                format!("`{}` names over {MAX_FRAMEWORKS} frameworks", session::FILE_NAME);
+            return Err(
+                Error::stored_file(message).with_hint("remove some from its `contextSources`")
+            );
+        }
+        Ok(project)
     }
 
     /// Applies `edit` to the files as they are now, and writes those that it changed. If it fails,
@@ -98,7 +106,7 @@ impl Project {
                 "`{}` is a link, and proagent writes only inside the project",
                 folder.display()
             );
-            return Err(Error::new(message).with_hint("remove the link"));
+            return Err(Error::stored_file(message).with_hint("remove the link"));
         }
         let is_new = !folder.exists();
         let updated = Self::update_under_lock(root, &folder, edit);
@@ -118,12 +126,7 @@ impl Project {
         edit: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(Self, T)> {
         let lock_file = folder.join("lock");
-        let prepare = || {
-            std::fs::create_dir_all(folder)?;
-            // Opening a link that came with a clone would create a file wherever it points.
-            if lock_file.is_symlink() { std::fs::remove_file(&lock_file) } else { Ok(()) }
-        };
-        let _lock = Lock::acquire(&lock_file, PATIENCE, prepare)
+        let _lock = Lock::acquire(&lock_file, PATIENCE, || std::fs::create_dir_all(folder))
             .map_err(|error| Error::io("write to", folder, &error))?;
         let updated = Self::load(root).and_then(|mut project| {
             let outcome = edit(&mut project)?;
@@ -142,12 +145,10 @@ impl Project {
 
     /// The frameworks that the project asks for: those in `proagent.toml`, or else the session's.
     pub fn frameworks(&self) -> Vec<Configured> {
-        match self.config.exists() {
-            true => self.config.frameworks().to_vec(),
-            false => {
-                self.session.sources(SourceKind::Framework).map(Configured::from_spec).collect()
-            }
+        if self.config.exists() {
+            return self.config.frameworks().to_vec();
         }
+        self.session.sources(SourceKind::Framework).map(Configured::from_spec).collect()
     }
 
     /// The outside folders that the session names: those approved, and those not.

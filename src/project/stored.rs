@@ -35,8 +35,11 @@ pub fn place(text: &str, offset: usize) -> (usize, usize) {
 
 pub fn damaged(path: &Path, (line, column): (usize, usize), problem: &str) -> Error {
     let problem = one_line(problem, 400);
-    Error::new(format!("cannot read `{}`: line {line}, column {column}: {problem}", path.display()))
-        .with_hint("correct or remove the file; proagent has not changed it")
+    Error::stored_file(format!(
+        "cannot read `{}`: line {line}, column {column}: {problem}",
+        path.display()
+    ))
+    .with_hint("correct or remove the file; proagent has not changed it")
 }
 
 pub fn damaged_json(path: &Path, error: &serde_json::Error) -> Error {
@@ -47,7 +50,7 @@ pub fn damaged_json(path: &Path, error: &serde_json::Error) -> Error {
 
 pub fn unknown_version(path: &Path, version: impl std::fmt::Display) -> Error {
     let version = one_line(&version.to_string(), 40);
-    Error::new(format!(
+    Error::stored_file(format!(
         "`{}` has format version {version}, and this proagent reads version 1",
         path.display()
     ))
@@ -70,7 +73,9 @@ pub fn replace_all(replacements: Vec<Replacement>) -> Result<()> {
     let replaced = attempt(&Replacement::stage)
         .and_then(|()| attempt(&|it| fs::rename(it.staged(), &it.path)));
     if replaced.is_err() {
-        replacements.iter().for_each(|it| drop(fs::remove_file(it.staged())));
+        for replacement in &replacements {
+            fs::remove_file(replacement.staged()).ok();
+        }
     }
     replaced
 }

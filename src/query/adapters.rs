@@ -4,10 +4,12 @@ use std::path::Path;
 
 use super::Host;
 use crate::compat::project_adapters::{self, Adapter, Report};
-use crate::engine::view::{Bounds, is_linked_worktree};
-use crate::error::{Error, Result};
+use crate::engine::repository::is_linked_worktree;
+use crate::engine::view::AdapterFilter;
+use crate::error::{Error, ErrorKind, Result};
 use crate::plugin::source::relative_spec;
-use crate::project::is_too_wide;
+use crate::remedy::Remedy;
+use crate::storage::is_too_wide;
 use crate::text::count;
 
 /// The skill whose job is ours. Read paths that were granted for other work do not bound it.
@@ -19,17 +21,9 @@ impl Host {
     }
 
     /// An invalid installation is an error, because the project meant to allow less than all.
-    pub(super) fn bounds(&self) -> Result<Vec<Bounds>> {
-        let to_bounds = |(folder, adapters): (&Path, Vec<Adapter>)| {
-            let mut bounds = Bounds::new(folder);
-            for adapter in &adapters {
-                adapter.ignored_paths.iter().for_each(|path| bounds.exclude(path, &adapter.file));
-                bounding_paths(adapter).iter().for_each(|path| bounds.admit(path));
-                adapter.documentation_precedence.iter().for_each(|path| bounds.prefer(path));
-            }
-            bounds
-        };
-        Ok(self.installations().map_err(|it| invalid(&it))?.into_iter().map(to_bounds).collect())
+    pub(super) fn adapter_filters(&self) -> Result<Vec<AdapterFilter>> {
+        let installations = self.installations().map_err(|report| invalid(&report))?;
+        Ok(installations.iter().map(|(folder, adapters)| filter_of(folder, adapters)).collect())
     }
 
     /// Each declaration at or above the current folder, so that working from a submodule or a
@@ -61,6 +55,22 @@ impl Host {
     }
 }
 
+fn filter_of(folder: &Path, adapters: &[Adapter]) -> AdapterFilter {
+    let mut filter = AdapterFilter::new(folder);
+    for adapter in adapters {
+        for path in &adapter.ignored_paths {
+            filter.exclude(path, &adapter.file);
+        }
+        for path in bounding_paths(adapter) {
+            filter.allow(path);
+        }
+        for path in &adapter.documentation_precedence {
+            filter.prefer(path);
+        }
+    }
+    filter
+}
+
 /// The adapter's read paths, if they apply to retrieval.
 pub fn bounding_paths(adapter: &Adapter) -> &[String] {
     if adapter.skills.iter().any(|it| it == OWN_SKILL) { &adapter.safe_read_paths } else { &[] }
@@ -69,10 +79,10 @@ pub fn bounding_paths(adapter: &Adapter) -> &[String] {
 fn invalid(report: &Report) -> Error {
     let first =
         report.problems.first().map(|it| format!("`{}`: {} ({})", it.file, it.message, it.code));
-    Error::new(format!("the project's adapters are invalid: {}", first.unwrap_or_default()))
-        .with_hint(format!(
-            "`proagent adapters validate --installation` shows the {}; \
-             `--no-project-adapters` goes on without their limits",
-            count(report.problems.len(), "problem")
-        ))
+    let problems = count(report.problems.len(), "problem");
+    let message = format!(
+        "the project's adapters are invalid: {} ({problems} in all)",
+        first.unwrap_or_default()
+    );
+    Error::of_kind(ErrorKind::ProjectAdapters, message).with_remedy(Remedy::MendAdapters)
 }

@@ -4,10 +4,11 @@ use indexmap::IndexSet;
 
 use super::Host;
 use crate::answer::{Code, Diagnostic};
-use crate::engine::view::Reach;
+use crate::engine::view::IgnoreOverride;
 use crate::error::{Error, Result};
 use crate::plugin::source::{self, Approval, Location};
 use crate::project::{Configured, Project};
+use crate::remedy::Remedy;
 
 /// What a query uses when nothing names a framework.
 pub const DEFAULT_FRAMEWORK: &str = "filesystem";
@@ -19,7 +20,7 @@ pub struct Choice {
     /// An error if the spec names nothing.
     pub location: Result<Location, Diagnostic>,
     /// Why it may not be loaded until the user acts.
-    pub obstacle: Option<Diagnostic>,
+    pub blocked_by: Option<Diagnostic>,
 }
 
 impl Host {
@@ -27,14 +28,14 @@ impl Host {
     pub(crate) fn choose(&self, project: &Project, typed: &[String]) -> Result<Vec<Choice>> {
         let mut configured = self.configured(project);
         if typed.is_empty() && configured.is_empty() {
-            configured.push(self.typed(&[], DEFAULT_FRAMEWORK)?);
+            configured.push(self.resolve_user_spec(&[], DEFAULT_FRAMEWORK)?);
         }
         if typed.is_empty() {
             return Ok(configured);
         }
         let mut choices: Vec<Choice> = Vec::new();
         for spec in typed {
-            let choice = self.typed(&configured, spec)?;
+            let choice = self.resolve_user_spec(&configured, spec)?;
             if !choices.iter().any(|earlier| earlier.entry == choice.entry) {
                 choices.push(choice);
             }
@@ -49,7 +50,7 @@ impl Host {
         }
         let mut known = self.configured(project);
         for listed in self.registry.entries().iter().filter(|listed| listed.remote.is_none()) {
-            known.push(self.typed(&[], &listed.name)?);
+            known.push(self.resolve_user_spec(&[], &listed.name)?);
         }
         let mut known_names: Vec<String> = known.iter().map(|it| self.name_of(it, None)).collect();
         if !names.iter().all(|name| known_names.contains(name)) {
@@ -65,8 +66,11 @@ impl Host {
                     IndexSet::<&str>::from_iter(known_names.iter().map(String::as_str))
                         .into_iter()
                         .collect();
-                Error::new(format!("there is no framework `{}` here", source::display(name)))
-                    .with_hint(format!("give one of: {}", listed.join(", ")))
+                Error::invalid_input(format!(
+                    "there is no framework `{}` here",
+                    source::display(name)
+                ))
+                .with_hint(format!("give one of: {}", listed.join(", ")))
             })?;
             if !choices.iter().any(|earlier| earlier.entry == known[position].entry) {
                 choices.push(known[position].clone());
@@ -79,53 +83,51 @@ impl Host {
     pub(crate) fn configured(&self, project: &Project) -> Vec<Choice> {
         let choose = |entry: Configured| {
             let location = source::locate(&entry.spec, &self.root, &self.root, &self.registry)
-                .map_err(|error| Diagnostic::new(Code::LoadFailed, error.with_hint_inline()));
-            let obstacle = location
+                .map_err(|error| error.to_load_failure());
+            let blocked_by = location
                 .as_ref()
                 .ok()
-                .and_then(|location| self.obstacle(project, &entry, location));
-            Choice { entry, location, obstacle }
+                .and_then(|location| self.blocked_by(project, &entry, location));
+            Choice { entry, location, blocked_by }
         };
         project.frameworks().into_iter().map(choose).collect()
     }
 
-    fn obstacle(
+    fn blocked_by(
         &self,
         project: &Project,
         entry: &Configured,
         location: &Location,
     ) -> Option<Diagnostic> {
         let spec = location.spec(&self.root);
-        let by_typing = format!("run `proagent init --context-framework {spec}`");
         let is_unpinned = matches!(location, Location::Git(_)) && entry.pin.is_none();
-        let (code, message) =
-            match location.approval(&self.root).filter(|it| !it.is_in(&project.approvals)) {
-                Some(Approval::Git(url)) => {
-                    let remedy = if is_unpinned { &by_typing } else { "run `proagent init`" };
-                    (
-                        Code::NotApproved,
-                        format!("you have not approved fetching `{url}`; to do so, {remedy}"),
-                    )
-                }
-                Some(Approval::Outside(path)) => {
-                    let path = path.display();
-                    (
-                        Code::NotApproved,
-                        format!("`{path}` is outside the project; to approve it, {by_typing}"),
-                    )
-                }
-                None if is_unpinned => {
-                    (Code::LoadFailed, format!("`{spec}` is not pinned to a commit; {by_typing}"))
-                }
-                None => return None,
-            };
-        Some(Diagnostic::new(code, message))
+        let by_typing = Remedy::ApproveFramework(spec.clone());
+        let missing = location.approval(&self.root).filter(|it| !it.is_in(&project.approvals));
+        let (code, mut message, remedy) = match missing {
+            Some(Approval::Git(url)) => {
+                let remedy = if is_unpinned { by_typing } else { Remedy::ApprovePinnedFrameworks };
+                (Code::NotApproved, format!("you have not approved fetching `{url}`"), remedy)
+            }
+            Some(Approval::Outside(path)) => (
+                Code::NotApproved,
+                format!("`{}` is outside the project", path.display()),
+                by_typing,
+            ),
+            None if is_unpinned => {
+                (Code::LoadFailed, format!("`{spec}` is not pinned to a commit"), by_typing)
+            }
+            None => return None,
+        };
+        if let Some(distrust) = project.approvals.distrust() {
+            message += &format!(" ({distrust})");
+        }
+        Some(Diagnostic::new(code, message).with_remedy(remedy))
     }
 
     /// A spec that the user typed, with the project's name, pin and settings for it if it has any.
     ///
     /// Typing only the name of a project's entry approves nothing: the user has not seen its spec.
-    pub(crate) fn typed(&self, configured: &[Choice], spec: &str) -> Result<Choice> {
+    pub(crate) fn resolve_user_spec(&self, configured: &[Choice], spec: &str) -> Result<Choice> {
         let is_named = |choice: &&Choice| {
             choice.entry.name.as_deref() == Some(spec) && source::is_bare_name(spec)
         };
@@ -147,7 +149,7 @@ impl Host {
             Some(same) => same.entry.clone(),
             None => Configured::from_spec(location.spec(&self.root)),
         };
-        Ok(Choice { entry, location: Ok(location), obstacle: None })
+        Ok(Choice { entry, location: Ok(location), blocked_by: None })
     }
 
     /// What to call a framework that describes itself as `described`. Only a registry entry may
@@ -173,16 +175,16 @@ impl Host {
 impl Choice {
     /// Where to load it from, if that may be done.
     pub fn location(&self) -> Result<&Location, Diagnostic> {
-        match (&self.location, &self.obstacle) {
+        match (&self.location, &self.blocked_by) {
             (Err(failure), _) | (_, Some(failure)) => Err(failure.clone()),
             (Ok(location), None) => Ok(location),
         }
     }
 
-    pub fn reach(&self) -> Reach {
+    pub fn ignore_override(&self) -> IgnoreOverride {
         match &self.location {
-            Ok(Location::Listed(listed)) => listed.reach,
-            _ => Reach::Visible,
+            Ok(Location::Listed(listed)) => listed.ignore_override,
+            _ => IgnoreOverride::None,
         }
     }
 

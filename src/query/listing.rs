@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{Choice, Host};
-use crate::answer::{Code, Diagnostic};
+use crate::answer::Diagnostic;
 use crate::error::Result;
-use crate::plugin::sandbox::Info;
+use crate::plugin::Info;
 use crate::plugin::source::{self, Location};
 use crate::project::Project;
 
@@ -74,13 +74,10 @@ impl Host {
         let choices = self.choose(project, specs)?;
         let is_external = |choice: &&Choice| !matches!(choice.location, Ok(Location::Listed(_)));
         let external: Vec<Choice> = choices.iter().filter(is_external).cloned().collect();
-        let described = match self.workspace(project) {
-            Ok(workspace) => self.describe(&external, &workspace),
+        let described = match self.snapshot(project) {
+            Ok(snapshot) => self.describe(&external, &snapshot),
             Err(error) => {
-                vec![
-                    Err(Diagnostic::new(Code::LoadFailed, error.with_hint_inline()));
-                    external.len()
-                ]
+                vec![Err(error.to_load_failure()); external.len()]
             }
         };
         let mut described = described.into_iter();
@@ -99,8 +96,10 @@ impl Host {
         let mut unused = Vec::new();
         for listed in self.registry.entries() {
             if !in_use.iter().any(|choice| choice.is_at(&Location::Listed(listed.clone()))) {
-                let framework =
-                    self.summarise(&self.typed(&[], &listed.name)?, Ok(listed.info.clone()));
+                let framework = self.summarise(
+                    &self.resolve_user_spec(&[], &listed.name)?,
+                    Ok(listed.info.clone()),
+                );
                 unused.push(Framework { in_use: false, ..framework });
             }
         }
@@ -113,7 +112,7 @@ impl Host {
         let mut framework = Framework { name, in_use: true, ..Framework::default() };
         match info {
             Ok(Info { version, description, capabilities, .. }) => {
-                let diagnostics = choice.obstacle.iter().cloned().collect();
+                let diagnostics = choice.blocked_by.iter().cloned().collect();
                 framework =
                     Framework { version, description, capabilities, diagnostics, ..framework };
             }

@@ -3,7 +3,9 @@
 
 mod adapters;
 mod choice;
+mod idle;
 mod listing;
+mod notices;
 mod request;
 pub(crate) mod review;
 mod run;
@@ -16,18 +18,18 @@ pub(crate) use adapters::bounding_paths;
 pub(crate) use choice::{Choice, DEFAULT_FRAMEWORK};
 pub use listing::{Framework, Origin};
 pub use request::Query;
-pub(crate) use request::trial_query;
-pub(crate) use run::{Described, Request, Run};
+pub(crate) use request::trial_request;
+pub(crate) use run::{Described, Job, Outcome, Run};
 
-use crate::answer::{Answer, Code, Diagnostic};
-use crate::engine::Workspace;
-use crate::engine::view::{Policy, View};
-use crate::error::Result;
+use crate::answer::Answer;
+use crate::engine::view::Policy;
+use crate::engine::{Engine, Scopes, Snapshot};
+use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::plugin::sandbox::{Purpose, Sandbox, Trace};
 use crate::plugin::source::Registry;
 use crate::progress::Progress;
-use crate::project::{self, Project};
+use crate::project::{self, Approvals, Project};
 use crate::storage::{self, Cache};
 use crate::text::unused_name;
 
@@ -40,8 +42,8 @@ pub struct Options {
     pub root: Option<PathBuf>,
     /// What each framework may use.
     pub limits: Limits,
-    /// Keeps plugin instances and the index in memory between queries, for as long as the files
-    /// that they read stay the same. It costs memory, and suits a host that answers many.
+    /// Keeps the project's files, its index and plugin instances in memory between queries, and has
+    /// the system report changes where it can. It costs memory, and suits a host that answers many.
     pub keeps_warm: bool,
     /// Goes on as if the project had installed no adapters, and so without their limits.
     pub ignores_project_adapters: bool,
@@ -52,17 +54,18 @@ pub struct Options {
 /// Its methods block, and may be called from many threads at once. Clones share everything.
 #[derive(Clone)]
 pub struct Host {
-    pub(crate) root: Arc<Path>,
-    /// Where a path that the user typed starts from.
-    pub(crate) current: Arc<Path>,
+    root: Arc<Path>,
+    current: Arc<Path>,
     /// The folder that the work is in, from which adapters are looked for upwards.
-    pub(crate) working_folder: Arc<Path>,
-    pub(crate) limits: Limits,
-    pub(crate) registry: Arc<Registry>,
-    pub(crate) cache: Cache,
-    pub(crate) progress: Progress,
+    working_folder: Arc<Path>,
+    limits: Limits,
+    registry: Arc<Registry>,
+    cache: Cache,
+    progress: Progress,
+    engine: Arc<Engine>,
     sandbox: Arc<Sandbox>,
-    idle: Option<Arc<warm::Idle>>,
+    /// None for a host that keeps no instance between queries.
+    idle: Option<Arc<idle::IdleInstances>>,
     ignores_project_adapters: bool,
 }
 
@@ -74,9 +77,11 @@ impl Host {
 
     /// As if the canonical folder `current` were the current one.
     pub(crate) fn open_from(current: PathBuf, options: Options) -> Result<Self> {
-        let (cache, progress) = (Cache::default(), Progress::default());
+        let root = project::find_root(options.root.as_deref(), &current)?;
+        let (cache, progress) = (Cache::new(&root), Progress::default());
         Ok(Self {
-            root: project::find_root(options.root.as_deref(), &current)?.into(),
+            engine: Arc::new(Engine::new(&root, &cache, &progress, options.keeps_warm)),
+            root: root.into(),
             working_folder: current.as_path().into(),
             current: current.into(),
             limits: options.limits,
@@ -94,6 +99,32 @@ impl Host {
         &self.root
     }
 
+    /// This host, for a caller whose paths start at the root, as those in results do.
+    pub(crate) fn with_paths_from_root(self) -> Self {
+        Self { current: self.root.clone(), ..self }
+    }
+
+    /// Where a path that the user typed starts from.
+    pub(crate) fn current_folder(&self) -> &Path {
+        &self.current
+    }
+
+    pub(crate) fn working_folder(&self) -> &Path {
+        &self.working_folder
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    pub(crate) fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    pub(crate) fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
     /// Asks each framework, and returns one answer for each, in order.
     ///
     /// A framework that fails gives an empty answer with a diagnostic. An error means that the
@@ -108,71 +139,73 @@ impl Host {
     }
 
     pub(crate) fn retrieve_traced(&self, query: &Query) -> Result<Vec<(Answer, Trace)>> {
+        let _span = tracing::debug_span!("query").entered();
         let project = Project::load(&self.root)?;
-        let workspace = self.workspace(&project)?;
-        let (request, mut notices) = query.to_request(self, &workspace.view)?;
-        let cancellation = query.cancellation.clone();
-        let request = Request { query: request, purpose: Purpose::Query, cancellation };
+        let snapshot = self.snapshot(&project)?;
+        let (request, mut shared_notices) = query.to_request(self, &snapshot.view)?;
+        let scopes = Scopes::new(&request.scopes).map_err(Error::invalid_input)?;
         let mut choices = self.choose_known(&project, &query.frameworks)?;
         if choices.is_empty() || !query.specs.is_empty() {
             choices.extend(self.choose(&project, &query.specs)?);
         }
 
-        let started: Vec<_> = choices
-            .into_iter()
-            .map(|choice| self.start(choice, &workspace, request.clone()))
-            .collect();
-        self.sandbox.prepare();
-        let (mut replies, traces): (Vec<_>, Vec<_>) = started.into_iter().map(Run::finish).unzip();
-
-        notices.extend(view_notices(&project, &workspace.view));
-        let mut names: Vec<String> = Vec::new();
-        for reply in &mut replies {
-            reply.framework =
-                unused_name(&reply.framework, |name| names.iter().any(|taken| taken == name));
-            names.push(reply.framework.clone());
-            reply.notices.extend(notices.iter().filter(|_| reply.outcome.is_ok()).cloned());
-            if workspace.view.is_narrowed()
-                && reply.outcome.as_ref().is_ok_and(|it| it.snippets.is_empty())
-            {
-                let message =
-                    "the project's adapters hide some files; `proagent status` says which";
-                reply.notices.push(Diagnostic::new(Code::Skipped, message));
-            }
+        let job =
+            Job { request, purpose: Purpose::Query, cancellation: query.cancellation.clone() };
+        let runtime = choices.iter().find_map(|choice| choice.location().ok()?.runtime());
+        let runs: Vec<_> =
+            choices.into_iter().map(|it| self.start(it, &snapshot, job.clone())).collect();
+        self.sandbox.prepare(runtime.as_ref());
+        let (mut replies, mut records) = (Vec::<review::Reply>::new(), Vec::new());
+        for Outcome { mut reply, report, trace } in runs.into_iter().map(Run::finish) {
+            let is_taken = |name: &str| replies.iter().any(|earlier| earlier.framework == name);
+            reply.framework = unused_name(&reply.framework, is_taken);
+            records.push((report, trace, reply.outcome.is_ok()));
+            replies.push(reply);
         }
-        let answers =
-            review::review(replies, &workspace.view, query.max_bytes as usize, self.limits.timeout);
-        self.cache.tidy();
+
+        let view = &snapshot.view;
+        shared_notices.extend(notices::about_the_view(&project, view));
+        let notices_for = |position: usize, answer: &Answer| {
+            let (report, _, has_answered) = &records[position];
+            let mut notices = notices::about_the_answer(answer, report, view, &scopes);
+            notices.extend(shared_notices.iter().filter(|_| *has_answered).cloned());
+            notices
+        };
+        let answers = review::review(
+            replies,
+            view,
+            query.max_bytes as usize,
+            self.limits.timeout,
+            notices_for,
+        );
+        self.cache.evict();
         // Freeing the listing of a large tree takes a tenth of the query's time.
-        std::thread::Builder::new().spawn(move || drop(workspace)).ok();
-        Ok(answers.into_iter().zip(traces).collect())
+        std::thread::Builder::new().spawn(move || drop(snapshot)).ok();
+        Ok(answers.into_iter().zip(records.into_iter().map(|(_, trace, _)| trace)).collect())
     }
 
-    pub(crate) fn workspace(&self, project: &Project) -> Result<Arc<Workspace>> {
+    /// The project as frameworks may see it now.
+    pub(crate) fn snapshot(&self, project: &Project) -> Result<Arc<Snapshot>> {
+        let policy = self.policy(&project.approvals)?;
+        Ok(Arc::new(self.engine.snapshot(&project.outside_folders().0, policy)))
+    }
+
+    /// What the user's approvals and the project's adapters add to the view's rules.
+    pub(crate) fn policy(&self, approvals: &Approvals) -> Result<Policy> {
         // The index would otherwise index itself, and show one project's files to another.
         let own_folders = [storage::cache_folder(), storage::state_folder()].into_iter().flatten();
-        let policy = Policy {
-            allow_read: project.approvals.granted.allow_read.iter().cloned().collect(),
-            excluded: own_folders.map(|folder| storage::canonical_or_planned(&folder)).collect(),
+        let own_folders = own_folders.map(|folder| storage::canonical_or_planned(&folder));
+        Ok(Policy {
+            allow_read: approvals.granted.allow_read.iter().cloned().collect(),
+            not_secret: approvals.granted.not_secret.iter().cloned().collect(),
+            // Either may be the project's root, which cannot be hidden as a whole.
+            excluded: own_folders
+                .flat_map(|it| {
+                    [it.join(storage::CACHE_SUBFOLDER), it.join(project::APPROVALS_SUBFOLDER), it]
+                })
+                .collect(),
             only: None,
-            bounds: self.bounds()?.into(),
-        };
-        let view = View::new(&self.root, &project.outside_folders().0, policy);
-        Ok(Arc::new(Workspace::new(view, self.cache.clone(), self.progress.clone())))
+            adapter_filters: self.adapter_filters()?.into(),
+        })
     }
-}
-
-/// Why the view holds less than the user may expect.
-fn view_notices(project: &Project, view: &View) -> Vec<Diagnostic> {
-    let unapproved = project.outside_folders().1.into_iter().map(|folder| {
-        let folder = folder.display();
-        format!("the outside folder `{folder}` is not approved; allow it with `proagent init --context {folder}`")
-    });
-    let ignored = view.mounts().iter().filter_map(|mount| {
-        let (rule, folder) = (mount.root_hidden_by()?, mount.real_path().display());
-        Some(format!(
-            "the whole of `{folder}` {rule}; allow it with `proagent init --allow-read {folder}`"
-        ))
-    });
-    unapproved.chain(ignored).map(|message| Diagnostic::new(Code::Skipped, message)).collect()
 }

@@ -3,10 +3,11 @@
 use super::Host;
 use crate::answer::{Code, Diagnostic};
 use crate::engine::Scopes;
-use crate::engine::view::{Absent, View, normalise};
+use crate::engine::view::{Absent, MAX_PATH_BYTES, View, normalise};
 use crate::error::{Error, Result};
 use crate::limits::MAX_TASK_BYTES;
-use crate::plugin::sandbox;
+use crate::plugin::{Cancellation, Request};
+use crate::remedy::Remedy;
 use crate::storage::canonical_or_planned;
 use crate::text::one_line;
 
@@ -32,7 +33,7 @@ pub struct Query {
     pub depth: Option<u32>,
     /// Asks only the frameworks that declare this capability, and tells them to use it.
     pub capability: Option<String>,
-    pub(crate) cancellation: sandbox::Cancellation,
+    pub(crate) cancellation: Cancellation,
 }
 
 impl Query {
@@ -48,7 +49,7 @@ impl Query {
             depth: None,
             capability: None,
             specs: Vec::new(),
-            cancellation: sandbox::Cancellation::default(),
+            cancellation: Cancellation::default(),
         }
     }
 
@@ -57,21 +58,23 @@ impl Query {
         &self,
         host: &Host,
         view: &View,
-    ) -> Result<(sandbox::Query, Vec<Diagnostic>)> {
+    ) -> Result<(Request, Vec<Diagnostic>)> {
         if self.task.len() > MAX_TASK_BYTES {
             let message = format!(
                 "the task is {} bytes long, and the limit is {MAX_TASK_BYTES}",
                 self.task.len()
             );
-            return Err(Error::new(message).with_hint("keep the part that describes the problem"));
+            return Err(
+                Error::invalid_input(message).with_hint("keep the part that describes the problem")
+            );
         }
-        Scopes::new(&self.scopes).map_err(Error::new)?;
+        Scopes::new(&self.scopes).map_err(Error::invalid_input)?;
         let (mut scopes, mut notices) = (Vec::new(), Vec::new());
         for typed in &self.scopes {
             let shown = one_line(typed, 300);
-            let scope = host.cite(view, typed).ok_or_else(|| {
-                Error::new(format!("the scope `{shown}` is outside the project"))
-                    .with_hint("add an outside folder with `proagent init --context PATH`")
+            let scope = host.display_path(view, typed).ok_or_else(|| {
+                Error::invalid_input(format!("the scope `{shown}` is outside the project"))
+                    .with_remedy(Remedy::AddFolder(None))
             })?;
             if view.find(&scope).is_err() {
                 let message = format!("the scope `{shown}` names no visible file or folder");
@@ -82,28 +85,16 @@ impl Query {
         }
         let (task, capability) = (self.task.clone(), self.capability.clone());
         Ok((
-            sandbox::Query {
-                task,
-                scopes,
-                max_bytes: self.max_bytes,
-                depth: self.depth,
-                capability,
-            },
+            Request { task, scopes, max_bytes: self.max_bytes, depth: self.depth, capability },
             notices,
         ))
     }
 }
 
 /// A plain query for trying a plugin out.
-pub fn trial_query(task: &str) -> sandbox::Query {
+pub fn trial_request(task: &str) -> Request {
     let max_bytes = Query::DEFAULT_MAX_BYTES;
-    sandbox::Query {
-        task: task.into(),
-        scopes: Vec::new(),
-        max_bytes,
-        depth: None,
-        capability: None,
-    }
+    Request { task: task.into(), scopes: Vec::new(), max_bytes, depth: None, capability: None }
 }
 
 impl Host {
@@ -111,7 +102,10 @@ impl Host {
     ///
     /// People type paths from the current folder, and agents pass on the ones in results, which
     /// start at the root. Either works.
-    pub(crate) fn cite(&self, view: &View, typed: &str) -> Option<String> {
+    pub(crate) fn display_path(&self, view: &View, typed: &str) -> Option<String> {
+        if typed.len() > MAX_PATH_BYTES {
+            return None;
+        }
         let typed = typed.replace(std::path::MAIN_SEPARATOR, "/");
         let from_here = self.current.join(&typed);
         // The last name stays as typed: it may be a link, which the view has to judge.
@@ -119,7 +113,7 @@ impl Host {
             Some((folder, name)) => canonical_or_planned(folder).join(name),
             None => canonical_or_planned(&from_here),
         };
-        let from_here = view.cite(&real).and_then(|path| normalise(&path));
+        let from_here = view.display_path(&real).and_then(|path| normalise(&path));
         let as_cited =
             normalise(&typed).filter(|path| !matches!(view.find(path), Err(Absent::Outside)));
         if real.symlink_metadata().is_ok() {

@@ -2,24 +2,40 @@
 
 use std::sync::Arc;
 
-use super::warm::Ready;
+use super::idle::IdleInstance;
+use super::review::Reply;
 use super::{Choice, Host};
 use crate::answer::{Code, Diagnostic};
-use crate::engine::Workspace;
-use crate::engine::view::Reach;
+use crate::engine::Snapshot;
+use crate::engine::view::IgnoreOverride;
 use crate::plugin::sandbox::{
-    Cancellation, Clock, Grant, Info, Purpose, Query, Retrieval, Supervised, Trace,
+    Deadline, Instance, Purpose, RunContext, ServiceReport, Supervised, Trace,
 };
 use crate::plugin::source::{Loaded, Loader, Location};
+use crate::plugin::{Cancellation, Info, Plugin, Request, Retrieval};
 use crate::project::Pin;
-use crate::query::review::Reply;
 use crate::text::one_line;
+
+/// What one framework is to do.
+#[derive(Clone)]
+pub struct Job {
+    pub request: Request,
+    pub purpose: Purpose,
+    pub cancellation: Cancellation,
+}
 
 /// A framework that is answering a query.
 pub struct Run {
     /// What to call it if its thread never reports.
     name: String,
-    work: Supervised<(Reply, Trace)>,
+    work: Supervised<Outcome>,
+}
+
+/// What running one framework came to.
+pub struct Outcome {
+    pub reply: Reply,
+    pub report: ServiceReport,
+    pub trace: Trace,
 }
 
 /// A framework that loads.
@@ -30,43 +46,43 @@ pub struct Described {
     pub pin: Option<Pin>,
 }
 
-impl Run {
-    pub fn finish(self) -> (Reply, Trace) {
-        self.work.wait().unwrap_or_else(|failure| (failed(self.name, failure), Trace::default()))
+/// An instance that has been taken as far towards answering as it would go.
+struct Prepared {
+    instance: Instance,
+    /// None if `describe` failed.
+    info: Option<Info>,
+    readiness: Result<(), Diagnostic>,
+}
+
+impl Job {
+    pub fn new(request: Request, purpose: Purpose) -> Self {
+        Self { request, purpose, cancellation: Cancellation::default() }
     }
 }
 
-fn failed(framework: String, failure: Diagnostic) -> Reply {
-    Reply { framework, outcome: Err(failure), notices: Vec::new(), reach: Reach::Visible }
+impl Run {
+    pub fn finish(self) -> Outcome {
+        self.work.wait().unwrap_or_else(|failure| Outcome::failed(self.name, failure))
+    }
 }
 
-/// What one framework is asked.
-#[derive(Clone)]
-pub struct Request {
-    pub query: Query,
-    pub purpose: Purpose,
-    pub cancellation: Cancellation,
-}
-
-impl Request {
-    pub fn new(query: Query, purpose: Purpose) -> Self {
-        Self { query, purpose, cancellation: Cancellation::default() }
+impl Outcome {
+    fn failed(framework: String, failure: Diagnostic) -> Self {
+        let reply =
+            Reply { framework, outcome: Err(failure), ignore_override: IgnoreOverride::None };
+        Self { reply, report: ServiceReport::default(), trace: Trace::default() }
     }
 }
 
 impl Host {
-    pub(crate) fn start(
-        &self,
-        choice: Choice,
-        workspace: &Arc<Workspace>,
-        request: Request,
-    ) -> Run {
-        let (host, workspace, name) =
-            (self.clone(), workspace.clone(), self.name_of(&choice, None));
-        let work = Supervised::spawn(move |clock| {
-            host.answer(&choice, host.grant(&choice, workspace, clock), request).unwrap_or_else(
-                |failure| (failed(host.name_of(&choice, None), failure), Trace::default()),
-            )
+    pub(crate) fn start(&self, choice: Choice, snapshot: &Arc<Snapshot>, job: Job) -> Run {
+        let (host, snapshot, name) = (self.clone(), snapshot.clone(), self.name_of(&choice, None));
+        let work = Supervised::spawn(move |deadline| {
+            let name = host.name_of(&choice, None);
+            let _span = tracing::debug_span!("framework", name).entered();
+            let cancellation = job.cancellation.clone();
+            let context = RunContext { cancellation, ..host.context(&choice, snapshot, deadline) };
+            host.answer(&choice, context, &job).unwrap_or_else(|it| Outcome::failed(name, it))
         });
         Run { name, work }
     }
@@ -75,101 +91,127 @@ impl Host {
     fn answer(
         &self,
         choice: &Choice,
-        grant: Grant,
-        request: Request,
-    ) -> Result<(Reply, Trace), Diagnostic> {
-        let (clock, reach, spec) = (grant.clock.clone(), grant.reach, &choice.entry.spec);
-        let Loaded { plugin, .. } = self.load(choice, &grant.workspace)?;
-        let warm = self.idle.as_ref().and_then(|idle| idle.take(spec));
-        let warm =
-            warm.and_then(|it| Some((it.info, it.instance.renewed(&plugin, grant.clone())?)));
-        let is_warm = warm.is_some();
-        let (info, mut instance) = match warm {
-            Some((info, instance)) => (Ok(info), instance),
-            None => {
-                let mut instance = self.sandbox.start(&plugin, grant, request.purpose)?;
-                (instance.describe(), instance)
+        context: RunContext,
+        job: &Job,
+    ) -> Result<Outcome, Diagnostic> {
+        let plugin = self.load(choice, &context.snapshot)?.plugin;
+        let Prepared { mut instance, info, readiness } =
+            self.prepare(choice, &plugin, &context, job)?;
+        let outcome = readiness.and_then(|()| {
+            // What `discover` did is of use to the next query, so that is never cancelled.
+            if job.cancellation.is_set() {
+                return Ok(Retrieval { truncated: true, ..Retrieval::default() });
             }
-        };
-        let framework = self.name_of(choice, info.as_ref().ok().map(|info| info.name.as_str()));
-        let outcome = info.clone().and_then(|info| {
-            self.check_capability(&info, &request.query)?;
-            if !is_warm {
-                let _step = self.progress.begin(format!("preparing {framework}"));
-                instance.discover()?;
-                if self.idle.is_some() {
-                    instance.note_discovered();
-                }
-            }
-            // What came before is of use to the next query, so only this part can be cancelled.
-            if request.cancellation.is_set() {
-                return Ok(Retrieval {
-                    snippets: Vec::new(),
-                    truncated: true,
-                    warnings: Vec::new(),
-                });
-            }
-            clock.obey(request.cancellation);
-            instance.retrieve(&request.query)
+            context.deadline.set_cancellation(job.cancellation.clone());
+            instance.retrieve(&job.request)
         });
-        let (notices, trace) = (instance.notices(), instance.trace());
-        if let (Some(idle), Ok(info), Ok(_)) = (&self.idle, info, &outcome) {
-            idle.put(spec, Ready { info, instance });
+
+        let framework = self.name_of(choice, info.as_ref().map(|info| info.name.as_str()));
+        let (report, trace) = (instance.report(), instance.trace());
+        if let (Some(idle), Some(info), Ok(_)) = (&self.idle, info, &outcome) {
+            idle.put(&choice.entry.spec, IdleInstance { info, instance });
         }
-        Ok((Reply { framework, outcome, notices, reach }, trace))
+        let reply = Reply { framework, outcome, ignore_override: context.ignore_override };
+        Ok(Outcome { reply, report, trace })
+    }
+
+    /// A warm instance if one still holds, and otherwise a new one.
+    fn prepare(
+        &self,
+        choice: &Choice,
+        plugin: &Plugin,
+        context: &RunContext,
+        job: &Job,
+    ) -> Result<Prepared, Diagnostic> {
+        if let Some(warm) = self.idle.as_ref().and_then(|idle| idle.take(&choice.entry.spec)) {
+            let renewed = warm.instance.try_reuse(plugin, context.clone());
+            tracing::debug!(is_kept = renewed.is_some(), "there is a warm instance");
+            if let Some(instance) = renewed {
+                let readiness = self.check_capability(&warm.info, &job.request);
+                return Ok(Prepared { instance, info: Some(warm.info), readiness });
+            }
+        }
+        let start = |purpose| {
+            let mut instance = self.sandbox.start(plugin, context.clone(), purpose)?;
+            let info = instance.describe();
+            let readiness = info.clone().and_then(|info| {
+                self.check_capability(&info, &job.request)?;
+                let name = self.name_of(choice, Some(&info.name));
+                let _step = self.progress.begin(format!("preparing {name}"));
+                instance.discover()
+            });
+            Ok::<_, Diagnostic>(Prepared { instance, info: info.ok(), readiness })
+        };
+        let prepared = start(job.purpose)?;
+        if !prepared.instance.has_met_full_disk() {
+            return Ok(prepared);
+        }
+        self.cache.record_failure(&std::io::ErrorKind::StorageFull.into());
+        drop(prepared);
+        start(Purpose::QueryWithoutCache)
     }
 
     /// Loads each framework and asks what it is, side by side.
     pub(crate) fn describe(
         &self,
         choices: &[Choice],
-        workspace: &Arc<Workspace>,
+        snapshot: &Arc<Snapshot>,
     ) -> Vec<Result<Described, Diagnostic>> {
         let start = |choice: &Choice| {
-            let (host, choice, workspace) = (self.clone(), choice.clone(), workspace.clone());
-            Supervised::spawn(move |clock| {
-                let loaded = host.load(&choice, &workspace)?;
-                let grant = host.grant(&choice, workspace, clock);
-                let mut instance = host.sandbox.start(&loaded.plugin, grant, Purpose::Describe)?;
-                Ok(Described {
-                    info: instance.describe()?,
-                    location: loaded.location,
-                    pin: loaded.pin,
-                })
+            let (host, choice, snapshot) = (self.clone(), choice.clone(), snapshot.clone());
+            Supervised::spawn(move |deadline| {
+                let Loaded { plugin, location, pin } = host.load(&choice, &snapshot)?;
+                let context = host.context(&choice, snapshot, deadline);
+                let mut instance = host.sandbox.start(&plugin, context, Purpose::Describe)?;
+                Ok(Described { info: instance.describe()?, location, pin })
             })
         };
         let started: Vec<_> = choices.iter().map(start).collect();
         let described = started.into_iter().map(|work| work.wait()?).collect();
-        self.cache.tidy();
+        self.cache.evict();
         described
     }
 
-    fn load(&self, choice: &Choice, workspace: &Workspace) -> Result<Loaded, Diagnostic> {
+    fn load(&self, choice: &Choice, snapshot: &Snapshot) -> Result<Loaded, Diagnostic> {
+        let _span = tracing::debug_span!("load_plugin").entered();
         let Self { cache, progress, limits, .. } = self;
-        Loader { view: &workspace.view, cache, progress, limits }
+        Loader { view: &snapshot.view, cache, progress, limits }
             .load(choice.location()?, choice.entry.pin.as_ref())
-            .map_err(|error| Diagnostic::new(Code::LoadFailed, error.with_hint_inline()))
+            .map_err(|error| error.to_load_failure())
     }
 
-    fn grant(&self, choice: &Choice, workspace: Arc<Workspace>, clock: Arc<Clock>) -> Grant {
-        let (settings, limits) = (choice.entry.settings.clone(), self.limits.clone());
-        Grant { workspace, reach: choice.reach(), settings, limits, clock }
+    fn context(
+        &self,
+        choice: &Choice,
+        snapshot: Arc<Snapshot>,
+        deadline: Arc<Deadline>,
+    ) -> RunContext {
+        RunContext {
+            snapshot,
+            ignore_override: choice.ignore_override(),
+            settings: choice.entry.settings.clone(),
+            limits: self.limits.clone(),
+            deadline,
+            cancellation: Cancellation::default(),
+            may_be_kept: self.idle.is_some(),
+        }
     }
 
-    fn check_capability(&self, info: &Info, query: &Query) -> Result<(), Diagnostic> {
+    fn check_capability(&self, info: &Info, request: &Request) -> Result<(), Diagnostic> {
         let is_missing = |wanted: &&String| !info.capabilities.contains(wanted);
-        let Some(wanted) = query.capability.as_ref().filter(is_missing) else { return Ok(()) };
+        let Some(wanted) = request.capability.as_ref().filter(is_missing) else { return Ok(()) };
         let declared =
             if info.capabilities.is_empty() { "none".into() } else { info.capabilities.join(", ") };
+        let mut message = format!(
+            "it does not declare `{}`; its capabilities are: {declared}",
+            one_line(wanted, 64)
+        );
         let others =
             self.registry.entries().iter().filter(|it| it.info.capabilities.contains(wanted));
-        let others = match Vec::from_iter(others.map(|it| it.name.as_str())).join(", ") {
-            names if names.is_empty() => names,
-            names => format!("; frameworks that do: {names}"),
-        };
-        let wanted = one_line(wanted, 64);
-        let message =
-            format!("it does not declare `{wanted}`; its capabilities are: {declared}{others}");
+        let others: Vec<&str> = others.map(|it| it.name.as_str()).collect();
+        if !others.is_empty() {
+            message += &format!("; frameworks that do: {}", others.join(", "));
+        }
         Err(Diagnostic::new(Code::Unsupported, message))
     }
 }

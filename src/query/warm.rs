@@ -1,35 +1,44 @@
-//! Keeps instances between the queries of a long-lived host.
+//! Does ahead of time what a first query would wait for.
 
-use std::sync::Mutex;
+use serde::Serialize;
 
-use crate::plugin::sandbox::{Info, Instance};
-use crate::sync::locked;
+use super::{Host, Query};
+use crate::answer::{Answer, Diagnostic};
+use crate::error::Result;
+use crate::project::Project;
 
-/// Enough for a few frameworks under a few overlapping queries. Each may hold much memory.
-const MAX_IDLE: usize = 16;
-
-/// An instance whose `discover` has run.
-pub struct Ready {
-    pub info: Info,
-    pub instance: Instance,
+/// The JSON of warming the cache.
+#[derive(Serialize)]
+pub struct Warmed {
+    /// How many visible files the index covers.
+    pub files: usize,
+    pub frameworks: Vec<WarmedFramework>,
 }
 
-/// Each under its framework's spec, the most recently used last.
-#[derive(Default)]
-pub struct Idle(Mutex<Vec<(String, Ready)>>);
+#[derive(Serialize)]
+pub struct WarmedFramework {
+    pub name: String,
+    pub ready: bool,
+    /// Why it is not.
+    pub diagnostics: Vec<Diagnostic>,
+}
 
-impl Idle {
-    pub fn take(&self, spec: &str) -> Option<Ready> {
-        let mut idle = locked(&self.0);
-        let position = idle.iter().rposition(|(own, _)| own == spec)?;
-        Some(idle.remove(position).1)
-    }
+impl Host {
+    /// Indexes the project, and puts one query to its frameworks. That fetches and compiles each, runs
+    /// its `discover`, and has the host read whatever else it asks for, such as the history.
+    pub(crate) fn warm(&self) -> Result<Warmed> {
+        let snapshot = self.snapshot(&Project::load(&self.root)?)?;
+        snapshot.search.prepare();
+        let files = snapshot.view.listing().files.len();
+        drop(snapshot);
 
-    pub fn put(&self, spec: &str, ready: Ready) {
-        let mut idle = locked(&self.0);
-        idle.push((spec.into(), ready));
-        if idle.len() > MAX_IDLE {
-            idle.remove(0);
-        }
+        let summarise = |answer: Answer| {
+            let (ready, name, mut diagnostics) =
+                (!answer.failed(), answer.framework, answer.diagnostics);
+            diagnostics.retain(|diagnostic| diagnostic.code.is_failure());
+            WarmedFramework { name, ready, diagnostics }
+        };
+        let answers = self.retrieve(&Query::new("project overview"))?;
+        Ok(Warmed { files, frameworks: answers.into_iter().map(summarise).collect() })
     }
 }

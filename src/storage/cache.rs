@@ -4,7 +4,8 @@
 //! Inside its `proagent-v1`:
 //!
 //! ```text
-//! code/<key>                   compiled components
+//! key, owner                   what shows that the cache was made here
+//! code/<key>/                  compiled components
 //! git/<key>/                   plugins fetched from git
 //! projects/<key>/root          the project's path
 //! projects/<key>/index/        its search index
@@ -12,67 +13,89 @@
 //! projects/<key>/<key>/        one plugin's /cache
 //! ```
 
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use super::{Lock, MIB, PATIENCE, create_private_folder, evict};
+use super::{Lock, MIB, PATIENCE, SigningKey, create_private_folder, evict, ownership};
 use crate::sync::locked;
 
 /// The name carries the format version. Nothing outside this subfolder is ever removed, because
 /// the user may have chosen a folder that has other things in it.
-const FORMAT: &str = "proagent-v1";
+pub const CACHE_SUBFOLDER: &str = "proagent-v1";
 
 const DEFAULT_MAX_MIB: u64 = 4096;
 
 pub(super) const LOCK_FILE: &str = "lock";
 pub(super) const ROOT_FILE: &str = "root";
 
-#[derive(Clone, Default)]
-pub struct Cache(Arc<State>);
+#[derive(Clone)]
+pub struct Cache(Arc<Shared>);
 
 #[derive(Default)]
-struct State {
-    root: OnceLock<Option<PathBuf>>,
-    /// What was asked for since the last tidying, which that must not evict.
+struct Shared {
+    /// The project that the cache is used for.
+    project: PathBuf,
+    /// None if there is no folder that can be trusted.
+    root: OnceLock<Option<(PathBuf, SigningKey)>>,
+    /// What was asked for since the last eviction, which the next must spare.
     in_use: Mutex<Vec<PathBuf>>,
     failure: OnceLock<String>,
     grew: AtomicBool,
 }
 
 /// A folder in the cache that is used and evicted as a whole.
-pub struct Entry {
+pub struct CacheEntry {
     cache: Cache,
     pub path: PathBuf,
 }
 
 impl Cache {
-    /// The folder, if there is one that nobody else can have written to.
+    /// Nothing is read or made until it is needed. `project` is canonical.
+    pub fn new(project: &Path) -> Self {
+        Self(Arc::new(Shared { project: project.into(), ..Shared::default() }))
+    }
+
+    /// A cache that keeps nothing, so that a unit test leaves the user's alone.
+    #[cfg(test)]
+    pub fn unavailable() -> Self {
+        Self(Arc::new(Shared { root: None.into(), ..Shared::default() }))
+    }
+
+    fn claimed(&self) -> Option<&(PathBuf, SigningKey)> {
+        let claim = || {
+            let folder =
+                super::cache_folder().ok_or(io::Error::other("there is no home folder"))?;
+            let root = folder.join(CACHE_SUBFOLDER);
+            ownership::claim(&root, &self.0.project).map(|key| (root, key))
+        };
+        self.0.root.get_or_init(|| self.record_error(claim())).as_ref()
+    }
+
     fn root(&self) -> Option<&Path> {
-        let root = self.0.root.get_or_init(|| {
-            let folder = super::cache_folder().ok_or(io::Error::other("there is no home folder"));
-            self.attempt(folder.and_then(|folder| make_private(folder.join(FORMAT))))
-        });
-        root.as_deref()
+        Some(&self.claimed()?.0)
     }
 
-    fn claim(&self, path: PathBuf) -> PathBuf {
-        locked(&self.0.in_use).push(path.clone());
-        path
+    /// The key that signs compiled code.
+    pub fn signing_key(&self) -> Option<&SigningKey> {
+        Some(&self.claimed()?.1)
     }
 
-    /// Notes the failure of a write, if it failed.
-    pub fn attempt<T>(&self, result: io::Result<T>) -> Option<T> {
-        result.map_err(|error| self.0.failure.get_or_init(|| error.to_string())).ok()
+    /// Records the failure of a write, if it failed, for the one warning.
+    pub fn record_error<T>(&self, result: io::Result<T>) -> Option<T> {
+        result.inspect_err(|error| self.record_failure(error)).ok()
     }
 
-    /// Notes the outcome of a write that takes up space.
-    pub fn grow<T>(&self, result: io::Result<T>) -> Option<T> {
+    pub fn record_failure(&self, error: &io::Error) {
+        self.0.failure.get_or_init(|| error.to_string());
+    }
+
+    /// Records the outcome of a write that takes up space, so that eviction follows.
+    pub fn record_write<T>(&self, result: io::Result<T>) -> Option<T> {
         self.0.grew.store(true, Ordering::Relaxed);
-        self.attempt(result)
+        self.record_error(result)
     }
 
     pub fn warning(&self) -> Option<String> {
@@ -85,44 +108,48 @@ impl Cache {
         ))
     }
 
-    pub fn code_file(&self, key: &str) -> Option<PathBuf> {
-        Some(self.claim(self.root()?.join("code").join(key)))
+    pub fn code_entry(&self, key: &str) -> Option<CacheEntry> {
+        self.entry(&["code", key])
     }
 
-    pub fn git_entry(&self, key: &str) -> Option<Entry> {
-        Some(Entry { cache: self.clone(), path: self.claim(self.root()?.join("git").join(key)) })
+    pub fn git_entry(&self, key: &str) -> Option<CacheEntry> {
+        self.entry(&["git", key])
     }
 
-    pub fn project_entry(&self, project: &Path, name: &str) -> Option<Entry> {
-        let folder = self.root()?.join("projects").join(super::path_key(project));
-        let (marker, path) = (folder.join(ROOT_FILE), project.to_string_lossy());
-        if super::read_sealed(&marker).as_deref() != Some(path.as_bytes()) {
-            self.attempt(self.write(&marker, path.as_bytes()));
+    pub fn project_entry(&self, project: &Path, name: &str) -> Option<CacheEntry> {
+        let entry = self.other_project_entry(project, name)?;
+        let (marker, path) = (entry.path.with_file_name(ROOT_FILE), project.to_string_lossy());
+        if super::read_checksummed(&marker).as_deref() != Some(path.as_bytes()) {
+            let folder = create_private_folder(&entry.path.with_file_name(""));
+            self.record_error(
+                folder.and_then(|()| super::write_checksummed(&marker, path.as_bytes())),
+            );
         }
-        Some(Entry { cache: self.clone(), path: self.claim(folder.join(name)) })
+        Some(entry)
     }
 
-    /// Writes a sealed file, making its folder.
-    pub fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        self.create_folder(path.parent().unwrap_or(path))?;
-        super::write_sealed(path, bytes)
+    /// An entry to read from, of a project that the cache need not have heard of.
+    pub fn other_project_entry(&self, project: &Path, name: &str) -> Option<CacheEntry> {
+        self.entry(&["projects", &super::path_key(project), name])
     }
 
-    /// Makes a folder, clearing away any file that damage left in its way.
-    fn create_folder(&self, path: &Path) -> io::Result<()> {
-        if path.is_dir() {
-            return Ok(());
+    /// Clears away anything on the way that is not a folder. That is damage, or else a link by
+    /// which a clone would have us write and remove files elsewhere.
+    fn entry(&self, names: &[&str]) -> Option<CacheEntry> {
+        let mut path = self.root()?.to_owned();
+        for name in std::iter::once(None).chain(names.iter().map(Some)) {
+            path.extend(name);
+            if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_dir()) {
+                self.record_error(super::remove(&path))?;
+            }
         }
-        let inside = |folder: &&Path| self.root().is_some_and(|root| folder.starts_with(root));
-        for file in path.ancestors().take_while(inside).filter(|folder| folder.is_file()) {
-            super::remove(file)?;
-        }
-        create_private_folder(path)
+        locked(&self.0.in_use).push(path.clone());
+        Some(CacheEntry { cache: self.clone(), path })
     }
 
     /// Drops projects that are gone and, if the cache grew, whatever takes it over its size.
-    pub fn tidy(&self) {
-        let Some(Some(root)) = self.0.root.get() else { return };
+    pub fn evict(&self) {
+        let Some(Some((root, _))) = self.0.root.get() else { return };
         let in_use = std::mem::take(&mut *locked(&self.0.in_use));
         evict::vanished_projects(root);
         if self.0.grew.swap(false, Ordering::Relaxed) {
@@ -134,40 +161,42 @@ impl Cache {
 
     /// Removes everything that no process is writing, and returns the bytes freed.
     pub fn clean() -> io::Result<u64> {
-        super::cache_folder().map_or(Ok(0), |folder| evict::everything(&folder.join(FORMAT)))
+        super::cache_folder()
+            .map_or(Ok(0), |folder| evict::everything(&folder.join(CACHE_SUBFOLDER)))
     }
 }
 
-impl Entry {
+impl CacheEntry {
     /// Waits until no other process is writing here. None if the entry cannot be written.
     pub fn lock(&self) -> Option<Lock> {
         self.lock_within(PATIENCE)
     }
 
+    /// Takes the lock, or returns none if it is held.
+    pub fn try_lock(&self) -> io::Result<Option<Lock>> {
+        let lock = create_private_folder(&self.path)
+            .and_then(|()| Lock::try_acquire(&self.path.join(LOCK_FILE)));
+        lock.inspect_err(|error| self.cache.record_failure(error))
+    }
+
     pub fn lock_within(&self, patience: Duration) -> Option<Lock> {
         let path = self.path.join(LOCK_FILE);
-        let lock = Lock::acquire(&path, patience, || {
-            self.cache.create_folder(&self.path)?;
-            if path.is_dir() { super::remove(&path) } else { Ok(()) }
-        });
-        match lock {
+        match Lock::acquire(&path, patience, || create_private_folder(&self.path)) {
             // Busy is not unwritable, and calls for no warning.
             Err(error) if error.kind() == io::ErrorKind::TimedOut => None,
-            lock => self.cache.attempt(lock),
+            lock => self.cache.record_error(lock),
         }
     }
 
     /// Records a use that took no lock, so that the entry is not the next to be evicted.
     pub fn touch(&self) {
-        if let Ok(file) = File::options().write(true).open(self.path.join(LOCK_FILE)) {
-            file.set_modified(SystemTime::now()).ok();
-        }
+        Lock::touch(&self.path.join(LOCK_FILE));
     }
 
     /// Removes the entry, lock and all.
     pub fn discard(&self, lock: Lock) {
         drop(lock);
-        self.cache.attempt(evict::remove_entry(&self.path));
+        self.cache.record_error(evict::remove_entry(&self.path));
     }
 
     /// Removes all but the lock and what `keep` accepts. The caller holds the lock.
@@ -175,34 +204,8 @@ impl Entry {
         for child in super::children(&self.path) {
             let name = child.file_name().unwrap_or_default().to_string_lossy();
             if name != LOCK_FILE && !keep(&name) {
-                self.cache.attempt(super::remove(&child));
+                self.cache.record_error(super::remove(&child));
             }
         }
     }
-}
-
-/// The cache holds native code, so a folder that others could write to is never read.
-#[cfg(unix)]
-fn make_private(root: PathBuf) -> io::Result<PathBuf> {
-    use std::os::unix::fs::{MetadataExt, PermissionsExt};
-
-    if let Ok(metadata) = fs::symlink_metadata(&root) {
-        if metadata.uid() != rustix::process::geteuid().as_raw() {
-            return Err(io::Error::other("it belongs to another user"));
-        } else if !metadata.is_dir() || metadata.mode() & 0o022 != 0 {
-            super::remove(&root)?;
-        } else {
-            if metadata.mode() & 0o077 != 0 {
-                // A read-only cache that cannot be tightened is still safe to read.
-                fs::set_permissions(&root, fs::Permissions::from_mode(0o700)).ok();
-            }
-            return Ok(root);
-        }
-    }
-    create_private_folder(&root).map(|()| root)
-}
-
-#[cfg(not(unix))]
-fn make_private(root: PathBuf) -> io::Result<PathBuf> {
-    fs::create_dir_all(&root).map(|()| root)
 }

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::cache::{LOCK_FILE, ROOT_FILE};
-use super::{Lock, children, read_sealed, remove, usage};
+use super::{Lock, is_real_folder, read_checksummed, remove, usage};
 
 pub fn vanished_projects(root: &Path) {
     for project in children(&root.join("projects")) {
         // Without a marker the project may be one that another process is just now adding.
-        let Some(marker) = read_sealed(&project.join(ROOT_FILE)) else { continue };
+        let Some(marker) = read_checksummed(&project.join(ROOT_FILE)) else { continue };
         if matches!(fs::exists(&*String::from_utf8_lossy(&marker)), Ok(false)) {
             remove_project(&project).ok();
         }
@@ -38,6 +38,9 @@ pub fn down_to(root: &Path, max_bytes: u64, in_use: &[PathBuf]) {
 }
 
 pub fn everything(root: &Path) -> io::Result<u64> {
+    if !is_real_folder(root) {
+        return Ok(0);
+    }
     let before = usage(root).0;
     for entry in shared_entries(root) {
         remove_entry(&entry)?;
@@ -45,7 +48,16 @@ pub fn everything(root: &Path) -> io::Result<u64> {
     for project in children(&root.join("projects")) {
         remove_project(&project)?;
     }
+    // What is left shows whose the cache is. Work that is under way must stay that user's.
+    if shared_entries(root).chain(children(&root.join("projects"))).next().is_none() {
+        children(root).try_for_each(|child| remove(&child))?;
+    }
     Ok(before.saturating_sub(usage(root).0))
+}
+
+/// What a folder holds. A link holds nothing, so that nothing outside the cache is ever removed.
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    is_real_folder(folder).then(|| super::children(folder)).into_iter().flatten()
 }
 
 fn shared_entries(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -67,7 +79,9 @@ fn remove_project(project: &Path) -> io::Result<()> {
         emptied &= remove_entry(&entry)?;
     }
     if emptied {
-        remove(&project.join(ROOT_FILE)).ok();
+        if is_real_folder(project) {
+            remove(&project.join(ROOT_FILE)).ok();
+        }
         // This fails if another process has just made a new entry, which then stays.
         fs::remove_dir(project).or_else(|_| fs::remove_file(project)).ok();
     }
@@ -76,7 +90,7 @@ fn remove_project(project: &Path) -> io::Result<()> {
 
 /// Returns false if the entry is busy.
 pub fn remove_entry(entry: &Path) -> io::Result<bool> {
-    if !entry.is_dir() {
+    if !is_real_folder(entry) {
         return remove(entry).map(|()| true);
     }
     let lock_file = entry.join(LOCK_FILE);

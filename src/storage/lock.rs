@@ -38,7 +38,7 @@ impl Lock {
 
     /// Takes the lock unless it is held.
     pub fn try_acquire(path: &Path) -> io::Result<Option<Self>> {
-        let file = File::options().create(true).truncate(false).write(true).open(path)?;
+        let file = open(path)?;
         match file.try_lock() {
             Ok(()) if is_removed(&file)? => Ok(None),
             Ok(()) => {
@@ -49,6 +49,19 @@ impl Lock {
             Err(TryLockError::Error(error)) => Err(error),
         }
     }
+
+    /// Sets the file's time, as taking the lock would.
+    pub fn touch(path: &Path) {
+        open(path).and_then(|file| file.set_modified(SystemTime::now())).ok();
+    }
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    // Opening a link that came with a clone would create a file wherever it points.
+    if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        super::remove(path)?;
+    }
+    File::options().create(true).truncate(false).write(true).open(path)
 }
 
 /// A lock on a file that was removed meanwhile excludes nobody.

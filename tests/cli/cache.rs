@@ -247,3 +247,29 @@ fn a_plugin_does_not_wait_for_ever_on_another_process() {
     drop(held);
     assert_eq!(texts(&scene.ask("read /cache/log"))[1], "xx");
 }
+
+/// It needs a mount namespace of its own, in which any user may mount a small disk.
+#[cfg(target_os = "linux")]
+#[test]
+fn on_a_full_disk_a_plugin_still_has_its_cache() {
+    let (scene, expected) = (busy_project(), clean_answer());
+    let on_full_disk = |fill: &str| {
+        let script = format!(
+            "mkdir -p ../cache && mount -t tmpfs -o size=64k none ../cache || exit 77
+             {fill}; exec \"$0\" \"$@\""
+        );
+        let mut command = scene.program("unshare");
+        command.args(["--map-root-user", "--mount", "sh", "-c", &script, crate::support::BINARY]);
+        Outcome::of(command.args(QUERY))
+    };
+    for setup in ["true", "mkdir ../cache/tmp && export TMPDIR=$PWD/../cache/tmp"] {
+        let outcome = on_full_disk(&format!(
+            "{setup}; \"$0\" context x --framework git >&2; cat /dev/zero > ../cache/fill"
+        ));
+        if outcome.status == Some(77) || outcome.stderr.starts_with("unshare:") {
+            return eprintln!("not tested, as this system lets no user mount a disk");
+        }
+        assert_has(&outcome.stderr, "cannot write to the cache");
+        assert_eq!(outcome.succeeds().stdout, expected);
+    }
+}

@@ -176,7 +176,9 @@ fn an_undeclared_capability_is_a_notice() {
 fn only_frameworks_that_are_asked_are_compiled_and_only_once() {
     let scene = team().with_own_cache();
     scene.use_probe(&bytes(PROBE), "");
-    let compiled = || files_below(&scene.cache().join("proagent-v1/code"));
+    let compiled = || {
+        Vec::from_iter(files_below(&scene.cache()).into_iter().filter(|it| it.ends_with("native")))
+    };
     scene.ask_all("failover", "--context-framework plugins/runbooks.wasm");
     assert_eq!(compiled().len(), 1);
     assert!(

@@ -305,3 +305,25 @@ fn bad_input_never_blocks() {
         }
     }
 }
+
+#[test]
+fn a_hook_adds_nothing_that_the_view_hides() {
+    let key = "-----BEGIN PRIVATE KEY-----\nDoc of api";
+    let hidings = [
+        (".proagentignore", "api.md"),
+        (".proagentignore", "modules/"),
+        ("edc-context/modules/api.md", key),
+    ];
+    for (file, text) in hidings {
+        let scene = project();
+        assert_eq!(send(&scene, "claude", &edit(&scene, "api/routes.rs")).modules(), ["api"]);
+        scene.write(file, text);
+        let reply = send(&scene, "claude", &edit(&scene, "api/routes.rs"));
+        assert!(reply.modules().is_empty());
+        reply.warns_both("it is hidden from frameworks and agents");
+    }
+    let scene = project();
+    scene.write(".proagentignore", "index.md");
+    let start = json!({"hook_event_name": "SessionStart", "cwd": scene.root});
+    assert!(!send(&scene, "claude", &start).context().contains("Index text"));
+}

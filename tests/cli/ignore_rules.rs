@@ -92,15 +92,6 @@ fn the_configured_global_ignore_file_counts() {
 }
 
 #[test]
-fn outside_git_only_our_own_ignore_files_count() {
-    let scene = with_empty_files(&["a.txt", "b.txt", "c.txt"]);
-    [(".gitignore", "*"), (".ignore", "b.txt"), (".proagentignore", "c.txt")]
-        .into_iter()
-        .for_each(|(path, text)| scene.write(path, text));
-    assert_eq!(without_ignore_files(visible(&scene)), ["a.txt"]);
-}
-
-#[test]
 fn our_ignore_files_hide_tracked_files_and_reveal_nothing() {
     let scene = with_empty_files(&["a.log", "b.md", "keep.md", "c.txt"]).in_git();
     scene.write(".gitignore", "*.log");
@@ -225,4 +216,105 @@ fn our_own_ignore_file_forgives_paths_pasted_from_a_shell() {
     let scene = Scene::with_files(&files);
     scene.write(".proagentignore", "./a.txt\r\nout\\b.txt\r\n.\\tmp\\\r\n\\#e\r\n");
     assert_eq!(scene.probe(&["files"]), [".proagentignore\nout/c.txt\nsub/a.txt"]);
+}
+
+#[test]
+fn gitignore_counts_outside_a_repository_from_the_root_down() {
+    let scene = with_empty_files(&["a.log", "a.txt", "b/c.tmp", "b/keep.log", "mine.private"]);
+    scene.write(".gitignore", "*.log");
+    scene.write("b/.gitignore", "*.tmp\n!keep.log");
+    scene.write("../.gitignore", "*.txt");
+    scene.write("../home/.config/git/ignore", "*.private");
+    assert_eq!(without_ignore_files(visible(&scene)), ["a.txt", "b/keep.log"]);
+}
+
+#[test]
+fn a_top_file_that_would_hide_a_whole_archive_is_passed_over_with_a_notice() {
+    let scene = Scene::with_files(&[("src/a.c", "walrus"), ("src/a.o.txt", "walrus")]);
+    scene.write(".gitignore", "*.o.txt\n/*\n!/debian/\n");
+    let answer = scene.ask("walrus");
+    assert_eq!(paths(&answer), ["src/a.c"]);
+    assert_has(&messages(&answer), ".gitignore` would hide the whole tree");
+
+    scene.write("debian/rules", "walrus");
+    assert_eq!(paths(&scene.ask("walrus")), ["debian/rules"]);
+
+    scene.write(".gitignore", "*\n!*/\n!*.c");
+    assert_eq!(paths(&scene.ask("walrus")), ["src/a.c"]);
+    scene.write(".gitignore", "*\n!*/");
+    assert_eq!(paths(&scene.ask("walrus")).len(), 3);
+}
+
+/// The folders are as Jujutsu 0.40 makes them for a second workspace of a colocated repository.
+#[test]
+fn a_jujutsu_workspace_has_its_rules_and_its_root() {
+    let mut scene = with_empty_files(&["w/app/a.txt", "w/app/b.log", "w/app/c.tmp"]).in_git();
+    scene.write(".jj/repo/store/git_target", "../../../.git");
+    scene.write(".git/info/exclude", "*.tmp");
+    scene.write("w/.jj/repo", scene.root.join(".jj/repo").to_str().unwrap());
+    scene.write("w/.gitignore", "*.log");
+    assert_eq!(visible(&scene), [""; 0]);
+    scene.root.push("w/app");
+    assert_eq!(visible(&scene), [".gitignore", "app/a.txt"]);
+}
+
+#[test]
+fn ignore_files_that_a_sparse_checkout_leaves_out_still_count() {
+    for mode in ["--no-cone /app/", "--cone app", "--cone --sparse-index app"] {
+        let files = ["app/a.txt", "app/private.txt", "lib/deep/b.txt", "lib/deep/old.txt"];
+        let scene = with_empty_files(&files).in_git();
+        scene.write(".gitignore", "*.log");
+        scene.write(".proagentignore", "private.*");
+        scene.write("lib/deep/.gitignore", "*.tmp");
+        scene.write("lib/deep/.proagentignore", "old.*");
+        scene.commit(".", "first");
+        scene.git(&format!("sparse-checkout set {mode}"));
+        let log = scene.probe(&["log"]).remove(0);
+        assert!(log.contains("b.txt") && !log.contains("old.txt"), "{mode}: {log}");
+        for path in ["app/c.log", "lib/deep/d.tmp", "lib/deep/e.txt"] {
+            scene.write(path, "");
+        }
+        assert_eq!(
+            without_ignore_files(visible(&scene)),
+            ["app/a.txt", "lib/deep/e.txt"],
+            "{mode}"
+        );
+    }
+}
+
+#[test]
+fn the_users_ignore_file_holds_where_the_repository_cannot_say_which_it_is() {
+    let broken = ["../home/.gitconfig", ".git/config"].map(|file| (file, "[core\n"));
+    let reftable = "[core]\nrepositoryFormatVersion = 1\n[extensions]\nrefStorage = reftable";
+    for (file, more) in broken.into_iter().chain([(".git/config", reftable)]) {
+        let scene = with_empty_files(&["a.private", "b.txt"]).in_git();
+        scene.write("../home/mine", "*.private");
+        scene.write("../home/more", "[core] excludesFile = \"~/mine");
+        scene.write("../home/.gitconfig", "[includeIf \"onbranch:main\"]\npath = more\n");
+        scene.write(file, scene.read(file) + more);
+        assert_eq!(visible(&scene), ["b.txt"], "{file}: {more}");
+        if more != reftable {
+            assert_has(&messages(&scene.ask("b")), "cannot be opened");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn rules_of_gits_that_cannot_be_read_hide_all_that_is_untracked() {
+    let scene = with_empty_files(&["src/tracked.txt"]).in_git();
+    scene.commit(".", "first");
+    scene.write("src/new.txt", "walrus");
+    scene.write(".git/info/exclude", "x\n".repeat(5_000_000));
+    assert_eq!(visible(&scene), ["src/tracked.txt"]);
+    assert_has(&messages(&scene.ask("walrus")), "so every file that git does not track is hidden");
+}
+
+#[test]
+fn names_are_matched_as_git_matches_them_on_macos_and_our_files_count_in_any_case() {
+    let scene = with_empty_files(&["donne\u{301}es/a.txt", "b.txt", "c.txt"]).in_git();
+    scene.git("config core.precomposeUnicode true");
+    scene.write(".gitignore", "donn\u{e9}es/");
+    scene.write(".ProagentIgnore", "b.txt");
+    assert_eq!(visible(&scene), [".ProagentIgnore", ".gitignore", "c.txt"]);
 }

@@ -33,7 +33,10 @@ fn index_files(scene: &Scene) -> Vec<PathBuf> {
 }
 
 fn shards(scene: &Scene) -> Vec<PathBuf> {
-    index_files(scene).into_iter().filter(|file| file.ends_with("meta.json")).collect()
+    index_files(scene)
+        .into_iter()
+        .filter(|file| file.extension().is_some_and(|it| it == "shard"))
+        .collect()
 }
 
 /// The same files in another place, where nothing is indexed yet.
@@ -159,4 +162,59 @@ fn an_interrupted_build_keeps_its_progress() {
     assert_eq!(paths(&scene.ask("file7 file49")), ["07.txt", "49.txt"]);
     let finished = shards(&scene);
     assert!(kept.iter().any(|shard| finished.contains(shard)) && finished.len() > kept.len());
+}
+
+#[test]
+fn many_large_files_with_few_words_are_indexed_only_once() {
+    let scene = Scene::with_files(&[("a.txt", "walrus")]).with_own_cache();
+    let picture = format!("<image href='data:{}'/>", "QUJD".repeat(500_000));
+    for number in 0..30 {
+        scene.write(&format!("{number}.svg"), &picture);
+        if number % 2 == 0 {
+            scene.ask("walrus");
+        }
+    }
+    scene.ask("walrus");
+    let before = shards(&scene);
+    scene.ask("walrus");
+    assert_eq!(shards(&scene), before);
+}
+
+#[test]
+fn damage_that_keeps_a_shards_size_and_time_is_repaired_in_silence() {
+    let (scene, mut random) = (Scene::new().with_own_cache(), Rng::with_seed(1));
+    for number in 0..40 {
+        scene.write(&format!("{number}.txt"), random_text(&mut random, 50));
+    }
+    let ask = || scene.run(&["context", &WORDS.join(" ")]).succeeds();
+    let expected = ask().stdout;
+    for tenth in 0..10 {
+        let shard = shards(&scene).remove(0);
+        let (time, mut bytes) =
+            (shard.metadata().unwrap().modified().unwrap(), fs::read(&shard).unwrap());
+        let length = bytes.len();
+        bytes[length * tenth / 10..length * (tenth + 1) / 10].fill(0);
+        fs::write(&shard, bytes).unwrap();
+        fs::File::options().write(true).open(&shard).unwrap().set_modified(time).unwrap();
+        let outcome = ask();
+        assert_eq!((&outcome.stdout, outcome.stderr.as_str()), (&expected, ""));
+    }
+}
+
+#[test]
+fn a_new_worktree_starts_from_the_index_of_its_repository_and_answers_for_itself() {
+    let files = [("same.txt", "walrus walrus walrus"), ("edited.txt", "walrus")];
+    let mut scene = Scene::with_files(&files).in_git().with_own_cache();
+    scene.commit(".", "first");
+    scene.write("untracked.txt", "walrus");
+    scene.ask("walrus");
+    let main_shard = shards(&scene).remove(0);
+    scene.git("worktree add ../second");
+    scene.root = scene.base.join("second");
+    scene.write("edited.txt", "narwal");
+
+    assert_eq!(paths(&scene.ask("walrus")), ["same.txt"]);
+    assert_eq!(paths(&scene.ask("narwal")), ["edited.txt"]);
+    let copies = shards(&scene).into_iter().filter(|it| it.file_name() == main_shard.file_name());
+    assert_eq!(copies.count(), 2);
 }

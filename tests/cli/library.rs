@@ -1,8 +1,8 @@
 //! The library's public API. It reads the real environment, so each test runs in a child process.
 
-use proagent::{Code, Host, Options, Query};
+use proagent::{Code, ErrorKind, Host, Options, Query};
 
-use crate::support::guests::PROBE;
+use crate::support::guests::{PROBE, costly_to_compile};
 use crate::support::{Outcome, Scene, assert_has};
 
 #[test]
@@ -27,10 +27,28 @@ fn a_host_serves_many_threads_and_sees_edits() {
 
     let mut query = Query::new("panic now");
     query.frameworks = vec![PROBE.into()];
-    assert!(host.retrieve(&query).is_err());
+    assert_eq!(host.retrieve(&query).unwrap_err().kind(), ErrorKind::InvalidInput);
     query.specs = std::mem::take(&mut query.frameworks);
     let inside_tokio = tokio::runtime::Builder::new_current_thread().build().unwrap();
     let answer = inside_tokio.block_on(async { host.retrieve(&query) }).unwrap().remove(0);
     assert!(answer.failed() && answer.diagnostics[0].code == Code::Trap);
     assert_eq!(host.frameworks().unwrap()[0].name, "filesystem");
+
+    // This program has no child process to compile in.
+    std::fs::write("costly.wasm", costly_to_compile()).unwrap();
+    query.specs = vec!["./costly.wasm".into()];
+    let failure = host.retrieve(&query).unwrap().remove(0).diagnostics.remove(0);
+    assert_has(&failure.message, "should call `proagent::run_compiler_if_asked`");
+
+    std::fs::write("proagent.toml", "[[").unwrap();
+    assert_eq!(host.retrieve(&query).unwrap_err().kind(), ErrorKind::StoredFile);
+    let mut options = Options::default();
+    options.root = Some("gone".into());
+    let error = Host::open(options).err().unwrap();
+    let cause =
+        std::error::Error::source(&error).and_then(|it| it.downcast_ref::<std::io::Error>());
+    assert_eq!(
+        (error.kind(), cause.unwrap().kind()),
+        (ErrorKind::Io, std::io::ErrorKind::NotFound)
+    );
 }

@@ -86,8 +86,8 @@ fn every_edit_is_seen_at_once() {
     scene.commit(".", "first");
     let mut client = Client::start(&scene, &[]);
     for round in 0..30 {
-        scene.write("a.txt", format!("walrus {round:03}"));
-        assert_has(&client.ask("walrus"), &format!("| walrus {round:03}"));
+        scene.write("a.txt", format!("walrus word{round:03}"));
+        assert_has(&client.ask(&format!("word{round:03}")), &format!("| walrus word{round:03}"));
     }
     scene.git("switch --create side");
     scene.git("mv a.txt b.txt");

@@ -30,7 +30,7 @@ fn source_in_any_common_encoding_is_found_and_verified() {
 }
 
 #[test]
-fn binary_and_huge_files_are_counted_in_one_notice() {
+fn a_huge_text_file_is_reported_and_a_binary_one_is_not() {
     let scene = Scene::with_files(&[
         ("src/a.txt", "walrus"),
         ("blob.dat", "walrus\0\x01"),
@@ -45,7 +45,7 @@ fn binary_and_huge_files_are_counted_in_one_notice() {
         );
         assert_eq!(
             messages(&answer),
-            "could not read 2 paths: `blob.dat` (not text), `dump.sql` (over the size limit of 2 MiB)"
+            "could not read 1 path: `dump.sql` (over the size limit of 2 MiB)"
         );
     }
     assert_eq!(codes(&scene.ask_all("walrus", "--scope src")[0]), [""; 0]);
@@ -175,4 +175,15 @@ fn a_notebook_gives_its_code_and_never_its_pictures() {
         }
         assert_eq!(paths(&scene.ask("plotword outputword")), [""; 0]);
     }
+}
+
+#[test]
+fn source_with_a_stray_nul_is_found_and_verified() {
+    let scene =
+        Scene::with_files(&[("a.ts", "function pairKey(a, b) {\n  return a + '\0' + b;\n}\n")]);
+    let answer = scene.ask("pairKey");
+    assert_eq!(
+        (paths(&answer), &answer["snippets"][0]["verified"]),
+        (vec!["a.ts".into()], &json!(true))
+    );
 }

@@ -1,7 +1,7 @@
 //! A hidden file does not exist for a guest, by any way of asking.
 
 use crate::support::guests::NOT_FOUND;
-use crate::support::{Outcome, Scene, assert_has, paths};
+use crate::support::{Outcome, Scene, assert_has, files_below, paths, texts, wait_until};
 
 /// Asserts that WASI and the services treat each path as missing.
 #[track_caller]
@@ -187,4 +187,70 @@ fn status_names_the_rule_that_hides_a_path() {
 fn a_folder_of_secrets_is_never_the_root() {
     let scene = Scene::with_files(&[(".aws/sso/token", "walrus")]);
     scene.run_line("context walrus --root .aws/sso").fails_with("a folder of secrets");
+}
+
+#[test]
+fn copies_of_secrets_are_hidden_and_source_with_such_a_name_is_not() {
+    let secrets =
+        ["credentials (1).json", ".aws-backup/credentials", ".id_rsa.swp", ".azure/msal.json"];
+    let source =
+        [".azure/pipelines/ci.yml", "pkg/kubeconfig/load.go", "src/.env.d.ts", "ssh/id_rsa.go"];
+    let scene = Scene::new();
+    for path in secrets.iter().chain(&source) {
+        scene.write(path, "walrus");
+    }
+    assert_eq!(visible(&scene), source);
+    assert_hidden(&scene, &secrets);
+    assert_eq!(paths(&scene.ask_all("walrus", "--root pkg/kubeconfig")[0]), ["load.go"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_is_swapped_for_a_link_during_a_query_shows_nothing_outside() {
+    // The module waits for the swap, which it sees in the one file that is read anew each time.
+    const WAITER: &str = r#"
+        import fs from "node:fs";
+        const unlisted = "node_modules/a";
+        const attempt = (read) => { try { return String(read()); } catch (error) { return error.code; } };
+        export default {
+          discover() { fs.readdirSync("listed"); fs.statSync(unlisted); fs.writeFileSync("/cache/waiting", ""); },
+          retrieve() {
+            while (fs.readFileSync("signal", "utf8") === "");
+            const reads = [() => fs.readFileSync("listed/a.txt"), () => fs.readdirSync(unlisted)];
+            return { snippets: [{ path: "saw:it", text: reads.map(attempt).join(" ") }] };
+          },
+        };"#;
+    let files = [
+        ("waiter.mjs", WAITER),
+        ("signal", ""),
+        ("listed/a.txt", ""),
+        ("node_modules/a/b", ""),
+        (".ignore", "node_modules"),
+    ];
+    let scene = Scene::with_files(&files).with_own_cache();
+    scene.write("../outside/a.txt", "private");
+    let query = scene.command(&["context", "x", "--json", "--framework", "./waiter.mjs"]).spawn();
+    wait_until(|| files_below(&scene.cache()).iter().any(|file| file.ends_with("waiting")));
+    for folder in ["listed", "node_modules/a"] {
+        std::fs::remove_dir_all(scene.root.join(folder)).unwrap();
+        scene.link(folder, scene.base.join("outside"));
+    }
+    scene.write("signal", "go");
+    let answer = Outcome::from(query.unwrap().wait_with_output().unwrap()).json();
+    assert_eq!(texts(&answer[0]), ["ENOENT ENOENT"]);
+}
+
+#[test]
+fn a_module_can_load_packages_but_not_read_the_caches_beside_them() {
+    const READER: &str = r#"
+        import fs from "node:fs";
+        const shows = (path) => fs.existsSync(`node_modules/${path}/a.json`);
+        export default { retrieve: ({ task }) =>
+          ({ snippets: [{ path: "saw:it", text: task.split(" ").filter(shows).join(" ") }] }) };"#;
+    let folders = ".cache .vite left left/.cache .pnpm/right left/node_modules/.vite";
+    let scene = Scene::with_files(&[("reader.mjs", READER), (".gitignore", "node_modules")]);
+    for folder in folders.split(' ') {
+        scene.write(&format!("node_modules/{folder}/a.json"), "");
+    }
+    assert_eq!(texts(&scene.ask_all(folders, "--framework ./reader.mjs")[0]), ["left .pnpm/right"]);
 }

@@ -44,7 +44,7 @@ impl Framework for Edc {
             }
         };
         let head = project.head().ok().flatten();
-        let mut warnings = Vec::from_iter(manifest.doubt(head.as_deref()));
+        let mut warnings = Vec::from_iter(manifest.stale_reason(head.as_deref()));
         warnings.extend(manifest.faults());
         warnings.extend(ignore_warning.map(|it| format!("`{IGNORE_FILE}` is not used: {it}")));
 

@@ -5,12 +5,14 @@ mod doctor;
 mod status;
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 pub use doctor::doctor;
 pub use status::status;
 
-use crate::engine::view::is_linked_worktree;
-use crate::project::is_too_wide;
+use crate::engine::repository::{self, is_linked_worktree};
+use crate::engine::view::{Absent, IgnoreOverride, View};
+use crate::storage::is_too_wide;
 use crate::storage::{self, MIB};
 use crate::text::decode;
 use contract::{FOLDER, IGNORE_FILE, INDEX, MANIFEST, MODULES, Manifest, Module};
@@ -50,14 +52,37 @@ impl Mode {
 pub struct Docs {
     /// Canonical.
     pub root: PathBuf,
+    /// The view that decides what may be read, if what is read is going to a model.
+    view: Option<View>,
 }
 
+/// The docs may be read although git ignores them, as the `edc` framework may.
+static OWN_FILES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    vec![format!("**/{FOLDER}"), format!("**/{FOLDER}/**"), format!("**/{IGNORE_FILE}")]
+});
+
 impl Docs {
+    /// The docs at a canonical folder, as the user may read them.
+    pub fn at(root: PathBuf) -> Self {
+        Self { root, view: None }
+    }
+
+    /// The same docs, without what `view` hides.
+    pub fn seen_through(self, view: View) -> Self {
+        Self { view: Some(view), ..self }
+    }
+
+    /// Why the view hides a path that starts at the docs' root, if it does.
+    pub fn hides(&self, path: &str) -> Option<Absent> {
+        let view = self.view.as_ref()?;
+        view.hides(&view.display_path(&self.root.join(path))?)
+    }
+
     /// The nearest at or above a canonical folder. A linked worktree never borrows the docs of
     /// the checkout around it, whose paths are not its own.
     pub fn nearest(start: &Path) -> Option<Self> {
         let folders = start.ancestors().take_while(|folder| !is_too_wide(folder));
-        let mut candidates = folders.map(|folder| Self { root: folder.into() });
+        let mut candidates = folders.map(|folder| Self::at(folder.into()));
         candidates.find(|docs| docs.exist() || is_linked_worktree(&docs.root))
     }
 
@@ -88,28 +113,39 @@ impl Docs {
     }
 
     pub fn ignore_patterns(&self) -> Result<Vec<String>, String> {
-        match self.root.join(IGNORE_FILE).exists() {
-            true => Ok(contract::ignore_patterns(&self.read_inside("", IGNORE_FILE)?)),
-            false => Ok(Vec::new()),
+        if !self.root.join(IGNORE_FILE).exists() {
+            return Ok(Vec::new());
         }
+        Ok(contract::ignore_patterns(&self.read_inside("", IGNORE_FILE)?))
     }
 
     pub fn head(&self) -> Option<String> {
         Some(self.repository()?.head_id().ok()?.to_string())
     }
 
-    /// Without the user's configuration, which a hook has no time to read.
     fn repository(&self) -> Option<gix::Repository> {
         let top = self.root.ancestors().find(|folder| folder.join(".git").exists())?;
-        gix::open_opts(top, gix::open::Options::isolated()).ok()
+        repository::open(top).ok()
     }
 
     fn read_inside(&self, folder: &str, path: &str) -> Result<String, String> {
         contract::check_inside(&self.root, folder, path)?;
-        let bytes = storage::read_regular(&self.root.join(path), MAX_FILE_BYTES);
+        let real = self.root.join(path);
+        let bytes = match &self.view {
+            Some(view) => read_visible(view, &real),
+            None => storage::read_regular(&real, MAX_FILE_BYTES),
+        };
         decode(bytes.map_err(|error| format!("cannot read `{path}`: {error}"))?)
             .ok_or_else(|| format!("`{path}` is not text"))
     }
+}
+
+fn read_visible(view: &View, real: &Path) -> std::io::Result<Vec<u8>> {
+    let hidden = || std::io::Error::other("it is hidden from frameworks and agents");
+    let path = view.display_path(real).ok_or_else(hidden)?;
+    let found = view.find_with(&path, IgnoreOverride::Globs(&OWN_FILES)).map_err(|_| hidden())?;
+    let opened = view.open(&found.path)?.map_err(|_| hidden())?;
+    storage::read_bounded(opened.file, opened.meta.size, MAX_FILE_BYTES)
 }
 
 /// An index without sections is a placeholder, or the remains of a failed build.

@@ -50,5 +50,5 @@ pub fn status(docs: &Docs) -> Status {
         Freshness::Stale => ("stale", None),
         Freshness::Unknown => ("unknown", Some("git")),
     };
-    Status { state, reason, message: manifest.doubt(known.head.as_deref()), ..known }
+    Status { state, reason, message: manifest.stale_reason(known.head.as_deref()), ..known }
 }

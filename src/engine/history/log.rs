@@ -1,18 +1,18 @@
 //! The newest commits, each with the paths that it changed and the terms of its message.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use anyhow::{Context, Result};
-use gix::bstr::ByteSlice;
-use gix::diff::tree::recorder::Change;
-use gix::objs::TreeRefIter;
 use gix::revision::walk::Sorting;
 use gix::traverse::commit::simple::CommitTimeOrder;
 use gix::{ObjectId, Repository};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::search::words::{Analyzer, Term, each_word};
+use super::commit::{self, PATH_OVERHEAD_BYTES};
+use crate::engine::search::words::{Analyzer, Term};
 use crate::storage;
 
 /// Bounds the time and memory that a very long history takes.
@@ -21,12 +21,9 @@ const MAX_COMMITS: usize = 100_000;
 /// Enough for a plugin that wants only recent commits. Each further step reads four times as many.
 const FIRST_STEP: usize = 256;
 
-/// What follows in a longer message is a pasted log, or a list of squashed commits.
-const MAX_SEARCHED_BYTES: usize = 4096;
-
-const MAX_MERGE_PATHS: usize = 100;
-
-const MAX_MESSAGE_BYTES: usize = 64 * 1024;
+/// The most that the paths of a log's commits may take while they are read. It is room for three
+/// million changes, and the log ends where it is used up.
+const MAX_PATHS_BYTES: usize = 384 * 1024 * 1024;
 
 /// Each commit's trees are read twice, as its own and as a parent's.
 const OBJECT_CACHE_BYTES: usize = 16 * 1024 * 1024;
@@ -34,40 +31,43 @@ const OBJECT_CACHE_BYTES: usize = 16 * 1024 * 1024;
 /// Neighbouring commits share most of their trees, so a thread takes a run of them.
 const COMMITS_PER_TASK: usize = 128;
 
-/// Hidden paths are still in it.
+/// The newest commits from one head. It still has hidden paths, which `VisibleLog` leaves out.
 #[derive(Serialize, Deserialize)]
 pub struct Log {
-    pub(super) start: Start,
+    pub(super) key: LogKey,
     /// Newest first.
-    pub(super) commits: Vec<Record>,
+    pub(super) commits: Vec<CommitRecord>,
     pub(super) paths: Vec<String>,
     /// Whether there is no more to read.
     pub is_whole: bool,
+    /// Whether a limit ended it before the first commit.
+    pub is_cut: bool,
 }
 
 /// All that a log depends on.
-#[derive(PartialEq, Serialize, Deserialize)]
-pub(super) struct Start {
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct LogKey {
     head: Option<Vec<u8>>,
     /// Where a shallow clone ends, which commits are replaced, and what a partial clone has fetched.
-    shape: Vec<String>,
+    clone_state: Vec<String>,
     /// Leads from the top of the work tree to the project root.
     prefix: Vec<u8>,
 }
 
+/// One commit.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct CommitRecord {
     pub id: Vec<u8>,
     /// Positions in the log's paths.
     pub paths: Vec<u32>,
-    pub kind: Kind,
+    pub kind: CommitKind,
     pub terms: Vec<ShortTerm>,
     /// How many of the terms are in the first line.
     pub subject_terms: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) enum Kind {
+pub(super) enum CommitKind {
     Ordinary,
     /// Its paths repeat its branch's. A few are kept, only to judge whether it is visible.
     Merge,
@@ -82,26 +82,47 @@ pub(super) fn short(term: Term) -> ShortTerm {
     (term.0 as u32).to_le_bytes()
 }
 
-impl Record {
+impl CommitRecord {
     /// The paths that a guest may be told of, once they are judged.
     pub fn own_paths(&self) -> &[u32] {
-        if self.kind == Kind::Ordinary { &self.paths } else { &[] }
+        if self.kind == CommitKind::Ordinary { &self.paths } else { &[] }
     }
 }
 
-impl Start {
+impl LogKey {
     pub fn new(repository: &Repository, head: Option<ObjectId>, prefix: Vec<u8>) -> Result<Self> {
         let shallow = repository.shallow_commits()?;
-        let mut shape =
+        let mut clone_state =
             Vec::from_iter(shallow.iter().flat_map(|it| it.iter()).map(ObjectId::to_string));
         for replacement in repository.references()?.prefixed("refs/replace/")?.flatten() {
-            shape.push(format!("{} {:?}", replacement.name(), replacement.try_id()));
+            clone_state.push(format!("{} {:?}", replacement.name(), replacement.try_id()));
         }
         let packs = storage::children(&repository.common_dir().join("objects/pack"));
         let promised = packs.filter(|file| file.extension().is_some_and(|it| it == "promisor"));
-        shape.extend(promised.filter_map(|file| Some(file.file_name()?.display().to_string())));
-        shape.sort();
-        Ok(Self { head: head.map(|id| id.as_bytes().into()), shape, prefix })
+        clone_state
+            .extend(promised.filter_map(|file| Some(file.file_name()?.display().to_string())));
+        clone_state.sort();
+        Ok(Self { head: head.map(|id| id.as_bytes().into()), clone_state, prefix })
+    }
+}
+
+/// Commits by their ids, each with the log whose paths it numbers.
+type Known<'a> = IndexMap<&'a [u8], (&'a CommitRecord, &'a Log), FxBuildHasher>;
+
+/// Numbers the paths of a new log.
+#[derive(Default)]
+struct PathTable(IndexSet<String, FxBuildHasher>);
+
+impl PathTable {
+    fn add<'a>(
+        &mut self,
+        record: &CommitRecord,
+        paths: impl Iterator<Item = &'a String>,
+    ) -> CommitRecord {
+        let mut number = |path: &String| {
+            self.0.get_index_of(path).unwrap_or_else(|| self.0.insert_full(path.clone()).0) as u32
+        };
+        CommitRecord { paths: paths.map(&mut number).collect(), ..record.clone() }
     }
 }
 
@@ -110,131 +131,108 @@ impl Log {
         self.is_whole || self.commits.len() > other.commits.len()
     }
 
-    /// Reads a step further than `earlier` did, reusing what that knows.
-    pub(super) fn read(
-        repository: Repository,
-        start: Start,
-        earlier: Option<&Self>,
-    ) -> Result<Self> {
-        let earlier =
-            earlier.filter(|it| it.start.shape == start.shape && it.start.prefix == start.prefix);
-        let wanted = earlier.map_or(0, |it| it.commits.len() * 4).clamp(FIRST_STEP, MAX_COMMITS);
-        let head = start.head.as_deref().map(ObjectId::from_bytes_or_panic);
+    /// Whether a log from the cache can be used without further checks.
+    pub(super) fn is_valid(&self) -> bool {
+        self.commits.iter().all(|record| {
+            gix::oid::try_from_bytes(&record.id).is_ok()
+                && record.paths.iter().all(|&path| (path as usize) < self.paths.len())
+        })
+    }
+
+    pub fn commit_count(&self) -> usize {
+        self.commits.len()
+    }
+
+    fn paths_of<'a>(&'a self, record: &'a CommitRecord) -> impl Iterator<Item = &'a String> {
+        record.paths.iter().map(|&path| &self.paths[path as usize])
+    }
+
+    /// Reads a step further than the `earlier` logs did, reusing what they know.
+    pub(super) fn read(repository: Repository, key: &LogKey, earlier: &[&Self]) -> Result<Self> {
+        let known = known_commits(key, earlier);
+        let wanted = (known.len() * 4).clamp(FIRST_STEP, MAX_COMMITS);
+        let head = key.head.as_deref().map(ObjectId::from_bytes_or_panic);
         let newest_first = Sorting::ByCommitTime(CommitTimeOrder::NewestFirst);
         let walk = repository.rev_walk(head).sorting(newest_first).all()?;
-        let ids = walk.take(wanted).map(|info| Ok(info?.id)).collect::<Result<Vec<_>>>()?;
+        let mut ids = walk.take(wanted + 1).map(|info| Ok(info?.id)).collect::<Result<Vec<_>>>()?;
+        let has_more = ids.len() > wanted;
+        ids.truncate(wanted);
 
-        let known: FxHashMap<&[u8], &Record> =
-            earlier.iter().flat_map(|it| &it.commits).map(|it| (&it.id[..], it)).collect();
         let unknown: Vec<_> = ids.iter().filter(|id| !known.contains_key(id.as_bytes())).collect();
-        let shared = repository.into_sync();
-        let read_run = |run: &[&ObjectId]| {
-            let (mut repository, mut analyzer) = (shared.to_thread_local(), Analyzer::new());
-            repository.object_cache_size_if_unset(OBJECT_CACHE_BYTES);
-            let read = |id: &&ObjectId| {
-                read_commit(&repository, &mut analyzer, &start.prefix, **id)
-                    .with_context(|| format!("cannot read commit {id}"))
+        let mut fresh = read_commits(repository, &key.prefix, &unknown)?.into_iter();
+        let (mut commits, mut table, mut bytes) = (Vec::new(), PathTable::default(), 0);
+        for id in &ids {
+            let record = if let Some(&(record, log)) = known.get(id.as_bytes()) {
+                table.add(record, log.paths_of(record))
+            } else if let Some((record, paths)) = fresh.next() {
+                table.add(&record, paths.iter())
+            } else {
+                break;
             };
-            run.iter().map(read).collect::<Result<Vec<_>>>()
-        };
-        let runs =
-            unknown.par_chunks(COMMITS_PER_TASK).map(read_run).collect::<Result<Vec<_>>>()?;
+            bytes += size_of_paths(record.paths.iter().map(|&path| &table.0[path as usize]));
+            commits.push(record);
+            if bytes > MAX_PATHS_BYTES {
+                break;
+            }
+        }
+        let is_cut = commits.len() < ids.len() || has_more && wanted == MAX_COMMITS;
+        let (key, paths) = (key.clone(), table.0.into_iter().collect());
+        Ok(Self { key, commits, paths, is_whole: is_cut || !has_more, is_cut })
+    }
 
-        let (mut fresh, mut paths) =
-            (runs.into_iter().flatten(), IndexSet::<_, FxBuildHasher>::default());
-        let mut number = |path: String| paths.insert_full(path).0 as u32;
-        let record = |id: &ObjectId| match known.get(id.as_bytes()).zip(earlier) {
-            Some((&record, earlier)) => {
-                let names = record.paths.iter().map(|&path| earlier.paths[path as usize].clone());
-                Record { paths: names.map(&mut number).collect(), ..record.clone() }
+    /// The commits of the `earlier` logs that this one lacks, as many as a log may have.
+    pub(super) fn commits_only_in(&self, earlier: &[&Self]) -> Self {
+        let own: FxHashSet<&[u8]> = self.commits.iter().map(|record| &record.id[..]).collect();
+        let (mut commits, mut table, mut bytes) = (Vec::new(), PathTable::default(), 0);
+        for (id, (record, log)) in known_commits(&self.key, earlier) {
+            if !own.contains(id) && commits.len() < MAX_COMMITS && bytes <= MAX_PATHS_BYTES {
+                bytes += size_of_paths(log.paths_of(record));
+                commits.push(table.add(record, log.paths_of(record)));
             }
-            None => {
-                let (record, names) = fresh.next().expect("each unknown commit was read");
-                Record { paths: names.into_iter().map(&mut number).collect(), ..record }
-            }
-        };
-        let commits = ids.iter().map(record).collect();
-        let is_whole = ids.len() < wanted || wanted == MAX_COMMITS;
-        Ok(Self { start, commits, paths: paths.into_iter().collect(), is_whole })
+        }
+        let (key, paths) = (self.key.clone(), table.0.into_iter().collect());
+        Self { key, commits, paths, is_whole: false, is_cut: false }
     }
 }
 
-pub(super) fn message(commit: &gix::Commit) -> String {
-    let message = commit.message_raw_sloppy();
-    let message = message[..message.len().min(MAX_MESSAGE_BYTES)].to_vec();
-    let message = crate::text::decode(message).unwrap_or_default();
-    // Git lists a merge's conflicts at the end of its message, hidden paths and all.
-    let conflicts =
-        ["\n# Conflicts:\n#\t", "\nConflicts:\n\t"].iter().find_map(|it| message.find(it));
-    message[..conflicts.unwrap_or(message.len())].trim_end().into()
+/// The commits of `logs` that would be read the same from `key`.
+fn known_commits<'a>(key: &LogKey, logs: &[&'a Log]) -> Known<'a> {
+    let is_alike =
+        |log: &&&Log| log.key.clone_state == key.clone_state && log.key.prefix == key.prefix;
+    let mut known = Known::default();
+    for &log in logs.iter().filter(is_alike) {
+        known.extend(log.commits.iter().map(|record| (&record.id[..], (record, log))));
+    }
+    known
 }
 
-/// The record still lacks its paths, which come beside it in order.
-fn read_commit(
-    repository: &Repository,
-    analyzer: &mut Analyzer,
+fn size_of_paths<'a>(paths: impl Iterator<Item = &'a String>) -> usize {
+    paths.map(|path| path.len() + PATH_OVERHEAD_BYTES).sum()
+}
+
+/// Reads `ids` in order, each with its paths, for as long as those fit in memory.
+fn read_commits(
+    repository: Repository,
     prefix: &[u8],
-    id: ObjectId,
-) -> Result<(Record, Vec<String>)> {
-    let commit = repository.find_commit(id)?;
-    let is_partial = || {
-        repository
-            .config_snapshot()
-            .sections_by_name("remote")
-            .into_iter()
-            .flatten()
-            .any(|it| it.value("promisor").is_some())
+    ids: &[&ObjectId],
+) -> Result<Vec<(CommitRecord, Vec<String>)>> {
+    let (shared, bytes) = (repository.into_sync(), AtomicUsize::new(0));
+    let read_run = |run: &[&ObjectId]| -> Result<Vec<_>> {
+        let (mut repository, mut analyzer) = (shared.to_thread_local(), Analyzer::new());
+        repository.object_cache_size_if_unset(OBJECT_CACHE_BYTES);
+        let mut commits = Vec::new();
+        for id in run.iter().take_while(|_| bytes.load(Ordering::Relaxed) <= MAX_PATHS_BYTES) {
+            let (record, paths) = commit::read(&repository, &mut analyzer, prefix, **id)
+                .with_context(|| format!("cannot read commit {id}"))?;
+            bytes.fetch_add(size_of_paths(paths.iter()), Ordering::Relaxed);
+            commits.push((record, paths));
+        }
+        Ok(commits)
     };
-    let changes = changes(repository, &commit)
-        .or_else(|it| if is_partial() { Ok(Vec::new()) } else { Err(it) })?;
-    let in_project = |change: &Change| {
-        let (Change::Addition { path, entry_mode, .. }
-        | Change::Deletion { path, entry_mode, .. }
-        | Change::Modification { path, entry_mode, .. }) = change;
-        let path = path.strip_prefix(prefix)?.to_str().ok()?;
-        entry_mode.is_no_tree().then(|| path.to_owned())
-    };
-    let mut paths: Vec<String> = changes.iter().filter_map(in_project).collect();
-    paths.sort();
-    paths.dedup();
-    let kind = match commit.parent_ids().count() {
-        _ if changes.is_empty() => Kind::Bare,
-        0 | 1 => Kind::Ordinary,
-        _ => Kind::Merge,
-    };
-    if kind == Kind::Merge {
-        paths =
-            paths.iter().step_by(paths.len().div_ceil(MAX_MERGE_PATHS).max(1)).cloned().collect();
-    }
-
-    let message = message(&commit);
-    let searched = &message[..message.floor_char_boundary(MAX_SEARCHED_BYTES)];
-    let (subject, body) = searched.split_once('\n').unwrap_or((searched, ""));
-    let mut terms = Vec::new();
-    let mut add = |text| {
-        each_word(text, |word| analyzer.each_term(word, |term| terms.push(short(term))));
-        terms.len()
-    };
-    let subject_terms = add(subject);
-    add(body);
-    Ok((Record { id: id.as_bytes().into(), paths: Vec::new(), kind, terms, subject_terms }, paths))
-}
-
-fn changes(repository: &Repository, commit: &gix::Commit) -> Result<Vec<Change>> {
-    let before = match commit.parent_ids().next() {
-        None => repository.empty_tree(),
-        Some(parent) if repository.has_object(parent) => repository.find_commit(parent)?.tree()?,
-        // A shallow clone lacks the parent.
-        Some(_) => return Ok(Vec::new()),
-    };
-    let after = commit.tree()?;
-    let mut recorder = gix::diff::tree::Recorder::default();
-    gix::diff::tree(
-        TreeRefIter::from_bytes(&before.data, repository.object_hash()),
-        TreeRefIter::from_bytes(&after.data, repository.object_hash()),
-        gix::diff::tree::State::default(),
-        &repository.objects,
-        &mut recorder,
-    )?;
-    Ok(recorder.records)
+    // The runs are begun in order, so that it is the oldest commits that a limit leaves out.
+    let runs = ids.chunks(COMMITS_PER_TASK).enumerate().par_bridge();
+    let mut runs: Vec<_> = runs.map(|(at, run)| Ok((at, read_run(run)?))).collect::<Result<_>>()?;
+    runs.sort_by_key(|(at, _)| *at);
+    let read = runs.into_iter().flat_map(|(_, commits)| commits).zip(ids);
+    Ok(read.take_while(|((record, _), id)| record.id == id.as_bytes()).map(|it| it.0).collect())
 }

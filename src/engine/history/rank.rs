@@ -4,11 +4,11 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::log::{Kind, Record, ShortTerm, short};
+use super::log::{CommitKind, CommitRecord, ShortTerm, short};
 use super::{Commit, VisibleLog};
 use crate::engine::search::mentions;
 use crate::engine::search::rank::{rarity, saturated};
-use crate::engine::search::task::{Task, Want};
+use crate::engine::search::task::{QueryTerm, Task};
 use crate::engine::search::words::{Analyzer, each_word};
 
 /// The first line says what a commit is about, so a word there counts as this many in the body.
@@ -40,25 +40,31 @@ struct Candidate<'a> {
     position: usize,
     gains: Gains,
     /// What the score is multiplied by.
-    standing: f32,
+    prior: f32,
     /// The word of the task that abbreviates its id.
     named_by: Option<&'a str>,
 }
 
-pub fn find(visible: &VisibleLog, text: &str, limit: usize) -> Result<Vec<Match>> {
+/// The best `limit` commits. Each is read only when it is asked for.
+pub fn find(
+    visible: &VisibleLog,
+    text: &str,
+    limit: usize,
+) -> Result<impl Iterator<Item = Result<Match>>> {
+    let _span = tracing::debug_span!("rank_commits").entered();
     let task = Task::parse(text);
     let candidates = candidates(visible, &task, text);
     let mut holders = vec![0; task.terms.len()];
     candidates.iter().flat_map(|it| &it.gains).for_each(|&(term, _)| holders[term] += 1);
-    let value = |(want, holders): (&Want, usize)| {
-        want.weight() * rarity(holders, visible.log.commits.len())
+    let value = |(query_term, holders): (&QueryTerm, usize)| {
+        query_term.weight() * rarity(holders, visible.log.commits.len())
     };
     let values: Vec<f32> = task.terms.values().zip(holders).map(value).collect();
     let share = |term: usize| if task.terms[term].is_guess { 0.0 } else { values[term] };
     let wanted: f32 = (0..values.len()).map(share).sum();
 
     let score = |it: &Candidate| {
-        it.standing * it.gains.iter().map(|&(term, gain)| values[term] * gain).sum::<f32>()
+        it.prior * it.gains.iter().map(|&(term, gain)| values[term] * gain).sum::<f32>()
     };
     let mut ranked: Vec<(f32, Candidate)> =
         candidates.into_iter().map(|it| (score(&it), it)).collect();
@@ -68,19 +74,19 @@ pub fn find(visible: &VisibleLog, text: &str, limit: usize) -> Result<Vec<Match>
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     ranked.truncate(limit);
 
-    let commits = visible.commits(ranked.iter().map(|it| it.1.position))?;
-    let explain = |((score, candidate), commit): ((f32, Candidate), Commit)| {
+    let positions: Vec<usize> = ranked.iter().map(|it| it.1.position).collect();
+    let explain = |(score, candidate): (f32, Candidate)| {
         let terms: Vec<usize> = candidate.gains.iter().map(|gain| gain.0).collect();
         let covered = terms.iter().map(|&term| share(term)).sum::<f32>() / wanted;
         let id = candidate.named_by.map(String::from);
-        Match {
-            commit,
-            score: score.into(),
-            coverage: if id.is_some() { 1.0 } else { covered.min(1.0).into() },
-            terms: id.into_iter().chain(task.spell(terms, &values)).collect(),
-        }
+        let coverage = if id.is_some() { 1.0 } else { covered.min(1.0) };
+        (score, coverage, id.into_iter().chain(task.spell(terms, &values)).collect())
     };
-    Ok(ranked.into_iter().zip(commits).map(explain).collect())
+    let explained: Vec<(f32, f32, Vec<String>)> = ranked.into_iter().map(explain).collect();
+    let commits = visible.commits(positions.into_iter())?;
+    Ok(commits.zip(explained).map(|(commit, (score, coverage, terms))| {
+        Ok(Match { commit: commit?, score: score.into(), coverage: coverage.into(), terms })
+    }))
 }
 
 /// The visible commits that match at all, newest first.
@@ -100,7 +106,7 @@ fn candidates<'a>(visible: &VisibleLog, task: &Task, text: &'a str) -> Vec<Candi
     let all_terms: usize = log.commits.iter().map(|record| record.terms.len()).sum();
     let average = (all_terms as f32 / log.commits.len().max(1) as f32).max(1.0);
     let ids = abbreviated_ids(text);
-    let judge = |(position, record): (usize, &Record)| {
+    let judge = |(position, record): (usize, &CommitRecord)| {
         // A sweeping change says little about any one of its files.
         let focus = 1.0 / (record.own_paths().len().max(1) as f32).sqrt();
         let mut by_path: Gains =
@@ -112,14 +118,14 @@ fn candidates<'a>(visible: &VisibleLog, task: &Task, text: &'a str) -> Vec<Candi
 
         let mention = record.own_paths().iter().filter_map(|&it| mentioned.get(&(it as usize)));
         let mention = mention.copied().fold(0.0, f32::max);
-        let standing =
-            if record.kind == Kind::Ordinary { 1.0 + mention * focus } else { NO_CHANGES };
+        let prior =
+            if record.kind == CommitKind::Ordinary { 1.0 + mention * focus } else { NO_CHANGES };
         let id = gix::oid::from_bytes_unchecked(&record.id);
         let named_by = ids.iter().find(|(_, prefix)| prefix.cmp_oid(id).is_eq()).map(|it| it.0);
         (!gains.is_empty() || named_by.is_some()).then_some(Candidate {
             position,
             gains,
-            standing,
+            prior,
             named_by,
         })
     };
@@ -138,7 +144,11 @@ fn path_gains(analyzer: &mut Analyzer, task: &Task, path: &str) -> Gains {
     gains
 }
 
-fn message_gains(record: &Record, numbers: &FxHashMap<ShortTerm, usize>, average: f32) -> Gains {
+fn message_gains(
+    record: &CommitRecord,
+    numbers: &FxHashMap<ShortTerm, usize>,
+    average: f32,
+) -> Gains {
     let weigh = |(at, term)| {
         Some((*numbers.get(term)?, if at < record.subject_terms { SUBJECT } else { 1.0 }))
     };

@@ -5,13 +5,14 @@ use std::cell::Cell;
 use anyhow::Result;
 use gix::ObjectId;
 
-use super::log::{self, Kind, Log, Record};
+use super::log::{CommitKind, CommitRecord, Log};
+use super::{History, commit};
 use crate::engine::Scopes;
-use crate::engine::view::View;
 
 /// Judging all the paths of a vast import would take seconds, on every query that finds it.
 const MAX_PATHS: usize = 1000;
 
+/// The fields are those of `commit` in the WIT package.
 pub struct Commit {
     pub id: String,
     pub time: i64,
@@ -21,15 +22,15 @@ pub struct Commit {
 
 pub struct VisibleLog<'a> {
     pub(super) log: &'a Log,
-    view: &'a View,
+    history: &'a History,
     scopes: &'a Scopes,
     /// For each of the log's paths.
     is_visible: Vec<Cell<Option<bool>>>,
 }
 
 impl<'a> VisibleLog<'a> {
-    pub fn new(log: &'a Log, view: &'a View, scopes: &'a Scopes) -> Self {
-        Self { log, view, scopes, is_visible: vec![Cell::new(None); log.paths.len()] }
+    pub(super) fn new(log: &'a Log, history: &'a History, scopes: &'a Scopes) -> Self {
+        Self { log, history, scopes, is_visible: vec![Cell::new(None); log.paths.len()] }
     }
 
     /// The positions of the commits within the scopes, newest first.
@@ -37,9 +38,13 @@ impl<'a> VisibleLog<'a> {
         (0..self.log.commits.len()).filter(|&position| self.shows(&self.log.commits[position]))
     }
 
-    pub fn commits(&self, positions: impl Iterator<Item = usize>) -> Result<Vec<Commit>> {
-        let (repository, _) = self.view.repository()?;
-        let read = |position: usize| {
+    /// The commits at `positions`. Each is read only when it is asked for.
+    pub fn commits(
+        &self,
+        positions: impl Iterator<Item = usize>,
+    ) -> Result<impl Iterator<Item = Result<Commit>>> {
+        let repository = self.history.repository()?;
+        let read = move |position: usize| {
             let record = &self.log.commits[position];
             let commit = repository.find_commit(ObjectId::from_bytes_or_panic(&record.id))?;
             let paths =
@@ -47,28 +52,28 @@ impl<'a> VisibleLog<'a> {
             Ok(Commit {
                 id: commit.id.to_string(),
                 time: commit.time().map_or(0, |time| time.seconds),
-                message: log::message(&commit),
+                message: commit::message(&commit),
                 paths: paths.map(|&path| self.log.paths[path as usize].clone()).collect(),
             })
         };
-        positions.map(read).collect()
+        Ok(positions.map(read))
     }
 
     /// A commit that changes only hidden files does not exist.
-    pub(super) fn shows(&self, record: &Record) -> bool {
+    pub(super) fn shows(&self, record: &CommitRecord) -> bool {
         let counts = |&path: &u32| {
             self.scopes.contains(&self.log.paths[path as usize]) && self.shows_path(path)
         };
         match record.kind {
-            Kind::Ordinary => record.paths.iter().any(counts),
-            Kind::Merge => self.scopes.is_everything() && record.paths.iter().any(counts),
-            Kind::Bare => self.scopes.is_everything(),
+            CommitKind::Ordinary => record.paths.iter().any(counts),
+            CommitKind::Merge => self.scopes.is_everything() && record.paths.iter().any(counts),
+            CommitKind::Bare => self.scopes.is_everything(),
         }
     }
 
     pub(super) fn shows_path(&self, path: u32) -> bool {
         let (known, path) = (&self.is_visible[path as usize], &self.log.paths[path as usize]);
-        let is_visible = known.get().unwrap_or_else(|| self.view.hides(path).is_none());
+        let is_visible = known.get().unwrap_or_else(|| self.history.view.hides(path).is_none());
         known.set(Some(is_visible));
         is_visible
     }

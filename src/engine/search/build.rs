@@ -1,27 +1,82 @@
-//! Reads files into a new shard.
+//! Reads files into new shards.
 
-use std::io;
+use std::io::{self, Read};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
 
-use anyhow::Result;
+use rayon::prelude::*;
 
 use super::document::{self, Document};
-use super::manifest::{FileRecord, Hash, Place, State};
+use super::manifest::{FileRecord, FileState, Hash, Place};
 use super::role::Role;
-use super::shard::{Builder, Unsaved};
+use super::shard::{self, Builder, Shard};
 use super::words::Analyzer;
-use crate::engine::view::{File, View};
+use crate::engine::view::{ListedFile, View};
+use crate::progress::Step;
+use crate::storage::{self, MIB};
+use crate::sync::locked;
 
+/// The most text in a shard. It bounds the memory of one thread, and the work lost to a kill.
+const MAX_SHARD_BYTES: u64 = 24 * MIB;
+
+/// Less text than this is not worth a shard and a thread of its own.
+const MIN_SHARD_BYTES: u64 = 2 * MIB;
+
+/// Bounds the memory of indexing on a machine with many cores.
+const MAX_THREADS: usize = 6;
+
+/// A batch of files that has been indexed.
 pub struct Built {
-    /// By position in the view's listing. Their places still lack the shard's id.
+    /// By position in the view's listing.
     pub files: Vec<(usize, FileRecord)>,
     /// None if no file had any text.
-    pub shard: Option<Unsaved>,
+    pub shard: Option<Shard>,
 }
 
-pub fn shard(view: &View, files: &[usize], on_file: impl Fn()) -> Result<Built> {
+/// Indexes `files`, which are positions in the view's listing, and hands each batch to `accept`.
+pub fn index_files(view: &View, files: &[usize], step: &Step, accept: impl FnMut(Built) + Send) {
+    let _span = tracing::debug_span!("index_files", files = files.len()).entered();
+    let batches = batches(files, &view.listing().files);
+    let (next_batch, done, accept) = (AtomicUsize::new(0), AtomicUsize::new(0), Mutex::new(accept));
+    let report_file = || {
+        let done = done.fetch_add(1, Ordering::Relaxed);
+        if done.is_multiple_of(64) {
+            step.update(format!("indexing file {} of {}", done + 1, files.len()));
+        }
+    };
+    (0..batches.len().min(MAX_THREADS)).into_par_iter().for_each(|_| {
+        while let Some(batch) = batches.get(next_batch.fetch_add(1, Ordering::Relaxed)) {
+            let built = index_batch(view, batch, report_file);
+            locked(&accept)(built);
+        }
+    });
+}
+
+/// What a file counts as in a shard. Even a small one costs something, which bounds their number.
+fn cost(file: &ListedFile) -> u64 {
+    let least = MAX_SHARD_BYTES.div_ceil(shard::MAX_DOCUMENTS as u64);
+    file.meta.size.clamp(least, document::max_bytes(&file.path))
+}
+
+fn batches<'a>(files: &'a [usize], listing: &[ListedFile]) -> Vec<&'a [usize]> {
+    let total: u64 = files.iter().map(|&file| cost(&listing[file])).sum();
+    let threads = rayon::current_num_threads().min(MAX_THREADS) as u64;
+    let target = total.div_ceil(threads).clamp(MIN_SHARD_BYTES, MAX_SHARD_BYTES);
+    let (mut batches, mut start, mut bytes) = (Vec::new(), 0, 0);
+    for (end, &file) in (1..).zip(files) {
+        bytes += cost(&listing[file]);
+        if bytes >= target || end == files.len() {
+            batches.push(&files[start..end]);
+            (start, bytes) = (end, 0);
+        }
+    }
+    batches
+}
+
+fn index_batch(view: &View, files: &[usize], on_file: impl Fn()) -> Built {
     let (mut builder, mut analyzer) = (Builder::default(), Analyzer::new());
-    let mut records = Vec::with_capacity(files.len());
+    let (mut records, mut all_words, mut all_cost) = (Vec::with_capacity(files.len()), 0, 0);
     for &position in files {
         let file = &view.listing().files[position];
         on_file();
@@ -30,33 +85,64 @@ pub fn shard(view: &View, files: &[usize], on_file: impl Fn()) -> Result<Built> 
             let words = document.index(&mut analyzer, &mut builder);
             let role = Role::of(&file.path, &document.text);
             record.state =
-                State::Indexed(Place { shard: 0, document: builder.documents, words, role });
+                FileState::Indexed(Place { shard: 0, document: builder.documents, words, role });
             builder.documents += 1;
+            (all_words, all_cost) = (all_words + u64::from(words), all_cost + cost(file));
         }
         records.push((position, record));
     }
-    let shard = (builder.documents > 0).then(|| builder.finish()).transpose()?;
-    Ok(Built { files: records, shard })
+    if builder.documents == 0 {
+        return Built { files: records, shard: None };
+    }
+    let shard = builder.finish(all_words, all_cost < MAX_SHARD_BYTES / 4);
+    for (_, record) in &mut records {
+        if let FileState::Indexed(place) = &mut record.state {
+            place.shard = shard.record.id;
+        }
+    }
+    Built { files: records, shard: Some(shard) }
 }
 
 /// Returns the file's bytes, and the record that holds unless they turn out to be text.
-pub fn read(view: &View, file: &File) -> (FileRecord, Option<Vec<u8>>) {
+pub fn read(view: &View, file: &ListedFile) -> (FileRecord, Option<Vec<u8>>) {
     let is_settled = file.meta.was_settled_at(SystemTime::now());
     let mut stamp = is_settled.then(|| file.meta.stamp().to_le_bytes());
-    let bytes = view.read(&file.path, document::max_bytes(&file.path));
-    let (content, state) = match &bytes {
-        Ok(bytes) => (hash(bytes), State::Skipped("not text".into())),
-        Err(error) => {
-            // Any other failure may pass without the file changing.
-            stamp = stamp.filter(|_| error.kind() == io::ErrorKind::FileTooLarge);
-            let state = match error.kind() {
-                io::ErrorKind::NotFound => State::Absent,
-                _ => State::Skipped(error.to_string().into()),
-            };
-            (hash(format!("\0{error}").as_bytes()), state)
+    let bytes = match view.open(&file.path) {
+        Ok(Ok(opened)) => {
+            // What is read may be another file than was listed, and that one may yet come back.
+            stamp = stamp.filter(|_| opened.meta == file.meta);
+            storage::read_bounded(opened.file, opened.meta.size, document::max_bytes(&file.path))
         }
+        Ok(Err(_)) => return (unread(None, FileState::Secret), None),
+        Err(error) => Err(error),
     };
-    (FileRecord { stamp, content, state }, bytes.ok())
+    let error = match bytes {
+        Ok(bytes) => {
+            let record = FileRecord { stamp, content: hash(&bytes), state: FileState::Binary };
+            return (record, Some(bytes));
+        }
+        Err(error) => error,
+    };
+    // Only a file's size is sure to stay as it is for as long as its stamp does.
+    let (stamp, state) = match error.kind() {
+        io::ErrorKind::FileTooLarge if starts_as_text(view, file) => (stamp, FileState::TooLarge),
+        io::ErrorKind::FileTooLarge => (stamp, FileState::Binary),
+        io::ErrorKind::NotFound => (None, FileState::Vanished),
+        _ => (None, FileState::Unreadable(error.to_string().into())),
+    };
+    (unread(stamp, state), None)
+}
+
+fn unread(stamp: Option<Hash>, state: FileState) -> FileRecord {
+    FileRecord { stamp, content: hash(format!("\0{state:?}").as_bytes()), state }
+}
+
+fn starts_as_text(view: &View, file: &ListedFile) -> bool {
+    let mut start = Vec::new();
+    if let Ok(Ok(opened)) = view.open(&file.path) {
+        opened.file.take(32 * 1024).read_to_end(&mut start).ok();
+    }
+    crate::text::decode(start).is_some()
 }
 
 fn hash(bytes: &[u8]) -> Hash {

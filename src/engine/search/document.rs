@@ -75,7 +75,7 @@ impl<'a> Document<'a> {
     /// The index of each line that defines a name or is a heading, with that name or title.
     pub fn outline(&self) -> Vec<(usize, &str)> {
         if self.is_prose() {
-            return outline::headings(&self.lines().collect::<Vec<_>>());
+            return crate::text::headings(&self.lines().collect::<Vec<_>>());
         }
         let lines = self.lines().enumerate();
         lines.filter_map(|(index, line)| Some((index, outline::definition(line)?))).collect()

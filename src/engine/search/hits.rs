@@ -30,6 +30,7 @@ pub struct Hit {
 }
 
 pub fn best(view: &View, task: &Task, ranking: &Ranking, files: usize) -> Vec<Hit> {
+    let _span = tracing::debug_span!("rank_passages").entered();
     let matcher = || Matcher { task, ranking, analyzer: Analyzer::new() };
     let candidates = ranking.candidates.par_iter();
     let mut found: Vec<Vec<Hit>> =
@@ -84,7 +85,7 @@ impl Matcher<'_> {
         passages.truncate(matching.max(usize::from(!in_path.is_empty())).min(PASSAGES_PER_FILE));
 
         let Some(best) = passages.first().map(|passage| passage.score) else { return Vec::new() };
-        let file_score = (file.score + weights::PASSAGE * best) * file.standing;
+        let file_score = (file.score + weights::PASSAGE * best) * file.prior;
         let hit = |passage: Passage| Hit {
             path: file.path.clone(),
             first: passage.lines.start as u32 + 1,
@@ -162,8 +163,8 @@ impl Matcher<'_> {
                 best_head = best_head.max(weights::HEAD * worth);
                 worth += weights::HEAD * worth;
                 let wanted = self.task.names.get_full(&name_term(name)).filter(|_| is_code);
-                if let Some((index, _, want)) = wanted {
-                    let is_same_case = want.spelling == name;
+                if let Some((index, _, query_term)) = wanted {
+                    let is_same_case = query_term.spelling == name;
                     let name_value =
                         self.ranking.name_values[index] * if is_same_case { 1.0 } else { 0.5 };
                     worth += name_value;

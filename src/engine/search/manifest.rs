@@ -9,6 +9,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::role::Role;
+use super::shard::ShardRecord;
 use crate::storage;
 
 /// The name carries a hash of this module's code, so an index from other code is built again.
@@ -17,40 +18,37 @@ pub const FILE_NAME: &str = concat!("manifest-", env!("INDEX_FORMAT"));
 /// Enough for most, so that writing a large manifest does not copy it as it grows.
 const USUAL_RECORD_BYTES: usize = 96;
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct ShardRecord {
-    /// Also the name of its folder.
-    pub id: u32,
-    pub documents: u32,
-    /// The words in all its documents, live or not.
-    pub words: u64,
-    /// None for a shard that could not be saved, and lives in memory.
-    pub fingerprint: Option<u64>,
-}
-
+/// What the index knows of one file.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct FileRecord {
     /// None if the stamp cannot be trusted to change, so that the file must be read next time.
     pub stamp: Option<Hash>,
     pub content: Hash,
-    pub state: State,
+    pub state: FileState,
 }
 
 /// Bytes, because a variable-length integer would be slower to read and no shorter.
 pub type Hash = [u8; 8];
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub enum State {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum FileState {
     Indexed(Place),
+    Binary,
+    /// Text, but over the size limit.
+    TooLarge,
     /// Holds the cause.
-    Skipped(Box<str>),
-    /// It vanished, or turned out to be a secret.
-    Absent,
+    Unreadable(Box<str>),
+    /// It turned out to be one when it was opened.
+    Secret,
+    /// It was gone when it was to be read.
+    Vanished,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+/// Where an indexed file is, and what ranking needs to know of it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
-    pub shard: u32,
+    #[serde(with = "postcard::fixint::le")]
+    pub shard: u64,
     pub document: u32,
     pub words: u32,
     pub role: Role,
@@ -59,19 +57,18 @@ pub struct Place {
 impl FileRecord {
     pub fn place(&self) -> Option<&Place> {
         match &self.state {
-            State::Indexed(place) => Some(place),
-            State::Skipped(_) | State::Absent => None,
+            FileState::Indexed(place) => Some(place),
+            _ => None,
         }
     }
 }
 
-#[derive(Default)]
-pub struct Manifest(Vec<u8>);
+pub struct IndexManifest(Vec<u8>);
 
-impl Manifest {
-    /// A missing or damaged manifest is an empty one.
-    pub fn read(folder: &Path) -> Self {
-        Self(storage::read_sealed(&folder.join(FILE_NAME)).unwrap_or_default())
+impl IndexManifest {
+    /// None if it is missing or damaged.
+    pub fn read(folder: &Path) -> Option<Self> {
+        storage::read_checksummed(&folder.join(FILE_NAME)).map(Self)
     }
 
     pub fn records(&self) -> (Vec<ShardRecord>, impl Iterator<Item = (&[u8], FileRecord)>) {
@@ -94,6 +91,6 @@ impl Manifest {
         files
             .try_for_each(|file| postcard::to_io(&file, &mut bytes).map(drop))
             .map_err(io::Error::other)?;
-        storage::write_sealed(&folder.join(FILE_NAME), &bytes)
+        storage::write_checksummed(&folder.join(FILE_NAME), &bytes)
     }
 }

@@ -5,82 +5,70 @@
 //! up to date answers exactly as a fresh one does.
 
 mod build;
-mod document;
+mod corpus;
+pub mod document;
 mod hits;
+mod index;
 mod manifest;
-pub(super) mod mentions;
+pub mod mentions;
 mod outline;
-mod passages;
+pub mod passages;
 mod plan;
 pub(super) mod rank;
 mod role;
 mod shard;
-mod snapshot;
-pub(super) mod task;
-mod update;
+mod store;
+pub mod task;
 mod weights;
-pub(super) mod words;
+pub mod words;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Result, anyhow};
-
 pub use hits::Hit;
+pub use shard::Damaged;
+pub(super) use store::IndexStore;
 
 use super::Scopes;
 use super::view::{Skipped, View};
-use crate::progress::Progress;
-use crate::storage::Cache;
 use crate::sync::locked;
-use snapshot::Snapshot;
+use index::Index;
+use store::Discard;
 use task::Task;
-use update::Start;
 
-pub struct Index {
-    cache: Cache,
-    progress: Progress,
-    snapshot: Mutex<Option<Arc<Snapshot>>>,
+/// Search within one snapshot.
+pub struct Search {
+    store: Arc<IndexStore>,
+    view: Arc<View>,
+    index: Mutex<Option<Arc<Index>>>,
 }
 
-impl Index {
-    pub fn new(cache: Cache, progress: Progress) -> Self {
-        Self { cache, progress, snapshot: Mutex::default() }
+impl Search {
+    pub(super) fn new(store: Arc<IndexStore>, view: Arc<View>) -> Self {
+        Self { store, view, index: Mutex::default() }
     }
 
     /// Brings the index up to date, unless that is done, and returns what it had to leave out.
-    pub fn prepare(&self, view: &View) -> Result<Skipped> {
-        Ok(self.snapshot(view, Start::Stored)?.skipped(&view.listing().files))
-    }
-
-    /// Takes over the open index of an earlier view with the same files. It never waits.
-    pub fn adopt(&self, earlier: &Self) {
-        if let (Ok(mut own), Ok(theirs)) = (self.snapshot.try_lock(), earlier.snapshot.try_lock())
-            && own.is_none()
-        {
-            own.clone_from(&theirs);
-        }
+    pub fn prepare(&self) -> Skipped {
+        self.index(Discard::None).skipped().clone()
     }
 
     /// The matching passages of the best `files` files.
-    pub fn find(&self, view: &View, text: &str, scopes: &Scopes, files: usize) -> Result<Vec<Hit>> {
+    pub fn find(&self, text: &str, scopes: &Scopes, files: usize) -> Result<Vec<Hit>, Damaged> {
         let task = Task::parse(text);
-        let rank = |start| {
-            let snapshot = self.snapshot(view, start)?;
-            // tantivy trusts its files, and may panic on damage that leaves their times alone.
-            catch_unwind(AssertUnwindSafe(|| rank::files(&snapshot, view, &task, scopes, files)))
-                .unwrap_or_else(|_| Err(anyhow!("the index is damaged")))
-        };
-        let ranking = rank(Start::Stored).or_else(|_| rank(Start::Afresh))?;
-        Ok(hits::best(view, &task, &ranking, files))
+        let rank =
+            |discard| rank::files(self.index(discard).corpus(), &self.view, &task, scopes, files);
+        let ranking = rank(Discard::None)
+            .or_else(|damaged| rank(Discard::Shard(damaged.shard)))
+            .or_else(|_| rank(Discard::All))?;
+        Ok(hits::best(&self.view, &task, &ranking, files))
     }
 
-    fn snapshot(&self, view: &View, start: Start) -> Result<Arc<Snapshot>> {
-        let mut snapshot = locked(&self.snapshot);
-        if let Some(snapshot) = snapshot.as_ref().filter(|_| start == Start::Stored) {
-            return Ok(snapshot.clone());
+    fn index(&self, discard: Discard) -> Arc<Index> {
+        let mut index = locked(&self.index);
+        if discard != Discard::None {
+            tracing::debug!("the index is damaged, and is built again");
+            *index = None;
         }
-        let updated = update::update(view, &self.cache, &self.progress, start)?;
-        Ok(snapshot.insert(Arc::new(updated)).clone())
+        index.get_or_insert_with(|| self.store.index(&self.view, discard)).clone()
     }
 }

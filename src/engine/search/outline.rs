@@ -188,32 +188,6 @@ fn skip_group(text: &str) -> Option<&str> {
     Some(text.strip_prefix('(')?.split_once(')')?.1.trim_ascii_start())
 }
 
-/// The index and title of each heading in Markdown, reStructuredText or AsciiDoc.
-pub fn headings<'a>(lines: &[&'a str]) -> Vec<(usize, &'a str)> {
-    let is_rule = |line: &str| match line.trim_end().as_bytes() {
-        [mark, rest @ ..] => {
-            b"=-~^*".contains(mark) && rest.len() > 1 && rest.iter().all(|it| it == mark)
-        }
-        [] => false,
-    };
-    let mut is_fenced = false;
-    let mut found = Vec::new();
-    for (index, line) in lines.iter().enumerate() {
-        if line.trim_start().starts_with("```") {
-            is_fenced = !is_fenced;
-        }
-        let title = line.trim_start_matches(['#', '=']);
-        let is_marked = title.len() < line.len() && title.starts_with(' ');
-        let is_underlined = line.starts_with(|c: char| !c.is_whitespace())
-            && !is_rule(line)
-            && lines.get(index + 1).is_some_and(|next| is_rule(next));
-        if !is_fenced && (is_marked || is_underlined) {
-            found.push((index, title.trim()));
-        }
-    }
-    found
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -265,11 +239,5 @@ mod tests {
         for line in lines {
             assert_eq!(definition(line), None, "{line}");
         }
-    }
-
-    #[test]
-    fn a_comment_in_a_fence_is_no_heading() {
-        let lines = ["# One", "```", "# no", "```", "Two", "---", "#no"];
-        assert_eq!(headings(&lines), [(0, "One"), (4, "Two")]);
     }
 }

@@ -59,7 +59,7 @@ const VAGUE: &[&str] = &[
     "works",
 ];
 
-type Wants = IndexMap<Term, Want, rustc_hash::FxBuildHasher>;
+type Wants = IndexMap<Term, QueryTerm, rustc_hash::FxBuildHasher>;
 
 /// What a task asks the search for.
 #[derive(Default)]
@@ -77,7 +77,7 @@ pub struct Task {
 }
 
 /// How much a task wants a term or a name.
-pub struct Want {
+pub struct QueryTerm {
     /// The task's own spelling, for saying what matched.
     pub spelling: String,
     strength: f32,
@@ -86,7 +86,7 @@ pub struct Want {
     pub is_guess: bool,
 }
 
-impl Want {
+impl QueryTerm {
     pub fn weight(&self) -> f32 {
         self.strength * (1.0 + weights::REPEAT * (self.count as f32).ln())
     }
@@ -94,12 +94,12 @@ impl Want {
 
 /// Counts one more occurrence of `key` in the task.
 fn note(wants: &mut Wants, key: Term, spelling: &str, strength: f32, is_guess: bool) {
-    if let Some(want) = wants.get_mut(&key) {
-        want.count += 1;
-        want.strength = want.strength.max(strength);
-        want.is_guess &= is_guess;
+    if let Some(query_term) = wants.get_mut(&key) {
+        query_term.count += 1;
+        query_term.strength = query_term.strength.max(strength);
+        query_term.is_guess &= is_guess;
     } else if wants.len() < MAX_TERMS {
-        wants.insert(key, Want { spelling: spelling.into(), strength, count: 1, is_guess });
+        wants.insert(key, QueryTerm { spelling: spelling.into(), strength, count: 1, is_guess });
     }
 }
 

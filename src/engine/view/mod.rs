@@ -1,37 +1,54 @@
-//! Decides what is visible. WASI, the host services and verification all ask here.
+//! Decides what is visible. WASI, the host services, verification and hooks all ask here.
 //!
 //! A view reads each folder once, and finds names only in those listings. So a file has one
 //! spelling on every file system, and every framework in a query sees the same tree.
 
-mod bounds;
-mod compare;
+mod adapter_filter;
+mod changes;
+mod disk;
+mod entries;
+mod file_meta;
 mod folder;
-mod git;
+mod hidden;
+mod ignore;
+mod ignore_override;
+mod left_out;
+mod listing;
 mod mount;
 mod open;
-mod patterns;
-mod reach;
+mod refresh;
+mod resolve;
 mod rules;
 mod secrets;
-mod walk;
+mod skipped;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use bounds::Bounds;
-pub use folder::Meta;
-pub use git::is_linked_worktree;
-pub use mount::{Absent, Found, Mount, Node};
-pub use reach::Reach;
-pub use rules::{Hidden, Policy};
+pub use adapter_filter::AdapterFilter;
+pub use changes::{Change, ChangeKind};
+pub use file_meta::FileMeta;
+pub use hidden::Hidden;
+pub(super) use ignore::GitSettings;
+pub use ignore_override::IgnoreOverride;
+pub use left_out::LeftOut;
+pub use listing::{ListedFile, Listing};
+pub use mount::Mount;
+pub use open::OpenFile;
+pub use resolve::{Absent, Found, Node, Resolver};
+pub use rules::Policy;
 pub use secrets::is_in_secret_folder;
-pub use walk::{File, Listing, Skipped};
+pub use skipped::Skipped;
 
+use super::watch::{Events, Watcher};
 use crate::storage::{self, MIB};
 
 pub const WORKSPACE: &str = "/workspace";
 pub const CONTEXT: &str = "/context";
+
+/// The longest path that names anything. No usual system opens a longer one.
+pub const MAX_PATH_BYTES: usize = 4096;
 
 /// The most that the host decodes of one file.
 const MAX_TEXT_BYTES: u64 = 16 * MIB;
@@ -39,26 +56,61 @@ const MAX_TEXT_BYTES: u64 = 16 * MIB;
 pub struct View {
     /// The project, then the outside folders.
     mounts: Vec<Arc<Mount>>,
-    listing: OnceLock<Listing>,
+    listing: OnceLock<Arc<Listing>>,
     outside_policy: Policy,
-    bounds: Arc<[Bounds]>,
 }
 
 impl View {
-    /// All paths are canonical.
+    /// A view that has read nothing yet. All paths are canonical.
     pub fn new(root: &Path, outside: &[PathBuf], policy: Policy) -> Self {
-        let mut outside_policy = policy.clone();
+        Self::watched(root, outside, policy, None)
+    }
+
+    pub(super) fn watched(
+        root: &Path,
+        outside: &[PathBuf],
+        policy: Policy,
+        watcher: Option<&Arc<Watcher>>,
+    ) -> Self {
+        let mut outside_policy = Policy { adapter_filters: Arc::default(), ..policy.clone() };
         outside_policy.excluded.push(root.into());
-        let bounds = std::mem::take(&mut outside_policy.bounds);
-        let mut mounts = vec![Arc::new(Mount::new(WORKSPACE.into(), root, policy))];
+        let mount = |guest_path, folder, policy| {
+            Arc::new(Mount::new(guest_path, folder, policy).watched_by(watcher.cloned()))
+        };
+        let mut mounts = vec![mount(WORKSPACE.into(), root, policy)];
         for folder in outside {
             let name = folder.file_name().map_or("root".into(), |name| name.to_string_lossy());
             let guest_path = crate::text::unused_name(&format!("{CONTEXT}/{name}"), |candidate| {
                 mounts.iter().any(|mount| mount.guest_path == candidate)
             });
-            mounts.push(Arc::new(Mount::new(guest_path, folder, outside_policy.clone())));
+            mounts.push(mount(guest_path, folder, outside_policy.clone()));
         }
-        Self { mounts, listing: OnceLock::new(), outside_policy, bounds }
+        Self { mounts, listing: OnceLock::new(), outside_policy }
+    }
+
+    /// Takes over all that `earlier` has read and that `events` leave true.
+    pub(super) fn reuse(&self, earlier: &Self, events: &Events) {
+        for mount in &self.mounts {
+            if let Some(same) = earlier.mounts.iter().find(|it| it.real_path() == mount.real_path())
+            {
+                mount.reuse(same, events);
+            }
+        }
+    }
+
+    /// Lists the files if `earlier` had, which reads any folder that is new. If no file has changed,
+    /// the two share one listing.
+    pub(super) fn list_again(&self, earlier: &Self) {
+        let Some(listing) = earlier.listing.get() else { return };
+        let is_same = |(now, then): (&Arc<Mount>, &Arc<Mount>)| {
+            now.guest_path == then.guest_path && now.lists_the_same_as(then)
+        };
+        if self.mounts.len() == earlier.mounts.len()
+            && self.mounts.iter().zip(&earlier.mounts).all(is_same)
+        {
+            self.listing.get_or_init(|| listing.clone());
+        }
+        self.listing();
     }
 
     /// The policy for any other folder, which may well hold the project.
@@ -75,43 +127,65 @@ impl View {
     }
 
     /// Every visible file, in path order.
-    pub fn listing(&self) -> &Listing {
-        self.listing.get_or_init(|| walk::walk(&self.mounts))
+    pub fn listing(&self) -> &Arc<Listing> {
+        self.listing.get_or_init(|| Arc::new(Listing::of(&self.mounts)))
     }
 
-    /// Whether `earlier` listed the files, and they are still the same.
-    pub fn lists_the_same_as(&self, earlier: &Self) -> bool {
-        earlier.listing.get().is_some_and(|then| then.files == self.listing().files)
+    /// What the user should know of the rules, as far as they have been read.
+    pub fn notices(&self) -> Vec<String> {
+        let nested = self.listing.get().into_iter().flat_map(|it| it.notices.iter().cloned());
+        self.mounts.iter().flat_map(|mount| mount.notices()).chain(nested).collect()
     }
 
     /// Breaks ties between files: the lower comes first.
     pub fn precedence(&self, path: &str) -> usize {
-        let of = |bounds: &Bounds| bounds.precedence(&self.root().join(path));
-        self.bounds.iter().filter_map(of).next().unwrap_or(usize::MAX)
+        let of = |filter: &AdapterFilter| filter.precedence(&self.root().join(path));
+        self.adapter_filters().iter().find_map(of).unwrap_or(usize::MAX)
     }
 
     /// Whether a project's adapters hide anything.
     pub fn is_narrowed(&self) -> bool {
-        self.bounds.iter().any(Bounds::narrows)
+        self.adapter_filters().iter().any(AdapterFilter::narrows)
     }
 
-    /// The path by which a result cites the real, canonical path `real`.
-    pub fn cite(&self, real: &Path) -> Option<String> {
-        self.mounts.iter().find_map(|mount| Some(mount.cite(&mount.relative(real)?)))
+    fn adapter_filters(&self) -> &[AdapterFilter] {
+        &self.mounts[0].policy.adapter_filters
     }
 
-    /// Finds what a cited path names, following links.
+    /// The path by which results name the real, canonical path `real`.
+    pub fn display_path(&self, real: &Path) -> Option<String> {
+        self.mounts.iter().find_map(|mount| Some(mount.display_path(&mount.relative(real)?)))
+    }
+
+    fn real_path(&self, path: &str) -> Option<PathBuf> {
+        self.mount_of(path).map(|(mount, inside)| mount.real_path().join(inside))
+    }
+
+    /// Finds what a path names, following links. It is spelled as in results.
     pub fn find(&self, path: &str) -> Result<Found, Absent> {
-        self.find_within(path, Reach::Visible)
+        self.find_with(path, IgnoreOverride::None)
     }
 
-    /// `reach` holds for the project, and not for the outside folders.
-    pub fn find_within(&self, path: &str, reach: Reach) -> Result<Found, Absent> {
+    /// `ignore_override` holds for the project, and not for the outside folders.
+    pub fn find_with(&self, path: &str, ignore_override: IgnoreOverride) -> Result<Found, Absent> {
+        self.find_noting(path, ignore_override, |_, _| {})
+    }
+
+    /// Also tells `note` of the mount, and of the paths in it on which the outcome depends.
+    pub fn find_noting(
+        &self,
+        path: &str,
+        ignore_override: IgnoreOverride,
+        note: impl FnOnce(&Mount, Vec<String>),
+    ) -> Result<Found, Absent> {
         let path = normalise(path).ok_or(Absent::Outside)?;
         let (mount, inside) = self.mount_of(&path).ok_or(Absent::Outside)?;
-        let found =
-            mount.find(inside, if path.starts_with('/') { Reach::Visible } else { reach })?;
-        Ok(Found { path: mount.cite(&found.path), ..found })
+        let ignore_override =
+            if path.starts_with('/') { IgnoreOverride::None } else { ignore_override };
+        let mut resolver = Resolver::new(mount, ignore_override);
+        let found = resolver.find(inside);
+        note(mount, resolver.visited);
+        found.map(|found| Found { path: mount.display_path(&found.path), ..found })
     }
 
     /// Why a path may not be named, whether or not it exists. Below a folder that cannot be read
@@ -120,21 +194,32 @@ impl View {
         self.find(path).err().filter(Absent::forbids_naming)
     }
 
+    /// Finds a path and opens it, since some rules show only then.
+    pub fn check_readable(&self, path: &str) -> Result<(), Absent> {
+        let Found { path, node } = self.find(path)?;
+        let unreadable = |error: &io::Error| Absent::Unreadable(error.kind());
+        if let Node::Folder(folder) = node {
+            return folder.contents().map(drop).map_err(unreadable);
+        }
+        let opened = self.open(&path).map_err(|error| unreadable(&error))?;
+        opened.map(drop).map_err(|by| Absent::Hidden { path, by })
+    }
+
     /// Opens a file of the listing, or one that [`find`](Self::find) returned.
-    pub fn open(&self, path: &str) -> io::Result<Result<(std::fs::File, u64), Hidden>> {
+    pub fn open(&self, path: &str) -> io::Result<Result<OpenFile, Hidden>> {
         let (mount, inside) = self.mount_of(path).ok_or(io::ErrorKind::NotFound)?;
         mount.open(inside)
     }
 
     /// Reads a file of the listing, or one that [`find`](Self::find) returned.
     pub fn read(&self, path: &str, max_bytes: u64) -> io::Result<Vec<u8>> {
-        let (file, size) = self.open(path)?.map_err(|_| io::ErrorKind::NotFound)?;
-        storage::read_bounded(file, size, max_bytes)
+        let OpenFile { file, meta } = self.open(path)?.map_err(|_| io::ErrorKind::NotFound)?;
+        storage::read_bounded(file, meta.size, max_bytes)
     }
 
-    /// The decoded text of a cited path. A hidden file fails exactly as a missing one does.
-    pub fn text(&self, path: &str, reach: Reach) -> io::Result<String> {
-        let found = self.find_within(path, reach).map_err(|absent| absent.io_kind())?;
+    /// The decoded text of what a look-up found. A hidden file fails exactly as a missing one does.
+    pub fn text(&self, found: Result<Found, Absent>) -> io::Result<String> {
+        let found = found.map_err(|absent| absent.io_kind())?;
         if !matches!(found.node, Node::File(_)) {
             return Err(io::ErrorKind::IsADirectory.into());
         }
@@ -142,9 +227,12 @@ impl View {
         crate::text::decode(bytes).ok_or_else(|| io::Error::other("not text"))
     }
 
-    /// The project's repository, and the path from the top of its work tree to the project root.
-    pub fn repository(&self) -> anyhow::Result<(gix::Repository, Vec<u8>)> {
-        self.mounts[0].repository()
+    /// The top of the project's git work tree, and the way from there to the project's root.
+    pub(super) fn git_location(&self) -> anyhow::Result<(&Path, &[u8])> {
+        let contents = self.mounts[0].root().and_then(|root| root.contents());
+        let rules = &contents.map_err(|error| anyhow::anyhow!("{error}"))?.rules;
+        let location = rules.ignore.git_location();
+        location.ok_or_else(|| anyhow::anyhow!("the project is not in a git repository"))
     }
 
     fn mount_of<'a>(&self, path: &'a str) -> Option<(&Mount, &'a str)> {
@@ -155,6 +243,11 @@ impl View {
     }
 }
 
+/// The path of `name` in `folder`, which is empty for a root.
+pub fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.into() } else { [folder, "/", name].concat() }
+}
+
 /// Spells a path as results do: without `/workspace/`, `.` or `..`, and empty for the project
 /// root. Returns none if it climbs out of the project.
 pub fn normalise(path: &str) -> Option<String> {
@@ -162,7 +255,9 @@ pub fn normalise(path: &str) -> Option<String> {
     for name in path.split('/') {
         match name {
             "" | "." => {}
-            ".." => drop(names.pop()?),
+            ".." => {
+                names.pop()?;
+            }
             name => names.push(name),
         }
     }

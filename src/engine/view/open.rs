@@ -1,44 +1,65 @@
 //! Opens a visible file, with the checks that need more than its name.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::File;
 use std::io;
-use std::path::Path;
 
-use super::folder::{Kind, Meta};
+use cap_std::fs::Metadata;
+
+use super::file_meta::{self, FileMeta};
+use super::folder::Kind;
 use super::{Hidden, Mount, secrets};
+use crate::storage::read_at;
+
+/// A regular file, at its start.
+pub struct OpenFile {
+    pub file: File,
+    /// As it is now, which may not be as it was listed.
+    pub meta: FileMeta,
+}
 
 impl Mount {
-    /// Opens the file at a real path that was found or listed, and gives its size. Two kinds of
-    /// secret show only now: a key under an innocent name, and a hard link.
-    pub fn open(&self, path: &str) -> io::Result<Result<(fs::File, u64), Hidden>> {
-        let file = open_without_links(&self.real_path().join(path))?;
-        let metadata = file.metadata()?;
+    /// Opens the file at a real path that was found or listed. Some secrets show only now: those
+    /// under an innocent name, and hard links.
+    pub fn open(&self, path: &str) -> io::Result<Result<OpenFile, Hidden>> {
+        let root = self.root().map_err(|error| io::Error::from(error.kind()))?;
+        let file = root.disk.open_file(path)?;
+        let metadata = Metadata::from_file(&file)?;
         if !metadata.is_file() {
             return Ok(Err(Hidden::Special));
         }
-        if has_other_names(&metadata) && self.secret_inodes().contains(&Meta::of(&metadata).inode) {
+        if file_meta::is_hard_linked(&metadata)
+            && self.secret_inodes().contains(&FileMeta::of(&metadata).inode)
+        {
             return Ok(Err(Hidden::HardLinkToSecret));
         }
-        if metadata.len() <= secrets::MAX_KEY_BYTES {
-            let mut head = [0; secrets::KEY_HEAD_BYTES];
-            let length = peek(&file, &mut head)?;
-            if secrets::is_private_key(&head[..length]) {
-                return Ok(Err(Hidden::PrivateKey));
+        let meta = FileMeta::of(&metadata);
+        Ok(match find_secret(&file, meta.size, path)? {
+            Some(secrets::SecretKind::PrivateKey) => Err(Hidden::PrivateKey),
+            Some(secrets::SecretKind::Credentials) if !self.is_allowed(path) => {
+                Err(Hidden::Credentials)
             }
-        }
-        Ok(Ok((file, metadata.len())))
+            _ => Ok(OpenFile { file, meta }),
+        })
+    }
+
+    /// Whether the user has said that this file is no secret.
+    fn is_allowed(&self, path: &str) -> bool {
+        self.policy.not_secret.contains(&self.real_path().join(path))
     }
 
     fn secret_inodes(&self) -> &HashSet<u64> {
         self.secret_inodes.get_or_init(|| {
-            let (mut inodes, mut folders) = (HashSet::new(), vec![(self.root(), false)]);
+            let mut inodes = HashSet::new();
+            let mut folders = Vec::from_iter(self.root().map(|root| (root, false)));
             while let Some((folder, is_inside_secret)) = folders.pop() {
                 for entry in folder.contents().iter().flat_map(|contents| &contents.entries) {
                     let is_secret =
-                        is_inside_secret || matches!(entry.hidden, Some(Hidden::Secret));
+                        is_inside_secret || matches!(entry.hidden, Some(Hidden::SecretName(_)));
                     match &entry.kind {
-                        Kind::File(meta) if is_secret => drop(inodes.insert(meta.inode)),
+                        Kind::File(meta) if is_secret => {
+                            inodes.insert(meta.inode);
+                        }
                         // Git's objects are many, and are hard links only to other clones'.
                         Kind::Folder(_) if is_inside_secret && entry.name == "objects" => {}
                         Kind::Folder(folder) if is_secret || entry.hidden.is_none() => {
@@ -53,55 +74,21 @@ impl Mount {
     }
 }
 
-/// The tree may have changed since it was listed. A file that has become a link is refused, and
-/// one that has become a pipe does not block.
-#[cfg(unix)]
-fn open_without_links(path: &Path) -> io::Result<fs::File> {
-    use rustix::fs::{Mode, OFlags};
-    use rustix::io::Errno;
-
-    let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NOFOLLOW | OFlags::NONBLOCK;
-    let plain_open = || rustix::fs::open(path, flags, Mode::empty());
-    #[cfg(target_os = "linux")]
-    let opened = {
-        let no_links = rustix::fs::ResolveFlags::NO_SYMLINKS;
-        match rustix::fs::openat2(rustix::fs::CWD, path, flags, Mode::empty(), no_links) {
-            // Old kernels and some containers lack the call.
-            Err(Errno::NOSYS | Errno::PERM) => plain_open(),
-            opened => opened,
-        }
-    };
-    #[cfg(not(target_os = "linux"))]
-    let opened = plain_open();
-    match opened {
-        Err(Errno::LOOP) => Err(io::ErrorKind::NotFound.into()),
-        opened => Ok(opened?.into()),
+fn find_secret(file: &File, size: u64, path: &str) -> io::Result<Option<secrets::SecretKind>> {
+    if size > secrets::MAX_BYTES {
+        return Ok(None);
     }
-}
-
-#[cfg(not(unix))]
-fn open_without_links(path: &Path) -> io::Result<fs::File> {
-    if path.is_symlink() { Err(io::ErrorKind::NotFound.into()) } else { fs::File::open(path) }
-}
-
-#[cfg(unix)]
-fn has_other_names(metadata: &fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::nlink(metadata) > 1
-}
-
-#[cfg(not(unix))]
-fn has_other_names(_: &fs::Metadata) -> bool {
-    false
-}
-
-/// Reads from the start of a file, and leaves its position there.
-#[cfg(unix)]
-fn peek(file: &fs::File, buffer: &mut [u8]) -> io::Result<usize> {
-    std::os::unix::fs::FileExt::read_at(file, buffer, 0)
-}
-
-#[cfg(not(unix))]
-fn peek(mut file: &fs::File, buffer: &mut [u8]) -> io::Result<usize> {
-    let length = io::Read::read(&mut file, buffer)?;
-    io::Seek::rewind(&mut file).map(|()| length)
+    let read_start = |length: u64| -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; length as usize];
+        let read = read_at(file, &mut bytes, 0)?;
+        bytes.truncate(read);
+        Ok(bytes)
+    };
+    let is_candidate = secrets::may_hold_secret(path, &read_start(secrets::HEAD_BYTES as u64)?);
+    let found = if is_candidate { secrets::find_in(path, &read_start(size)?) } else { None };
+    // On Windows, reading at an offset moves the position.
+    if cfg!(windows) {
+        io::Seek::rewind(&mut &*file)?;
+    }
+    Ok(found)
 }

@@ -1,265 +1,259 @@
-//! The rules that hide a name, as they stand in one folder.
+//! Decides whether one name is hidden, by all the rules that stand in its folder.
 
-use std::fmt;
+use std::hash::Hash;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gix::bstr::{BString, ByteSlice};
-use gix::glob::pattern::Case;
-
-use super::Bounds;
-use super::git::{self, WorkTree};
-use super::patterns::{Match, Patterns};
-use super::secrets::is_secret_name;
-
-/// Each has a stack of its own, apart from git's, so that a `!` in one reveals nothing that
-/// another hides. The first is meant for plugins, and holds even where a script loads its code.
-const OWN_IGNORE_FILES: [&str; 2] = [".proagentignore", ".ignore"];
-
-/// Why something does not exist for a guest.
-#[derive(Clone)]
-pub enum Hidden {
-    Secret,
-    PrivateKey,
-    HardLinkToSecret,
-    /// `is_firm` if the rule also binds a script that is loading its code.
-    Ignored {
-        line: Match,
-        is_firm: bool,
-    },
-    Adapter {
-        reason: Arc<str>,
-        is_firm: bool,
-    },
-    Worktree,
-    Special,
-    Excluded,
-}
-
-impl Hidden {
-    /// A stable name for scripts.
-    pub fn rule(&self) -> &'static str {
-        match self {
-            Self::Secret | Self::PrivateKey | Self::HardLinkToSecret => "secret",
-            Self::Ignored { .. } => "ignored",
-            Self::Adapter { .. } => "project-adapter",
-            Self::Worktree => "worktree",
-            Self::Special => "special",
-            Self::Excluded => "excluded",
-        }
-    }
-}
-
-impl fmt::Display for Hidden {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Secret => f.write_str("has the name of a secret or a private folder"),
-            Self::PrivateKey => f.write_str("holds a private key"),
-            Self::HardLinkToSecret => f.write_str("is a hard link to a secret"),
-            Self::Ignored { line, .. } => write!(f, "is ignored by {line}"),
-            Self::Adapter { reason, .. } => f.write_str(reason),
-            Self::Worktree => f.write_str("is a nested git worktree"),
-            Self::Special => f.write_str("is a special file, such as a pipe or a socket"),
-            Self::Excluded => f.write_str("is proagent's own, or is mounted elsewhere"),
-        }
-    }
-}
+use super::ignore::{Findings, FolderFiles, IgnoreRules, Matches};
+use super::secrets::{self, Certainty};
+use super::{AdapterFilter, Hidden};
+use crate::engine::repository::{self, MARKERS};
 
 /// What the user and the host add to the rules that the files themselves give. All paths are
 /// canonical.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Policy {
     /// Ignore rules do not apply at and below these.
     pub allow_read: Vec<PathBuf>,
+    /// Files that are no secrets, although they are taken for some.
+    pub not_secret: Vec<PathBuf>,
     /// Folders to hide.
     pub excluded: Vec<PathBuf>,
     /// If set, everything else is hidden.
     pub only: Option<PathBuf>,
-    pub bounds: Arc<[Bounds]>,
+    pub adapter_filters: Arc<[AdapterFilter]>,
 }
 
+/// The rules that stand in one folder.
 #[derive(Clone)]
 pub struct Rules {
+    /// The folder's real path.
     pub folder: PathBuf,
-    /// The way here from the highest folder whose ignore files count, with a final slash.
-    trail: BString,
     policy: Arc<Policy>,
-    work_tree: Option<Arc<WorkTree>>,
-    git: Patterns,
-    own: [Patterns; 2],
-    /// Nothing below an ignored folder can be revealed by a later pattern.
-    inherited: Ignored,
+    pub ignore: IgnoreRules,
+    /// The way here from a folder such as `.aws`, if this is inside one.
+    in_credentials_folder: Option<Arc<str>>,
+    /// Stands for all the files and settings that the rules were made from, apart from git's index.
+    digest: u64,
     /// Why the rules of a folder above the root are unknown, if they are.
-    failure: Option<String>,
+    failure: Option<Arc<str>>,
 }
 
-#[derive(Clone, Default)]
-struct Ignored {
-    by_git: Option<Match>,
-    by_own: Option<Match>,
-    firmly: Option<Match>,
+/// What a name is judged as.
+#[derive(Clone, Copy, PartialEq)]
+pub enum JudgedAs {
+    File,
+    Folder,
+    /// A folder such as `.aws` that also holds the project's own files.
+    SharedCredentialsFolder,
 }
 
 /// The decision on one name.
-pub struct Ruling {
+pub struct Verdict {
     pub hidden: Option<Hidden>,
-    ignored: Ignored,
-    is_tracked: bool,
+    matches: Matches,
+}
+
+/// What the folders above a mount mean for it.
+pub struct Above {
+    pub rules: Rules,
+    /// The rule that ignores the mount's own folder, if one does.
+    pub hidden: Option<Hidden>,
+    pub notices: Vec<String>,
 }
 
 impl Rules {
-    /// The rules that reach `root` from the folders above it in its work tree, and the one that
-    /// ignores `root` itself, if any does.
-    pub fn above(root: &Path, policy: Policy) -> (Self, Option<Hidden>) {
-        let marked = || root.ancestors().filter(|folder| folder.join(".git").exists());
-        let top = marked()
-            .find(|folder| git::is_work_tree(folder))
-            .or_else(|| marked().last())
-            .unwrap_or(root);
-        let mut rules = Self {
-            folder: top.into(),
-            trail: BString::default(),
-            policy: Arc::new(policy),
-            work_tree: None,
-            git: Patterns::default(),
-            own: Default::default(),
-            inherited: Ignored::default(),
-            failure: None,
-        };
-        let mut hidden = None;
+    /// The rules that reach `root` from the top of its work tree. Outside one, none do.
+    pub fn above(root: &Path, policy: Policy) -> Above {
+        let has_marker = |folder: &&Path| MARKERS.iter().any(|name| folder.join(name).exists());
+        let marked = || root.ancestors().filter(has_marker);
+        let top = marked().find(|it| repository::is_work_tree(it)).or_else(|| marked().last());
+        let top = top.unwrap_or(root);
+
+        let mut findings = Findings::default();
+        (top, &policy).hash(&mut findings.digest);
+        let mut ignore = IgnoreRules::new(&policy.allow_read);
+        let (mut folder, mut hidden, mut failure) = (top.to_owned(), None, None);
         for name in root.strip_prefix(top).into_iter().flatten() {
-            match rules.with_own_files(|file| rules.folder.join(file).symlink_metadata().is_ok()) {
-                Ok(loaded) => rules = loaded,
-                Err(error) => drop(rules.failure.get_or_insert(error.to_string())),
-            }
+            let handle = cap_std::fs::Dir::open_ambient_dir(&folder, cap_std::ambient_authority());
+            let added = handle.and_then(|handle| {
+                let entries = &FolderFiles::probe(&folder);
+                let files = FolderFiles { handle: Some(&handle), path: &folder, entries };
+                ignore.add_files(&files, &mut findings)
+            });
+            failure = failure.or(added.err().map(|error| error.to_string().into()));
             let text = name.to_string_lossy();
-            let ruling = rules.apply_ignore_files(&text, true);
-            rules = Self { folder: rules.folder.join(name), ..rules.enter(&text, &ruling) };
-            hidden = ruling.hidden;
+            let matches = ignore.matches(&text, true);
+            hidden = ignore.hides(&matches, &folder, &text, true);
+            ignore = ignore.enter(&text, matches);
+            folder.push(name);
         }
-        (rules, hidden)
+        failure.hash(&mut findings.digest);
+        let (policy, digest) = (Arc::new(policy), findings.digest.digest());
+        let rules = Self { folder, policy, ignore, in_credentials_folder: None, digest, failure };
+        Above { rules, hidden, notices: findings.notices }
     }
 
-    /// Adds what this folder itself says. `holds` tells whether it has an entry of some name.
-    pub fn with_own_files(&self, holds: impl Fn(&str) -> bool) -> io::Result<Self> {
+    /// These rules with what the folder's own files say.
+    pub fn with_files(&self, files: &FolderFiles) -> io::Result<(Self, Findings)> {
         if let Some(failure) = &self.failure {
-            return Err(io::Error::other(failure.clone()));
+            return Err(io::Error::other(failure.to_string()));
         }
-        let mut rules = self.clone();
-        let base = self.trail.len();
-        // A repository inside an ignored folder must not reveal itself by tracking its files.
-        // Nor does a stray `.git` end the rules from above.
-        let is_top =
-            || holds(".git") && (self.work_tree.is_none() || git::is_work_tree(&self.folder));
-        if self.inherited.by_git.is_none() && is_top() {
-            let (work_tree, patterns) = WorkTree::open(&self.folder, base);
-            (rules.work_tree, rules.git) = (Some(Arc::new(work_tree)), patterns);
-        }
-        if rules.work_tree.is_some() && holds(".gitignore") {
-            let source = self.folder.join(".gitignore");
-            // Git does not follow a link here, so a linked file's `!` must reveal nothing.
-            if !source.is_symlink() {
-                rules.git.push(&source, base)?;
+        let (mut rules, mut findings) = (self.clone(), Findings::default());
+        self.digest.hash(&mut findings.digest);
+        rules.ignore.add_files(files, &mut findings)?;
+        rules.digest = findings.digest.digest();
+        Ok((rules, findings))
+    }
+
+    /// Whether these rules, which were read earlier, are the same as those that were read `now`.
+    pub fn still_hold(&self, now: &Self) -> bool {
+        self.digest == now.digest && self.ignore.is_index_current()
+    }
+
+    /// Whether both come from one reading of the rules.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        self.digest == other.digest && self.ignore.has_work_tree_of(&other.ignore)
+    }
+
+    /// Judges one entry of this folder. The first rule that applies is the one reported, so those
+    /// that nothing can lift come first.
+    pub fn judge(&self, name: &str, judged_as: JudgedAs) -> Verdict {
+        let is_folder = judged_as != JudgedAs::File;
+        let matches = self.ignore.matches(name, is_folder);
+        let ignored = self.ignore.hides(&matches, &self.folder, name, is_folder);
+        let hidden = self.as_secret(name, judged_as).or_else(|| self.as_excluded(name, is_folder));
+        // An adapter's rule is reported before an ignore rule, since fewer things lift it.
+        let by_ignore_or_adapter = || {
+            let by_adapters = self.policy.adapter_filters.iter();
+            let by_adapters = by_adapters.filter_map(|it| it.hides(&self.folder, name, is_folder));
+            match ignored {
+                Some(rule) if rule.blocks_module_loading() => Some(rule),
+                ignored => by_adapters.max_by_key(Hidden::blocks_module_loading).or(ignored),
             }
+        };
+        let mut hidden = hidden.or_else(by_ignore_or_adapter);
+        if hidden.is_none() && is_folder && self.is_worktree(name) {
+            hidden = Some(Hidden::Worktree);
         }
-        for (patterns, name) in rules.own.iter_mut().zip(OWN_IGNORE_FILES) {
-            if holds(name) {
-                patterns.push_leniently(&self.folder.join(name), base)?;
-            }
-        }
-        Ok(rules)
+        Verdict { hidden, matches }
     }
 
-    pub fn judge(&self, name: &str, is_folder: bool) -> Ruling {
-        let mut ruling = self.apply_ignore_files(name, is_folder);
-        let parent = self.folder.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        if is_secret_name(parent, name, is_folder) {
-            ruling.hidden = Some(Hidden::Secret);
-        } else if self.policy.only.as_ref().is_some_and(|only| *only != self.folder.join(name)) {
-            ruling.hidden = Some(Hidden::Excluded);
-        } else if is_folder {
-            let path = self.folder.join(name);
-            if self.policy.excluded.contains(&path) {
-                ruling.hidden = Some(Hidden::Excluded);
-            } else if ruling.hidden.is_none() && git::is_linked_worktree(&path) {
-                ruling.hidden = Some(Hidden::Worktree);
-            }
-        }
-        // More can lift an ignore rule than an adapter's, so the adapter's is the one to keep.
-        if matches!(ruling.hidden, None | Some(Hidden::Ignored { is_firm: false, .. })) {
-            let hidden =
-                self.policy.bounds.iter().filter_map(|it| it.hides(&self.folder, name, is_folder));
-            let is_firm = |hidden: &Hidden| matches!(hidden, Hidden::Adapter { is_firm: true, .. });
-            ruling.hidden = hidden.max_by_key(is_firm).or(ruling.hidden);
-        }
-        ruling
+    /// Whether an ignore file names this folder's file `name`.
+    pub fn ignores_file(&self, name: &str) -> bool {
+        self.ignore.hides(&self.ignore.matches(name, false), &self.folder, name, false).is_some()
     }
 
-    fn apply_ignore_files(&self, name: &str, is_folder: bool) -> Ruling {
-        let is_unruled = self.git.is_empty() && self.own.iter().all(Patterns::is_empty);
-        if is_unruled && self.inherited.by_git.is_none() {
-            return Ruling { hidden: None, ignored: Ignored::default(), is_tracked: false };
-        }
-        let path = [&self.trail, name.as_bytes()].concat();
-        let path = path.as_bstr();
-        let work_tree = self.work_tree.as_deref();
-        let case = work_tree.map_or(Case::Sensitive, |tree| tree.case);
-
-        let own = |index: usize| self.own[index].ignoring(path, is_folder, case);
-        // Naming `node_modules` keeps it out of results. It is not meant to break every script.
-        let firmly =
-            self.inherited.firmly.clone().or_else(|| own(0).filter(|_| name != "node_modules"));
-        let by_own = self.inherited.by_own.clone().or_else(|| own(0)).or_else(|| own(1));
-        let by_git = self.inherited.by_git.clone().or_else(|| {
-            let tracked = !self.git.is_empty() && !is_folder && work_tree?.is_known_to_track(path);
-            if tracked { None } else { self.git.ignoring(path, is_folder, case) }
-        });
-        let is_tracked = by_git.is_some() && work_tree.is_some_and(|it| it.tracks(path, is_folder));
-        let line = firmly.as_ref().or(by_own.as_ref()).or(by_git.as_ref().filter(|_| !is_tracked));
-        let line = line.filter(|_| !self.is_allowed(name, is_folder)).cloned();
-        let hidden = line.map(|line| Hidden::Ignored { line, is_firm: firmly.is_some() });
-        Ruling { hidden, ignored: Ignored { by_git, by_own, firmly }, is_tracked }
-    }
-
-    /// A folder on the way to an allowed path is visible, but its other contents stay ignored.
-    fn is_allowed(&self, name: &str, is_folder: bool) -> bool {
-        self.policy.allow_read.iter().any(|allowed| {
-            let path = self.folder.join(name);
-            path.starts_with(allowed) || is_folder && allowed.starts_with(&path)
-        })
-    }
-
-    /// The rules that reach the subfolder `name`, on which `ruling` was given.
-    pub fn enter(&self, name: &str, ruling: &Ruling) -> Self {
+    /// Whether the subfolder `name` is a second checkout of some repository.
+    pub fn is_worktree(&self, name: &str) -> bool {
         let folder = self.folder.join(name);
-        let mut inherited = ruling.ignored.clone();
-        if ruling.is_tracked && folder.join(".git").exists() {
-            // A submodule is tracked as a whole, and has ignore rules of its own.
-            inherited.by_git = None;
+        // This is asked of every folder, so Jujutsu's are looked for only where it is in use.
+        repository::is_git_worktree(&folder)
+            || self.ignore.is_jujutsu() && repository::is_linked_worktree(&folder)
+    }
+
+    fn as_secret(&self, name: &str, judged_as: JudgedAs) -> Option<Hidden> {
+        let certainty = match judged_as {
+            JudgedAs::SharedCredentialsFolder => None,
+            JudgedAs::Folder => secrets::folder_secrecy(self.folder_name(), name),
+            JudgedAs::File => secrets::file_secrecy(self.folder_name(), name).or_else(|| {
+                let way = self.in_credentials_folder.as_ref()?;
+                secrets::secrecy_in_credentials_folder(&format!("{way}/{name}"))
+            }),
+        }?;
+        if certainty == Certainty::Likely
+            && self.policy.not_secret.contains(&self.folder.join(name))
+        {
+            return None;
         }
+        Some(Hidden::SecretName(certainty))
+    }
+
+    fn as_excluded(&self, name: &str, is_folder: bool) -> Option<Hidden> {
+        let path = || self.folder.join(name);
+        let is_another = self.policy.only.as_ref().is_some_and(|only| *only != path());
+        if is_another || is_folder && self.policy.excluded.contains(&path()) {
+            return Some(Hidden::Excluded);
+        }
+        (is_folder && secrets::is_tool_cache(self.folder_name(), name)).then_some(Hidden::ToolCache)
+    }
+
+    /// The rules that reach the subfolder `name`, on which `verdict` was given.
+    pub fn enter(&self, name: &str, verdict: &Verdict) -> Self {
+        let in_credentials_folder = match &self.in_credentials_folder {
+            Some(way) => Some(format!("{way}/{name}").into()),
+            None => secrets::is_credentials_folder(name).then(|| name.into()),
+        };
         Self {
-            folder,
-            trail: [&self.trail, name.as_bytes(), b"/"].concat().into(),
+            folder: self.folder.join(name),
             policy: self.policy.clone(),
-            work_tree: self.work_tree.clone(),
-            git: self.git.clone(),
-            own: self.own.clone(),
-            inherited,
+            ignore: self.ignore.enter(name, verdict.matches.clone()),
+            in_credentials_folder,
+            digest: self.digest,
             failure: self.failure.clone(),
         }
     }
 
-    /// The repository, and the way from the top of its work tree to this folder.
-    pub fn repository(&self) -> anyhow::Result<(gix::Repository, Vec<u8>)> {
-        let Some(work_tree) = &self.work_tree else {
-            anyhow::bail!("the project is not in a git repository");
-        };
-        match &work_tree.repository {
-            Ok(repository) => {
-                Ok((repository.to_thread_local(), self.trail[work_tree.base..].into()))
-            }
-            Err(error) => anyhow::bail!("cannot open the git repository: {error}"),
+    /// Whether the user has said of some file below the subfolder `name` that it is no secret.
+    pub fn allows_file_below(&self, name: &str) -> bool {
+        self.policy.not_secret.iter().any(|file| file.starts_with(self.folder.join(name)))
+    }
+
+    fn folder_name(&self) -> &str {
+        self.folder.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::view::{Absent, View};
+
+    /// The rule that hides each path in a plain folder that has these files.
+    fn rules(files: &[(&str, &str)], policy: fn(&Path) -> Policy, paths: &str) -> String {
+        let folder = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
+        for (path, text) in files {
+            std::fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
+            std::fs::write(root.join(path), text).unwrap();
         }
+        let view = View::new(&root, &[], policy(&root));
+        let rule = |path| match view.hides(path) {
+            Some(Absent::Hidden { by, .. }) => by.rule(),
+            _ => "none",
+        };
+        paths.split(' ').map(rule).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn a_secret_comes_before_an_adapter_and_that_before_an_ignore_file() {
+        let policy = |root: &Path| {
+            let mut filter = AdapterFilter::new(root);
+            ["a.pem", "b", "c"].into_iter().for_each(|path| filter.exclude(path, "adapter.json"));
+            Policy { adapter_filters: [filter].into(), ..Policy::default() }
+        };
+        let files = [(".gitignore", "a.pem\nb\nd"), (".proagentignore", "c")];
+        let found = rules(&files, policy, "a.pem b c d e");
+        assert_eq!(found, "secret project-adapter ignored ignored none");
+    }
+
+    #[test]
+    fn nothing_below_an_ignored_folder_is_revealed_by_a_later_line() {
+        let files = [(".gitignore", "out/\n!out/a\n*.log\n!b.log"), ("out/.gitignore", "!*")];
+        let found = rules(&files, |_| Policy::default(), "out/a out/b a.log b.log");
+        assert_eq!(found, "ignored ignored ignored none");
+    }
+
+    #[test]
+    fn allowing_lifts_ignore_rules_for_a_path_and_a_guessed_secret_for_a_file() {
+        let policy = |root: &Path| Policy {
+            allow_read: vec![root.join("out/docs")],
+            not_secret: vec![root.join("a.key"), root.join(".env")],
+            ..Policy::default()
+        };
+        let files = [(".gitignore", "out/"), ("out/docs/a", "")];
+        let found = rules(&files, policy, "out/docs/a out/docs/b.key out/b a.key b.key .env");
+        assert_eq!(found, "none secret ignored none secret secret");
     }
 }

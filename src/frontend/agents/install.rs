@@ -49,10 +49,10 @@ pub fn install(root: &Path, agent: Agent, chosen: Option<Mode>) -> Result<Option
         return Ok(None);
     }
     let unusable = |problem| {
-        Error::new(format!("cannot give {agent} the EDC docs: {problem}"))
+        Error::invalid_input(format!("cannot give {agent} the EDC docs: {problem}"))
             .with_hint("`proagent edc doctor` checks them; nothing was changed")
     };
-    let docs = Docs { root: root.into() };
+    let docs = Docs::at(root.into());
     let (mut wanted, mut mode) = (Wanted { has_server: true, ..Wanted::default() }, chosen);
     if docs.exist() || chosen.is_some() {
         let manifest = docs.manifest().map_err(unusable)?;

@@ -2,7 +2,7 @@
 
 pub mod hook;
 mod install;
-mod settings;
+pub mod settings;
 
 use std::fmt;
 

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::answer::{Code, Diagnostic};
-use crate::engine::Workspace;
-use crate::engine::view::Reach;
+use crate::engine::Snapshot;
 use crate::error::Result;
-use crate::plugin::sandbox::{Phase, Purpose, Query, Retrieval, Trace};
+use crate::frontend::wording::Reader;
+use crate::plugin::sandbox::{Phase, Purpose, Trace};
+use crate::plugin::{Request, Retrieval};
 use crate::project::Project;
 use crate::query::review::{Reply, review};
-use crate::query::{Choice, Host, Request, trial_query};
+use crate::query::{Choice, Host, Job, Outcome, trial_request};
 use crate::storage::MIB;
 use crate::text::one_line;
 
@@ -79,7 +80,7 @@ pub struct Usage {
 struct Checker<'a> {
     host: &'a Host,
     choice: Choice,
-    workspace: Arc<Workspace>,
+    snapshot: Arc<Snapshot>,
     problems: BTreeSet<(Rule, String)>,
     /// Each with whether its run failed.
     traces: Vec<(Trace, bool)>,
@@ -88,10 +89,10 @@ struct Checker<'a> {
 
 /// Without `tasks`, some are made up from the project's own files.
 pub fn check(host: &Host, spec: &str, mut tasks: Vec<String>) -> Result<Report> {
-    let project = Project::load(&host.root)?;
-    let (mut choice, workspace) =
-        (host.typed(&host.configured(&project), spec)?, host.workspace(&project)?);
-    let described = host.describe(std::slice::from_ref(&choice), &workspace).remove(0);
+    let project = Project::load(host.root())?;
+    let (mut choice, snapshot) =
+        (host.resolve_user_spec(&host.configured(&project), spec)?, host.snapshot(&project)?);
+    let described = host.describe(std::slice::from_ref(&choice), &snapshot).remove(0);
     let framework = host.name_of(&choice, described.as_ref().ok().map(|it| it.info.name.as_str()));
     if let Ok(described) = &described {
         // Every run must test the same bytes, and need fetch nothing.
@@ -102,7 +103,7 @@ pub fn check(host: &Host, spec: &str, mut tasks: Vec<String>) -> Result<Report> 
     let mut checker = Checker {
         host,
         choice,
-        workspace,
+        snapshot,
         problems: BTreeSet::new(),
         traces: Vec::new(),
         snippets: 0,
@@ -111,7 +112,7 @@ pub fn check(host: &Host, spec: &str, mut tasks: Vec<String>) -> Result<Report> 
         Ok(described) => {
             let info = described.info;
             if tasks.is_empty() {
-                tasks = sample_tasks(&checker.workspace, &info.description);
+                tasks = sample_tasks(&checker.snapshot, &info.description);
             }
             if info.name.is_empty() || info.version.is_empty() || info.capabilities.is_empty() {
                 checker.note(
@@ -123,7 +124,7 @@ pub fn check(host: &Host, spec: &str, mut tasks: Vec<String>) -> Result<Report> 
         }
         Err(failure) => {
             // Only a query's run leaves a trace for `--verbose`.
-            checker.run(Purpose::Query, trial_query("overview")).ok();
+            checker.run(Purpose::Query, trial_request("overview")).ok();
             checker.note(Rule::Loads, explain(&failure));
         }
     }
@@ -131,19 +132,19 @@ pub fn check(host: &Host, spec: &str, mut tasks: Vec<String>) -> Result<Report> 
 }
 
 fn explain(failure: &Diagnostic) -> String {
-    format!("{}: {}", failure.code, failure.message)
+    format!("{}: {}", failure.code, Reader::Person.message(failure))
 }
 
 /// The plugin's own description, then the name and first words of a few files.
-fn sample_tasks(workspace: &Workspace, description: &str) -> Vec<String> {
+fn sample_tasks(snapshot: &Snapshot, description: &str) -> Vec<String> {
     const FILES: usize = 3;
-    let files = &workspace.view.listing().files;
+    let files = &snapshot.view.listing().files;
     let spread = files.iter().rev().step_by(files.len().div_ceil(FILES).max(1));
     let from_files = spread.map(|file| {
         let text = format!(
             "{} {}",
             file.path,
-            workspace.view.text(&file.path, Reach::Visible).unwrap_or_default()
+            snapshot.view.text(snapshot.view.find(&file.path)).unwrap_or_default()
         );
         let words =
             text.split(|c: char| !c.is_alphanumeric()).filter(|word| (3..40).contains(&word.len()));
@@ -164,7 +165,7 @@ impl Checker<'_> {
 
     fn test(&mut self, tasks: &[String], capabilities: &[String]) {
         for (index, task) in tasks.iter().enumerate() {
-            let plain = trial_query(task);
+            let plain = trial_request(task);
             // One cold run is enough, and may take minutes.
             let first = match self
                 .run(if index == 0 { Purpose::ColdQuery } else { Purpose::Query }, plain.clone())
@@ -189,7 +190,7 @@ impl Checker<'_> {
             for capability in capabilities {
                 let problem = match self.run(
                     Purpose::Query,
-                    Query { capability: Some(capability.clone()), ..plain.clone() },
+                    Request { capability: Some(capability.clone()), ..plain.clone() },
                 ) {
                     Ok(it)
                         if it.snippets.is_empty()
@@ -205,7 +206,7 @@ impl Checker<'_> {
             }
             for budget in TIGHT_BUDGETS {
                 if let Err((_, problem)) =
-                    self.run(Purpose::Query, Query { max_bytes: budget, ..plain.clone() })
+                    self.run(Purpose::Query, Request { max_bytes: budget, ..plain.clone() })
                 {
                     self.note(Rule::Budget, format!("with a budget of {budget} bytes: {problem}"));
                 }
@@ -214,12 +215,10 @@ impl Checker<'_> {
     }
 
     /// Runs one query, and notes what its reply breaks. A failure comes with the rule it breaks.
-    fn run(&mut self, purpose: Purpose, query: Query) -> Result<Retrieval, (Rule, String)> {
+    fn run(&mut self, purpose: Purpose, query: Request) -> Result<Retrieval, (Rule, String)> {
         let budget = query.max_bytes as usize;
-        let (reply, trace) = self
-            .host
-            .start(self.choice.clone(), &self.workspace, Request::new(query, purpose))
-            .finish();
+        let Outcome { reply, trace, .. } =
+            self.host.start(self.choice.clone(), &self.snapshot, Job::new(query, purpose)).finish();
         for path in &trace.refused_writes {
             self.note(
                 Rule::NoWrites,
@@ -252,12 +251,16 @@ impl Checker<'_> {
         let reply = Reply {
             framework: String::new(),
             outcome: Ok(retrieval.clone()),
-            notices: Vec::new(),
-            reach: self.choice.reach(),
+            ignore_override: self.choice.ignore_override(),
         };
-        let answer =
-            review(vec![reply], &self.workspace.view, u32::MAX as usize, self.host.limits.timeout)
-                .remove(0);
+        let answer = review(
+            vec![reply],
+            &self.snapshot.view,
+            u32::MAX as usize,
+            self.host.limits().timeout,
+            |_, _| Vec::new(),
+        )
+        .remove(0);
         for notice in answer.diagnostics.iter().filter(|notice| notice.code == Code::InvalidOutput)
         {
             self.note(
@@ -296,7 +299,7 @@ impl Checker<'_> {
                     .flat_map(|(trace, _)| &trace.calls)
                     .filter(|call| call.phase == phase)
             };
-            let limits = phase.limits(&self.host.limits);
+            let limits = phase.limits(&self.host.limits());
             Some(Usage {
                 call: phase.name(),
                 seconds: calls().map(|call| call.time).max()?.as_secs_f64(),
@@ -327,7 +330,7 @@ impl Checker<'_> {
                 .map(|(trace, _)| trace.memory_bytes as u64)
                 .max()
                 .unwrap_or(0),
-            memory_limit_bytes: self.host.limits.max_memory_mib.saturating_mul(MIB),
+            memory_limit_bytes: self.host.limits().max_memory_mib.saturating_mul(MIB),
             traces: shown.map(|(_, (trace, _))| trace.clone()).collect(),
         }
     }

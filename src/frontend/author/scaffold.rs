@@ -42,7 +42,8 @@ pub fn scaffold(name: &str, language: Language) -> Result<Vec<String>> {
     let folder = Path::new(name);
     // An empty folder, made ready for the project, is the only thing that may be replaced.
     if folder.symlink_metadata().is_ok() && fs::remove_dir(folder).is_err() {
-        return Err(Error::new(format!("`{name}` already exists")).with_hint("choose another name"));
+        return Err(Error::invalid_input(format!("`{name}` already exists"))
+            .with_hint("choose another name"));
     }
     let files = language.files();
     let write = || -> io::Result<()> {
@@ -77,11 +78,14 @@ fn check_name(name: &str) -> Result<()> {
         let hint = format!(
             "use up to {MAX_NAME_BYTES} lower-case letters, digits and hyphens, such as `team-wiki`"
         );
-        return Err(Error::new(format!("`{}` cannot be a plugin's name", one_line(name, 100)))
-            .with_hint(hint));
+        return Err(Error::invalid_input(format!(
+            "`{}` cannot be a plugin's name",
+            one_line(name, 100)
+        ))
+        .with_hint(hint));
     }
     match Registry::load()?.get(name) {
-        Some(_) => Err(Error::new(format!("`{name}` is a framework in the registry"))
+        Some(_) => Err(Error::invalid_input(format!("`{name}` is a framework in the registry"))
             .with_hint("choose another name")),
         None => Ok(()),
     }

@@ -9,17 +9,18 @@ use super::exit_status;
 use super::output::Output;
 use crate::compat::project_adapters::{self, Adapter, Report};
 use crate::error::Result;
-use crate::frontend::text_output::{BAD, BOLD, GOOD, PLAIN, Page};
+use crate::frontend::text_output::{BAD, BOLD, GOOD, PLAIN, TextBuffer};
 use crate::query::bounding_paths;
 use crate::text::count;
 
 pub fn validate(root: &Path, is_installation: bool, output: &Output) -> Result<ExitCode> {
-    let report = match is_installation {
-        true => project_adapters::validate_installation(root),
-        false => project_adapters::validate(root),
+    let report = if is_installation {
+        project_adapters::validate_installation(root)
+    } else {
+        project_adapters::validate(root)
     };
-    output.data(&report, |page| {
-        show_problems(page, &report);
+    output.data(&report, |out| {
+        show_problems(out, &report);
         let (style, verdict) = if report.ok { (GOOD, "valid") } else { (BAD, "invalid") };
         let counts = match (report.accepted, report.rejected) {
             (0, 0) if report.ok => "0 adapters discovered".into(),
@@ -27,16 +28,16 @@ pub fn validate(root: &Path, is_installation: bool, output: &Output) -> Result<E
                 format!("{} accepted, {rejected} rejected", count(accepted, "adapter"))
             }
         };
-        page.styled(&[(style, verdict), (PLAIN, ": "), (PLAIN, &counts)]);
+        out.styled(&[(style, verdict), (PLAIN, ": "), (PLAIN, &counts)]);
     })?;
     Ok(exit_status(report.ok))
 }
 
-fn show_problems(page: &mut Page, report: &Report) {
+fn show_problems(out: &mut TextBuffer, report: &Report) {
     // One fault may have several codes.
     for fault in report.problems.chunk_by(|a, b| a.file == b.file && a.message == b.message) {
         let codes = Vec::from_iter(fault.iter().map(|problem| problem.code)).join(", ");
-        page.styled(&[
+        out.styled(&[
             (BAD, &codes),
             (PLAIN, &format!(": {}: {}", fault[0].file, fault[0].message)),
         ]);
@@ -50,22 +51,26 @@ pub fn status_json(adapters: &Result<Vec<Adapter>, Report>) -> Value {
     }
 }
 
-pub fn show_status(page: &mut Page, adapters: &Result<Vec<Adapter>, Report>) {
+pub fn show_status(out: &mut TextBuffer, adapters: &Result<Vec<Adapter>, Report>) {
     match adapters {
-        Ok(adapters) => adapters.iter().for_each(|adapter| show_adapter(page, adapter)),
+        Ok(adapters) => {
+            for adapter in adapters {
+                show_adapter(out, adapter);
+            }
+        }
         Err(report) => {
-            page.line("");
-            page.line(
+            out.line("");
+            out.line(
                 "The project's adapters are invalid, so queries need `--no-project-adapters`:",
             );
-            show_problems(page, report);
+            show_problems(out, report);
         }
     }
 }
 
-fn show_adapter(page: &mut Page, adapter: &Adapter) {
-    page.line("");
-    page.styled(&[(BOLD, &adapter.id), (PLAIN, &format!(" (project adapter, {})", adapter.file))]);
+fn show_adapter(out: &mut TextBuffer, adapter: &Adapter) {
+    out.line("");
+    out.styled(&[(BOLD, &adapter.id), (PLAIN, &format!(" (project adapter, {})", adapter.file))]);
     for (label, items) in [
         ("  skills", &adapter.skills[..]),
         ("  hides", &adapter.ignored_paths),
@@ -74,14 +79,14 @@ fn show_adapter(page: &mut Page, adapter: &Adapter) {
         ("  requires evidence", &adapter.required_evidence),
     ] {
         if !items.is_empty() {
-            page.field(label, &items.join(", "));
+            out.field(label, &items.join(", "));
         }
     }
     let paths = adapter.ignored_paths.iter().chain(bounding_paths(adapter));
     for path in paths.filter(|path| path.contains(['*', '?'])) {
-        page.field("  warning", &format!("`{path}` is taken literally, and not as a glob"));
+        out.field("  warning", &format!("`{path}` is taken literally, and not as a glob"));
     }
     for approval in &adapter.approval_requirements {
-        page.field("  requires approval", &format!("{} ({})", approval.operation, approval.reason));
+        out.field("  requires approval", &format!("{} ({})", approval.operation, approval.reason));
     }
 }

@@ -19,6 +19,9 @@ use crate::text::decode;
 /// An event holds the whole of a file that is being written.
 const MAX_EVENT_BYTES: u64 = 64 * MIB;
 
+/// A parsed value takes a hundred times the memory of its text, if that is as short as `1,`.
+const MAX_EVENT_VALUES: usize = 200_000;
+
 pub fn install(root: &Path, agent: Agent, mode: Option<Mode>, output: &Output) -> Result<ExitCode> {
     let Some(outcome) = agents::install(root, agent, mode)? else {
         output.verbatim(&agent.not_implemented());
@@ -39,17 +42,19 @@ pub fn uninstall(root: &Path, agent: Agent, output: &Output) -> Result<()> {
 }
 
 fn show(outcome: &Outcome, unchanged: &str, output: &Output) -> Result<()> {
-    output.data(outcome, |page| {
+    output.data(outcome, |out| {
         for Change { file, change } in &outcome.changes {
-            page.styled(&[(PATH, file), (PLAIN, ": "), (PLAIN, change)]);
+            out.styled(&[(PATH, file), (PLAIN, ": "), (PLAIN, change)]);
         }
         if outcome.changes.is_empty() {
-            page.line(unchanged);
+            out.line(unchanged);
         }
         if !outcome.next_steps.is_empty() {
-            page.line("");
-            page.styled(&[(BOLD, "Left for you:")]);
-            outcome.next_steps.iter().for_each(|step| page.line(&format!("- {step}")));
+            out.line("");
+            out.styled(&[(BOLD, "Left for you:")]);
+            for step in &outcome.next_steps {
+                out.line(&format!("- {step}"));
+            }
         }
     })
 }
@@ -65,13 +70,28 @@ pub fn hook(hook: &Hook, output: &Output) -> ExitCode {
         if !hook.agent.can_inject() {
             return Err(hook.agent.not_implemented());
         }
-        let event = serde_json::from_str(&decode(bytes).unwrap_or_default());
+        let text = decode(bytes).unwrap_or_default();
+        if count_values(&text) > MAX_EVENT_VALUES {
+            return Err(format!("the hook's input has over {MAX_EVENT_VALUES} values"));
+        }
+        let event = serde_json::from_str(&text);
         Ok(hook.answer(&event.map_err(|error| format!("the hook's input is not JSON: {error}"))?))
     };
     match catch_unwind(answer).unwrap_or_else(|_| Err("the hook panicked".into())) {
         Ok(reply) => print(&reply),
         Err(problem) => give_up(&problem, output),
     }
+}
+
+/// About how many values a JSON text holds: the commas outside its strings.
+fn count_values(json: &str) -> usize {
+    let (mut count, mut is_in_string, mut is_escaped) = (0, false, false);
+    for byte in json.bytes() {
+        count += usize::from(byte == b',' && !is_in_string);
+        is_in_string ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    count
 }
 
 /// Tells the user, and lets the agent go on.

@@ -13,7 +13,7 @@ use crate::frontend::setup::InitRequest;
 use crate::limits::Limits;
 use crate::query::{Options, Query};
 
-/// Context for coding agents, from WebAssembly plugins that nobody has to trust
+/// Searches a project's code for coding agents, and adds context from plugins that nobody has to trust
 #[derive(Parser)]
 #[command(
     name = "proagent",
@@ -110,7 +110,7 @@ pub enum Command {
     #[command(subcommand, after_help = "Example:\n  proagent adapters validate --installation")]
     Adapters(AdaptersCommand),
 
-    /// Show or empty the cache
+    /// Show, fill or empty the cache
     #[command(subcommand, after_help = "Example:\n  proagent cache clean")]
     Cache(CacheCommand),
 
@@ -186,7 +186,7 @@ pub struct InitArgs {
     #[arg(long, value_name = "PATH")]
     context: Vec<String>,
 
-    /// Let frameworks read an ignored path (never a secret)
+    /// Let frameworks read an ignored path, or one file that is wrongly taken for a secret
     #[arg(long, value_name = "PATH")]
     allow_read: Vec<String>,
 
@@ -331,6 +331,9 @@ pub enum CacheCommand {
     /// Remove compiled code, clones and indexes; approvals stay
     #[command(after_help = "Example:\n  proagent cache clean")]
     Clean,
+    /// Compile the frameworks and index the project now, so that the first query need not wait
+    #[command(after_help = "Example:\n  proagent cache warm")]
+    Warm,
 }
 
 #[derive(Args)]

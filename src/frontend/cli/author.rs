@@ -8,17 +8,17 @@ use super::context::show_trace;
 use super::output::Output;
 use crate::error::Result;
 use crate::frontend::author::{self, Language, Report};
-use crate::frontend::text_output::{BAD, BOLD, DIM, GOOD, PLAIN, Page};
+use crate::frontend::text_output::{BAD, BOLD, DIM, GOOD, PLAIN, TextBuffer};
 use crate::query::Host;
 use crate::storage::MIB;
 use crate::text::count;
 
 pub fn new(name: &str, language: Language, output: &Output) -> Result<()> {
     let files = author::scaffold(name, language)?;
-    output.data(&json!({"path": name, "files": files}), |page| {
-        page.line(&format!("Created `{name}`. Its README.md says how to test, build and use it."));
+    output.data(&json!({"path": name, "files": files}), |out| {
+        out.line(&format!("Created `{name}`. Its README.md says how to test, build and use it."));
         if gix::discover(name).is_err() {
-            page.line("Run `git init` in it, so that plugins skip its build folders.");
+            out.line("Run `git init` in it, so that plugins skip its build folders.");
         }
     })
 }
@@ -31,7 +31,7 @@ pub fn check(
     output: &Output,
 ) -> Result<ExitCode> {
     let report = author::check(host, spec, tasks.to_vec())?;
-    output.data(&report, |page| show_report(page, &report))?;
+    output.data(&report, |out| show_report(out, &report))?;
     for trace in report.traces.iter().filter(|_| is_verbose) {
         show_trace(output, &report.framework, trace);
     }
@@ -51,25 +51,27 @@ pub fn check(
     Ok(ExitCode::FAILURE)
 }
 
-fn show_report(page: &mut Page, report: &Report) {
+fn show_report(out: &mut TextBuffer, report: &Report) {
     let extent =
         format!(": {}, {}", count(report.tasks.len(), "task"), count(report.snippets, "snippet"));
-    page.styled(&[(BOLD, &report.framework), (PLAIN, &extent)]);
+    out.styled(&[(BOLD, &report.framework), (PLAIN, &extent)]);
     for verdict in &report.rules {
         let (style, mark) = match verdict.ok {
             Some(true) => (GOOD, "ok      "),
             Some(false) => (BAD, "broken  "),
             None => (DIM, "untested"),
         };
-        page.styled(&[(PLAIN, "  "), (style, mark), (PLAIN, " "), (PLAIN, verdict.description)]);
-        verdict.problems.iter().for_each(|problem| page.line(&format!("           - {problem}")));
+        out.styled(&[(PLAIN, "  "), (style, mark), (PLAIN, " "), (PLAIN, verdict.description)]);
+        for problem in &verdict.problems {
+            out.line(&format!("           - {problem}"));
+        }
     }
-    page.line("");
+    out.line("");
     for usage in &report.calls {
         let time = format!("time {:.3} s of {} s", usage.seconds, usage.seconds_limit);
         let fuel = format!("fuel {:.1e} of {:.1e}", usage.fuel as f64, usage.fuel_limit as f64);
-        page.line(&format!("  {:<8} {time}, {fuel}", usage.call));
+        out.line(&format!("  {:<8} {time}, {fuel}", usage.call));
     }
     let (used, limit) = (report.memory_bytes as f64 / MIB as f64, report.memory_limit_bytes / MIB);
-    page.line(&format!("  memory   {used:.1} MiB of {limit} MiB"));
+    out.line(&format!("  memory   {used:.1} MiB of {limit} MiB"));
 }

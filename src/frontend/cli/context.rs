@@ -7,6 +7,7 @@ use super::output::Output;
 use crate::answer::{Answer, Diagnostic};
 use crate::error::Result;
 use crate::frontend::text_output::{BAD, CAUTION, DIM, show_answer, show_framework};
+use crate::frontend::wording::Reader;
 use crate::plugin::sandbox::Trace;
 use crate::project::Project;
 use crate::query::{Host, Query};
@@ -19,14 +20,17 @@ pub fn answer(
     is_verbose: bool,
     output: &Output,
 ) -> Result<ExitCode> {
-    let (answers, traces): (Vec<Answer>, Vec<Trace>) =
+    let (mut answers, traces): (Vec<Answer>, Vec<Trace>) =
         host.retrieve_traced(query)?.into_iter().unzip();
-    output.data(&answers, |page| {
+    for answer in &mut answers {
+        Reader::Person.reword(&mut answer.diagnostics);
+    }
+    output.data(&answers, |out| {
         for (index, answer) in answers.iter().enumerate() {
             if index > 0 {
-                page.line("");
+                out.line("");
             }
-            show_answer(page, answer);
+            show_answer(out, answer);
         }
     })?;
     for (answer, trace) in answers.iter().zip(&traces) {
@@ -41,7 +45,7 @@ pub fn answer(
 }
 
 pub fn show_diagnostics(output: &Output, framework: &str, diagnostics: &[Diagnostic]) {
-    for Diagnostic { code, message } in diagnostics {
+    for Diagnostic { code, message, .. } in diagnostics {
         output.aside(
             if code.is_failure() { BAD } else { CAUTION },
             &code.to_string(),
@@ -52,10 +56,18 @@ pub fn show_diagnostics(output: &Output, framework: &str, diagnostics: &[Diagnos
 
 pub fn show_trace(output: &Output, framework: &str, trace: &Trace) {
     let show = |message: &str| output.aside(DIM, framework, message);
-    trace.output.lines().for_each(|line| show(&format!("| {line}")));
-    trace.backtrace.iter().flat_map(|backtrace| backtrace.lines()).for_each(show);
-    trace.refused_reads.iter().for_each(|path| show(&format!("was refused reading `{path}`")));
-    trace.refused_writes.iter().for_each(|path| show(&format!("was refused writing `{path}`")));
+    for line in trace.output.lines() {
+        show(&format!("| {line}"));
+    }
+    for line in trace.backtrace.as_deref().unwrap_or_default().lines() {
+        show(line);
+    }
+    for path in &trace.refused_reads {
+        show(&format!("was refused reading `{path}`"));
+    }
+    for path in &trace.refused_writes {
+        show(&format!("was refused writing `{path}`"));
+    }
     for call in &trace.calls {
         show(&format!("`{}` took {:.1?} and {} fuel", call.phase.name(), call.time, call.fuel));
     }
@@ -67,7 +79,10 @@ pub fn frameworks(host: &Host, specs: &[String], output: &Output) -> Result<()> 
         [] => host.frameworks()?,
         specs => host.frameworks_named(&Project::load(host.root())?, specs)?,
     };
-    output.data(&frameworks, |page| {
-        frameworks.iter().for_each(|framework| show_framework(page, framework))
+    let frameworks = Reader::Person.reword_frameworks(frameworks);
+    output.data(&frameworks, |out| {
+        for framework in &frameworks {
+            show_framework(out, framework);
+        }
     })
 }

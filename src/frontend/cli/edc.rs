@@ -28,7 +28,7 @@ pub fn classify(path: &Path, ignored: &[String], output: &Output) -> Result<Exit
             return Ok(USAGE.into());
         }
     };
-    let classifier = Classifier::new(&manifest, ignored).map_err(Error::new)?;
+    let classifier = Classifier::new(&manifest, ignored).map_err(Error::invalid_input)?;
     // Scripts match these lines against their input, so the paths go out exactly as they came.
     let mut stdout = BufWriter::new(io::stdout().lock());
     let written = io::stdin().lock().split(b'\n').enumerate().try_for_each(|(number, line)| {
@@ -51,23 +51,26 @@ pub fn classify(path: &Path, ignored: &[String], output: &Output) -> Result<Exit
 fn read_manifest(path: &Path) -> Result<Manifest> {
     let bytes = File::open(path).and_then(|file| storage::read_bounded(file, 0, MAX_FILE_BYTES));
     let text = decode(bytes.map_err(|error| Error::io("read", path, &error))?).unwrap_or_default();
-    Manifest::parse(&text).map_err(|it| Error::new(it.replace(MANIFEST, &path.to_string_lossy())))
+    Manifest::parse(&text)
+        .map_err(|it| Error::invalid_input(it.replace(MANIFEST, &path.to_string_lossy())))
 }
 
 pub fn status(docs: &Docs, is_strict: bool, output: &Output) -> Result<ExitCode> {
     let status = edc::status(docs);
-    output.data(&status, |page| {
+    output.data(&status, |out| {
         match &status.message {
             Some(message) => {
-                page.styled(&[(CAUTION, status.state), (PLAIN, ": "), (PLAIN, message)])
+                out.styled(&[(CAUTION, status.state), (PLAIN, ": "), (PLAIN, message)])
             }
             None => {
-                page.styled(&[(GOOD, status.state), (PLAIN, ": built from the checked-out commit")])
+                out.styled(&[(GOOD, status.state), (PLAIN, ": built from the checked-out commit")])
             }
         }
-        status.mode.iter().for_each(|mode| page.field("mode", mode.name()));
+        if let Some(mode) = status.mode {
+            out.field("mode", mode.name());
+        }
         for (name, path) in &status.reports {
-            page.field(&format!("{name} report"), path.as_str().unwrap_or("not a path"));
+            out.field(&format!("{name} report"), path.as_str().unwrap_or("not a path"));
         }
     })?;
     Ok(exit_status(!is_strict || status.state == "fresh"))
@@ -75,17 +78,19 @@ pub fn status(docs: &Docs, is_strict: bool, output: &Output) -> Result<ExitCode>
 
 pub fn doctor(docs: &Docs, ignored: &[String], output: &Output) -> Result<ExitCode> {
     let checkup = edc::doctor(docs, ignored);
-    output.data(&checkup, |page| {
+    output.data(&checkup, |out| {
         let mut kinds = indexmap::IndexMap::<_, Vec<_>>::new();
-        checkup.problems.iter().for_each(|it| kinds.entry(it.code).or_default().push(&it.message));
+        for it in &checkup.problems {
+            kinds.entry(it.code).or_default().push(&it.message);
+        }
         for (code, messages) in kinds {
             let more = messages.len().checked_sub(MAX_EXAMPLES).filter(|more| *more > 0);
             let more = more.map(|more| format!("and {more} more, which `--json` lists"));
             for message in messages.into_iter().take(MAX_EXAMPLES).chain(&more) {
-                page.styled(&[(BAD, code), (PLAIN, ": "), (PLAIN, message)]);
+                out.styled(&[(BAD, code), (PLAIN, ": "), (PLAIN, message)]);
             }
         }
-        page.line(&format!("Found {}", count(checkup.problems.len(), "problem")));
+        out.line(&format!("Found {}", count(checkup.problems.len(), "problem")));
     })?;
     Ok(exit_status(checkup.ok))
 }

@@ -4,9 +4,11 @@ mod adapters;
 mod agents;
 mod args;
 mod author;
+mod cache;
 mod context;
 mod edc;
 mod help;
+mod logging;
 mod output;
 mod plugin;
 mod project;
@@ -16,24 +18,24 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use serde_json::json;
 
 use crate::compat::edc::Docs;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::frontend::agents::hook::Hook;
 use crate::project::{current_folder, find_root};
 use crate::query::Host;
-use crate::storage::{self, Cache, MIB};
 use args::{AdaptersCommand, AgentArgs, CacheCommand, Cli, Command, EdcCommand, PluginCommand};
 use output::{Output, quiet_if_closed};
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    crate::run_compiler_if_asked();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => return wrong_usage(&error),
     };
     let output = Output::new(cli.json);
+    logging::start(&output);
     run(&cli, &output).unwrap_or_else(|error| {
         output.error(&error);
         ExitCode::FAILURE
@@ -51,9 +53,9 @@ fn wrong_usage(error: &clap::Error) -> ExitCode {
         }
         _ => {
             error.print().ok();
-            intended_command(error)
-                .iter()
-                .for_each(|it| Output::new(false).note(&format!("try `proagent {it}`")));
+            if let Some(command) = intended_command(error) {
+                Output::new(false).note(&format!("try `proagent {command}`"));
+            }
             ExitCode::from(error.exit_code() as u8)
         }
     }
@@ -77,8 +79,12 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
     let with_host = |command: &dyn Fn(&Host) -> Result<ExitCode>| {
         raise_open_file_limit();
         let host = Host::open(cli.to_options())?;
-        let status = spinner::while_showing(&host.progress, output, || command(&host));
-        host.warnings().iter().for_each(|warning| output.warning(warning));
+        let status = spinner::while_showing(host.progress(), output, || command(&host));
+        for warning in host.warnings() {
+            output.warning(&warning);
+        }
+        // The process is about to end, and unloading code piece by piece would only delay that.
+        std::mem::forget(host);
         status
     };
     let root = || find_root(cli.root.as_deref(), &current_folder()?);
@@ -87,7 +93,7 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
         let (root, nearest) = (root()?, Docs::nearest(&current_folder()?));
         Ok(nearest
             .filter(|it| cli.root.is_none() && it.root.starts_with(&root))
-            .unwrap_or(Docs { root }))
+            .unwrap_or(Docs::at(root)))
     };
     let succeeded = |()| ExitCode::SUCCESS;
     match &cli.command {
@@ -125,7 +131,7 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
             agents::uninstall(&docs()?.root, *agent, output).map(succeeded)
         }
         &Command::Hook(AgentArgs { agent, mode }) => {
-            Ok(agents::hook(&Hook { agent, root: cli.root.clone(), mode }, output))
+            Ok(agents::hook(&Hook { agent, options: cli.to_options(), mode }, output))
         }
         Command::Edc(EdcCommand::Classify { ignore, manifest }) => {
             edc::classify(manifest, ignore, output)
@@ -136,26 +142,15 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
             let folder = folder.clone().map_or_else(root, Ok)?;
             adapters::validate(&folder, *installation, output)
         }
-        Command::Cache(command) => cache(command, output).map(succeeded),
+        Command::Cache(CacheCommand::Dir) => cache::dir(output).map(succeeded),
+        Command::Cache(CacheCommand::Clean) => cache::clean(output).map(succeeded),
+        Command::Cache(CacheCommand::Warm) => with_host(&|host| {
+            spinner::while_logging(host.progress(), output, || cache::warm(host, output))
+        }),
         Command::Completions { shell } => {
             quiet_if_closed(help::completions(*shell, &mut io::stdout())).map(succeeded)
         }
         Command::Man => quiet_if_closed(help::manual(&mut io::stdout().lock())).map(succeeded),
-    }
-}
-
-fn cache(command: &CacheCommand, output: &Output) -> Result<()> {
-    let folder = storage::cache_folder().ok_or_else(|| {
-        Error::new("there is no home folder to keep a cache in").with_hint("set PROAGENT_CACHE_DIR")
-    })?;
-    let shown = folder.display().to_string();
-    match command {
-        CacheCommand::Dir => output.data(&json!({"path": shown}), |page| page.line(&shown)),
-        CacheCommand::Clean => {
-            let freed = Cache::clean().map_err(|error| Error::io("clean", &folder, &error))?;
-            let summary = format!("Removed {:.1} MiB from {shown}", freed as f64 / MIB as f64);
-            output.data(&json!({"path": shown, "removedBytes": freed}), |page| page.line(&summary))
-        }
     }
 }
 

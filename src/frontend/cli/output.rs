@@ -10,8 +10,9 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::frontend::text_output::{BAD, BOLD, CAUTION, PLAIN, Page};
-use crate::text::is_hazard;
+use crate::frontend::text_output::{BAD, BOLD, CAUTION, PLAIN, TextBuffer};
+use crate::frontend::wording::Reader;
+use crate::text::is_unsafe_control;
 
 pub struct Output {
     pub is_json: bool,
@@ -25,17 +26,17 @@ impl Output {
     }
 
     /// Prints a command's result: `value` as JSON, or the page that `render` writes.
-    pub fn data(&self, value: &impl Serialize, render: impl FnOnce(&mut Page)) -> Result<()> {
+    pub fn data(&self, value: &impl Serialize, render: impl FnOnce(&mut TextBuffer)) -> Result<()> {
         self.spinner.finish_and_clear();
         let written = if self.is_json {
             io::stdout().write_all(to_json(value).as_bytes())
         } else {
-            let mut page = Page::default();
-            render(&mut page);
+            let mut out = TextBuffer::default();
+            render(&mut out);
             // Styles are dropped into a buffer first, or each line would be a write of its own.
             let mut adapted = AutoStream::new(Vec::new(), AutoStream::choice(&io::stdout()));
             adapted
-                .write_all(page.as_styled().as_bytes())
+                .write_all(out.as_styled().as_bytes())
                 .and_then(|()| io::stdout().write_all(&adapted.into_inner()))
         };
         quiet_if_closed(written.and_then(|()| io::stdout().flush()))
@@ -47,10 +48,10 @@ impl Output {
     }
 
     pub fn aside(&self, style: Style, label: &str, message: &str) {
-        let mut page = Page::default();
-        page.styled(&[(style, label), (PLAIN, ": "), (PLAIN, message)]);
+        let mut out = TextBuffer::default();
+        out.styled(&[(style, label), (PLAIN, ": "), (PLAIN, message)]);
         // There is nowhere left to report a failure to write here.
-        self.spinner.suspend(|| anstream::stderr().write_all(page.as_styled().as_bytes()).ok());
+        self.spinner.suspend(|| anstream::stderr().write_all(out.as_styled().as_bytes()).ok());
     }
 
     pub fn note(&self, message: &str) {
@@ -63,7 +64,9 @@ impl Output {
 
     pub fn error(&self, error: &Error) {
         self.aside(BAD, "error", &error.to_string());
-        error.hint().iter().for_each(|hint| self.aside(BOLD, "hint", hint));
+        if let Some(hint) = Reader::Person.hint(error) {
+            self.aside(BOLD, "hint", &hint);
+        }
     }
 }
 
@@ -71,7 +74,7 @@ impl Output {
 pub fn quiet_if_closed(written: io::Result<()>) -> Result<()> {
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("cannot write the output: {error}")))
+            Err(Error::system("write the output", &error))
         }
         _ => Ok(()),
     }
@@ -81,9 +84,10 @@ pub fn quiet_if_closed(written: io::Result<()>) -> Result<()> {
 fn to_json(value: &impl Serialize) -> String {
     let mut json = String::new();
     for c in serde_json::to_string_pretty(value).expect("our types always serialise").chars() {
-        match is_hazard(c) {
-            true => write!(json, "\\u{:04x}", c as u32).expect("a string can grow"),
-            false => json.push(c),
+        if is_unsafe_control(c) {
+            write!(json, "\\u{:04x}", c as u32).expect("a string can grow");
+        } else {
+            json.push(c);
         }
     }
     json + "\n"

@@ -7,7 +7,8 @@ use super::args::{InitArgs, StatusArgs};
 use super::output::Output;
 use crate::error::Result;
 use crate::frontend::setup::{self, InitReport, Why};
-use crate::frontend::text_output::{CAUTION, GOOD, PLAIN, Page, show_framework};
+use crate::frontend::text_output::{CAUTION, GOOD, PLAIN, TextBuffer, show_framework};
+use crate::frontend::wording::Reader;
 use crate::project::Project;
 use crate::query::Host;
 
@@ -32,14 +33,18 @@ pub fn init(host: &Host, args: &InitArgs, output: &Output) -> Result<()> {
         "frameworks": frameworks,
         "suggestions": suggestions,
     });
-    output.data(&result, |page| {
-        page.line(&format!("Initialised {}", host.root().display()));
-        show_approvals(page, &project);
-        page.line("");
-        frameworks.iter().for_each(|framework| show_framework(page, framework));
+    output.data(&result, |out| {
+        out.line(&format!("Initialised {}", host.root().display()));
+        show_approvals(out, &project);
+        out.line("");
+        for framework in &frameworks {
+            show_framework(out, framework);
+        }
     })?;
 
-    notes.iter().for_each(|note| output.note(note));
+    for note in &notes {
+        output.note(note);
+    }
     for name in suggestions.iter().map(|framework| &framework.name) {
         output.note(&format!("`{name}` applies to this project; add it with `proagent init --context-framework {name}`"));
     }
@@ -49,10 +54,13 @@ pub fn init(host: &Host, args: &InitArgs, output: &Output) -> Result<()> {
 pub fn status(host: &Host, args: &StatusArgs, output: &Output) -> Result<()> {
     if let Some(path) = &args.why {
         let why = setup::why(host, path)?;
-        return output.data(&why, |page| show_why(page, &why));
+        return output.data(&why, |out| show_why(out, &why));
     }
     let project = Project::load(host.root())?;
-    let frameworks = host.frameworks_in_use(&project)?;
+    let frameworks = Reader::Person.reword_frameworks(host.frameworks_in_use(&project)?);
+    if let Some(distrust) = project.approvals.distrust() {
+        output.warning(&distrust);
+    }
     let mut result = project.session.to_json();
     // ProAgents stores a spec as it was typed, password and all.
     let sources =
@@ -67,45 +75,52 @@ pub fn status(host: &Host, args: &StatusArgs, output: &Output) -> Result<()> {
     let adapters = host.adapters();
     result.insert("projectAdapters".into(), adapters::status_json(&adapters));
     result.insert("approvals".into(), json!(project.approvals.granted));
-    output.data(&result, |page| {
-        page.field("project", &host.root().display().to_string());
+    output.data(&result, |out| {
+        out.field("project", &host.root().display().to_string());
         match project.session.get("intent").as_str() {
             _ if !project.session.exists() => {
-                page.field("session", "none; `proagent init` starts one")
+                out.field("session", "none; `proagent init` starts one")
             }
-            Some(intent) if !intent.is_empty() => page.field("intent", intent),
+            Some(intent) if !intent.is_empty() => out.field("intent", intent),
             _ => {}
         }
-        show_approvals(page, &project);
-        page.line("");
-        frameworks.iter().for_each(|framework| show_framework(page, framework));
-        adapters::show_status(page, &adapters);
+        show_approvals(out, &project);
+        out.line("");
+        for framework in &frameworks {
+            show_framework(out, framework);
+        }
+        adapters::show_status(out, &adapters);
     })
 }
 
-fn show_approvals(page: &mut Page, project: &Project) {
+fn show_approvals(out: &mut TextBuffer, project: &Project) {
     let granted = &project.approvals.granted;
-    granted.git.iter().for_each(|url| page.field("approved git URL", url));
+    for url in &granted.git {
+        out.field("approved git URL", url);
+    }
     let paths = [
         ("approved outside plugin", &granted.plugins),
         ("approved outside folder", &granted.context),
         ("approved ignored path", &granted.allow_read),
+        ("approved as no secret", &granted.not_secret),
     ];
     for (label, paths) in paths {
-        paths.iter().for_each(|path| page.field(label, &path.display().to_string()));
+        for path in paths {
+            out.field(label, &path.display().to_string());
+        }
     }
     for folder in project.outside_folders().1 {
-        page.field("outside folder that is not approved", &folder.display().to_string());
+        out.field("outside folder that is not approved", &folder.display().to_string());
     }
 }
 
-fn show_why(page: &mut Page, why: &Why) {
+fn show_why(out: &mut TextBuffer, why: &Why) {
     let (style, verdict) = match why.rule {
         None => (GOOD, "visible"),
         Some("missing" | "unreadable") => (CAUTION, "not visible"),
         Some(_) => (CAUTION, "hidden"),
     };
-    page.styled(&[
+    out.styled(&[
         (PLAIN, &format!("`{}` is ", why.path)),
         (style, verdict),
         (PLAIN, ": "),

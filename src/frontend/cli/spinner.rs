@@ -13,6 +13,28 @@ use crate::text::one_line;
 const QUIET: Duration = Duration::from_secs(1);
 const FRAME: Duration = Duration::from_millis(100);
 
+/// Where there is no terminal for a spinner, as in CI, prints a line each second that something new
+/// is under way.
+pub fn while_logging<T>(progress: &Progress, output: &Output, work: impl FnOnce() -> T) -> T {
+    if std::io::stderr().is_terminal() {
+        return work();
+    }
+    let (running, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let (mut last, mut pause) = (String::new(), FRAME);
+            while finished.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                if let Some(doing) = progress.current().filter(|doing| *doing != last) {
+                    output.note(&one_line(&doing, 200));
+                    (last, pause) = (doing, QUIET);
+                }
+            }
+        });
+        let _running = running;
+        work()
+    })
+}
+
 pub fn while_showing<T>(progress: &Progress, output: &Output, work: impl FnOnce() -> T) -> T {
     if !std::io::stderr().is_terminal() {
         return work();

@@ -27,7 +27,9 @@ const MAX_MESSAGE_BYTES: usize = 16 * 1024 * 1024;
 
 /// Serves until stdin closes. A call that preparation holds for `patience` asks to be repeated.
 pub fn serve(options: Options, patience: Duration) -> Result<()> {
-    let failed = |error: &dyn std::error::Error| Error::new(format!("cannot serve MCP: {error}"));
+    let failed = |error: &dyn std::error::Error| {
+        Error::system("serve MCP", &std::io::Error::other(error.to_string()))
+    };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
     let runtime = runtime.map_err(|error| failed(&error))?;
     // It lasts as long as the process, because an instance must not be dropped in async code.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use crate::engine::view::is_linked_worktree;
+use crate::engine::repository::is_linked_worktree;
 use crate::error::Result;
 use crate::query::{Host, Options};
 use crate::{project, sync::locked};
@@ -25,7 +25,7 @@ impl Projects {
 
     /// The slow work that the host has under way, if it has any.
     pub fn doing(&self) -> Option<String> {
-        locked(&self.host).as_ref()?.progress.current()
+        locked(&self.host).as_ref()?.progress().current()
     }
 
     /// The project that the server was started in, unless the client's folders are elsewhere.
@@ -40,15 +40,12 @@ impl Projects {
         let root = project::find_root(self.options.root.as_deref(), &start)?;
         let mut kept = locked(&self.host);
         if let Some(host) =
-            kept.as_ref().filter(|host| host.root() == root && *host.working_folder == start)
+            kept.as_ref().filter(|host| host.root() == root && host.working_folder() == start)
         {
             return Ok(host.clone());
         }
-        let mut host =
-            Host::open_from(start, Options { root: Some(root), ..self.options.clone() })?;
-        // A model's paths start at the root, as those in results do.
-        host.current = host.root.clone();
-        Ok(kept.insert(host).clone())
+        let host = Host::open_from(start, Options { root: Some(root), ..self.options.clone() })?;
+        Ok(kept.insert(host.with_paths_from_root()).clone())
     }
 }
 

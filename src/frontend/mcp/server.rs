@@ -17,8 +17,9 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
 use super::{Projects, tools};
-use crate::error::{Error, Result};
-use crate::plugin::sandbox::Cancellation;
+use crate::error::{Error, ErrorKind, Result};
+use crate::frontend::wording::Reader;
+use crate::plugin::Cancellation;
 use crate::sync::locked;
 use crate::text::one_line;
 
@@ -31,7 +32,7 @@ const ROOTS_PATIENCE: Duration = Duration::from_secs(2);
 pub struct Server {
     projects: &'static Projects,
     patience: Duration,
-    turns: Arc<Semaphore>,
+    free_slots: Arc<Semaphore>,
     /// A client that is slow to answer is taken to be where it last was.
     last_folders: Mutex<Vec<PathBuf>>,
 }
@@ -41,7 +42,7 @@ impl Server {
         Self {
             projects,
             patience,
-            turns: Arc::new(Semaphore::new(MAX_CALLS)),
+            free_slots: Arc::new(Semaphore::new(MAX_CALLS)),
             last_folders: Mutex::default(),
         }
     }
@@ -62,21 +63,25 @@ impl Server {
         }
         let folders = locked(&self.last_folders).clone();
         // The thread holds the turn, since it outlives a call that is given up.
-        let turn = self.turns.clone().acquire_owned().await;
+        let turn = self.free_slots.clone().acquire_owned().await;
         let work = tokio::task::spawn_blocking(move || {
             let (_turn, host) = (turn, projects.host(&folders)?);
             started.store(true, Relaxed);
-            let text = match &*request.name {
-                "context" => {
-                    tools::context(&host, request.arguments.unwrap_or_default(), cancellation)
-                }
-                _ => tools::frameworks(&host),
-            };
+            let text = tools::call(
+                &host,
+                &request.name,
+                request.arguments.unwrap_or_default(),
+                cancellation,
+            );
             static WARNED: Once = Once::new();
-            host.warnings().iter().for_each(|it| WARNED.call_once(|| eprintln!("warning: {it}")));
+            if let Some(warning) = host.warnings().first() {
+                WARNED.call_once(|| eprintln!("warning: {warning}"));
+            }
             text
         });
-        work.await.unwrap_or_else(|_| Err(Error::new("proagent panicked; its stderr says why")))
+        work.await.unwrap_or_else(|_| {
+            Err(Error::of_kind(ErrorKind::Interrupted, "proagent panicked; its stderr says why"))
+        })
     }
 
     /// Ends once the host's own work has held a call too long. A slow plugin has its own limit.
@@ -144,15 +149,16 @@ impl ServerHandler for Server {
             )),
             () = context.ct.cancelled() => {
                 cancellation.cancel();
-                Err(Error::new("the call was cancelled"))
+                Err(Error::of_kind(ErrorKind::Interrupted, "the call was cancelled"))
             }
         };
         Ok(match outcome {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(one_line(
-                &error.with_hint_inline(),
-                2000,
-            ))]),
+            Err(error) => {
+                let hint = Reader::Model.hint(&error).map(|hint| format!("; {hint}"));
+                let text = one_line(&format!("{error}{}", hint.unwrap_or_default()), 2000);
+                CallToolResult::error(vec![ContentBlock::text(text)])
+            }
         }
         .into())
     }

@@ -6,10 +6,10 @@ use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::answer::Diagnostic;
 use crate::error::{Error, Result};
-use crate::frontend::text_output::{Page, show_answer, show_framework};
-use crate::plugin::sandbox::Cancellation;
+use crate::frontend::text_output::{TextBuffer, show_answer, show_framework};
+use crate::frontend::wording::Reader;
+use crate::plugin::Cancellation;
 use crate::query::{Host, Query};
 use crate::text::one_line;
 
@@ -78,8 +78,9 @@ impl ContextArguments {
     /// serde's error names no field, so each argument is first tried alone.
     fn parse(given: JsonObject) -> Result<Self> {
         let parse = |arguments: Value, subject: &str| {
-            serde_json::from_value(arguments)
-                .map_err(|error| Error::new(one_line(&format!("bad {subject}: {error}"), 300)))
+            serde_json::from_value(arguments).map_err(|error| {
+                Error::invalid_input(one_line(&format!("bad {subject}: {error}"), 300))
+            })
         };
         for (name, value) in &given {
             let mut alone = json!({"task": ""});
@@ -90,10 +91,25 @@ impl ContextArguments {
     }
 }
 
-pub fn context(host: &Host, arguments: JsonObject, cancellation: Cancellation) -> Result<String> {
+/// Runs a tool of [`list`].
+pub fn call(
+    host: &Host,
+    name: &str,
+    arguments: JsonObject,
+    cancellation: Cancellation,
+) -> Result<String> {
+    match name {
+        "context" => context(host, arguments, cancellation),
+        "frameworks" => frameworks(host),
+        _ => Err(Error::invalid_input(format!("there is no tool `{}`", one_line(name, 64)))),
+    }
+}
+
+fn context(host: &Host, arguments: JsonObject, cancellation: Cancellation) -> Result<String> {
     let arguments = ContextArguments::parse(arguments)?;
     if arguments.task.trim().is_empty() {
-        return Err(Error::new("`task` is empty").with_hint("give a name, a question or a report"));
+        return Err(Error::invalid_input("`task` is empty")
+            .with_hint("give a name, a question or a report"));
     }
     let query = Query {
         scopes: arguments.scopes.unwrap_or_default(),
@@ -105,19 +121,21 @@ pub fn context(host: &Host, arguments: JsonObject, cancellation: Cancellation) -
         cancellation,
         ..Query::new(arguments.task)
     };
-    let mut page = Page::default();
+    let mut out = TextBuffer::default();
     for answer in host.retrieve(&query)? {
-        show_answer(&mut page, &answer);
-        for Diagnostic { code, message } in &answer.diagnostics {
-            page.field(&code.to_string(), &message.replace("`--max-bytes N`", "`maxBytes`"));
+        show_answer(&mut out, &answer);
+        for diagnostic in &answer.diagnostics {
+            out.field(&diagnostic.code.to_string(), &Reader::Model.message(diagnostic));
         }
-        page.line("");
+        out.line("");
     }
-    Ok(page.to_plain().trim_end().into())
+    Ok(out.to_plain().trim_end().into())
 }
 
-pub fn frameworks(host: &Host) -> Result<String> {
-    let mut page = Page::default();
-    host.frameworks()?.iter().for_each(|framework| show_framework(&mut page, framework));
-    Ok(page.to_plain())
+fn frameworks(host: &Host) -> Result<String> {
+    let mut out = TextBuffer::default();
+    for framework in Reader::Model.reword_frameworks(host.frameworks()?) {
+        show_framework(&mut out, &framework);
+    }
+    Ok(out.to_plain())
 }

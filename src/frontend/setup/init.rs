@@ -2,7 +2,8 @@
 
 use super::{access, refusal};
 use crate::error::Result;
-use crate::plugin::source::{Approval, Location, is_bare_name};
+use crate::frontend::wording::Reader;
+use crate::plugin::source::{Location, is_bare_name};
 use crate::project::{Project, SourceKind};
 use crate::query::{Choice, DEFAULT_FRAMEWORK, Described, Framework, Host, Origin};
 use crate::text::unused_name;
@@ -47,23 +48,23 @@ impl InitRequest {
 /// `announce` is told each git URL of the project's that is about to be fetched.
 pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Result<InitReport> {
     // A trial on a copy in memory. No lock is held while plugins are fetched and compiled.
-    let mut trial = Project::load(&host.root)?;
+    let mut trial = Project::load(host.root())?;
     trial.session.begin(&request.intent);
     request.change_access(host, &mut trial)?;
 
-    let mut wanted = match request.frameworks.is_empty() {
-        true => Vec::new(),
-        false => host.choose(&trial, &request.frameworks)?,
-    };
+    let mut wanted = Vec::new();
+    if !request.frameworks.is_empty() {
+        wanted = host.choose(&trial, &request.frameworks)?;
+    }
     if request.is_bare() {
         for choice in host.configured(&trial).into_iter().filter(is_pinned) {
-            if let (Some(_), Ok(location)) = (&choice.obstacle, &choice.location) {
+            if let (Some(_), Ok(location)) = (&choice.blocked_by, &choice.location) {
                 announce(&pinned_source(&choice, location));
             }
-            wanted.push(Choice { obstacle: None, ..choice });
+            wanted.push(Choice { blocked_by: None, ..choice });
         }
     }
-    let described = host.describe(&wanted, &host.workspace(&trial)?);
+    let described = host.describe(&wanted, &host.snapshot(&trial)?);
     let loaded = wanted
         .iter()
         .zip(described)
@@ -71,7 +72,7 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
     let loaded: Vec<(&Choice, Described)> = loaded.collect::<Result<_>>()?;
 
     let had_only_the_default = trial.frameworks().is_empty();
-    let (project, mut notes) = Project::update(&host.root, |project| {
+    let (project, mut notes) = Project::update(host.root(), |project| {
         project.session.begin(&request.intent);
         let mut notes = request.change_access(host, project)?;
         if !project.config.exists() {
@@ -85,7 +86,7 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
 
     let mut suggestions = host.frameworks_not_in_use(&project)?;
     suggestions.retain(|framework| framework.origin == Origin::Optional && framework.applies);
-    let frameworks = host.frameworks_in_use(&project)?;
+    let frameworks = Reader::Person.reword_frameworks(host.frameworks_in_use(&project)?);
     if had_only_the_default && frameworks.iter().all(|it| it.name != DEFAULT_FRAMEWORK) {
         notes.push(format!(
             "queries no longer use the built-in search; `proagent init --context-framework {DEFAULT_FRAMEWORK}` keeps it too"
@@ -93,7 +94,7 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
     }
     let intent = &request.intent;
     if !intent.contains(' ')
-        && (host.registry.get(intent).is_some() || !intent.is_empty() && !is_bare_name(intent))
+        && (host.registry().get(intent).is_some() || !intent.is_empty() && !is_bare_name(intent))
     {
         notes.push(format!(
             "`{}` was taken as the intent; `--context-framework` adds a framework",
@@ -132,7 +133,7 @@ fn carry_over(host: &Host, project: &mut Project, has_named_some: bool) -> Resul
     for choice in &used {
         let spec = choice.location.as_ref().map_or_else(
             |_| crate::plugin::source::display(&choice.entry.spec),
-            |it| it.spec(&host.root),
+            |it| it.spec(host.root()),
         );
         let name = free_name(project, &host.name_of(choice, None));
         project.config.add(&name, &spec, None)?;
@@ -154,11 +155,10 @@ fn record(
     described: &Described,
 ) -> Result<Option<String>> {
     let Described { info, location, pin } = described;
-    let spec = location.spec(&host.root);
-    location
-        .approval(&host.root)
-        .iter()
-        .for_each(|approval: &Approval| approval.add_to(&mut project.approvals));
+    let spec = location.spec(host.root());
+    if let Some(approval) = location.approval(host.root()) {
+        approval.add_to(&mut project.approvals);
+    }
 
     let known = host.configured(project);
     let Some(index) = known.iter().position(|known| known.is_at(location)) else {

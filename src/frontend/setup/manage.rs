@@ -6,12 +6,13 @@ use serde::Serialize;
 
 use super::refusal;
 use crate::answer::{Code, Diagnostic};
-use crate::engine::Workspace;
+use crate::engine::Snapshot;
 use crate::error::{Error, Result};
-use crate::plugin::sandbox::{Info, Purpose};
+use crate::plugin::Info;
+use crate::plugin::sandbox::Purpose;
 use crate::plugin::source::{self, Approval, GitSpec, Location};
 use crate::project::{Project, SourceKind};
-use crate::query::{Choice, Framework, Host, Request, trial_query};
+use crate::query::{Choice, Framework, Host, Job, trial_request};
 use crate::text::closest;
 
 /// One framework before and after its pin was moved to where its ref now stands.
@@ -25,13 +26,13 @@ pub struct Update {
 
 /// Updates the framework called `name`, or all that come from git. All move or none does.
 pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
-    let project = Project::load(&host.root)?;
+    let project = Project::load(host.root())?;
     let is_git = |choice: &Choice| matches!(choice.location, Ok(Location::Git(_)));
     let mut old = host.configured(&project);
     if let Some(name) = name {
         let mut named = old.swap_remove(position(host, &old, name)?);
         if !is_git(&named) {
-            return Err(Error::new(format!(
+            return Err(Error::invalid_input(format!(
                 "`{name}` does not come from a git URL, so it has no pin to move"
             )));
         }
@@ -39,16 +40,16 @@ pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
         if let Some(typed) =
             GitSpec::parse(name).transpose()?.map(Location::Git).filter(|it| named.is_at(it))
         {
-            (named.location, named.obstacle) = (Ok(typed), None);
+            (named.location, named.blocked_by) = (Ok(typed), None);
         }
         old = vec![named];
     }
     old.retain(is_git);
 
-    let workspace = host.workspace(&project)?;
+    let snapshot = host.snapshot(&project)?;
     let (mut moved, mut report) = (Vec::new(), Vec::new());
-    for (old, before) in old.iter().zip(host.describe(&old, &workspace)) {
-        let (new, info) = newest(host, old, &workspace)
+    for (old, before) in old.iter().zip(host.describe(&old, &snapshot)) {
+        let (new, info) = newest(host, old, &snapshot)
             .map_err(|failure| refusal(old, &failure).with_hint("no pin was moved"))?;
         let changed = old.entry.pin != new.entry.pin;
         let (before, after) =
@@ -57,7 +58,7 @@ pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
         moved.push(new);
     }
     if !moved.is_empty() {
-        Project::update(&host.root, |project| {
+        Project::update(host.root(), |project| {
             moved.iter().try_for_each(|choice| move_pin(host, project, choice))
         })?;
     }
@@ -68,32 +69,35 @@ pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
 fn newest(
     host: &Host,
     old: &Choice,
-    workspace: &Arc<Workspace>,
+    snapshot: &Arc<Snapshot>,
 ) -> Result<(Choice, Info), Diagnostic> {
     let mut new = old.clone();
     new.entry.pin = None;
     // An entry without a pin may be given one, but an unapproved one is still not fetched.
-    new.obstacle.take_if(|obstacle| obstacle.code != Code::NotApproved);
-    let described = host.describe(std::slice::from_ref(&new), workspace).remove(0)?;
+    new.blocked_by.take_if(|blocked_by| blocked_by.code != Code::NotApproved);
+    let described = host.describe(std::slice::from_ref(&new), snapshot).remove(0)?;
     new.entry.pin = described.pin;
     if new.entry.pin != old.entry.pin {
-        host.start(new.clone(), workspace, Request::new(trial_query("overview"), Purpose::Query))
+        host.start(new.clone(), snapshot, Job::new(trial_request("overview"), Purpose::Query))
             .finish()
-            .0
+            .reply
             .outcome?;
     }
     Ok((new, described.info))
 }
 
 fn move_pin(host: &Host, project: &mut Project, choice: &Choice) -> Result<()> {
-    let approval = choice.location.as_ref().ok().and_then(|location| location.approval(&host.root));
-    approval.iter().for_each(|approval| approval.add_to(&mut project.approvals));
+    let approval =
+        choice.location.as_ref().ok().and_then(|location| location.approval(host.root()));
+    if let Some(approval) = approval {
+        approval.add_to(&mut project.approvals);
+    }
     let is_same = |it: &crate::project::Configured| {
         it.spec == choice.entry.spec && it.name == choice.entry.name
     };
     match project.config.frameworks().iter().position(is_same).zip(choice.entry.pin.as_ref()) {
         Some((index, pin)) => project.config.set_pin(index, pin),
-        None => Err(Error::new(format!(
+        None => Err(Error::invalid_input(format!(
             "`{}` is not in `proagent.toml`",
             source::display(&choice.entry.spec)
         ))
@@ -111,7 +115,7 @@ pub fn remove(host: &Host, name: &str) -> Result<String> {
             project.config.remove(index)?;
         }
         let is_removed = |spec: &str| {
-            let location = source::locate(spec, &host.root, &host.root, &host.registry);
+            let location = source::locate(spec, host.root(), host.root(), host.registry());
             spec == removed.entry.spec || location.is_ok_and(|location| removed.is_at(&location))
         };
         project.session.remove_sources(SourceKind::Framework, is_removed);
@@ -119,27 +123,27 @@ pub fn remove(host: &Host, name: &str) -> Result<String> {
         // A repository may hold another plugin that is still in use.
         let still_needed: Vec<Approval> = choices
             .iter()
-            .filter_map(|it| it.location.as_ref().ok()?.approval(&host.root))
+            .filter_map(|it| it.location.as_ref().ok()?.approval(host.root()))
             .collect();
         let missing_file =
-            crate::storage::canonical_or_planned(&host.root.join(&removed.entry.spec));
+            crate::storage::canonical_or_planned(&host.root().join(&removed.entry.spec));
         let approval = removed
             .location
             .as_ref()
-            .map_or(Some(Approval::Outside(&missing_file)), |it| it.approval(&host.root));
+            .map_or(Some(Approval::Outside(&missing_file)), |it| it.approval(host.root()));
         approval
             .filter(|it| !still_needed.contains(it))
             .iter()
             .for_each(|it| it.remove_from(&mut project.approvals));
         Ok(host.name_of(&removed, None))
     };
-    Ok(Project::update(&host.root, edit)?.1)
+    Ok(Project::update(host.root(), edit)?.1)
 }
 
 /// Finds a framework by its name, or else by its spec.
 fn position(host: &Host, choices: &[Choice], typed: &str) -> Result<usize> {
     let names: Vec<String> = choices.iter().map(|choice| host.name_of(choice, None)).collect();
-    let location = source::locate(typed, &host.current, &host.root, &host.registry);
+    let location = source::locate(typed, host.current_folder(), host.root(), host.registry());
     let has_spec = |choice: &Choice| {
         choice.entry.spec == typed || location.as_ref().is_ok_and(|it| choice.is_at(it))
     };
@@ -154,7 +158,10 @@ fn position(host: &Host, choices: &[Choice], typed: &str) -> Result<usize> {
                 None if names.is_empty() => "it has none of its own".into(),
                 None => format!("it has: {}", names.join(", ")),
             };
-            Error::new(format!("the project has no framework `{}`", source::display(typed)))
-                .with_hint(hint)
+            Error::invalid_input(format!(
+                "the project has no framework `{}`",
+                source::display(typed)
+            ))
+            .with_hint(hint)
         })
 }

@@ -12,6 +12,7 @@ pub use why::{Why, why};
 
 use crate::answer::Diagnostic;
 use crate::error::Error;
+use crate::frontend::wording::Reader;
 use crate::plugin::source;
 use crate::query::Choice;
 
@@ -20,5 +21,5 @@ fn refusal(choice: &Choice, failure: &Diagnostic) -> Error {
     let spec = source::display(&choice.entry.spec);
     let is_named = failure.message.contains(spec.trim_start_matches(['.', '/']));
     let subject = if is_named { String::new() } else { format!("`{spec}` does not load: ") };
-    Error::new(format!("{subject}{}", failure.message))
+    Error::plugin(subject + &Reader::Person.message(failure))
 }

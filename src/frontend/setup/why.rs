@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::engine::view::{Absent, Hidden, Node};
+use crate::engine::view::{Absent, Hidden};
 use crate::error::Result;
 use crate::project::Project;
 use crate::query::Host;
@@ -17,19 +17,9 @@ pub struct Why {
 }
 
 pub fn why(host: &Host, typed: &str) -> Result<Why> {
-    let view = &host.workspace(&Project::load(&host.root)?)?.view;
-    let cited = host.cite(view, typed);
-    let found = cited.as_deref().map_or(Err(Absent::Outside), |path| view.find(path));
-    let absent = found.and_then(|found| match found.node {
-        Node::File(_) => match view.open(&found.path) {
-            Ok(opened) => opened.map(drop).map_err(|by| Absent::Hidden { path: found.path, by }),
-            Err(error) => Err(Absent::Unreadable(error.kind())),
-        },
-        Node::Folder(folder) => {
-            folder.contents().map(drop).map_err(|it| Absent::Unreadable(it.kind()))
-        }
-        Node::Link(_) => Ok(()),
-    });
+    let view = &host.snapshot(&Project::load(host.root())?)?.view;
+    let cited = host.display_path(view, typed);
+    let absent = cited.as_deref().map_or(Err(Absent::Outside), |path| view.check_readable(path));
 
     let path = cited.map_or(typed.into(), |path| if path.is_empty() { ".".into() } else { path });
     let (rule, reason) = match absent {
@@ -38,6 +28,8 @@ pub fn why(host: &Host, typed: &str) -> Result<Why> {
             let subject = if hidden == path { "it".into() } else { format!("`{hidden}`") };
             let remedy = if matches!(by, Hidden::Ignored { .. }) {
                 "; `proagent init --allow-read` lifts that"
+            } else if by.is_guessed_secret() {
+                "; if it is no secret, `proagent init --allow-read` on this file lifts that"
             } else {
                 ""
             };

@@ -1,12 +1,28 @@
-//! The types and traits generated from the WIT package.
+//! The types and traits generated from the WIT package. None of them leaves the sandbox.
 
-pub use self::exports::proagent::context::framework::{Info, Query, Retrieval};
+use self::exports::proagent::context::framework;
 pub use self::proagent::context::{files, history, search, settings};
+use crate::plugin::{RawSnippet, Request, Retrieval};
 
 wasmtime::component::bindgen!({
     path: "wit",
     world: "plugin",
     imports: { default: trappable },
     exports: { default: async },
-    additional_derives: [PartialEq],
 });
+
+pub fn to_wire(request: &Request) -> framework::Query {
+    let Request { task, scopes, max_bytes, depth, capability } = request.clone();
+    framework::Query { task, scopes, max_bytes, depth, capability }
+}
+
+pub fn from_wire(retrieval: framework::Retrieval) -> Retrieval {
+    let snippet = |snippet: framework::Snippet| {
+        let framework::Snippet { path, text, reason, confidence, stale, provenance, lines } =
+            snippet;
+        let lines = lines.map(|lines| [lines.first, lines.last]);
+        RawSnippet { path, text, reason, confidence, stale, provenance, lines }
+    };
+    let framework::Retrieval { snippets, truncated, warnings } = retrieval;
+    Retrieval { snippets: snippets.into_iter().map(snippet).collect(), truncated, warnings }
+}

@@ -4,42 +4,42 @@ use wasmtime::Trap;
 use wasmtime::component::ResourceTableError;
 use wasmtime_wasi::I32Exit;
 
-use super::clock::Overdue;
+use super::deadline::TimedOut;
+use super::guest::{Guest, MAX_HANDLES, Phase};
 use super::instance::MAX_TRANSFER_BYTES;
 use super::memory::MAX_MEMORIES;
-use super::state::{MAX_HANDLES, Phase, State};
 use crate::answer::{Code, Diagnostic};
+use crate::remedy::Remedy;
 use crate::storage::MIB;
 use crate::text::one_line;
 
 const MAX_QUOTED_BYTES: usize = 1000;
 
 /// The guest returned `message` as its error.
-pub fn returned(state: &State, message: &str) -> Diagnostic {
-    let (phase, message) = (state.phase.name(), one_line(message, MAX_QUOTED_BYTES));
-    refused_memory(state).unwrap_or_else(|| {
+pub fn returned(guest: &Guest, message: &str) -> Diagnostic {
+    let (phase, message) = (guest.phase.name(), one_line(message, MAX_QUOTED_BYTES));
+    refused_memory(guest).unwrap_or_else(|| {
         Diagnostic::new(Code::PluginError, format!("`{phase}` failed: {message}"))
     })
 }
 
 /// The guest was stopped, or stopped itself, having been given `fuel`.
-pub fn stopped(state: &State, error: &wasmtime::Error, fuel: u64) -> Diagnostic {
-    let phase = state.phase.name();
+pub fn stopped(guest: &Guest, error: &wasmtime::Error, fuel: u64) -> Diagnostic {
+    let phase = guest.phase.name();
     let trap = error.downcast_ref::<Trap>();
     let cause = error.root_cause().to_string();
-    if let Some(Overdue(message)) = error.downcast_ref() {
-        return Diagnostic::new(Code::Timeout, message);
+    if let Some(TimedOut(diagnostic)) = error.downcast_ref() {
+        return diagnostic.clone();
     } else if trap == Some(&Trap::OutOfFuel) {
-        let message =
-            format!("`{phase}` used all its fuel ({fuel}); raise the limit with `--fuel N`");
-        return Diagnostic::new(Code::FuelExhausted, message);
-    } else if let Some(diagnostic) = refused_memory(state) {
+        let message = format!("`{phase}` used all its fuel ({fuel})");
+        return Diagnostic::new(Code::FuelExhausted, message).with_remedy(Remedy::RaiseFuel);
+    } else if let Some(diagnostic) = refused_memory(guest) {
         return diagnostic;
     }
 
-    // wasmtime has no public type for these two errors.
+    // wasmtime has no public type for these errors, so only their text tells them apart.
     if cause.contains("fuel allocated for hostcalls") {
-        let code = if state.phase == Phase::Retrieve { Code::InvalidOutput } else { Code::Trap };
+        let code = if guest.phase == Phase::Retrieve { Code::InvalidOutput } else { Code::Trap };
         let limit = MAX_TRANSFER_BYTES / MIB;
         let message = format!(
             "`{phase}` handed over more than {limit} MiB at once, so its reply was dropped"
@@ -65,16 +65,17 @@ pub fn stopped(state: &State, error: &wasmtime::Error, fuel: u64) -> Diagnostic 
     } else {
         format!("crashed ({})", one_line(cause.trim_start_matches("wasm trap: "), 300))
     };
-    let words = last_words(&state.stderr.text()).map(|words| format!(": {words}"));
+    let words = last_words(&guest.stderr.text()).map(|words| format!(": {words}"));
     Diagnostic::new(Code::Trap, format!("`{phase}` {what}{}", words.unwrap_or_default()))
 }
 
-fn refused_memory(state: &State) -> Option<Diagnostic> {
-    let (phase, limit) = (state.phase.name(), state.grant.limits.max_memory_mib);
-    let message = format!(
-        "`{phase}` was refused memory (the limit is {limit} MiB); raise it with `--max-memory MIB`"
-    );
-    state.memory.has_refused.then(|| Diagnostic::new(Code::MemoryLimit, message))
+fn refused_memory(guest: &Guest) -> Option<Diagnostic> {
+    let (phase, limit) = (guest.phase.name(), guest.context.limits.max_memory_mib);
+    let message = format!("`{phase}` was refused memory (the limit is {limit} MiB)");
+    guest
+        .memory
+        .has_refused
+        .then(|| Diagnostic::new(Code::MemoryLimit, message).with_remedy(Remedy::RaiseMemory))
 }
 
 /// A Rust panic's message if there is one, and otherwise the last few lines.

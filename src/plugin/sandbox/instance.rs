@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 
 use wasmtime::{Store, WasmBacktrace};
 
-use super::bindings::{self, Info, PluginPre, Query, Retrieval};
+use super::guest::{Guest, Phase};
+use super::link::Linked;
 use super::scratch::Scratch;
-use super::state::{Phase, State};
-use super::{Clock, Grant, Plugin, Sandbox, failure};
+use super::{Deadline, RunContext, Sandbox, ServiceReport, bindings, failure};
 use crate::answer::{Code, Diagnostic};
-use crate::engine::view::Skipped;
+use crate::plugin::{Info, Plugin, Request, Retrieval};
+use crate::remedy::Remedy;
 use crate::storage::{self, Cache, MIB};
 use crate::text::one_line;
 
@@ -27,6 +28,7 @@ const MAX_GROWTH_BYTES: usize = 16 * MIB as usize;
 
 const MAX_CAPABILITIES: usize = 32;
 
+/// What an instance is for, which decides what its `/cache` starts with.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     /// Only `describe` is called, so there is no `/cache`.
@@ -36,11 +38,13 @@ pub enum Purpose {
     ColdQuery,
     /// A query in which a script keeps its `/cache` but not its saved state, so `discover` runs.
     Rediscovery,
+    /// A query whose `/cache` is a temporary folder, because the cache's disk is full.
+    QueryWithoutCache,
 }
 
 pub struct Instance {
-    store: Store<State>,
-    linked: PluginPre<State>,
+    store: Store<Guest>,
+    linked: Linked,
     exports: Option<bindings::Plugin>,
     executor: tokio::runtime::Runtime,
     scratch: Option<Scratch>,
@@ -56,14 +60,14 @@ pub struct Instance {
 
 #[derive(Default)]
 struct Discovered {
-    skipped: Skipped,
+    report: ServiceReport,
     cache_fingerprint: Option<u64>,
 }
 
 /// What a guest did, for its author.
 #[derive(Clone, Default)]
 pub struct Trace {
-    pub calls: Vec<Call>,
+    pub calls: Vec<CallRecord>,
     pub memory_bytes: usize,
     /// The end of what it printed.
     pub output: String,
@@ -73,7 +77,7 @@ pub struct Trace {
 }
 
 #[derive(Clone)]
-pub struct Call {
+pub struct CallRecord {
     pub phase: Phase,
     pub time: Duration,
     pub fuel: u64,
@@ -82,21 +86,25 @@ pub struct Call {
 impl Instance {
     pub(super) fn new(
         sandbox: &Sandbox,
-        linked: PluginPre<State>,
+        linked: Linked,
         plugin: &Plugin,
-        grant: Grant,
+        context: RunContext,
         purpose: Purpose,
     ) -> wasmtime::Result<Self> {
-        let key = plugin.key(&grant.settings);
+        let key = plugin.key(&context.settings);
         let open = || {
             let _step =
                 sandbox.progress.begin(format!("waiting for the cache of {}", plugin.label));
-            Scratch::open(&sandbox.cache, &key, plugin, &grant, purpose)
+            Scratch::open(&sandbox.cache, &key, plugin, &context, purpose)
         };
-        let scratch = (purpose != Purpose::Describe).then(open).flatten();
-        let state = State::new(plugin, grant, scratch.as_ref().map(|it| it.folder.as_path()));
-        let mut store = Store::new(linked.engine(), state);
-        store.limiter(|state| &mut state.memory);
+        let scratch = match purpose {
+            Purpose::Describe => None,
+            Purpose::QueryWithoutCache => Scratch::temporary(),
+            _ => open(),
+        };
+        let guest = Guest::new(plugin, context, scratch.as_ref().map(|it| it.folder.as_path()));
+        let mut store = Store::new(linked.engine(), guest);
+        store.limiter(|guest| &mut guest.memory);
         store.set_hostcall_fuel(MAX_TRANSFER_BYTES as usize);
         store.fuel_async_yield_interval(Some(FUEL_BETWEEN_YIELDS))?;
         Ok(Self {
@@ -114,7 +122,8 @@ impl Instance {
         })
     }
 
-    /// Comes first. What it returns is bounded, and safe to show.
+    /// Starts the guest and asks what it is. This must be the first call. What it returns is bounded,
+    /// and safe to show.
     pub fn describe(&mut self) -> Result<Info, Diagnostic> {
         let linked = self.linked.clone();
         let (exports, info) = self.call(Phase::Describe, async |store, _| {
@@ -144,9 +153,9 @@ impl Instance {
     }
 
     pub fn discover(&mut self) -> Result<(), Diagnostic> {
-        let workspace = self.store.data().grant.workspace.clone();
+        let snapshot = self.store.data().context.snapshot.clone();
         let roots: Vec<String> =
-            workspace.view.mounts().iter().map(|it| it.guest_path.clone()).collect();
+            snapshot.view.mounts().iter().map(|it| it.guest_path.clone()).collect();
         let result = self.call(Phase::Discover, async |store, exports| {
             exports
                 .expect("`describe` came first")
@@ -155,32 +164,36 @@ impl Instance {
                 .await
         })?;
         result.map_err(|message| self.failed(failure::returned(self.store.data(), &message)))?;
-        if let Some(scratch) = &mut self.scratch {
+        if self.has_met_full_disk() {
+            self.discard_cache();
+        } else if let Some(scratch) = &mut self.scratch {
             scratch.keep(
                 &self.cache,
-                &workspace.view,
+                &snapshot.view,
                 self.store.data().filesystem.was_cache_written(),
             );
+        }
+        if self.store.data().context.may_be_kept {
+            let report = self.store.data().report.clone();
+            self.discovered = Discovered { report, cache_fingerprint: self.cache_fingerprint() };
         }
         Ok(())
     }
 
-    /// Notes what `renewed` compares with. Only an instance that may be kept needs this, straight
-    /// after `discover`.
-    pub fn note_discovered(&mut self) {
-        let skipped = self.store.data().skipped.clone();
-        self.discovered = Discovered { skipped, cache_fingerprint: self.cache_fingerprint() };
+    /// Whether `discover` could not write to `/cache` for want of space on its disk.
+    pub fn has_met_full_disk(&self) -> bool {
+        self.store.data().filesystem.has_met_full_disk()
     }
 
     /// Readies an instance that has answered for another query. None if a new one might answer
     /// differently, or if it has grown.
-    pub fn renewed(mut self, plugin: &Plugin, grant: Grant) -> Option<Self> {
+    pub fn try_reuse(mut self, plugin: &Plugin, context: RunContext) -> Option<Self> {
         let memory = self.store.data().memory.used;
-        let holds = self.key == plugin.key(&grant.settings)
+        let holds = self.key == plugin.key(&context.settings)
             && memory <= *self.usual_memory.get_or_insert(memory) + MAX_GROWTH_BYTES
             && self.cache_fingerprint() == self.discovered.cache_fingerprint
-            && self.store.data_mut().renew(plugin, grant);
-        self.store.data_mut().skipped.clone_from(&self.discovered.skipped);
+            && self.store.data_mut().try_reuse(plugin, context);
+        self.store.data_mut().report.clone_from(&self.discovered.report);
         self.trace = Trace::default();
         holds.then_some(self)
     }
@@ -191,7 +204,8 @@ impl Instance {
     }
 
     /// The reply is exactly as the guest gave it.
-    pub fn retrieve(&mut self, query: &Query) -> Result<Retrieval, Diagnostic> {
+    pub fn retrieve(&mut self, request: &Request) -> Result<Retrieval, Diagnostic> {
+        let query = &bindings::to_wire(request);
         let result = self.call(Phase::Retrieve, async |store, exports| {
             exports
                 .expect("`describe` came first")
@@ -199,26 +213,26 @@ impl Instance {
                 .call_retrieve(store, query)
                 .await
         })?;
-        result.map_err(|message| failure::returned(self.store.data(), &message))
+        result
+            .map(bindings::from_wire)
+            .map_err(|message| failure::returned(self.store.data(), &message))
     }
 
-    /// What the host could not read for the guest, and the limits that it met and survived.
-    pub fn notices(&self) -> Vec<Diagnostic> {
-        let state = self.store.data();
-        let skipped =
-            state.skipped.summary().map(|summary| Diagnostic::new(Code::Skipped, summary));
-        let limits =
-            state.filesystem.limits_met().map(|limit| Diagnostic::new(Code::Warning, limit));
-        skipped.into_iter().chain(limits).collect()
+    /// What the services have to tell the user.
+    pub fn report(&self) -> ServiceReport {
+        let guest = self.store.data();
+        let mut report = guest.report.clone();
+        report.warnings.extend(guest.filesystem.limits_met());
+        report
     }
 
     pub fn trace(&self) -> Trace {
-        let state = self.store.data();
+        let guest = self.store.data();
         Trace {
-            memory_bytes: state.memory.used,
-            output: state.stdout.text() + &state.stderr.text(),
-            refused_reads: state.filesystem.refusals.reads(),
-            refused_writes: state.filesystem.refusals.writes(),
+            memory_bytes: guest.memory.used,
+            output: guest.stdout.text() + &guest.stderr.text(),
+            refused_reads: guest.report.refused_reads.iter().cloned().collect(),
+            refused_writes: guest.report.refused_writes.iter().cloned().collect(),
             ..self.trace.clone()
         }
     }
@@ -226,26 +240,27 @@ impl Instance {
     fn call<T>(
         &mut self,
         phase: Phase,
-        call: impl AsyncFnOnce(&mut Store<State>, Option<&bindings::Plugin>) -> wasmtime::Result<T>,
+        call: impl AsyncFnOnce(&mut Store<Guest>, Option<&bindings::Plugin>) -> wasmtime::Result<T>,
     ) -> Result<T, Diagnostic> {
-        let state = self.store.data_mut();
-        let (clock, limits) = (state.grant.clock.clone(), phase.limits(&state.grant.limits));
-        (state.phase, state.memory.has_refused) = (phase, false);
-        state.filesystem.set_cache_writable(phase == Phase::Discover);
+        let guest = self.store.data_mut();
+        let (deadline, limits) =
+            (guest.context.deadline.clone(), phase.limits(&guest.context.limits));
+        (guest.phase, guest.memory.has_refused) = (phase, false);
+        guest.filesystem.set_cache_writable(phase == Phase::Discover);
 
         let (name, started) = (phase.name(), Instant::now());
         let seconds = limits.timeout.as_secs_f64();
-        let overdue =
-            format!("`{name}` took over {seconds} s; raise the limit with `--timeout SECONDS`");
-        let running = clock.start(limits.timeout, overdue);
+        let _span = tracing::debug_span!("call", export = name).entered();
+        let timed_out = Diagnostic::new(Code::Timeout, format!("`{name}` took over {seconds} s"));
+        let running = deadline.start(limits.timeout, timed_out.with_remedy(Remedy::RaiseTimeout));
         let result = self.store.set_fuel(limits.fuel).and_then(|()| {
             self.executor
-                .block_on(until_overdue(&clock, call(&mut self.store, self.exports.as_ref())))
+                .block_on(until_deadline(&deadline, call(&mut self.store, self.exports.as_ref())))
         });
         drop(running);
 
         let fuel = limits.fuel - self.store.get_fuel().unwrap_or(0);
-        self.trace.calls.push(Call { phase, time: started.elapsed(), fuel });
+        self.trace.calls.push(CallRecord { phase, time: started.elapsed(), fuel });
         result.map_err(|error| {
             self.trace.backtrace = error.downcast_ref::<WasmBacktrace>().map(ToString::to_string);
             self.failed(failure::stopped(self.store.data(), &error, limits.fuel))
@@ -253,27 +268,33 @@ impl Instance {
     }
 
     fn failed(&mut self, failure: Diagnostic) -> Diagnostic {
-        self.scratch.iter_mut().for_each(Scratch::discard);
+        self.discard_cache();
         failure
+    }
+
+    fn discard_cache(&mut self) {
+        if let Some(scratch) = &mut self.scratch {
+            scratch.discard();
+        }
     }
 }
 
-/// Runs `call` until the clock's deadline, which moves on while the host does its own work.
-async fn until_overdue<T>(
-    clock: &Clock,
+/// Runs `call` until the deadline, which moves on while the host does its own work.
+async fn until_deadline<T>(
+    deadline: &Deadline,
     call: impl Future<Output = wasmtime::Result<T>>,
 ) -> wasmtime::Result<T> {
     let (mut call, mut alarm) = (pin!(call), pin!(tokio::time::sleep(Duration::ZERO)));
-    poll_fn(|context| {
-        if let Poll::Ready(result) = call.as_mut().poll(context) {
+    poll_fn(|task| {
+        if let Poll::Ready(result) = call.as_mut().poll(task) {
             return Poll::Ready(result);
         }
-        clock.check()?;
+        deadline.check()?;
         // A sleeping guest does not wake the executor, so something else has to.
-        if let Some(time) = clock.next_check() {
+        if let Some(time) = deadline.next_check() {
             alarm.as_mut().reset(time.into());
-            if alarm.as_mut().poll(context).is_ready() {
-                context.waker().wake_by_ref();
+            if alarm.as_mut().poll(task).is_ready() {
+                task.waker().wake_by_ref();
             }
         }
         Poll::Pending

@@ -1,114 +1,123 @@
-//! Compiles a component and runs it under limits. A guest reaches the world only through what is
-//! linked here, and whatever it does comes back as a value.
+//! Runs a compiled plugin under limits. A guest, which is a running plugin, reaches the world only
+//! through what is linked here, and whatever it does comes back as a value.
 
 mod bindings;
-mod clock;
-mod compile;
-mod engine;
+mod deadline;
 mod failure;
-mod filesystem;
-mod inspect;
+mod guest;
 mod instance;
+mod link;
 mod memory;
 mod output;
 mod scratch;
 mod services;
-mod state;
+mod supervised;
 
-use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-pub use bindings::{Info, Query, Retrieval};
-pub use clock::{Cancellation, Clock, Supervised};
-pub use inspect::MAX_COMPONENT_BYTES;
+use indexmap::IndexMap;
+
+pub use deadline::Deadline;
+pub use guest::Phase;
 pub use instance::{Instance, Purpose, Trace};
-pub use state::Phase;
+pub use services::ServiceReport;
+pub use supervised::Supervised;
 
+use super::compile::Compiler;
+use super::{Cancellation, Plugin};
 use crate::answer::{Code, Diagnostic};
-use crate::engine::Workspace;
-use crate::engine::view::{Mount, Reach};
+use crate::engine::Snapshot;
+use crate::engine::view::IgnoreOverride;
 use crate::limits::Limits;
 use crate::progress::Progress;
-use crate::storage::{self, Cache};
+use crate::storage::Cache;
+use crate::sync::locked;
+use link::{Linked, Runtime};
 
-/// Something that can be run.
-pub struct Plugin {
-    /// What to call it in messages.
-    pub label: String,
-    pub wasm: Cow<'static, [u8]>,
-    /// The SHA-256 of `wasm`, in hex.
-    pub sha256: String,
-    /// Set if `wasm` is the JavaScript runtime.
-    pub script: Option<Script>,
-}
-
-impl Plugin {
-    /// The same for two instances only if they run the same code with the same settings.
-    fn key(&self, settings: &str) -> String {
-        let (entry, hash) = self.script.as_ref().map_or(("", ""), |it| (&it.entry, &it.sha256));
-        storage::key(&[self.sha256.as_str(), entry, hash, settings].map(str::as_bytes))
-    }
-}
-
-/// The module that the JavaScript runtime is to load.
-pub struct Script {
-    /// Its path in the guest.
-    pub entry: String,
-    pub sha256: String,
-    /// Where its code is, if that is outside the project.
-    pub mounts: Vec<(Arc<Mount>, Reach)>,
-    /// Holds the code while it runs, when there is no cache to keep it in.
-    pub _temporary: Option<tempfile::TempDir>,
-}
+/// The most plugins whose code stays loaded. A project has no more frameworks than this.
+const MAX_LOADED: usize = 32;
 
 /// Everything that one instance is given.
 #[derive(Clone)]
-pub struct Grant {
-    pub workspace: Arc<Workspace>,
-    pub reach: Reach,
+pub struct RunContext {
+    pub snapshot: Arc<Snapshot>,
+    pub ignore_override: IgnoreOverride,
     /// A JSON object.
     pub settings: String,
     pub limits: Limits,
-    pub clock: Arc<Clock>,
+    pub deadline: Arc<Deadline>,
+    pub cancellation: Cancellation,
+    /// Whether the instance may serve later queries, so that what it reads is worth recording.
+    pub may_be_kept: bool,
 }
 
 pub struct Sandbox {
-    runtime: OnceLock<Result<engine::Runtime, String>>,
-    compiling: compile::Turns,
+    runtime: OnceLock<Result<Runtime, String>>,
+    compiler: Compiler,
+    /// By the hash of each plugin's bytes, the oldest first.
+    loaded: Mutex<IndexMap<String, Linked>>,
     cache: Cache,
     progress: Progress,
 }
 
 impl Sandbox {
     pub fn new(cache: Cache, progress: Progress) -> Self {
-        Self { runtime: OnceLock::new(), compiling: compile::Turns::default(), cache, progress }
+        let compiler = Compiler::new(cache.clone(), progress.clone());
+        Self { runtime: OnceLock::new(), compiler, loaded: Mutex::default(), cache, progress }
     }
 
-    /// Sets the engine up. A caller with nothing else to do can save the first plugin that time.
-    pub fn prepare(&self) {
-        self.runtime().ok();
+    /// Sets wasmtime up, and loads the code of `likely` if that is cached. A caller with nothing else
+    /// to do can save the first plugin that time.
+    pub fn prepare(&self, likely: Option<&Plugin>) {
+        let (Ok(runtime), Some(plugin)) = (self.runtime(), likely) else { return };
+        // The lock is held, so that the plugin's own thread waits for this in place of repeating it.
+        let mut loaded = locked(&self.loaded);
+        if !loaded.contains_key(&plugin.sha256)
+            && let Some(component) = self.compiler.cached(&runtime.engine, plugin)
+            && let Ok(linked) = runtime.link(&component)
+        {
+            loaded.insert(plugin.sha256.clone(), linked);
+        }
     }
 
-    fn runtime(&self) -> Result<&engine::Runtime, &String> {
-        self.runtime.get_or_init(|| engine::Runtime::new().map_err(|it| format!("{it:#}"))).as_ref()
+    fn runtime(&self) -> Result<&Runtime, &String> {
+        self.runtime.get_or_init(|| Runtime::new().map_err(|it| format!("{it:#}"))).as_ref()
     }
 
-    /// Compiles the plugin, unless that is cached, and readies an instance of it.
+    /// Compiles the plugin, unless that is done, and readies an instance of it.
     pub fn start(
         &self,
         plugin: &Plugin,
-        grant: Grant,
+        context: RunContext,
         purpose: Purpose,
     ) -> Result<Instance, Diagnostic> {
-        let refuse = |problem: &str| {
-            Diagnostic::new(Code::LoadFailed, format!("`{}` {problem}", plugin.label))
-        };
-        let runtime =
-            self.runtime().map_err(|error| refuse(&format!("cannot run here: {error}")))?;
-        let component = compile::component(self, &runtime.engine, plugin, &grant.clock);
-        let linked = component.and_then(|component| inspect::link(runtime, &component));
-        let linked = linked.map_err(|problem| refuse(&problem))?;
-        Instance::new(self, linked, plugin, grant, purpose)
-            .map_err(|error| refuse(&format!("cannot be started: {error:#}")))
+        let linked = self.load(plugin, &context)?;
+        Instance::new(self, linked, plugin, context, purpose)
+            .map_err(|error| refuse(plugin, &format!("cannot be started: {error:#}")))
     }
+
+    fn load(&self, plugin: &Plugin, context: &RunContext) -> Result<Linked, Diagnostic> {
+        if let Some(linked) = locked(&self.loaded).get(&plugin.sha256) {
+            return Ok(linked.clone());
+        }
+        let runtime =
+            self.runtime().map_err(|it| refuse(plugin, &format!("cannot run here: {it}")))?;
+        let component = self.compiler.component(
+            &runtime.engine,
+            plugin,
+            &context.limits,
+            &context.cancellation,
+        )?;
+        let linked = runtime.link(&component).map_err(|problem| refuse(plugin, &problem))?;
+        let mut loaded = locked(&self.loaded);
+        loaded.insert(plugin.sha256.clone(), linked.clone());
+        if loaded.len() > MAX_LOADED {
+            loaded.shift_remove_index(0);
+        }
+        Ok(linked)
+    }
+}
+
+fn refuse(plugin: &Plugin, problem: &str) -> Diagnostic {
+    Diagnostic::new(Code::LoadFailed, format!("`{}` {problem}", plugin.label))
 }

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::{Grant, Plugin, Purpose};
+use super::{Purpose, RunContext};
 use crate::engine::view::View;
-use crate::storage::{self, Cache, Entry, Lock};
+use crate::plugin::Plugin;
+use crate::storage::{self, Cache, CacheEntry, Lock};
 
 const FILES: &str = "files";
 const RECORD: &str = "record-1";
@@ -25,7 +26,7 @@ pub struct Scratch {
 
 enum Keeping {
     Cached {
-        entry: Entry,
+        entry: CacheEntry,
         lock: Option<Lock>,
     },
     /// There is no cache, so the folder goes with the instance.
@@ -34,6 +35,7 @@ enum Keeping {
     },
 }
 
+/// How the files were left, and which of the project's were visible then.
 #[derive(Serialize, Deserialize)]
 struct Record<'a> {
     fingerprint: u64,
@@ -48,29 +50,37 @@ impl Scratch {
         cache: &Cache,
         key: &str,
         plugin: &Plugin,
-        grant: &Grant,
+        context: &RunContext,
         purpose: Purpose,
     ) -> Option<Self> {
-        let view = &grant.workspace.view;
+        let view = &context.snapshot.view;
         let cached = cache.project_entry(view.root(), key).and_then(|entry| {
-            let (lock, folder) =
-                (entry.lock_within(grant.limits.for_preparing().timeout)?, entry.path.join(FILES));
-            let is_empty = folder.is_dir() && storage::children(&folder).next().is_none();
-            if !is_empty && (purpose == Purpose::ColdQuery || !is_sound(&entry.path, view)) {
+            let (lock, folder) = (
+                entry.lock_within(context.limits.for_preparing().timeout)?,
+                entry.path.join(FILES),
+            );
+            let is_folder = storage::is_real_folder(&folder);
+            let is_empty = is_folder && storage::children(&folder).next().is_none();
+            if !is_empty
+                && (!is_folder || purpose == Purpose::ColdQuery || !is_valid(&entry.path, view))
+            {
                 entry.remove_except(|_| false);
-                cache.attempt(std::fs::create_dir(&folder))?;
+                cache.record_error(std::fs::create_dir(&folder))?;
             }
             if purpose == Purpose::Rediscovery && plugin.script.is_some() {
-                cache.attempt(storage::remove(&folder.join(SCRIPT_STATE)))?;
+                cache.record_error(storage::remove(&folder.join(SCRIPT_STATE)))?;
             }
             Some(Self { folder, keeping: Keeping::Cached { entry, lock: Some(lock) } })
         });
-        cached.or_else(|| {
-            let temporary = storage::temporary_folder().ok()?;
-            Some(Self {
-                folder: temporary.path().into(),
-                keeping: Keeping::Temporary { _folder: temporary },
-            })
+        cached.or_else(Self::temporary)
+    }
+
+    /// A folder that goes with the instance.
+    pub fn temporary() -> Option<Self> {
+        let temporary = storage::temporary_folder().ok()?;
+        Some(Self {
+            folder: temporary.path().into(),
+            keeping: Keeping::Temporary { _folder: temporary },
         })
     }
 
@@ -81,12 +91,13 @@ impl Scratch {
             && was_written
             && let Some(fingerprint) = storage::fingerprint(&self.folder)
         {
-            let visible = view.listing().files.iter().map(|file| file.path.as_str()).collect();
+            let visible = view.listing().files.iter().map(|file| &*file.path).collect();
             let record = Record { fingerprint, visible };
             let bytes = postcard::to_stdvec(&record).map_err(std::io::Error::other);
-            cache.grow(
-                bytes.and_then(|bytes| storage::write_sealed(&entry.path.join(RECORD), &bytes)),
-            );
+            cache
+                .record_write(bytes.and_then(|bytes| {
+                    storage::write_checksummed(&entry.path.join(RECORD), &bytes)
+                }));
         }
     }
 
@@ -100,14 +111,11 @@ impl Scratch {
     }
 }
 
-fn is_sound(entry: &Path, view: &View) -> bool {
-    let Some(bytes) = storage::read_sealed(&entry.join(RECORD)) else { return false };
+fn is_valid(entry: &Path, view: &View) -> bool {
+    let Some(bytes) = storage::read_checksummed(&entry.join(RECORD)) else { return false };
     let Ok(record) = postcard::from_bytes::<Record>(&bytes) else { return false };
-    let is_still_allowed = |path: &&str| {
-        let files = &view.listing().files;
-        files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok()
-            || view.hides(path).is_none()
-    };
+    let is_still_allowed =
+        |path: &&str| view.listing().position(path).is_some() || view.hides(path).is_none();
     Some(record.fingerprint) == storage::fingerprint(&entry.join(FILES))
         && record.visible.iter().all(is_still_allowed)
 }

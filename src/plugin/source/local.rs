@@ -2,21 +2,16 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::entry::{self, Tree};
-use super::{Local, bundle};
-use crate::engine::view::{Absent, Hidden, Mount, Policy, Reach, View, WORKSPACE};
+use super::{Local, bundle, script};
+use crate::engine::view::View;
 use crate::error::{Error, Result};
-use crate::plugin::sandbox::{MAX_COMPONENT_BYTES, Plugin, Script};
-use crate::project::is_too_wide;
+use crate::plugin::{MAX_COMPONENT_BYTES, Plugin};
 use crate::storage::{self, MIB};
 use crate::text::one_line;
 
 const PACKAGE_PREFIX: &str = "proagent-context-";
-
-/// Where a guest finds its own code when that is outside the project.
-const PLUGIN: &str = "/plugin";
 
 /// Returns none for a bare name that names nothing.
 pub fn locate(spec: &str, base: &Path, root: &Path) -> Result<Option<Local>> {
@@ -56,15 +51,18 @@ fn at(path: &Path, spec: &str) -> Result<Local> {
     let spec = super::display(spec);
     let canonical = |path: &Path| {
         dunce::canonicalize(path).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => Error::new(format!("there is no file or folder `{spec}`")),
-            _ => Error::new(format!("cannot open `{spec}`: {error}")),
+            io::ErrorKind::NotFound => {
+                Error::plugin(format!("there is no file or folder `{spec}`"))
+            }
+            _ => Error::plugin(format!("cannot open `{spec}`: {error}")),
         })
     };
     let path = canonical(path)?;
-    let entry = match path.is_dir() {
-        true => entry::find(&path).map_err(|problem| Error::new(format!("`{spec}` {problem}")))?,
-        false => return Ok(Local { entry: path.clone(), path, package: None }),
-    };
+    if !path.is_dir() {
+        return Ok(Local { entry: path.clone(), path, package: None });
+    }
+    let entry =
+        entry::find(&path).map_err(|problem| Error::plugin(format!("`{spec}` {problem}")))?;
     Ok(Local { entry: canonical(&path.join(entry))?, path, package: None })
 }
 
@@ -99,31 +97,13 @@ pub fn load(view: &View, local: &Local) -> Result<Plugin> {
     let bytes = storage::read_regular(&local.entry, MAX_COMPONENT_BYTES).map_err(|error| {
         match error.kind() {
             io::ErrorKind::FileTooLarge => too_large(&label),
-            _ => Error::new(format!("cannot read `{label}`: {error}")),
+            _ => Error::plugin(format!("cannot read `{label}`: {error}")),
         }
     })?;
     if !entry::is_script(&local.entry.to_string_lossy()) {
         return Ok(component(label, bytes));
     }
-    let sha256 = storage::sha256(&bytes);
-    let script = match view.mounts()[0].relative(&local.entry) {
-        // Adapters bound what a framework reads, and not whether the project may use it.
-        Some(inside) if is_hidden_by_adapter(&view.mounts()[0], &inside) => {
-            let policy = Policy { only: Some(local.entry.clone()), ..view.outside_policy() };
-            let folder = local.entry.parent().unwrap_or(&local.entry);
-            mounted_script(folder, &local.entry, policy, Reach::Visible, sha256)?
-        }
-        Some(inside) => {
-            check_visible(&view.mounts()[0], &inside, Reach::Modules)?;
-            Script {
-                entry: format!("{WORKSPACE}/{inside}"),
-                sha256,
-                mounts: Vec::new(),
-                _temporary: None,
-            }
-        }
-        None => outside_script(view, local, sha256)?,
-    };
+    let script = script::of(view, local, storage::sha256(&bytes))?;
     bundle::javascript(label, script)
 }
 
@@ -132,74 +112,6 @@ pub fn component(label: String, bytes: Vec<u8>) -> Plugin {
 }
 
 pub fn too_large(label: &str) -> Error {
-    Error::new(format!("`{label}` is over the size limit of {} MiB", MAX_COMPONENT_BYTES / MIB))
+    Error::plugin(format!("`{label}` is over the size limit of {} MiB", MAX_COMPONENT_BYTES / MIB))
         .with_hint("build it in release mode, without debug information")
-}
-
-fn outside_script(view: &View, local: &Local, sha256: String) -> Result<Script> {
-    let own_folder = local.entry.parent().unwrap_or(&local.entry);
-    let is_package = |folder: &&Path| folder.join("package.json").is_file();
-    let named = Some(local.path.as_path())
-        .filter(|path| own_folder.starts_with(path) && !is_too_wide(path));
-    let folder =
-        named.or_else(|| own_folder.ancestors().take_while(|it| !is_too_wide(it)).find(is_package));
-
-    // Through its own folder a plugin must not reach what the view hides in the project.
-    let policy =
-        Policy { only: folder.is_none().then(|| local.entry.clone()), ..view.outside_policy() };
-    let folder = folder.unwrap_or(own_folder);
-    // A folder that holds the project, such as a monorepo, keeps its own ignored files hidden.
-    let reach = if view.root().starts_with(folder) && policy.only.is_none() {
-        Reach::Modules
-    } else {
-        Reach::Ignored
-    };
-    let mut script = mounted_script(folder, &local.entry, policy, reach, sha256)?;
-    // A package runs from its place among the others, where Node's rules find its dependencies.
-    if let Some(packages) = folder.ancestors().filter(|it| it.ends_with("node_modules")).last() {
-        let mount = Mount::new("/node_modules".into(), packages, view.outside_policy());
-        script.entry =
-            mount.relative(&local.entry).map_or(script.entry, |inside| mount.cite(&inside));
-        script.mounts.push((Arc::new(mount), Reach::Ignored));
-    }
-    Ok(script)
-}
-
-/// A script whose code is the canonical `folder`.
-pub fn mounted_script(
-    folder: &Path,
-    entry: &Path,
-    policy: Policy,
-    reach: Reach,
-    sha256: String,
-) -> Result<Script> {
-    let mount = Mount::new(PLUGIN.into(), folder, policy);
-    let unnamed = || Error::new(format!("the path `{}` is not Unicode", entry.display()));
-    let inside = mount.relative(entry).ok_or_else(unnamed)?;
-    check_visible(&mount, &inside, reach)?;
-    Ok(Script {
-        entry: mount.cite(&inside),
-        sha256,
-        mounts: vec![(Arc::new(mount), reach)],
-        _temporary: None,
-    })
-}
-
-fn is_hidden_by_adapter(mount: &Mount, path: &str) -> bool {
-    matches!(
-        mount.find(path, Reach::Modules),
-        Err(Absent::Hidden { by: Hidden::Adapter { .. }, .. })
-    )
-}
-
-/// The runtime reads a module through the view, like any other file.
-fn check_visible(mount: &Mount, path: &str, reach: Reach) -> Result<()> {
-    let Err(Absent::Hidden { path: hidden, by }) = mount.find(path, reach) else { return Ok(()) };
-    let hint = match by {
-        Hidden::Ignored { .. } if mount.guest_path == WORKSPACE => {
-            format!("allow it with `proagent init --allow-read {hidden}`")
-        }
-        _ => "move the module, or give its own folder as the spec".into(),
-    };
-    Err(Error::new(format!("the module `{path}` cannot be read: `{hidden}` {by}")).with_hint(hint))
 }

@@ -6,6 +6,7 @@ mod entry;
 mod git;
 mod local;
 mod registry;
+mod script;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,7 +18,7 @@ pub use registry::{Listed, Registry};
 use crate::engine::view::View;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::plugin::sandbox::Plugin;
+use crate::plugin::Plugin;
 use crate::progress::Progress;
 use crate::project::{Approvals, Pin};
 use crate::storage::Cache;
@@ -85,7 +86,7 @@ pub fn locate(spec: &str, base: &Path, root: &Path, registry: &Registry) -> Resu
             names.join(", ")
         ),
     };
-    Err(Error::new(format!("there is no framework `{}`", display(spec))).with_hint(hint))
+    Err(Error::plugin(format!("there is no framework `{}`", display(spec))).with_hint(hint))
 }
 
 /// A spec as it may be shown, without any credentials in it.
@@ -112,6 +113,13 @@ impl Location {
             }
             Self::Git(git) => git.to_string(),
         }
+    }
+
+    /// The bundled code that this will run in, if that is known before it is loaded.
+    pub fn runtime(&self) -> Option<Plugin> {
+        let is_script =
+            matches!(self, Self::Local(it) if entry::is_script(&it.entry.to_string_lossy()));
+        is_script.then(|| bundle::plugin(bundle::JAVASCRIPT).ok()).flatten()
     }
 
     /// Whether both are the same plugin, however they were spelled.

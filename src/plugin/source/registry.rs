@@ -7,9 +7,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::GitSpec;
-use crate::engine::view::Reach;
+use crate::engine::view::IgnoreOverride;
 use crate::error::{Error, Result};
-use crate::plugin::sandbox::Info;
+use crate::plugin::Info;
 use crate::project::Pin;
 use crate::storage::{self, MIB};
 
@@ -27,7 +27,7 @@ pub struct Listed {
     pub is_optional: bool,
     /// None if it is bundled.
     pub remote: Option<(GitSpec, Pin)>,
-    pub reach: Reach,
+    pub ignore_override: IgnoreOverride,
     markers: Vec<String>,
 }
 
@@ -65,14 +65,14 @@ enum Origin {
 impl Registry {
     pub fn load() -> Result<Self> {
         let mut registry = Self(Vec::new());
-        registry.extend(BUILT_IN).map_err(Error::new)?;
+        registry.extend(BUILT_IN).map_err(Error::invalid_input)?;
         if let Some(path) = std::env::var_os(EXTRA_VARIABLE).filter(|path| !path.is_empty()) {
             let bytes =
                 storage::read_regular(path.as_ref(), MIB).map_err(|error| error.to_string());
             let text =
                 bytes.and_then(|bytes| crate::text::decode(bytes).ok_or("it is not text".into()));
             text.and_then(|text| registry.extend(&text)).map_err(|problem| {
-                Error::new(format!(
+                Error::plugin(format!(
                     "cannot read `{}`, which {EXTRA_VARIABLE} names: {problem}",
                     path.display()
                 ))
@@ -133,16 +133,16 @@ impl Listed {
                         .into(),
                 ),
             };
-        let reach = match entry.reads_ignored {
-            globs if globs.is_empty() => Reach::Visible,
+        let ignore_override = match entry.reads_ignored {
+            globs if globs.is_empty() => IgnoreOverride::None,
             _ if remote.is_some() => {
                 return Err("only a bundled framework may have `reads-ignored`".into());
             }
-            // A process loads few registries, and a reach is copied into every handle.
-            globs => Reach::Globs(globs.leak()),
+            // A process loads few registries, and an override is copied into every handle.
+            globs => IgnoreOverride::Globs(globs.leak()),
         };
         let info = Info { name: name.clone(), version, description, capabilities };
-        Ok(Self { name, info, is_optional, remote, reach, markers: entry.applies_with })
+        Ok(Self { name, info, is_optional, remote, ignore_override, markers: entry.applies_with })
     }
 
     /// Whether the project has any of the files that this framework is for.

@@ -8,17 +8,16 @@ mod verify;
 use std::time::Duration;
 
 use crate::answer::{Answer, Code, Diagnostic};
-use crate::engine::view::{Reach, View};
-use crate::plugin::sandbox::Retrieval;
+use crate::engine::view::{IgnoreOverride, View};
+use crate::plugin::Retrieval;
+use crate::remedy::Remedy;
 
-/// What running one framework came to.
+/// One framework's reply, or why there is none.
 pub struct Reply {
     pub framework: String,
     pub outcome: Result<Retrieval, Diagnostic>,
-    /// The host's own.
-    pub notices: Vec<Diagnostic>,
-    /// What it could read, it may cite.
-    pub reach: Reach,
+    /// The ignored files that it could read, and so may cite.
+    pub ignore_override: IgnoreOverride,
 }
 
 /// A reply on its way to being an answer.
@@ -31,22 +30,26 @@ struct Draft {
     warnings: Vec<String>,
 }
 
+/// `notices_for` gives the host's own notices for each answer, by its position.
 pub fn review(
     replies: Vec<Reply>,
     view: &View,
     max_bytes: usize,
     timeout: Duration,
+    notices_for: impl Fn(usize, &Answer) -> Vec<Diagnostic>,
 ) -> Vec<Answer> {
+    let _span = tracing::debug_span!("review").entered();
     let mut drafts: Vec<Draft> = Vec::new();
-    for Reply { framework, outcome, notices, reach } in replies {
+    for Reply { framework, outcome, ignore_override } in replies {
         let mut draft = match outcome {
-            Ok(retrieval) => repair::repair(retrieval, view, reach, max_bytes, timeout),
+            Ok(retrieval) => repair::repair(retrieval, view, ignore_override, max_bytes, timeout),
             Err(failure) => Draft {
                 answer: Answer { diagnostics: vec![failure], ..Answer::default() },
                 ..Draft::default()
             },
         };
         draft.answer.framework = framework;
+        let notices = notices_for(drafts.len(), &draft.answer);
         draft.answer.diagnostics.extend(notices);
         drafts.push(draft);
     }
@@ -54,13 +57,15 @@ pub fn review(
     drafts.into_iter().map(finish).collect()
 }
 
-fn finish(Draft { mut answer, mut warnings, .. }: Draft) -> Answer {
+fn finish(Draft { mut answer, warnings, .. }: Draft) -> Answer {
     answer.total_bytes = answer.snippets.iter().map(|snippet| snippet.text.len()).sum();
     let is_explained = answer.diagnostics.iter().any(|it| it.code != Code::Skipped);
     if answer.snippets.is_empty() && warnings.is_empty() && !is_explained {
-        warnings.push(match answer.truncated {
-            true => "nothing fits in the budget; raise it with `--max-bytes N`".into(),
-            false => "found nothing for this task".into(),
+        answer.diagnostics.push(if answer.truncated {
+            Diagnostic::new(Code::Warning, "nothing fits in the budget")
+                .with_remedy(Remedy::RaiseBudget)
+        } else {
+            Diagnostic::new(Code::Warning, "found nothing for this task")
         });
     }
     answer

@@ -6,12 +6,11 @@ use std::time::{Duration, Instant};
 use super::Draft;
 use super::verify::Verifier;
 use crate::answer::{Code, Diagnostic, Snippet};
-use crate::engine::view::{Found, Node, Reach, View, normalise};
-use crate::plugin::sandbox::Retrieval;
-use crate::text::{is_hazard, one_line, unix_line_ends, without_hazards};
+use crate::engine::view::{Found, IgnoreOverride, MAX_PATH_BYTES, Node, View, normalise};
+use crate::plugin::{RawSnippet, Retrieval};
+use crate::text::{is_unsafe_control, one_line, unix_line_ends, without_controls};
 
 const MAX_SNIPPETS: usize = 1000;
-const MAX_PATH_BYTES: usize = 4096;
 const MAX_REASON_BYTES: usize = 500;
 const MAX_PROVENANCE_ITEMS: usize = 16;
 const MAX_PROVENANCE_BYTES: usize = 1500;
@@ -52,13 +51,14 @@ impl Fault {
     }
 }
 
+/// The faults found in one reply. Its methods mend a part of the reply, and note what was wrong.
 #[derive(Default)]
 struct Faults(BTreeSet<Fault>);
 
 pub fn repair(
     retrieval: Retrieval,
     view: &View,
-    reach: Reach,
+    ignore_override: IgnoreOverride,
     max_bytes: usize,
     timeout: Duration,
 ) -> Draft {
@@ -66,45 +66,31 @@ pub fn repair(
     let (mut draft, mut faults) = (Draft::default(), Faults::default());
     let total: usize = retrieval.snippets.iter().map(|snippet| snippet.text.len()).sum();
     faults.note(Fault::OverBudget, total > max_bytes);
-    let is_too_many = faults.note(Fault::TooManySnippets, retrieval.snippets.len() > MAX_SNIPPETS);
+    let is_too_many = retrieval.snippets.len() > MAX_SNIPPETS;
+    faults.note(Fault::TooManySnippets, is_too_many);
     draft.answer.truncated = retrieval.truncated || is_too_many;
 
-    let (mut verifier, mut kept_bytes) = (Verifier::new(view, reach), 0);
+    let (mut verifier, mut kept_bytes) = (Verifier::new(view, ignore_override), 0);
     for given in retrieval.snippets.into_iter().take(MAX_SNIPPETS) {
         // Each snippet makes the host judge a path and read a file, which no fuel pays for.
-        if kept_bytes > max_bytes || faults.note(Fault::TooSlow, started.elapsed() > timeout) {
+        let is_too_slow = kept_bytes <= max_bytes && started.elapsed() > timeout;
+        faults.note(Fault::TooSlow, is_too_slow);
+        if kept_bytes > max_bytes || is_too_slow {
             draft.answer.truncated = true;
             break;
         }
-        let Some(cited) = faults.path(view, reach, &given.path) else { continue };
-        let lines = given.lines.map(|lines| [lines.first, lines.last]);
-        let is_bad_range = lines.is_some_and(|[first, last]| first == 0 || last < first);
-        faults.note(Fault::Confidence, !(0.0..=1.0).contains(&given.confidence));
-        let mut snippet = Snippet {
-            text: unix_line_ends(given.text.trim_start_matches('\u{feff}')).into_owned(),
-            reason: faults.line(&given.reason, MAX_REASON_BYTES),
-            confidence: if given.confidence.is_nan() {
-                0.0
-            } else {
-                given.confidence.clamp(0.0, 1.0)
-            },
-            stale: given.stale,
-            provenance: faults.provenance(&given.provenance),
-            lines: lines.filter(|_| !faults.note(Fault::Lines, is_bad_range)),
-            verified: false,
-            path: cited.path,
+        let Some(cited) = faults.path(view, ignore_override, &given.path) else {
+            faults.note(Fault::ForbiddenPath, true);
+            continue;
         };
-        // Splitting a CRLF file at its line feeds leaves a carriage return at the end.
-        snippet.text.truncate(snippet.text.trim_end_matches('\r').len());
-
+        let mut snippet = faults.snippet(given, cited.path);
         let start = cited.is_file.then(|| verifier.start_of(&snippet)).flatten();
         snippet.verified = start.is_some();
         snippet.stale |= snippet.lines.is_some() && !snippet.verified;
         // A file's own control characters stay, so that verified text is exact. Output escapes them.
-        if !snippet.verified
-            && faults.note(Fault::ControlCharacters, snippet.text.contains(is_hazard))
-        {
-            snippet.text = without_hazards(&snippet.text);
+        if !snippet.verified && snippet.text.contains(is_unsafe_control) {
+            faults.note(Fault::ControlCharacters, true);
+            snippet.text = without_controls(&snippet.text);
         }
         kept_bytes += snippet.text.len();
         draft.starts.push(start);
@@ -119,27 +105,52 @@ pub fn repair(
     draft
 }
 
+/// A snippet's path, as results spell it.
 struct Cited {
     path: String,
     is_file: bool,
 }
 
 impl Faults {
-    fn note(&mut self, fault: Fault, is_present: bool) -> bool {
-        self.0.extend(is_present.then_some(fault));
-        is_present
+    fn note(&mut self, fault: Fault, is_present: bool) {
+        if is_present {
+            self.0.insert(fault);
+        }
+    }
+
+    fn snippet(&mut self, given: RawSnippet, path: String) -> Snippet {
+        let is_bad_range = given.lines.is_some_and(|[first, last]| first == 0 || last < first);
+        self.note(Fault::Lines, is_bad_range);
+        self.note(Fault::Confidence, !(0.0..=1.0).contains(&given.confidence));
+        let text = unix_line_ends(given.text.trim_start_matches('\u{feff}'));
+        Snippet {
+            path,
+            // Splitting a CRLF file at its line feeds leaves a carriage return at the end.
+            text: text.trim_end_matches('\r').into(),
+            reason: self.line(&given.reason, MAX_REASON_BYTES),
+            confidence: if given.confidence.is_nan() {
+                0.0
+            } else {
+                given.confidence.clamp(0.0, 1.0)
+            },
+            stale: given.stale,
+            provenance: self.provenance(&given.provenance),
+            lines: given.lines.filter(|_| !is_bad_range),
+            verified: false,
+        }
     }
 
     fn line(&mut self, text: &str, max_bytes: usize) -> String {
         self.note(Fault::LongMetadata, text.len() > max_bytes);
-        self.note(Fault::ControlCharacters, text.contains(|c| c != '\r' && is_hazard(c)));
+        self.note(Fault::ControlCharacters, text.contains(|c| c != '\r' && is_unsafe_control(c)));
         one_line(text, max_bytes)
     }
 
     fn provenance(&mut self, items: &[String]) -> Vec<String> {
         let (mut kept, mut left) = (Vec::new(), MAX_PROVENANCE_BYTES);
         for item in items {
-            if self.note(Fault::LongMetadata, kept.len() == MAX_PROVENANCE_ITEMS || left < 8) {
+            if kept.len() == MAX_PROVENANCE_ITEMS || left < 8 {
+                self.note(Fault::LongMetadata, true);
                 break;
             }
             kept.push(self.line(item, left));
@@ -149,36 +160,33 @@ impl Faults {
     }
 
     /// Returns none if the snippet must be dropped.
-    fn path(&mut self, view: &View, reach: Reach, path: &str) -> Option<Cited> {
-        let cited = match view.find_within(path, reach) {
-            _ if path.is_empty() || path.len() > MAX_PATH_BYTES => None,
+    fn path(&mut self, view: &View, ignore_override: IgnoreOverride, path: &str) -> Option<Cited> {
+        if path.is_empty() || path.len() > MAX_PATH_BYTES {
+            return None;
+        }
+        let absent = match view.find_with(path, ignore_override) {
             Ok(Found { path, node }) => {
                 let is_file = matches!(node, Node::File(_));
                 let is_secret = is_file && matches!(view.open(&path), Ok(Err(_)));
-                (!is_secret).then(|| Cited {
-                    path: if path.is_empty() { ".".into() } else { path },
-                    is_file,
-                })
+                let path = if path.is_empty() { ".".into() } else { path };
+                return (!is_secret).then_some(Cited { path, is_file });
             }
-            Err(_)
-                if self.note(
-                    Fault::ControlCharacters,
-                    path.contains(char::is_control) || path.contains(is_hazard),
-                ) =>
-            {
-                return self.path(view, reach, &one_line(path, MAX_PATH_BYTES));
-            }
-            Err(_) if is_label(path) => Some(Cited { path: path.into(), is_file: false }),
-            Err(_) if path.contains('\\') => {
-                return self.path(view, reach, &path.replace('\\', "/"));
-            }
-            Err(absent) if absent.forbids_naming() => None,
-            // An agent would take these for a home folder, a Windows drive or a `file:` address.
-            Err(_) if path.starts_with("~/") || path.contains(":/") => None,
-            Err(_) => normalise(path).map(|path| Cited { path, is_file: false }),
+            Err(absent) => absent,
         };
-        self.note(Fault::ForbiddenPath, cited.is_none());
-        cited
+        if path.contains(char::is_control) || path.contains(is_unsafe_control) {
+            self.note(Fault::ControlCharacters, true);
+            return self.path(view, ignore_override, &one_line(path, MAX_PATH_BYTES));
+        } else if is_label(path) {
+            return Some(Cited { path: path.into(), is_file: false });
+        } else if path.contains('\\') {
+            return self.path(view, ignore_override, &path.replace('\\', "/"));
+        }
+        // An agent would take these for a home folder, a Windows drive or a `file:` address.
+        let leads_elsewhere = path.starts_with("~/") || path.contains(":/");
+        if absent.forbids_naming() || leads_elsewhere {
+            return None;
+        }
+        normalise(path).map(|path| Cited { path, is_file: false })
     }
 }
 

@@ -1,25 +1,27 @@
 //! Finds out whether a snippet's text really stands in the file that it cites.
 
 use crate::answer::Snippet;
-use crate::engine::view::{Reach, View};
+use crate::engine::view::{IgnoreOverride, View};
 
 pub struct Verifier<'a> {
     view: &'a View,
-    reach: Reach,
+    ignore_override: IgnoreOverride,
     /// The last file read, with its text if it has any. Snippets of a file often come together.
     last: Option<(String, Option<String>)>,
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(view: &'a View, reach: Reach) -> Self {
-        Self { view, reach, last: None }
+    pub fn new(view: &'a View, ignore_override: IgnoreOverride) -> Self {
+        Self { view, ignore_override, last: None }
     }
 
     /// The line on which the text starts, if it stands in the file, within any lines it cites.
     pub fn start_of(&mut self, snippet: &Snippet) -> Option<u32> {
         if self.last.as_ref().is_none_or(|(path, _)| *path != snippet.path) {
-            self.last =
-                Some((snippet.path.clone(), self.view.text(&snippet.path, self.reach).ok()));
+            self.last = Some((
+                snippet.path.clone(),
+                self.view.text(self.view.find_with(&snippet.path, self.ignore_override)).ok(),
+            ));
         }
         let file = self.last.as_ref()?.1.as_deref()?;
         start_of(file.as_bytes(), snippet.text.as_bytes(), snippet.lines)

@@ -58,3 +58,14 @@ impl Scene {
         self.write("proagent.toml", config);
     }
 }
+
+/// A small component whose thirty parts each instantiate the one before twice.
+pub fn costly_to_compile() -> Vec<u8> {
+    let mut parts = "(component $c0 (core module $m) (core instance (instantiate $m)))".to_owned();
+    for level in 1..=30 {
+        let twice = "(instance (instantiate $inner))".repeat(2);
+        let alias = format!("(alias outer 1 {} (component $inner))", level - 1);
+        parts += &format!("(component $c{level} {alias} {twice})");
+    }
+    hand_made("1.0.0", &(parts + "(instance (instantiate $c30))"))
+}

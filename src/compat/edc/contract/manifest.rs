@@ -46,7 +46,7 @@ impl Manifest {
     }
 
     /// Why the docs may be out of date, unless they are fresh.
-    pub fn doubt(&self, head: Option<&str>) -> Option<String> {
+    pub fn stale_reason(&self, head: Option<&str>) -> Option<String> {
         let short = |commit: &str| match commit.chars().take(8).collect::<String>() {
             start if start.is_empty() => "no recorded commit".into(),
             start => start,

@@ -2,7 +2,7 @@
 //! only a preview.
 
 use crate::frontend::agents::Agent;
-use crate::text::{one_line, without_hazards};
+use crate::text::{headings, one_line, without_controls};
 
 /// The most context that an agent takes from a hook. Claude Code counts UTF-16 units, and Codex
 /// bytes.
@@ -19,7 +19,7 @@ pub struct Doc {
 
 impl Doc {
     pub fn new(header: String, path: &str, text: &str) -> Self {
-        Self { header, path: one_line(path, 300), text: without_hazards(text).trim_end().into() }
+        Self { header, path: one_line(path, 300), text: without_controls(text).trim_end().into() }
     }
 
     fn whole(&self) -> String {
@@ -41,18 +41,17 @@ impl Doc {
 /// half of them.
 fn start_within(agent: Agent, text: &str, mut room: usize) -> &str {
     let (mut end, mut last_heading) = (0, None);
-    let (mut is_fenced, mut has_body) = (false, false);
-    for line in text.split_inclusive('\n') {
-        let is_heading =
-            !is_fenced && line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let mut has_body = false;
+    // A line takes at least one unit of room.
+    let lines: Vec<&str> = text.split_inclusive('\n').take(room + 2).collect();
+    let headings = headings(&lines);
+    for (index, line) in lines.iter().enumerate() {
+        let is_heading = headings.binary_search_by_key(&index, |heading| heading.0).is_ok();
         if is_heading && has_body {
             last_heading = Some(end);
         }
         if !is_heading && !line.trim().is_empty() {
             has_body = true;
-        }
-        if ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence)) {
-            is_fenced = !is_fenced;
         }
         let Some(room_left) = room.checked_sub(size(agent, line)) else { break };
         room = room_left;

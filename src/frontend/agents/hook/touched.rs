@@ -7,7 +7,7 @@ use memchr::memmem;
 use serde_json::Value;
 
 use super::shell;
-use crate::storage::path_below;
+use crate::storage::{canonical_or_planned, path_below};
 
 /// The most paths that are taken from a patch, from a command's comments, or from its words. Each
 /// costs a look at the disk, and a command may hold a whole file.
@@ -155,14 +155,8 @@ impl Touched {
 
 /// `path` without `..`, and without links in the part of it that exists.
 fn real_path(path: &Path) -> PathBuf {
-    // Trying each ancestor in turn would take time for the square of their number.
-    let ancestors: Vec<&Path> = path.ancestors().collect();
-    let missing = ancestors.partition_point(|ancestor| !ancestor.exists());
-    let resolved = ancestors.get(missing).and_then(|existing| {
-        Some(dunce::canonicalize(existing).ok()?.join(path.strip_prefix(existing).ok()?))
-    });
     let mut real = PathBuf::new();
-    for name in resolved.as_deref().unwrap_or(path).components() {
+    for name in canonical_or_planned(path).components() {
         if name == Component::ParentDir {
             real.pop();
         } else {

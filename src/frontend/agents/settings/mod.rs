@@ -48,7 +48,9 @@ impl File {
             || path.parent().is_some_and(is_in_secret_folder)
         {
             let message = format!("`{name}` is a link that leads nowhere, or out of the project");
-            return Err(Error::new(message).with_hint("replace the link, or edit its file by hand"));
+            return Err(
+                Error::stored_file(message).with_hint("replace the link, or edit its file by hand")
+            );
         }
         let text = stored::read(&path)?.unwrap_or_default();
         let bytes = fs::read(&path).unwrap_or_default();
@@ -76,12 +78,12 @@ impl File {
     }
 
     fn misshapen(&self, key: &str, shape: &str) -> Error {
-        Error::new(format!("cannot edit `{}`: {key} is not {shape}", self.name))
+        Error::stored_file(format!("cannot edit `{}`: {key} is not {shape}", self.name))
             .with_hint("correct the file; proagent has not changed it")
     }
 
     fn over_limit(&self, limit: usize, things: &str) -> Error {
-        Error::new(format!("cannot edit `{}`: it has over {limit} {things}", self.name))
+        Error::stored_file(format!("cannot edit `{}`: it has over {limit} {things}", self.name))
             .with_hint("shorten the file, or edit it by hand; proagent has not changed it")
     }
 

@@ -8,8 +8,9 @@ use gix::object::tree::EntryKind;
 use gix::{ObjectId, Repository};
 use sha2::{Digest, Sha256};
 
+use super::fetch_error::FetchError;
 use crate::plugin::source::entry::{self, Tree};
-use crate::storage::{self, MIB};
+use crate::storage::{self};
 use crate::text::one_line;
 
 /// Trees and files together. A small pack can describe billions.
@@ -38,13 +39,6 @@ impl Files {
         }
         hex::encode(hash.finalize())
     }
-}
-
-pub fn too_large(max_bytes: u64) -> String {
-    format!(
-        "it is over the size limit of {} MiB; raise that with `--max-clone MIB`",
-        max_bytes / MIB
-    )
 }
 
 /// A folder of one commit. The path is empty or ends with a slash.
@@ -95,16 +89,16 @@ pub fn extract(
     commit: ObjectId,
     path: &str,
     max_bytes: u64,
-) -> Result<Files, String> {
+) -> Result<Files, FetchError> {
     let tree = repository
         .find_commit(commit)
         .and_then(|commit| commit.tree())
         .map_err(|it| it.to_string())?;
     let top = Folder { repository, top: &tree, path: String::new() };
     let (folder, entry) = match top.find(path).map(|(kind, _)| kind) {
-        None => return Err(format!("the commit has no folder `{path}`")),
+        None => return Err(format!("the commit has no folder `{path}`").into()),
         Some(EntryKind::Commit) => {
-            return Err(format!("`{path}` is a submodule; give its own URL"));
+            return Err(format!("`{path}` is a submodule; give its own URL").into());
         }
         Some(EntryKind::Tree) => {
             let name = if path.is_empty() { "the repository".into() } else { format!("`{path}`") };
@@ -124,12 +118,12 @@ pub fn extract(
         }
     };
 
-    let (start, entry) = match entry::is_script(&entry) {
-        true => ((String::new(), folder.find("")), entry),
-        false => {
-            let name = entry.rsplit('/').next().unwrap_or_default().to_owned();
-            ((name.clone(), folder.find(&entry)), name)
-        }
+    // A script needs its whole folder, and a component only its own file.
+    let (start, entry) = if entry::is_script(&entry) {
+        ((String::new(), folder.find("")), entry)
+    } else {
+        let name = entry.rsplit('/').next().unwrap_or_default().to_owned();
+        ((name.clone(), folder.find(&entry)), name)
     };
     let pending = start.1.map(|(kind, id)| (start.0, kind, id)).into_iter().collect();
     Ok(Files { entry, contents: read_all(repository, pending, max_bytes)? })
@@ -139,7 +133,7 @@ fn read_all(
     repository: &Repository,
     mut pending: Vec<(String, EntryKind, ObjectId)>,
     max_bytes: u64,
-) -> Result<BTreeMap<String, Vec<u8>>, String> {
+) -> Result<BTreeMap<String, Vec<u8>>, FetchError> {
     let (mut contents, mut bytes, mut entries) = (BTreeMap::new(), 0, 0);
     while let Some((path, kind, id)) = pending.pop() {
         let shown = one_line(&path, 300);
@@ -151,7 +145,7 @@ fn read_all(
             EntryKind::Link if path.ends_with(".md") && !path.contains('/') => {}
             EntryKind::Commit => {}
             EntryKind::Link => {
-                return Err(format!("`{shown}` is a symbolic link; commit the file itself"));
+                return Err(format!("`{shown}` is a symbolic link; commit the file itself").into());
             }
             EntryKind::Tree => {
                 for child in
@@ -163,14 +157,14 @@ fn read_all(
                     pending.push((path, child.mode().kind(), child.object_id()));
                     entries += 1;
                     if entries > MAX_ENTRIES {
-                        return Err(format!("the plugin has more than {MAX_ENTRIES} files"));
+                        return Err(format!("the plugin has more than {MAX_ENTRIES} files").into());
                     }
                 }
             }
             EntryKind::Blob | EntryKind::BlobExecutable => {
                 bytes += repository.find_header(id).map_err(unreadable)?.size();
                 if bytes > max_bytes {
-                    return Err(too_large(max_bytes));
+                    return Err(FetchError::too_large(max_bytes));
                 }
                 let data = repository.find_blob(id).map_err(unreadable)?.take_data();
                 if data.starts_with(LFS_POINTER)
@@ -178,7 +172,8 @@ fn read_all(
                 {
                     return Err(format!(
                         "`{shown}` is a Git LFS pointer; commit the file itself, without LFS"
-                    ));
+                    )
+                    .into());
                 }
                 contents.insert(path, data);
             }

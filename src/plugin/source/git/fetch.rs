@@ -7,12 +7,14 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use super::extract::{self, Files};
+use super::fetch_error::FetchError;
 use super::remote::Remote;
 use super::spec::GitSpec;
 use super::ssh::Ssh;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits::Limits;
-use crate::storage::{self, Cache, Entry, Lock, MIB};
+use crate::remedy::Remedy;
+use crate::storage::{self, Cache, CacheEntry, Lock, MIB};
 
 const POLL: Duration = Duration::from_millis(25);
 
@@ -28,26 +30,31 @@ pub struct Fetched {
 
 /// The folder that a clone is made in, which goes when this is dropped. There is one for the whole
 /// cache, so the next fetch always clears what a killed one left.
-pub enum Workplace {
-    Cached(Entry, Option<Lock>),
+pub enum CloneDir {
+    Cached(CacheEntry, Option<Lock>),
     Temporary(tempfile::TempDir),
 }
 
-impl Drop for Workplace {
+impl Drop for CloneDir {
     fn drop(&mut self) {
-        if let Self::Cached(entry, lock) = self {
-            lock.take().into_iter().for_each(|lock| entry.discard(lock));
+        if let Self::Cached(entry, lock) = self
+            && let Some(lock) = lock.take()
+        {
+            entry.discard(lock);
         }
     }
 }
 
-impl Workplace {
+impl CloneDir {
     pub fn claim(cache: &Cache) -> Result<Self> {
         if let Some((lock, entry)) =
             cache.git_entry("incoming").and_then(|it| Some((it.lock()?, it)))
         {
             entry.remove_except(|_| false);
-            return Ok(Self::Cached(entry, Some(lock)));
+            if !storage::is_disk_full(&entry.path) {
+                return Ok(Self::Cached(entry, Some(lock)));
+            }
+            entry.discard(lock);
         }
         storage::temporary_folder().map(Self::Temporary).map_err(super::store::nowhere_to_write)
     }
@@ -67,14 +74,14 @@ impl Workplace {
         limits: &Limits,
     ) -> Result<Fetched> {
         let max_bytes = limits.max_clone_mib.saturating_mul(MIB);
-        let failed = |problem: String| Error::new(format!("cannot fetch `{spec}`: {problem}"));
+        let failed = |problem: FetchError| problem.into_error(spec);
         let (sender, receiver) = mpsc::channel();
         let interrupt = Arc::new(AtomicBool::new(false));
         let ssh = Arc::new(Ssh::new(self.folder().with_file_name("ssh.log")));
         let work = {
             let ssh = ssh.clone();
             let (spec, folder, interrupt) = (spec.clone(), self.folder(), interrupt.clone());
-            move || -> Result<Fetched, String> {
+            move || -> Result<Fetched, FetchError> {
                 let remote = Remote::new(&spec, &folder, max_bytes, &interrupt, &ssh)?;
                 let (commit, reference, path) = remote.fetch(commit.as_deref())?;
                 let files = extract::extract(&remote.repository, commit, &path, max_bytes)?;
@@ -82,7 +89,7 @@ impl Workplace {
             }
         };
         let thread = std::thread::Builder::new().spawn(move || drop(sender.send(work())));
-        thread.map_err(|error| failed(error.to_string()))?;
+        thread.map_err(|error| failed(error.to_string().into()))?;
 
         let (started, whole_limit) = (Instant::now(), limits.for_preparing().timeout);
         let (mut size, mut last_growth) = (0, started);
@@ -93,19 +100,19 @@ impl Workplace {
                 last_growth = now;
             }
             let too_slow = |what: &str, limit: Duration| {
-                format!(
-                    "{what} {} s; raise the limit with `--timeout SECONDS`",
-                    limit.as_secs_f64()
+                FetchError::with_remedy(
+                    format!("{what} {} s", limit.as_secs_f64()),
+                    Remedy::RaiseTimeout,
                 )
             };
             match outcome {
-                _ if size > max_bytes => break extract::too_large(max_bytes),
+                _ if size > max_bytes => break FetchError::too_large(max_bytes),
                 Ok(fetched) => {
                     ssh.stop();
                     return fetched.map_err(failed);
                 }
                 Err(mpsc::RecvTimeoutError::Disconnected) => {
-                    break "the git library panicked".into();
+                    break "the git library panicked".to_owned().into();
                 }
                 _ if now - last_growth > limits.timeout => {
                     break too_slow("the server sent nothing for", limits.timeout);

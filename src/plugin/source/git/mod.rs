@@ -4,6 +4,7 @@
 
 mod extract;
 mod fetch;
+mod fetch_error;
 mod remote;
 mod shallow;
 mod spec;
@@ -15,6 +16,7 @@ pub use spec::{GitSpec, without_credentials};
 use super::{Loaded, Loader, Location};
 use crate::error::{Error, Result};
 use crate::project::Pin;
+use crate::remedy::Remedy;
 use spec::Target;
 
 pub fn load(loader: &Loader, spec: &GitSpec, pin: Option<&Pin>) -> Result<Loaded> {
@@ -22,10 +24,8 @@ pub fn load(loader: &Loader, spec: &GitSpec, pin: Option<&Pin>) -> Result<Loaded
         && gix::ObjectId::from_hex(named.as_bytes()).is_ok()
         && !named.eq_ignore_ascii_case(&pin.commit)
     {
-        let (commit, remedy) = (&pin.commit, remote::MOVE_THE_PIN);
-        return Err(Error::new(format!(
-            "`{spec}` names one commit, but is pinned to {commit}{remedy}"
-        )));
+        let message = format!("`{spec}` names one commit, but is pinned to {}", pin.commit);
+        return Err(Error::plugin(message).with_remedy(Remedy::MovePin));
     }
     let loaded =
         |plugin, spec, pin| Loaded { plugin, location: Location::Git(spec), pin: Some(pin) };
@@ -37,22 +37,19 @@ pub fn load(loader: &Loader, spec: &GitSpec, pin: Option<&Pin>) -> Result<Loaded
     }
 
     let _step = loader.progress.begin(format!("fetching {}", spec.url));
-    let workplace = fetch::Workplace::claim(loader.cache)?;
+    let clone_dir = fetch::CloneDir::claim(loader.cache)?;
     // Another process may have fetched it while this one waited.
     if let Some(stored) = stored() {
         return Ok(stored);
     }
-    let fetched = workplace.fetch(spec, pin.map(|pin| pin.commit.clone()), loader.limits)?;
+    let fetched = clone_dir.fetch(spec, pin.map(|pin| pin.commit.clone()), loader.limits)?;
     let found = Pin { commit: fetched.commit, sha256: fetched.files.sha256() };
     if let Some(pin) = pin.filter(|pin| **pin != found) {
         let message = format!(
-            "hash mismatch: commit {} of `{spec}` has the SHA-256 {}, but the pin says {}{}",
-            found.commit,
-            found.sha256,
-            pin.sha256,
-            remote::MOVE_THE_PIN
+            "hash mismatch: commit {} of `{spec}` has the SHA-256 {}, but the pin says {}",
+            found.commit, found.sha256, pin.sha256,
         );
-        return Err(Error::new(message));
+        return Err(Error::plugin(message).with_remedy(Remedy::MovePin));
     }
     // A pinned spec stays as it was written, because the cache finds it by that.
     let resolved = GitSpec {

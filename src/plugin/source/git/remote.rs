@@ -14,11 +14,11 @@ use gix::remote::fetch::{Shallow, Tags};
 use gix::sec::identity::Credentials;
 use gix_transport::client::blocking_io::Transport;
 
+use super::fetch_error::FetchError;
 use super::spec::{self, GitSpec, Target};
 use super::ssh::Ssh;
+use crate::remedy::Remedy;
 use crate::text::{closest, one_line};
-
-pub const MOVE_THE_PIN: &str = "; restore the pin, or move it with `proagent plugin update URL`";
 
 pub struct Remote<'a> {
     pub repository: gix::Repository,
@@ -78,11 +78,11 @@ impl<'a> Remote<'a> {
     pub fn fetch(
         &self,
         pinned: Option<&str>,
-    ) -> Result<(ObjectId, Option<String>, String), String> {
+    ) -> Result<(ObjectId, Option<String>, String), FetchError> {
         let offered = self.list().map_err(|error| self.explain(&error))?;
         let (reference, path) = match &self.spec.target {
             Target::Named { reference, path } => (reference.clone(), path.clone()),
-            Target::Page(rest) => {
+            Target::BrowserUrl(rest) => {
                 let reference = ref_of_page(rest, &offered);
                 (Some(reference.into()), spec::subfolder(&rest[reference.len()..])?)
             }
@@ -106,13 +106,15 @@ impl<'a> Remote<'a> {
             );
         }
         received.map_err(|error| self.explain(&error))?;
-        match self.repository.find_commit(commit) {
-            Ok(_) => Ok((commit, reference, path)),
-            Err(_) => Err(format!(
-                "the repository has no commit {commit}{}",
-                pinned.map_or("", |_| MOVE_THE_PIN)
-            )),
+        if self.repository.find_commit(commit).is_ok() {
+            return Ok((commit, reference, path));
         }
+        let message = format!("the repository has no commit {commit}");
+        Err(if pinned.is_some() {
+            FetchError::with_remedy(message, Remedy::MovePin)
+        } else {
+            message.into()
+        })
     }
 
     fn list(&self) -> gix::Result<Vec<Offered>> {
@@ -188,14 +190,19 @@ impl<'a> Remote<'a> {
         Ok(Some(Outcome { credentials, next: context.clone().into() }))
     }
 
-    fn explain(&self, error: &gix::Error) -> String {
+    fn explain(&self, error: &gix::Error) -> FetchError {
+        if describe(error).contains("too large to fit in memory") {
+            return FetchError::too_large(self.max_bytes);
+        }
+        self.explain_refusal(error).into()
+    }
+
+    fn explain_refusal(&self, error: &gix::Error) -> String {
         let complaint = self.ssh.complaint();
         let is_ssh = complaint.is_some();
         let detail = complaint.unwrap_or_else(|| describe(error));
         let says = |words: &str| detail.to_lowercase().contains(words);
-        if describe(error).contains("too large to fit in memory") {
-            super::extract::too_large(self.max_bytes)
-        } else if is_ssh && says("host key") {
+        if is_ssh && says("host key") {
             format!(
                 "the host's key is not trusted, and ssh may not ask; connect once with `ssh` ({detail})"
             )

@@ -44,7 +44,7 @@ pub enum Target {
     /// of the repository.
     Named { reference: Option<String>, path: String },
     /// The end of a page's address. Only the remote's refs can tell where its ref stops.
-    Page(String),
+    BrowserUrl(String),
 }
 
 /// A URL's scheme, user information and the rest.
@@ -100,7 +100,7 @@ impl GitSpec {
             login.find('@').is_some_and(|at| at > 0) && !login.contains(['/', '\\'])
         });
         let refuse = |problem| {
-            Error::new(format!(
+            Error::plugin(format!(
                 "cannot use `{}`: {problem}",
                 one_line(&without_credentials(spec), 300)
             ))
@@ -136,7 +136,7 @@ impl GitSpec {
                 return Err("it is not a valid URL".into());
             }
             // A page's fragment is a place on the page.
-            Some((url, rest)) => (url, Target::Page(decode(rest))),
+            Some((url, rest)) => (url, Target::BrowserUrl(decode(rest))),
             None => {
                 let (reference, path) = fragment.split_once(':').unwrap_or((fragment, ""));
                 let reference =
@@ -184,7 +184,7 @@ impl fmt::Display for GitSpec {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.url)?;
         match &self.target {
-            Target::Page(rest) => write!(f, "/tree/{rest}"),
+            Target::BrowserUrl(rest) => write!(f, "/tree/{rest}"),
             Target::Named { reference: None, path } if path.is_empty() => Ok(()),
             Target::Named { reference, path } => {
                 let colon = if path.is_empty() { "" } else { ":" };

@@ -8,26 +8,26 @@ use std::path::Path;
 
 use super::extract::Files;
 use super::spec::GitSpec;
-use crate::engine::view::{Policy, Reach};
+use crate::engine::view::{IgnoreOverride, Policy};
 use crate::error::{Error, Result};
-use crate::plugin::sandbox::{MAX_COMPONENT_BYTES, Plugin, Script};
-use crate::plugin::source::{Loader, bundle, entry, local};
+use crate::plugin::source::{Loader, bundle, entry, local, script};
+use crate::plugin::{MAX_COMPONENT_BYTES, Plugin, Script};
 use crate::project::Pin;
-use crate::storage::{self, Entry};
+use crate::storage::{self, CacheEntry};
 
 const FILES: &str = "files";
 
 /// Holds the entry file's path. It is written last, so it also marks the rest as whole.
 const RECORD: &str = "entry-1";
 
-fn cache_entry(loader: &Loader, spec: &GitSpec, pin: &Pin) -> Option<Entry> {
+fn cache_entry(loader: &Loader, spec: &GitSpec, pin: &Pin) -> Option<CacheEntry> {
     loader.cache.git_entry(&storage::key(&[spec.to_string().as_bytes(), pin.commit.as_bytes()]))
 }
 
 /// None if it is not there, or does not match the pin.
 pub fn open(loader: &Loader, spec: &GitSpec, pin: &Pin) -> Option<Plugin> {
     let cached = cache_entry(loader, spec, pin)?;
-    let entry = String::from_utf8(storage::read_sealed(&cached.path.join(RECORD))?).ok()?;
+    let entry = String::from_utf8(storage::read_checksummed(&cached.path.join(RECORD))?).ok()?;
     let mut files = Files { entry, contents: BTreeMap::new() };
     read_into(&mut files, &cached.path.join(FILES), "")
         .ok()
@@ -44,8 +44,9 @@ pub fn keep(loader: &Loader, spec: &GitSpec, pin: &Pin, files: Files) -> Result<
     let kept = cache_entry(loader, spec, pin).and_then(|cached| {
         let (lock, folder) = (cached.lock()?, cached.path.join(FILES));
         cached.remove_except(|_| false);
-        let record = || storage::write_sealed(&cached.path.join(RECORD), files.entry.as_bytes());
-        let written = loader.cache.grow(write(&files, &folder).and_then(|()| record()));
+        let record =
+            || storage::write_checksummed(&cached.path.join(RECORD), files.entry.as_bytes());
+        let written = loader.cache.record_write(write(&files, &folder).and_then(|()| record()));
         if written.is_none() {
             cached.discard(lock);
         }
@@ -61,8 +62,7 @@ pub fn keep(loader: &Loader, spec: &GitSpec, pin: &Pin, files: Files) -> Result<
 }
 
 pub fn nowhere_to_write(error: io::Error) -> Error {
-    Error::new(format!("cannot write a clone: {error}"))
-        .with_hint("set PROAGENT_CACHE_DIR to a writable folder")
+    Error::system("write a clone", &error).with_hint("set PROAGENT_CACHE_DIR to a writable folder")
 }
 
 /// `folder` holds the files if they are a script's.
@@ -76,11 +76,11 @@ fn plugin(
     let label = spec.to_string();
     if entry::is_script(&files.entry) {
         let folder = dunce::canonicalize(folder).map_err(nowhere_to_write)?;
-        let script = local::mounted_script(
+        let script = script::mounted_script(
             &folder,
             &folder.join(&files.entry),
             Policy::default(),
-            Reach::Ignored,
+            IgnoreOverride::All,
             pin.sha256.clone(),
         )?;
         return bundle::javascript(label, Script { _temporary: temporary, ..script });
@@ -103,13 +103,17 @@ fn write(files: &Files, folder: &Path) -> io::Result<()> {
 }
 
 fn read_into(files: &mut Files, folder: &Path, prefix: &str) -> io::Result<()> {
+    if !storage::is_real_folder(folder) {
+        return Err(io::ErrorKind::NotADirectory.into());
+    }
     for child in fs::read_dir(folder)? {
         let child = child?;
         let path = format!("{prefix}{}", child.file_name().display());
         if child.file_type()?.is_dir() {
             read_into(files, &child.path(), &format!("{path}/"))?;
         } else {
-            files.contents.insert(path, storage::read_regular(&child.path(), u64::MAX - 1)?);
+            let file = storage::open_unlinked(&child.path())?;
+            files.contents.insert(path, storage::read_bounded(file, 0, u64::MAX - 1)?);
         }
     }
     Ok(())

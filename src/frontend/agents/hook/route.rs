@@ -1,0 +1,99 @@
+//! Decides what a tool call gets for the paths that it touches: module docs, a warning or a denial.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::already_said::AlreadySaid;
+use super::fit::Doc;
+use super::reply::Reply;
+use super::touched::{Certainty, Touched};
+use crate::compat::edc::contract::work::WorkLimit;
+use crate::compat::edc::contract::{Classifier, FOLDER, MANIFEST, Manifest, State};
+use crate::compat::edc::{Docs, ENTRY_FILES};
+use crate::engine::view::{Absent, Hidden};
+use crate::text::one_line;
+
+/// More would leave each too little room. The rest are named, and come with a later call.
+const MAX_DOCS: usize = 6;
+
+/// The work of routing one call's paths, which takes about half a second.
+const MAX_COMPARISONS: u64 = 200_000_000;
+
+pub fn route(
+    reply: &mut Reply,
+    docs: &Docs,
+    manifest: &Manifest,
+    said: &mut AlreadySaid,
+    touched: Vec<Touched>,
+) -> Result<(), String> {
+    let ignored = docs.ignore_patterns()?;
+    let classifier = Classifier::new(manifest, &ignored)?;
+    let mut work = WorkLimit::new(MAX_COMPARISONS);
+    let (mut modules, mut uncovered) = (IndexMap::new(), Vec::new());
+    for touched in touched {
+        // The agent has to be able to read the docs, and to mend a manifest that stops it.
+        let is_routed = |path: &String| !Path::new(path).starts_with(FOLDER);
+        let Some(path) = touched.relative_to(&docs.root).filter(is_routed) else { continue };
+        let shown = one_line(&path, 200);
+        let Some(state) = classifier.classify_within(&path, &mut work) else {
+            reply.warn(format!("`{MANIFEST}` has too many rules to route every path of this call"));
+            break;
+        };
+        match state {
+            State::Module(module) => {
+                modules.entry((&module.name, &module.doc)).or_insert((module, shown));
+            }
+            State::Ambiguous(rivals) if touched.certainty != Certainty::Mention => {
+                reply.deny(format!("`{shown}` is ambiguous: it is claimed by {rivals}. Give it one owner in `{MANIFEST}`"));
+            }
+            State::Uncovered
+                if touched.certainty == Certainty::File
+                    && manifest.unmatched_policy() != "allow" =>
+            {
+                uncovered.extend(needs_cover(docs, &path).then_some(shown));
+            }
+            _ => {}
+        }
+    }
+    if manifest.unmatched_policy() == "fail" {
+        for path in &uncovered {
+            reply.deny(format!("`{path}` is in no module, and `unmatchedPathPolicy` is `fail`. Cover it in `{MANIFEST}`"));
+        }
+    }
+    if reply.is_denial() {
+        return Ok(());
+    }
+    for path in uncovered.iter().filter(|path| said.add(&format!("uncovered {path}"))) {
+        reply.warn(format!("`{path}` is in no module of `{MANIFEST}`, so it has no doc"));
+    }
+    for (module, path) in modules.into_values() {
+        let (name, mark) = (one_line(&module.name, 100), format!("module {}", module.name));
+        if said.has(&mark) {
+            continue;
+        }
+        match docs.module_doc(module) {
+            Err(problem) => reply.warn(problem),
+            Ok((file, _)) if reply.docs.len() == MAX_DOCS => {
+                reply.mention(format!("The doc of module \"{name}\" is in `{file}`"))
+            }
+            Ok((file, text)) => {
+                let header =
+                    format!("[edc] Auto-injected context for module \"{name}\" (touching {path})");
+                reply.docs.push(Doc::new(header, file, &text));
+                said.add(&mark);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A manifest covers what git tracks, and not build products, packages or git's own files. The
+/// entry file is what the agent is told to read first.
+fn needs_cover(docs: &Docs, path: &str) -> bool {
+    let is_untracked = matches!(
+        docs.hides(path),
+        Some(Absent::Hidden { by: Hidden::Ignored { .. } | Hidden::Worktree, .. })
+    );
+    !is_untracked && !path.starts_with(".git/") && !ENTRY_FILES.contains(&path)
+}

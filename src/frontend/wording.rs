@@ -1,0 +1,112 @@
+//! Puts a [`Remedy`] in words. A person is told the flag to pass. A model cannot pass one, so it is
+//! told its tool's argument, or what to ask of its user.
+
+use crate::answer::Diagnostic;
+use crate::error::Error;
+use crate::query::Framework;
+use crate::remedy::Remedy;
+
+#[derive(Clone, Copy)]
+pub enum Reader {
+    Person,
+    Model,
+}
+
+impl Reader {
+    pub fn word(self, remedy: &Remedy) -> String {
+        match (self, remedy) {
+            (Self::Person, _) => for_person(remedy),
+            (Self::Model, Remedy::RaiseBudget) => "raise `maxBytes`".into(),
+            (Self::Model, Remedy::NameRoot) => {
+                "the user has to start the server in a project, or with `--root`".into()
+            }
+            (Self::Model, _) => match command(remedy) {
+                Some(command) => format!("only the user can change that, by running `{command}`"),
+                None => "that is set where the server is started, and not by a call".into(),
+            },
+        }
+    }
+
+    pub fn hint(self, error: &Error) -> Option<String> {
+        error.remedy().map(|remedy| self.word(remedy)).or(error.hint().map(String::from))
+    }
+
+    /// A diagnostic's message, with its remedy in this reader's words.
+    pub fn message(self, diagnostic: &Diagnostic) -> String {
+        diagnostic.message_with(|remedy| self.word(remedy))
+    }
+
+    pub fn reword(self, diagnostics: &mut [Diagnostic]) {
+        for diagnostic in diagnostics {
+            *diagnostic = Diagnostic::new(diagnostic.code, self.message(diagnostic));
+        }
+    }
+
+    pub fn reword_frameworks(self, mut frameworks: Vec<Framework>) -> Vec<Framework> {
+        for framework in &mut frameworks {
+            self.reword(&mut framework.diagnostics);
+        }
+        frameworks
+    }
+}
+
+fn for_person(remedy: &Remedy) -> String {
+    let command = command(remedy).unwrap_or_default();
+    match remedy {
+        Remedy::RaiseFuel => "raise the limit with `--fuel N`".into(),
+        Remedy::RaiseTimeout => "raise the limit with `--timeout SECONDS`".into(),
+        Remedy::RaiseMemory => "raise it with `--max-memory MIB`".into(),
+        Remedy::RaiseCloneSize => "raise that with `--max-clone MIB`".into(),
+        Remedy::RaiseBudget => "raise it with `--max-bytes N`".into(),
+        Remedy::NameRoot => "go to a project's folder, or name one with `--root`".into(),
+        Remedy::AllowRead(_) | Remedy::AddFolder(Some(_)) => format!("allow it with `{command}`"),
+        Remedy::AddFolder(None) => format!("add an outside folder with `{command}`"),
+        Remedy::ApproveFramework(_) | Remedy::ApprovePinnedFrameworks => {
+            format!("to approve it, run `{command}`")
+        }
+        Remedy::MovePin => format!("restore the pin, or move it with `{command}`"),
+        Remedy::ShowStatus => format!("`{command}` says which"),
+        Remedy::MendAdapters => format!(
+            "`{command}` shows every problem; `--no-project-adapters` goes on without their limits"
+        ),
+    }
+}
+
+/// The command that carries a remedy out, if one does.
+fn command(remedy: &Remedy) -> Option<String> {
+    let arguments = match remedy {
+        Remedy::AllowRead(path) => format!("init --allow-read {}", quoted(path)),
+        Remedy::AddFolder(folder) => {
+            format!("init --context {}", folder.as_deref().map_or("PATH".into(), quoted))
+        }
+        Remedy::ApproveFramework(spec) => format!("init --context-framework {}", quoted(spec)),
+        Remedy::ApprovePinnedFrameworks => "init".into(),
+        Remedy::MovePin => "plugin update URL".into(),
+        Remedy::ShowStatus => "status".into(),
+        Remedy::MendAdapters => "adapters validate --installation".into(),
+        _ => return None,
+    };
+    Some(format!("proagent {arguments}"))
+}
+
+/// One word for a shell. A repository chooses these names, and someone will paste the command.
+fn quoted(word: &str) -> String {
+    let word = crate::text::one_line(word, 1000);
+    let word = if word.starts_with('-') { format!("./{word}") } else { word };
+    let is_plain = |c: char| c.is_alphanumeric() || "/._-+:@#=".contains(c);
+    if word.chars().all(is_plain) && !word.starts_with('#') {
+        return word;
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_from_a_repository_stays_one_word_in_a_command() {
+        let words = ["src/a.key", "a b", "$(id)'s", "-rf"].map(quoted);
+        assert_eq!(words, ["src/a.key", "'a b'", r"'$(id)'\''s'", "./-rf"]);
+    }
+}

@@ -1,0 +1,135 @@
+//! Keeps native code between runs. Loading it is as good as running it, so it is loaded only with a
+//! signature that says that this user compiled it, and from which plugin.
+
+use std::fs::File;
+use std::hash::{Hash, Hasher};
+use std::io::{self, Read};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+use wasmtime::Engine;
+use wasmtime::component::Component;
+
+use super::{Budget, Failure};
+use crate::engine::view::FileMeta;
+use crate::plugin::Plugin;
+use crate::storage::{self, Cache, CacheEntry, Lock, SigningKey};
+
+const CODE_FILE: &str = "native";
+const SIGNATURE_FILE: &str = "signature";
+const FAILURE_FILE: &str = "failure";
+
+/// The compiler may not use the memory to make more.
+const MAX_CODE_BYTES: u64 = 2048 * storage::MIB;
+
+/// How long a plugin that met a limit fails at once. The machine may only have been busy.
+const FAILURE_KEPT_FOR: Duration = Duration::from_secs(3600);
+
+/// The place of one plugin's code.
+pub struct CodeCache<'a> {
+    cache: &'a Cache,
+    entry: CacheEntry,
+    /// Stands for the plugin's bytes and the compiler's settings.
+    key: String,
+    signing_key: &'a SigningKey,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Signature {
+    /// Of the code, in hex.
+    sha256: String,
+    /// The file's stamp when it was last found to have that hash. Nothing can change the file and
+    /// keep its stamp, so this saves each query hashing megabytes.
+    stamp: Option<u64>,
+    signed: String,
+}
+
+impl<'a> CodeCache<'a> {
+    pub fn of(cache: &'a Cache, engine: &Engine, plugin: &Plugin) -> Option<Self> {
+        let mut settings = xxhash_rust::xxh3::Xxh3::new();
+        engine.precompile_compatibility_hash().hash(&mut settings);
+        let key = storage::key(&[plugin.sha256.as_bytes(), &settings.finish().to_le_bytes()]);
+        Some(Self { cache, entry: cache.code_entry(&key)?, key, signing_key: cache.signing_key()? })
+    }
+
+    /// None if another thread or process holds the lock.
+    pub fn try_lock(&self) -> io::Result<Option<Lock>> {
+        self.entry.try_lock()
+    }
+
+    /// None if the code is missing, damaged or not ours.
+    #[expect(unsafe_code)]
+    pub fn load(&self, engine: &Engine) -> Option<Component> {
+        let _span = tracing::debug_span!("load_code").entered();
+        let path = self.entry.path.join(CODE_FILE);
+        self.verify(&storage::open_unlinked(&path).ok()?)?;
+        self.entry.touch();
+        // SAFETY: the signature shows that the file holds what wasmtime compiled for this user.
+        // Nobody else can write to the folder, and we replace a file only by a rename, with the
+        // code of the same plugin, so the mapping cannot change.
+        unsafe { Component::deserialize_file(engine, path) }.ok()
+    }
+
+    fn verify(&self, mut file: &File) -> Option<()> {
+        let bytes = storage::read_checksummed(&self.entry.path.join(SIGNATURE_FILE))?;
+        let found: Signature = postcard::from_bytes(&bytes).ok()?;
+        if found.signed != self.sign(found.sha256.clone(), found.stamp).signed {
+            return None;
+        }
+        let meta = FileMeta::of(&cap_std::fs::Metadata::from_file(file).ok()?);
+        // Only Unix has a file time that programs cannot set.
+        let stamp = (cfg!(unix) && meta.was_settled_at(SystemTime::now())).then(|| meta.stamp());
+        if stamp.is_some() && stamp == found.stamp {
+            return Some(());
+        }
+        let mut code = Vec::new();
+        file.by_ref().take(MAX_CODE_BYTES).read_to_end(&mut code).ok()?;
+        if code.len() as u64 != meta.size || storage::sha256(&code) != found.sha256 {
+            return None;
+        }
+        // A power cut could otherwise damage the file and leave its stamp.
+        if stamp.is_some() && file.sync_all().is_ok() {
+            self.write(SIGNATURE_FILE, &self.sign(found.sha256, stamp)).ok();
+        }
+        Some(())
+    }
+
+    fn sign(&self, sha256: String, stamp: Option<u64>) -> Signature {
+        let stamp_text = format!("{stamp:?}");
+        let signed =
+            self.signing_key.sign(&[&self.key, &sha256, &stamp_text].map(|it| it.as_bytes()));
+        Signature { sha256, stamp, signed }
+    }
+
+    /// The caller holds the lock.
+    pub fn store(&self, code: &[u8]) {
+        self.entry.remove_except(|_| false);
+        let written = storage::write_whole(&self.entry.path.join(CODE_FILE), &[code]);
+        let sign = |()| self.write(SIGNATURE_FILE, &self.sign(storage::sha256(code), None));
+        self.cache.record_write(written.and_then(sign));
+    }
+
+    /// Remembers that compiling met a limit, so that the next queries need not wait for that again.
+    pub(super) fn store_failure(&self, failure: &Failure, budget: Budget) {
+        self.cache.record_write(self.write(FAILURE_FILE, &(failure, budget, SystemTime::now())));
+    }
+
+    pub(super) fn recent_failure(&self, budget: Budget) -> Option<Failure> {
+        let bytes = storage::read_checksummed(&self.entry.path.join(FAILURE_FILE))?;
+        let (failure, met, time): (Failure, Budget, SystemTime) =
+            postcard::from_bytes(&bytes).ok()?;
+        (met == budget && time.elapsed().is_ok_and(|age| age < FAILURE_KEPT_FOR)).then_some(failure)
+    }
+
+    fn write(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
+        let bytes = postcard::to_stdvec(value).map_err(io::Error::other)?;
+        storage::write_checksummed(&self.entry.path.join(name), &bytes)
+    }
+}
+
+/// Loads what the compiler has just made.
+#[expect(unsafe_code)]
+pub(super) fn load_fresh(engine: &Engine, code: &[u8]) -> wasmtime::Result<Component> {
+    // SAFETY: these bytes come straight from wasmtime, in this process or in its own child.
+    unsafe { Component::deserialize(engine, code) }
+}

@@ -1,0 +1,65 @@
+//! Says what is wrong with a file that cannot be compiled, and what to do about it. Each message
+//! completes a sentence that begins with the plugin's name.
+
+use wasmparser::{ComponentInstance, Parser, Payload};
+
+use crate::text::one_line;
+
+/// The most instances that nested components may stand for, where no process bounds the compiler.
+const MAX_NESTED_INSTANCES: u64 = 10_000;
+
+/// Checks that the bytes are a whole component.
+pub fn check(bytes: &[u8]) -> Result<(), String> {
+    const MAGIC: &[u8] = b"\0asm";
+    let problem = if bytes.is_empty() {
+        "is empty; build or download it again"
+    } else if bytes.starts_with(b"version https://git-lfs") {
+        "is a Git LFS pointer, not the plugin; run `git lfs pull`"
+    } else if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
+        "is not WebAssembly; give a `.wasm` component, or a JavaScript module ending in `.mjs`"
+    } else if Parser::is_core_wasm(bytes) {
+        "is a core WebAssembly module, not a component; build it for `wasm32-wasip2`"
+    } else if !ends_properly(bytes) {
+        "is truncated or damaged; build or download it again"
+    } else {
+        return Ok(());
+    };
+    Err(problem.into())
+}
+
+fn ends_properly(bytes: &[u8]) -> bool {
+    matches!(Parser::new(0).parse_all(bytes).last(), Some(Ok(Payload::End(_))))
+}
+
+pub fn invalid(error: &wasmtime::Error) -> String {
+    let cause = one_line(&error.root_cause().to_string(), 300);
+    format!("is not a valid component ({cause}); build it again")
+}
+
+/// Refuses a component whose parts instantiate each other over and over. The compiler spells every
+/// instance out, so thirty small parts can stand for a billion.
+pub fn check_cost(bytes: &[u8]) -> Result<(), String> {
+    // For each module or component that is open, how many components it instantiates.
+    let (mut open, mut instances) = (Vec::<u64>::new(), 1u64);
+    for payload in Parser::new(0).parse_all(bytes).map_while(Result::ok) {
+        match payload {
+            Payload::Version { .. } => open.push(0),
+            Payload::ComponentInstanceSection(section) => {
+                let all = section.into_iter().map_while(Result::ok);
+                let count =
+                    all.filter(|it| matches!(it, ComponentInstance::Instantiate { .. })).count();
+                if let Some(own) = open.last_mut() {
+                    *own += count as u64;
+                }
+            }
+            Payload::End(_) => instances = instances.saturating_mul(open.pop().unwrap_or(0).max(1)),
+            _ => {}
+        }
+    }
+    if instances > MAX_NESTED_INSTANCES {
+        return Err("has too many nested instances to be compiled without a process of its own; \
+                    the program should call `proagent::run_compiler_if_asked`"
+            .into());
+    }
+    Ok(())
+}

@@ -1,0 +1,212 @@
+//! Turns a plugin's bytes into native code.
+//!
+//! No fuel meters the compiler, and a tiny component can be built to exhaust it. So it runs in a
+//! child process, which has limits on memory and time and can be stopped.
+
+mod child;
+mod code_cache;
+mod form;
+mod parent;
+mod settings;
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use wasmtime::Engine;
+use wasmtime::component::Component;
+
+pub use child::run_compiler_if_asked;
+pub(super) use settings::new_engine;
+
+use super::{Cancellation, Plugin};
+use crate::answer::{Code, Diagnostic};
+use crate::limits::Limits;
+use crate::progress::Progress;
+use crate::remedy::Remedy;
+use crate::storage::{Cache, MIB};
+use crate::sync::locked;
+use code_cache::CodeCache;
+
+/// The most third-party plugins that are compiled at once. It bounds the memory of all together.
+const MAX_RUNNING: usize = 4;
+
+/// How often a waiting thread looks whether its turn has come, or it is to give up.
+const POLL: Duration = Duration::from_millis(10);
+
+pub struct Compiler {
+    cache: Cache,
+    progress: Progress,
+    /// How many third-party plugins are being compiled.
+    running: Mutex<usize>,
+}
+
+/// What compiling one plugin may use.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Budget {
+    time: Duration,
+    memory_mib: u64,
+}
+
+/// Why there is no native code.
+#[derive(Clone, Serialize, Deserialize)]
+enum Failure {
+    /// Completes a sentence that begins with the plugin's name.
+    Refused(String),
+    OutOfMemory,
+    TimedOut,
+    Cancelled,
+}
+
+impl Budget {
+    /// The budget grows with a guest's limits. Lowering those must not keep a plugin from compiling.
+    fn of(plugin: &Plugin, limits: &Limits) -> Self {
+        let usual = Limits::default();
+        // A plugin takes about half a second for each MiB, on two cores that are not busy.
+        let for_size = Duration::from_secs(2 * plugin.wasm.len() as u64 / MIB);
+        Self {
+            time: limits.timeout.max(usual.timeout).saturating_mul(4).saturating_add(for_size),
+            memory_mib: limits.max_memory_mib.max(usual.max_memory_mib).saturating_mul(4),
+        }
+    }
+}
+
+impl Compiler {
+    pub fn new(cache: Cache, progress: Progress) -> Self {
+        Self { cache, progress, running: Mutex::new(0) }
+    }
+
+    /// The plugin's native code, if it has been compiled before.
+    pub fn cached(&self, engine: &Engine, plugin: &Plugin) -> Option<Component> {
+        CodeCache::of(&self.cache, engine, plugin)?.load(engine)
+    }
+
+    /// The plugin's native code, from the cache if it is there.
+    pub fn component(
+        &self,
+        engine: &Engine,
+        plugin: &Plugin,
+        limits: &Limits,
+        cancellation: &Cancellation,
+    ) -> Result<Component, Diagnostic> {
+        let cached = CodeCache::of(&self.cache, engine, plugin);
+        if let Some(component) = cached.as_ref().and_then(|it| it.load(engine)) {
+            return Ok(component);
+        }
+        let _span = tracing::debug_span!("compile").entered();
+        let _step = self.progress.begin(format!("compiling {}", plugin.label));
+        // A bundled plugin takes seconds, and the next query will want it too.
+        let cancellation =
+            if plugin.is_bundled() { &Cancellation::default() } else { cancellation };
+        let budget = Budget::of(plugin, limits);
+        self.compile_once(engine, plugin, cached.as_ref(), budget, cancellation)
+            .map_err(|failure| failure.describe(plugin, budget))
+    }
+
+    /// Compiles, unless another thread or process does so first.
+    fn compile_once(
+        &self,
+        engine: &Engine,
+        plugin: &Plugin,
+        cached: Option<&CodeCache>,
+        budget: Budget,
+        cancellation: &Cancellation,
+    ) -> Result<Component, Failure> {
+        form::check(&plugin.wasm).map_err(Failure::Refused)?;
+        let (started, mut lock) = (Instant::now(), None);
+        while let Some(cached) = cached
+            && started.elapsed() < budget.time
+            && !cancellation.is_set()
+        {
+            match cached.try_lock() {
+                Ok(None) => std::thread::sleep(POLL),
+                taken => {
+                    lock = taken.ok().flatten();
+                    break;
+                }
+            }
+        }
+        if let Some(cached) = cached {
+            if let Some(component) = cached.load(engine) {
+                return Ok(component);
+            }
+            cached.recent_failure(budget).map_or(Ok(()), Err)?;
+        }
+
+        let compiled = self.compile(engine, plugin, budget, cancellation);
+        if let Some(cached) = cached.filter(|_| lock.is_some()) {
+            match &compiled {
+                Ok(code) => cached.store(code),
+                Err(failure @ (Failure::OutOfMemory | Failure::TimedOut))
+                    if !plugin.is_bundled() =>
+                {
+                    cached.store_failure(failure, budget);
+                }
+                Err(_) => {}
+            }
+        }
+        code_cache::load_fresh(engine, &compiled?)
+            .map_err(|it| Failure::Refused(form::invalid(&it)))
+    }
+
+    fn compile(
+        &self,
+        engine: &Engine,
+        plugin: &Plugin,
+        budget: Budget,
+        cancellation: &Cancellation,
+    ) -> Result<Vec<u8>, Failure> {
+        let _turn = if plugin.is_bundled() { None } else { Some(self.take_turn(cancellation)?) };
+        match parent::start(budget) {
+            Some(Ok(child)) => parent::compile(child, &plugin.wasm, budget, cancellation),
+            Some(Err(error)) if !plugin.is_bundled() => {
+                Err(Failure::Refused(format!("cannot be compiled, as no process starts: {error}")))
+            }
+            _ => parent::compile_here(engine, &plugin.wasm, budget, cancellation),
+        }
+    }
+
+    fn take_turn(&self, cancellation: &Cancellation) -> Result<Turn<'_>, Failure> {
+        while !cancellation.is_set() {
+            let mut running = locked(&self.running);
+            if *running < MAX_RUNNING {
+                *running += 1;
+                return Ok(Turn(&self.running));
+            }
+            drop(running);
+            std::thread::sleep(POLL);
+        }
+        Err(Failure::Cancelled)
+    }
+}
+
+/// Counts as a running compilation until it is dropped.
+struct Turn<'a>(&'a Mutex<usize>);
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        *locked(self.0) -= 1;
+    }
+}
+
+impl Failure {
+    fn describe(self, plugin: &Plugin, budget: Budget) -> Diagnostic {
+        let say =
+            |code, problem: &str| Diagnostic::new(code, format!("`{}` {problem}", plugin.label));
+        match self {
+            Self::Refused(problem) => say(Code::LoadFailed, &problem),
+            Self::OutOfMemory => {
+                let problem = format!(
+                    "took over {} MiB to compile, which is four times the limit on memory",
+                    budget.memory_mib
+                );
+                say(Code::MemoryLimit, &problem).with_remedy(Remedy::RaiseMemory)
+            }
+            Self::TimedOut => {
+                let problem = format!("took over {} s to compile", budget.time.as_secs());
+                say(Code::Timeout, &problem).with_remedy(Remedy::RaiseTimeout)
+            }
+            Self::Cancelled => say(Code::Timeout, "was not compiled, as the query was cancelled"),
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! What the host and a plugin say to each other. These mirror the records of the WIT package, so that
+//! its generated types stay inside the sandbox and a new version of it changes nothing outside.
+
+/// What a plugin says of itself.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Info {
+    pub name: String,
+    pub version: String,
+    pub description: String,
+    pub capabilities: Vec<String>,
+}
+
+/// A query as a plugin gets it, with its scopes resolved.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub task: String,
+    pub scopes: Vec<String>,
+    pub max_bytes: u32,
+    pub depth: Option<u32>,
+    pub capability: Option<String>,
+}
+
+/// A plugin's reply, before anything in it has been checked.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Retrieval {
+    pub snippets: Vec<RawSnippet>,
+    pub truncated: bool,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RawSnippet {
+    pub path: String,
+    pub text: String,
+    pub reason: String,
+    pub confidence: f64,
+    pub stale: bool,
+    pub provenance: Vec<String>,
+    /// The first and the last.
+    pub lines: Option<[u32; 2]>,
+}

@@ -1,0 +1,80 @@
+//! The time by which one framework must finish what it is doing now.
+
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use crate::answer::{Code, Diagnostic};
+use crate::plugin::Cancellation;
+use crate::sync::locked;
+
+/// How often a guest that is asleep, or stuck, is looked at.
+pub(super) const CHECK_INTERVAL: Duration = Duration::from_millis(250);
+
+/// The longest that the host's own work may take. A repository can make git's data slow to read.
+const HOST_WORK_LIMIT: Duration = Duration::from_secs(30 * 60);
+
+/// Any longer limit means none, and would overflow the time.
+const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+
+#[derive(Default)]
+pub struct Deadline {
+    current: Mutex<Option<(Instant, TimedOut)>>,
+    cancellation: OnceLock<Cancellation>,
+}
+
+/// The error that stops a guest whose deadline has passed. It holds what to tell the user.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .0.message)]
+pub struct TimedOut(pub Diagnostic);
+
+/// Lifts the deadline when dropped.
+pub struct Running<'a>(&'a Deadline);
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        *locked(&self.0.current) = None;
+    }
+}
+
+impl Deadline {
+    /// Sets the deadline to `limit` from now.
+    pub fn start(&self, limit: Duration, on_passing: Diagnostic) -> Running<'_> {
+        *locked(&self.current) = Some((Instant::now() + limit.min(LONGEST), TimedOut(on_passing)));
+        Running(self)
+    }
+
+    /// From now on, cancelling stops the guest as the deadline does.
+    pub fn set_cancellation(&self, cancellation: Cancellation) {
+        self.cancellation.get_or_init(|| cancellation);
+    }
+
+    /// When to check again on a guest that is asleep.
+    pub fn next_check(&self) -> Option<Instant> {
+        locked(&self.current).as_ref().map(|(at, _)| (*at).min(Instant::now() + CHECK_INTERVAL))
+    }
+
+    pub fn check(&self) -> Result<(), TimedOut> {
+        if self.cancellation.get().is_some_and(Cancellation::is_set) {
+            return Err(TimedOut(Diagnostic::new(Code::Timeout, "the query was cancelled")));
+        }
+        self.check_allowing(Duration::ZERO)
+    }
+
+    pub(super) fn check_allowing(&self, grace: Duration) -> Result<(), TimedOut> {
+        match &*locked(&self.current) {
+            Some((at, timed_out)) if Instant::now() >= *at + grace => Err(timed_out.clone()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Does work of the host's own, and moves the deadline on by as long as that took.
+    pub fn excluding<T>(&self, activity: &str, work: impl FnOnce() -> T) -> T {
+        let (paused, started) = (locked(&self.current).take(), Instant::now());
+        let message = format!("{activity} took over {} minutes", HOST_WORK_LIMIT.as_secs() / 60);
+        let running = self.start(HOST_WORK_LIMIT, Diagnostic::new(Code::Timeout, message));
+        let result = work();
+        drop(running);
+        *locked(&self.current) = paused.map(|(at, timed_out)| (at + started.elapsed(), timed_out));
+        result
+    }
+}

@@ -1,0 +1,122 @@
+//! What the host holds for one running guest.
+
+use std::path::Path;
+
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+use wasmtime::component::ResourceTable;
+use wasmtime_wasi::{FsPerms, WasiCtx, WasiCtxView, WasiView};
+
+use super::RunContext;
+use super::memory::MemoryLimiter;
+use super::output::Output;
+use super::services::filesystem::{self, Filesystem};
+use super::services::{ServiceReport, Services};
+use crate::engine::view::WORKSPACE;
+use crate::limits::Limits;
+use crate::plugin::Plugin;
+use crate::storage::MIB;
+
+/// Streams, timers and the like, all together.
+pub const MAX_HANDLES: usize = 10_000;
+
+const MAX_RANDOM_BYTES: u64 = MIB;
+
+/// Which export is running.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Describe,
+    Discover,
+    Retrieve,
+}
+
+impl Phase {
+    pub fn limits(self, limits: &Limits) -> Limits {
+        if self == Self::Discover { limits.for_preparing() } else { limits.clone() }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Describe => "describe",
+            Self::Discover => "discover",
+            Self::Retrieve => "retrieve",
+        }
+    }
+}
+
+pub struct Guest {
+    pub wasi: WasiCtx,
+    pub table: ResourceTable,
+    pub context: RunContext,
+    pub phase: Phase,
+    pub memory: MemoryLimiter,
+    pub filesystem: Filesystem,
+    pub stdout: Output,
+    pub stderr: Output,
+    pub services: Services,
+    pub report: ServiceReport,
+}
+
+impl Guest {
+    /// `scratch` is the folder to mount as `/cache`.
+    pub fn new(plugin: &Plugin, context: RunContext, scratch: Option<&Path>) -> Self {
+        let (stdout, stderr) = (Output::default(), Output::default());
+        let mut wasi = WasiCtx::builder();
+        wasi.stdout(stdout.clone())
+            .stderr(stderr.clone())
+            .initial_cwd(WORKSPACE)
+            // Each guest has a thread of its own, and can open only regular files.
+            .allow_blocking_current_thread(true)
+            .allow_tcp(false)
+            .allow_udp(false)
+            .allow_ip_name_lookup(false)
+            // Seeded, so that even hash maps iterate in the same order on every run.
+            .secure_random(StdRng::seed_from_u64(1))
+            .insecure_random(StdRng::seed_from_u64(2))
+            .insecure_random_seed(3)
+            .max_random_size(MAX_RANDOM_BYTES);
+        if let Some(script) = &plugin.script {
+            wasi.args(&["proagent-js", &script.entry]);
+        }
+        // If another process has just cleaned the cache, the guest goes without.
+        let scratch = scratch
+            .filter(|it| wasi.preopened_dir(it, filesystem::CACHE, FsPerms::ReadWrite).is_ok());
+
+        let mut table = ResourceTable::new();
+        table.set_max_capacity(MAX_HANDLES);
+        Self {
+            wasi: wasi.build(),
+            table,
+            phase: Phase::Describe,
+            memory: MemoryLimiter::new(context.limits.max_memory_mib.saturating_mul(MIB)),
+            filesystem: Filesystem::new(&context, plugin.script.as_ref(), scratch),
+            context,
+            stdout,
+            stderr,
+            services: Services::default(),
+            report: ServiceReport::default(),
+        }
+    }
+
+    /// Moves the guest on to a later query's `context`, unless anything that it read has changed.
+    pub fn try_reuse(&mut self, plugin: &Plugin, context: RunContext) -> bool {
+        let script = plugin.script.as_ref();
+        let Some(changes) = self.filesystem.changes(&context, script) else { return false };
+        if changes.changes_visibility()
+            || !self.services.try_reuse(&self.context, &context, &changes)
+            || !self.filesystem.try_reuse(&changes, &mut self.table)
+        {
+            return false;
+        }
+        self.context = context;
+        self.stdout.clear();
+        self.stderr.clear();
+        true
+    }
+}
+
+impl WasiView for Guest {
+    fn ctx(&mut self) -> WasiCtxView<'_> {
+        WasiCtxView { ctx: &mut self.wasi, table: &mut self.table }
+    }
+}

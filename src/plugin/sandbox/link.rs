@@ -1,0 +1,69 @@
+//! Joins a component to the host's imports, or says why the two do not fit.
+
+use wasmtime::Engine;
+use wasmtime::component::{Component, Linker};
+
+use super::bindings::PluginPre;
+use super::guest::Guest;
+use super::services;
+use crate::plugin::compile;
+use crate::text::one_line;
+
+const PACKAGE: &str = "proagent:context/";
+const FRAMEWORK: &str = "proagent:context/framework";
+
+/// A plugin that is ready to be instantiated.
+pub type Linked = PluginPre<Guest>;
+
+/// wasmtime, with all that a guest may import.
+pub struct Runtime {
+    pub engine: Engine,
+    linker: Linker<Guest>,
+}
+
+impl Runtime {
+    pub fn new() -> wasmtime::Result<Self> {
+        let _span = tracing::debug_span!("set_up_wasmtime").entered();
+        let engine = compile::new_engine()?;
+        let mut linker = Linker::new(&engine);
+        wasmtime_wasi::p2::add_to_linker_async(&mut linker)?;
+        services::add_to_linker(&mut linker)?;
+        Ok(Self { engine, linker })
+    }
+
+    /// Checks the component's imports and exports against the host's. An error completes a sentence
+    /// that begins with the plugin's name.
+    pub fn link(&self, component: &Component) -> Result<Linked, String> {
+        let linked = self.linker.instantiate_pre(component);
+        let cause = |error: wasmtime::Error| one_line(&format!("{error:#}"), 300);
+        let signature = component.component_type();
+        let mut exports = signature.exports(&self.engine).map(|(name, _)| name);
+        let Some(exported) = exports.find(|name| name.split('@').next() == Some(FRAMEWORK)) else {
+            return Err(format!(
+                "is a component, but does not export `{FRAMEWORK}`; build it against proagent's WIT package"
+            ));
+        };
+        let version = one_line(exported.split_once('@').map_or("none", |(_, version)| version), 40);
+        if !version.starts_with("1.") {
+            return Err(format!(
+                "is built for version {version} of the plugin interface, and this proagent runs 1.x; \
+             rebuild the plugin, or update proagent"
+            ));
+        }
+        let linked = linked.map_err(|error| {
+            let cause = cause(error);
+            let remedy = if cause.contains(PACKAGE) {
+                "update proagent, or rebuild the plugin against this version's WIT package"
+            } else {
+                "a plugin may import only proagent's services and WASI 0.2, without HTTP"
+            };
+            format!("needs an import that this proagent does not provide ({cause}); {remedy}")
+        })?;
+        PluginPre::new(linked).map_err(|error| {
+        format!(
+            "does not match the plugin interface ({}); rebuild it against proagent's WIT package",
+            cause(error)
+        )
+    })
+    }
+}

@@ -1,0 +1,138 @@
+//! What a guest can ask of the host. Each service is one module, which has its limits, its state, and
+//! its record of what the guest has read.
+//!
+//! To add one, declare its interface in `wit/plugin.wit` and wrap it in the SDKs. Then give it a module
+//! here that implements [`Service`] and the generated trait, a field in [`Services`], and a line in
+//! [`add_to_linker`].
+
+mod files;
+pub(super) mod filesystem;
+mod history;
+mod path_reads;
+mod report;
+mod search;
+mod settings;
+
+use std::marker::PhantomData;
+
+use wasmtime::component::{HasData, Linker};
+
+pub use path_reads::{ChangeLog, MountChanges};
+pub use report::ServiceReport;
+
+use super::RunContext;
+use super::guest::{Guest, Phase};
+use crate::limits::MAX_TASK_BYTES;
+use crate::storage::MIB;
+
+/// The most items in a page of a list, and the most results of a search.
+const MAX_PAGE: u32 = 10_000;
+const MAX_FOUND: u32 = 100;
+
+/// A list ends early where its items would pass this size.
+const MAX_REPLY_BYTES: usize = 16 * MIB as usize;
+
+/// What a string takes in a reply, besides its text.
+const STRING_OVERHEAD_BYTES: usize = 32;
+
+/// The state of one guest's services, other than its file system.
+#[derive(Default)]
+pub struct Services {
+    files: files::FilesService,
+    search: search::SearchService,
+    history: history::HistoryService,
+    settings: settings::SettingsService,
+}
+
+/// One service's state for one guest.
+trait Service {
+    /// Readies it for a later query. False if something that it told the guest no longer holds.
+    fn try_reuse(&mut self, earlier: &RunContext, now: &RunContext, changes: &ChangeLog) -> bool;
+}
+
+impl Services {
+    /// See [`Service::try_reuse`].
+    pub fn try_reuse(
+        &mut self,
+        earlier: &RunContext,
+        now: &RunContext,
+        changes: &ChangeLog,
+    ) -> bool {
+        let Self { files, search, history, settings } = self;
+        let all: [&mut dyn Service; 4] = [files, search, history, settings];
+        all.into_iter().all(|service| service.try_reuse(earlier, now, changes))
+    }
+}
+
+pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
+    files::add_to_linker(linker)?;
+    search::add_to_linker(linker)?;
+    history::add_to_linker(linker)?;
+    settings::add_to_linker(linker)?;
+    filesystem::replace_in(linker.allow_shadowing(true))
+}
+
+/// What a service has while it answers one call.
+struct Call<'a, S> {
+    service: &'a mut S,
+    context: &'a RunContext,
+    report: &'a mut ServiceReport,
+    phase: Phase,
+}
+
+/// Tells wasmtime that an interface is implemented on a [`Call`].
+struct HasCall<S>(PhantomData<S>);
+
+impl<S: 'static> HasData for HasCall<S> {
+    type Data<'a> = Call<'a, S>;
+}
+
+/// The outer error stops the guest; the inner one is returned to it.
+type Served<T> = wasmtime::Result<Result<T, String>>;
+
+impl<'a, S> Call<'a, S> {
+    fn of(guest: &'a mut Guest, pick: fn(&mut Services) -> &mut S) -> Self {
+        let Guest { services, context, report, phase, .. } = guest;
+        Self { service: pick(services), context, report, phase: *phase }
+    }
+
+    /// Runs a function of a service that reads the project.
+    fn serve<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, String>) -> Served<T> {
+        if self.phase == Phase::Describe {
+            return Ok(Err("the project cannot be read during `describe`".into()));
+        }
+        let result = work(self);
+        // A service costs almost no fuel, so a guest that calls one in a loop might never yield.
+        self.context.deadline.check()?;
+        Ok(result)
+    }
+}
+
+/// Collects a list for as long as it fits in a reply. It has the first item whatever that takes,
+/// since an empty page ends a list.
+fn bounded<T>(
+    items: impl Iterator<Item = Result<T, String>>,
+    size_of: impl Fn(&T) -> usize,
+) -> Result<Vec<T>, String> {
+    let (mut list, mut bytes) = (Vec::new(), 0);
+    for item in items {
+        let item = item?;
+        bytes += size_of(&item);
+        if bytes > MAX_REPLY_BYTES && !list.is_empty() {
+            break;
+        }
+        list.push(item);
+    }
+    Ok(list)
+}
+
+fn size_of_strings<'a>(strings: impl IntoIterator<Item = &'a String>) -> usize {
+    strings.into_iter().map(|string| string.len() + STRING_OVERHEAD_BYTES).sum()
+}
+
+fn check_task_length(text: &str) -> Result<(), String> {
+    if text.len() > MAX_TASK_BYTES {
+        return Err(format!("the text to search for is over {MAX_TASK_BYTES} bytes"));
+    }
+    Ok(())
+}

@@ -1,0 +1,37 @@
+//! What the services have to tell the user about one guest.
+
+use std::collections::BTreeSet;
+
+use crate::engine::view::Skipped;
+use crate::text::one_line;
+
+const MAX_REFUSALS: usize = 50;
+
+#[derive(Clone, Default)]
+pub struct ServiceReport {
+    /// What the host could not read for the guest.
+    pub skipped: Skipped,
+    /// Whether the guest searched or listed files, so that what is left out of those may be missed.
+    pub has_browsed: bool,
+    /// The limits that it met and survived.
+    pub warnings: BTreeSet<String>,
+    /// The first of the paths that it was refused, for its author.
+    pub refused_reads: BTreeSet<String>,
+    pub refused_writes: BTreeSet<String>,
+}
+
+impl ServiceReport {
+    pub fn refuse_read(&mut self, path: &str) {
+        add_refusal(&mut self.refused_reads, path);
+    }
+
+    pub fn refuse_write(&mut self, path: &str) {
+        add_refusal(&mut self.refused_writes, path);
+    }
+}
+
+fn add_refusal(paths: &mut BTreeSet<String>, path: &str) {
+    if paths.len() < MAX_REFUSALS {
+        paths.insert(one_line(path, 300));
+    }
+}
