@@ -138,6 +138,19 @@ mod tests {
         assert!(listing().position("src/b.log").is_some());
     }
 
+    /// As on a system that has none.
+    #[test]
+    fn without_a_watcher_every_folder_is_read_again() {
+        let (_folder, root, _) = project();
+        let latest = Some(Arc::new(View::new(&root, &[], Policy::default())));
+        let mut state = WatchState { watcher: None, latest };
+        let mut listing = || state.refresh(&root, &[], &Policy::default()).listing().clone();
+        let first = listing();
+        assert!(Arc::ptr_eq(&listing(), &first));
+        std::fs::write(root.join("src/c.txt"), "").unwrap();
+        assert!(listing().position("src/c.txt").is_some());
+    }
+
     #[test]
     fn a_folder_that_is_away_while_it_is_indexed_is_found_when_it_is_back() {
         let (_folder, root, engine) = project();

@@ -299,7 +299,7 @@ impl Checker<'_> {
                     .flat_map(|(trace, _)| &trace.calls)
                     .filter(|call| call.phase == phase)
             };
-            let limits = phase.limits(&self.host.limits());
+            let limits = phase.limits(self.host.limits());
             Some(Usage {
                 call: phase.name(),
                 seconds: calls().map(|call| call.time).max()?.as_secs_f64(),
