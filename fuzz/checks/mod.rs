@@ -7,6 +7,7 @@ mod adapters;
 mod edc;
 mod hook;
 mod project;
+mod rules;
 mod search;
 mod settings;
 mod text;
@@ -50,8 +51,9 @@ pub const STRINGS: &[Check] = &[
     search::PASSAGES,
 ];
 
-/// The check of path resolution.
-pub const VIEW: &[Check] = &[view::RESOLUTION];
+/// The checks of the view: path resolution, and the files that its rules come from.
+pub const VIEW: &[Check] =
+    &[view::RESOLUTION, rules::IGNORE_FILES, rules::GIT_SETTINGS, rules::SECRETS];
 
 /// A temporary folder, which is removed when this is dropped.
 struct Scratch {

@@ -34,6 +34,7 @@ pub const TOML: Check = Check {
 pub const MARKDOWN: Check = Check {
     run: markdown_instructions,
     seeds: &[
+        "a stray NUL in a long enough line\n\0",
         "# Rules\r\n\r\nBe brief.\r\n",
         "a\n\n<!-- proagent claude: begin -->\nold\n<!-- proagent claude: end -->\nb",
     ],

@@ -15,6 +15,8 @@ pub fn read(path: &Path) -> Result<Option<String>> {
     match storage::read_regular(path, MAX_BYTES) {
         Ok(bytes) => Ok(Some(
             decode_keeping_line_ends(bytes)
+                // In a file that we may write back, a NUL is damage.
+                .filter(|text| !text.contains('\0'))
                 .ok_or_else(|| damaged(path, (1, 1), "it is not text"))?,
         )),
         Err(error)

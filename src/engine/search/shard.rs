@@ -309,6 +309,19 @@ mod tests {
         }
     }
 
+    /// A checksum is no defence against a shard that someone made up.
+    #[test]
+    fn any_bytes_can_be_scanned_as_a_bucket() {
+        let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..20_000 {
+            let byte = |_| random.choice([0, 1, 2, 3, 0x80, 0xff]).unwrap();
+            let bytes = Vec::from_iter((0..12).map(byte));
+            let scanned = scan_bucket(&bytes, 0, |field, _, _| assert!(field < FIELD_COUNT));
+            refused += usize::from(scanned.is_none());
+        }
+        assert!((1..20_000).contains(&refused));
+    }
+
     #[test]
     fn damage_anywhere_is_noticed_and_never_gives_a_wrong_answer() {
         let folder = tempfile::tempdir().unwrap();
