@@ -105,7 +105,9 @@ fn our_ignore_files_hide_tracked_files_and_reveal_nothing() {
 #[test]
 fn ignore_files_are_read_however_they_were_saved() {
     let rules = "größe.txt\r\nb.txt\r\n";
-    for saved in [format!("\u{feff}{rules}").into_bytes(), utf16(rules)] {
+    for saved in
+        [format!("\u{feff}{rules}").into_bytes(), utf16(rules), rules.replace('\n', "").into()]
+    {
         for name in [".gitignore", ".ignore", ".proagentignore"] {
             let scene = with_empty_files(&["größe.txt", "b.txt", "c.txt"]).in_git();
             scene.write(name, &saved);

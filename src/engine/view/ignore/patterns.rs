@@ -63,10 +63,11 @@ pub struct LineRef {
 }
 
 impl Lines {
-    /// Reads one of git's files. Git cannot read the UTF-16 that PowerShell saves, but the user
-    /// meant those lines.
+    /// Reads one of git's files. Git cannot read the UTF-16 that PowerShell saves, nor lines that end
+    /// in a carriage return alone, but the user meant those lines.
     pub fn of_git(bytes: Vec<u8>) -> Self {
-        Self::of_spellings(&[decode(bytes.clone()).map_or(bytes, String::into_bytes)])
+        let text = decode(bytes.clone()).map_or(bytes, String::into_bytes);
+        Self::of_spellings(&[if text.contains(&b'\n') { text } else { text.replace("\r", "\n") }])
     }
 
     /// Reads one of our own files: with any line ends, with accents composed or not, and with

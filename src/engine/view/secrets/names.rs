@@ -87,7 +87,7 @@ const SOURCE_EXTENSIONS: &str = "ada adoc asm astro bash bat bazel bicep bzl c c
 const OTHER_FORMATS: &str = "age asc baseline cer cfg conf crt csr csv enc gif gpg ini jpg json lock \
     map out pdf png properties pub sig snap svg toml xml yaml yml";
 
-const TEMPLATE_WORDS: &str = "ctmpl default defaults dist ejs erb example gotmpl hbs j2 jinja jinja2 \
+const TEMPLATE_WORDS: &str = "ctmpl dist ejs erb example gotmpl hbs j2 jinja jinja2 \
     mustache sample schema stub template tftpl tmpl tpl";
 
 /// The folders whose YAML files define CI.
@@ -148,7 +148,8 @@ pub fn is_credentials_folder(name: &str) -> bool {
         return false;
     }
     let name = lower_case(name);
-    let is_for_deploying = words(&name).any(|word| is_among(word, DEPLOYMENT_WORDS));
+    let is_for_deploying =
+        name.starts_with(".azure") && words(&name).any(|word| is_among(word, DEPLOYMENT_WORDS));
     name == ".env.d" || is_variant_of_any(&name, CREDENTIALS_FOLDERS) && !is_for_deploying
 }
 
@@ -324,8 +325,8 @@ fn without_copy_prefix(name: &str) -> &str {
 
 fn is_template(name: &str) -> bool {
     let domains = ["example.com", "example.net", "example.org"];
-    let has_mark =
-        words(name).any(|word| is_among(word, TEMPLATE_WORDS)) || extension(name) == "in";
+    let has_mark = words(name).any(|word| is_among(word, TEMPLATE_WORDS))
+        || is_among(extension(name), "default defaults in");
     // A local copy of a template has been filled in.
     has_mark && extension(name) != "local" && !domains.iter().any(|domain| name.contains(domain))
 }
@@ -382,7 +383,11 @@ mod tests {
     fn secrets_are_known_in_any_case() {
         assert_secrecy(".ENV|.env.local|prod.env|A.PEM|id_rsa_old|.dev.vars.production", true);
         assert_secrecy("example.com.key|example.pem|.env.example.com|.env.local.php", true);
-        assert_secrecy("kubeconfig|prod.kubeconfig|gcp-credentials.json|.envrc.local", true);
+        assert_secrecy(
+            "kubeconfig|prod.kubeconfig|gcp-credentials.json|default.env|.envrc.local",
+            true,
+        );
+        assert_secrecy("application_default_credentials.json", true);
         assert_eq!(file_secrecy(".docker", "config.json"), Some(Certainty::Certain));
         assert_eq!(file_secrecy(".docker.bak", "config (2).json"), Some(Certainty::Certain));
     }
@@ -407,8 +412,7 @@ mod tests {
             "credentials-laptop.json|a.tfstate.pre-import|old_id_rsa|.env.example.local",
             true,
         );
-        for folder in
-            [".aws-backup", ".aws-personal", ".ssh.old", ".ssh copy", ".git_bak", ".gnupg.2024"]
+        for folder in [".aws-backup", ".aws-ci", ".ssh.old", ".ssh copy", ".git_bak", ".gnupg.2024"]
         {
             assert!(folder_secrecy("", folder).is_some(), "{folder}");
         }
