@@ -179,8 +179,10 @@ impl Host {
             notices_for,
         );
         self.cache.evict();
-        // Freeing the listing of a large tree takes a tenth of the query's time.
-        std::thread::Builder::new().spawn(move || drop(snapshot)).ok();
+        if view.is_listed() {
+            // Freeing the listing of a large tree takes a tenth of the query's time.
+            std::thread::Builder::new().spawn(move || drop(snapshot)).ok();
+        }
         Ok(answers.into_iter().zip(records.into_iter().map(|(_, trace, _)| trace)).collect())
     }
 

@@ -131,6 +131,11 @@ impl View {
         self.listing.get_or_init(|| Arc::new(Listing::of(&self.mounts)))
     }
 
+    /// Whether anything has asked for the listing.
+    pub fn is_listed(&self) -> bool {
+        self.listing.get().is_some()
+    }
+
     /// What the user should know of the rules, as far as they have been read.
     pub fn notices(&self) -> Vec<String> {
         let nested = self.listing.get().into_iter().flat_map(|it| it.notices.iter().cloned());

@@ -2,6 +2,8 @@
 //!
 //! Each test asks whether the whole file is such a secret. Code that quotes one stays visible.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use serde_json::Value;
 
@@ -68,9 +70,15 @@ fn find_by_format(bytes: &[u8]) -> Option<SecretKind> {
     is_kubeconfig(&text).then_some(SecretKind::Credentials)
 }
 
-/// Every format here is ASCII, so dropping all other bytes undoes UTF-16, UTF-32 and any byte
-/// order mark at once.
-fn ascii_of(bytes: &[u8]) -> String {
+/// The text, as far as these formats need it. All are ASCII, so dropping the other bytes undoes UTF-16
+/// and UTF-32 with their byte order marks.
+fn ascii_of(bytes: &[u8]) -> Cow<'_, str> {
+    // Most files need no copy.
+    if memchr::memchr(0, bytes).is_none()
+        && let Ok(text) = str::from_utf8(bytes)
+    {
+        return text.trim_start_matches('\u{feff}').into();
+    }
     bytes.iter().filter(|byte| matches!(byte, 1..=127)).map(|&byte| char::from(byte)).collect()
 }
 
@@ -162,8 +170,8 @@ fn is_kubeconfig(text: &str) -> bool {
         let keys = ["client-key-data", "id-token", "password", "refresh-token", "token"];
         keys.contains(&unquoted(key)) && !is_placeholder(value)
     };
-    pairs().any(|(key, value)| (unquoted(key), unquoted(value)) == ("kind", "Config"))
-        && text.contains("clusters")
+    text.contains("clusters")
+        && pairs().any(|(key, value)| (unquoted(key), unquoted(value)) == ("kind", "Config"))
         && pairs().any(is_credential)
 }
 
