@@ -38,7 +38,7 @@ pub fn open_unlinked(path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
-/// Reads from `offset` until `buffer` is full or the file ends.
+/// Reads once from `offset`, and returns the number of bytes read. That may not fill `buffer`.
 pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     #[cfg(unix)]
     return std::os::unix::fs::FileExt::read_at(file, buffer, offset);

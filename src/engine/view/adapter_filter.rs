@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::Hidden;
+use super::{Hidden, composed};
 use crate::storage::canonical_or_planned;
 
 /// One declaration's paths. Each is literal, and starts at the folder that holds the declaration.
@@ -62,7 +60,7 @@ impl AdapterFilter {
 
     fn names_of(&self, real: &Path) -> Option<Vec<String>> {
         let below = real.strip_prefix(&self.root).ok()?;
-        Some(below.iter().map(|name| composed(&name.to_string_lossy())).collect())
+        Some(below.iter().map(|name| composed(&name.to_string_lossy()).into_owned()).collect())
     }
 
     pub(super) fn narrows(&self) -> bool {
@@ -77,7 +75,7 @@ impl AdapterFilter {
 
     pub(super) fn hides(&self, folder: &Path, name: &str, is_folder: bool) -> Option<Hidden> {
         let mut path = self.names_of(folder)?;
-        path.push(composed(name));
+        path.push(composed(name).into_owned());
         let excludes = |rule: &&Exclusion| match &rule.names[..] {
             [name] if rule.is_at_any_depth => path.contains(name),
             names => path.starts_with(names),
@@ -108,10 +106,6 @@ impl Exclusion {
 const SEPARATORS: [char; 2] = ['/', '\\'];
 
 fn names(path: &str) -> Vec<String> {
-    path.split(SEPARATORS).filter(|name| !matches!(*name, "" | ".")).map(composed).collect()
-}
-
-/// macOS may store an accent apart from its letter, where an editor saves the two as one.
-fn composed(name: &str) -> String {
-    if name.is_ascii() { name.into() } else { name.nfc().collect() }
+    let names = path.split(SEPARATORS).filter(|name| !matches!(*name, "" | "."));
+    names.map(|name| composed(name).into_owned()).collect()
 }

@@ -22,9 +22,12 @@ mod rules;
 mod secrets;
 mod skipped;
 
+use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use unicode_normalization::UnicodeNormalization;
 
 pub use adapter_filter::AdapterFilter;
 pub use changes::{Change, ChangeKind};
@@ -277,6 +280,12 @@ pub fn normalise(path: &str) -> Option<String> {
 fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder)?;
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// A name with each accent joined to its letter. macOS may store the two apart, where an editor
+/// and git save them as one.
+fn composed(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
 
 #[cfg(test)]

@@ -5,7 +5,6 @@ mod git_settings;
 mod patterns;
 mod work_tree;
 
-use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,14 +12,13 @@ use std::sync::Arc;
 
 use gix::bstr::{BStr, BString, ByteSlice};
 use gix::glob::pattern::Case;
-use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use files::FolderFiles;
 pub use git_settings::GitSettings;
 pub use patterns::IgnoreLine;
 
-use super::Hidden;
+use super::{Hidden, composed};
 use crate::engine::repository;
 use crate::storage;
 use files::{GITIGNORE, OWN_FILES};
@@ -337,8 +335,7 @@ impl IgnoreRules {
     /// The path of an entry, as patterns and git's index spell it.
     fn path_of(&self, name: &str) -> BString {
         let composes = self.work_tree.as_ref().is_some_and(|tree| tree.composes_accents);
-        let name: Cow<str> =
-            if composes && !name.is_ascii() { name.nfc().collect() } else { name.into() };
+        let name = if composes { composed(name) } else { name.into() };
         [&self.trail, name.as_bytes()].concat().into()
     }
 }

@@ -7,14 +7,12 @@ use memchr::memmem;
 use serde_json::Value;
 
 use super::shell;
+use crate::engine::view::MAX_PATH_BYTES;
 use crate::storage::{canonical_or_planned, path_below};
 
 /// The most paths that are taken from a patch, from a command's comments, or from its words. Each
 /// costs a look at the disk, and a command may hold a whole file.
 pub const MAX_PATHS: usize = 500;
-
-/// The longest path that names anything. No common system opens a longer one.
-const MAX_PATH_BYTES: usize = 4096;
 
 /// The most names in all the paths of one call. Resolving and routing take time for each.
 const MAX_NAMES: usize = 20_000;
