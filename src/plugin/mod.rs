@@ -19,13 +19,16 @@ use crate::storage::{self, MIB};
 
 pub const MAX_COMPONENT_BYTES: u64 = 64 * MIB;
 
+/// What every WebAssembly file begins with.
+const WASM_MAGIC: &[u8] = b"\0asm";
+
 /// Something that can be run.
 pub struct Plugin {
     /// What to call it in messages.
     pub label: String,
-    /// Borrowed if it is built into the program.
+    /// Borrowed, and compressed, if it is built into the program.
     pub wasm: Cow<'static, [u8]>,
-    /// The SHA-256 of `wasm`, in hex.
+    /// The SHA-256 of the component's file, in hex.
     pub sha256: String,
     /// Set if `wasm` is the JavaScript runtime.
     pub script: Option<Script>,
@@ -63,6 +66,11 @@ pub struct Script {
 pub struct Cancellation(Arc<AtomicBool>);
 
 impl Plugin {
+    /// A component that has no other files.
+    fn component(label: String, wasm: Cow<'static, [u8]>, sha256: String) -> Self {
+        Self { label, wasm, sha256, script: None, data: None, copied: None }
+    }
+
     /// The same for two instances only if they run the same code with the same settings,
     /// languages and grant.
     fn key(&self, context: &sandbox::RunContext) -> String {
@@ -80,15 +88,15 @@ impl Plugin {
         of_script.or(self.data.as_ref().map(|data| &data.version)).unwrap_or(&self.sha256)
     }
 
-    /// The component itself. A bundled language is kept gzipped, at a tenth of its size.
-    fn unpacked(&self) -> std::io::Result<Cow<'_, [u8]>> {
-        const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
-        if !self.is_bundled() || !self.wasm.starts_with(GZIP_MAGIC) {
-            return Ok(Cow::Borrowed(&self.wasm));
+    /// The component itself. A bundled one has to be decompressed.
+    fn unpacked(&self) -> Cow<'_, [u8]> {
+        if !self.is_bundled() {
+            return Cow::Borrowed(&self.wasm);
         }
         let mut wasm = Vec::new();
-        flate2::read::GzDecoder::new(&*self.wasm).read_to_end(&mut wasm)?;
-        Ok(wasm.into())
+        let mut decoder = lzma_rust2::XzReader::new(&*self.wasm, false);
+        decoder.read_to_end(&mut wasm).expect("the build compressed it");
+        wasm.into()
     }
 
     /// Whether its Wasm is our own, as the JavaScript runtime is whoever wrote the module.

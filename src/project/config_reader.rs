@@ -130,9 +130,8 @@ impl Reader<'_> {
 
     /// The hexadecimal digits at `key`, in lower case. A fault names the first of `lengths`.
     fn hash(&self, table: &dyn TableLike, key: &str, lengths: &[usize]) -> Result<Option<String>> {
-        let is_hash = |text: &str| {
-            lengths.contains(&text.len()) && text.bytes().all(|it| it.is_ascii_hexdigit())
-        };
+        let is_hash =
+            |text: &str| lengths.iter().any(|&digits| crate::storage::is_hex(text, digits));
         let wanted = format!("{} hexadecimal digits", lengths[0]);
         Ok(self.string(table, key, &wanted, is_hash)?.map(|text| text.to_ascii_lowercase()))
     }

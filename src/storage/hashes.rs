@@ -23,3 +23,8 @@ pub fn sha256(bytes: &[u8]) -> String {
 pub fn path_key(path: &Path) -> String {
     key(&[path.as_os_str().as_encoded_bytes()])
 }
+
+/// Whether `text` is this many hexadecimal digits, in either case.
+pub fn is_hex(text: &str, digits: usize) -> bool {
+    text.len() == digits && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}

@@ -10,6 +10,8 @@ mod lock;
 mod ownership;
 mod paths;
 mod signing;
+#[cfg(windows)]
+pub mod windows;
 
 pub use cache::{CACHE_SUBFOLDER, Cache, CacheEntry};
 pub use checksummed::{read_checksummed, write_checksummed, write_whole};
@@ -21,7 +23,7 @@ pub use folders::{
     STATE_VARIABLE, cache_folder, create_private_folder, is_disk_full, is_in_checkout, is_too_wide,
     state_folder, temporary_folder,
 };
-pub use hashes::{key, path_key, sha256};
+pub use hashes::{is_hex, key, path_key, sha256};
 pub use lock::{Lock, PATIENCE};
 pub use paths::{canonical_or_planned, path_below};
 pub use signing::SigningKey;

@@ -1,6 +1,7 @@
 //! Components from an OCI registry. The tests that need the programs `docker-registry` and `oras` run
 //! only with `--ignored`, as `.ci/run` does.
 
+use std::io::{BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
 
@@ -8,7 +9,7 @@ use crate::downloads::sha256;
 use crate::git_sources::add;
 use crate::support::guests::{PROBE, RUNBOOKS, bytes};
 use crate::support::servers::{PASSWORD, Server, USER, noise};
-use crate::support::web::Web;
+use crate::support::web::{Web, read_request};
 use crate::support::{Outcome, Scene, assert_has, codes, messages, paths, wait_until};
 
 /// [`USER`] with the bcrypt hash of [`PASSWORD`].
@@ -139,4 +140,61 @@ fn a_registry_that_sends_other_bytes_or_none_gets_nothing_run() {
     scene.run_line("init").fails_with("hash mismatch");
     pinned(Server::silent("http").url.trim_start_matches("http://"));
     scene.run_line("init --timeout 0.3").fails_with("sent nothing for 0.3 s");
+}
+
+/// A registry that wants the token `t0ken` from `sign_in`, and sends every request that has it on to `storage`.
+fn registry_with_tokens(sign_in: &Web, storage: [&str; 2]) -> String {
+    let challenge = format!(
+        "401 X\r\nWWW-Authenticate: Bearer realm=\"{}/token\",service=\"a b\"",
+        sign_in.url
+    );
+    let [manifest, layer] = storage.map(|url| format!("307 X\r\nLocation: {url}"));
+    let server = Server::start("http", move |mut stream, _| {
+        let request = read_request(&mut BufReader::new(&stream))?;
+        let has_token = request.headers.iter().any(|it| it == "authorization: Bearer t0ken");
+        let stored = if request.line.contains("/manifests/") { &manifest } else { &layer };
+        let head = if has_token { stored } else { &challenge };
+        write!(stream, "HTTP/1.1 {head}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n")
+    });
+    server.url.replace("http://", "")
+}
+
+fn manifest_of(component: &str) -> String {
+    let (digest, size) = (format!("sha256:{}", sha256(component)), bytes(component).len());
+    serde_json::json!({"layers": [{"mediaType": "application/wasm", "digest": digest, "size": size}]}).to_string()
+}
+
+#[test]
+fn the_password_buys_a_token_and_neither_follows_a_redirect() {
+    let (sign_in, layer) = (Web::with_body(r#"{"access_token": "t0ken"}"#), Web::http());
+    let manifest = Web::with_body(&manifest_of(RUNBOOKS));
+    layer.set_body(bytes(RUNBOOKS));
+    let by_itself = |web: &Web| format!("{0}/redirect/307?{0}/file", web.url);
+    let host = registry_with_tokens(&sign_in, [&by_itself(&manifest), &by_itself(&layer)]);
+    let scene = Scene::new().with_own_cache();
+    let stored = serde_json::json!({"auths": {&host: {"username": USER, "password": PASSWORD}}});
+    scene.write("../home/.docker/config.json", stored.to_string());
+
+    add(&scene, &format!("oci://{host}/team/runbooks:1")).succeeds();
+    assert_has(&scene.read("proagent.toml"), &sha256(RUNBOOKS));
+    assert_eq!(
+        sign_in.lines(),
+        ["GET /token?scope=repository%3Ateam%2Frunbooks%3Apull&service=a+b"]
+    );
+    assert_has(&sign_in.everything(), "authorization: Basic ");
+    for storage in [&manifest, &layer] {
+        assert!(storage.lines().len() == 2 && !storage.everything().contains("authorization"));
+    }
+}
+
+#[test]
+fn a_manifest_that_is_endless_or_not_the_one_asked_for_is_refused() {
+    let (scene, sign_in) = (Scene::new(), Web::with_body(r#"{"token": "t0ken"}"#));
+    let web = Web::with_body(&manifest_of(RUNBOOKS));
+    let host = registry_with_tokens(&sign_in, [&format!("{}/endless", web.url), ""]);
+    add(&scene, &format!("oci://{host}/a:1")).fails_with("over 4 MiB");
+    add(&scene, &format!("oci://{}/a@sha256:{}", web.host, "0".repeat(64)))
+        .fails_with("hash mismatch");
+    web.set_body("<html>".into());
+    add(&scene, &format!("oci://{}/a:1", web.host)).fails_with("not an OCI manifest");
 }

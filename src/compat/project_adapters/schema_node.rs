@@ -4,28 +4,40 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write};
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::catalogue::CATALOGUE;
 use super::problems::quoted;
 
-/// The keywords that a message needs.
+/// The keywords that the schemas use. Any other is refused, since it would not be checked.
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound = "'de: 'a")]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", bound = "'de: 'a")]
 pub struct Node<'a> {
+    #[serde(rename = "$schema")]
+    _dialect: IgnoredAny,
+    #[serde(rename = "$comment")]
+    _comment: IgnoredAny,
+    #[serde(rename = "title")]
+    _title: IgnoredAny,
+    /// A node that refers to another has nothing else but codes.
     #[serde(rename = "$ref")]
     reference: Option<&'a str>,
     #[serde(rename = "$defs")]
     definitions: BTreeMap<&'a str, Node<'a>>,
     /// A phrase for the allowed values, which completes "must be".
     description: Option<&'a str>,
-    r#const: Option<Value>,
-    r#enum: Vec<&'a str>,
-    format: Option<&'a str>,
-    required: Vec<&'a str>,
-    properties: BTreeMap<&'a str, Node<'a>>,
+    pub r#type: Option<Type>,
+    pub r#const: Option<Value>,
+    pub r#enum: Vec<&'a str>,
+    pub format: Option<Format>,
+    pub min_length: usize,
+    pub required: Vec<&'a str>,
+    pub properties: BTreeMap<&'a str, Node<'a>>,
+    pub additional_properties: Option<bool>,
     items: Option<Box<Node<'a>>>,
-    min_items: usize,
+    pub min_items: usize,
+    pub unique_items: bool,
     /// The codes for any fault in this field or inside it.
     #[serde(rename = "x-codes")]
     codes: Vec<&'a str>,
@@ -34,7 +46,29 @@ pub struct Node<'a> {
     codes_if_absent: Vec<&'a str>,
 }
 
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Type {
+    Object,
+    Array,
+    String,
+    Integer,
+}
+
+/// The kinds of string, which stand in for patterns.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    Slug,
+    Skill,
+    SkillVersion,
+    Version,
+    RelativePath,
+    ReadablePath,
+}
+
 /// A field of a document, reached from the top of its schema.
+#[derive(Clone)]
 pub struct Place<'a> {
     /// The field's name in a message, made only of the schema's keys and of numbers.
     pub field: String,
@@ -49,17 +83,17 @@ impl<'a> Place<'a> {
     }
 
     /// Goes to a key or an index. One that the schema does not know leads nowhere.
-    pub fn child(mut self, step: &str) -> Self {
-        let shape = self.resolve(self.node);
+    pub fn child(&self, step: &str) -> Self {
+        let (shape, mut child) = (self.shape(), self.clone());
         if let (Some(item), Ok(index)) = (&shape.items, step.parse::<usize>()) {
-            _ = write!(self.field, "[{index}]");
-            self.node = item;
+            _ = write!(child.field, "[{index}]");
+            child.node = item;
         } else if let Some((key, member)) = shape.properties.get_key_value(step) {
-            self.field.extend([if self.field.is_empty() { "" } else { "." }, key]);
-            self.node = member;
+            child.field.extend([if self.field.is_empty() { "" } else { "." }, key]);
+            child.node = member;
         }
-        self.codes.extend(&self.node.codes);
-        self
+        child.codes.extend(&child.node.codes);
+        child
     }
 
     pub fn codes(&self, is_absent: bool) -> impl Iterator<Item = &'static str> {
@@ -67,13 +101,14 @@ impl<'a> Place<'a> {
         self.codes.iter().chain(if_absent).copied()
     }
 
-    pub fn keys(&self) -> &'a [&'static str] {
-        &self.resolve(self.node).required
+    /// The node that says what belongs here.
+    pub fn shape(&self) -> &'a Node<'static> {
+        self.resolve(self.node)
     }
 
     /// Whether a value that the schema refuses holds nothing of what belongs here.
     pub fn counts_as_absent(&self, value: &Value) -> bool {
-        let shape = self.resolve(self.node);
+        let shape = self.shape();
         if shape.items.is_some() {
             value.is_null() || value.as_array().is_some_and(Vec::is_empty)
         } else if shape.properties.is_empty() {
@@ -92,7 +127,7 @@ impl<'a> Place<'a> {
         match self.resolve(node) {
             Node { description: Some(description), .. } => out.write_str(description),
             Node { r#const: Some(value), .. } => write!(out, "`{value}`"),
-            Node { format: Some("skill"), .. } => {
+            Node { format: Some(Format::Skill), .. } => {
                 write!(out, "one of {}", quoted(CATALOGUE.skills.iter().map(|skill| skill.id)))
             }
             Node { items: Some(item), min_items, .. } => {

@@ -76,7 +76,7 @@ impl<'a> CodeCache<'a> {
         if found.signed != self.sign(found.sha256.clone(), found.stamp).signed {
             return None;
         }
-        let meta = FileMeta::of(&cap_std::fs::Metadata::from_file(file).ok()?);
+        let meta = FileMeta::of_open(file, &cap_std::fs::Metadata::from_file(file).ok()?);
         // Only Unix has a file time that programs cannot set.
         let stamp = (cfg!(unix) && meta.was_settled_at(SystemTime::now())).then(|| meta.stamp());
         if stamp.is_some() && stamp == found.stamp {

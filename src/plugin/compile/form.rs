@@ -4,6 +4,7 @@
 use wasmparser::{ComponentInstance, Parser, Payload, Validator, WasmFeatures};
 use wasmtime::Engine;
 
+use crate::plugin::WASM_MAGIC;
 use crate::text::one_line;
 
 /// The most instances that nested components may stand for, where no process bounds the compiler.
@@ -11,12 +12,11 @@ const MAX_NESTED_INSTANCES: u64 = 10_000;
 
 /// Checks that the bytes are a whole component.
 pub fn check(bytes: &[u8]) -> Result<(), String> {
-    const MAGIC: &[u8] = b"\0asm";
     let problem = if bytes.is_empty() {
         "is empty; build or download it again"
     } else if bytes.starts_with(b"version https://git-lfs") {
         "is a Git LFS pointer, not the plugin; run `git lfs pull`"
-    } else if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
+    } else if !bytes.starts_with(WASM_MAGIC) && !WASM_MAGIC.starts_with(bytes) {
         "is not WebAssembly; give a `.wasm` component, or a JavaScript module ending in `.mjs`"
     } else if Parser::is_core_wasm(bytes) {
         "is a core WebAssembly module, not a component; build it for `wasm32-wasip2`"

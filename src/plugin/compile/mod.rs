@@ -60,10 +60,10 @@ enum Failure {
 
 impl Budget {
     /// The budget grows with a guest's limits. Lowering those must not keep a plugin from compiling.
-    fn of(plugin: &Plugin, limits: &Limits) -> Self {
+    fn of(wasm: &[u8], limits: &Limits) -> Self {
         let usual = Limits::default();
         // A plugin takes about half a second for each MiB, on two cores that are not busy.
-        let for_size = Duration::from_secs(2 * plugin.wasm.len() as u64 / MIB);
+        let for_size = Duration::from_secs(2 * wasm.len() as u64 / MIB);
         Self {
             time: limits.timeout.max(usual.timeout).saturating_mul(4).saturating_add(for_size),
             memory_mib: limits.max_memory_mib.max(usual.max_memory_mib).saturating_mul(4),
@@ -99,14 +99,18 @@ impl Compiler {
         // A bundled plugin takes seconds, and the next query will want it too.
         let cancellation =
             if plugin.is_bundled() { &Cancellation::default() } else { cancellation };
-        let budget = Budget::of(plugin, limits);
-        let checked = match plugin.is_bundled() {
-            true => Ok(()),
-            false => form::check(&plugin.wasm).and_then(|()| check(&plugin.wasm)),
+        let wasm = plugin.unpacked();
+        let budget = Budget::of(&wasm, limits);
+        let checked = if plugin.is_bundled() {
+            Ok(())
+        } else {
+            form::check(&wasm).and_then(|()| check(&wasm))
         };
         checked
             .map_err(Failure::Refused)
-            .and_then(|()| self.compile_once(engine, plugin, cached.as_ref(), budget, cancellation))
+            .and_then(|()| {
+                self.compile_once(engine, plugin, &wasm, cached.as_ref(), budget, cancellation)
+            })
             .map_err(|failure| failure.describe(plugin, budget))
     }
 
@@ -115,11 +119,11 @@ impl Compiler {
         &self,
         engine: &Engine,
         plugin: &Plugin,
+        wasm: &[u8],
         cached: Option<&CodeCache>,
         budget: Budget,
         cancellation: &Cancellation,
     ) -> Result<Component, Failure> {
-        let wasm = plugin.unpacked().map_err(|it| Failure::Refused(format!("is damaged: {it}")))?;
         let (started, mut lock) = (Instant::now(), None);
         while let Some(cached) = cached
             && started.elapsed() < budget.time
@@ -140,7 +144,7 @@ impl Compiler {
             cached.recent_failure(budget).map_or(Ok(()), Err)?;
         }
 
-        let compiled = self.compile(engine, plugin, &wasm, budget, cancellation);
+        let compiled = self.compile(engine, plugin, wasm, budget, cancellation);
         if let Some(cached) = cached.filter(|_| lock.is_some()) {
             match &compiled {
                 Ok(code) => cached.store(code),

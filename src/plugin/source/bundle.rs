@@ -8,10 +8,10 @@ use crate::engine::syntax::language::LanguageInfo;
 use crate::error::{Error, Result};
 use crate::plugin::{Plugin, Script};
 
-/// Each one's name, SHA-256 and bytes.
+/// Each one's name, SHA-256 and compressed bytes.
 static BUNDLE: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
 
-/// The same for the languages, whose bytes are gzipped.
+/// The same for the languages.
 static LANGUAGES: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/languages.rs"));
 
 pub const JAVASCRIPT: &str = "javascript";
@@ -23,8 +23,7 @@ pub fn plugin(name: &str) -> Result<Plugin> {
 }
 
 fn to_plugin(&(name, sha256, wasm): &(&str, &str, &'static [u8])) -> Plugin {
-    let (label, wasm, sha256) = (name.into(), wasm.into(), sha256.into());
-    Plugin { label, wasm, sha256, script: None, data: None, copied: None }
+    Plugin::component(name.into(), wasm.into(), sha256.into())
 }
 
 /// Each bundled language, with the files that it parses.

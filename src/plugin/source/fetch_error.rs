@@ -65,3 +65,8 @@ pub fn describe(error: &dyn std::error::Error) -> String {
     let words: Vec<_> = causes.join(": ").split(' ').map(cleaned).collect();
     one_line(&words.join(" "), 600)
 }
+
+/// Whether a described error is about a certificate that no trusted authority has signed.
+pub fn is_untrusted_authority(detail: &str) -> bool {
+    detail.contains("UnknownIssuer") || detail.contains("BadSignature")
+}

@@ -65,7 +65,7 @@ impl Files {
     ) -> Result<Plugin> {
         if self.is_lone_component() {
             let wasm = self.take_component(&label)?.into();
-            return Ok(Plugin { label, wasm, sha256, script: None, data: None, copied: None });
+            return Ok(Plugin::component(label, wasm, sha256));
         }
         let mut _temporary = None;
         let folder = match folder {

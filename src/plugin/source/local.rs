@@ -112,7 +112,7 @@ pub fn load(loader: &Loader, local: &Local) -> Result<Plugin> {
 
 pub fn component(label: String, bytes: Vec<u8>) -> Plugin {
     let sha256 = storage::sha256(&bytes);
-    Plugin { label, sha256, wasm: bytes.into(), script: None, data: None, copied: None }
+    Plugin::component(label, bytes.into(), sha256)
 }
 
 pub fn too_large(label: &str) -> Error {

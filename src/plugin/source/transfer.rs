@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::fetch_error::{FetchError, describe};
+use reqwest::Response;
+
+use super::fetch_error::{FetchError, describe, is_untrusted_authority};
 use crate::limits::Limits;
 use crate::plugin::MAX_COMPONENT_BYTES;
 use crate::storage::MIB;
@@ -35,20 +37,26 @@ pub fn explain(error: reqwest::Error, limits: &Limits) -> FetchError {
         return FetchError::too_slow("the server sent nothing for", limits.timeout);
     }
     let detail = describe(&error.without_url());
-    if detail.contains("UnknownIssuer") || detail.contains("BadSignature") {
+    if is_untrusted_authority(&detail) {
         return format!("{detail}; set SSL_CERT_FILE to trust a private authority").into();
     }
     detail.into()
 }
 
-pub async fn read_component(
-    mut response: reqwest::Response,
+pub async fn read_component(response: Response, limits: &Limits) -> Result<Vec<u8>, FetchError> {
+    read_body(response, limits, |size| check_size(size, limits)).await
+}
+
+/// Reads a body for as long as `check_size` accepts its length so far.
+pub async fn read_body(
+    mut response: Response,
     limits: &Limits,
+    check_size: impl Fn(u64) -> Result<(), FetchError>,
 ) -> Result<Vec<u8>, FetchError> {
-    check_size(response.content_length().unwrap_or(0), limits)?;
+    check_size(response.content_length().unwrap_or(0))?;
     let mut bytes = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(|error| explain(error, limits))? {
-        check_size((bytes.len() + chunk.len()) as u64, limits)?;
+        check_size((bytes.len() + chunk.len()) as u64)?;
         bytes.extend(chunk);
     }
     Ok(bytes)

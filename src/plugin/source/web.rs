@@ -1,6 +1,6 @@
 //! Downloads a component from the URL of its file.
 
-use reqwest::header::LOCATION;
+use reqwest::header::{ACCEPT, LOCATION};
 use reqwest::redirect::Policy;
 use reqwest::{Client, Response};
 use url::Url;
@@ -9,11 +9,12 @@ use super::fetch_error::FetchError;
 use super::git::{GitSpec, is_loopback};
 use super::{netrc, transfer};
 use crate::limits::Limits;
+use crate::plugin::WASM_MAGIC;
 
 const MAX_REDIRECTS: usize = 10;
-const WASM_MAGIC: &[u8] = b"\0asm";
 
 /// What a server is told of who is asking.
+#[derive(Clone)]
 pub enum Login {
     Anonymous,
     Password { user: String, password: String },
@@ -28,7 +29,7 @@ pub fn download(spec: &GitSpec, limits: &Limits) -> Result<Vec<u8>, FetchError> 
         None => Login::Anonymous,
     };
     transfer::within_time(limits, async {
-        let response = get(&url, &login, limits).await?;
+        let response = get(&url, "*/*", &login, limits).await?;
         let status = response.status();
         if !status.is_success() {
             let is_private = matches!(status.as_u16(), 401 | 403);
@@ -45,7 +46,12 @@ pub fn download(spec: &GitSpec, limits: &Limits) -> Result<Vec<u8>, FetchError> 
 
 /// Follows redirects, and sends `login` to the first server alone. reqwest cannot be left to do that: it
 /// sends the header again when a second server redirects to itself.
-pub async fn get(first: &Url, login: &Login, limits: &Limits) -> Result<Response, FetchError> {
+pub async fn get(
+    first: &Url,
+    accept: &str,
+    login: &Login,
+    limits: &Limits,
+) -> Result<Response, FetchError> {
     let failed = |error| transfer::explain(error, limits);
     let client = Client::builder()
         .user_agent(transfer::USER_AGENT)
@@ -60,7 +66,7 @@ pub async fn get(first: &Url, login: &Login, limits: &Limits) -> Result<Response
         if url.scheme() != "https" && !has_stayed_local {
             return Err("plain http is allowed only on this machine".to_owned().into());
         }
-        let request = client.get(url.clone());
+        let request = client.get(url.clone()).header(ACCEPT, accept);
         let request = match login {
             _ if url.origin() != first.origin() => request,
             Login::Anonymous => request,

@@ -48,7 +48,7 @@ pub struct Http {
 }
 
 impl Server {
-    pub(super) fn start(
+    pub fn start(
         scheme: &str,
         serve: impl Fn(TcpStream, &Traffic) -> io::Result<()> + Send + Sync + 'static,
     ) -> Self {

@@ -103,7 +103,7 @@ fn body_of(text: &str) -> Body {
     Arc::new(Mutex::new(text.into()))
 }
 
-fn read_request(stream: &mut impl BufRead) -> io::Result<Received> {
+pub fn read_request(stream: &mut impl BufRead) -> io::Result<Received> {
     let mut head = stream.by_ref().lines().map_while(Result::ok).take_while(|it| !it.is_empty());
     let line = head.next().ok_or(io::ErrorKind::UnexpectedEof)?.replace(" HTTP/1.1", "");
     let headers: Vec<String> = head.collect();

@@ -16,7 +16,7 @@ use super::http_settings;
 use super::spec::{self, GitSpec, Target};
 use super::ssh::Ssh;
 use crate::plugin::source::children::Children;
-use crate::plugin::source::fetch_error::{FetchError, describe};
+use crate::plugin::source::fetch_error::{FetchError, describe, is_untrusted_authority};
 use crate::remedy::Remedy;
 use crate::text::{closest, one_line};
 
@@ -194,7 +194,7 @@ impl<'a> Remote<'a> {
             && (says("credential") || says("identity") || says("auth") || says("status 403"))
         {
             "sign-in is needed, and no password was accepted; check the URL, and set up a git credential helper".into()
-        } else if says("unknownissuer") || says("badsignature") {
+        } else if is_untrusted_authority(&detail) {
             format!("{detail}; to trust a private authority, set git's `http.sslCAInfo`")
         } else if let Some(problem) = self.identity_problem() {
             format!("{detail}; no client certificate was sent: {problem}")

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use oci_client::Reference;
+use regex::Regex;
 
 use crate::error::{Error, Result};
 use crate::plugin::source::display;
@@ -11,11 +11,26 @@ use crate::plugin::source::git::is_loopback;
 const SCHEME: &str = "oci://";
 const MAX_BYTES: usize = 1000;
 
+/// A host, a repository, a tag and a digest, with the characters that the OCI specification allows.
+const PARTS: &str = r"(?x-u)
+    ^ ( [a-z0-9] [a-z0-9.-]* (?: :[0-9]+ )? )
+    / ( [a-z0-9]+ (?: (?: [._/] | __ | -+ ) [a-z0-9]+ )* )
+    (?: : ( \w [\w.-]{0,127} ) )?
+    (?: @ ( sha256: [[:xdigit:]]{64} ) )? $";
+
+/// The name of Docker's own registry, and the server that answers for it.
+const DOCKER_HUB: &str = "docker.io";
+const DOCKER_HUB_SERVER: &str = "index.docker.io";
+
 #[derive(Clone, PartialEq)]
 pub struct OciSpec {
     /// The repository, without a tag or a digest.
     pub url: String,
-    pub(super) reference: Box<Reference>,
+    pub(super) registry: String,
+    pub(super) repository: String,
+    tag: Option<String>,
+    /// The manifest's, which decides if there is a tag too.
+    pub(super) digest: Option<String>,
 }
 
 impl OciSpec {
@@ -38,19 +53,52 @@ impl OciSpec {
         if !host.contains(['.', ':']) && host != "localhost" {
             return Err(FORM);
         }
-        let reference: Reference = format!("{host}/{name}").parse().map_err(|_| FORM)?;
-        let url = format!("{SCHEME}{}/{}", reference.registry(), reference.repository());
-        Ok(Self { url, reference: reference.into() })
+        let whole = format!("{host}/{name}");
+        let parts =
+            Regex::new(PARTS).expect("the pattern is valid").captures(&whole).ok_or(FORM)?;
+        let part = |number| parts.get(number).map(|found| found.as_str().to_owned());
+        let registry = if host == DOCKER_HUB_SERVER { DOCKER_HUB.into() } else { host };
+        let is_official_image = registry == DOCKER_HUB && !parts[2].contains('/');
+        let repository =
+            format!("{}{}", if is_official_image { "library/" } else { "" }, &parts[2]);
+        let digest = part(4);
+        let tag = part(3).or_else(|| digest.is_none().then(|| "latest".into()));
+        Ok(Self {
+            url: format!("{SCHEME}{registry}/{repository}"),
+            registry,
+            repository,
+            tag,
+            digest,
+        })
     }
 
     pub(super) fn is_on_loopback(&self) -> bool {
-        is_loopback(self.reference.registry().split(':').next().unwrap_or_default())
+        is_loopback(self.registry.split(':').next().unwrap_or_default())
+    }
+
+    /// The digest, or else the tag.
+    pub(super) fn version(&self) -> &str {
+        self.digest.as_deref().or(self.tag.as_deref()).unwrap_or_default()
+    }
+
+    /// The URL of `path` within the repository.
+    pub(super) fn address_of(&self, path: &str) -> String {
+        let scheme = if self.is_on_loopback() { "http" } else { "https" };
+        let server = if self.registry == DOCKER_HUB { DOCKER_HUB_SERVER } else { &self.registry };
+        format!("{scheme}://{server}/v2/{}/{path}", self.repository)
     }
 }
 
 impl fmt::Display for OciSpec {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{SCHEME}{}", self.reference.whole())
+        f.write_str(&self.url)?;
+        if let Some(tag) = &self.tag {
+            write!(f, ":{tag}")?;
+        }
+        if let Some(digest) = &self.digest {
+            write!(f, "@{digest}")?;
+        }
+        Ok(())
     }
 }
 
@@ -70,11 +118,22 @@ mod tests {
         );
         let by_digest = format!("oci://a.example/wiki@sha256:{}", "a".repeat(64));
         assert_eq!(stored(&by_digest), by_digest);
+        let with_both = by_digest.replace('@', ":V1.0_rc-2@");
+        assert_eq!(stored(&with_both), with_both);
+        assert_eq!(stored("oci://index.docker.io/wiki:1"), "oci://docker.io/library/wiki:1");
     }
 
     #[test]
     fn a_spec_needs_a_host_and_may_have_no_password() {
-        for spec in ["oci://wiki:1", "oci://team/wiki:1", "oci://a.example/Wiki:1", "oci://"] {
+        for spec in [
+            "oci://wiki:1",
+            "oci://team/wiki:1",
+            "oci://a.example/Wiki:1",
+            "oci://",
+            "oci://a.example/../wiki",
+            "oci://a.example/wiki:1?a",
+            "oci://a.example/wiki@sha256:12",
+        ] {
             assert!(stored(spec).contains("write it as"), "{spec}");
         }
         let refusal = stored("oci://me:secret@a.example/wiki:1");
