@@ -148,10 +148,29 @@ fn quoted(word: &str) -> String {
     let word = crate::text::one_line(word, 1000);
     let word = if word.starts_with('-') { format!("./{word}") } else { word };
     let is_plain = |c: char| c.is_alphanumeric() || "/._-+:@#=".contains(c);
-    if word.chars().all(is_plain) && !word.starts_with('#') {
-        return word;
+    if word.chars().all(is_plain)
+        && !word.starts_with('#')
+        && !(cfg!(windows) && word.starts_with('@'))
+    {
+        word
+    } else if cfg!(windows) {
+        quoted_for_powershell(&word)
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
     }
-    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// PowerShell would run what follows a Unix shell's escape. It doubles a quote instead, and takes the
+/// curly ones for quotes too. Pasted into Git Bash, the result loses an apostrophe but runs nothing.
+fn quoted_for_powershell(word: &str) -> String {
+    let mut quoted = String::from('\'');
+    for letter in word.chars() {
+        if matches!(letter, '\'' | '\u{2018}'..='\u{201b}') {
+            quoted.push(letter);
+        }
+        quoted.push(letter);
+    }
+    quoted + "'"
 }
 
 #[cfg(test)]
@@ -159,8 +178,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn no_quote_ends_a_word_for_powershell() {
+        assert_eq!(quoted_for_powershell("a'; b \u{2019}; $c"), "'a''; b \u{2019}\u{2019}; $c'");
+    }
+
+    #[test]
     fn a_name_from_a_repository_stays_one_word_in_a_command() {
         let words = ["src/a.key", "a b", "$(id)'s", "-rf"].map(quoted);
-        assert_eq!(words, ["src/a.key", "'a b'", r"'$(id)'\''s'", "./-rf"]);
+        let with_quote = if cfg!(windows) { "'$(id)''s'" } else { r"'$(id)'\''s'" };
+        assert_eq!(words, ["src/a.key", "'a b'", with_quote, "./-rf"]);
     }
 }

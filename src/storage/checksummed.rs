@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{MIB, open_unlinked, read_bounded};
@@ -27,13 +28,21 @@ pub fn read_checksummed(path: &Path) -> Option<Vec<u8>> {
 
 /// Replaces whatever is at `path` by a rename, so that no reader ever sees a part.
 pub fn write_whole(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     for part in parts {
         file.write_all(part)?;
     }
     if path.is_dir() {
         fs::remove_dir_all(path)?;
     }
-    file.persist(path)?;
-    Ok(())
+    replace_with(file, path)
+}
+
+/// Renames a temporary file to `path`. On Windows `tempfile`'s own rename fails while anyone is reading
+/// the old file, where the standard library's succeeds.
+fn replace_with(file: NamedTempFile, path: &Path) -> io::Result<()> {
+    let temporary = file.into_temp_path().keep()?;
+    fs::rename(&temporary, path).inspect_err(|_| {
+        fs::remove_file(&temporary).ok();
+    })
 }

@@ -94,15 +94,29 @@ pub fn remove_entry(entry: &Path) -> io::Result<bool> {
         return remove(entry).map(|()| true);
     }
     let lock_file = entry.join(LOCK_FILE);
-    let _lock = match Lock::try_acquire(&lock_file) {
+    let lock = match Lock::try_acquire(&lock_file) {
         Ok(None) => return Ok(false),
-        lock => lock,
+        taken => taken.ok().flatten(),
     };
     // The lock goes last: once it has, another process may start to fill the folder again.
     for child in children(entry).filter(|child| *child != lock_file) {
-        remove(&child)?;
+        match remove(&child) {
+            Err(error) if is_in_use(&error) => return Ok(false),
+            removed => removed?,
+        }
     }
-    remove(&lock_file)?;
+    match lock {
+        Some(lock) => lock.remove()?,
+        None => remove(&lock_file)?,
+    }
     fs::remove_dir(entry).ok();
     Ok(true)
+}
+
+/// Windows does not remove a file whose code a running process has loaded.
+fn is_in_use(error: &io::Error) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows)
+        && (error.raw_os_error() == Some(SHARING_VIOLATION)
+            || error.kind() == io::ErrorKind::PermissionDenied)
 }

@@ -3,15 +3,19 @@
 
 use std::fs::{File, TryLockError};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 /// Longer than any holder works, so that only a suspended one is given up on.
 pub const PATIENCE: Duration = Duration::from_secs(300);
 
+/// Longer than anyone keeps a removed lock file open.
+const REMOVAL_TIME: Duration = Duration::from_millis(250);
+
 /// Held until dropped. The file's time records when the lock was last taken.
 pub struct Lock {
     _file: File,
+    path: PathBuf,
 }
 
 impl Lock {
@@ -40,14 +44,20 @@ impl Lock {
     pub fn try_acquire(path: &Path) -> io::Result<Option<Self>> {
         let file = open(path)?;
         match file.try_lock() {
-            Ok(()) if is_removed(&file)? => Ok(None),
+            Ok(()) if is_removed(&file, path)? => Ok(None),
             Ok(()) => {
                 file.set_modified(SystemTime::now()).ok();
-                Ok(Some(Self { _file: file }))
+                Ok(Some(Self { _file: file, path: path.into() }))
             }
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(error),
         }
+    }
+
+    /// Removes the file and then lets go. Windows may keep the name, and so the folder around it,
+    /// until the file is closed.
+    pub fn remove(self) -> io::Result<()> {
+        super::remove(&self.path)
     }
 
     /// Sets the file's time, as taking the lock would.
@@ -61,16 +71,58 @@ fn open(path: &Path) -> io::Result<File> {
     if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
         super::remove(path)?;
     }
-    File::options().create(true).truncate(false).write(true).open(path)
+    let started = Instant::now();
+    loop {
+        match File::options().create(true).truncate(false).write(true).open(path) {
+            // Windows says this of a file that has been removed but is still open somewhere.
+            Err(error)
+                if cfg!(windows)
+                    && error.kind() == io::ErrorKind::PermissionDenied
+                    && started.elapsed() < REMOVAL_TIME =>
+            {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            opened => return opened,
+        }
+    }
 }
 
 /// A lock on a file that was removed meanwhile excludes nobody.
 #[cfg(unix)]
-fn is_removed(file: &File) -> io::Result<bool> {
+fn is_removed(file: &File, _: &Path) -> io::Result<bool> {
     Ok(std::os::unix::fs::MetadataExt::nlink(&file.metadata()?) == 0)
 }
 
-#[cfg(not(unix))]
-fn is_removed(_: &File) -> io::Result<bool> {
-    Ok(false)
+#[cfg(windows)]
+fn is_removed(file: &File, path: &Path) -> io::Result<bool> {
+    let held = same_file::Handle::from_file(file.try_clone()?)?;
+    Ok(!same_file::Handle::from_path(path).is_ok_and(|named| named == held))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use super::*;
+
+    #[test]
+    fn a_lock_has_one_holder_although_each_removes_its_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, is_held) = (folder.path().join("lock"), AtomicBool::new(false));
+        let take_turns = || {
+            for _ in 0..100 {
+                let lock = Lock::acquire(&path, PATIENCE, || Ok(())).unwrap();
+                assert!(!is_held.swap(true, Ordering::SeqCst));
+                std::thread::yield_now();
+                is_held.store(false, Ordering::SeqCst);
+                lock.remove().unwrap();
+            }
+        };
+        std::thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(take_turns);
+            }
+        });
+        assert!(!path.exists());
+    }
 }

@@ -1,4 +1,4 @@
-//! How much each signal counts in ranking. `docs/search.md` shows what each one adds.
+//! How much each signal counts in ranking. `docs/search.md` gives the reason for each.
 
 // BM25's `k1` and `b`. Long files are often the central ones, so length costs less than usual.
 pub const SATURATION: f32 = 1.5;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Hidden, composed};
+use super::{Hidden, composed, is_same_name};
 use crate::storage::canonical_or_planned;
 
 /// One declaration's paths. Each is literal, and starts at the folder that holds the declaration.
@@ -73,12 +73,20 @@ impl AdapterFilter {
         self.preferred.iter().position(|it| path.starts_with(it))
     }
 
-    pub(super) fn hides(&self, folder: &Path, name: &str, is_folder: bool) -> Option<Hidden> {
+    pub(super) fn hides(
+        &self,
+        folder: &Path,
+        name: &str,
+        is_folder: bool,
+        ignores_case: bool,
+    ) -> Option<Hidden> {
         let mut path = self.names_of(folder)?;
         path.push(composed(name).into_owned());
+        let is_same =
+            |(first, second): (&String, &String)| is_same_name(first, second, ignores_case);
         let excludes = |rule: &&Exclusion| match &rule.names[..] {
-            [name] if rule.is_at_any_depth => path.contains(name),
-            names => path.starts_with(names),
+            [name] if rule.is_at_any_depth => path.iter().any(|step| is_same((step, name))),
+            names => path.len() >= names.len() && path.iter().zip(names).all(is_same),
         };
         let strictest = self.excluded.iter().filter(excludes).max_by_key(|it| it.names_a_package());
         if let Some(rule) = strictest {

@@ -2,9 +2,9 @@
 
 use std::io;
 
-use cap_std::fs::Dir;
+use cap_std::fs::{Dir, DirEntry, Metadata};
 
-use super::FileMeta;
+use super::file_meta::{FileMeta, is_hard_linked};
 
 pub struct RawEntry {
     /// With a replacement character for each byte that is not Unicode.
@@ -28,6 +28,12 @@ pub enum RawKind {
 impl RawEntry {
     fn new(name: &[u8], kind: io::Result<RawKind>) -> Self {
         let text = String::from_utf8_lossy(name);
+        // Most of Windows drops a final dot or space, and so would open another file by this name.
+        let kind = if cfg!(windows) && text.ends_with(['.', ' ']) {
+            Err(io::Error::other("Windows cannot open a name that ends in a dot or a space"))
+        } else {
+            kind
+        };
         let is_unicode = matches!(text, std::borrow::Cow::Borrowed(_));
         Self { name: text.into_owned(), is_unicode, kind: kind.unwrap_or_else(RawKind::Unknown) }
     }
@@ -48,27 +54,46 @@ pub fn read_entries(folder: &Dir) -> io::Result<Vec<RawEntry>> {
 }
 
 fn read_portably(folder: &Dir) -> io::Result<Vec<RawEntry>> {
-    let kind_of = |metadata: cap_std::fs::Metadata| {
-        if metadata.is_file() {
-            let is_hard_linked = super::file_meta::is_hard_linked(&metadata);
-            RawKind::File { meta: FileMeta::of(&metadata), is_hard_linked }
+    let kind_of = |entry: &DirEntry| {
+        let metadata = entry.metadata()?;
+        Ok(if metadata.is_file() {
+            look_at_file(folder, entry, &metadata)?
         } else if metadata.is_symlink() {
             RawKind::Link
         } else if metadata.is_dir() {
             RawKind::Folder
         } else {
             RawKind::Special
-        }
+        })
     };
     let mut entries = Vec::new();
     for entry in folder.entries()? {
         let entry = entry?;
-        entries.push(RawEntry::new(
-            entry.file_name().as_encoded_bytes(),
-            entry.metadata().map(kind_of),
-        ));
+        entries.push(RawEntry::new(entry.file_name().as_encoded_bytes(), kind_of(&entry)));
     }
     Ok(entries)
+}
+
+#[cfg(unix)]
+fn look_at_file(_: &Dir, _: &DirEntry, metadata: &Metadata) -> io::Result<RawKind> {
+    Ok(RawKind::File { meta: FileMeta::of(metadata), is_hard_linked: is_hard_linked(metadata) })
+}
+
+/// A listing on NTFS keeps a file's old size and time while a program has it open, or after an edit
+/// by way of another name, and it says nothing of hard links. So the file itself is asked. Opening
+/// it for its attributes alone works even if another program has locked it.
+#[cfg(windows)]
+fn look_at_file(folder: &Dir, entry: &DirEntry, _: &Metadata) -> io::Result<RawKind> {
+    use cap_fs_ext::{FollowSymlinks, OpenOptionsFollowExt};
+    use cap_std::fs::{OpenOptions, OpenOptionsExt};
+    use windows_sys::Win32::Storage::FileSystem::FILE_READ_ATTRIBUTES;
+
+    let mut options = OpenOptions::new();
+    options.access_mode(FILE_READ_ATTRIBUTES).follow(FollowSymlinks::No);
+    let file = folder.open_with(entry.file_name(), &options)?.into_std();
+    let metadata = Metadata::from_file(&file)?;
+    let meta = FileMeta::of_open(&file, &metadata);
+    Ok(RawKind::File { meta, is_hard_linked: is_hard_linked(&metadata) })
 }
 
 /// The same with no copy of a name and no second handle, which saves a seventh of a query on a large

@@ -1,5 +1,6 @@
 //! What tells one state of a file from another, without reading it.
 
+use std::fs::File;
 use std::time::{Duration, SystemTime};
 
 use cap_std::fs::Metadata;
@@ -9,7 +10,7 @@ use cap_std::fs::Metadata;
 pub struct FileMeta {
     pub size: u64,
     pub modified: i64,
-    /// When the file or its attributes last changed. Programs cannot set this time back.
+    /// When the file or its attributes last changed. Copying tools and editors never set this back.
     pub changed: i64,
     pub inode: u64,
 }
@@ -38,12 +39,26 @@ impl FileMeta {
         }
     }
 
-    #[cfg(not(unix))]
+    /// Windows tells the change time and the file's number only for an open file.
+    #[cfg(windows)]
     pub fn of(metadata: &Metadata) -> Self {
         let time = metadata.modified().map_or(SystemTime::UNIX_EPOCH, |time| time.into_std());
         let age = time.duration_since(SystemTime::UNIX_EPOCH);
         let modified = age.map_or(0, |age| age.as_nanos() as i64);
         Self { size: metadata.len(), modified, changed: modified, inode: 0 }
+    }
+
+    /// All that the system knows of an open file. `metadata` was read from that file.
+    #[cfg(unix)]
+    pub fn of_open(_: &File, metadata: &Metadata) -> Self {
+        Self::of(metadata)
+    }
+
+    #[cfg(windows)]
+    pub fn of_open(file: &File, metadata: &Metadata) -> Self {
+        let known = Self::of(metadata);
+        let changed = crate::storage::windows::change_time(file).unwrap_or(known.modified);
+        Self { changed, inode: cap_fs_ext::MetadataExt::ino(metadata), ..known }
     }
 
     /// A number that changes when the file does, once the file has settled.
@@ -67,13 +82,7 @@ fn nanos(seconds: i64, rest: i64) -> i64 {
     seconds.saturating_mul(1_000_000_000).saturating_add(rest)
 }
 
-/// Whether a file has other names too.
-#[cfg(unix)]
+/// Whether a file has other names too. On Windows, `metadata` must be that of an open file.
 pub fn is_hard_linked(metadata: &Metadata) -> bool {
-    cap_std::fs::MetadataExt::nlink(metadata) > 1
-}
-
-#[cfg(not(unix))]
-pub fn is_hard_linked(_: &Metadata) -> bool {
-    false
+    cap_fs_ext::MetadataExt::nlink(metadata) > 1
 }

@@ -308,6 +308,21 @@ fn composed(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
 
+/// A name as a disk that ignores case compares it. The few letters whose lower case has another
+/// length stay as they are, so that positions in a path still hold.
+fn folded(name: &str) -> String {
+    let fold = |letter: char| match letter.to_lowercase().collect::<Vec<_>>()[..] {
+        [lower] if lower.len_utf8() == letter.len_utf8() => lower,
+        _ => letter,
+    };
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.chars().map(fold).collect() }
+}
+
+/// Whether two names stand for one file, on a disk that does or does not ignore case.
+fn is_same_name(first: &str, second: &str, ignores_case: bool) -> bool {
+    first == second || ignores_case && folded(&composed(first)) == folded(&composed(second))
+}
+
 #[cfg(test)]
 mod tests {
     use super::normalise;

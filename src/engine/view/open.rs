@@ -28,12 +28,10 @@ impl Mount {
         if !metadata.is_file() {
             return Ok(Err(Hidden::Special));
         }
-        if file_meta::is_hard_linked(&metadata)
-            && self.secret_inodes().contains(&FileMeta::of(&metadata).inode)
-        {
+        let meta = FileMeta::of_open(&file, &metadata);
+        if file_meta::is_hard_linked(&metadata) && self.secret_inodes().contains(&meta.inode) {
             return Ok(Err(Hidden::HardLinkToSecret));
         }
-        let meta = FileMeta::of(&metadata);
         Ok(match find_secret(&file, meta.size, path)? {
             Some(secrets::SecretKind::PrivateKey) => Err(Hidden::PrivateKey),
             Some(secrets::SecretKind::Credentials) if !self.is_allowed(path) => {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::ignore::{Findings, FolderFiles, IgnoreRules, Matches};
 use super::secrets::{self, Certainty};
-use super::{AdapterFilter, Hidden};
+use super::{AdapterFilter, Hidden, is_same_name};
 use crate::engine::repository::{self, MARKERS};
 
 /// What the user and the host add to the rules that the files themselves give. All paths are
@@ -129,7 +129,9 @@ impl Rules {
         // An adapter's rule is reported before an ignore rule, since fewer things lift it.
         let by_ignore_or_adapter = || {
             let by_adapters = self.policy.adapter_filters.iter();
-            let by_adapters = by_adapters.filter_map(|it| it.hides(&self.folder, name, is_folder));
+            let by_adapters = by_adapters.filter_map(|it| {
+                it.hides(&self.folder, name, is_folder, self.ignore.ignores_case())
+            });
             match ignored {
                 Some(rule) if rule.blocks_module_loading() => Some(rule),
                 ignored => by_adapters.max_by_key(Hidden::blocks_module_loading).or(ignored),
@@ -178,7 +180,14 @@ impl Rules {
         let is_shared =
             |it: &PathBuf| path().starts_with(it) || is_folder && it.starts_with(path());
         let is_withheld = self.policy.shared.as_ref().is_some_and(|it| !it.iter().any(is_shared));
-        if is_another || is_withheld || is_folder && self.policy.excluded.contains(&path()) {
+        let is_this = |it: &PathBuf| {
+            is_same_name(
+                &it.to_string_lossy(),
+                &path().to_string_lossy(),
+                self.ignore.ignores_case(),
+            )
+        };
+        if is_another || is_withheld || is_folder && self.policy.excluded.iter().any(is_this) {
             return Some(Hidden::Excluded);
         }
         (is_folder && secrets::is_tool_cache(self.folder_name(), name)).then_some(Hidden::ToolCache)

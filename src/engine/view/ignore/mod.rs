@@ -18,7 +18,7 @@ pub use files::FolderFiles;
 pub use git_settings::GitSettings;
 pub use patterns::IgnoreLine;
 
-use super::{Hidden, composed};
+use super::{Hidden, composed, folded};
 use crate::engine::repository;
 use crate::storage;
 use files::{GITIGNORE, OWN_FILES};
@@ -31,7 +31,11 @@ pub struct IgnoreRules {
     trail: BString,
     /// None until the highest folder's files are added.
     work_tree: Option<Arc<WorkTree>>,
+    /// For git's files, which follow its `core.ignoreCase`.
     case: Case,
+    /// For our own, which also follow the disk. A repository that was copied from Linux keeps the
+    /// setting that it had there.
+    own_case: Case,
     git: Patterns,
     /// In the order of [`OWN_FILES`].
     own: [Patterns; 2],
@@ -93,7 +97,7 @@ impl IgnoreRules {
             }
             for name in names {
                 if let Some(bytes) = self.read(folder, name, findings)? {
-                    let lines = Lines::of_own(bytes);
+                    let lines = Lines::of_own(bytes, self.own_case);
                     self.own[position] = self.stack(&self.own[position], folder, name, lines)?;
                 }
             }
@@ -117,8 +121,11 @@ impl IgnoreRules {
         }
         let tree = WorkTree::open(folder.path, self.trail.len());
         tree.hash_settings(&mut findings.digest);
-        let ignores_case = tree.ignores_case.unwrap_or_else(|| folder.ignores_case());
-        self.case = if ignores_case { Case::Fold } else { Case::Sensitive };
+        let case_of = |ignores_case| if ignores_case { Case::Fold } else { Case::Sensitive };
+        let (by_git, by_disk) = (tree.ignores_case, folder.ignores_case());
+        by_disk.hash(&mut findings.digest);
+        self.case = case_of(by_git.unwrap_or(by_disk));
+        self.own_case = case_of(by_disk || by_git == Some(true));
         (self.git, self.unknown, self.inherited.git) = Default::default();
 
         if let Some(failure) = &tree.failure {
@@ -254,9 +261,14 @@ impl IgnoreRules {
         let path = path.as_bstr();
         if matches.for_plugins.is_none() {
             let [for_plugins, for_tools] = &self.own;
-            let line = for_plugins.ignoring(path, is_folder, self.case);
+            // The matcher folds only ASCII letters.
+            let lower =
+                (self.ignores_case() && !path.is_ascii()).then(|| folded(&path.to_str_lossy()));
+            let path = lower.as_ref().map_or(path, |lower| lower.as_bytes().as_bstr());
+            let line = for_plugins.ignoring(path, is_folder, self.own_case);
             matches.own = matches.own.or_else(|| line.clone());
-            matches.own = matches.own.or_else(|| for_tools.ignoring(path, is_folder, self.case));
+            matches.own =
+                matches.own.or_else(|| for_tools.ignoring(path, is_folder, self.own_case));
             // Naming `node_modules` keeps it out of results. It is not meant to break every plugin.
             matches.for_plugins = line.filter(|_| name != "node_modules");
         }
@@ -322,6 +334,11 @@ impl IgnoreRules {
 
     pub fn has_work_tree_of(&self, other: &Self) -> bool {
         self.work_tree.as_ref().map(Arc::as_ptr) == other.work_tree.as_ref().map(Arc::as_ptr)
+    }
+
+    /// Whether names that differ only in case are the same name here.
+    pub fn ignores_case(&self) -> bool {
+        self.own_case == Case::Fold
     }
 
     pub fn is_jujutsu(&self) -> bool {

@@ -11,6 +11,7 @@ use gix::glob::{Pattern, wildmatch};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::engine::view::folded;
 use crate::storage::MIB;
 use crate::text::decode;
 
@@ -72,12 +73,15 @@ impl Lines {
 
     /// Reads one of our own files: with any line ends, with accents composed or not, and with
     /// paths as a shell prints them.
-    pub fn of_own(bytes: Vec<u8>) -> io::Result<Self> {
+    pub fn of_own(bytes: Vec<u8>, case: Case) -> io::Result<Self> {
         let text = decode(bytes).ok_or_else(|| io::Error::other("it is not text"))?;
         let text = text.replace('\r', "\n");
         let as_paths = text.split('\n').map(from_shell_path).collect::<Vec<_>>().join("\n");
-        let spellings = [text.nfc().collect(), text.nfd().collect(), as_paths, text];
-        Ok(Self::of_spellings(&spellings.map(String::into_bytes)))
+        let mut spellings = vec![text.nfc().collect(), text.nfd().collect(), as_paths, text];
+        if case == Case::Fold && !spellings[0].is_ascii() {
+            spellings.extend(Vec::from_iter(spellings.iter().map(|text| folded(text))));
+        }
+        Ok(Self::of_spellings(&Vec::from_iter(spellings.into_iter().map(String::into_bytes))))
     }
 
     /// `spellings` are forms of one text, line for line.
