@@ -37,12 +37,29 @@ pub fn install(
     };
     show(&outcome, &format!("Nothing to change: {agent} is set up already"), output)?;
     outcome.warnings.iter().for_each(|warning| output.warning(warning));
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    let program = format!("proagent{}", std::env::consts::EXE_SUFFIX);
-    if !std::env::split_paths(&folders).any(|folder| folder.join(&program).is_file()) {
-        output.warning(&format!("`proagent` is not on your PATH, so {agent} cannot start it yet"));
+    if let Some(problem) = path_problem() {
+        output.warning(&format!("{problem}, so {agent} cannot start it yet"));
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Why an agent would not find the `proagent` that its settings name, if it would not.
+fn path_problem() -> Option<&'static str> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let program = format!("proagent{}", std::env::consts::EXE_SUFFIX);
+    let folders: Vec<PathBuf> =
+        std::env::split_paths(&path).filter(|folder| folder.join(&program).is_file()).collect();
+    // npx and uvx put such a folder on the PATH of one command.
+    let is_temporary = |folder: &PathBuf| {
+        folder.ends_with("node_modules/.bin") || folder.with_file_name("pyvenv.cfg").is_file()
+    };
+    if folders.is_empty() {
+        Some("`proagent` is not on your PATH")
+    } else if folders.iter().all(is_temporary) {
+        Some("`proagent` is on your PATH only through npx, uvx or a Python environment")
+    } else {
+        None
+    }
 }
 
 /// Names the project's frameworks that the prompt hook will pass over.

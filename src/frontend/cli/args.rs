@@ -30,7 +30,7 @@ pub struct Cli {
     #[arg(long, global = true, display_order = 100)]
     pub json: bool,
 
-    /// The project's folder [default: the nearest with proagent.toml, a session or .git]
+    /// The project's folder [default: the nearest with proagent.toml, a session file, .git, .jj or .sl]
     #[arg(long, global = true, value_name = "PATH", display_order = 100)]
     pub root: Option<PathBuf>,
 
@@ -59,17 +59,10 @@ impl Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Add frameworks to the project, or fetch the ones that it pins
-    #[command(
-        after_help = "Example:\n  proagent init --intent \"triage incidents\" --context-framework ./runbooks.wasm"
-    )]
-    Init(InitArgs),
-
-    /// Show the project's frameworks, session and approvals
-    #[command(after_help = "Example:\n  proagent status --why build/out.js")]
-    Status(StatusArgs),
-
-    /// Search the code, and ask the frameworks for context; `context frameworks` lists them
+    /// Search the code for a name, a question or a bug report
+    ///
+    /// The task goes to each of the project's frameworks, which are the plugins that answer tasks.
+    /// Without any setup that is the built-in search. `proagent context frameworks` lists them all.
     #[command(
         visible_alias = "search",
         after_help = "Example:\n  proagent context how are retries scheduled --scope src --json"
@@ -98,7 +91,27 @@ pub enum Command {
     #[command(after_help = "Example:\n  proagent history src/billing.py:40-55")]
     History(TargetArgs),
 
-    /// Write, check, update or remove a plugin; `init` adds one, and `context frameworks` lists them
+    /// Connect a coding agent to proagent, by editing that agent's settings
+    #[command(after_help = "Example:\n  proagent install claude --on-prompt")]
+    Install(InstallArgs),
+
+    /// Take proagent out of an agent's settings
+    #[command(after_help = "Example:\n  proagent uninstall claude")]
+    Uninstall(UninstallArgs),
+
+    /// Add plugins to the project, or fetch the ones that its proagent.toml lists
+    #[command(
+        after_help = "Example:\n  proagent init --intent \"triage incidents\" --context-framework ./runbooks.wasm"
+    )]
+    Init(InitArgs),
+
+    /// Show the project's plugins and what you have approved, or why a file is hidden
+    #[command(after_help = "Example:\n  proagent status --why build/out.js")]
+    Status(StatusArgs),
+
+    /// Write, check, update or remove a plugin
+    ///
+    /// `proagent init` adds a plugin to the project, and `proagent context frameworks` lists them.
     #[command(subcommand, after_help = "Example:\n  proagent plugin new team-wiki --lang js")]
     Plugin(PluginCommand),
 
@@ -110,25 +123,17 @@ pub enum Command {
         wait: Duration,
     },
 
-    /// Register proagent in an agent's settings
-    #[command(after_help = "Example:\n  proagent install claude --on-prompt")]
-    Install(InstallArgs),
-
-    /// Take proagent out of an agent's settings
-    #[command(after_help = "Example:\n  proagent uninstall claude")]
-    Uninstall(UninstallArgs),
-
-    /// Answer an agent's hook with context for a prompt, or EDC docs; `install` registers this
+    /// Answer one of an agent's hooks; `install` sets the agent up to run this
     #[command(
         after_help = "Example:\n  echo '{\"hook_event_name\": \"SessionStart\"}' | proagent hook claude"
     )]
     Hook(AgentArgs),
 
-    /// Route paths by a project's EDC manifest, and check it
+    /// Check the module docs that the tool EDC keeps in `edc-context/`
     #[command(subcommand, after_help = "Example:\n  proagent edc doctor")]
     Edc(EdcCommand),
 
-    /// Check a project's `adapter.json` files
+    /// Check a project's `adapter.json` files, which limit what agents may read
     #[command(subcommand, after_help = "Example:\n  proagent adapters validate --installation")]
     Adapters(AdaptersCommand),
 
@@ -151,11 +156,11 @@ pub enum Command {
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitArgs {
-    /// Fuel for `retrieve`; `discover` gets twenty times this [default: 3e10]
+    /// Instructions that a plugin may run to answer; it gets twenty times this to prepare [default: 3e10]
     #[arg(long, global = true, value_name = "N", value_parser = parse_fuel, hide_short_help = true)]
     fuel: Option<u64>,
 
-    /// Time for `retrieve`; `discover` and a clone get eight times this [default: 15]
+    /// Time that a plugin has to answer; preparing and fetching get eight times this [default: 15]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = parse_seconds, hide_short_help = true)]
     timeout: Option<Duration>,
 
@@ -163,7 +168,7 @@ pub struct LimitArgs {
     #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(1..), hide_short_help = true)]
     max_memory: Option<u64>,
 
-    /// Size of a git clone [default: 128]
+    /// Size of a plugin's clone, download or copy [default: 128]
     #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(1..), hide_short_help = true)]
     max_clone: Option<u64>,
 }
@@ -219,7 +224,7 @@ pub struct InitArgs {
     #[arg(long, value_name = "X")]
     revoke: Vec<String>,
 
-    /// ProAgents' scripts pass this. proagent never prompts.
+    /// Commands that were written for ProAgents pass this. proagent never prompts.
     #[arg(long = "non-interactive", hide = true)]
     _non_interactive: bool,
 
@@ -356,7 +361,7 @@ pub enum PluginCommand {
         name: Option<String>,
     },
 
-    /// Take a framework out of proagent.toml, the session and the approvals
+    /// Take a framework out of proagent.toml, the session file and the approvals
     #[command(after_help = "Example:\n  proagent plugin remove runbooks")]
     Remove {
         /// The framework's name or spec

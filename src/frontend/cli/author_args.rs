@@ -14,7 +14,7 @@ pub struct CheckArgs {
     /// A name, a path or a URL
     pub spec: String,
 
-    /// A task to test with [default: some made from the project's files]
+    /// A task to test with [default: some of the cases, or else some made from the project's files]
     #[arg(long = "task", value_name = "TEXT")]
     pub tasks: Vec<String>,
 

@@ -7,6 +7,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use super::args::Cli;
+use super::shown_flags::described_commands;
 
 const VARIABLES: [(&str, &str); 4] = [
     ("PROAGENT_CACHE_DIR", "The folder for compiled code, clones and indexes."),
@@ -21,7 +22,7 @@ const STATUSES: &str = "0 for an answer, even one in which a framework failed; 1
 pub fn completions(shell: clap_complete::Shell, out: &mut dyn Write) -> io::Result<()> {
     // The generator panics if it cannot write.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "proagent", &mut script);
+    clap_complete::generate(shell, &mut described_commands(), "proagent", &mut script);
     out.write_all(&script)
 }
 
@@ -34,7 +35,7 @@ pub fn manual(out: &mut dyn Write) -> io::Result<()> {
     page.render_options_section(out)?;
     let mut commands = Roff::new();
     commands.control("SH", ["COMMANDS"]);
-    add_commands(&mut commands, &Cli::command(), "proagent");
+    add_commands(&mut commands, &described_commands(), "proagent");
     commands.control("SH", ["ENVIRONMENT"]);
     for (variable, meaning) in VARIABLES {
         commands.control("TP", []).text([roman(variable)]).text([roman(meaning)]);
@@ -44,14 +45,15 @@ pub fn manual(out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn add_commands(page: &mut Roff, parent: &Command, path: &str) {
-    for command in parent.get_subcommands().filter(|command| !command.is_hide_set()) {
+    let is_listed = |command: &&Command| !command.is_hide_set() && command.get_name() != "help";
+    for command in parent.get_subcommands().filter(is_listed) {
         let path = format!("{path} {}", command.get_name());
         if command.has_subcommands() {
             add_commands(page, command, &path);
             continue;
         }
         page.control("SS", [path.as_str()]).control("nf", []);
-        let help = command.clone().bin_name(&path).disable_help_flag(true).render_long_help();
+        let help = command.clone().bin_name(&path).render_long_help();
         for line in help.to_string().lines() {
             page.text([roman(line)]);
         }

@@ -14,6 +14,7 @@ mod logging;
 mod output;
 mod plugin;
 mod project;
+mod shown_flags;
 mod spinner;
 
 use std::io;
@@ -35,10 +36,14 @@ use output::{Output, quiet_if_closed};
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     crate::run_compiler_if_asked();
-    let cli = match Cli::try_parse_from(agents::without_shell_ending(std::env::args_os().collect()))
-    {
+    let arguments = agents::without_shell_ending(std::env::args_os().collect());
+    let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
-        Err(error) => return wrong_usage(&error),
+        Err(error) => {
+            // Parsing again gives the same error, with help that shows only the flags that apply.
+            let described = shown_flags::described_commands().try_get_matches_from(&arguments);
+            return wrong_usage(&described.err().unwrap_or(error));
+        }
     };
     let output = Output::new(cli.json);
     logging::start(&output);

@@ -1,0 +1,49 @@
+//! Which of the global flags each command's help shows. Every command accepts them all, so that a
+//! script can pass the same flags to each, but most have no effect on most commands.
+
+use clap::{Command, CommandFactory};
+
+use super::args::Cli;
+
+/// The flags that bound a plugin's run, or its fetch.
+const LIMITS: [&str; 4] = ["fuel", "timeout", "max_memory", "max_clone"];
+
+/// The commands as their help describes them. Parsing does not use this, since building every
+/// command would slow each start.
+pub fn described_commands() -> Command {
+    let mut top = Cli::command();
+    let globals = top.get_arguments().filter(|flag| flag.is_global_set());
+    let globals: Vec<String> = globals.map(|flag| flag.get_id().to_string()).collect();
+    // This copies the global flags into each command, where they can then be hidden one by one.
+    top.build();
+    hide_unused(top, "", &globals)
+}
+
+fn hide_unused(command: Command, path: &str, globals: &[String]) -> Command {
+    let used = flags_used_by(path);
+    let is_unused = |id: &str| globals.iter().any(|it| it == id) && !used.contains(&id);
+    let command = command
+        .mut_args(|flag| if is_unused(flag.get_id().as_str()) { flag.hide(true) } else { flag });
+    command.mut_subcommands(|child| {
+        let path = format!("{path} {}", child.get_name());
+        hide_unused(child, path.trim_start(), globals)
+    })
+}
+
+/// The global flags that change what a command does. `path` is empty for the program itself.
+fn flags_used_by(path: &str) -> Vec<&'static str> {
+    let with_limits = |flags: &[&'static str]| [flags, &LIMITS].concat();
+    match path {
+        "context" | "references" | "outline" | "read" | "history" | "plugin check" => {
+            with_limits(&["json", "root", "verbose", "no_project_adapters"])
+        }
+        "init" | "cache warm" => with_limits(&["json", "root", "no_project_adapters"]),
+        "plugin update" => with_limits(&["json", "root"]),
+        "mcp" | "hook" => with_limits(&["root", "no_project_adapters"]),
+        "status" => vec!["json", "root", "no_project_adapters"],
+        "" | "install" | "uninstall" | "plugin remove" | "edc status" | "edc doctor"
+        | "adapters validate" => vec!["json", "root"],
+        "plugin new" | "cache dir" | "cache clean" => vec!["json"],
+        _ => Vec::new(),
+    }
+}
