@@ -57,10 +57,5 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: cargo run --release --locked -- context "is a folder too wide" --strict
+      - run: cargo run --release --locked -- context read_bounded --strict
       - run: cargo test --release --locked
-      - run: cargo xtask dist
-      - uses: actions/upload-artifact@v4
-        with:
-          name: proagent-${{ matrix.os }}
-          path: target/dist/*

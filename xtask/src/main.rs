@@ -3,8 +3,10 @@
 mod bench;
 mod clients;
 mod dist;
+mod main_job;
 mod plugins;
 mod quality;
+mod systems;
 mod templates;
 
 use std::fs;
@@ -28,8 +30,14 @@ enum Task {
     Quality(quality::Options),
     /// Check what reaches a mock model through the real agents
     Clients(clients::Options),
-    /// Make a release archive for this platform in target/dist
-    Dist,
+    /// Build for another system, and test there as far as Linux allows
+    Systems(systems::Options),
+    /// Make this platform's archive, Python wheel and npm packages in target/dist
+    Dist {
+        /// Then install each of them outside the checkout, and run it
+        #[arg(long)]
+        check: bool,
+    },
 }
 
 fn main() -> Result<()> {
@@ -38,7 +46,8 @@ fn main() -> Result<()> {
         Task::Bench(options) => bench::bench(&options),
         Task::Quality(options) => quality::measure(&options),
         Task::Clients(options) => clients::check(&options),
-        Task::Dist => dist::dist(),
+        Task::Systems(options) => systems::check(&options),
+        Task::Dist { check } => dist::dist(check),
     }
 }
 

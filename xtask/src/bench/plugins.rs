@@ -40,7 +40,7 @@ pub fn start_up(bench: &Bench) -> Result<()> {
     let theirs = || answered(&mut under_node(&project, &adapter));
     let first = ours()?;
     let repeated = in_turns(50, ours, theirs)?;
-    row("Minimal JavaScript adapter, repeated query", repeated, "Node", "0.1");
+    row("Minimal script, repeated query", repeated, "Node", "0.1");
     row("The same, first query, compiling the runtime", (first, repeated.1), "Node", "");
     Ok(())
 }
@@ -70,7 +70,7 @@ pub fn guest_reads(bench: &Bench, django: &Path) -> Result<()> {
         std::hint::black_box(read_all(django));
         Ok(started.elapsed().as_secs_f64())
     };
-    row("A guest reads all of Django", in_turns(15, ours, native)?, "the same loop natively", "4");
+    row("A plugin reads all of Django", in_turns(15, ours, native)?, "the same loop natively", "4");
     Ok(())
 }
 
@@ -92,7 +92,7 @@ pub fn full_text_adapter(bench: &Bench, django: &Path) -> Result<()> {
     ensure!(snippets(&printed, "path")? == expected, "the adapter's answer differs from Node's");
     let ours = || answered(&mut bench.query(&[], &project, &adapter, TASK));
     let repeated = in_turns(5, ours, || answered(&mut under_node(&project, &adapter)))?;
-    row("JavaScript full-text index of Django, repeated query", repeated, "Node", "0.1");
+    row("A script's full-text index of Django, repeated query", repeated, "Node", "0.1");
     row("The same, first query", (first, repeated.1), "Node", "");
     Ok(())
 }

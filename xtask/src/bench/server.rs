@@ -31,10 +31,7 @@ pub fn measure(bench: &Bench) -> Result<()> {
         }
     }
     fs::remove_file(project.join("proagent.toml"))?;
-    println!(
-        "| MCP call to `filesystem` and a JavaScript adapter | {} | | | |",
-        time(median(seconds))
-    );
+    println!("| MCP call to `filesystem` and a script | {} | | | |", time(median(seconds)));
     let (early, late) = (memory[0], memory[1]);
     println!(
         "| The server's memory after 10,000 calls | {late:.0} MiB | after 1,000: {early:.0} MiB | {:.3} | flat |",

@@ -1,4 +1,4 @@
-//! Packs a release: the binary, completions, the manual and every licence that comes with them.
+//! Gathers the licences of all that the binary contains.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -9,47 +9,10 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::{build_release, output, repository, run, sorted_children};
-
-const COMPLETIONS: [(&str, &str); 4] = [
-    ("bash", "proagent.bash"),
-    ("fish", "proagent.fish"),
-    ("powershell", "_proagent.ps1"),
-    ("zsh", "_proagent"),
-];
-
-pub fn dist() -> Result<()> {
-    let binary = build_release()?;
-    let print = |arguments: &[&str]| output(Command::new(&binary).args(arguments));
-    let platform = output(Command::new("rustc").args(["--print", "host-tuple"]))?;
-    let name = format!("{}-{}", print(&["--version"])?.trim().replace(' ', "-"), platform.trim());
-    let (staging, folder) = (tempfile::tempdir()?, repository().join("target/dist"));
-    let top = staging.path().join(&name);
-    for made in [top.join("completions"), top.join("docs"), top.join("man"), folder.clone()] {
-        fs::create_dir_all(made)?;
-    }
-
-    fs::copy(&binary, top.join(binary.file_name().context("the binary has no name")?))?;
-    let texts = ["README.md", "CONTRIBUTING.md", "LICENSE-APACHE", "LICENSE-MIT"]
-        .map(|file| repository().join(file));
-    for file in texts.into_iter().chain(sorted_children(&repository().join("docs"))?) {
-        fs::copy(&file, top.join(file.strip_prefix(repository())?))?;
-    }
-    for (shell, file) in COMPLETIONS {
-        fs::write(top.join("completions").join(file), print(&["completions", shell])?)?;
-    }
-    fs::write(top.join("man/proagent.1"), print(&["man"])?)?;
-    fs::write(top.join("THIRD-PARTY-NOTICES.md"), notices(platform.trim())?)?;
-
-    // Windows ships a `tar` too, which picks the format by the name.
-    let archive = folder.join(format!("{name}.{}", if cfg!(windows) { "zip" } else { "tar.gz" }));
-    run(Command::new("tar").current_dir(staging.path()).arg("-caf").arg(&archive).arg(&name))?;
-    println!("{}", archive.display());
-    Ok(())
-}
+use crate::{output, repository, sorted_children};
 
 /// The licences of the crates in the binary and in its plugins, each text once.
-fn notices(platform: &str) -> Result<String> {
+pub fn notices(platform: &str) -> Result<String> {
     let mut users: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for (workspace, target) in
         [(".", platform), ("example-plugins", "wasm32-wasip2"), ("sdk/js", "wasm32-wasip2")]
