@@ -39,6 +39,7 @@ fn code_folders(scene: &Scene) -> Vec<PathBuf> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_cache_that_came_with_the_checkout_is_not_used_but_one_made_there_is() {
     let scene = in_ci();
     assert_eq!([compiles(&scene), compiles(&scene)], [true, false]);
@@ -47,6 +48,7 @@ fn a_cache_that_came_with_the_checkout_is_not_used_but_one_made_there_is() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn the_usual_cache_is_not_trusted_either_if_the_home_folder_is_in_the_checkout() {
     let mut scene = in_ci();
     scene.environment.remove("PROAGENT_CACHE_DIR");
@@ -57,6 +59,7 @@ fn the_usual_cache_is_not_trusted_either_if_the_home_folder_is_in_the_checkout()
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn an_archive_is_not_trusted_above_the_projects_root_either() {
     let mut scene = Scene::with_files(&[("app/a.txt", "walrus"), ("../private/diary.txt", "")]);
     let top = scene.root.clone();
@@ -77,6 +80,7 @@ fn an_archive_is_not_trusted_above_the_projects_root_either() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_cache_is_kept_between_runs_by_its_key_or_by_its_usual_place() {
     let mut scene = in_ci();
     scene.set("PROAGENT_CACHE_KEY", KEY);
@@ -136,6 +140,7 @@ fn a_link_in_the_cache_leads_no_write_or_removal_out_of_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn approvals_inside_the_checkout_count_only_if_they_were_made_there() {
     let scene = in_ci();
     scene.write("../private/diary.txt", "dear diary");

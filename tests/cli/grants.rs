@@ -64,6 +64,7 @@ fn a_grant_is_one_persons_and_status_shows_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_change_of_code_settings_or_source_suspends_it_until_the_shown_command_is_run() {
     let (scene, web) = granted();
     let edit = |from: &str, to: &str| {

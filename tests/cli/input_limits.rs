@@ -10,7 +10,8 @@ fn imported(commits: impl Iterator<Item = (String, String)>) -> Scene {
         stream += &format!("data {}\n{message}\n{changes}\n", message.len());
     }
     scene.write("../stream", stream);
-    Outcome::of(scene.program("sh").args(["-c", "git fast-import --quiet < ../stream"])).succeeds();
+    let stream = std::fs::File::open(scene.base.join("stream")).unwrap();
+    Outcome::of(scene.program("git").args(["fast-import", "--quiet"]).stdin(stream)).succeeds();
     scene
 }
 
@@ -33,6 +34,7 @@ fn a_page_of_the_history_is_bounded_in_bytes_and_the_next_goes_on_from_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_commit_whose_trees_hold_billions_of_paths_is_read_in_part() {
     let scene = imported(std::iter::once(("walrus".into(), edit("level0/f", 0))));
     let script = "tree=$(git rev-parse HEAD^{tree}); for level in 1 2 3 4 5 6 7 8 9 10; do \
@@ -43,6 +45,7 @@ fn a_commit_whose_trees_hold_billions_of_paths_is_read_in_part() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_look_at_an_old_commit_keeps_what_is_known_of_newer_ones() {
     let scene = imported((0..20).map(|number| (format!("walrus {number}"), edit("f", number))));
     let ask = || scene.ask_all("walrus", "--framework git").remove(0);

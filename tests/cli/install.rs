@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::edc::{MANIFEST, project};
-use crate::support::{Outcome, Scene, assert_has, utf16};
+use crate::support::{Scene, assert_has, utf16};
 
 /// Each agent's file, and the key of the servers in it.
 const SERVER_FILES: [(&str, &str, &str); 9] = [
@@ -176,12 +176,7 @@ fn the_mode_decides_between_hooks_and_a_pointer() {
     let hooks: Value = serde_json::from_str(&scene.read(".codex/hooks.json")).unwrap();
     let command = hooks["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().unwrap();
     assert!(command.starts_with("proagent hook codex --mode inject"));
-    assert_eq!(
-        Outcome::of(scene.program("/bin/sh").env("PATH", "").args(["-c", command]))
-            .succeeds()
-            .stdout,
-        ""
-    );
+    scene.assert_harmless_without_proagent(command);
 }
 
 #[test]
@@ -258,4 +253,18 @@ fn a_file_that_git_would_not_commit_gets_a_warning() {
     assert_has(&scene.run_line("install vscode").stderr, "git ignores `.vscode/mcp.json`");
     scene.git("add -f .vscode/mcp.json");
     assert_eq!(warnings(), Value::Null);
+}
+
+#[test]
+fn a_proagent_that_only_npx_or_uvx_can_find_is_warned_of() {
+    let mut scene = Scene::with_files(&[("../uv/pyvenv.cfg", "")]);
+    let cases = [("node_modules/.bin", true), ("uv/bin", true), ("usr/bin", false)];
+    for (folder, is_temporary) in cases {
+        scene.write(&format!("../{folder}/proagent{}", std::env::consts::EXE_SUFFIX), "");
+        scene.set("PATH", scene.base.join(folder));
+        let told = scene.run_line("install claude").succeeds().stderr;
+        assert_eq!(told.contains("only through npx"), is_temporary, "{folder}: {told}");
+    }
+    scene.set("PATH", scene.base.join("uv"));
+    assert_has(&scene.run_line("install claude").stderr, "is not on your PATH");
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::install::changed;
-use crate::support::{Outcome, Scene, assert_has, files_below};
+use crate::support::{Scene, assert_has, files_below};
 
 /// Each agent's file for the prompt hook, and the place of the command in it.
 const HOOKS: [(&str, &str, &str); 8] = [
@@ -26,9 +26,7 @@ fn the_hook_is_harmless_without_the_program_and_stays_until_it_is_removed() {
         if let Ok(settings) = serde_json::from_str::<Value>(&scene.read(file)) {
             let command = settings.pointer(place).unwrap()["command"].as_str().unwrap();
             assert_eq!(command, format!("proagent hook {agent}; exit 0"));
-            let without =
-                Outcome::of(scene.program("/bin/sh").env("PATH", "").args(["-c", command]));
-            assert_eq!(without.succeeds().stdout, "");
+            scene.assert_harmless_without_proagent(command);
         } else {
             assert_has(&scene.read(file), &format!("\"{agent}\""));
         }

@@ -2,7 +2,7 @@
 
 use crate::support::guests::NOT_FOUND;
 use crate::support::mcp::Client;
-use crate::support::{BINARY, Outcome, Scene, assert_has, messages, paths};
+use crate::support::{Outcome, Scene, assert_has, messages, paths};
 use crate::view::{assert_hidden, visible};
 
 const DEFINITION: &str = "def late_fee(days):\n    return days * 2\n";
@@ -13,13 +13,14 @@ fn found_after_remedy(scene: &Scene, named: &str) -> Vec<String> {
     let notice = messages(&scene.ask("late_fee"));
     assert_has(&notice, named);
     let command = notice.split("`proagent ").nth(1).unwrap().split('`').next().unwrap();
-    Outcome::of(scene.program("sh").args(["-c", &format!("\"$0\" {command}"), BINARY])).succeeds();
+    scene.follow(&format!("proagent {command}"));
     let answer = scene.ask("late_fee");
     assert_eq!(messages(&answer), "");
     paths(&answer)
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn an_ignored_repository_is_named_and_keeps_its_own_rules_when_allowed() {
     let scene = Scene::with_files(&[
         (".gitignore", "/our services/\nnode_modules"),
@@ -55,6 +56,7 @@ fn a_link_out_of_the_project_is_named_but_never_one_to_the_home_folder_or_to_sec
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_file_taken_for_a_secret_is_named_and_can_be_allowed_alone() {
     let key = "-----BEGIN PRIVATE KEY-----\nlate_fee";
     let files =

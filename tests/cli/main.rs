@@ -51,6 +51,7 @@ mod real_trees;
 mod registry;
 mod replies;
 mod search;
+mod spellings;
 mod stored_files;
 mod support;
 mod syntax_service;

@@ -8,11 +8,13 @@ use crate::support::{BINARY, Outcome, Scene, assert_has, files_below};
 const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 const README: &str = include_str!("../../README.md");
 
-fn block(language: &str) -> &str {
-    README.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap()
+fn blocks(language: &str) -> Vec<&str> {
+    let starts = README.split(&format!("```{language}\n")).skip(1).collect::<Vec<_>>();
+    starts.into_iter().map(|rest| rest.split("```").next().unwrap()).collect()
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn the_readmes_commands_work_and_print_what_it_shows() {
     let scene = Scene::new().in_git();
     for file in files_below(&Path::new(CHECKOUT).join("src")) {
@@ -21,17 +23,18 @@ fn the_readmes_commands_work_and_print_what_it_shows() {
             fs::read(&file).unwrap(),
         );
     }
+    scene.commit(".", "first");
     let run = |script: &str| {
         let script = format!("proagent() {{ \"$0\" \"$@\"; }}\n{script}");
         Outcome::of(scene.program("sh").args(["-ec", &script, BINARY])).succeeds().stdout
     };
-    let (command, shown) = block("console").split_once('\n').unwrap();
+    let (command, shown) = blocks("console")[0].split_once('\n').unwrap();
     let printed = run(&command.replace("$ cargo run --release --", "proagent"));
     // Line numbers and scores move with every edit to the source.
     let words = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
     assert_eq!(words(&printed), words(shown));
 
-    assert_has(&run(block("sh")), "`.env` is hidden");
+    assert_has(&run(&blocks("sh").concat()), "`.env` is hidden");
     let answers = scene.ask_all("retries", "--strict");
     assert_eq!([&answers[0]["framework"], &answers[1]["framework"]], ["filesystem", "team-notes"]);
 }
@@ -79,4 +82,20 @@ fn every_help_has_an_example_and_every_command_completes() {
         }
     }
     assert!(seen > 20);
+}
+
+#[test]
+fn help_leads_with_search_and_shows_only_the_flags_that_apply() {
+    let scene = Scene::new();
+    let help = |command: &str| scene.run_line(&format!("{command}--help")).succeeds().stdout;
+    assert_has(&help(""), "Commands:\n  context ");
+    assert_has(&help("context "), "--fuel");
+    for command in ["", "install ", "cache dir ", "plugin new ", "edc doctor "] {
+        assert!(!help(command).contains("--fuel") && help(command).contains("--json"), "{command}");
+    }
+    assert!(
+        !help("mcp ").contains("--json")
+            && !scene.run_line("help install").stdout.contains("--fuel")
+    );
+    scene.run_line("cache dir --fuel 5 --verbose --no-project-adapters --root .").succeeds();
 }

@@ -23,6 +23,7 @@ fn listed(scene: &Scene) -> Value {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn declaring_grants_nothing_and_each_command_meets_its_need() {
     let web = Web::http();
     let needs = json!({

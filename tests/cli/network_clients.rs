@@ -75,6 +75,7 @@ fn what_discover_fetched_is_never_restored_in_place_of_asking_again() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn github_issues_works_by_the_command_that_init_shows() {
     let issue = json!({"number": 7, "title": "Webhooks time out", "body": "Since\r\nMay.", "state": "open", "html_url": "u"});
     let web = Web::with_body(&json!({"total_count": 1, "items": [issue]}).to_string());

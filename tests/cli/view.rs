@@ -107,7 +107,11 @@ fn links_reveal_nothing() {
         &scene,
         &["absolute-env", "absolute-out", "keys/key", "up/outside.txt", "logs/a", ".env.local"],
     );
+}
 
+#[test]
+fn a_hard_link_to_a_secret_cannot_be_read() {
+    let scene = Scene::with_files(&[(".env", "walrus"), (".ignore", "log")]);
     std::fs::hard_link(scene.root.join(".env"), scene.root.join("hard")).unwrap();
     std::fs::hard_link(scene.root.join(".ignore"), scene.root.join("harmless")).unwrap();
     assert_eq!(

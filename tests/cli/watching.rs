@@ -76,6 +76,7 @@ fn random_change(random: &mut Rng) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_watching_host_answers_as_a_cold_run_does_after_any_mix_of_changes() {
     let mut answers = std::collections::BTreeSet::new();
     for seed in 0..3 {
@@ -202,4 +203,20 @@ fn a_change_that_a_guest_never_read_keeps_its_instance() {
         scene.write(path, "walrus");
         assert_eq!(!client.ask("walrus").contains("call 1."), is_kept, "{path}");
     }
+}
+
+#[test]
+fn an_edit_that_keeps_the_size_and_the_time_is_seen_while_the_file_is_open() {
+    use std::io::Write;
+
+    let scene = Scene::with_files(&[("a.txt", "walrus")]);
+    let mut client = Client::start(&scene, &[]);
+    for _settle in 0..2 {
+        std::thread::sleep(std::time::Duration::from_millis(60));
+        assert_has(&client.ask("walrus"), "a.txt");
+    }
+    let mut file = fs::File::options().write(true).open(scene.root.join("a.txt")).unwrap();
+    let modified = file.metadata().unwrap().modified().unwrap();
+    file.write_all(b"beluga").and_then(|()| file.set_modified(modified)).unwrap();
+    assert_has(&client.ask("beluga"), "a.txt");
 }

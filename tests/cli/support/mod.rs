@@ -32,18 +32,31 @@ pub struct Scene {
 impl Scene {
     /// Scenes share one cache, so that each guest is compiled once.
     pub fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::within(&std::env::temp_dir())
+    }
+
+    pub fn within(parent: &Path) -> Self {
+        let folder = tempfile::tempdir_in(parent).unwrap();
         let base = dunce::canonicalize(folder.path()).unwrap();
         let (root, home) = (base.join("project"), base.join("home"));
         fs::create_dir(&root).unwrap();
         fs::create_dir(&home).unwrap();
-        let environment = BTreeMap::from([
+        let mut environment = BTreeMap::from([
             ("PATH", std::env::var_os("PATH").unwrap()),
-            ("HOME", home.into()),
+            ("HOME", home.clone().into()),
             ("GIT_CONFIG_NOSYSTEM", "1".into()),
             ("PROAGENT_STATE_DIR", base.join("state").into()),
             ("PROAGENT_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache").into()),
         ]);
+        if cfg!(windows) {
+            // Programs there need the first three to start, and find the user's folders by the rest.
+            for variable in ["SystemRoot", "TEMP", "TMP"] {
+                environment.extend(std::env::var_os(variable).map(|value| (variable, value)));
+            }
+            environment.insert("APPDATA", home.join("AppData").join("Roaming").into());
+            environment.insert("LOCALAPPDATA", home.join("AppData").join("Local").into());
+            environment.insert("USERPROFILE", home.into());
+        }
         Self { _folder: folder, base, root, environment }
     }
 
@@ -128,6 +141,16 @@ impl Scene {
     pub fn follow(&self, command: &str) -> Outcome {
         let script = format!("proagent() {{ \"$0\" \"$@\"; }}; {command}");
         Outcome::of(self.program("sh").args(["-c", &script, BINARY])).succeeds()
+    }
+
+    /// Checks that a hook's command is silent and succeeds in a Unix shell, where there is one.
+    #[track_caller]
+    pub fn assert_harmless_without_proagent(&self, command: &str) {
+        if cfg!(unix) {
+            let outcome =
+                Outcome::of(self.program("/bin/sh").env("PATH", "").args(["-c", command]));
+            assert_eq!(outcome.succeeds().stdout, "");
+        }
     }
 
     /// Runs as someone whom file permissions bind, even if the tests run as root.
