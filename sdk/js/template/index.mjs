@@ -15,7 +15,7 @@ export default class Notes {
   /** @type {Note[]} */
   #notes = [];
 
-  // The host keeps what this builds, and runs it again only when something that it read changes.
+  // proagent keeps what this builds, and runs it again only when something that it read changes.
   discover() {
     this.#notes = files.list().flatMap(({ path }) => findNotes(path, textOf(path)));
   }

@@ -11,7 +11,7 @@ export default class Notes implements Adapter {
 
   private notes: Note[] = [];
 
-  // The host keeps what this builds, and runs it again only when something that it read changes.
+  // proagent keeps what this builds, and runs it again only when something that it read changes.
   discover(): void {
     this.notes = files.list().flatMap(({ path }) => findNotes(path, textOf(path)));
   }
