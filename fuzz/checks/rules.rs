@@ -78,6 +78,8 @@ fn secrets(input: &[u8]) {
     let text = String::from_utf8_lossy(input).replace(|c: char| !matches!(c, ' '..='~' | '\n'), "");
     let (name, text) = text.split_once('\n').unwrap_or(("a", &text));
     let name = name.replace(['/', '\\', ':'], "");
+    // Windows has no such names.
+    let name = if cfg!(windows) { name.replace(['"', '*', '<', '>', '?', '|'], "") } else { name };
     if name.len() > 100 || name.trim_matches('.').is_empty() || text.len() > 100 {
         return;
     }

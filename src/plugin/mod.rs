@@ -1,5 +1,6 @@
 //! Plugins: finding their bytes, compiling them, and running them in the sandbox.
 
+mod authorities;
 pub mod compile;
 mod messages;
 mod needs;

@@ -128,7 +128,7 @@ impl Project {
         edit: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(Self, T)> {
         let lock_file = folder.join("lock");
-        let _lock = Lock::acquire(&lock_file, PATIENCE, || std::fs::create_dir_all(folder))
+        let lock = Lock::acquire(&lock_file, PATIENCE, || std::fs::create_dir_all(folder))
             .map_err(|error| Error::io("write to", folder, &error))?;
         let updated = Self::load(root).and_then(|mut project| {
             let outcome = edit(&mut project)?;
@@ -141,7 +141,7 @@ impl Project {
             stored::replace_all(writes.into_iter().flatten().collect())?;
             Ok((project, outcome))
         });
-        std::fs::remove_file(&lock_file).ok();
+        lock.remove().ok();
         updated
     }
 

@@ -73,7 +73,7 @@ pub fn replace_all(replacements: Vec<Replacement>) -> Result<()> {
             .try_for_each(|it| step(it).map_err(|error| Error::io("write", &it.path, &error)))
     };
     let replaced = attempt(&Replacement::stage)
-        .and_then(|()| attempt(&|it| fs::rename(it.staged(), &it.path)));
+        .and_then(|()| attempt(&|it| storage::rename(&it.staged(), &it.path)));
     if replaced.is_err() {
         for replacement in &replacements {
             fs::remove_file(replacement.staged()).ok();

@@ -42,7 +42,7 @@ pub fn write_whole(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
 /// the old file, where the standard library's succeeds.
 fn replace_with(file: NamedTempFile, path: &Path) -> io::Result<()> {
     let temporary = file.into_temp_path().keep()?;
-    fs::rename(&temporary, path).inspect_err(|_| {
+    super::rename(&temporary, path).inspect_err(|_| {
         fs::remove_file(&temporary).ok();
     })
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::cache::{LOCK_FILE, ROOT_FILE};
+use super::files::is_in_use;
 use super::{Lock, is_real_folder, read_checksummed, remove, usage};
 
 pub fn vanished_projects(root: &Path) {
@@ -111,12 +112,4 @@ pub fn remove_entry(entry: &Path) -> io::Result<bool> {
     }
     fs::remove_dir(entry).ok();
     Ok(true)
-}
-
-/// Windows does not remove a file whose code a running process has loaded.
-fn is_in_use(error: &io::Error) -> bool {
-    const SHARING_VIOLATION: i32 = 32;
-    cfg!(windows)
-        && (error.raw_os_error() == Some(SHARING_VIOLATION)
-            || error.kind() == io::ErrorKind::PermissionDenied)
 }

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::hash::Hash;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::MIB;
 
@@ -46,10 +47,45 @@ pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize>
     return std::os::windows::fs::FileExt::seek_read(file, buffer, offset);
 }
 
+/// Renames a file, replacing any that has the new name.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    retry_while_in_use(|| fs::rename(from, to))
+}
+
+/// Windows can refuse to touch a file that another program has open, such as a reader or a virus
+/// scanner, or one that is removed but still open. That usually passes in a moment.
+pub(super) fn retry_while_in_use<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    const PATIENCE: Duration = Duration::from_millis(500);
+    let started = Instant::now();
+    loop {
+        match attempt() {
+            Err(error) if is_in_use(&error) && started.elapsed() < PATIENCE => {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+/// Whether an error may be how Windows says that another program has the file open.
+pub(super) fn is_in_use(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    const DELETE_PENDING: i32 = 303;
+    cfg!(windows)
+        && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION | DELETE_PENDING))
+}
+
 /// Removes whatever is at `path`, if anything is.
 pub fn remove(path: &Path) -> io::Result<()> {
-    let removed =
-        if is_real_folder(path) { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+    let removed = if is_real_folder(path) {
+        fs::remove_dir_all(path)
+    } else if cfg!(windows) && path.is_symlink() {
+        // There a link to a folder is itself a folder.
+        fs::remove_file(path).or_else(|_| fs::remove_dir(path))
+    } else {
+        fs::remove_file(path)
+    };
     match removed {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         removed => removed,

@@ -6,11 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+use super::files::retry_while_in_use;
+
 /// Longer than any holder works, so that only a suspended one is given up on.
 pub const PATIENCE: Duration = Duration::from_secs(300);
-
-/// Longer than anyone keeps a removed lock file open.
-const REMOVAL_TIME: Duration = Duration::from_millis(250);
 
 /// Held until dropped. The file's time records when the lock was last taken.
 pub struct Lock {
@@ -71,20 +70,7 @@ fn open(path: &Path) -> io::Result<File> {
     if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
         super::remove(path)?;
     }
-    let started = Instant::now();
-    loop {
-        match File::options().create(true).truncate(false).write(true).open(path) {
-            // Windows says this of a file that has been removed but is still open somewhere.
-            Err(error)
-                if cfg!(windows)
-                    && error.kind() == io::ErrorKind::PermissionDenied
-                    && started.elapsed() < REMOVAL_TIME =>
-            {
-                std::thread::sleep(Duration::from_millis(1));
-            }
-            opened => return opened,
-        }
-    }
+    retry_while_in_use(|| File::options().create(true).truncate(false).write(true).open(path))
 }
 
 /// A lock on a file that was removed meanwhile excludes nobody.

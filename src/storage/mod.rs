@@ -17,7 +17,7 @@ pub use cache::{CACHE_SUBFOLDER, Cache, CacheEntry};
 pub use checksummed::{read_checksummed, write_checksummed, write_whole};
 pub use files::{
     children, fingerprint, is_real_folder, open_unlinked, read_at, read_bounded, read_regular,
-    remove, usage,
+    remove, rename, usage,
 };
 pub use folders::{
     STATE_VARIABLE, cache_folder, create_private_folder, is_disk_full, is_in_checkout, is_too_wide,

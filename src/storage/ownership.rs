@@ -142,10 +142,8 @@ mod tests {
 
     #[cfg(windows)]
     fn create_open_folder(folder: &Path) {
-        use crate::storage::windows::{create_folder_for, current_user};
-
-        const EVERYONE: &str = "S-1-1-0";
-        create_folder_for(folder, &[&current_user().unwrap(), EVERYONE]).unwrap();
+        fs::create_dir(folder).unwrap();
+        crate::storage::windows::open_to_everyone(folder).unwrap();
     }
 
     #[test]

@@ -1,4 +1,5 @@
-//! What only Windows' own API can tell or do: a file's change time, and who may write to a folder.
+//! What only Windows' own API can tell or do: a file's change time, who may write to a folder, and which
+//! handles a child inherits.
 
 #![expect(unsafe_code)]
 
@@ -10,7 +11,9 @@ use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::path::Path;
 use std::ptr::null_mut;
 
-use windows_sys::Win32::Foundation::{GENERIC_ALL, GENERIC_WRITE, LocalFree};
+use windows_sys::Win32::Foundation::{
+    GENERIC_ALL, GENERIC_WRITE, HANDLE_FLAG_INHERIT, LocalFree, SetHandleInformation,
+};
 use windows_sys::Win32::Security::Authorization::{
     ConvertSidToStringSidW, ConvertStringSecurityDescriptorToSecurityDescriptorW,
     GetNamedSecurityInfoW, SDDL_REVISION_1, SE_FILE_OBJECT,
@@ -58,6 +61,17 @@ pub fn change_time(file: &File) -> Option<i64> {
     })
     .ok()?;
     (info.ChangeTime > 0).then(|| (info.ChangeTime - TICKS_BEFORE_1970).saturating_mul(100))
+}
+
+/// A child inherits this process's own streams even when it is given others. Whoever reads our output
+/// would then wait until that child has ended too.
+pub fn keep_standard_streams_from_children() {
+    let streams =
+        [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()];
+    for stream in streams {
+        // SAFETY: this only changes a flag, and fails harmlessly if there is no such stream.
+        unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
+    }
 }
 
 /// Whether a folder is this user's, and whether another user can write to it.
@@ -112,33 +126,46 @@ pub fn access_to(folder: &Path) -> io::Result<super::ownership::Access> {
 
 /// Makes a folder that inherits no rights from its parent, and is open to this user and the system.
 pub fn create_closed_folder(folder: &Path) -> io::Result<()> {
-    create_folder_for(folder, &[&current_user()?, ALL_POWERFUL[0]])
+    let descriptor = descriptor_for(&[&current_user()?, ALL_POWERFUL[0]])?;
+    let attributes = SECURITY_ATTRIBUTES {
+        nLength: size_of::<SECURITY_ATTRIBUTES>() as u32,
+        lpSecurityDescriptor: descriptor.0,
+        bInheritHandle: 0,
+    };
+    // SAFETY: the name ends in a zero, and `descriptor` outlives the call.
+    check(unsafe { CreateDirectoryW(wide(folder).as_ptr(), &raw const attributes) })
 }
 
-/// Makes a folder in which these accounts, and no others, may do anything.
-pub(super) fn create_folder_for(folder: &Path, accounts: &[&str]) -> io::Result<()> {
+#[cfg(test)]
+pub(super) fn open_to_everyone(folder: &Path) -> io::Result<()> {
+    use windows_sys::Win32::Security::SetFileSecurityW;
+
+    let descriptor = descriptor_for(&[&current_user()?, "S-1-1-0"])?;
+    // SAFETY: the name ends in a zero, and `descriptor` outlives the call.
+    check(unsafe {
+        SetFileSecurityW(wide(folder).as_ptr(), DACL_SECURITY_INFORMATION, descriptor.0)
+    })
+}
+
+/// A security descriptor by which these accounts, and no others, may do anything.
+fn descriptor_for(accounts: &[&str]) -> io::Result<Allocation> {
     let entries: String =
         accounts.iter().map(|account| format!("(A;OICI;FA;;;{account})")).collect();
     let (text, mut descriptor) = (wide(format!("D:P{entries}")), Allocation(null_mut()));
-    // SAFETY: both strings end in a zero, and `descriptor` outlives the call that reads it.
-    unsafe {
-        check(ConvertStringSecurityDescriptorToSecurityDescriptorW(
+    // SAFETY: the text ends in a zero.
+    check(unsafe {
+        ConvertStringSecurityDescriptorToSecurityDescriptorW(
             text.as_ptr(),
             SDDL_REVISION_1,
             &raw mut descriptor.0,
             null_mut(),
-        ))?;
-        let attributes = SECURITY_ATTRIBUTES {
-            nLength: size_of::<SECURITY_ATTRIBUTES>() as u32,
-            lpSecurityDescriptor: descriptor.0,
-            bInheritHandle: 0,
-        };
-        check(CreateDirectoryW(wide(folder).as_ptr(), &raw const attributes))
-    }
+        )
+    })?;
+    Ok(descriptor)
 }
 
 /// The account that this process runs as, such as `S-1-5-21-…`.
-pub(super) fn current_user() -> io::Result<String> {
+fn current_user() -> io::Result<String> {
     // An identifier has at most 68 bytes. These numbers give the buffer a pointer's alignment.
     let (mut token, mut buffer, mut used) = (null_mut(), [0u64; 16], 0);
     let (start, size) = (buffer.as_mut_ptr(), size_of_val(&buffer) as u32);

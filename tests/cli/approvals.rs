@@ -115,7 +115,7 @@ fn an_outside_plugin_must_be_typed() {
     assert_eq!(paths(&scene.ask("walrus")), ["a.md"]);
     assert_eq!(
         scene.run_line("status --json").json()["approvals"]["plugins"],
-        json!([scene.base.join("tools/runbooks.wasm")])
+        json!([scene.base.join("tools").join("runbooks.wasm")])
     );
     scene.run_line("init --revoke ours").succeeds();
     assert!(is_refused(""));

@@ -176,7 +176,10 @@ fn a_project_inside_an_ignored_folder_says_why_it_is_empty() {
     ])
     .in_git();
     scene.root.push("vendor/a");
-    assert_has(&messages(&scene.ask("walrus")), "vendor/a` is ignored by `vendor`");
+    assert_has(
+        &messages(&scene.ask("walrus")).replace('\\', "/"),
+        "vendor/a` is ignored by `vendor`",
+    );
     scene.run_line("init --allow-read .").succeeds();
     let answer = scene.ask("walrus");
     assert_eq!((paths(&answer), messages(&answer)), (vec!["b.txt".into()], String::new()));

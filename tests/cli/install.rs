@@ -182,7 +182,7 @@ fn the_mode_decides_between_hooks_and_a_pointer() {
 #[test]
 fn docs_in_a_folder_of_a_larger_repository_are_installed_there() {
     let mut scene = project();
-    std::fs::remove_dir_all(scene.root.join(".git")).unwrap();
+    std::fs::rename(scene.root.join(".git"), scene.base.join("old")).unwrap();
     scene.git("init ..");
     scene.root.push("api");
     assert_eq!(changed(&scene, "install claude"), [".mcp.json", ".claude/settings.json"]);

@@ -1,5 +1,8 @@
 //! Drives the real binary with real components, real git and real servers on loopback.
 
+// Some helpers serve only the tests of features that Linux alone has.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
+
 mod approvals;
 mod authors;
 mod budget;

@@ -52,7 +52,9 @@ fn connecting_warms_the_project_and_the_tools_explain_themselves() {
         assert_has(tool["description"].as_str().unwrap(), "refer it to");
     }
     wait_until(|| {
-        files_below(&scene.cache()).iter().any(|it| it.to_string_lossy().contains("index/manifest"))
+        files_below(&scene.cache())
+            .iter()
+            .any(|it| it.to_string_lossy().replace('\\', "/").contains("index/manifest"))
     });
     assert_has(&client.ask("walrus"), "a.rs:1  97%  defines walrus | fn walrus() {}");
 }

@@ -171,7 +171,8 @@ fn the_password_buys_a_token_and_neither_follows_a_redirect() {
     layer.set_body(bytes(RUNBOOKS));
     let by_itself = |web: &Web| format!("{0}/redirect/307?{0}/file", web.url);
     let host = registry_with_tokens(&sign_in, [&by_itself(&manifest), &by_itself(&layer)]);
-    let scene = Scene::new().with_own_cache();
+    let (mut scene, proxy) = (Scene::new().with_own_cache(), Web::http());
+    scene.set("HTTP_PROXY", &proxy.url);
     let stored = serde_json::json!({"auths": {&host: {"username": USER, "password": PASSWORD}}});
     scene.write("../home/.docker/config.json", stored.to_string());
 
@@ -182,6 +183,7 @@ fn the_password_buys_a_token_and_neither_follows_a_redirect() {
         ["GET /token?scope=repository%3Ateam%2Frunbooks%3Apull&service=a+b"]
     );
     assert_has(&sign_in.everything(), "authorization: Basic ");
+    assert_eq!(proxy.lines(), [""; 0]);
     for storage in [&manifest, &layer] {
         assert!(storage.lines().len() == 2 && !storage.everything().contains("authorization"));
     }

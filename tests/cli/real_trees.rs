@@ -142,7 +142,9 @@ fn files_that_vanish_during_a_query_do_not_fail_it() {
                 (0..20).for_each(|number| {
                     scene.write(&format!("busy/{}/{number}.txt", number % 4), "other words")
                 });
-                std::fs::remove_dir_all(scene.root.join("busy")).unwrap();
+                // Windows refuses while a query is reading the folder.
+                let removed = std::fs::remove_dir_all(scene.root.join("busy"));
+                assert!(removed.is_ok() || cfg!(windows));
             }
         });
         let answers: Vec<_> = (0..15).map(|_| scene.run_line("context walrus --json")).collect();

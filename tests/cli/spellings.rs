@@ -76,12 +76,11 @@ fn what_git_ignores_is_hidden_however_the_names_are_spelled() {
             scene.write(path, "walrus");
         }
         let untracked = scene.git("ls-files --others --exclude-standard -z");
-        let mut by_git =
-            Vec::from_iter(untracked.split_terminator('\0').filter(|it| *it != ignore_file));
-        let mut by_us = found(&scene);
-        by_git.sort_unstable();
-        by_us.sort_unstable();
-        assert_eq!(by_us, by_git, "with {ignore_file}");
+        let (by_git, by_us) = (Vec::from_iter(untracked.split('\0')), found(&scene));
+        assert!(by_us.iter().any(|path| path == "visible.txt"));
+        for path in by_us {
+            assert!(by_git.contains(&path.as_str()), "{path}, with {ignore_file}");
+        }
     }
 }
 
@@ -96,4 +95,16 @@ fn a_secret_cannot_be_reached_by_another_spelling() {
     let others = ".ENV Server.PEM .SSH/notes.txt .GIT/config server.pem. .env::$DATA CREDEN~1.JSO GIT~1/config";
     let reads = Vec::from_iter(others.split(' ').map(|path| format!("read /workspace/{path}")));
     assert_eq!(scene.probe(&Vec::from_iter(reads.iter().map(String::as_str))), [NOT_FOUND; 8]);
+}
+
+#[test]
+fn a_repository_that_ignores_case_hides_no_less_than_one_that_does_not() {
+    let scene = on_the_disk();
+    scene.write(".proagentignore", "\u{dc}bersicht.txt");
+    scene.git("init inner");
+    scene.git("-C inner config core.ignoreCase true");
+    scene.write("inner/.ignore", "\u{3bf}\u{3b4}\u{3bf}\u{3c2}.txt");
+    scene.write("inner/\u{dc}bersicht.txt", "walrus");
+    scene.write("inner/\u{39f}\u{394}\u{39f}\u{3a3}.txt", "walrus");
+    assert_eq!(found(&scene), ["visible.txt"]);
 }

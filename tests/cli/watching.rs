@@ -158,6 +158,7 @@ fn a_folder_that_leaves_the_project_is_no_longer_watched() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows does not rename a folder that a server has open")]
 fn a_project_that_is_replaced_whole_is_read_again() {
     let scene = Scene::with_files(&[("src/a.txt", "walrus")]);
     let mut client = Client::start(&scene, &["--root", scene.root.to_str().unwrap()]);

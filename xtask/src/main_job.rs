@@ -11,7 +11,7 @@ use crate::{output, repository};
 
 const SCRIPT: &str = "import fs from 'node:fs';\n\
     export default { name: 'listing', retrieve: () =>\n\
-    ({ snippets: [{ path: 'listing:src', text: `src holds ${fs.readdirSync('src')}` }] }) };";
+    ({ snippets: [{ path: 'listing:src', confidence: 1, text: `src holds ${fs.readdirSync('src')}` }] }) };";
 
 const FILES: [(&str, &str); 5] = [
     ("src/billing.py", "def settle_invoice(invoice):\n    return invoice.total\n"),

@@ -311,9 +311,13 @@ fn composed(name: &str) -> Cow<'_, str> {
 /// A name as a disk that ignores case compares it. The few letters whose lower case has another
 /// length stay as they are, so that positions in a path still hold.
 fn folded(name: &str) -> String {
-    let fold = |letter: char| match letter.to_lowercase().collect::<Vec<_>>()[..] {
-        [lower] if lower.len_utf8() == letter.len_utf8() => lower,
-        _ => letter,
+    let fold = |letter: char| {
+        // Going by way of the capital also joins the two small forms of a letter such as sigma.
+        let mut lower = letter.to_uppercase().flat_map(char::to_lowercase);
+        match (lower.next(), lower.next()) {
+            (Some(lower), None) if lower.len_utf8() == letter.len_utf8() => lower,
+            _ => letter,
+        }
     };
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.chars().map(fold).collect() }
 }

@@ -146,10 +146,10 @@ fn write(reach: Reach, agent: Agent, plan: impl Fn() -> Result<Edits>) -> Result
     // It is the project's root, or else a folder of this agent's.
     let folder = layout::server(agent, reach)?.0.folder;
     let lock_file = folder.join(LOCK_FILE);
-    let _lock = Lock::acquire(&lock_file, PATIENCE, || std::fs::create_dir_all(&folder))
+    let lock = Lock::acquire(&lock_file, PATIENCE, || std::fs::create_dir_all(&folder))
         .map_err(|error| Error::io("write to", &folder, &error))?;
     let saved = plan().and_then(|edits| edits.save().map(|()| edits));
-    std::fs::remove_file(&lock_file).ok();
+    lock.remove().ok();
     saved
 }
 

@@ -53,7 +53,10 @@ fn path_problem() -> Option<&'static str> {
     let is_temporary = |folder: &PathBuf| {
         folder.ends_with("node_modules/.bin") || folder.with_file_name("pyvenv.cfg").is_file()
     };
-    if folders.is_empty() {
+    let has_npm_script = |folder: PathBuf| folder.join("proagent.cmd").is_file();
+    if folders.is_empty() && std::env::split_paths(&path).any(has_npm_script) {
+        Some("your PATH has only npm's `proagent.cmd`, which needs a shell")
+    } else if folders.is_empty() {
         Some("`proagent` is not on your PATH")
     } else if folders.iter().all(is_temporary) {
         Some("`proagent` is on your PATH only through npx, uvx or a Python environment")

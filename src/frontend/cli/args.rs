@@ -30,7 +30,7 @@ pub struct Cli {
     #[arg(long, global = true, display_order = 100)]
     pub json: bool,
 
-    /// The project's folder [default: the nearest with proagent.toml, a session file, .git, .jj or .sl]
+    /// The project's folder [default: the nearest with proagent.toml, .proagent/session.json, .git, .jj or .sl]
     #[arg(long, global = true, value_name = "PATH", display_order = 100)]
     pub root: Option<PathBuf>,
 
@@ -269,7 +269,7 @@ pub struct ContextArgs {
     pub answer: AnswerArgs,
     #[command(flatten)]
     pub settings: SettingArgs,
-    /// Start each framework with an empty `/cache`, so that `discover` runs in full
+    /// Start each framework with an empty `/cache`, so that it prepares from nothing
     #[arg(long)]
     cold: bool,
     #[command(flatten)]
@@ -348,13 +348,13 @@ pub enum PluginCommand {
         lang: Language,
     },
 
-    /// Test a plugin against the contract's six rules, and score its answers, on this project
+    /// Test a plugin against the rules that every plugin must keep, and score its answers, on this project
     #[command(
         after_help = "Example:\n  proagent plugin check ./team-wiki --task \"database failover\""
     )]
     Check(CheckArgs),
 
-    /// Move the pins of fetched frameworks to what their URLs now name
+    /// Fetch the newest version of a plugin, and record it in proagent.toml
     #[command(after_help = "Example:\n  proagent plugin update runbooks")]
     Update {
         /// The framework's name, or its URL, which also approves it [default: all]

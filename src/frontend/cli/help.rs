@@ -22,7 +22,7 @@ const STATUSES: &str = "0 for an answer, even one in which a framework failed; 1
 pub fn completions(shell: clap_complete::Shell, out: &mut dyn Write) -> io::Result<()> {
     // The generator panics if it cannot write.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut described_commands(), "proagent", &mut script);
+    clap_complete::generate(shell, &mut Cli::command(), "proagent", &mut script);
     out.write_all(&script)
 }
 

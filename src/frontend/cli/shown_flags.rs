@@ -37,10 +37,10 @@ fn flags_used_by(path: &str) -> Vec<&'static str> {
         "context" | "references" | "outline" | "read" | "history" | "plugin check" => {
             with_limits(&["json", "root", "verbose", "no_project_adapters"])
         }
-        "init" | "cache warm" => with_limits(&["json", "root", "no_project_adapters"]),
-        "plugin update" => with_limits(&["json", "root"]),
+        "init" | "status" | "cache warm" | "plugin update" => {
+            with_limits(&["json", "root", "no_project_adapters"])
+        }
         "mcp" | "hook" => with_limits(&["root", "no_project_adapters"]),
-        "status" => vec!["json", "root", "no_project_adapters"],
         "" | "install" | "uninstall" | "plugin remove" | "edc status" | "edc doctor"
         | "adapters validate" => vec!["json", "root"],
         "plugin new" | "cache dir" | "cache clean" => vec!["json"],

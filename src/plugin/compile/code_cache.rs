@@ -44,6 +44,14 @@ struct Signature {
     signed: String,
 }
 
+/// How the code was found to be ours.
+enum Verified {
+    /// The file has the stamp that was signed.
+    Unchanged,
+    /// These bytes have the hash that was signed.
+    Read(Vec<u8>),
+}
+
 impl<'a> CodeCache<'a> {
     pub fn of(cache: &'a Cache, engine: &Engine, plugin: &Plugin) -> Option<Self> {
         let mut settings = xxhash_rust::xxh3::Xxh3::new();
@@ -62,15 +70,23 @@ impl<'a> CodeCache<'a> {
     pub fn load(&self, engine: &Engine) -> Option<Component> {
         let _span = tracing::debug_span!("load_code").entered();
         let path = self.entry.path.join(CODE_FILE);
-        self.verify(&storage::open_unlinked(&path).ok()?)?;
+        let verified = self.verify(&storage::open_unlinked(&path).ok()?)?;
         self.entry.touch();
-        // SAFETY: the signature shows that the file holds what wasmtime compiled for this user.
-        // Nobody else can write to the folder, and we replace a file only by a rename, with the
-        // code of the same plugin, so the mapping cannot change.
-        unsafe { Component::deserialize_file(engine, path) }.ok()
+        match verified {
+            // SAFETY: the signature shows that these bytes are what wasmtime compiled for this user.
+            // Windows has to read them anyway, and a mapped file could not be replaced or evicted there.
+            Verified::Read(code) if cfg!(windows) => unsafe {
+                Component::deserialize(engine, code)
+            },
+            // SAFETY: the signature shows that the file holds what wasmtime compiled for this user.
+            // Nobody else can write to the folder, and we replace a file only by a rename, with the
+            // code of the same plugin, so the mapping cannot change.
+            _ => unsafe { Component::deserialize_file(engine, path) },
+        }
+        .ok()
     }
 
-    fn verify(&self, mut file: &File) -> Option<()> {
+    fn verify(&self, mut file: &File) -> Option<Verified> {
         let bytes = storage::read_checksummed(&self.entry.path.join(SIGNATURE_FILE))?;
         let found: Signature = postcard::from_bytes(&bytes).ok()?;
         if found.signed != self.sign(found.sha256.clone(), found.stamp).signed {
@@ -80,7 +96,7 @@ impl<'a> CodeCache<'a> {
         // Only Unix has a file time that programs cannot set.
         let stamp = (cfg!(unix) && meta.was_settled_at(SystemTime::now())).then(|| meta.stamp());
         if stamp.is_some() && stamp == found.stamp {
-            return Some(());
+            return Some(Verified::Unchanged);
         }
         let mut code = Vec::new();
         file.by_ref().take(MAX_CODE_BYTES).read_to_end(&mut code).ok()?;
@@ -91,7 +107,7 @@ impl<'a> CodeCache<'a> {
         if stamp.is_some() && file.sync_all().is_ok() {
             self.write(SIGNATURE_FILE, &self.sign(found.sha256, stamp)).ok();
         }
-        Some(())
+        Some(Verified::Read(code))
     }
 
     fn sign(&self, sha256: String, stamp: Option<u64>) -> Signature {

@@ -118,13 +118,12 @@ fn wait_for<T>(
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use std::time::Duration;
 
     use super::*;
 
-    #[cfg(unix)]
     #[test]
     fn a_child_that_takes_too_long_is_killed() {
         let mut command = Command::new("sleep");

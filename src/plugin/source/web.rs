@@ -10,6 +10,7 @@ use super::git::{GitSpec, is_loopback};
 use super::{netrc, transfer};
 use crate::limits::Limits;
 use crate::plugin::WASM_MAGIC;
+use crate::plugin::authorities::chosen_authorities;
 
 const MAX_REDIRECTS: usize = 10;
 
@@ -53,12 +54,6 @@ pub async fn get(
     limits: &Limits,
 ) -> Result<Response, FetchError> {
     let failed = |error| transfer::explain(error, limits);
-    let client = Client::builder()
-        .user_agent(transfer::USER_AGENT)
-        .read_timeout(transfer::longest_silence(limits))
-        .redirect(Policy::none())
-        .build()
-        .map_err(failed)?;
     let is_local = |url: &Url| url.host_str().is_some_and(is_loopback);
     let (mut url, mut has_stayed_local) = (first.clone(), true);
     for _ in 0..=MAX_REDIRECTS {
@@ -66,6 +61,7 @@ pub async fn get(
         if url.scheme() != "https" && !has_stayed_local {
             return Err("plain http is allowed only on this machine".to_owned().into());
         }
+        let client = client_for(&url, limits).map_err(failed)?;
         let request = client.get(url.clone()).header(ACCEPT, accept);
         let request = match login {
             _ if url.origin() != first.origin() => request,
@@ -80,6 +76,21 @@ pub async fn get(
         }
     }
     Err("there are too many redirects".to_owned().into())
+}
+
+fn client_for(url: &Url, limits: &Limits) -> reqwest::Result<Client> {
+    let builder = Client::builder()
+        .user_agent(transfer::USER_AGENT)
+        .read_timeout(transfer::longest_silence(limits))
+        .redirect(Policy::none());
+    if url.scheme() != "https" {
+        // It is for this machine, and a proxy would see its password. Nor does it need certificates.
+        builder.no_proxy().tls_certs_only([]).build()
+    } else if let Some(authorities) = chosen_authorities() {
+        builder.tls_certs_only(authorities).build()
+    } else {
+        builder.build()
+    }
 }
 
 fn redirect_of(response: &Response) -> Option<Url> {

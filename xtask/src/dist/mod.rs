@@ -14,7 +14,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::{output, repository};
 use pack::Entry;
@@ -41,6 +41,7 @@ struct Made {
 }
 
 pub fn dist(should_check: bool) -> Result<()> {
+    ensure!(!VERSION.contains(['-', '+']), "a wheel cannot have the version `{VERSION}`");
     let target = output(Command::new("rustc").args(["--print", "host-tuple"]))?;
     let platform = Platform::find(target.trim())?;
     let binary = platform.build()?;

@@ -73,6 +73,12 @@ impl Platform {
         if self.is_windows() { "proagent.exe" } else { "proagent" }
     }
 
+    /// The version that the wheel's tag promises, such as `10.12`.
+    fn oldest_macos(&self) -> Option<String> {
+        let numbers = self.wheel_tag.strip_prefix("macosx_")?.split('_');
+        Some(Vec::from_iter(numbers.take(2)).join("."))
+    }
+
     /// Builds a binary that needs nothing but the system, and returns its path.
     pub fn build(&self) -> Result<PathBuf> {
         let mut cargo = Command::new("cargo");
@@ -81,6 +87,10 @@ impl Platform {
             cargo.args(["zigbuild", "--target", &format!("{}.2.{OLDEST_GLIBC}", self.target)]);
         } else {
             cargo.args(["build", "--target", self.target]);
+        }
+        if let Some(version) = self.oldest_macos() {
+            // The C code would otherwise be built for this machine's version.
+            cargo.env("MACOSX_DEPLOYMENT_TARGET", version);
         }
         if self.is_windows() {
             // Otherwise the user would have to install Visual C++'s runtime.

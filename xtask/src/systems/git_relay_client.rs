@@ -11,8 +11,7 @@ fn main() -> io::Result<()> {
     let (address, secret) = relay.split_once(' ').ok_or(io::ErrorKind::InvalidData)?;
 
     let mut fields = vec![secret.to_owned(), env::current_dir()?.display().to_string()];
-    let for_git =
-        env::vars().filter(|(name, _)| name.starts_with("GIT_") || name.ends_with("HOME"));
+    let for_git = env::vars().filter(|(name, _)| !name.eq_ignore_ascii_case("PATH"));
     fields.extend(for_git.map(|(name, value)| format!("{name}={value}")));
     fields.push(String::new());
     let name = program.file_stem().unwrap_or_default().to_string_lossy();

@@ -15,7 +15,7 @@ use crate::{main_job, repository, run};
 #[derive(clap::Args)]
 pub struct Options {
     system: System,
-    /// Passed on to `cargo test`, for Windows
+    /// For Windows, arguments of `cargo test` that choose other tests than the usual ones
     #[arg(last = true)]
     test_arguments: Vec<String>,
 }

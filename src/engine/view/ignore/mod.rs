@@ -261,14 +261,9 @@ impl IgnoreRules {
         let path = path.as_bstr();
         if matches.for_plugins.is_none() {
             let [for_plugins, for_tools] = &self.own;
-            // The matcher folds only ASCII letters.
-            let lower =
-                (self.ignores_case() && !path.is_ascii()).then(|| folded(&path.to_str_lossy()));
-            let path = lower.as_ref().map_or(path, |lower| lower.as_bytes().as_bstr());
-            let line = for_plugins.ignoring(path, is_folder, self.own_case);
+            let line = self.own_line(for_plugins, path, is_folder);
             matches.own = matches.own.or_else(|| line.clone());
-            matches.own =
-                matches.own.or_else(|| for_tools.ignoring(path, is_folder, self.own_case));
+            matches.own = matches.own.or_else(|| self.own_line(for_tools, path, is_folder));
             // Naming `node_modules` keeps it out of results. It is not meant to break every plugin.
             matches.for_plugins = line.filter(|_| name != "node_modules");
         }
@@ -277,6 +272,15 @@ impl IgnoreRules {
             matches.is_tracked = tree.tracks(path, is_folder);
         }
         matches
+    }
+
+    fn own_line(&self, patterns: &Patterns, path: &BStr, is_folder: bool) -> Option<IgnoreLine> {
+        let line = patterns.ignoring(path, is_folder, self.own_case);
+        if line.is_some() || !self.ignores_case() || path.is_ascii() {
+            return line;
+        }
+        // The matcher folds only ASCII letters.
+        patterns.ignoring(folded(&path.to_str_lossy()).as_str().into(), is_folder, self.own_case)
     }
 
     fn git_line(&self, path: &BStr, is_folder: bool) -> Option<IgnoreLine> {

@@ -13,6 +13,7 @@ use reqwest::blocking::ClientBuilder;
 use reqwest::{Certificate, Identity, NoProxy, Proxy};
 use url::Url;
 
+use crate::plugin::authorities::chosen_authorities;
 use crate::storage::{self, MIB};
 
 const MAX_PEM_BYTES: u64 = 16 * MIB;
@@ -40,6 +41,9 @@ pub fn apply(
     let configure = move |builder: ClientBuilder| {
         let mut builder = builder.tls_danger_accept_invalid_certs(!verifies);
         builder = builder.tls_certs_merge(authorities.clone());
+        if let Some(chosen) = chosen_authorities() {
+            builder = builder.tls_certs_only(chosen);
+        }
         if let Some(identity) = &identity {
             builder = builder.identity(identity.clone());
         }

@@ -59,8 +59,12 @@ fn from_helper(name: &str, server: &str, children: &Children) -> Option<(String,
     if name.is_empty() {
         return None;
     }
-    let mut command = Command::new(format!("docker-credential-{name}"));
-    let reply = children.ask_helper(command.arg("get"), server.as_bytes()).ok()?;
+    let ask = |ending: &&str| {
+        let mut command = Command::new(format!("docker-credential-{name}{ending}"));
+        children.ask_helper(command.arg("get"), server.as_bytes()).ok()
+    };
+    let endings: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
+    let reply = endings.iter().find_map(ask)?;
     let HelperReply { username, secret } = serde_json::from_slice(&reply).ok()?;
     Some((username, secret))
 }

@@ -111,7 +111,7 @@ async fn layer_hash(session: &mut Session<'_>) -> Result<String, FetchError> {
     }
     let bytes = session.read_document(response).await?;
     let digest = format!("sha256:{}", storage::sha256(&bytes));
-    if session.spec.digest.as_ref().is_some_and(|wanted| !wanted.eq_ignore_ascii_case(&digest)) {
+    if session.spec.digest.as_ref().is_some_and(|wanted| *wanted != digest) {
         return Err(HASH_MISMATCH.to_owned().into());
     }
     let layer = only_layer(&bytes)?;

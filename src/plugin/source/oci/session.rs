@@ -59,7 +59,12 @@ impl<'a> Session<'a> {
             };
             response = web::get(&url, accept, &self.login, self.limits).await?;
         }
-        self.unless_denied(response)
+        // A refusal by the registry's storage is not mended by signing in.
+        if response.url().origin() == url.origin() {
+            self.unless_denied(response)
+        } else {
+            Ok(response)
+        }
     }
 
     /// Reads a manifest or a token.
@@ -86,7 +91,9 @@ impl<'a> Session<'a> {
             self.unless_denied(web::get(&url, "*/*", &self.password, self.limits).await?)?;
         let status = response.status();
         let reply = serde_json::from_slice::<TokenReply>(&self.read_document(response).await?);
-        let token = reply.ok().and_then(|reply| reply.token.or(reply.access_token));
+        let token = reply
+            .ok()
+            .and_then(|reply| reply.token.filter(|it| !it.is_empty()).or(reply.access_token));
         token.ok_or_else(|| format!("the registry's sign-in gave no token ({status})").into())
     }
 

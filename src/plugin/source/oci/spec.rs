@@ -61,7 +61,7 @@ impl OciSpec {
         let is_official_image = registry == DOCKER_HUB && !parts[2].contains('/');
         let repository =
             format!("{}{}", if is_official_image { "library/" } else { "" }, &parts[2]);
-        let digest = part(4);
+        let digest = part(4).map(|digest| digest.to_ascii_lowercase());
         let tag = part(3).or_else(|| digest.is_none().then(|| "latest".into()));
         Ok(Self {
             url: format!("{SCHEME}{registry}/{repository}"),

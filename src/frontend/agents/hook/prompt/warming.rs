@@ -28,6 +28,8 @@ pub fn start(host: &Host, options: &Options) -> Option<()> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     #[cfg(windows)]
+    crate::storage::windows::keep_standard_streams_from_children();
+    #[cfg(windows)]
     {
         const DETACHED_PROCESS: u32 = 0x8;
         std::os::windows::process::CommandExt::creation_flags(&mut command, DETACHED_PROCESS);

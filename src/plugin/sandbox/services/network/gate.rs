@@ -277,6 +277,8 @@ fn new_client(url: &Url, addresses: &[SocketAddr]) -> reqwest::Result<reqwest::C
     if url.scheme() == "http" {
         // It is for this machine, and a proxy would see its token. Nor does it need certificates.
         builder = builder.no_proxy().tls_certs_only([]);
+    } else if let Some(authorities) = crate::plugin::authorities::chosen_authorities() {
+        builder = builder.tls_certs_only(authorities);
     }
     builder.build()
 }
