@@ -1,5 +1,4 @@
-//! What only Windows' own API can tell or do: a file's change time, who may write to a folder, and which
-//! handles a child inherits.
+//! What only Windows' own API can tell or do: a file's change time, and who may write to a folder.
 
 #![expect(unsafe_code)]
 
@@ -11,9 +10,7 @@ use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::path::Path;
 use std::ptr::null_mut;
 
-use windows_sys::Win32::Foundation::{
-    GENERIC_ALL, GENERIC_WRITE, HANDLE_FLAG_INHERIT, LocalFree, SetHandleInformation,
-};
+use windows_sys::Win32::Foundation::{GENERIC_ALL, GENERIC_WRITE, LocalFree};
 use windows_sys::Win32::Security::Authorization::{
     ConvertSidToStringSidW, ConvertStringSecurityDescriptorToSecurityDescriptorW,
     GetNamedSecurityInfoW, SDDL_REVISION_1, SE_FILE_OBJECT,
@@ -61,17 +58,6 @@ pub fn change_time(file: &File) -> Option<i64> {
     })
     .ok()?;
     (info.ChangeTime > 0).then(|| (info.ChangeTime - TICKS_BEFORE_1970).saturating_mul(100))
-}
-
-/// A child inherits this process's own streams even when it is given others. Whoever reads our output
-/// would then wait until that child has ended too.
-pub fn keep_standard_streams_from_children() {
-    let streams =
-        [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()];
-    for stream in streams {
-        // SAFETY: this only changes a flag, and fails harmlessly if there is no such stream.
-        unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
-    }
 }
 
 /// Whether a folder is this user's, and whether another user can write to it.

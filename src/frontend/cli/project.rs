@@ -84,7 +84,7 @@ pub fn status(host: &Host, args: &StatusArgs, output: &Output) -> Result<()> {
         out.field("project", &host.root().display().to_string());
         match project.session.get("intent").as_str() {
             _ if !project.session.exists() => {
-                out.field("session", "none; `proagent init` starts one")
+                out.field("session file", "none; `proagent init` writes one")
             }
             Some(intent) if !intent.is_empty() => out.field("intent", intent),
             _ => {}

@@ -23,16 +23,34 @@ pub fn start(host: &Host, options: &Options) -> Option<()> {
     let mut command = Command::new(std::env::current_exe().ok()?);
     command.args(["cache", "warm", "--accepted", "--root"]).arg(host.root());
     command.args(options.ignores_project_adapters.then_some("--no-project-adapters"));
-    // An agent waits until the hook's output closes, and may then end the hook's process group.
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    #[cfg(windows)]
-    crate::storage::windows::keep_standard_streams_from_children();
-    #[cfg(windows)]
-    {
-        const DETACHED_PROCESS: u32 = 0x8;
-        std::os::windows::process::CommandExt::creation_flags(&mut command, DETACHED_PROCESS);
-    }
+    detach(&mut command);
     command.current_dir(host.working_folder()).spawn().ok().map(drop)
+}
+
+/// Lets a child outlive the hook. An agent may end the hook's whole process group.
+#[cfg(unix)]
+fn detach(command: &mut Command) {
+    std::os::unix::process::CommandExt::process_group(command, 0);
+}
+
+/// Lets a child outlive the hook. On Windows it would inherit the hook's streams even when it is given
+/// others, and an agent waits until those are closed.
+#[cfg(windows)]
+#[expect(unsafe_code)]
+fn detach(command: &mut Command) {
+    use std::io;
+    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::process::CommandExt;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+    use windows_sys::Win32::System::Threading::DETACHED_PROCESS;
+
+    let streams =
+        [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()];
+    for stream in streams {
+        // SAFETY: this only changes a flag, and fails harmlessly if there is no such stream.
+        unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
+    }
+    command.creation_flags(DETACHED_PROCESS);
 }
