@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
+use indexmap::IndexSet;
+
 use crate::sync::locked;
 
 /// The slow steps now under way, on any thread.
@@ -20,10 +22,10 @@ impl Progress {
         Step { progress: self, slot }
     }
 
-    /// One line on everything under way, if anything is.
+    /// One line on everything under way, if anything is. A step that several threads are at is named once.
     pub fn current(&self) -> Option<String> {
-        let steps: Vec<String> = locked(&self.0).iter().flatten().cloned().collect();
-        (!steps.is_empty()).then(|| steps.join(", "))
+        let steps: IndexSet<String> = locked(&self.0).iter().flatten().cloned().collect();
+        (!steps.is_empty()).then(|| Vec::from_iter(steps).join(", "))
     }
 }
 

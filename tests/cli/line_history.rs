@@ -35,7 +35,7 @@ fn lines_are_followed_across_a_rename_to_the_commit_that_added_them() {
         changes(&answer),
         [
             "Wait: +1 -1; wrote 4; then in old.py",
-            "Add: added the first of them; wrote 3, 5; then in old.py"
+            "Add: added the earliest of these lines; wrote 3, 5; then in old.py"
         ]
     );
     assert!(!scene.run_line("history retry --depth 3").stdout.contains("hunter2"));

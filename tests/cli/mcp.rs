@@ -211,7 +211,8 @@ fn a_call_that_preparation_holds_up_asks_to_be_repeated_and_the_work_goes_on() {
     let lock = std::fs::File::open(files_below(&scene.cache()).into_iter().find(is_lock).unwrap());
     let lock = lock.and_then(|file| file.lock().map(|()| file)).unwrap();
     let mut client = Client::start(&scene, &["--wait", "0.05"]);
-    wait_until(|| client.ask("walrus").contains("to finish indexing. The work goes on, so repeat"));
+    wait_until(|| client.ask("walrus").contains("another process to finish indexing"));
+    assert_has(&client.ask("walrus"), "The work goes on, so repeat");
     drop(lock);
     wait_until(|| client.ask("walrus").contains("| walrus"));
 }

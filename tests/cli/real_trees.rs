@@ -152,7 +152,10 @@ fn files_that_vanish_during_a_query_do_not_fail_it() {
         answers
     });
     for answer in answers.into_iter().map(|outcome| outcome.json()[0].clone()) {
-        assert_eq!((paths(&answer), messages(&answer)), (vec!["stable.txt".into()], String::new()));
+        assert_eq!(paths(&answer), ["stable.txt"]);
+        // Windows may refuse to open a file that is being removed, and that is reported.
+        let told = messages(&answer);
+        assert!(told.is_empty() || cfg!(windows) && told.starts_with("could not read"), "{told}");
     }
 }
 

@@ -200,6 +200,20 @@ fn a_flag_a_key_a_version_or_a_path_is_found_whole_or_said_not_to_exist() {
 }
 
 #[test]
+fn a_mistyped_path_is_answered_with_the_one_that_was_meant() {
+    let scene = Scene::new();
+    scene.write("shop/utils/text.py", "x = 1\n");
+    scene.write("shop/utils/tests.py", "import shop.utils  # tex, txet and taxt\n");
+    for typed in ["utils/tex", "utils/texxt", "utils/txet", "utils/taxt", "util/text"] {
+        let typed = format!("shop/{typed}.py");
+        for answer in [scene.ask(&typed), scene.navigate(&format!("outline {typed}"))] {
+            let told = messages(&answer);
+            assert!(told.contains("shop/utils/text.py") && !told.contains("tests.py"), "{told}");
+        }
+    }
+}
+
+#[test]
 fn a_route_is_a_path_and_a_librarys_frame_is_not_the_projects() {
     let scene = Scene::with_files(&[
         ("app/[id]/page.tsx", "export function IdPage() {}\n"),

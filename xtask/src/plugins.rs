@@ -68,7 +68,7 @@ fn guests() -> Result<Vec<Guest>> {
                     inputs: RUST_INPUTS
                         .iter()
                         .map(|input| root.join(input))
-                        .chain(host_sources(&package))
+                        .chain(borrowed_sources(&package))
                         .chain([folder])
                         .collect(),
                     workspace: root.join(RUST_WORKSPACE),
@@ -90,9 +90,13 @@ fn guests() -> Result<Vec<Guest>> {
     Ok(guests)
 }
 
-/// The part of the host's own code that a guest compiles too.
-fn host_sources(package: &str) -> Option<PathBuf> {
-    (package == "edc").then(|| repository().join("src/compat/edc/contract"))
+/// The code outside its own folder that a guest compiles too.
+fn borrowed_sources(package: &str) -> Option<PathBuf> {
+    match package {
+        "edc" => Some(repository().join("src/compat/edc/contract")),
+        "symbols" => Some(repository().join("example-plugins/filesystem/src/slips.rs")),
+        _ => None,
+    }
 }
 
 pub fn rebuild(all: bool) -> Result<()> {

@@ -4,7 +4,7 @@ use proagent_sdk::Result;
 
 use crate::draft::Draft;
 use crate::name::folded;
-use crate::{definition, ranked};
+use crate::{definition, ranked, slips};
 
 const MAX_NEAREST: u32 = 4;
 
@@ -21,7 +21,10 @@ pub fn answer(draft: &mut Draft, text: &str) -> Result<bool> {
     let is_file = text.rsplit_once('/').is_some_and(|(_, name)| name.contains('.'));
     let mut nearest = Vec::new();
     if is_file {
-        nearest = draft.best_files(text)?;
+        nearest = slips::meant_files(draft.project, &draft.query.scopes, text)?;
+        if nearest.is_empty() {
+            nearest = draft.best_files(text)?;
+        }
         nearest.truncate(MAX_NEAREST as usize);
     } else if !is_version {
         let name = text.trim_start_matches('-').replace(['-', '.', '/'], "_");

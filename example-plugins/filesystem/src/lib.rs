@@ -7,6 +7,7 @@ mod draft;
 mod name;
 mod place;
 mod ranked;
+mod slips;
 mod source;
 mod text;
 mod window;

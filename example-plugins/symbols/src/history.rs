@@ -118,7 +118,7 @@ fn to_snippet(change: &Change, path: &str, is_origin: bool, body_bytes: usize) -
     }
 
     let mut reason = if is_origin && *removed == 0 {
-        "added the first of them".into()
+        "added the earliest of these lines".into()
     } else {
         format!("+{added} -{removed}")
     };

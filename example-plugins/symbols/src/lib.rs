@@ -6,6 +6,8 @@ mod map;
 mod outline;
 mod read;
 mod references;
+#[path = "../../filesystem/src/slips.rs"]
+mod slips;
 mod target;
 mod words;
 

@@ -108,8 +108,13 @@ fn is_folder(project: &Project, path: &str) -> bool {
     inside.iter().any(|file| file.path.starts_with(&format!("{path}/")))
 }
 
-/// The files that best match the words of `path`, and have its extension.
+/// The files that are spelled almost as `path` is, or else that best match its words and have its
+/// extension.
 fn like_named(project: &Project, query: &Query, path: &str) -> Result<Vec<String>> {
+    let meant = crate::slips::meant_files(project, &query.scopes, path)?;
+    if !meant.is_empty() {
+        return Ok(meant);
+    }
     let Some((_, extension)) = path.rsplit_once('.') else { return Ok(Vec::new()) };
     let mut paths =
         Vec::from_iter(project.search(path, &query.scopes, 3)?.into_iter().map(|it| it.path));

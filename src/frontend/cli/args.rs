@@ -15,7 +15,7 @@ use crate::frontend::setup::InitRequest;
 use crate::limits::Limits;
 use crate::query::{Options, Query, Remote};
 
-/// Searches a project's code for coding agents, and adds context from plugins that nobody has to trust
+/// Searches a project's code for coding agents, and adds context from sandboxed plugins, called frameworks
 #[derive(Parser)]
 #[command(
     name = "proagent",

@@ -64,7 +64,9 @@ fn failures(report: &Report, is_strict: bool) -> Vec<String> {
     if let Some(Scores { ok: false, results, .. }) = &report.cases {
         let misses = results.iter().filter(|it| it.score.hit == 0.0).count();
         let cases = count(results.len(), "case");
-        failures.push(format!("{misses} of {cases} missed; `--min-hit SHARE` allows some to"));
+        failures.push(format!(
+            "{misses} of {cases} missed; use `--min-hit SHARE` to allow some misses"
+        ));
     }
     failures
 }
