@@ -52,7 +52,7 @@ fn a_cache_that_came_with_the_checkout_is_not_used_but_one_made_there_is() {
 fn the_usual_cache_is_not_trusted_either_if_the_home_folder_is_in_the_checkout() {
     let mut scene = in_ci();
     scene.environment.remove("PROAGENT_CACHE_DIR");
-    scene.set("HOME", scene.root.join("home"));
+    scene.set_home(scene.root.join("home"));
     compiles(&scene);
     unpack_again(&scene);
     assert!(compiles(&scene));
@@ -64,7 +64,7 @@ fn an_archive_is_not_trusted_above_the_projects_root_either() {
     let mut scene = Scene::with_files(&[("app/a.txt", "walrus"), ("../private/diary.txt", "")]);
     let top = scene.root.clone();
     scene.environment.remove("PROAGENT_CACHE_DIR");
-    scene.set("HOME", scene.base.clone());
+    scene.set_home(scene.base.clone());
     scene.set("XDG_CACHE_HOME", top.join(".cache"));
     scene.set("PROAGENT_STATE_DIR", top.join(".state"));
     scene.set("CI_PROJECT_DIR", &top);

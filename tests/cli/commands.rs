@@ -209,7 +209,10 @@ fn mistakes_get_a_cause_and_the_right_status() {
         .run_line("context x --context-framework ./gone.wasm")
         .fails_with("no file or folder `./gone.wasm`");
     scene.run_line("context x --root nowhere").fails_with("`nowhere`");
-    scene.run(&["context", &"x ".repeat(50_001)]).fails_with("the limit is 100000");
+    // Windows allows no command line of this length.
+    if cfg!(unix) {
+        scene.run(&["context", &"x ".repeat(50_001)]).fails_with("the limit is 100000");
+    }
     for usage in [
         "context",
         "context x --max-bytes many",
@@ -224,7 +227,7 @@ fn mistakes_get_a_cause_and_the_right_status() {
 #[test]
 fn the_home_folder_is_a_project_only_on_request() {
     let mut scene = team().in_git();
-    scene.set("HOME", scene.root.clone());
+    scene.set_home(scene.root.clone());
     scene.run_line("context failover").fails_with("--root");
     scene.run_line("context failover --root .").succeeds();
     // A repository of dotfiles must not make the home folder the root of every folder in it.

@@ -90,7 +90,7 @@ fn status_goes_through_every_state() {
     scene.commit(".", "second");
     assert_eq!(state(), "stale null");
     scene.write("../proagent.toml", "");
-    std::fs::remove_dir_all(scene.root.join("../.git")).unwrap();
+    std::fs::rename(scene.root.join("../.git"), scene.base.join("moved-away")).unwrap();
     assert_eq!(state(), "unknown git");
     scene.write("../edc-context/index.md", "# Only a title");
     assert_eq!(state(), "missing index-structure");

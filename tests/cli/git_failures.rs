@@ -22,10 +22,13 @@ fn is_refused(scene: &Scene, spec: &str, flags: &[&str], cause: &str) {
     let before = scene.stored();
     scene.run(&[&["init", "--context-framework", spec], flags].concat()).fails_with(cause);
     assert_eq!(scene.stored(), before);
-    assert_eq!(
-        entries_below(&scene.cache().join("proagent-v1/git")),
-        Vec::<std::path::PathBuf>::new()
-    );
+    let clones = scene.cache().join("proagent-v1/git");
+    let mut left = entries_below(&clones);
+    if cfg!(windows) && flags.contains(&"--timeout") {
+        // The fetch that was given up on still has files open. The next one removes them.
+        left.retain(|path| !path.starts_with(clones.join("incoming")));
+    }
+    assert_eq!(left, Vec::<std::path::PathBuf>::new());
     scene.run_line("status").succeeds();
 }
 

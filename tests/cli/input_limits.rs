@@ -72,6 +72,7 @@ fn a_scope_longer_than_any_path_is_refused() {
         .fails_with("a scope is over 4096 bytes long");
 }
 
+#[cfg_attr(windows, ignore = "Wine 8 cannot tell the path of an open folder if it is this long")]
 #[test]
 fn a_folder_nested_too_deep_and_one_with_costly_rules_cost_only_themselves() {
     let scene = Scene::with_files(&[("a.txt", "walrus"), ("odd/b.txt", "walrus")]);

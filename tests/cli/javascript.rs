@@ -181,7 +181,7 @@ fn an_outside_module_gets_its_package_or_only_itself() {
     assert_eq!(outcome(&scene, "--context-framework ../a.mjs"), "ENOENT,ENOENT,ENOENT");
     scene.write("../package.json", "{}");
     assert_eq!(outcome(&scene, "--context-framework ../a.mjs"), "text,ENOENT,ENOENT");
-    scene.set("HOME", scene.base.clone());
+    scene.set_home(scene.base.clone());
     assert_eq!(outcome(&scene, "--context-framework ../a.mjs"), "ENOENT,ENOENT,ENOENT");
 }
 

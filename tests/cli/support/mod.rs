@@ -80,6 +80,13 @@ impl Scene {
         self.environment.insert(variable, value.into());
     }
 
+    pub fn set_home(&mut self, home: PathBuf) {
+        self.set("HOME", &home);
+        if cfg!(windows) {
+            self.set("USERPROFILE", home);
+        }
+    }
+
     pub fn cache(&self) -> PathBuf {
         self.environment["PROAGENT_CACHE_DIR"].clone().into()
     }

@@ -96,7 +96,8 @@ fn with_unix_paths(text: &str) -> String {
     if !text.contains("Z:") {
         return text.into();
     }
-    text.replace('\\', "/").replace("//?/Z:", "").replace("/Z:", "").replace("Z:", "")
+    let text = text.replace('\\', "/").replace("//?/Z:", "");
+    text.replace(":///Z:", "://").replace("Z:", "")
 }
 
 /// Passes each piece on as it comes, since both ends wait for answers.
