@@ -40,23 +40,28 @@ fn with_zfs(image: &Path, disk: &Path) -> Result<()> {
     let mut service = Command::new("zfs-fuse");
     service.args(["--no-daemon", "--no-kstat-mount"]).stdout(Stdio::null());
     let mut service = service.spawn().context("cannot start `zfs-fuse`")?;
-    let is_up = || Command::new("zpool").arg("list").output().is_ok_and(|it| it.status.success());
-    for _ in 0..100 {
-        if is_up() {
-            break;
-        }
-        std::thread::sleep(Duration::from_millis(100));
-    }
+    until_it_succeeds(Command::new("zpool").arg("list")).ok();
     let mut create = Command::new("zpool");
     create.args(["create", "-o", "cachefile=none"]);
     create.args(["-O", "casesensitivity=insensitive", "-O", "normalization=formD"]);
     let tested = run(create.arg("-m").arg(disk).arg(POOL).arg(image)).and_then(|()| {
         let tested = test_on("ZFS", disk, &["CAF\u{c9}", "cafe\u{301}"]);
-        tested.and(run(Command::new("zpool").args(["destroy", POOL])))
+        tested.and(until_it_succeeds(Command::new("zpool").args(["destroy", POOL])))
     });
     service.kill()?;
     service.wait()?;
     tested
+}
+
+/// The service takes a moment to start, and to let go of a disk that was just used.
+fn until_it_succeeds(command: &mut Command) -> Result<()> {
+    for _ in 0..100 {
+        if command.output().is_ok_and(|done| done.status.success()) {
+            return Ok(());
+        }
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    output(command).map(drop)
 }
 
 /// `spellings` are other ways to write `café`, all of which the disk must take for that name.
