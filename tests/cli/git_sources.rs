@@ -252,12 +252,9 @@ fn a_private_repository_uses_a_helper_or_the_url_and_stores_no_password() {
         }
 
         let colleague = scene.colleague();
+        let account = with_password.trim_end_matches("/team/plugins");
+        colleague.write("../passwords", format!("{account}\n"));
         let passwords = colleague.base.join("passwords");
-        std::fs::write(
-            &passwords,
-            format!("{}\n", with_password.trim_end_matches("/team/plugins")),
-        )
-        .unwrap();
         let helper = format!("store --file {}", passwords.display()).replace('\\', "/");
         colleague.write("../home/.gitconfig", format!("[credential]\nhelper = {helper}\n"));
         colleague.run_line("init").succeeds();

@@ -43,7 +43,6 @@ impl Scene {
         fs::create_dir(&home).unwrap();
         let mut environment = BTreeMap::from([
             ("PATH", std::env::var_os("PATH").unwrap()),
-            ("HOME", home.clone().into()),
             ("GIT_CONFIG_NOSYSTEM", "1".into()),
             ("PROAGENT_STATE_DIR", base.join("state").into()),
             ("PROAGENT_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache").into()),
@@ -55,9 +54,10 @@ impl Scene {
             }
             environment.insert("APPDATA", home.join("AppData").join("Roaming").into());
             environment.insert("LOCALAPPDATA", home.join("AppData").join("Local").into());
-            environment.insert("USERPROFILE", home.into());
         }
-        Self { _folder: folder, base, root, environment }
+        let mut scene = Self { _folder: folder, base, root, environment };
+        scene.set_home(home);
+        scene
     }
 
     pub fn with_files(files: &[(&str, &str)]) -> Self {
