@@ -165,7 +165,8 @@ impl Reader<'_> {
     }
 }
 
-/// Whether an entry's spec may name a component outside git, which has no commit.
+/// Whether an entry's spec may name a component outside git, which has no commit. This is a loose
+/// first check that can point at the line. The pin is checked exactly once the spec has been parsed.
 fn may_be_one_file(entry: &dyn TableLike) -> bool {
     let spec = entry.get("spec").and_then(Item::as_str).unwrap_or_default().trim().to_lowercase();
     spec.starts_with("oci://") || spec.starts_with("http") && spec.contains(".wasm")

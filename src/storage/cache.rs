@@ -213,6 +213,20 @@ impl CacheEntry {
         self.cache.record_error(evict::remove_entry(&self.path));
     }
 
+    /// Leaves an empty folder called `name` in the entry. The caller holds the lock.
+    pub fn empty_folder(&self, name: &str) -> Option<()> {
+        let folder = self.path.join(name);
+        let emptied = match super::remove(&folder) {
+            Ok(()) => std::fs::create_dir(&folder),
+            // Windows keeps a folder that is open, but lets its contents go.
+            Err(_) if cfg!(windows) && super::is_real_folder(&folder) => {
+                super::children(&folder).try_for_each(|child| super::remove(&child))
+            }
+            Err(error) => Err(error),
+        };
+        self.cache.record_error(emptied)
+    }
+
     /// Removes all but the lock and what `keep` accepts. The caller holds the lock.
     pub fn remove_except(&self, keep: impl Fn(&str) -> bool) {
         for child in super::children(&self.path) {

@@ -99,3 +99,20 @@ fn help_leads_with_search_and_shows_only_the_flags_that_apply() {
     );
     scene.run_line("cache dir --fuel 5 --verbose --no-project-adapters --root .").succeeds();
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
+fn bash_completes_only_the_flags_that_apply() {
+    let scene = Scene::new();
+    scene.write("completions.bash", scene.run_line("completions bash").stdout);
+    let offered = |words: &str| {
+        let script = format!(
+            "source completions.bash; COMP_WORDS=(proagent {words} --); \
+             COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _proagent proagent -- ''; echo ${{COMPREPLY[*]}}"
+        );
+        Outcome::of(scene.program("bash").args(["-c", &script])).succeeds().stdout
+    };
+    assert_has(&offered("context"), "--fuel");
+    assert_eq!(offered("cache dir"), "--json --help\n");
+    assert!(offered("install").contains("--on-prompt") && !offered("install").contains("--fuel"));
+}

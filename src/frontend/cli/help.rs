@@ -7,7 +7,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use super::args::Cli;
-use super::shown_flags::described_commands;
+use super::shown_flags::{completed_commands, described_commands};
 
 const VARIABLES: [(&str, &str); 4] = [
     ("PROAGENT_CACHE_DIR", "The folder for compiled code, clones and indexes."),
@@ -22,7 +22,7 @@ const STATUSES: &str = "0 for an answer, even one in which a framework failed; 1
 pub fn completions(shell: clap_complete::Shell, out: &mut dyn Write) -> io::Result<()> {
     // The generator panics if it cannot write.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "proagent", &mut script);
+    clap_complete::generate(shell, &mut completed_commands(), "proagent", &mut script);
     out.write_all(&script)
 }
 

@@ -10,6 +10,7 @@ use crate::frontend::setup::{self, InitReport, Why};
 use crate::frontend::text_output::{CAUTION, GOOD, PLAIN, TextBuffer, show_framework};
 use crate::frontend::wording::Reader;
 use crate::grant::variable;
+use crate::plugin::source::RemoteSpec;
 use crate::project::{Project, StoredGrant};
 use crate::query::Host;
 
@@ -101,7 +102,7 @@ pub fn status(host: &Host, args: &StatusArgs, output: &Output) -> Result<()> {
 fn show_approvals(out: &mut TextBuffer, project: &Project) {
     let granted = &project.approvals.granted;
     for url in &granted.git {
-        let is_git = !url.starts_with("oci://") && !url.ends_with(".wasm");
+        let is_git = matches!(RemoteSpec::parse(url), Some(Ok(spec)) if spec.is_repository());
         out.field(if is_git { "approved git URL" } else { "approved URL" }, url);
     }
     for spec in &granted.accepted {

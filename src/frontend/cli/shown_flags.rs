@@ -1,7 +1,8 @@
-//! Which of the global flags each command's help shows. Every command accepts them all, so that a
-//! script can pass the same flags to each, but most have no effect on most commands.
+//! Which of the global flags each command's help shows, and its completion offers. Every command
+//! accepts them all, so that a script can pass the same flags to each, but most have no effect on
+//! most commands.
 
-use clap::{Command, CommandFactory};
+use clap::{Arg, Command, CommandFactory};
 
 use super::args::Cli;
 
@@ -27,6 +28,27 @@ fn hide_unused(command: Command, path: &str, globals: &[String]) -> Command {
     command.mut_subcommands(|child| {
         let path = format!("{path} {}", child.get_name());
         hide_unused(child, path.trim_start(), globals)
+    })
+}
+
+/// The commands as a shell completes them. A completion script would offer a flag that is only
+/// hidden, so here the flags are not global, and each command is given those that it uses.
+pub fn completed_commands() -> Command {
+    let top = Cli::command();
+    let globals = top.get_arguments().filter(|flag| flag.is_global_set());
+    let globals: Vec<Arg> = globals.map(|flag| flag.clone().global(false)).collect();
+    top.mut_args(|flag| flag.global(false)).mut_subcommands(|child| {
+        let name = child.get_name().to_owned();
+        add_used(child, &name, &globals)
+    })
+}
+
+fn add_used(command: Command, path: &str, globals: &[Arg]) -> Command {
+    let used = flags_used_by(path);
+    let flags = globals.iter().filter(|flag| used.contains(&flag.get_id().as_str()));
+    command.args(flags).mut_subcommands(|child| {
+        let path = format!("{path} {}", child.get_name());
+        add_used(child, &path, globals)
     })
 }
 

@@ -64,7 +64,7 @@ impl Scratch {
             if !is_empty
                 && (!is_folder || purpose == Purpose::ColdQuery || !is_valid(&entry.path, view))
             {
-                cache.record_error(clear(&entry))?;
+                clear(&entry)?;
             }
             if purpose == Purpose::Rediscovery && plugin.script.is_some() {
                 cache.record_error(storage::remove(&folder.join(SCRIPT_STATE)))?;
@@ -106,23 +106,15 @@ impl Scratch {
             && let Some(_lock) = lock.take()
         {
             // With the record gone, whatever is left is cleared before its next use.
-            clear(entry).ok();
+            clear(entry);
         }
     }
 }
 
-/// Removes the record, and leaves the guest an empty folder.
-fn clear(entry: &CacheEntry) -> std::io::Result<()> {
+/// Removes the record, and leaves the guest an empty folder. None if that fails.
+fn clear(entry: &CacheEntry) -> Option<()> {
     entry.remove_except(|name| name == FILES);
-    let folder = entry.path.join(FILES);
-    match storage::remove(&folder) {
-        Ok(()) => std::fs::create_dir(&folder),
-        // Windows keeps a folder that an instance has open, but lets its contents go.
-        Err(_) if cfg!(windows) && storage::is_real_folder(&folder) => {
-            storage::children(&folder).try_for_each(|child| storage::remove(&child))
-        }
-        Err(error) => Err(error),
-    }
+    entry.empty_folder(FILES)
 }
 
 fn is_valid(entry: &Path, view: &View) -> bool {

@@ -46,11 +46,16 @@ impl RemoteSpec {
         }
     }
 
+    /// Whether it is sure to be a repository, and no component by itself.
+    pub fn is_repository(&self) -> bool {
+        matches!(self, Self::Git(git) if !git.may_be_file())
+    }
+
     /// Fails if `pin` cannot be one for this spec.
     pub fn check_pin(&self, pin: &Pin) -> Result<()> {
         let problem = match (self, &pin.commit) {
             (Self::Oci(_), Some(_)) => "is not in git, but is pinned to a commit".into(),
-            (Self::Git(git), None) if !git.may_be_file() => "is pinned without a `commit`".into(),
+            (_, None) if self.is_repository() => "is pinned without a `commit`".into(),
             (Self::Git(git), Some(commit)) if git.names_other_commit_than(commit) => {
                 format!("names one commit, but is pinned to {commit}")
             }
