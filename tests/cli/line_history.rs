@@ -43,6 +43,40 @@ fn lines_are_followed_across_a_rename_to_the_commit_that_added_them() {
 }
 
 #[test]
+fn lines_are_followed_to_the_visible_file_that_they_were_moved_from() {
+    let split = |limit: u32| {
+        format!(
+            "def split_words(text):\n    reader = WordReader(text, strict=True)\n    \
+             reader.limit = {limit}\n    return list(reader.read_all_words())\n"
+        )
+    };
+    let scene = Scene::with_files(&[("new.py", "import os\n"), ("other.py", "A = 1\n")]).in_git();
+    scene.commit(".", "Begin");
+    scene.write("old.py", module("1", 1) + &split(1));
+    scene.commit(".", "Add");
+    scene.write("old.py", module("1", 1));
+    scene.write("new.py", format!("import os\n{}", split(2)));
+    scene.commit(".", "Move");
+    scene.write("other.py", format!("A = 1\n{}", split(2)));
+    scene.commit(".", "Copy");
+
+    let history = |target: &str| changes(&scene.navigate(&format!("history {target}")));
+    let added = "added the earliest of these lines; wrote";
+    assert_eq!(
+        history("new.py:split_words"),
+        ["Move: +4 -0; wrote 4".into(), format!("Add: {added} 2-3, 5; then in old.py")]
+    );
+    assert_eq!(
+        history("new.py:3-3"),
+        ["Move: +1 -0".into(), format!("Add: {added} 3; then in old.py")]
+    );
+    assert_eq!(history("other.py:split_words"), [format!("Copy: {added} 2-5")]);
+    assert_has(&messages(&scene.navigate("history new.py:3")), "`new.py:3-3` gives");
+    scene.write(".proagentignore", "old.py\n");
+    assert_eq!(history("new.py:split_words"), [format!("Move: {added} 2-5")]);
+}
+
+#[test]
 fn every_commit_that_blame_names_is_listed_through_branches_and_merges() {
     let (scene, mut random) = (Scene::new().in_git(), fastrand::Rng::with_seed(1));
     let mut serial = 0;

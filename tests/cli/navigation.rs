@@ -402,6 +402,54 @@ fn a_member_that_is_reached_through_another_type_or_a_module_is_unlikely() {
 }
 
 #[test]
+fn a_member_of_another_type_that_has_one_is_unlikely() {
+    let text = "class Store:\n  def load(self): pass\n\
+        class CsvReader:\n  def load(self): pass\n  def again(self): self.load()\n\
+        class Shop(Store):\n  def open(self): self.load()\n\
+        def run(reader, my_store, it):\n  reader.load()\n  my_store.load()\n  it.load()\n\
+        class TsvReader(CsvReader):\n  def peek(self): self.load()\n\
+        class Depot(Store):\n  def load(self):\n    super().load()\n";
+    let found = places(&Scene::with_files(&[("a.py", text)]).navigate("references Store.load"));
+    assert_eq!(
+        found,
+        [
+            "a.py:2 definition in Store",
+            "a.py:7 call in Shop.open",
+            "a.py:10 call in run",
+            "a.py:11 call in run",
+            "a.py:16 call in Depot.load",
+            "a.py:4 ? definition in CsvReader",
+            "a.py:5 ? call in CsvReader.again",
+            "a.py:9 ? call in run",
+            "a.py:13 ? call in TsvReader.peek",
+            "a.py:15 ? definition in Depot",
+        ]
+    );
+}
+
+#[test]
+fn a_type_need_not_begin_with_a_capital() {
+    let text = "package a\ntype leaf struct{}\nfunc (l *leaf) grow() {}\n\
+        func water(top *leaf) {\ntop.grow()\n}\n";
+    let found = places(&Scene::with_files(&[("a.go", text)]).navigate("references leaf.grow"));
+    assert_eq!(found, ["a.go:3 definition in leaf", "a.go:5 call in water"]);
+}
+
+#[test]
+fn a_map_counts_a_go_name_only_in_its_package_or_behind_it() {
+    let scene = Scene::with_files(&[
+        ("tide.go", "package sea\ntype Tide struct {\n}\n"),
+        ("moon.go", "package sea\nfunc pull(t *Tide) {}\n"),
+        ("cmd/main.go", "package main\nvar t sea.Tide\nvar r io.Reader\n"),
+        ("chart/reader.go", "package chart\ntype Reader struct {\n}\n"),
+        ("chart/page.go", "package chart\ntype page struct {\n\tReader io.Reader\n}\n"),
+    ]);
+    let map = scene.run_line("outline").succeeds().stdout;
+    assert_has(&map, "Tide (2): tide.go");
+    assert!(!map.contains("Reader ("), "{map}");
+}
+
+#[test]
 fn a_map_passes_over_a_readmes_licence_and_news() {
     let readme = "<!--\n\nThis file is a work under some terms.\n\n-->\n# Tusk\n\n\
         We have just released version two.\n\nTusk is a shop for walruses.\n";

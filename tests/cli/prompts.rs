@@ -99,6 +99,20 @@ fn however_much_there_is_it_stays_within_four_kilobytes() {
 }
 
 #[test]
+fn a_definition_and_its_file_are_both_given_and_no_line_twice() {
+    let scene = shop();
+    let prompt = "why is settle_invoice in billing.py";
+    let (mut text, mut tries) = (String::new(), 0);
+    // A conversation is told nothing twice, so each try is a new one.
+    wait_until(|| {
+        tries += 1;
+        text = context(&scene, &tries.to_string(), prompt);
+        text.contains("defines settle_invoice") && text.contains("postpone(")
+    });
+    assert_eq!(text.matches("round(total)").count(), 1, "{text}");
+}
+
+#[test]
 fn each_agent_is_answered_in_its_own_form() {
     let scene = shop();
     let nested = "/hookSpecificOutput/additionalContext";

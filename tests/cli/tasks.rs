@@ -50,7 +50,7 @@ fn first_place(answer: &Value) -> String {
 fn a_sure_answer_comes_first_and_nothing_weak_follows() {
     let scene = project();
     for (task, place, snippets) in [
-        ("Gate.send", "src/gate.py:8-11", 1),
+        ("Gate.send", "src/gate.py:8-11", 2),
         ("send", "src/gate.py:8-11", 2),
         ("reconc", "src/gate.py:13-14", 1),
         ("reconcileLedger", "src/gate.py:13-14", 1),
@@ -150,7 +150,7 @@ fn a_notebooks_cells_read_as_source() {
 }
 
 #[test]
-fn text_keeps_a_files_passages_together_and_repeats_no_frameworks_lines() {
+fn text_keeps_a_files_passages_together_and_repeats_no_lines() {
     let scene = Scene::with_files(&[("a.txt", "1\n2\n3\n4\n5\n6\n"), ("b.txt", "1\n2\n")]);
     let adapter = |name: &str, cited: &str| {
         let snippet = "([path, first, last]) => ({ path, lines: [first, last], reason: 'why', confidence: 0.5, stale: false, \
@@ -166,6 +166,12 @@ fn text_keeps_a_files_passages_together_and_repeats_no_frameworks_lines() {
         scene.run_line("context walrus --framework ./one.mjs --framework ./two.mjs").stdout,
         "one: 3 snippets, 9 bytes\n\na.txt:1-2  50%  why\n1| 1\n2| 2\n\na.txt:5-6  why\n5| 5\n6| 6\n\n\
          b.txt:1-2  50%  why\n1| 1\n2| 2\n\ntwo: 1 snippet, 5 bytes\n\na.txt:1-3  50%  why\n1-2 shown above\n3| 3\n"
+    );
+    adapter("own", "[['a.txt', 1, 2], ['a.txt', 2, 4], ['a.txt', 4, 4], ['a.txt', 6, 6]]");
+    assert_eq!(
+        scene.run_line("context walrus --framework ./own.mjs").stdout,
+        "own: 4 snippets, 10 bytes\n\na.txt:1-2  50%  why\n1| 1\n2| 2\n\n\
+         a.txt:2-4  why\n2 shown above\n3| 3\n4| 4\n\na.txt:4  50%  why  shown above\n  :6 | 6\n"
     );
 }
 
@@ -235,6 +241,46 @@ fn a_message_with_a_prefix_and_values_gets_only_its_place() {
     scene.write("src/cli.py", "def parse(rest):\n    fail(f\"Got surplus arguments ({rest})\")\n");
     let answer = scene.ask("Error: Got surplus arguments (port ledger)");
     assert_eq!(paths(&answer), ["src/cli.py"]);
+}
+
+#[test]
+fn a_chain_of_messages_leads_to_the_source_of_each_the_cause_first() {
+    let scene = project();
+    scene.write(
+        "src/flags.py",
+        "def bad(flag, why):\n    fail(f'Wrong setting for {flag}: {why}')\n",
+    );
+    let check = |name: &str, ending: &str| {
+        format!("def {name}(it, kind):\n    fail(f\"{{it}} is not a usable {ending}\")\n\n\n\n\n\n")
+    };
+    scene.write("src/checks.py", check("port", "port number") + &check("any", "{kind}"));
+    let answer = scene.ask("Error: Wrong setting for --depth: 'x' is not a usable count");
+    assert_eq!(paths(&answer), ["src/checks.py", "src/flags.py"]);
+    assert_eq!(first_place(&answer), "src/checks.py:8-9");
+}
+
+#[test]
+fn code_that_has_a_messages_words_is_not_taken_for_the_message() {
+    let text = "def serve(http, request):\n    body = request.read(\"all\")\n";
+    let answer = Scene::with_files(&[("a.py", text)]).ask("\"http: request body is vast\"");
+    assert!(!answer.to_string().contains("of the text"), "{answer:#}");
+    assert_has(&messages(&answer), "stands nowhere word for word");
+}
+
+#[test]
+fn a_method_comes_with_its_likely_calls_and_a_count_of_the_other_lines() {
+    let scene = project();
+    scene.write("src/mail.py", "def mail(letter):\n    letter.send()\n");
+    let answer = scene.ask("Gate.send");
+    assert_eq!(paths(&answer), ["src/gate.py", "src/post.py"]);
+    assert_has(&messages(&answer), "other lines with `send`: 1");
+}
+
+#[test]
+fn a_function_comes_with_a_call_from_its_own_file() {
+    let text = format!("def tusk():\n    pass\n{}def walrus():\n    tusk()\n", "\n".repeat(9));
+    let answer = Scene::with_files(&[("a.py", &text)]).ask("tusk");
+    assert_eq!(texts(&answer), ["def tusk():\n    pass", "tusk()"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Shows where a name is defined, and a few of the places that use it.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use proagent_sdk::{Definition, Kind, Purpose, Quote, Result};
 
@@ -14,7 +15,10 @@ const FURTHER_DEFINITIONS_BYTES: usize = 2400;
 const MAX_LISTED_DEFINITIONS: usize = 10;
 const MAX_LISTED_USERS: usize = 5;
 
-/// The same for the uses of a field or a constant.
+/// How many of the files that have a qualified name's last piece are parsed, to find its uses.
+const MAX_PARSED_USERS: usize = 15;
+
+/// At depth 0, how many uses are listed of a field or a constant.
 const MAX_LISTED_USES: usize = 8;
 
 /// Enough places to tell which files use a name.
@@ -59,16 +63,25 @@ pub fn show(draft: &mut Draft, name: &str, confidence: f64) -> Result<bool> {
     let mut lesser = all.split_off(peers);
     all.retain(|it| !draft.has_line(&it.path, it.signature_first));
     let mut unlisted = list_some(draft, &all, MAX_LISTED_DEFINITIONS * widening);
-    // Code reaches a field through a variable, and never through its type's name.
-    let is_distinctive = bare.contains('_') || bare.chars().skip(1).any(char::is_uppercase);
-    let name = if is_a_value && is_distinctive { &bare } else { name };
-    let mut uses = project.quotes(name, scopes, MAX_USES)?;
+    // Code reaches a member through a variable, and seldom through its type's name.
+    let mut uses = project.quotes(&bare, scopes, MAX_USES)?;
     let is_capped = uses.len() == MAX_USES as usize;
-    uses.retain(|it| it.share == 1.0 && !lesser.iter().any(|lesser| lesser.path == it.path));
-    if is_a_value {
-        list_uses_in_source(draft, &bare, &uses)?;
+    let is_definition = |quote: &Quote| {
+        let mut definitions = all.iter().chain(&lesser);
+        definitions.any(|it| it.path == quote.path && it.signature_first == *quote.lines.start())
+    };
+    uses.retain(|it| it.share == 1.0 && !is_definition(it));
+    // Another file that has a copy probably uses its own.
+    let mut likely = uses.clone();
+    likely.retain(|it| draft.has_file(&it.path) || !lesser.iter().any(|copy| copy.path == it.path));
+    let is_distinctive = bare.contains('_') || bare.chars().skip(1).any(char::is_uppercase);
+    if name != bare && !(is_a_value && is_distinctive) {
+        likely = likely_uses(draft, name, &likely, &best_files)?;
     }
-    list_users(draft, &bare, &uses, &best_files)?;
+    if is_a_value {
+        list_uses_in_source(draft, &bare, &likely)?;
+    }
+    list_users(draft, &bare, &likely, &best_files)?;
     lesser.retain(|it| !draft.has_line(&it.path, it.signature_first));
     unlisted += list_some(draft, &lesser, MAX_LISTED_USERS * widening);
 
@@ -82,9 +95,30 @@ pub fn show(draft: &mut Draft, name: &str, confidence: f64) -> Result<bool> {
         let more = if is_capped { " or more" } else { "" };
         draft
             .warnings
-            .push(format!("other lines with `{name}`: {unshown}{more}; `references` lists them"));
+            .push(format!("other lines with `{bare}`: {unshown}{more}; `references` lists them"));
     }
     Ok(true)
+}
+
+/// Those `uses` of a member's bare name that are likely to mean the qualified `name`. To tell that,
+/// a file must be parsed, so only the likeliest files are considered.
+fn likely_uses(
+    draft: &Draft,
+    name: &str,
+    uses: &[Quote],
+    best_files: &[String],
+) -> Result<Vec<Quote>> {
+    let by_file = by_file(draft, uses, best_files)?;
+    let paths = by_file.iter().take(MAX_PARSED_USERS).map(|of_file| of_file[0].path.clone());
+    let paths: Vec<String> = paths.collect();
+    if paths.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut references = draft.project.references(name, &paths, MAX_USES, false)?.references;
+    references.retain(|it| it.is_likely);
+    let likely: HashSet<(&str, u32)> = references.iter().map(|it| (&*it.path, it.line)).collect();
+    let is_likely = |it: &&Quote| likely.contains(&(&*it.path, *it.lines.start()));
+    Ok(uses.iter().filter(is_likely).cloned().collect())
 }
 
 /// Lists the first `limit` of some definitions, and returns how many that leaves.
@@ -135,17 +169,32 @@ fn list_use(draft: &mut Draft, name: &str, quote: &Quote) -> bool {
     draft.add_row(Pick { terms: vec![name.into()], ..pick })
 }
 
-/// Lists one use in each of a few files. Source comes first, as tests use much and explain little.
-fn list_users(draft: &mut Draft, name: &str, uses: &[Quote], best_files: &[String]) -> Result<()> {
-    let mut by_file: Vec<&[Quote]> = uses.chunk_by(|a, b| a.path == b.path).collect();
-    by_file.retain(|of_file| !draft.has_file(&of_file[0].path));
+/// The uses in each file. Source comes first, as tests use much and explain little.
+fn by_file<'a>(
+    draft: &Draft,
+    uses: &'a [Quote],
+    best_files: &[String],
+) -> Result<Vec<&'a [Quote]>> {
+    let by_file: Vec<&[Quote]> = uses.chunk_by(|a, b| a.path == b.path).collect();
     let purposes =
         draft.project.purposes(&Vec::from_iter(by_file.iter().map(|it| it[0].path.clone())))?;
     let mut by_file: Vec<(&[Quote], Purpose)> = by_file.into_iter().zip(purposes).collect();
     by_file
         .sort_by_key(|(it, purpose)| (*purpose != Purpose::Source, rank(best_files, &it[0].path)));
-    for (of_file, _) in by_file.into_iter().take(MAX_LISTED_USERS * (1 + 3 * draft.depth as usize))
-    {
+    Ok(by_file.into_iter().map(|(of_file, _)| of_file).collect())
+}
+
+/// Lists one use in each of a few files. In a file that the answer already has, such as the
+/// definition's own, that must be a call.
+fn list_users(draft: &mut Draft, name: &str, uses: &[Quote], best_files: &[String]) -> Result<()> {
+    let mut uses = uses.to_vec();
+    uses.retain(|Quote { path, lines, .. }| {
+        !draft.has_file(path)
+            || !draft.has_line(path, *lines.start())
+                && draft.source(path).is_some_and(|it| text::is_call(it.line(*lines.start()), name))
+    });
+    let by_file = by_file(draft, &uses, best_files)?;
+    for of_file in by_file.into_iter().take(MAX_LISTED_USERS * (1 + 3 * draft.depth as usize)) {
         let Some(source) = draft.source(&of_file[0].path) else { continue };
         let telling =
             |quote: &&Quote| Reverse(text::tells_of_use(source.line(*quote.lines.start()), name));

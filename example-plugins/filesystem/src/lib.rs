@@ -4,6 +4,7 @@
 mod absent;
 mod definition;
 mod draft;
+mod message;
 mod name;
 mod place;
 mod ranked;

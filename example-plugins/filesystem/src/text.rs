@@ -4,11 +4,12 @@ use proagent_sdk::{Purpose, Quote, Result};
 
 use crate::absent;
 use crate::draft::{Draft, Pick};
+use crate::message::{self, SURE_SHARE, is_string, templates};
 use crate::source::widened;
 
 /// A longer task is a report, and no message.
 const MAX_TEXT_BYTES: usize = 600;
-const MAX_PLACES: u32 = 2000;
+pub const MAX_PLACES: u32 = 2000;
 
 /// At depth 0, how many places are shown with the lines around them, and how many more are listed.
 const MAX_SHOWN: usize = 2;
@@ -19,10 +20,6 @@ const MAX_LISTED: usize = 12;
 const MAX_WHOLE_LINES: u32 = 20;
 const LINES_AROUND: u32 = 5;
 const MAX_PLACE_BYTES: usize = 1200;
-
-/// The share of a text that must stand in a place for that to be the answer, and to be worth showing.
-const SURE_SHARE: f64 = 0.8;
-const MIN_SHARE: f64 = 0.55;
 
 pub fn answer(draft: &mut Draft) -> Result<bool> {
     let task = draft.task();
@@ -56,6 +53,16 @@ pub fn answer(draft: &mut Draft) -> Result<bool> {
         && (words > 2 || exact.len() <= MAX_SHOWN);
     let is_exact = !exact.is_empty() && (is_literal || is_message);
     let templates = if words > 3 { templates(draft, text, partial, is_exact) } else { Vec::new() };
+    let has_template = message::is_sure(draft, &templates, text, is_exact)?;
+    let is_exact_in_source = is_exact && is_in_source(draft, &exact)?;
+    // A template that has only the start of a chain takes the cause for one of its values.
+    let is_one_message = is_exact_in_source || has_template && templates[0].share >= SURE_SHARE;
+    if !is_one_message && message::show_causes(draft, text)? {
+        list(draft, text, &exact, MAX_SHOWN);
+        return Ok(true);
+    } else if unquoted.is_some() && !is_exact && templates.is_empty() {
+        draft.warnings.push("the text stands nowhere word for word".into());
+    }
     // One exact place is surely wanted. Several that are not source are only tests of the template.
     if is_exact && (exact.len() == 1 || templates.is_empty()) {
         show(draft, text, &exact)?;
@@ -66,50 +73,12 @@ pub fn answer(draft: &mut Draft) -> Result<bool> {
             list(draft, text, &exact, MAX_SHOWN);
         }
     }
-    // If only a test has the template, the source builds the message in some other way.
-    let is_sure = |it: &Quote| it.share >= SURE_SHARE || is_exact || has_opening(draft, it, text);
-    let has_template = templates.first().is_some_and(is_sure) && is_in_source(draft, &templates)?;
-    Ok(has_template
-        || is_exact && (unquoted.is_some() || exact.len() == 1 || is_in_source(draft, &exact)?))
+    Ok(has_template || is_exact_in_source || is_exact && (unquoted.is_some() || exact.len() == 1))
 }
 
-/// Whether `text` has all that a string at `place` says before its first placeholder. What else it has
-/// is then the values, and a prefix such as `Error:`.
-fn has_opening(draft: &mut Draft, place: &Quote, text: &str) -> bool {
-    const MIN_WORDS: usize = 3;
-    let Some(source) = draft.source(&place.path) else { return false };
-    let mut strings = source.cut(&place.lines).split(['"', '`']).skip(1).step_by(2);
-    strings.any(|string| {
-        let opening = string.split(['{', '%', '$', '\\']).next().unwrap_or_default().trim();
-        opening.split(' ').count() >= MIN_WORDS && text.contains(opening)
-    })
-}
-
-fn is_in_source(draft: &Draft, places: &[Quote]) -> Result<bool> {
+pub fn is_in_source(draft: &Draft, places: &[Quote]) -> Result<bool> {
     let first = Vec::from_iter(places.first().map(|it| it.path.clone()));
     Ok(draft.project.purposes(&first)? == [Purpose::Source])
-}
-
-/// The strings among `partial` that have most of `text`. Less will do if a test shows that the text
-/// is a message of this project.
-fn templates(
-    draft: &mut Draft,
-    text: &str,
-    mut partial: Vec<Quote>,
-    is_message: bool,
-) -> Vec<Quote> {
-    partial.retain(|it| {
-        (is_message || it.share >= MIN_SHARE || has_opening(draft, it, text))
-            && is_string(draft, it, text)
-    });
-    let paths = Vec::from_iter(partial.iter().map(|it| it.path.clone()));
-    let purposes = draft.project.purposes(&paths).unwrap_or_default();
-    let sources = partial.iter().zip(purposes).filter(|(_, purpose)| *purpose == Purpose::Source);
-    let sources: Vec<Quote> = sources.map(|(place, _)| place.clone()).collect();
-    let mut places = if sources.is_empty() { partial } else { sources };
-    let best = places.first().map_or(0.0, |it| it.share);
-    places.retain(|place| place.share >= best * 0.9);
-    places
 }
 
 /// Shows where the source has a flag without its dashes, or a key as an identifier.
@@ -139,17 +108,7 @@ pub fn add_other_spellings(draft: &mut Draft, typed: &str) -> Result<()> {
     Ok(())
 }
 
-fn is_string(draft: &mut Draft, place: &Quote, text: &str) -> bool {
-    draft.source(&place.path).is_some_and(|source| is_in_string(source.cut(&place.lines), text))
-}
-
-/// Whether `lines`, which hold much of `text`, seem to hold it in a string, and not in a comment.
-fn is_in_string(lines: &str, text: &str) -> bool {
-    let before = lines.split_once(text).map_or(lines, |(before, _)| before);
-    !is_comment(lines) && !lines.contains("\"\"\"") && before.contains(['"', '\'', '`'])
-}
-
-fn is_comment(line: &str) -> bool {
+pub fn is_comment(line: &str) -> bool {
     ["//", "/*", "* ", "# ", "-- "].iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
@@ -160,7 +119,11 @@ pub fn tells_of_use(line: &str, name: &str) -> u8 {
     if is_comment(line) || is_import || line.trim().trim_end_matches(',') == name {
         return 0;
     }
-    if line.contains(&format!("{name}(")) { 2 } else { 1 }
+    if is_call(line, name) { 2 } else { 1 }
+}
+
+pub fn is_call(line: &str, name: &str) -> bool {
+    !is_comment(line) && line.contains(&format!("{name}("))
 }
 
 /// Orders the first places that are in files of one purpose, and returns how many those are. Code

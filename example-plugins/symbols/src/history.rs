@@ -45,6 +45,10 @@ pub fn answer(project: &Project, query: &Query) -> Result<Retrieval> {
             all - listed
         ));
     }
+    if let Some(line) = target.line.filter(|_| all > 1) {
+        budget
+            .warn(format!("`{}:{line}-{line}` gives the commits of that line alone", target.path));
+    }
     if !lineage.uncommitted.is_empty() {
         budget.warn(format!("not committed yet: lines {}", ranges(&lineage.uncommitted)));
     }

@@ -12,7 +12,7 @@ use crate::words::{list, range};
 const LINES_PER_DEPTH: u32 = 10;
 
 pub fn answer(project: &Project, query: &Query) -> Result<Retrieval> {
-    let Target { path, text, pieces, notes } = match target::resolve(project, query)? {
+    let Target { path, text, pieces, notes, .. } = match target::resolve(project, query)? {
         Ok(target) => target,
         Err(answer) => return Ok(answer),
     };

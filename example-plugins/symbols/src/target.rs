@@ -23,6 +23,8 @@ pub struct Target {
     pub text: String,
     /// There are several only for overloads, which share a name and a file.
     pub pieces: Vec<Piece>,
+    /// The one line that was given, if the target is the lines around it.
+    pub line: Option<u32>,
     /// What the reader should know of how it was chosen.
     pub notes: Vec<String>,
 }
@@ -167,11 +169,13 @@ fn in_file(
     } else if last.is_some_and(|last| last < first) {
         return Ok(Err(nothing(format!("`{}` ends before it begins", shortened(rest, 40)))));
     }
-    let mut target = Target { path: path.into(), text, pieces: Vec::new(), notes: Vec::new() };
+    let mut target =
+        Target { path: path.into(), text, pieces: Vec::new(), line: None, notes: Vec::new() };
     if let Some(last) = last {
         target.pieces.push(Piece { lines: first..=last, definition: None });
         return Ok(Ok(target));
     }
+    target.line = Some(first);
     let holds = |it: &Definition| (it.comment_first..=*it.lines.end()).contains(&first);
     match project.outline(path)?.definitions.into_iter().rfind(holds) {
         Some(definition) => target.add(definition),
@@ -229,7 +233,7 @@ fn by_name(
         return Ok(Err(candidates(query, &heading, &all)));
     }
     let (path, text) = (first.path.clone(), project.text(&first.path)?);
-    let mut target = Target { path, text, pieces: Vec::new(), notes: Vec::new() };
+    let mut target = Target { path, text, pieces: Vec::new(), line: None, notes: Vec::new() };
     meant.into_iter().for_each(|definition| target.add(definition));
     let elsewhere = others.iter().filter(|it| is_constructor(it) == wants_constructor);
     let elsewhere = list(elsewhere.map(|it| format!("{}:{}", it.path, it.signature_first)), 300);

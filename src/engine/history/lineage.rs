@@ -13,10 +13,14 @@ use indexmap::IndexMap;
 use super::log::{MAX_COMMITS, OBJECT_CACHE_BYTES};
 use super::tracked::{Step, Tracked};
 use super::versions::{Origin, Version, Versions};
-use super::{Commit, History, commit};
+use super::{Commit, History, commit, moves};
 use crate::engine::Clock;
+use crate::engine::search::document::extension;
 
 const MAX_CHANGES: usize = 1000;
+
+/// The most files of one commit that are searched for lines that it moved.
+const MAX_MOVE_SOURCES: usize = 100;
 
 /// The fields are those of `lineage` in the WIT package.
 #[derive(Default)]
@@ -181,6 +185,8 @@ impl Walk<'_> {
         }
 
         let text = self.versions.text(version.blob)?;
+        let only_parent =
+            parents.first().filter(|_| node.parents.len() == 1).map(|it| it.0.clone());
         let mut sources: Vec<(Node, Version, String)> = Vec::new();
         for (parent, earlier) in parents {
             let earlier = match earlier {
@@ -205,6 +211,14 @@ impl Walk<'_> {
             let written = BTreeSet::from_iter(&last_step.written);
             lines.unchanged.retain(|(_, today)| written.contains(today));
             self.enqueue(parent, earlier, last_step.before.clone());
+        }
+        let seems_origin = last_step.before.ranges.is_empty() && self.cut_short.is_none();
+        if seems_origin
+            && let Some(parent) = only_parent
+            && let Some((earlier, step)) = self.moved_from(&parent, node, version, &text, &lines)
+        {
+            last_step.written = step.written;
+            self.enqueue(parent, earlier, step.before);
         }
         // A merge is a change only where it wrote lines that neither side had.
         if !is_merge || !last_step.written.is_empty() {
@@ -240,6 +254,28 @@ impl Walk<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// The visible file of the same type that a commit took some `lines` of `version` from, which
+    /// holds `text`. That may be the same file. One that cannot be read is passed over.
+    fn moved_from(
+        &self,
+        parent: &Node,
+        node: &Node,
+        version: &Version,
+        text: &str,
+        lines: &Tracked,
+    ) -> Option<(Version, Step)> {
+        let path = self.shown_path(version)?;
+        let is_alike = |(earlier, _): &(Version, _)| {
+            self.shown_path(earlier).is_some_and(|it| extension(&it) == extension(&path))
+        };
+        let changed = self.versions.changed(parent.tree, node.tree).ok()?;
+        changed.into_iter().filter(is_alike).take(MAX_MOVE_SOURCES).find_map(|(earlier, now)| {
+            let before = self.versions.text(earlier.blob).ok()?;
+            let after = now.map_or(Ok(String::new()), |it| self.versions.text(it)).ok()?;
+            Some((earlier, moves::step_back(lines, text, &before, &after)?))
+        })
     }
 
     fn shown_path(&self, version: &Version) -> Option<String> {

@@ -6,6 +6,7 @@
 mod commit;
 mod lineage;
 mod log;
+mod moves;
 mod rank;
 mod store;
 mod tracked;

@@ -37,6 +37,15 @@ impl Tracked {
         self.join_ranges();
     }
 
+    /// The same lines, standing `distance` lines further down.
+    pub fn shifted(&self, distance: i32) -> Self {
+        let shift = |line: u32| line.saturating_add_signed(distance);
+        Self {
+            ranges: self.ranges.iter().map(|it| shift(it.start)..shift(it.end)).collect(),
+            unchanged: self.unchanged.iter().map(|&(line, today)| (shift(line), today)).collect(),
+        }
+    }
+
     fn join_ranges(&mut self) {
         self.ranges.retain(|range| !range.is_empty());
         self.ranges.sort_by_key(|range| range.start);
@@ -51,11 +60,7 @@ impl Tracked {
 
     /// Goes back over the change that made the text `after`, which these lines are of, from `before`.
     pub fn step_back(&self, before: &str, after: &str) -> Step {
-        let input = InternedInput::new(before, after);
-        let mut diff = Diff::compute(Algorithm::Myers, &input);
-        diff.postprocess_lines(&input);
-        let hunks: Vec<Hunk> = diff.hunks().collect();
-
+        let hunks = hunks(before, after);
         let mut step = Step { before: Self::default(), written: Vec::new(), added: 0, removed: 0 };
         for range in &self.ranges {
             let from = hunks.partition_point(|hunk| hunk.after.end <= range.start);
@@ -84,6 +89,14 @@ impl Step {
     pub fn is_change(&self) -> bool {
         self.added + self.removed > 0
     }
+}
+
+/// The runs of lines that differ between two texts, in order.
+pub fn hunks(before: &str, after: &str) -> Vec<Hunk> {
+    let input = InternedInput::new(before, after);
+    let mut diff = Diff::compute(Algorithm::Myers, &input);
+    diff.postprocess_lines(&input);
+    diff.hunks().collect()
 }
 
 /// The number that a line had before the change, or else the hunk that wrote it.

@@ -84,16 +84,31 @@ impl<'a> Versions<'a> {
         after: ObjectId,
         version: &Version,
     ) -> Result<Origin> {
+        let changed = self.changed(before, after)?.into_iter();
+        let candidates = changed.filter(|(_, now)| now.is_none()).map(|it| it.0).collect();
+        self.likeliest(candidates, version, &self.text(version.blob)?)
+    }
+
+    /// The files of the tree `before` that `after` changes or removes, each with its new content.
+    pub fn changed(
+        &self,
+        before: ObjectId,
+        after: ObjectId,
+    ) -> Result<Vec<(Version, Option<ObjectId>)>> {
         let trees = [self.repository.find_tree(before)?, self.repository.find_tree(after)?];
-        let removed = |change: Change| match change {
+        let changed = |change: Change| match change {
             Change::Deletion { entry_mode, oid, path, .. } if entry_mode.is_blob() => {
-                Some(Version { path, blob: oid })
+                Some((Version { path, blob: oid }, None))
+            }
+            Change::Modification { previous_entry_mode, previous_oid, oid, path, .. }
+                if previous_entry_mode.is_blob() =>
+            {
+                Some((Version { path, blob: previous_oid }, Some(oid)))
             }
             _ => None,
         };
         let changes = compare_trees(self.repository, &trees[0], &trees[1])?;
-        let candidates = changes.into_iter().filter_map(removed).collect();
-        self.likeliest(candidates, version, &self.text(version.blob)?)
+        Ok(changes.into_iter().filter_map(changed).collect())
     }
 
     /// The file of `tree` that became the uncommitted one at `path`, among those that are `gone`.

@@ -104,6 +104,15 @@ impl ParsedFile {
         std::iter::once(latest).chain(self.ancestors(latest)).find(|&it| offset < all[it].whole.end)
     }
 
+    /// The signature of the innermost class that holds the byte at `offset`. It names the class's bases.
+    pub(super) fn class_signature_at(&self, offset: u32) -> Option<&str> {
+        let innermost = self.position_at(offset)?;
+        let around = std::iter::once(innermost).chain(self.ancestors(innermost));
+        let class =
+            around.map(|it| &self.parsed.definitions[it]).find(|it| it.kind == Kind::Class)?;
+        Some(self.cut(&class.signature))
+    }
+
     /// The innermost definition that a text from `offset` on starts in. The comment above a
     /// definition counts as part of it, and so do any words before it on its first line.
     pub fn definition_from(&self, offset: usize, lines: &Lines) -> Option<Definition> {

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::language::Kind;
-use super::name::{occurrences, qualifier_before};
+use super::name::{occurrences, package, qualifier_before};
 use super::{Definition, Source};
 use crate::engine::search::blocks::is_comment;
 use crate::engine::search::document::{extension, subject};
@@ -59,8 +59,13 @@ pub fn landmarks(
         for path in
             definers.iter().filter(|it| definers.len() <= MAX_DEFINERS && scopes.contains(it))
         {
-            let uses = |&&file: &&usize| {
-                is_nearest(path, &definers, &sources[file].0) && uses(name, path, &sources[file])
+            let go_package = go_package(snapshot, path);
+            let uses = |&&file: &&usize| match &go_package {
+                Some(package) => uses_in_go(name, path, package, &sources[file]),
+                None => {
+                    is_nearest(path, &definers, &sources[file].0)
+                        && uses(name, path, &sources[file])
+                }
             };
             candidates.push(Candidate {
                 name,
@@ -142,6 +147,30 @@ fn uses(name: &str, definer: &str, (user, text): &Source) -> bool {
     user != definer
         && (is_distinctive || modules.iter().any(is_taken_from))
         && !is_of_another_crate(name, definer, user, text)
+}
+
+/// The package of a Go file. None for any other file.
+fn go_package(snapshot: &Snapshot, path: &str) -> Option<String> {
+    if extension(path) != "go" {
+        return None;
+    }
+    package(&snapshot.syntax.read(path)?.1).pop()
+}
+
+/// The same as [`uses`], for a name in Go. It stands bare within its folder, and behind its `package`
+/// elsewhere.
+fn uses_in_go(name: &str, definer: &str, package: &str, (user, text): &Source) -> bool {
+    let [own_folder, users_folder] = [definer, user].map(|it| it.rsplit_once('/').map(|it| it.0));
+    let is_use = |at: usize| {
+        if own_folder != users_folder {
+            return qualifier_before(text, at) == Some(package);
+        }
+        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        let is_field = before.ends_with('\t') && after.starts_with([' ', ':']);
+        let is_method = before.ends_with(") ") && after.starts_with('(');
+        !before.ends_with('.') && !before.ends_with("// ") && !is_field && !is_method
+    };
+    user != definer && extension(user) == "go" && occurrences(text, name).any(is_use)
 }
 
 /// Whether Rust code has `name` only behind modules that do not lead to `definer`, as in `io::ErrorKind`.

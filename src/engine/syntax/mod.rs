@@ -9,6 +9,7 @@ mod guess;
 mod landmarks;
 pub mod language;
 mod name;
+mod qualifier;
 mod references;
 mod store;
 mod tidy;

@@ -57,7 +57,7 @@ fn without_parameters(name: &str) -> &str {
 
 /// The pieces of the package or namespace that a whole file says it is in. Its folder may have
 /// another name, as at the top of a Go module.
-fn package(text: &str) -> Vec<String> {
+pub fn package(text: &str) -> Vec<String> {
     /// It comes first, after the licence and the package's own documentation.
     const MAX_LINES: usize = 300;
     let declared = text.lines().take(MAX_LINES).find_map(|line| {

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::language::Span;
-use super::name::{Name, occurrences, qualifier_before};
+use super::name::{Name, occurrences};
+use super::qualifier::Qualifier;
 use super::tidy::{disjoint, span_at};
 use super::{ParsedFile, guess};
 use crate::engine::search::{Damaged, Holder, Role};
@@ -80,6 +81,7 @@ pub fn references(
 ) -> Result<(Vec<Reference>, Vec<Tally>), Damaged> {
     let _span = tracing::debug_span!("references").entered();
     let found = files_with(snapshot, name, scopes, |_, _| true, clock)?;
+    let qualifier = Qualifier::of(name, snapshot, clock)?;
     // Each file's references, after the place that the file has in the list.
     let (mut by_file, mut tallies) = (Vec::<((bool, u8), Vec<Reference>)>::new(), Vec::new());
     let (mut rest, mut parsed_bytes, mut listed) = (&found[..], 0, 0);
@@ -93,7 +95,9 @@ pub fn references(
             batch.iter().map(|it| (it.holder.path.as_str(), &it.holder)).collect();
         let paths: Vec<&str> = batch.iter().map(|it| it.holder.path.as_str()).collect();
         let files = snapshot.syntax.parse_paths(&paths, clock);
-        let sort = |file: &ParsedFile| sort_lines(file, holders[file.path.as_str()], name);
+        let sort = |file: &ParsedFile| {
+            sort_lines(file, holders[file.path.as_str()], name, qualifier.as_ref())
+        };
         for (mut references, tally) in files.par_iter().map(sort).collect::<Vec<_>>() {
             let role = holders[tally.path.as_str()].role;
             let is_definition =
@@ -164,7 +168,12 @@ fn unparsed_tally(Found { holder, lines, .. }: &Found) -> Tally {
 }
 
 /// A reference for each line of `file` that holds the name.
-fn sort_lines(file: &ParsedFile, holder: &Holder, name: &Name) -> (Vec<Reference>, Tally) {
+fn sort_lines(
+    file: &ParsedFile,
+    holder: &Holder,
+    name: &Name,
+    qualifier: Option<&Qualifier>,
+) -> (Vec<Reference>, Tally) {
     let (lines, sorter) = (file.lines(), Sorter::new(file, &name.bare));
     let offsets: Vec<usize> = occurrences(&file.text, &name.bare).collect();
     let is_guess = file.language.is_none() && !guess::has_no_code(&file.path);
@@ -176,11 +185,11 @@ fn sort_lines(file: &ParsedFile, holder: &Holder, name: &Name) -> (Vec<Reference
         let own = sorter.definitions.get(&(at as u32)).copied();
         let around = own.or_else(|| file.position_at(at as u32));
         let around = around.map(|position| file.definition(position, &lines));
-        let is_likely = match (name.qualifier(), &around) {
+        let is_likely = match (qualifier, &around) {
             (None, _) => true,
             (Some(_), Some(defined)) if own.is_some() => name.leads_to(defined, file),
-            (Some(wanted), _) => {
-                on_line.iter().any(|&at| is_tied(file, at, wanted, holder, &around))
+            (Some(qualifier), _) => {
+                on_line.iter().any(|&at| qualifier.is_tied(file, at, holder, around.as_ref()))
             }
         };
         let is_test = holder.role == Role::Test || around.as_ref().is_some_and(|it| it.is_test);
@@ -197,47 +206,6 @@ fn sort_lines(file: &ParsedFile, holder: &Holder, name: &Name) -> (Vec<Reference
         });
     }
     (references, tally)
-}
-
-/// Whether anything ties the name at `offset` to the qualifier `wanted`.
-fn is_tied(
-    file: &ParsedFile,
-    offset: usize,
-    wanted: &str,
-    holder: &Holder,
-    around: &Option<super::Definition>,
-) -> bool {
-    let is_inside = around.as_ref().is_some_and(|it| it.owners.iter().any(|owner| owner == wanted));
-    let before = &file.text[..offset];
-    // A type's member is reached through any value, and a module's only through the module.
-    let is_type = wanted.starts_with(char::is_uppercase);
-    match qualifier_before(&file.text, offset) {
-        Some(written) if written.eq_ignore_ascii_case(wanted) => true,
-        Some(_) if !is_type || before.ends_with("::") => false,
-        _ if before.ends_with(['.', '>']) => {
-            (is_inside || is_type && holder.has_qualifier)
-                && !has_other_receiver(file, offset, wanted)
-        }
-        _ => is_inside || !is_type && holder.has_qualifier,
-    }
-}
-
-/// Whether the member at `offset` is reached through a call's result, another type or an imported module,
-/// on a line that does not name the type `wanted`. A plain variable could be of any type.
-fn has_other_receiver(file: &ParsedFile, offset: usize, wanted: &str) -> bool {
-    let near = file.text.ceil_char_boundary(offset.saturating_sub(MAX_LINE_BYTES));
-    let before = file.text[near..offset].rsplit('\n').next().unwrap_or_default();
-    let is_imported = |word| {
-        let mut statements = file.parsed.imports.iter().map(|it| file.cut(&it.statement));
-        statements.any(|statement| occurrences(statement, word).next().is_some())
-    };
-    let is_other = match qualifier_before(&file.text, offset) {
-        Some(word) => word.starts_with(char::is_uppercase) || is_imported(word),
-        None => {
-            before.trim_end_matches(['.', '-', '>']).ends_with(')') && !before.ends_with("super().")
-        }
-    };
-    is_other && !before.to_lowercase().contains(&wanted.to_lowercase())
 }
 
 /// The line around `offset`, without its indentation.

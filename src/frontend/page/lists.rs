@@ -1,11 +1,12 @@
 //! Snippets as one line each.
 
+use super::passages::ShownLines;
 use super::{as_source, range};
 use crate::answer::{Snippet, Symbol};
 use crate::frontend::text_output::{CAUTION, DIM, PATH, PLAIN, TextBuffer};
 
 /// A search's runners-up, or the candidates for a name. A row leaves out what the one above has said.
-pub fn rows(out: &mut TextBuffer, snippets: &[&Snippet], has_scores: bool) {
+pub fn rows(out: &mut TextBuffer, snippets: &[Snippet], has_scores: bool, shown: &ShownLines) {
     let mut above: Option<&Snippet> = None;
     for snippet in snippets {
         let path =
@@ -17,12 +18,15 @@ pub fn rows(out: &mut TextBuffer, snippets: &[&Snippet], has_scores: bool) {
         if above.is_none_or(|it| it.reason != snippet.reason) {
             about += &format!("  {}", snippet.reason);
         }
+        let text = as_source(&snippet.path, &snippet.text);
+        let (margin, text) =
+            if shown.has_all_of(snippet) { ("  shown above", "") } else { (" | ", text.trim()) };
         out.styled(&[
             (PATH, &format!("{path}:{}", snippet.start.unwrap_or_default())),
             (CAUTION, if snippet.stale { "  [stale]" } else { "" }),
             (DIM, about.trim_end()),
-            (DIM, " | "),
-            (PLAIN, as_source(&snippet.path, &snippet.text).trim()),
+            (DIM, margin),
+            (PLAIN, text),
         ]);
         above = Some(snippet);
     }

@@ -17,7 +17,7 @@ use passages::ShownLines;
 pub struct Page<'a> {
     out: &'a mut TextBuffer,
     navigation: Option<Navigation>,
-    /// What earlier frameworks have shown.
+    /// The lines that are on the page so far.
     shown: ShownLines,
     has_begun: bool,
 }
@@ -96,14 +96,14 @@ impl<'a> Page<'a> {
             for snippet in of_file {
                 self.gap();
                 passages::show(self.out, snippet, confidence.take(), &self.shown);
+                self.shown.add(snippet);
             }
         }
-        let rows: Vec<&Snippet> = rows.iter().filter(|row| !self.shown.has_all_of(row)).collect();
         if !rows.is_empty() {
             self.gap();
-            lists::rows(self.out, &rows, has_scores);
+            lists::rows(self.out, rows, has_scores, &self.shown);
         }
-        snippets.iter().for_each(|snippet| self.shown.add(snippet));
+        rows.iter().for_each(|row| self.shown.add(row));
     }
 }
 

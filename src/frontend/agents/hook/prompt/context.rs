@@ -37,7 +37,7 @@ pub fn choose(answers: Vec<Answer>) -> Option<Vec<Answer>> {
             for part in std::iter::successors(Some(snippet.clone()), shortened).take(tries) {
                 let with_it = with_snippet(chosen.clone(), &answer.framework, &part);
                 if write(&with_it).len() <= MAX_BYTES {
-                    seen.extend(marks(snippet));
+                    seen.extend(marks(&part));
                     chosen = with_it;
                     break;
                 }
@@ -120,4 +120,28 @@ fn without_closing_tags(text: &str) -> String {
         safe += piece;
     }
     safe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An answer with some lines of a file whose lines all differ.
+    fn answer_with(first: u32, last: u32) -> Answer {
+        let lines: Vec<String> = (first..=last).map(|it| format!("count_{it} = {it}")).collect();
+        let snippet = Snippet {
+            path: "a.py".into(),
+            text: lines.join("\n"),
+            lines: Some([first, last]),
+            start: Some(first),
+            ..Snippet::default()
+        };
+        Answer { snippets: vec![snippet], ..Answer::default() }
+    }
+
+    #[test]
+    fn lines_that_were_cut_from_one_snippet_can_come_with_another() {
+        let text = write(&choose(vec![answer_with(1, 200), answer_with(198, 200)]).unwrap());
+        assert!(text.contains("(cut short)") && text.contains("count_200 = 200"), "{text}");
+    }
 }
