@@ -77,6 +77,19 @@ fn lines_are_followed_to_the_visible_file_that_they_were_moved_from() {
 }
 
 #[test]
+fn an_index_file_is_no_rewrite_of_another_folders() {
+    let scene = Scene::with_files(&[("old/index.js", "export const a = 1\n")]).in_git();
+    scene.commit(".", "Begin");
+    scene.git("rm old/index.js");
+    scene.write("new/index.js", "console.log('quite another text')\n");
+    scene.commit(".", "Replace");
+    assert_eq!(
+        messages(&scene.navigate("history new/index.js")).trim(),
+        "1 commit changed new/index.js:1"
+    );
+}
+
+#[test]
 fn every_commit_that_blame_names_is_listed_through_branches_and_merges() {
     let (scene, mut random) = (Scene::new().in_git(), fastrand::Rng::with_seed(1));
     let mut serial = 0;

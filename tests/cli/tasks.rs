@@ -257,6 +257,27 @@ fn a_chain_of_messages_leads_to_the_source_of_each_the_cause_first() {
     let answer = scene.ask("Error: Wrong setting for --depth: 'x' is not a usable count");
     assert_eq!(paths(&answer), ["src/checks.py", "src/flags.py"]);
     assert_eq!(first_place(&answer), "src/checks.py:8-9");
+
+    scene.write("src/table.py", "def add(key):\n    fail('repeated key: ' + key)\n");
+    for (chain, sources) in [
+        ("sync failed: KeyError: repeated key: tusk", &["src/table.py"][..]),
+        ("app.toml:2: repeated key: tusk", &["app.toml", "src/table.py"]),
+    ] {
+        assert_eq!(paths(&scene.ask(chain)), sources, "{chain}");
+    }
+    let with_question = paths(&scene.ask("Wrong setting for --log: who reconciles the ledger"));
+    assert_eq!(with_question[..2], ["src/flags.py", "src/gate.py"]);
+}
+
+#[test]
+fn a_tests_title_does_not_pass_for_a_message() {
+    let scene = project();
+    scene.write("tests/gate.test.js", "test('keeps the ledger reconciled for each port', run)\n");
+    let answer = scene.ask("close idle channel: ledger reconciled for each port");
+    assert!(
+        !paths(&answer).is_empty() && !answer.to_string().contains("of the text"),
+        "{answer:#}"
+    );
 }
 
 #[test]
@@ -271,9 +292,10 @@ fn code_that_has_a_messages_words_is_not_taken_for_the_message() {
 fn a_method_comes_with_its_likely_calls_and_a_count_of_the_other_lines() {
     let scene = project();
     scene.write("src/mail.py", "def mail(letter):\n    letter.send()\n");
+    scene.write("src/bell.py", "def ring(gate, bell):\n    bell.send()\n");
     let answer = scene.ask("Gate.send");
     assert_eq!(paths(&answer), ["src/gate.py", "src/post.py"]);
-    assert_has(&messages(&answer), "other lines with `send`: 1");
+    assert_has(&messages(&answer), "other lines with `send`: 2");
 }
 
 #[test]

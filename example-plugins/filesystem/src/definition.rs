@@ -1,25 +1,15 @@
 //! Shows where a name is defined, and a few of the places that use it.
 
-use std::cmp::Reverse;
-use std::collections::HashSet;
-
-use proagent_sdk::{Definition, Kind, Purpose, Quote, Result};
+use proagent_sdk::{Definition, Kind, Quote, Result};
 
 use crate::draft::{Draft, Pick, rank};
-use crate::text;
+use crate::uses::{MAX_LISTED_USERS, likely_uses, list_users, list_uses_in_source};
 
 /// Further definitions of a name are shown whole while the answer stays under this.
 const FURTHER_DEFINITIONS_BYTES: usize = 2400;
 
-/// At depth 0, how many further definitions are listed, and how many files that use the name.
+/// At depth 0, how many further definitions are listed.
 const MAX_LISTED_DEFINITIONS: usize = 10;
-const MAX_LISTED_USERS: usize = 5;
-
-/// How many of the files that have a qualified name's last piece are parsed, to find its uses.
-const MAX_PARSED_USERS: usize = 15;
-
-/// At depth 0, how many uses are listed of a field or a constant.
-const MAX_LISTED_USES: usize = 8;
 
 /// Enough places to tell which files use a name.
 pub const MAX_USES: u32 = 2000;
@@ -100,27 +90,6 @@ pub fn show(draft: &mut Draft, name: &str, confidence: f64) -> Result<bool> {
     Ok(true)
 }
 
-/// Those `uses` of a member's bare name that are likely to mean the qualified `name`. To tell that,
-/// a file must be parsed, so only the likeliest files are considered.
-fn likely_uses(
-    draft: &Draft,
-    name: &str,
-    uses: &[Quote],
-    best_files: &[String],
-) -> Result<Vec<Quote>> {
-    let by_file = by_file(draft, uses, best_files)?;
-    let paths = by_file.iter().take(MAX_PARSED_USERS).map(|of_file| of_file[0].path.clone());
-    let paths: Vec<String> = paths.collect();
-    if paths.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut references = draft.project.references(name, &paths, MAX_USES, false)?.references;
-    references.retain(|it| it.is_likely);
-    let likely: HashSet<(&str, u32)> = references.iter().map(|it| (&*it.path, it.line)).collect();
-    let is_likely = |it: &&Quote| likely.contains(&(&*it.path, *it.lines.start()));
-    Ok(uses.iter().filter(is_likely).cloned().collect())
-}
-
 /// Lists the first `limit` of some definitions, and returns how many that leaves.
 fn list_some(draft: &mut Draft, all: &[Definition], limit: usize) -> usize {
     all.len() - all.iter().take(limit).take_while(|it| draft.add_row(pick(it, 0.55))).count()
@@ -145,61 +114,4 @@ fn pick(definition: &Definition, confidence: f64) -> Pick {
     let reason = format!("{verb} {}", definition.qualified_name);
     let pick = Pick::new(path, *first..=*lines.end(), reason, confidence);
     Pick { focus: *signature_first, terms: vec![definition.name.clone()], ..pick }
-}
-
-/// A field's or a constant's definition says little, and what the source does with it says the rest.
-fn list_uses_in_source(draft: &mut Draft, name: &str, uses: &[Quote]) -> Result<()> {
-    let (mut listed, limit) = (0, MAX_LISTED_USES * (1 + 3 * draft.depth as usize));
-    let uses = &uses[..uses.len().min(4 * limit)];
-    let purposes =
-        draft.project.purposes(&Vec::from_iter(uses.iter().map(|it| it.path.clone())))?;
-    for (quote, _) in uses.iter().zip(purposes).filter(|(_, purpose)| *purpose == Purpose::Source) {
-        let line = *quote.lines.start();
-        let is_telling =
-            draft.source(&quote.path).is_some_and(|it| text::tells_of_use(it.line(line), name) > 0);
-        if is_telling && listed < limit && !draft.has_line(&quote.path, line) {
-            listed += usize::from(list_use(draft, name, quote));
-        }
-    }
-    Ok(())
-}
-
-fn list_use(draft: &mut Draft, name: &str, quote: &Quote) -> bool {
-    let pick = Pick::new(&quote.path, quote.lines.clone(), "uses it", 0.4);
-    draft.add_row(Pick { terms: vec![name.into()], ..pick })
-}
-
-/// The uses in each file. Source comes first, as tests use much and explain little.
-fn by_file<'a>(
-    draft: &Draft,
-    uses: &'a [Quote],
-    best_files: &[String],
-) -> Result<Vec<&'a [Quote]>> {
-    let by_file: Vec<&[Quote]> = uses.chunk_by(|a, b| a.path == b.path).collect();
-    let purposes =
-        draft.project.purposes(&Vec::from_iter(by_file.iter().map(|it| it[0].path.clone())))?;
-    let mut by_file: Vec<(&[Quote], Purpose)> = by_file.into_iter().zip(purposes).collect();
-    by_file
-        .sort_by_key(|(it, purpose)| (*purpose != Purpose::Source, rank(best_files, &it[0].path)));
-    Ok(by_file.into_iter().map(|(of_file, _)| of_file).collect())
-}
-
-/// Lists one use in each of a few files. In a file that the answer already has, such as the
-/// definition's own, that must be a call.
-fn list_users(draft: &mut Draft, name: &str, uses: &[Quote], best_files: &[String]) -> Result<()> {
-    let mut uses = uses.to_vec();
-    uses.retain(|Quote { path, lines, .. }| {
-        !draft.has_file(path)
-            || !draft.has_line(path, *lines.start())
-                && draft.source(path).is_some_and(|it| text::is_call(it.line(*lines.start()), name))
-    });
-    let by_file = by_file(draft, &uses, best_files)?;
-    for of_file in by_file.into_iter().take(MAX_LISTED_USERS * (1 + 3 * draft.depth as usize)) {
-        let Some(source) = draft.source(&of_file[0].path) else { continue };
-        let telling =
-            |quote: &&Quote| Reverse(text::tells_of_use(source.line(*quote.lines.start()), name));
-        let quote = of_file.iter().min_by_key(telling).unwrap_or(&of_file[0]);
-        list_use(draft, name, quote);
-    }
-    Ok(())
 }

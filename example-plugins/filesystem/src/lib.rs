@@ -11,6 +11,7 @@ mod ranked;
 mod slips;
 mod source;
 mod text;
+mod uses;
 mod window;
 
 use draft::Draft;

@@ -4,7 +4,7 @@
 use proagent_sdk::{Purpose, Quote, Result};
 
 use crate::draft::Draft;
-use crate::text::{self, MAX_PLACES, is_comment, is_in_source};
+use crate::text::{self, MAX_PLACES, MAX_TEXT_BYTES, is_comment, is_in_source};
 
 /// The share of a text that must stand in a place for that to be the answer, and to be worth showing.
 pub const SURE_SHARE: f64 = 0.8;
@@ -15,23 +15,31 @@ const MIN_OPENING_WORDS: usize = 3;
 const MIN_FIXED_WORDS: usize = 4;
 
 /// The most messages of one chain that are looked for.
-const MAX_CAUSES: usize = 4;
+const MAX_CAUSES: usize = 6;
 
 /// Shows the source of each message in a chain, the last first, since that is the cause. Returns
-/// whether the source has the cause, and shows nothing otherwise.
+/// whether the source has that cause. If not, it may be the system's own, or a question about the rest.
 pub fn show_causes(draft: &mut Draft, chain: &str) -> Result<bool> {
-    if chain.contains('\n') || !chain.contains(": ") {
+    let Some((start, last)) = chain.rsplit_once(": ") else { return Ok(false) };
+    if chain.contains('\n') || chain.len() > MAX_TEXT_BYTES {
         return Ok(false);
     }
-    // A shorter piece is a value, or a label such as `Error`.
-    let messages = chain.rsplit(": ").filter(|it| it.split(' ').count() >= MIN_OPENING_WORDS);
-    let mut has_cause = false;
-    for message in messages.take(MAX_CAUSES) {
-        let places = sources_of(draft, message)?;
-        has_cause |= !places.is_empty();
-        if !has_cause {
-            break;
+    // A shorter piece is a value, or a label such as `Error`. Two words will do if the source has
+    // their colon too, as in `duplicate key: {key}`.
+    let mut messages =
+        Vec::from_iter((count_words(last) >= MIN_OPENING_WORDS).then(|| last.into()));
+    for piece in start.rsplit(": ") {
+        match count_words(piece) {
+            MIN_OPENING_WORDS.. => messages.push(piece.to_owned()),
+            2 => messages.push(format!("{piece}:")),
+            _ => {}
         }
+    }
+    let mut has_cause = false;
+    for (position, message) in messages.iter().take(MAX_CAUSES).enumerate() {
+        let mut places = sources_of(draft, message)?;
+        places.retain(|it| it.share == 1.0 || !message.ends_with(':'));
+        has_cause |= position == 0 && !places.is_empty();
         text::show(draft, message, &places)?;
     }
     Ok(has_cause)
@@ -61,6 +69,8 @@ pub fn templates(
     let purposes = draft.project.purposes(&paths).unwrap_or_default();
     let sources = partial.iter().zip(purposes).filter(|(_, purpose)| *purpose == Purpose::Source);
     let sources: Vec<Quote> = sources.map(|(place, _)| place.clone()).collect();
+    // The title of a test has many of the words of a question about the same thing.
+    partial.retain(|it| is_message || is_sure_place(draft, it, text));
     let mut places = if sources.is_empty() { partial } else { sources };
     let best = places.first().map_or(0.0, |it| it.share);
     places.retain(|place| place.share >= best * 0.9);
@@ -99,10 +109,14 @@ fn has_opening(draft: &mut Draft, place: &Quote, text: &str) -> bool {
 /// Whether `text` has all that a string at `place` says, apart from its placeholders.
 fn fits_whole(draft: &mut Draft, place: &Quote, text: &str) -> bool {
     any_string(draft, place, |string| {
-        let words = fixed_parts(string).flat_map(str::split_whitespace);
-        words.filter(|word| word.contains(char::is_alphabetic)).count() >= MIN_FIXED_WORDS
+        fixed_parts(string).map(count_words).sum::<usize>() >= MIN_FIXED_WORDS
             && fixed_parts(string).all(|part| text.contains(part.trim_end_matches('.')))
     })
+}
+
+/// Counts the plain words, and no numbers, flags, quoted values or placeholders.
+fn count_words(text: &str) -> usize {
+    text.split_whitespace().filter(|word| word.starts_with(char::is_alphabetic)).count()
 }
 
 /// Whether any string on the lines of `place` passes a test.

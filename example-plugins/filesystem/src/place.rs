@@ -3,8 +3,8 @@
 use proagent_sdk::{Citation, Definition, Kind, Result};
 
 use crate::draft::{Draft, Pick};
-use crate::ranked;
 use crate::source::{Lines, widened};
+use crate::{message, ranked};
 
 /// A file of up to this size is shown whole. Of a larger one, the definitions are listed.
 const MAX_WHOLE_FILE_BYTES: usize = 4000;
@@ -215,6 +215,8 @@ pub fn traceback(draft: &mut Draft) -> Result<bool> {
         }
     }
     // What went wrong often lies beside the frames, and the message says where.
-    ranked::answer(draft)?;
+    if !message::show_causes(draft, draft.task())? {
+        ranked::answer(draft)?;
+    }
     Ok(true)
 }

@@ -8,7 +8,7 @@ use crate::message::{self, SURE_SHARE, is_string, templates};
 use crate::source::widened;
 
 /// A longer task is a report, and no message.
-const MAX_TEXT_BYTES: usize = 600;
+pub const MAX_TEXT_BYTES: usize = 600;
 pub const MAX_PLACES: u32 = 2000;
 
 /// At depth 0, how many places are shown with the lines around them, and how many more are listed.
@@ -57,9 +57,10 @@ pub fn answer(draft: &mut Draft) -> Result<bool> {
     let is_exact_in_source = is_exact && is_in_source(draft, &exact)?;
     // A template that has only the start of a chain takes the cause for one of its values.
     let is_one_message = is_exact_in_source || has_template && templates[0].share >= SURE_SHARE;
-    if !is_one_message && message::show_causes(draft, text)? {
+    let has_cause = !is_one_message && message::show_causes(draft, text)?;
+    if !draft.is_empty() {
         list(draft, text, &exact, MAX_SHOWN);
-        return Ok(true);
+        return Ok(has_cause);
     } else if unquoted.is_some() && !is_exact && templates.is_empty() {
         draft.warnings.push("the text stands nowhere word for word".into());
     }

@@ -187,6 +187,7 @@ impl Walk<'_> {
         let text = self.versions.text(version.blob)?;
         let only_parent =
             parents.first().filter(|_| node.parents.len() == 1).map(|it| it.0.clone());
+        let earlier_problem = self.cut_short.clone();
         let mut sources: Vec<(Node, Version, String)> = Vec::new();
         for (parent, earlier) in parents {
             let earlier = match earlier {
@@ -212,11 +213,12 @@ impl Walk<'_> {
             lines.unchanged.retain(|(_, today)| written.contains(today));
             self.enqueue(parent, earlier, last_step.before.clone());
         }
-        let seems_origin = last_step.before.ranges.is_empty() && self.cut_short.is_none();
-        if seems_origin
+        if last_step.before.ranges.is_empty()
             && let Some(parent) = only_parent
             && let Some((earlier, step)) = self.moved_from(&parent, node, version, &text, &lines)
         {
+            // The history goes on, even if the file as a whole could not be followed.
+            self.cut_short = earlier_problem;
             last_step.written = step.written;
             self.enqueue(parent, earlier, step.before);
         }

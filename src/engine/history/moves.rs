@@ -22,12 +22,19 @@ const MAX_PLACES: usize = 8;
 type Removed<'a> = FxHashMap<&'a str, Vec<usize>>;
 
 /// Goes back from some `lines` of `text` to where they stood in `before`, if the change from
-/// `before` to `after` removed most of them.
+/// `before` to `after` removed most of them, including one that still stands today.
 pub fn step_back(lines: &Tracked, text: &str, before: &str, after: &str) -> Option<Step> {
     let [own, old] = [text, before].map(|it| Vec::from_iter(it.split_inclusive('\n')));
     let span = lines.ranges.first()?.start as usize..lines.ranges.last()?.end as usize;
     let moved_text = own.get(span.clone())?.concat();
-    let source = source_of(&own, &span, &removed_lines(&old, before, after))?;
+    let removed = removed_lines(&old, before, after);
+    // Each edit widens the lines a little, so lines that have all been rewritten since may be other code.
+    let was_removed =
+        |line: u32| own.get(line as usize).is_some_and(|it| removed.contains_key(it.trim()));
+    if !lines.unchanged.iter().any(|(line, _)| was_removed(*line)) {
+        return None;
+    }
+    let source = source_of(&own, &span, &removed)?;
     let source_text = old.get(source.start..source.end.min(old.len()))?.concat();
     let step = lines.shifted(-(span.start as i32)).step_back(&source_text, &moved_text);
     Some(Step { before: step.before.shifted(source.start as i32), ..step })

@@ -137,7 +137,11 @@ impl<'a> Versions<'a> {
         // A moved file keeps the end of its path, and a converted one its stem.
         let stem = |path: &BString| {
             let name = path.rsplit_str("/").next().unwrap_or_default();
-            name.split_str(".").next().unwrap_or_default().to_vec()
+            let stem = name.split_str(".").next().unwrap_or_default();
+            // Every folder may have one of these, so its folder is part of its name.
+            let is_entry = matches!(stem, b"index" | b"mod" | b"__init__");
+            let folder = if is_entry { &path[..path.len() - name.len()] } else { &[] };
+            [folder, stem].concat()
         };
         candidates.sort_by_cached_key(|it| {
             let same_end =
