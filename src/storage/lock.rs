@@ -11,6 +11,10 @@ use super::files::retry_while_in_use;
 /// Longer than any holder works, so that only a suspended one is given up on.
 pub const PATIENCE: Duration = Duration::from_secs(300);
 
+/// The longest pause between two tries, which is reached after two seconds. Each try opens the file
+/// anew, and Wine keeps a descriptor for each until the holder lets go, so more tries can use them up.
+const MAX_PAUSE: Duration = Duration::from_millis(250);
+
 /// Held until dropped. The file's time records when the lock was last taken.
 pub struct Lock {
     _file: File,
@@ -34,7 +38,7 @@ impl Lock {
                     let message = format!("another process holds `{}`", path.display());
                     return Err(io::Error::new(io::ErrorKind::TimedOut, message));
                 }
-                _ => std::thread::sleep((started.elapsed() / 8).min(Duration::from_millis(50))),
+                _ => std::thread::sleep((started.elapsed() / 8).min(MAX_PAUSE)),
             }
         }
     }
