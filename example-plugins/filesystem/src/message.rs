@@ -69,9 +69,13 @@ pub fn templates(
     let purposes = draft.project.purposes(&paths).unwrap_or_default();
     let sources = partial.iter().zip(purposes).filter(|(_, purpose)| *purpose == Purpose::Source);
     let sources: Vec<Quote> = sources.map(|(place, _)| place.clone()).collect();
-    // The title of a test has many of the words of a question about the same thing.
-    partial.retain(|it| is_message || is_sure_place(draft, it, text));
-    let mut places = if sources.is_empty() { partial } else { sources };
+    let mut places = if sources.is_empty() {
+        // The title of a test has many of the words of a question about the same thing.
+        partial.retain(|it| is_message || is_sure_place(draft, it, text));
+        partial
+    } else {
+        sources
+    };
     let best = places.first().map_or(0.0, |it| it.share);
     places.retain(|place| place.share >= best * 0.9);
     // Of templates that have as much of the text, one with no other words is the right one.

@@ -268,6 +268,10 @@ impl Walk<'_> {
         text: &str,
         lines: &Tracked,
     ) -> Option<(Version, Step)> {
+        // A move needs a line that still stands, so without one no file need be read.
+        if lines.unchanged.is_empty() {
+            return None;
+        }
         let path = self.shown_path(version)?;
         let is_alike = |(earlier, _): &(Version, _)| {
             self.shown_path(earlier).is_some_and(|it| extension(&it) == extension(&path))

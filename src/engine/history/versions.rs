@@ -7,6 +7,7 @@ use gix::{ObjectId, Repository};
 use rustc_hash::FxHashMap;
 
 use super::commit::compare_trees;
+use crate::engine::search::document::is_entry_stem;
 use crate::storage::MIB;
 
 const MAX_BYTES: u64 = 16 * MIB;
@@ -139,7 +140,7 @@ impl<'a> Versions<'a> {
             let name = path.rsplit_str("/").next().unwrap_or_default();
             let stem = name.split_str(".").next().unwrap_or_default();
             // Every folder may have one of these, so its folder is part of its name.
-            let is_entry = matches!(stem, b"index" | b"mod" | b"__init__");
+            let is_entry = stem.to_str().is_ok_and(is_entry_stem);
             let folder = if is_entry { &path[..path.len() - name.len()] } else { &[] };
             [folder, stem].concat()
         };

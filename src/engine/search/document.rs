@@ -133,11 +133,16 @@ impl<'a> Document<'a> {
 /// What a file is named for: its stem or, where that only marks a module's entry, its folder.
 pub fn subject<'a>(folders: &'a str, name: &'a str) -> &'a str {
     match name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()) {
-        Some("__init__" | "index" | "mod") if !folders.is_empty() => {
+        Some(stem) if is_entry_stem(stem) && !folders.is_empty() => {
             folders.rsplit('/').next().unwrap_or(folders)
         }
         stem => stem.unwrap_or(name),
     }
+}
+
+/// Whether a file's name, without its extension, only marks a module's entry.
+pub fn is_entry_stem(stem: &str) -> bool {
+    matches!(stem, "__init__" | "index" | "mod")
 }
 
 /// A notebook's text with all but the cells' sources blanked out, and the lines of each source.

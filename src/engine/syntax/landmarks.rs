@@ -51,6 +51,8 @@ pub fn landmarks(
     common.sort_by_key(|(word, files)| (std::cmp::Reverse(files.len()), *word));
 
     let mut candidates = Vec::new();
+    // One file defines many names, and is read only once.
+    let mut go_packages: FxHashMap<String, Option<String>> = FxHashMap::default();
     for (name, files) in common.iter().take(MAX_LOOKUPS).take_while(|_| !clock.is_up()) {
         let mut definers = snapshot.search.definers(name)?;
         if definers.len() > MAX_DEFINERS {
@@ -59,8 +61,9 @@ pub fn landmarks(
         for path in
             definers.iter().filter(|it| definers.len() <= MAX_DEFINERS && scopes.contains(it))
         {
-            let go_package = go_package(snapshot, path);
-            let uses = |&&file: &&usize| match &go_package {
+            let go_package =
+                &*go_packages.entry(path.clone()).or_insert_with(|| go_package(snapshot, path));
+            let uses = |&&file: &&usize| match go_package {
                 Some(package) => uses_in_go(name, path, package, &sources[file]),
                 None => {
                     is_nearest(path, &definers, &sources[file].0)

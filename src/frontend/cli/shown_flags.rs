@@ -37,18 +37,16 @@ pub fn completed_commands() -> Command {
     let top = Cli::command();
     let globals = top.get_arguments().filter(|flag| flag.is_global_set());
     let globals: Vec<Arg> = globals.map(|flag| flag.clone().global(false)).collect();
-    top.mut_args(|flag| flag.global(false)).mut_subcommands(|child| {
-        let name = child.get_name().to_owned();
-        add_used(child, &name, &globals)
-    })
+    add_used(top.mut_args(|flag| flag.global(false)), "", &globals)
 }
 
-fn add_used(command: Command, path: &str, globals: &[Arg]) -> Command {
-    let used = flags_used_by(path);
-    let flags = globals.iter().filter(|flag| used.contains(&flag.get_id().as_str()));
-    command.args(flags).mut_subcommands(|child| {
+/// Gives each command below `parent` the flags that it uses.
+fn add_used(parent: Command, path: &str, globals: &[Arg]) -> Command {
+    parent.mut_subcommands(|child| {
         let path = format!("{path} {}", child.get_name());
-        add_used(child, &path, globals)
+        let used = flags_used_by(path.trim_start());
+        let flags = globals.iter().filter(|flag| used.contains(&flag.get_id().as_str()));
+        add_used(child.args(flags), &path, globals)
     })
 }
 
