@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
+from .text import with_lf_line_ends
+
 
 @dataclass(frozen=True)
 class Info:
@@ -51,7 +53,7 @@ class Snippet:
         all of `file`, so to cut many snippets from one file, split it into lines once.
         """
         # `splitlines` also breaks at form feeds and the like, which the host does not count.
-        rows = file.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
+        rows = with_lf_line_ends(file.removeprefix("\ufeff")).split("\n")
         first, last = lines
         numbers = range(max(first, 1), min(last, len(rows)) + 1)
         filled = [number for number in numbers if rows[number - 1].strip()]

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 from urllib.parse import urlencode, urljoin, urlsplit
 
+from .text import decode
+
 
 @dataclass(frozen=True)
 class Request:
@@ -46,8 +48,8 @@ class Response:
         return next((it for own, it in self.headers.items() if own.lower() == name.lower()), None)
 
     def text(self) -> str:
-        """The body as UTF-8, without a byte order mark."""
-        return self.body.decode(errors="replace").removeprefix("\ufeff")
+        """The body as UTF-8, or as UTF-16 if a byte order mark says so."""
+        return decode(self.body)
 
     def json(self) -> Any:
         """The body as JSON. Raises `ValueError` unless the request succeeded."""

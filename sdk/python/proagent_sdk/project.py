@@ -116,7 +116,11 @@ class Project(ABC):
 
     @abstractmethod
     def text(self, path: str) -> str:
-        """A file's text, from any common encoding, with LF line ends. Fails for a binary file."""
+        """A file's text, from UTF-8 or from UTF-16 with a byte order mark.
+
+        Its line ends are LF, its invalid bytes are replaced, and its credentials are masked.
+        Fails for a binary file.
+        """
 
     @abstractmethod
     def search(self, text: str, scopes: Sequence[str] = (), files: int = 10) -> list[Hit]:

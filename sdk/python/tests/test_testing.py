@@ -2,7 +2,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from proagent_sdk import Commit, Hit, HostError, Lines
+from proagent_sdk import Commit, Hit, HostError, Lines, Snippet
 from proagent_sdk.testing import TestHost
 
 
@@ -22,6 +22,21 @@ class StandInTest(unittest.TestCase):
         self.assertEqual(host.text("docs/a.md"), "one\n")
         self.assertRaises(HostError, host.text, "b.bin")
         self.assertRaises(HostError, host.text, "missing")
+
+    def test_text_is_decoded_as_the_host_does_it(self):
+        for data, text in [
+            (b"\xff\xfe\xe9\0\r\0\n\0", "é\n"),
+            (b"\xfe\xff\0\xe9\0\r\0\n", "é\n"),
+            (b"caf\xe9\n", "caf\ufffd\n"),
+            (b"a\rb\r", "a\nb\n"),
+            (b"a\rb\r\n", "a\rb\n"),
+        ]:
+            (self.root / "a.txt").write_bytes(data)
+            self.assertEqual(TestHost(self.root).text("a.txt"), text)
+
+    def test_an_excerpt_counts_lines_as_the_host_does(self):
+        self.assertEqual(Snippet.excerpt("a", "one\rtwo\r", Lines(2, 2)).text, "two")
+        self.assertEqual(Snippet.excerpt("a", "one\rtwo\nthree", Lines(2, 2)).text, "three")
 
     def test_a_search_counts_files_rather_than_hits(self):
         hits = [Hit(path, Lines(line, line), line) for path, line in [("a", 1), ("a", 5), ("b", 1)]]

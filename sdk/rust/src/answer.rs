@@ -75,7 +75,9 @@ impl Snippet {
     pub fn excerpt(path: impl Into<String>, file: &str, lines: RangeInclusive<u32>) -> Self {
         let mut snippet = Self::new(path, "");
         let mut end_of_text = 0;
-        for (number, line) in (1..=*lines.end()).zip(file.trim_start_matches('\u{feff}').lines()) {
+        // Unlike `Project::text`, `fs::read_to_string` leaves the mark and the line ends as they are.
+        let file = crate::text::with_lf_for_cr(file.trim_start_matches('\u{feff}'));
+        for (number, line) in (1..=*lines.end()).zip(file.lines()) {
             if number < *lines.start() {
                 continue;
             }

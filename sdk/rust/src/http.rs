@@ -39,7 +39,7 @@ pub struct Response {
     pub status: u16,
     /// Each name and value.
     pub headers: Vec<(String, String)>,
-    /// As the server sent it.
+    /// As the server sent it, but decompressed.
     pub body: Vec<u8>,
 }
 
@@ -97,9 +97,9 @@ impl Response {
         found.map(|(_, value)| value.as_str())
     }
 
-    /// The body as UTF-8, without a byte order mark.
+    /// The body as UTF-8, or as UTF-16 if a byte order mark says so.
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.body).trim_start_matches('\u{feff}').into()
+        crate::text::decode(&self.body).into()
     }
 
     /// The body as JSON. Fails unless the request succeeded.

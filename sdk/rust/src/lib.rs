@@ -46,6 +46,7 @@ mod services;
 mod syntax;
 #[cfg(not(target_family = "wasm"))]
 pub mod testing;
+mod text;
 
 pub use answer::{Info, Retrieval, Snippet};
 pub use lineage::{Change, Lineage};

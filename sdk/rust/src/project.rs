@@ -68,7 +68,8 @@ impl Project {
         Ok(named)
     }
 
-    /// A file's text, from any common encoding, with LF line ends.
+    /// A file's text, from UTF-8 or from UTF-16 with a byte order mark. Its line ends are LF, its
+    /// invalid bytes are replaced, and its credentials are masked.
     pub fn text(&self, path: &str) -> Result<String> {
         self.services.text(path)
     }

@@ -12,6 +12,7 @@ from ..project import Commit, CommitMatch, File, Hit, HostError, Lineage, Projec
 from ..query import Query, in_scopes
 from ..search import Citation, Purpose, Quote
 from ..syntax import Definition, Landmark, Outline, Usage
+from ..text import decode, with_lf_line_ends
 from . import search, syntax
 from .samples import definition
 
@@ -22,7 +23,7 @@ class TestHost(Project):
     """A stand-in for the host, whose project is the folder `root`, with nothing hidden.
 
     Every search finds `hits`, and the history is `commits`, newest first. A search of the
-    history finds each commit whose message has any of its words. Files are read as UTF-8.
+    history finds each commit whose message has any of its words. No credential is masked.
     The cache is `.proagent/cache` in the folder.
 
     Every trace finds `lineage`. A file that is not in `outlines` has no language, and a `problem`.
@@ -74,13 +75,13 @@ class TestHost(Project):
 
     def text(self, path: str) -> str:
         try:
-            text = (self.roots[0] / path).read_bytes().decode("utf-8-sig")
-        except (OSError, UnicodeDecodeError) as error:
+            text = decode((self.roots[0] / path).read_bytes())
+        except OSError as error:
             raise HostError(f"cannot read `{path}`: {error}") from error
         # A stray NUL does not make a file binary.
         if text.count("\0") * 10 > len(text):
             raise HostError(f"`{path}` is binary")
-        return text.replace("\r\n", "\n")
+        return with_lf_line_ends(text)
 
     def search(self, text: str, scopes: Sequence[str] = (), files: int = 10) -> list[Hit]:
         hits = [hit for hit in self._hits if in_scopes(scopes, hit.path)]

@@ -1,6 +1,6 @@
 //! Runs a framework natively, so that `cargo test` can check its logic.
 //!
-//! Files come from a real folder, with nothing hidden. Search hits, commits, outlines and
+//! Files come from a real folder, with nothing hidden or masked. Search hits, commits, outlines and
 //! the lineage are whatever the test supplies. The other services are worked out from those and
 //! the files, by far simpler rules than the host's.
 
@@ -20,6 +20,7 @@ use std::{fmt, fs};
 use crate::http::{Request, Response};
 use crate::query::in_scopes;
 use crate::services::Services;
+use crate::text::{decode, with_lf_for_cr};
 use crate::{
     Citation, Commit, CommitMatch, Definition, File, Framework, Hit, Landmark, Lineage, Outline,
     Project, Purpose, Query, Quote, Result, Retrieval, Usage,
@@ -169,12 +170,12 @@ impl Services for TestHost {
         if bytes.len() > MAX_TEXT_BYTES {
             return Err(failure(&"it is over 16 MiB").into());
         }
-        let text = String::from_utf8(bytes).map_err(|_| failure(&"not text"))?;
+        let text = decode(&bytes);
         // A stray NUL does not make a file binary.
-        if text.matches('\0').count() * 10 > text.len() {
+        if text.matches('\0').count() * 10 > text.chars().count() {
             return Err(failure(&"not text").into());
         }
-        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+        Ok(with_lf_for_cr(&text).replace("\r\n", "\n"))
     }
 
     fn search(&self, _: &str, scopes: &[String], files: u32) -> Result<Vec<Hit>> {

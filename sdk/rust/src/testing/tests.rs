@@ -17,6 +17,29 @@ fn files_and_text_come_from_the_folder() -> Result<()> {
 }
 
 #[test]
+fn text_is_decoded_as_the_host_does_it() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let project = TestHost::new(folder.path()).project()?;
+    for (bytes, text) in [
+        (&b"\xff\xfe\xe9\0\r\0\n\0"[..], "é\n"),
+        (b"\xfe\xff\0\xe9\0\r\0\n", "é\n"),
+        (b"caf\xe9\n", "caf\u{fffd}\n"),
+        (b"a\rb\r", "a\nb\n"),
+        (b"a\rb\r\n", "a\rb\n"),
+    ] {
+        fs::write(folder.path().join("a.txt"), bytes)?;
+        assert_eq!(project.text("a.txt")?, text);
+    }
+    Ok(())
+}
+
+#[test]
+fn an_excerpt_counts_lines_as_the_host_does() {
+    let excerpt = |file| crate::Snippet::excerpt("a", file, 2..=2).text;
+    assert_eq!([excerpt("one\rtwo\r"), excerpt("one\rtwo\nthree")], ["two", "three"]);
+}
+
+#[test]
 fn a_task_names_a_file_only_where_that_is_certain() -> Result<()> {
     let folder = tempfile::tempdir()?;
     for path in ["a/one.rs", "a/two.rs", "b/two.rs"] {
