@@ -1,4 +1,4 @@
-//! The two calls of GitHub's REST API that this framework makes, and what their errors mean.
+//! The calls of GitHub's REST API that this framework makes, and what their errors mean.
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -14,6 +14,13 @@ const MAX_PER_PAGE: usize = 30;
 pub struct Api {
     address: String,
     pub repository: String,
+    /// What the repository is called now, if a search has found that it was renamed.
+    pub new_name: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Repository {
+    full_name: String,
 }
 
 /// An issue or a pull request.
@@ -52,20 +59,15 @@ pub struct Found {
 
 impl Api {
     pub fn new(address: &str, repository: &str) -> Result<Self> {
-        let is_name = |name: &str| {
-            !name.trim_matches('.').is_empty()
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-        };
         let repository = repository.trim();
-        if !repository.split_once('/').is_some_and(|(owner, name)| is_name(owner) && is_name(name))
-        {
+        if !is_full_name(repository) {
             return Err(
                 format!("the setting `repository` is `{repository}`, not OWNER/NAME").into()
             );
         } else if !address.contains("://") {
             return Err(format!("the setting `api` is `{address}`, not a whole URL").into());
         }
-        Ok(Self { address: address.into(), repository: repository.into() })
+        Ok(Self { address: address.into(), repository: repository.into(), new_name: None })
     }
 
     /// None if it does not exist, was deleted, or is not for this token to see.
@@ -79,22 +81,65 @@ impl Api {
     }
 
     /// The best `wanted` results, from as many pages as that takes.
-    pub fn search(&self, project: &Project, terms: &str, wanted: usize) -> Result<Found> {
-        let first = Request::get(format!("{}/search/issues", self.address))
-            .with_query("q", &format!("repo:{} {terms}", self.repository))
-            .with_query("per_page", &wanted.min(MAX_PER_PAGE).to_string());
-        let (mut next, mut found) = (Some(first), Found::default());
-        while let Some(request) = next.filter(|_| found.items.len() < wanted) {
-            let response = checked(send(project, request)?)?;
+    pub fn search(&mut self, project: &Project, terms: &str, wanted: usize) -> Result<Found> {
+        let mut response = self.first_page(project, terms, wanted)?;
+        // Unlike the other calls, a search is refused under a repository's former name.
+        if response.status == 422 && self.new_name.is_none() {
+            self.new_name = self.look_up_new_name(project)?;
+            if self.new_name.is_some() {
+                response = self.first_page(project, terms, wanted)?;
+            }
+        }
+        let mut found = Found::default();
+        loop {
+            response = checked(response)?;
             let page: Found = response.json()?;
-            next = next_page(&response).filter(|_| !page.items.is_empty()).map(Request::get);
+            let next = next_page(&response).filter(|_| !page.items.is_empty());
             found.total_count = page.total_count;
             found.incomplete_results |= page.incomplete_results;
             found.items.extend(page.items);
+            match next.filter(|_| found.items.len() < wanted) {
+                Some(url) => response = send(project, Request::get(url))?,
+                None => break,
+            }
         }
         found.items.truncate(wanted);
         Ok(found)
     }
+
+    fn first_page(&self, project: &Project, terms: &str, wanted: usize) -> Result<Response> {
+        let repository = self.new_name.as_ref().unwrap_or(&self.repository);
+        let request = Request::get(format!("{}/search/issues", self.address))
+            .with_query("q", &format!("repo:{repository} {terms}"))
+            .with_query("per_page", &wanted.min(MAX_PER_PAGE).to_string());
+        send(project, request)
+    }
+
+    /// A repository's own address redirects after a rename or a transfer.
+    fn look_up_new_name(&self, project: &Project) -> Result<Option<String>> {
+        let url = format!("{}/repos/{}", self.address, self.repository);
+        let response = send(project, Request::get(url))?;
+        if response.status == 404 {
+            return Err(format!(
+                "GitHub has no repository `{}` that the token may read; if it was renamed or moved, \
+                 change the setting `repository`",
+                self.repository
+            )
+            .into());
+        }
+        let Repository { full_name } = checked(response)?.json()?;
+        let is_new = is_full_name(&full_name) && !full_name.eq_ignore_ascii_case(&self.repository);
+        Ok(is_new.then_some(full_name))
+    }
+}
+
+/// Whether `text` is OWNER/NAME, and so safe in a path and in a search.
+fn is_full_name(text: &str) -> bool {
+    let is_name = |name: &str| {
+        !name.trim_matches('.').is_empty()
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    text.split_once('/').is_some_and(|(owner, name)| is_name(owner) && is_name(name))
 }
 
 impl Issue {

@@ -58,7 +58,15 @@ impl Framework for GithubIssues {
 
     fn retrieve(&mut self, project: &Project, query: &Query) -> Result<Retrieval> {
         let mut findings = Findings::default();
-        match self.find(project, query, &mut findings) {
+        let outcome = self.find(project, query, &mut findings);
+        // It is forgotten, so that no answer depends on the queries before it.
+        if let Some(name) = self.0.new_name.take() {
+            findings.warnings.push(format!(
+                "`{}` is now `{name}`; change the setting `repository` to that",
+                self.0.repository
+            ));
+        }
+        match outcome {
             Err(error) if findings.snippets.is_empty() => return Err(error),
             Err(error) => findings.warnings.push(format!("the search was cut short: {error}")),
             Ok(()) => {}
@@ -83,9 +91,10 @@ impl Findings {
 }
 
 impl GithubIssues {
-    fn find(&self, project: &Project, query: &Query, findings: &mut Findings) -> Result<()> {
+    fn find(&mut self, project: &Project, query: &Query, findings: &mut Findings) -> Result<()> {
         let levels = 1 + query.depth.unwrap_or(0).min(20) as usize;
-        let numbers = task::numbers(&query.task);
+        let task = task::without_masks(&query.task);
+        let numbers = task::numbers(&task);
         for &number in &numbers {
             match self.0.issue(project, number)? {
                 Some(issue) => {
@@ -97,7 +106,7 @@ impl GithubIssues {
         }
 
         // GitHub finds only what has every word, so fewer are tried until something does.
-        let words = task::telling_words(query);
+        let words = task::telling_words(&task);
         let mut tried = &words[..];
         while !tried.is_empty() {
             if self.search(project, tried, &words, levels, findings)? {
@@ -117,7 +126,7 @@ impl GithubIssues {
 
     /// Adds what has all of `tried`, scored by all of `words`. Returns whether there was any.
     fn search(
-        &self,
+        &mut self,
         project: &Project,
         tried: &[String],
         words: &[String],

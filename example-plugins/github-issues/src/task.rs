@@ -16,6 +16,17 @@ const FILLER: &str = "about after and any anyone anything are been before bug bu
     requests should show some that the their there this was were what when where which who why will \
     with would you";
 
+/// How the phrase begins that the host puts in place of a credential. It ends with `]`.
+const MASK_START: &str = "[secret hidden";
+
+/// The task without the host's masks, whose words are not the user's.
+pub fn without_masks(task: &str) -> String {
+    let mut pieces = task.split(MASK_START);
+    let first = pieces.next();
+    let after_masks = pieces.map(|piece| piece.split_once(']').map_or(piece, |(_, after)| after));
+    Vec::from_iter(first.into_iter().chain(after_masks)).join(" ")
+}
+
 /// The numbers that the task gives as `#12`.
 pub fn numbers(task: &str) -> Vec<u32> {
     let mut numbers = Vec::new();
@@ -29,9 +40,9 @@ pub fn numbers(task: &str) -> Vec<u32> {
 
 /// The words that are likeliest to be in an issue about the task, the most telling first. They hold no
 /// punctuation and no capitals, so none can be a qualifier or an operator.
-pub fn telling_words(query: &Query) -> Vec<String> {
-    let first_line = Query::new(query.task.trim().lines().next().unwrap_or_default()).words();
-    let mut words = query.words();
+pub fn telling_words(task: &str) -> Vec<String> {
+    let first_line = Query::new(task.trim().lines().next().unwrap_or_default()).words();
+    let mut words = Query::new(task).words();
     words.retain(|word| {
         (3..=MAX_WORD_BYTES).contains(&word.len())
             && !word.chars().all(|c| c.is_ascii_digit())

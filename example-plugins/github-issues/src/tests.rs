@@ -53,6 +53,50 @@ fn a_task_cannot_become_query_syntax() {
 }
 
 #[test]
+fn the_words_of_a_mask_are_not_searched_for() {
+    let task = "login[secret hidden: credential #3]fails [again]\nwith [secret hidden by proagent]";
+    let (_, urls) = ask(&Query::new(task), |_| page(&[issue(1, "a")], 1));
+    assert_eq!(
+        urls[0],
+        "/search/issues?q=repo%3Ao%2Fr%20is%3Aissue%20login%20fails%20again&per_page=5"
+    );
+
+    let (answer, urls) = ask(&Query::new("[secret hidden by proagent]"), |_| page(&[], 0));
+    assert_eq!(answer.unwrap().warnings, ["the task has no word to search for"]);
+    assert!(urls.is_empty());
+}
+
+#[test]
+fn a_renamed_repository_is_searched_under_its_new_name() {
+    let (answer, urls) = ask(&Query::new("webhook"), |url| match url {
+        "/repos/o/r" => Response::new(301, "")
+            .with_header("Location", "https://code.test/api/v3/repositories/9"),
+        "/repositories/9" => Response::new(200, r#"{"full_name": "new/name"}"#),
+        _ if url.contains("repo%3Anew%2Fname%20") => page(&[issue(7, "Webhook")], 1),
+        _ => Response::new(422, "{}"),
+    });
+    let answer = answer.unwrap();
+    assert!(answer.snippets[0].text.starts_with("#7 Webhook"));
+    assert_eq!(
+        answer.warnings,
+        ["`o/r` is now `new/name`; change the setting `repository` to that"]
+    );
+    assert_eq!(urls.len(), 5, "{urls:?}");
+}
+
+#[test]
+fn a_refused_search_that_no_rename_explains_names_its_cause() {
+    let error = |serve| ask(&Query::new("webhook"), serve).0.unwrap_err().to_string();
+    let gone = error(|url| Response::new(if url == "/repos/o/r" { 404 } else { 422 }, "{}"));
+    assert!(gone.contains("no repository `o/r`") && gone.contains("renamed"), "{gone}");
+    let same = error(|url| match url {
+        "/repos/o/r" => Response::new(200, r#"{"full_name": "O/R"}"#),
+        _ => Response::new(422, r#"{"message": "Validation Failed"}"#),
+    });
+    assert!(same.contains("422 (Validation Failed)"), "{same}");
+}
+
+#[test]
 fn pages_are_followed_as_far_as_the_depth_asks() {
     let mut query = Query::new("webhook");
     query.depth = Some(7);
