@@ -2,7 +2,7 @@
 
 use super::Check;
 use crate::plugin::source::GitSpec;
-use crate::text::{decode, decode_keeping_line_ends, is_unsafe_control, one_line};
+use crate::text::{Decoded, decode, is_unsafe_control, one_line};
 
 pub const DECODING: Check = Check {
     run: decoding,
@@ -27,14 +27,15 @@ pub const GIT_SPEC: Check = Check {
 
 /// Text comes back whole from UTF-8 and UTF-16, and any text makes a short, harmless line.
 fn decoding(data: &[u8]) {
-    let kept = decode_keeping_line_ends(data.to_vec());
-    assert_eq!(decode(data.to_vec()), kept.as_ref().map(|text| text.replace("\r\n", "\n")));
+    let lines = |text: &str| text.matches('\n').count();
+    assert!(decode(data.to_vec()).is_none_or(|it| lines(&it) >= lines(&Decoded::new(data).text)));
 
     let text = String::from_utf8_lossy(data).replace('\0', "");
     let marked = format!("\u{feff}{text}");
     let utf16 = |to_bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(to_bytes).collect();
     for form in [marked.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-        assert_eq!(decode_keeping_line_ends(form).as_ref(), Some(&text));
+        let decoded = Decoded::new(&form);
+        assert_eq!((&*decoded.text, decoded.has_errors), (&*text, false));
     }
 
     let line = one_line(&text, 20);

@@ -2,7 +2,7 @@
 //! can bring approvals with it. Where the state folder is inside the checkout after all, as in CI, a
 //! file counts only with a signature that was made in that very folder.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -39,13 +39,27 @@ pub struct Granted {
     /// Files that frameworks may read although they are taken for secrets.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub not_secret: BTreeSet<PathBuf>,
-    /// The specs of frameworks inside the project that may answer every prompt. Any query may load
-    /// those, so they have no other approval.
+    /// The specs of the frameworks that the user has accepted for every prompt.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub accepted: BTreeSet<String>,
+    /// The SHA-256 of the code that each had then. Only that code may answer a prompt.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub accepted_code: BTreeMap<String, String>,
     /// The frameworks that have the network in place of the project.
     #[serde(skip_serializing_if = "Grants::is_empty")]
     pub network: Grants,
+}
+
+impl Granted {
+    pub fn accept(&mut self, spec: String, sha256: String) {
+        self.accepted.insert(spec.clone());
+        self.accepted_code.insert(spec, sha256);
+    }
+
+    pub fn withdraw_acceptance(&mut self, spec: &str) {
+        self.accepted.remove(spec);
+        self.accepted_code.remove(spec);
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,8 +111,15 @@ impl Approvals {
         self.here_or_in_main_checkout(|granted| granted.git.contains(url))
     }
 
+    /// Whether the user has accepted any code under this spec.
     pub fn has_accepted(&self, spec: &str) -> bool {
         self.here_or_in_main_checkout(|granted| granted.accepted.contains(spec))
+    }
+
+    pub fn has_accepted_code(&self, spec: &str, sha256: &str) -> bool {
+        self.here_or_in_main_checkout(|it| {
+            it.accepted_code.get(spec).is_some_and(|it| it == sha256)
+        })
     }
 
     /// Agents make worktrees of their own accord, so one may use the plugins that its main checkout may.

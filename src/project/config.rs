@@ -20,6 +20,8 @@ pub struct Config {
     /// The text, with LF line ends. None until there is a file.
     text: Option<String>,
     has_crlf: bool,
+    /// See [`stored::Saved::undecoded`].
+    undecoded: Option<(usize, usize)>,
     is_edited: bool,
     frameworks: Vec<Configured>,
     languages: Vec<Configured>,
@@ -73,17 +75,27 @@ impl Configured {
     pub fn from_spec(spec: impl Into<String>) -> Self {
         Self { name: None, spec: spec.into(), pin: None, settings: "{}".into() }
     }
+
+    fn has_replaced_character(&self) -> bool {
+        let mut values = self.name.iter().chain([&self.spec, &self.settings]);
+        values.any(|value| value.contains(char::REPLACEMENT_CHARACTER))
+    }
 }
 
 impl Config {
     pub fn load(root: &Path) -> Result<Self> {
         let path = root.join(FILE_NAME);
-        let saved = stored::read(&path)?;
-        let has_crlf = saved.as_ref().is_some_and(|text| text.contains("\r\n"));
-        let text = saved.map(|text| unix_line_ends(&text).into_owned());
+        let saved = stored::read_lossy(&path)?;
+        let undecoded = saved.as_ref().and_then(|saved| saved.undecoded);
+        let has_crlf = saved.as_ref().is_some_and(|saved| saved.text.contains("\r\n"));
+        let text = saved.map(|saved| unix_line_ends(&saved.text).into_owned());
         let [frameworks, languages] =
             Reader { path: &path, text: text.as_deref().unwrap_or_default() }.sections()?;
-        Ok(Self { path, text, has_crlf, is_edited: false, frameworks, languages })
+        // A stray byte does no harm in a comment, but would change what a value means.
+        if frameworks.iter().chain(&languages).any(Configured::has_replaced_character) {
+            stored::check_decoded(&path, undecoded)?;
+        }
+        Ok(Self { path, text, has_crlf, undecoded, is_edited: false, frameworks, languages })
     }
 
     pub fn exists(&self) -> bool {
@@ -175,6 +187,7 @@ impl Config {
     /// What to write, if anything was edited.
     pub(super) fn pending(&self, root: &Path) -> Result<Option<Replacement>> {
         let Some(text) = self.text.as_ref().filter(|_| self.is_edited) else { return Ok(None) };
+        stored::check_decoded(&self.path, self.undecoded)?;
         // A link is written through, unless it would make a clone write outside itself.
         let path = dunce::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
         if !path.starts_with(root) {

@@ -19,11 +19,13 @@ use crate::engine::repository::MARKERS;
 use crate::engine::view::is_in_secret_folder;
 use crate::error::{Error, ErrorKind, Result};
 use crate::remedy::Remedy;
-use crate::storage::{Lock, PATIENCE, is_too_wide};
+use crate::storage::{self, Lock, PATIENCE, is_too_wide};
 
 use config_reader::MAX_FRAMEWORKS;
+use stored::Replacement;
 
 const OWN_FOLDER: &str = ".proagent";
+const LOCK_FILE: &str = "lock";
 
 pub struct Project {
     /// Canonical.
@@ -80,6 +82,16 @@ pub fn is_marked(folder: &Path) -> bool {
     markers.any(|marker| folder.join(marker).exists())
 }
 
+/// The file that keeps the session, which is one person's, out of git. A folder that holds anything
+/// else gets none, since that may be meant for the team.
+fn missing_ignore_file(folder: &Path) -> Option<Replacement> {
+    let is_ours = |path: PathBuf| {
+        path.ends_with(LOCK_FILE) || path.ends_with(session::FILE_NAME) || stored::is_staged(&path)
+    };
+    let ignore_file = Replacement { path: folder.join(".gitignore"), text: "*\n".into() };
+    storage::children(folder).all(is_ours).then_some(ignore_file)
+}
+
 impl Project {
     pub fn load(root: &Path) -> Result<Self> {
         let project = Self {
@@ -115,9 +127,6 @@ impl Project {
         if is_new && updated.is_err() {
             // This does nothing if another process has written there meanwhile.
             std::fs::remove_dir(&folder).ok();
-        } else if is_new {
-            // The session is one person's. Without this file git would only show it as untracked.
-            std::fs::write(folder.join(".gitignore"), "*\n").ok();
         }
         updated
     }
@@ -127,16 +136,17 @@ impl Project {
         folder: &Path,
         edit: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(Self, T)> {
-        let lock_file = folder.join("lock");
+        let lock_file = folder.join(LOCK_FILE);
         let lock = Lock::acquire(&lock_file, PATIENCE, || std::fs::create_dir_all(folder))
             .map_err(|error| Error::io("write to", folder, &error))?;
         let updated = Self::load(root).and_then(|mut project| {
             let outcome = edit(&mut project)?;
             // An approval without its entry is harmless, so a crash may leave that but not the reverse.
             let writes = [
+                missing_ignore_file(folder),
                 project.approvals.pending()?,
                 project.config.pending(root)?,
-                project.session.pending(),
+                project.session.pending()?,
             ];
             stored::replace_all(writes.into_iter().flatten().collect())?;
             Ok((project, outcome))

@@ -33,6 +33,9 @@ pub struct Session {
     fields: IndexMap<String, Field>,
     #[serde(skip)]
     path: PathBuf,
+    /// See [`stored::Saved::undecoded`].
+    #[serde(skip)]
+    undecoded: Option<(usize, usize)>,
     #[serde(skip)]
     is_edited: bool,
 }
@@ -93,8 +96,10 @@ impl Session {
     pub fn load(root: &Path) -> Result<Self> {
         let path = root.join(FILE_NAME);
         let mut fields = IndexMap::new();
-        if let Some(text) = stored::read(&path)? {
-            let text = unix_line_ends(&text);
+        let saved = stored::read_lossy(&path)?;
+        let undecoded = saved.as_ref().and_then(|saved| saved.undecoded);
+        if let Some(saved) = saved {
+            let text = unix_line_ends(&saved.text);
             let damaged = |error| stored::damaged_json(&path, &error);
             let raw: IndexMap<String, Box<RawValue>> =
                 serde_json::from_str(&text).map_err(damaged)?;
@@ -114,7 +119,7 @@ impl Session {
             let sources = sources.into_iter().map(Field::Kept);
             fields.insert(SOURCES.into(), Field::List(sources.collect()));
         }
-        Ok(Self { fields, path, is_edited: false })
+        Ok(Self { fields, path, undecoded, is_edited: false })
     }
 
     pub fn exists(&self) -> bool {
@@ -215,10 +220,13 @@ impl Session {
     }
 
     /// What to write, if anything was edited.
-    pub(super) fn pending(&self) -> Option<Replacement> {
-        let text =
-            || serde_json::to_string_pretty(self).expect("JSON values always serialise") + "\n";
-        self.is_edited.then(|| Replacement { path: self.path.clone(), text: text() })
+    pub(super) fn pending(&self) -> Result<Option<Replacement>> {
+        if !self.is_edited {
+            return Ok(None);
+        }
+        stored::check_decoded(&self.path, self.undecoded)?;
+        let text = serde_json::to_string_pretty(self).expect("JSON values always serialise") + "\n";
+        Ok(Some(Replacement { path: self.path.clone(), text }))
     }
 }
 

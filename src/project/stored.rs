@@ -6,26 +6,52 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::storage::{self, MIB};
-use crate::text::{decode_keeping_line_ends, one_line};
+use crate::text::{Decoded, one_line};
 
 const MAX_BYTES: u64 = 16 * MIB;
 
-/// The text with its own line ends, or none if there is no such file.
+const STAGED_EXTENSION: &str = "proagent-new";
+
+/// A file's text, with its own line ends.
+pub struct Saved {
+    pub text: String,
+    /// Where the first bytes stand that did not decode. Saving such a text would lose them.
+    pub undecoded: Option<(usize, usize)>,
+}
+
+/// The text with its own line ends, or none if there is no such file. All of it must decode.
 pub fn read(path: &Path) -> Result<Option<String>> {
-    match storage::read_regular(path, MAX_BYTES) {
-        Ok(bytes) => Ok(Some(
-            decode_keeping_line_ends(bytes)
-                // In a file that we may write back, a NUL is damage.
-                .filter(|text| !text.contains('\0'))
-                .ok_or_else(|| damaged(path, (1, 1), "it is not text"))?,
-        )),
+    let Some(saved) = read_lossy(path)? else { return Ok(None) };
+    check_decoded(path, saved.undecoded).map(|()| Some(saved.text))
+}
+
+/// Like [`read`], for a file that is of use with a stray byte in it.
+pub fn read_lossy(path: &Path) -> Result<Option<Saved>> {
+    let bytes = match storage::read_regular(path, MAX_BYTES) {
+        Ok(bytes) => bytes,
         Err(error)
             if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
         {
-            Ok(None)
+            return Ok(None);
         }
-        Err(error) => Err(Error::io("read", path, &error)),
+        Err(error) => return Err(Error::io("read", path, &error)),
+    };
+    let Decoded { text, has_errors } = Decoded::new(&bytes);
+    if let Some(nul) = text.find('\0') {
+        return Err(damaged(path, place(&text, nul), "it is not text in UTF-8"));
     }
+    let replaced = text.find(char::REPLACEMENT_CHARACTER).filter(|_| has_errors);
+    Ok(Some(Saved { undecoded: replaced.map(|at| place(&text, at)), text: text.into() }))
+}
+
+/// Fails if a file has bytes that did not decode.
+pub fn check_decoded(path: &Path, undecoded: Option<(usize, usize)>) -> Result<()> {
+    let Some((line, column)) = undecoded else { return Ok(()) };
+    let message = format!(
+        "`{}` has bytes that are not UTF-8, at line {line}, column {column}",
+        path.display()
+    );
+    Err(Error::stored_file(message).with_hint("save it as UTF-8; proagent has not changed it"))
 }
 
 /// The line and column of a byte.
@@ -82,10 +108,15 @@ pub fn replace_all(replacements: Vec<Replacement>) -> Result<()> {
     replaced
 }
 
+/// Whether a file holds new contents that have not replaced the old ones yet.
+pub fn is_staged(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == STAGED_EXTENSION)
+}
+
 impl Replacement {
     /// The name is fixed, so the next write clears what a killed process left.
     fn staged(&self) -> PathBuf {
-        self.path.with_added_extension("proagent-new")
+        self.path.with_added_extension(STAGED_EXTENSION)
     }
 
     fn stage(&self) -> io::Result<()> {

@@ -1,96 +1,60 @@
-//! Turns bytes into text, the way people really save it.
+//! Turns bytes into text. A file is UTF-8, or UTF-16 if its byte order mark says so, and nothing is
+//! guessed.
 
 use std::borrow::Cow;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 
-/// Guessing an encoding is slow, and no better for seeing more than this.
-const SAMPLE_BYTES: usize = 32 * 1024;
+/// How much of a file tells whether it is binary.
+pub const SAMPLE_BYTES: usize = 32 * 1024;
 
-/// Decodes a file, without its byte order mark and with CRLF as LF. Returns none for binary data.
+/// Text without its byte order mark, and with its own line ends.
+pub struct Decoded<'a> {
+    pub text: Cow<'a, str>,
+    /// Whether some bytes did not decode, so that U+FFFD stands in their place.
+    pub has_errors: bool,
+}
+
+impl<'a> Decoded<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let (text, _, has_errors) = UTF_8.decode(bytes);
+        Self { text, has_errors }
+    }
+}
+
+/// A file's text, with LF line ends. None for binary data.
 pub fn decode(bytes: Vec<u8>) -> Option<String> {
-    let text = decode_keeping_line_ends(bytes)?;
-    Some(match unix_line_ends(&text) {
-        Cow::Owned(changed) => changed,
-        Cow::Borrowed(_) => text,
-    })
+    (!is_binary(&bytes)).then(|| unix_line_ends(&Decoded::new(&bytes).text).into_owned())
 }
 
-pub fn decode_keeping_line_ends(bytes: Vec<u8>) -> Option<String> {
-    let announced = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-    let text = match announced.or_else(|| unmarked_utf16(&bytes)) {
-        Some(encoding) => encoding.decode_with_bom_removal(&bytes).0.into_owned(),
-        None => match String::from_utf8(bytes) {
-            Ok(text) => text,
-            Err(error) => {
-                let encoding = guess_encoding(error.as_bytes(), error.utf8_error().valid_up_to())?;
-                encoding.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-            }
-        },
-    };
-    (!is_binary(sample(text.as_bytes()))).then_some(text)
-}
-
-/// Binary data has NUL bytes among many other control bytes. Source may have a stray one, as in a
-/// string that separates keys.
-fn is_binary(sample: &[u8]) -> bool {
-    if memchr::memchr(0, sample).is_none() {
+/// Binary data has NUL bytes. Source may have a stray one too, as in a string that separates keys,
+/// but then it decodes and has no more of them than lines.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    if memchr::memchr(0, &bytes[..bytes.len().min(SAMPLE_BYTES)]).is_none() {
         return false;
     }
-    let has_lines = sample.contains(&b'\n');
-    if !has_lines && sample.ends_with(&[0]) {
-        return true;
-    }
     // A crash can leave zeros after the last line.
-    let end = sample.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-    let controls = sample[..end].iter().filter(|byte| is_control_byte(**byte)).count();
-    controls * 10 > end || controls > 8 && controls * 100 > end
+    let end = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    let start = Decoded::new(&bytes[..end.min(SAMPLE_BYTES)]);
+    let nuls = count(0, &start.text);
+    nuls > 0 && (start.has_errors || nuls > count(b'\n', &start.text) + 1)
 }
 
-/// Whether text hardly ever holds this byte. It does hold tabs, line ends and escapes.
-fn is_control_byte(byte: u8) -> bool {
-    matches!(byte, 0..=8 | 14..=26 | 28..=31)
-}
-
+/// The text with LF for each CRLF. A lone CR becomes LF too where most lines end in one. Elsewhere
+/// it stays, so that lines have the numbers that git and ripgrep give them.
 pub fn unix_line_ends(text: &str) -> Cow<'_, str> {
-    match memchr::memchr(b'\r', text.as_bytes()) {
-        Some(_) => text.replace("\r\n", "\n").into(),
-        None => text.into(),
+    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
+        return text.into();
     }
+    let text = text.replace("\r\n", "\n");
+    if count(b'\r', &text) > count(b'\n', &text) {
+        return text.replace('\r', "\n").into();
+    }
+    text.into()
 }
 
-fn sample(bytes: &[u8]) -> &[u8] {
-    &bytes[..bytes.len().min(SAMPLE_BYTES)]
-}
-
-/// Source code in UTF-16 is mostly ASCII, so nearly every other byte is zero.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let pairs = bytes[..bytes.len().min(256)].chunks_exact(2);
-    let mostly_ascii = |low: usize| {
-        let is_ascii = |pair: &&[u8]| pair[1 - low] == 0 && matches!(pair[low], 9..=13 | 32..=126);
-        pairs.clone().filter(is_ascii).count() * 4 > pairs.len() * 3
-    };
-    [(0, UTF_16LE), (1, UTF_16BE)].into_iter().find(|(low, _)| mostly_ascii(*low)).map(|it| it.1)
-}
-
-fn guess_encoding(bytes: &[u8], first_invalid: usize) -> Option<&'static Encoding> {
-    let near = sample(&bytes[first_invalid.saturating_sub(SAMPLE_BYTES / 2)..]);
-    let controls = near.iter().filter(|byte| is_control_byte(**byte)).count();
-    if controls * 50 > near.len() {
-        return None;
-    }
-    // UTF-8 with a few stray bytes would turn into nonsense in any other encoding.
-    let (valid, invalid) = near.utf8_chunks().fold((0, 0), |(valid, invalid), chunk| {
-        let wide = chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        (valid + wide, invalid + chunk.invalid().len())
-    });
-    if valid > 2 * invalid {
-        return Some(UTF_8);
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(near, false);
-    Some(detector.guess(None, Utf8Detection::Deny))
+fn count(byte: u8, text: &str) -> usize {
+    memchr::memchr_iter(byte, text.as_bytes()).count()
 }
 
 #[cfg(test)]
@@ -98,17 +62,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_unicode_form_gives_the_same_text() {
+    fn every_unicode_form_and_line_end_gives_the_same_text() {
         let saved = "let größe = 1;\r\nlet b = 2;\r\n";
         let utf16 = |text: &str, to: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(to).collect();
         let marked = format!("\u{feff}{saved}");
-        let forms: [Vec<u8>; 6] = [
+        let forms: [Vec<u8>; 5] = [
             saved.into(),
+            saved.replace('\n', "").into(),
             marked.clone().into(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(saved, u16::to_le_bytes),
-            utf16(saved, u16::to_be_bytes),
         ];
         for form in forms {
             assert_eq!(decode(form).as_deref(), Some("let größe = 1;\nlet b = 2;\n"));
@@ -116,26 +79,33 @@ mod tests {
     }
 
     #[test]
+    fn a_lone_carriage_return_ends_a_line_only_where_most_do() {
+        assert_eq!(unix_line_ends("a\rb\rc\n"), "a\nb\nc\n");
+        assert_eq!(unix_line_ends("a = '\r'\nb\n"), "a = '\r'\nb\n");
+    }
+
+    #[test]
     fn a_stray_byte_does_not_spoil_utf8() {
         let bytes = ["数据库连接".as_bytes(), b"\xff"].concat();
+        assert!(Decoded::new(&bytes).has_errors);
         assert_eq!(decode(bytes).as_deref(), Some("数据库连接\u{fffd}"));
     }
 
     #[test]
     fn binary_data_is_not_text() {
-        assert_eq!(decode(b"\x7fELF\x02\x01\x01\0\0\0".into()), None);
-        assert_eq!(decode((1..=255).collect()), None);
+        assert!(is_binary(b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0>"));
+        assert!(is_binary(&Vec::from_iter(0..=255)));
+        assert!(is_binary(&[&[0; 2 * SAMPLE_BYTES][..], b"CD001"].concat()));
     }
 
     #[test]
     fn a_stray_nul_does_not_make_source_binary() {
         for source in [
-            "key = a + \"\0\" + b\n".to_owned(),
+            "key = a + \"\0\" + b + \"\0\"\n".to_owned(),
             format!("{}\0\n", "a = 1; ".repeat(20)).repeat(30),
+            format!("a = 1\n{}", "\0".repeat(300)),
         ] {
             assert_eq!(decode(source.clone().into()), Some(source));
         }
-        assert!(decode(["a = 1\n".as_bytes(), &[0; 300]].concat()).is_some());
-        assert_eq!(decode(["name".as_bytes(), &[0; 96]].concat()), None);
     }
 }

@@ -3,11 +3,13 @@
 mod decode;
 mod headings;
 mod lines;
+mod shell_word;
 mod surrogates;
 
-pub use decode::{decode, decode_keeping_line_ends, unix_line_ends};
+pub use decode::{Decoded, SAMPLE_BYTES, decode, is_binary, unix_line_ends};
 pub use headings::headings;
 pub use lines::Lines;
+pub use shell_word::shell_word;
 pub use surrogates::parse_json;
 
 /// Whether a character can drive a terminal, or reorder the text around it.

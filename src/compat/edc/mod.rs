@@ -144,8 +144,7 @@ fn read_visible(view: &View, real: &Path) -> std::io::Result<Vec<u8>> {
     let hidden = || std::io::Error::other("it is hidden from frameworks and agents");
     let path = view.display_path(real).ok_or_else(hidden)?;
     let found = view.find_with(&path, IgnoreOverride::Globs(&OWN_FILES)).map_err(|_| hidden())?;
-    let opened = view.open(&found.path)?.map_err(|_| hidden())?;
-    storage::read_bounded(opened.file, opened.meta.size, MAX_FILE_BYTES)
+    view.open(&found.path)?.map_err(|_| hidden())?.read(MAX_FILE_BYTES)
 }
 
 /// An index without sections is a placeholder, or the remains of a failed build.

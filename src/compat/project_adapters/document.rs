@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::json::{self, Failure, MAX_DEPTH, MAX_VALUES};
 use super::{Problem, secrets};
-use crate::{storage, text};
+use crate::storage;
+use crate::text::{Decoded, unix_line_ends};
 
 pub const MAX_BYTES: u64 = 256 * 1024;
 
@@ -21,8 +22,8 @@ pub fn read(path: &Path, file: &str) -> Result<Value, Problem> {
         _ => Problem::unreadable(file, &error),
     })?;
     // Binary data is screened too, and then fails as JSON.
-    let text =
-        text::decode(bytes.clone()).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
+    let decoded = Decoded::new(&bytes);
+    let text = unix_line_ends(&decoded.text);
     if let Some(secrets::Found { kind, line }) = secrets::find(&text) {
         let message = format!("line {line} seems to hold {kind}: remove or reword it");
         return Err(Problem::at(file, "secret-like-content", message));

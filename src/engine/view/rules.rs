@@ -9,12 +9,13 @@ use super::ignore::{Findings, FolderFiles, IgnoreRules, Matches};
 use super::secrets::{self, Certainty};
 use super::{AdapterFilter, Hidden, is_same_name};
 use crate::engine::repository::{self, MARKERS};
+use crate::storage::is_too_wide;
 
 /// What the user and the host add to the rules that the files themselves give. All paths are
 /// canonical.
 #[derive(Clone, Default, Hash)]
 pub struct Policy {
-    /// Ignore rules do not apply at and below these.
+    /// Ignore rules do not apply at and below these. If one is a file, its credentials are not masked.
     pub allow_read: Vec<PathBuf>,
     /// Files that are no secrets, although they are taken for some.
     pub not_secret: Vec<PathBuf>,
@@ -25,6 +26,15 @@ pub struct Policy {
     /// If set, only what is at or below these is visible, and the folders that lead there.
     pub shared: Option<Vec<PathBuf>>,
     pub adapter_filters: Arc<[AdapterFilter]>,
+    /// Whether the files are a plugin's own, so that none of the user's credentials is in them.
+    pub is_plugins_own: bool,
+}
+
+impl Policy {
+    /// Whether the user has lifted the mask from the file `name` in `folder`.
+    pub(super) fn shows_credentials(&self, folder: &Path, name: &str) -> bool {
+        !self.allow_read.is_empty() && self.allow_read.contains(&folder.join(name))
+    }
 }
 
 /// The rules that stand in one folder.
@@ -66,21 +76,29 @@ pub struct Above {
 }
 
 impl Rules {
-    /// The rules that reach `root` from the top of its work tree. Outside one, none do.
+    /// The rules that reach `root` from the top of its work tree. Outside one they come from every
+    /// folder above it, short of the home folder, since nothing marks the top of an unpacked archive.
     pub fn above(root: &Path, policy: Policy) -> Above {
         let has_marker = |folder: &&Path| MARKERS.iter().any(|name| folder.join(name).exists());
         let marked = || root.ancestors().filter(has_marker);
         let top = marked().find(|it| repository::is_work_tree(it)).or_else(|| marked().last());
-        let top = top.unwrap_or(root);
+        let plain_root = top.is_none().then_some(root);
+        let top = top.unwrap_or_else(|| {
+            let above = root.ancestors().skip(1).take_while(|it| !is_too_wide(it));
+            above.filter(|it| !FolderFiles::probe(it).is_empty()).last().unwrap_or(root)
+        });
+        let probe =
+            if plain_root.is_some() { FolderFiles::probe_plain } else { FolderFiles::probe };
 
         let mut findings = Findings::default();
         (top, &policy).hash(&mut findings.digest);
-        let mut ignore = IgnoreRules::new(&policy.allow_read);
+        let mut ignore = IgnoreRules::new(&policy.allow_read, plain_root);
         let (mut folder, mut hidden, mut failure) = (top.to_owned(), None, None);
         for name in root.strip_prefix(top).into_iter().flatten() {
             let handle = cap_std::fs::Dir::open_ambient_dir(&folder, cap_std::ambient_authority());
             let added = handle.and_then(|handle| {
-                let entries = &FolderFiles::probe(&folder);
+                let found = probe(&folder);
+                let entries = &Vec::from_iter(found.iter().map(|(name, it)| (name.as_str(), *it)));
                 let files = FolderFiles { handle: Some(&handle), path: &folder, entries };
                 ignore.add_files(&files, &mut findings)
             });
@@ -147,6 +165,11 @@ impl Rules {
     /// Whether an ignore file names this folder's file `name`.
     pub fn ignores_file(&self, name: &str) -> bool {
         self.ignore.hides(&self.ignore.matches(name, false), &self.folder, name, false).is_some()
+    }
+
+    /// Whether the user has lifted the mask from this folder's file `name`.
+    pub fn shows_credentials(&self, name: &str) -> bool {
+        self.policy.shows_credentials(&self.folder, name)
     }
 
     /// Whether the subfolder `name` is a second checkout of some repository.

@@ -1,7 +1,7 @@
 //! `proagent edc classify`, `status` and `doctor`.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -12,7 +12,7 @@ use crate::compat::edc::{self, Docs, MAX_FILE_BYTES};
 use crate::error::{Error, Result};
 use crate::frontend::text_output::{BAD, CAUTION, GOOD, PLAIN};
 use crate::storage;
-use crate::text::{count, decode};
+use crate::text::{Decoded, count, decode};
 
 /// EDC's own classifier exits with this for wrong usage and for a manifest that it cannot read.
 pub const USAGE: u8 = 64;
@@ -29,20 +29,12 @@ pub fn classify(path: &Path, ignored: &[String], output: &Output) -> Result<Exit
         }
     };
     let classifier = Classifier::new(&manifest, ignored).map_err(Error::invalid_input)?;
-    // Scripts match these lines against their input, so the paths go out exactly as they came.
+    let mut input = Vec::new();
+    io::stdin().read_to_end(&mut input).map_err(|error| Error::system("read the paths", &error))?;
     let mut stdout = BufWriter::new(io::stdout().lock());
-    let written = io::stdin().lock().split(b'\n').enumerate().try_for_each(|(number, line)| {
-        let line = line?;
-        let line =
-            line.strip_prefix("\u{feff}".as_bytes()).filter(|_| number == 0).unwrap_or(&line);
-        match line.strip_suffix(b"\r").unwrap_or(line) {
-            [] => Ok(()),
-            path => {
-                stdout.write_all(path)?;
-                writeln!(stdout, "\t{}", classifier.classify(&String::from_utf8_lossy(path)))
-            }
-        }
-    });
+    let written = (Decoded::new(&input).text.lines())
+        .filter(|path| !path.is_empty())
+        .try_for_each(|path| writeln!(stdout, "{path}\t{}", classifier.classify(path)));
     super::output::quiet_if_closed(written.and_then(|()| stdout.flush()))?;
     Ok(ExitCode::SUCCESS)
 }

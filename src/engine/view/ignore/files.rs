@@ -1,7 +1,7 @@
 //! Finds and reads the ignore files of one folder.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
 
@@ -27,10 +27,22 @@ pub struct FolderFiles<'a> {
 
 impl FolderFiles<'_> {
     /// The names that bear on the rules, for a folder that is not listed as a whole.
-    pub fn probe(path: &Path) -> Vec<(&'static str, bool)> {
+    pub fn probe(path: &Path) -> Vec<(String, bool)> {
         let names = MARKERS.into_iter().chain(OWN_FILES).chain([GITIGNORE]);
-        let found = |name| Some((name, path.join(name).symlink_metadata().ok()?.is_dir()));
+        let found =
+            |name: &str| Some((name.into(), path.join(name).symlink_metadata().ok()?.is_dir()));
         names.filter_map(found).collect()
+    }
+
+    /// The same outside a repository, where every name bears on whether a `.gitignore` hides them all.
+    pub fn probe_plain(path: &Path) -> Vec<(String, bool)> {
+        let mut names = Self::probe(path);
+        if names.iter().any(|(name, _)| name == GITIGNORE) {
+            let entry = |it: PathBuf| Some((it.file_name()?.to_str()?.to_owned(), it.is_dir()));
+            let others = storage::children(path).filter_map(entry);
+            names.extend(others.filter(|(name, _)| !name.starts_with('.')));
+        }
+        names
     }
 
     /// Whether the folder holds a `.git` or its like.

@@ -20,7 +20,7 @@ const MAX_FILES: usize = 64;
 pub struct GitSettings {
     /// Each value of `core.excludesFile`.
     pub ignore_files: Vec<PathBuf>,
-    /// The first file that exists but could not be read, such as a pipe, with the cause.
+    /// The first file that exists but could not be read, such as a pipe or one with a typo, with the cause.
     pub unreadable: Option<(PathBuf, io::Error)>,
     files_read: usize,
 }
@@ -51,28 +51,18 @@ impl GitSettings {
         } else {
             storage::read_regular(file, MAX_FILE_BYTES)
         };
-        match read {
-            Ok(bytes) => self.read_text(file, &bytes),
+        match read.and_then(|bytes| parse(&bytes)) {
+            Ok(parsed) => self.add(file, &parsed),
             Err(error) => self.unreadable = Some((file.into(), error)),
         }
     }
 
-    fn read_text(&mut self, file: &Path, text: &[u8]) {
-        let mut includes = Vec::new();
-        if let Some(parsed) = parse(text) {
-            self.ignore_files.extend(paths(&parsed, "core", "excludesFile"));
-            includes.extend(paths(&parsed, "include", "path"));
-            includes.extend(paths(&parsed, "includeIf", "path"));
-        } else {
-            // One typo spoils the whole file, but its other lines were still meant to count.
-            for line in String::from_utf8_lossy(text).lines() {
-                self.ignore_files.extend(guess_path(line, "excludesfile"));
-                includes.extend(guess_path(line, "path"));
+    fn add(&mut self, file: &Path, parsed: &File) {
+        self.ignore_files.extend(paths(parsed, "core", "excludesFile"));
+        for section in ["include", "includeIf"] {
+            for include in paths(parsed, section, "path") {
+                self.read(&file.with_file_name(include));
             }
-            includes.retain(|include| file.with_file_name(include).is_file());
-        }
-        for include in includes {
-            self.read(&file.with_file_name(include));
         }
     }
 }
@@ -87,20 +77,14 @@ pub fn is_null_device(path: &Path) -> bool {
     path == Path::new("/dev/null")
 }
 
-fn parse(text: &[u8]) -> Option<File> {
-    File::from_bytes_no_includes(text, gix::config::file::Metadata::api(), Default::default()).ok()
+fn parse(text: &[u8]) -> io::Result<File> {
+    File::from_bytes_no_includes(text, gix::config::file::Metadata::api(), Default::default())
+        .map_err(|_| io::Error::other("it is not valid as git's settings"))
 }
 
 fn paths(file: &File, section: &str, key: &str) -> Vec<PathBuf> {
     let sections = file.sections_by_name(section).into_iter().flatten();
     sections.flat_map(|section| section.values(key)).filter_map(expand).collect()
-}
-
-/// The value of `key` in a line that may be malformed.
-fn guess_path(line: &str, key: &str) -> Option<PathBuf> {
-    let (name, value) = line.split(['#', ';']).next()?.split_once('=')?;
-    let is_key = name.trim_end().to_ascii_lowercase().ends_with(key);
-    is_key.then(|| expand(value.trim().trim_matches('"').into()))?
 }
 
 /// Replaces `~`, as git does.

@@ -45,6 +45,8 @@ pub struct IgnoreRules {
     inherited: Matches,
     /// The rules do not apply at and below these canonical paths.
     allowed: Arc<[PathBuf]>,
+    /// The mount's folder, if that is in no repository.
+    plain_root: Option<Arc<Path>>,
 }
 
 /// The lines that match one path.
@@ -71,8 +73,8 @@ pub struct Findings {
 }
 
 impl IgnoreRules {
-    pub fn new(allowed: &[PathBuf]) -> Self {
-        Self { allowed: allowed.into(), ..Self::default() }
+    pub fn new(allowed: &[PathBuf], plain_root: Option<&Path>) -> Self {
+        Self { allowed: allowed.into(), plain_root: plain_root.map(Arc::from), ..Self::default() }
     }
 
     /// Adds the files of the folder that these rules have reached. It fails if one cannot be read.
@@ -83,11 +85,11 @@ impl IgnoreRules {
             self.enter_work_tree(folder, findings);
         }
         if let Some(bytes) = self.read(folder, GITIGNORE, findings)? {
-            let mut lines = Lines::of_git(bytes);
-            if is_highest && !folder.has_marker() {
-                lines = self.without_hiding_everything(lines, folder, findings);
+            let mut lines = Lines::of_git(&bytes);
+            if self.plain_root.as_ref().is_some_and(|root| root.starts_with(folder.path)) {
+                lines = lines.map(|it| self.without_hiding_everything(it, folder, findings));
             }
-            self.git = self.stack(&self.git, folder, GITIGNORE, Ok(lines))?;
+            self.git = self.stack(&self.git, folder, GITIGNORE, lines)?;
         }
         for (position, kind) in OWN_FILES.into_iter().enumerate() {
             // These files only hide, so they count in any letter case on any disk.
@@ -97,7 +99,7 @@ impl IgnoreRules {
             }
             for name in names {
                 if let Some(bytes) = self.read(folder, name, findings)? {
-                    let lines = Lines::of_own(bytes, self.own_case);
+                    let lines = Lines::of_own(&bytes, self.own_case);
                     self.own[position] = self.stack(&self.own[position], folder, name, lines)?;
                 }
             }
@@ -136,14 +138,14 @@ impl IgnoreRules {
             ));
         }
         if let Some((file, error)) = &tree.unreadable_settings {
-            self.lose_rules(&tree, file, error, findings);
+            self.lose_rules(file, error, findings);
         }
         let files = tree.user_files.iter().chain(&tree.exclude_file);
         for file in files.map(|file| folder.path.join(file)) {
             let may_reveal =
                 tree.user_files.len() == 1 || Some(&file) == tree.exclude_file.as_ref();
             if let Err(error) = self.add_outside_file(&file, may_reveal, findings) {
-                self.lose_rules(&tree, &file, &error, findings);
+                self.lose_rules(&file, &error, findings);
             }
         }
         self.work_tree = Some(Arc::new(tree));
@@ -160,28 +162,20 @@ impl IgnoreRules {
         }
         let bytes = storage::read_regular(file, MAX_FILE_BYTES)?;
         (file, &bytes, may_reveal).hash(&mut findings.digest);
-        let lines = Lines::of_git(bytes);
+        let lines = Lines::of_git(&bytes)?;
         let lines = if may_reveal { lines } else { lines.without_negations() };
         self.git = self.git.with(file, self.trail.len(), lines)?;
         Ok(())
     }
 
-    /// Hides whatever an unreadable file of git's might have hidden. Outside a repository that would
-    /// be everything, so there the user is only told.
-    fn lose_rules(
-        &mut self,
-        tree: &WorkTree,
-        file: &Path,
-        error: &io::Error,
-        found: &mut Findings,
-    ) {
-        let mut outcome = "so its ignore rules are not applied";
-        if tree.git_top.is_some() {
-            self.unknown = Some(IgnoreLine::Unknown(file.into()));
-            outcome = "so every file that git does not track is hidden";
-        }
-        file.hash(&mut found.digest);
-        found.notices.push(format!("`{}` cannot be read ({error}), {outcome}", file.display()));
+    /// Hides whatever an unreadable file of git's might have hidden.
+    fn lose_rules(&mut self, file: &Path, error: &io::Error, findings: &mut Findings) {
+        self.unknown = Some(IgnoreLine::Unknown(file.into()));
+        file.hash(&mut findings.digest);
+        findings.notices.push(format!(
+            "`{}` cannot be read ({error}), so every file that git does not track is hidden",
+            file.display()
+        ));
     }
 
     /// The bytes of one ignore file, from the disk or else from a sparse checkout's index.
@@ -223,7 +217,7 @@ impl IgnoreRules {
         stacked.map_err(|error| unreadable(name, &error))
     }
 
-    /// Outside a repository, a `*` at the top is left over from packaging, or keeps the folder out
+    /// Outside a repository, a `*` at or above the root is left over from packaging, or keeps the folder out
     /// of some other repository. Obeying it would leave nothing to search.
     fn without_hiding_everything(
         &self,

@@ -13,7 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::view::folded;
 use crate::storage::MIB;
-use crate::text::decode;
+use crate::text::{Decoded, unix_line_ends};
 
 pub const MAX_FILE_BYTES: u64 = 8 * MIB;
 
@@ -66,16 +66,14 @@ pub struct LineRef {
 impl Lines {
     /// Reads one of git's files. Git cannot read the UTF-16 that PowerShell saves, nor lines that end
     /// in a carriage return alone, but the user meant those lines.
-    pub fn of_git(bytes: Vec<u8>) -> Self {
-        let text = decode(bytes.clone()).map_or(bytes, String::into_bytes);
-        Self::of_spellings(&[if text.contains(&b'\n') { text } else { text.replace("\r", "\n") }])
+    pub fn of_git(bytes: &[u8]) -> io::Result<Self> {
+        Ok(Self::of_spellings(&[text_of(bytes)?.into_bytes()]))
     }
 
     /// Reads one of our own files: with any line ends, with accents composed or not, and with
     /// paths as a shell prints them.
-    pub fn of_own(bytes: Vec<u8>, case: Case) -> io::Result<Self> {
-        let text = decode(bytes).ok_or_else(|| io::Error::other("it is not text"))?;
-        let text = text.replace('\r', "\n");
+    pub fn of_own(bytes: &[u8], case: Case) -> io::Result<Self> {
+        let text = text_of(bytes)?.replace('\r', "\n");
         let as_paths = text.split('\n').map(from_shell_path).collect::<Vec<_>>().join("\n");
         let mut spellings = vec![text.nfc().collect(), text.nfd().collect(), as_paths, text];
         if case == Case::Fold && !spellings[0].is_ascii() {
@@ -190,6 +188,19 @@ impl IgnoreFile {
     }
 }
 
+/// An ignore file's text. A pattern that did not decode would match nothing, and so reveal what it
+/// was meant to hide. Only a comment may be damaged.
+fn text_of(bytes: &[u8]) -> io::Result<String> {
+    let Decoded { text, has_errors } = Decoded::new(bytes);
+    let text = unix_line_ends(&text);
+    let is_damage = |c: char| c == '\0' || has_errors && c == char::REPLACEMENT_CHARACTER;
+    let is_damaged = |line: &str| !line.starts_with('#') && line.contains(is_damage);
+    match text.split('\n').position(|line| line.split('\r').any(is_damaged)) {
+        Some(index) => Err(io::Error::other(format!("line {} is not UTF-8", index + 1))),
+        None => Ok(text.into_owned()),
+    }
+}
+
 /// Git matches nothing for `./a` or `a\b`, which people paste from a shell meaning to hide them.
 fn from_shell_path(line: &str) -> String {
     let mut pieces = line.split('\\');
@@ -229,7 +240,7 @@ mod tests {
     use super::*;
 
     fn stack(text: &str) -> io::Result<Patterns> {
-        Patterns::default().with(Path::new(".gitignore"), 0, Lines::of_git(text.into()))
+        Patterns::default().with(Path::new(".gitignore"), 0, Lines::of_git(text.as_bytes())?)
     }
 
     fn ignores(patterns: &Patterns, path: &str) -> bool {
