@@ -194,8 +194,16 @@ impl CacheEntry {
     }
 
     pub fn lock_within(&self, patience: Duration) -> Option<Lock> {
-        let path = self.path.join(LOCK_FILE);
-        match Lock::acquire(&path, patience, || create_private_folder(&self.path)) {
+        self.lock_unless(patience, || false)
+    }
+
+    /// Also stops waiting once the caller `is_cancelled`.
+    pub fn lock_unless(&self, patience: Duration, is_cancelled: impl Fn() -> bool) -> Option<Lock> {
+        let prepare = || match is_cancelled() {
+            true => Err(io::ErrorKind::TimedOut.into()),
+            false => create_private_folder(&self.path),
+        };
+        match Lock::acquire(&self.path.join(LOCK_FILE), patience, prepare) {
             // Busy is not unwritable, and calls for no warning.
             Err(error) if error.kind() == io::ErrorKind::TimedOut => None,
             lock => self.cache.record_error(lock),

@@ -18,7 +18,7 @@ pub fn read_regular(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
 }
 
 /// Reads an open file, which was `size` bytes long a moment ago.
-pub fn read_bounded(file: File, size: u64, max_bytes: u64) -> io::Result<Vec<u8>> {
+pub fn read_bounded(file: impl Read, size: u64, max_bytes: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if size <= max_bytes {
         bytes.reserve_exact(size as usize + 1);

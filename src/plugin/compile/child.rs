@@ -27,8 +27,8 @@ static IS_AVAILABLE: AtomicBool = AtomicBool::new(false);
 /// limited and stopped. A [`Host`](crate::Host) starts the current program again for that. In such a
 /// child this function does the work and exits. Otherwise it returns at once.
 ///
-/// A program that does not call it compiles in its own process. The known ways to exhaust the
-/// compiler are then refused beforehand, but nothing bounds the others.
+/// A program that does not call it can compile only the bundled plugins, and scripts, which run in
+/// one of those. Any other component fails to load, with a message that names this function.
 pub fn run_compiler_if_asked() {
     let mut arguments = std::env::args_os().skip(1);
     if arguments.next().is_none_or(|first| first != ARGUMENT) {

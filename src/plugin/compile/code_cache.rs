@@ -60,9 +60,9 @@ impl<'a> CodeCache<'a> {
         Some(Self { cache, entry: cache.code_entry(&key)?, key, signing_key: cache.signing_key()? })
     }
 
-    /// None if another thread or process holds the lock.
-    pub fn try_lock(&self) -> io::Result<Option<Lock>> {
-        self.entry.try_lock()
+    /// Waits for any other thread or process that is compiling the plugin.
+    pub fn lock_unless(&self, patience: Duration, is_cancelled: impl Fn() -> bool) -> Option<Lock> {
+        self.entry.lock_unless(patience, is_cancelled)
     }
 
     /// None if the code is missing, damaged or not ours.

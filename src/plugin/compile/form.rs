@@ -1,14 +1,11 @@
 //! Says what is wrong with a file that cannot be compiled, and what to do about it. Each message
 //! completes a sentence that begins with the plugin's name.
 
-use wasmparser::{ComponentInstance, Parser, Payload, Validator, WasmFeatures};
+use wasmparser::{Parser, Payload, Validator, WasmFeatures};
 use wasmtime::Engine;
 
 use crate::plugin::WASM_MAGIC;
 use crate::text::one_line;
-
-/// The most instances that nested components may stand for, where no process bounds the compiler.
-const MAX_NESTED_INSTANCES: u64 = 10_000;
 
 /// Checks that the bytes are a whole component.
 pub fn check(bytes: &[u8]) -> Result<(), String> {
@@ -49,32 +46,4 @@ pub fn compile(engine: &Engine, wasm: &[u8]) -> Result<Vec<u8>, String> {
 pub fn invalid(error: &wasmtime::Error) -> String {
     let cause = one_line(&error.root_cause().to_string(), 300);
     format!("is not a valid component ({cause}); build it again")
-}
-
-/// Refuses a component whose parts instantiate each other over and over. The compiler spells every
-/// instance out, so thirty small parts can stand for a billion.
-pub fn check_cost(bytes: &[u8]) -> Result<(), String> {
-    // For each module or component that is open, how many components it instantiates.
-    let (mut open, mut instances) = (Vec::<u64>::new(), 1u64);
-    for payload in Parser::new(0).parse_all(bytes).map_while(Result::ok) {
-        match payload {
-            Payload::Version { .. } => open.push(0),
-            Payload::ComponentInstanceSection(section) => {
-                let all = section.into_iter().map_while(Result::ok);
-                let count =
-                    all.filter(|it| matches!(it, ComponentInstance::Instantiate { .. })).count();
-                if let Some(own) = open.last_mut() {
-                    *own += count as u64;
-                }
-            }
-            Payload::End(_) => instances = instances.saturating_mul(open.pop().unwrap_or(0).max(1)),
-            _ => {}
-        }
-    }
-    if instances > MAX_NESTED_INSTANCES {
-        return Err("has too many nested instances to be compiled without a process of its own; \
-                    the program should call `proagent::run_compiler_if_asked`"
-            .into());
-    }
-    Ok(())
 }

@@ -10,7 +10,7 @@ mod parent;
 mod settings;
 
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use wasmtime::Engine;
@@ -124,19 +124,7 @@ impl Compiler {
         budget: Budget,
         cancellation: &Cancellation,
     ) -> Result<Component, Failure> {
-        let (started, mut lock) = (Instant::now(), None);
-        while let Some(cached) = cached
-            && started.elapsed() < budget.time
-            && !cancellation.is_set()
-        {
-            match cached.try_lock() {
-                Ok(None) => std::thread::sleep(POLL),
-                taken => {
-                    lock = taken.ok().flatten();
-                    break;
-                }
-            }
-        }
+        let lock = cached.and_then(|it| it.lock_unless(budget.time, || cancellation.is_set()));
         if let Some(cached) = cached {
             if let Some(component) = cached.load(engine) {
                 return Ok(component);
@@ -174,6 +162,11 @@ impl Compiler {
             Some(Err(error)) if !plugin.is_bundled() => {
                 Err(Failure::Refused(format!("cannot be compiled, as no process starts: {error}")))
             }
+            None if !plugin.is_bundled() => Err(Failure::Refused(
+                "cannot be compiled under limits, as this program does not call \
+                 `proagent::run_compiler_if_asked()` first in `main`"
+                    .into(),
+            )),
             _ => parent::compile_here(engine, wasm, budget, cancellation),
         }
     }

@@ -68,7 +68,7 @@ pub(super) fn compile(
     }
 }
 
-/// Compiles in this process, on threads that no search is waiting for. Work that is given up goes on
+/// Compiles a bundled plugin in this process, on threads that no search is waiting for. Work that is given up goes on
 /// until it ends, since a thread cannot be stopped.
 pub(super) fn compile_here(
     engine: &Engine,
@@ -76,7 +76,6 @@ pub(super) fn compile_here(
     budget: Budget,
     cancellation: &Cancellation,
 ) -> Result<Vec<u8>, Failure> {
-    form::check_cost(wasm).map_err(Failure::Refused)?;
     let (engine, wasm) = (engine.clone(), wasm.to_vec());
     let compiled = in_thread(move || {
         let threads = rayon::ThreadPoolBuilder::new().build();
