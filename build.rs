@@ -58,9 +58,14 @@ fn compress(mut component: impl io::Read, file: &Path) -> io::Result<()> {
 /// A hash of the code that decides what an index holds. An index made by other code would still
 /// open, and would quietly rank wrongly.
 fn index_format(package: &Path) -> io::Result<String> {
-    println!("cargo::rerun-if-changed=src/text/decode.rs");
-    let mut hash = Sha256::new_with_prefix(fs::read(package.join("src/text/decode.rs"))?);
-    for folder in ["src/engine/search", "src/engine/history", "src/engine/syntax"] {
+    let mut hash = Sha256::new();
+    // The lock file stands for the stemmer, and for whatever else turns bytes into terms.
+    for file in ["src/text/decode.rs", "src/engine/view/masked_file.rs", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={file}");
+        hash.update(fs::read(package.join(file))?);
+    }
+    let masks = "src/engine/view/secrets/mask";
+    for folder in ["src/engine/search", "src/engine/history", "src/engine/syntax", masks] {
         // Subfolders only read the index.
         for file in watched_files(&package.join(folder))?.iter().filter(|it| it.is_file()) {
             hash.update(fs::read(file)?);

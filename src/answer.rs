@@ -60,6 +60,12 @@ pub struct Snippet {
     /// The indexes of the text's lines that match the task best.
     #[serde(skip)]
     pub(crate) marks: Vec<usize>,
+    /// Whether the path reads as a file's, although the text was not found in such a file.
+    #[serde(skip)]
+    pub(crate) is_misattributed: bool,
+    /// Whether U+FFFD in the text stands for bytes that did not decode.
+    #[serde(skip)]
+    pub(crate) has_replaced_characters: bool,
 }
 
 /// A definition in a file.

@@ -23,6 +23,8 @@ pub enum Remedy {
     ApproveLanguage(String),
     ApprovePinnedFrameworks,
     MovePin,
+    /// For a plugin that is slow to fetch.
+    WarmCache,
     ShowStatus,
     MendAdapters,
     /// Holds the framework's spec or name, and what to grant it.
@@ -50,6 +52,7 @@ impl fmt::Display for Remedy {
             }
             Self::ApprovePinnedFrameworks => f.write_str("the user can approve the project's pins"),
             Self::MovePin => f.write_str("restore the pin, or update the plugin"),
+            Self::WarmCache => f.write_str("ask again later, or ask it alone"),
             Self::ShowStatus => f.write_str("the project's status says which"),
             Self::MendAdapters => f.write_str("validating the installation shows every problem"),
             Self::GrantNetwork(..) => f.write_str("the user can grant it"),

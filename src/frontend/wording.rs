@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::grant::Grant;
 use crate::query::{Framework, Means};
 use crate::remedy::Remedy;
+use crate::text::shell_word;
 
 #[derive(Clone, Copy)]
 pub enum Reader {
@@ -21,6 +22,7 @@ impl Reader {
             (Self::Model, Remedy::NameRoot) => {
                 "the user has to start the server in a project, or with `--root`".into()
             }
+            (Self::Model, Remedy::WarmCache) => "the fetch goes on, so ask again later".into(),
             (Self::Model, Remedy::AskRemote) => "the tool `remote_context` asks it".into(),
             (Self::Model, Remedy::ShowNeeds) => {
                 "only the user can grant that; the tool `frameworks` shows what is needed".into()
@@ -94,6 +96,7 @@ fn for_person(remedy: &Remedy) -> String {
             format!("to approve it, run `{command}`")
         }
         Remedy::MovePin => format!("restore the pin, or move it with `{command}`"),
+        Remedy::WarmCache => format!("`{command}` fetches it, however long that takes"),
         Remedy::ShowStatus => format!("`{command}` says which"),
         Remedy::GrantNetwork(..) => {
             format!("if you trust the change, renew it in the project's root with `{command}`")
@@ -112,18 +115,21 @@ fn for_person(remedy: &Remedy) -> String {
 /// The command that carries a remedy out, if one does.
 fn command(remedy: &Remedy) -> Option<String> {
     let arguments = match remedy {
-        Remedy::AllowRead(path) => format!("init --allow-read {}", quoted(path)),
+        Remedy::AllowRead(path) => format!("init --allow-read {}", shell_word(path, "PATH")),
         Remedy::AddFolder(folder) => {
-            format!("init --context {}", folder.as_deref().map_or("PATH".into(), quoted))
+            format!("init --context {}", shell_word(folder.as_deref().unwrap_or("PATH"), "PATH"))
         }
-        Remedy::ApproveFramework(spec) => format!("init --context-framework {}", quoted(spec)),
-        Remedy::ApproveLanguage(spec) => format!("init --language {}", quoted(spec)),
+        Remedy::ApproveFramework(spec) => {
+            format!("init --context-framework {}", shell_word(spec, "SPEC"))
+        }
+        Remedy::ApproveLanguage(spec) => format!("init --language {}", shell_word(spec, "SPEC")),
         Remedy::ApprovePinnedFrameworks => "init".into(),
         Remedy::MovePin => "plugin update URL".into(),
+        Remedy::WarmCache => "cache warm".into(),
         Remedy::ShowStatus => "status".into(),
         Remedy::MendAdapters => "adapters validate --installation".into(),
         Remedy::GrantNetwork(spec, grant) => {
-            format!("init --context-framework {}{}", quoted(spec), grant_flags(grant))
+            format!("init --context-framework {}{}", shell_word(spec, "SPEC"), grant_flags(grant))
         }
         Remedy::ShowNeeds => "context frameworks".into(),
         _ => return None,
@@ -135,57 +141,13 @@ fn command(remedy: &Remedy) -> Option<String> {
 fn grant_flags(grant: &Grant) -> String {
     let mut flags = Vec::new();
     for host in &grant.hosts {
-        flags.push(("--allow-net", host.endpoint.to_string()));
-        flags.extend(host.headers.iter().map(|header| ("--net-header", header.to_string())));
+        flags.push(("--allow-net", host.endpoint.to_string(), "HOST"));
+        flags.extend(
+            host.headers.iter().map(|header| ("--net-header", header.to_string(), "HEADER")),
+        );
     }
-    flags.extend(grant.shared.iter().map(|path| ("--share", path.clone())));
-    let flags = flags.iter().map(|(flag, value)| format!(" {flag} {}", quoted(value)));
+    flags.extend(grant.shared.iter().map(|path| ("--share", path.clone(), "PATH")));
+    let flags =
+        flags.iter().map(|(flag, value, name)| format!(" {flag} {}", shell_word(value, name)));
     String::from_iter(flags) + if grant.allows_post { " --allow-post" } else { "" }
-}
-
-/// One word for a shell. A repository chooses these names, and someone will paste the command.
-fn quoted(word: &str) -> String {
-    let word = crate::text::one_line(word, 1000);
-    let word = if word.starts_with('-') { format!("./{word}") } else { word };
-    let is_plain = |c: char| c.is_alphanumeric() || "/._-+:@#=".contains(c);
-    if word.chars().all(is_plain)
-        && !word.starts_with('#')
-        && !(cfg!(windows) && word.starts_with('@'))
-    {
-        word
-    } else if cfg!(windows) {
-        quoted_for_powershell(&word)
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
-}
-
-/// PowerShell would run what follows a Unix shell's escape. It doubles a quote instead, and takes the
-/// curly ones for quotes too. Pasted into Git Bash, the result loses an apostrophe but runs nothing.
-fn quoted_for_powershell(word: &str) -> String {
-    let mut quoted = String::from('\'');
-    for letter in word.chars() {
-        if matches!(letter, '\'' | '\u{2018}'..='\u{201b}') {
-            quoted.push(letter);
-        }
-        quoted.push(letter);
-    }
-    quoted + "'"
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_quote_ends_a_word_for_powershell() {
-        assert_eq!(quoted_for_powershell("a'; b \u{2019}; $c"), "'a''; b \u{2019}\u{2019}; $c'");
-    }
-
-    #[test]
-    fn a_name_from_a_repository_stays_one_word_in_a_command() {
-        let words = ["src/a.key", "a b", "$(id)'s", "-rf"].map(quoted);
-        let with_quote = if cfg!(windows) { "'$(id)''s'" } else { r"'$(id)'\''s'" };
-        assert_eq!(words, ["src/a.key", "'a b'", with_quote, "./-rf"]);
-    }
 }

@@ -1,6 +1,6 @@
-//! The frameworks that may speak without being asked for: the bundled ones, and those that this user
-//! has accepted. Otherwise a fresh clone could put words into every prompt. One that has the network
-//! is never among them.
+//! The frameworks that may speak without being asked for: the registry's, and those whose code this
+//! user has accepted. Otherwise a clone or a pull could put words into every prompt. One that has the
+//! network is never among them.
 
 use std::sync::Arc;
 
@@ -24,21 +24,36 @@ pub struct Accepted {
 pub struct Readiness {
     /// Those that can answer at once.
     pub ready: Vec<Accepted>,
-    /// Whether others are missing because they are not compiled, or the project is not indexed.
+    /// Whether others are missing because they are not fetched or compiled, or the project is not indexed.
     pub is_cold: bool,
+    /// Those that the user once allowed, and whose code is now another.
+    pub changed: Vec<Changed>,
+}
+
+pub struct Changed {
+    pub spec: String,
+    /// Of the code that it has now. Empty if that cannot be told.
+    pub sha256: String,
+}
+
+enum Standing {
+    Accepted,
+    Changed(Changed),
+    NeverAccepted,
 }
 
 impl Host {
     pub(crate) fn accepted(&self) -> Result<Readiness> {
         let project = Arc::new(Project::load(&self.root)?);
-        let choices = self.choose_accepted(&project)?;
+        let (choices, changed) = self.choose_accepted(&project)?;
+        let mut readiness = Readiness { changed, ..Readiness::default() };
         if choices.is_empty() || !self.engine.has_stored_index() {
-            return Ok(Readiness { ready: Vec::new(), is_cold: !choices.is_empty() });
+            return Ok(Readiness { is_cold: !choices.is_empty(), ..readiness });
         }
-        let (snapshot, mut readiness) = (self.snapshot(&project)?, Readiness::default());
+        let snapshot = self.snapshot(&project)?;
         for choice in choices {
-            let Ok(loaded) = self.load(&choice, &snapshot.view) else { continue };
-            if self.sandbox.is_compiled(&loaded.plugin) {
+            let Ok(loaded) = self.load_without_fetching(&choice, &snapshot.view) else { continue };
+            if loaded.is_some_and(|loaded| self.sandbox.is_compiled(&loaded.plugin)) {
                 let (host, project, snapshot) = (self.clone(), project.clone(), snapshot.clone());
                 readiness.ready.push(Accepted { host, project, snapshot, choice });
             } else {
@@ -52,27 +67,44 @@ impl Host {
     pub(crate) fn unaccepted_frameworks(&self) -> Result<Vec<String>> {
         let project = Project::load(&self.root)?;
         let mut choices = self.configured(&project);
-        choices.retain(|it| {
-            it.location.is_ok() && it.permit.is_none() && !self.is_accepted(&project, it)
-        });
+        choices.retain(|it| it.location.is_ok() && it.permit.is_none());
+        choices.retain(|it| !matches!(self.standing(&project, it), Standing::Accepted));
         Ok(choices.iter().map(|choice| self.name_of(choice, None)).collect())
     }
 
-    pub(super) fn choose_accepted(&self, project: &Project) -> Result<Vec<Choice>> {
-        let mut choices = self.choose(project, &[])?;
-        choices.retain(|choice| choice.permit.is_none() && self.is_accepted(project, choice));
-        for choice in &mut choices {
+    pub(super) fn choose_accepted(&self, project: &Project) -> Result<(Vec<Choice>, Vec<Changed>)> {
+        let (mut accepted, mut changed) = (Vec::new(), Vec::new());
+        for mut choice in self.choose(project, &[])?.into_iter().filter(|it| it.permit.is_none()) {
             // The name that a clone gives a bundled framework is the clone's text.
             if matches!(choice.location, Ok(Location::Listed(_))) {
                 choice.entry.name = None;
             }
+            match self.standing(project, &choice) {
+                Standing::Accepted => accepted.push(choice),
+                Standing::Changed(plugin) => changed.push(plugin),
+                Standing::NeverAccepted => {}
+            }
         }
-        Ok(choices)
+        Ok((accepted, changed))
     }
 
-    fn is_accepted(&self, project: &Project, choice: &Choice) -> bool {
-        let Ok(location) = choice.location() else { return false };
-        location.spec_to_accept(&self.root).is_none_or(|it| project.approvals.has_accepted(&it))
+    fn standing(&self, project: &Project, choice: &Choice) -> Standing {
+        let location = match choice.location() {
+            Ok(Location::Listed(_)) => return Standing::Accepted,
+            Ok(location) => location,
+            Err(_) => return Standing::NeverAccepted,
+        };
+        let spec = location.spec(&self.root);
+        // One that needs an approval to load has it, or it would have no location.
+        if location.approval(&self.root).is_none() && !project.approvals.has_accepted(&spec) {
+            return Standing::NeverAccepted;
+        }
+        match location.code_sha256(choice.entry.pin.as_ref(), &self.root) {
+            Some(sha256) if project.approvals.has_accepted_code(&spec, &sha256) => {
+                Standing::Accepted
+            }
+            sha256 => Standing::Changed(Changed { spec, sha256: sha256.unwrap_or_default() }),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod grants;
 mod idle;
 mod languages;
 mod listing;
+mod loading;
 mod navigation;
 mod needs;
 mod notices;
@@ -19,7 +20,7 @@ mod warm;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use accepted::Accepted;
+pub(crate) use accepted::{Accepted, Changed};
 pub(crate) use adapters::bounding_paths;
 pub(crate) use choice::{Choice, DEFAULT_FRAMEWORK};
 pub(crate) use grants::Permit;
@@ -78,6 +79,9 @@ pub struct Host {
     sandbox: Arc<Sandbox>,
     /// None for a host that keeps no instance between queries.
     idle: Option<Arc<idle::IdleInstances>>,
+    fetches: Arc<loading::Fetches>,
+    /// Whether a plugin that has to be fetched is waited for, up to the limits on a fetch.
+    is_patient: bool,
     ignores_project_adapters: bool,
 }
 
@@ -100,6 +104,8 @@ impl Host {
             registry: Arc::new(Registry::load()?),
             sandbox: Arc::new(Sandbox::new(cache.clone(), progress.clone())),
             idle: options.keeps_warm.then(Arc::default),
+            fetches: Arc::default(),
+            is_patient: false,
             ignores_project_adapters: options.ignores_project_adapters,
             cache,
             progress,
@@ -174,6 +180,9 @@ impl Host {
         let (choices, notices) = choose()?;
         shared_notices.extend(notices);
 
+        // A slow fetch holds up nothing that the caller would rather have, if it is alone or asked for.
+        let is_asked_for = choices.len() == 1 || !query.specs.is_empty();
+        let host = if is_asked_for { &self.patient() } else { self };
         let start = |choice: Choice| {
             let request = match &choice.permit {
                 Some(permit) => grants::request_for(&permit.grant, &request, &query.scopes),
@@ -181,7 +190,7 @@ impl Host {
             };
             let cancellation = query.cancellation.clone();
             let purpose = if query.is_cold { Purpose::ColdQuery } else { Purpose::Query };
-            self.start(choice, &snapshot, Job { request, purpose, cancellation })
+            host.start(choice, &snapshot, Job { request, purpose, cancellation })
         };
         let runtime = choices.iter().find_map(|choice| choice.location().ok()?.runtime());
         let runs: Vec<_> = choices.into_iter().map(start).collect();
@@ -240,9 +249,8 @@ impl Host {
                     [it.join(storage::CACHE_SUBFOLDER), it.join(project::APPROVALS_SUBFOLDER), it]
                 })
                 .collect(),
-            only: None,
-            shared: None,
             adapter_filters: self.adapter_filters()?.into(),
+            ..Policy::default()
         })
     }
 }

@@ -1,5 +1,7 @@
 //! The host's own additions to an answer: why it holds less than the user may expect.
 
+use indexmap::IndexSet;
+
 use crate::answer::{Answer, Code, Diagnostic};
 use crate::engine::Scopes;
 use crate::engine::view::{LeftOut, View};
@@ -48,6 +50,11 @@ pub fn about_the_answer(
     let mut notices = Vec::from_iter(report.skipped.summary(is_thin).map(|it| skipped(&it)));
     notices.extend(report.warnings.iter().map(|warning| Diagnostic::new(Code::Warning, warning)));
     notices.extend_from_slice(&report.failed_requests);
+    if report.is_cut_short && !answer.failed() {
+        let message = "time ran out while the project was being read, so this answer is partial";
+        notices.push(Diagnostic::new(Code::Warning, message).with_remedy(Remedy::RaiseTimeout));
+    }
+    notices.extend(about_replaced_characters(answer));
     if view.is_narrowed() && answer.snippets.is_empty() && !answer.failed() {
         notices.push(
             skipped("the project's adapters hide some files").with_remedy(Remedy::ShowStatus),
@@ -59,13 +66,21 @@ pub fn about_the_answer(
     notices
 }
 
+fn about_replaced_characters(answer: &Answer) -> Option<Diagnostic> {
+    let damaged = answer.snippets.iter().filter(|snippet| snippet.has_replaced_characters);
+    let paths = IndexSet::<&str>::from_iter(damaged.map(|snippet| snippet.path.as_str()));
+    let shown = first_few(paths.iter().map(|path| format!("`{}`", one_line(path, 200))));
+    let message = format!("\u{fffd} stands for bytes that are not UTF-8, in {shown}");
+    (!paths.is_empty()).then(|| Diagnostic::new(Code::Warning, message))
+}
+
 fn is_thin(answer: &Answer) -> bool {
     let best = answer.snippets.iter().map(|snippet| snippet.confidence).fold(0.0, f64::max);
     let is_few = answer.snippets.len() < FEW_SNIPPETS && !answer.truncated;
     best < WEAK_CONFIDENCE || is_few && best < STRONG_CONFIDENCE
 }
 
-/// One notice for each kind, with the remedy for its first example.
+/// One notice for each kind, with any remedy for its first example.
 fn about_left_out(left_out: LeftOut) -> Vec<Diagnostic> {
     let LeftOut { ignored_repositories, links_out, worktrees, guessed_secrets } = left_out;
     let mut notices = Vec::new();
@@ -82,12 +97,9 @@ fn about_left_out(left_out: LeftOut) -> Vec<Diagnostic> {
         let notice = not_searched("worktrees", worktrees.iter());
         notices.push(skipped(&format!("{}; to search one, work from inside it", notice.message)));
     }
-    if let Some(first) = guessed_secrets.first() {
-        let notice = not_searched("files taken for secrets", guessed_secrets.iter());
-        let message = format!("{}; the first could be an ordinary file", notice.message);
-        notices.push(
-            Diagnostic::new(Code::Skipped, message).with_remedy(Remedy::AllowRead(first.clone())),
-        );
+    // It has no remedy, since a model would pass on the advice to reveal a secret.
+    if !guessed_secrets.is_empty() {
+        notices.push(not_searched("files taken for secrets", guessed_secrets.iter()));
     }
     notices
 }

@@ -7,12 +7,12 @@ use super::review::Reply;
 use super::{Choice, Host, Permit};
 use crate::answer::{Code, Diagnostic};
 use crate::engine::Snapshot;
-use crate::engine::view::{IgnoreOverride, View};
+use crate::engine::view::{IgnoreOverride, mask_prose};
 use crate::grant::Grant;
 use crate::plugin::sandbox::{
     Deadline, Instance, Purpose, RunContext, ServiceReport, Supervised, Trace,
 };
-use crate::plugin::source::{Loaded, Loader, Location};
+use crate::plugin::source::{Loaded, Location};
 use crate::plugin::{Cancellation, Info, Needs, Plugin, Request, Retrieval};
 use crate::project::{Pin, Section};
 use crate::text::one_line;
@@ -90,7 +90,11 @@ impl Outcome {
 }
 
 impl Host {
-    pub(crate) fn start(&self, choice: Choice, snapshot: &Arc<Snapshot>, job: Job) -> Run {
+    pub(crate) fn start(&self, choice: Choice, snapshot: &Arc<Snapshot>, mut job: Job) -> Run {
+        if choice.permit.is_some() {
+            // It can send the task on, and people paste errors and settings into a task.
+            job.request.task = mask_prose(&job.request.task);
+        }
         let (host, snapshot, name) = (self.clone(), snapshot.clone(), self.name_of(&choice, None));
         let work = Supervised::spawn(move |deadline| {
             let name = host.name_of(&choice, None);
@@ -115,7 +119,7 @@ impl Host {
         let context = RunContext { cancellation, ..self.context(choice, snapshot, deadline) };
         let Prepared { mut instance, info, readiness } =
             self.prepare(choice, &plugin, &context, job)?;
-        let outcome = readiness.and_then(|()| {
+        let mut outcome = readiness.and_then(|()| {
             // What `discover` did is of use to the next query, so that is never cancelled.
             if job.cancellation.is_set() {
                 return Ok(Retrieval { truncated: true, ..Retrieval::default() });
@@ -128,7 +132,10 @@ impl Host {
         let (mut report, trace) = (instance.report(), instance.trace());
         // What the project's view leaves out is no reason for a thin answer from the shared files.
         report.has_browsed &= choice.permit.is_none();
-        if let (Some(idle), Some(info), Ok(_)) = (self.idle_for(choice), info, &outcome) {
+        if let (Ok(retrieval), true) = (&mut outcome, report.is_cut_short) {
+            // Nor is the instance kept, since it may remember the partial results.
+            retrieval.truncated = true;
+        } else if let (Some(idle), Some(info), Ok(_)) = (self.idle_for(choice), info, &outcome) {
             idle.put(&choice.entry.spec, IdleInstance { info, instance });
         }
         let reply = Reply { framework, outcome, ignore_override: context.ignore_override };
@@ -228,14 +235,6 @@ impl Host {
             }
         }
         Ok(described)
-    }
-
-    pub(super) fn load(&self, choice: &Choice, view: &View) -> Result<Loaded, Diagnostic> {
-        let _span = tracing::debug_span!("load_plugin").entered();
-        let Self { cache, progress, limits, .. } = self;
-        Loader { view, cache, progress, limits, is_apart: choice.permit.is_some() }
-            .load(choice.location()?, choice.entry.pin.as_ref())
-            .map_err(|error| error.to_load_failure())
     }
 
     /// `snapshot` is that of the whole project, which a framework with a grant does not get.

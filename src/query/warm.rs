@@ -35,7 +35,7 @@ impl Host {
         snapshot.search.prepare();
         let files = snapshot.view.listing().files.len();
         let mut choices = if only_accepted {
-            self.choose_accepted(&project)?
+            self.choose_accepted(&project)?.0
         } else {
             self.choose(&project, &[])?
         };

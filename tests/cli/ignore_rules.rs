@@ -323,3 +323,20 @@ fn names_are_matched_as_git_matches_them_on_macos_and_our_files_count_in_any_cas
     scene.write(".ProagentIgnore", "b.txt");
     assert_eq!(visible(&scene), [".ProagentIgnore", ".gitignore", "c.txt"]);
 }
+
+#[test]
+fn outside_a_repository_the_ignore_files_above_the_current_folder_count() {
+    let names = ["app.py", "git.yml", "own.yml", "tools.yml"];
+    for gitignore in ["/backend/git.yml\n", "*\n!*/\n!*.py\n", "/*\n/backend/git.yml\n"] {
+        let mut scene = Scene::with_files(&[
+            (".gitignore", gitignore),
+            (".proagentignore", "backend/own.yml\n"),
+            ("../.ignore", "tools.yml\n"),
+        ]);
+        names.iter().for_each(|name| scene.write(&format!("backend/{name}"), "walrus"));
+        assert_eq!(paths(&scene.ask("walrus")), ["backend/app.py"], "{gitignore}");
+        scene.root.push("backend");
+        assert_eq!(paths(&scene.ask("walrus")), ["app.py"], "{gitignore}");
+        assert_has(&scene.run_line("status --why own.yml").stdout, ".proagentignore:1");
+    }
+}

@@ -2,7 +2,7 @@
 
 use proagent::{Code, ErrorKind, Host, Options, Query};
 
-use crate::support::guests::{PROBE, costly_to_compile};
+use crate::support::guests::{PROBE, probe_with};
 use crate::support::{Outcome, Scene, assert_has};
 
 #[test]
@@ -10,6 +10,8 @@ fn a_host_serves_many_threads_and_sees_edits() {
     if std::env::var_os("IS_CHILD").is_none() {
         let mut child = Scene::with_files(&[("a.txt", "walrus")]);
         child.set("IS_CHILD", "1");
+        // This compiles the probe, which the child may not do.
+        child.probe(&["roots"]);
         let mut test = child.program(std::env::current_exe().unwrap());
         let ran = Outcome::of(
             test.args(["--exact", "library::a_host_serves_many_threads_and_sees_edits"]),
@@ -35,10 +37,10 @@ fn a_host_serves_many_threads_and_sees_edits() {
     assert_eq!(host.frameworks().unwrap()[0].name, "filesystem");
 
     // This program has no child process to compile in.
-    std::fs::write("costly.wasm", costly_to_compile()).unwrap();
-    query.specs = vec!["./costly.wasm".into()];
+    std::fs::write("new.wasm", probe_with("name", "uncached")).unwrap();
+    query.specs = vec!["./new.wasm".into()];
     let failure = host.retrieve(&query).unwrap().remove(0).diagnostics.remove(0);
-    assert_has(&failure.message, "should call `proagent::run_compiler_if_asked`");
+    assert_has(&failure.message, "does not call `proagent::run_compiler_if_asked()`");
 
     std::fs::write("proagent.toml", "[[").unwrap();
     assert_eq!(host.retrieve(&query).unwrap_err().kind(), ErrorKind::StoredFile);

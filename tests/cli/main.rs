@@ -3,6 +3,7 @@
 // Some helpers serve only the tests of features that Linux alone has.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
+mod acceptance;
 mod approvals;
 mod authors;
 mod budget;
@@ -18,6 +19,7 @@ mod confinement;
 mod downloads;
 mod edc;
 mod edc_framework;
+mod encodings;
 mod failures;
 mod git_failures;
 mod git_framework;
@@ -40,6 +42,7 @@ mod library;
 mod line_history;
 mod loading;
 mod manual;
+mod masking;
 mod mcp;
 mod mcp_clients;
 mod navigation;
@@ -61,4 +64,5 @@ mod syntax_service;
 mod tasks;
 mod typescript;
 mod view;
+mod waiting;
 mod watching;

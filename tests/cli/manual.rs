@@ -36,7 +36,7 @@ fn the_readmes_commands_work_and_print_what_it_shows() {
 
     assert_has(&run(&blocks("sh").concat()), "`.env` is hidden");
     let answers = scene.ask_all("retries", "--strict");
-    assert_eq!([&answers[0]["framework"], &answers[1]["framework"]], ["filesystem", "team-notes"]);
+    assert_eq!([&answers[0]["framework"], &answers[1]["framework"]], ["team-notes", "filesystem"]);
 }
 
 #[test]

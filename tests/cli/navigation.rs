@@ -479,3 +479,20 @@ fn a_map_counts_no_use_of_a_namesake_and_starts_at_the_program() {
     assert_has(&map, "src/bin/tusk.rs, build.rs");
     assert!(!map.contains("ErrorKind ("), "{map}");
 }
+
+#[test]
+fn a_source_file_of_many_megabytes_is_searched_and_a_larger_one_is_named() {
+    let scene = Scene::with_files(&[("fees.py", "def late_fee(x):\n    return x\n")]);
+    let large = |mib: usize| {
+        format!(
+            "{}\ndef test_refund(x):\n    return late_fee(x)\n",
+            format!("# {}\n", "-".repeat(1021)).repeat(mib << 10)
+        )
+    };
+    scene.write("tests/test_api.py", large(15));
+    scene.write("tests/test_all.py", large(16));
+    let listed = scene.run_line("references late_fee").succeeds();
+    assert_has(&listed.stdout, "15363 call in test_refund");
+    assert_has(&listed.stderr, "`tests/test_all.py` (over the size limit of 16 MiB)");
+    assert_has(&scene.run_line("read test_refund").succeeds().stdout, "return late_fee(x)");
+}

@@ -156,3 +156,20 @@ fn an_invented_path_of_great_depth_is_dropped_without_being_judged() {
     );
     assert_eq!((paths(&answer).len(), codes(&answer)), (0, vec!["invalid-output".into()]));
 }
+
+#[test]
+fn text_under_a_files_path_that_is_not_in_that_file_says_so() {
+    let scene = Scene::with_files(&[("pay.py", "x = 1\n"), ("Makefile", ""), ("src/a.py", "")]);
+    let heading = |path: &str, text: &str| {
+        let reply = serde_json::json!({"snippets": [{"path": path, "text": text}]});
+        scene.write("../notes.mjs", format!("export default {{ retrieve: () => ({reply}) }};"));
+        let shown = scene.run_line("context x --context-framework ../notes.mjs").succeeds().stdout;
+        shown.lines().find(|line| line.starts_with(path)).unwrap().to_owned()
+    };
+    for path in ["pay.py", "pay.py:1", "PAY.PY", "Makefile:3"] {
+        assert_has(&heading(path, "x = 2"), "[unverified: this text is not in that file]");
+    }
+    for (path, text) in [("pay.py", "x = 1"), ("wiki:page", "x = 2"), ("src", "x = 2")] {
+        assert!(!heading(path, text).contains("unverified"), "{path}");
+    }
+}

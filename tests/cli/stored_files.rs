@@ -334,3 +334,27 @@ fn status_prints_no_password_from_a_session() {
     let status = scene.run_line("status --json").succeeds().stdout;
     assert!(status.contains("https://forge.invalid/a") && !status.contains("secret"), "{status}");
 }
+
+#[test]
+fn a_first_framework_joins_the_built_in_search_until_that_is_removed() {
+    for config in [None, Some("version = 1\n")] {
+        let scene = Scene::with_files(&[("a.txt", "walrus")]);
+        config.iter().for_each(|text| scene.write("proagent.toml", text));
+        let asked =
+            || Vec::from_iter(scene.ask_all("walrus", "").iter().map(|it| it["framework"].clone()));
+        scene.run_line("init --context-framework git").succeeds();
+        assert_eq!(asked(), ["git", "filesystem"]);
+        scene.run_line("plugin remove filesystem").succeeds();
+        scene.run_line("init --context-framework edc").succeeds();
+        assert_eq!(asked(), ["git", "edc"]);
+    }
+}
+
+#[test]
+fn git_ignores_the_session_whatever_a_killed_init_left() {
+    for left in ["lock", "session.json.proagent-new", ".gitignore.proagent-new"] {
+        let scene = Scene::with_files(&[(&format!(".proagent/{left}"), "")]).in_git();
+        scene.run_line("init").succeeds();
+        assert_eq!(scene.git("status --short --untracked-files"), "?? proagent.toml");
+    }
+}

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use anyhow::Result;
+use encoding_rs::{Encoding, UTF_8};
 use gix::bstr::{BStr, ByteSlice};
 use gix::diff::tree::recorder::Change;
 use gix::diff::tree::{Recorder, Visit, visit};
@@ -11,7 +12,8 @@ use gix::{ObjectId, Repository};
 
 use super::log::{CommitKind, CommitRecord, short};
 use crate::engine::search::words::{Analyzer, each_word};
-use crate::engine::view::MAX_PATH_BYTES;
+use crate::engine::view::{MAX_PATH_BYTES, mask_prose};
+use crate::text::unix_line_ends;
 
 /// What follows in a longer message is a pasted log, or a list of squashed commits.
 const MAX_SEARCHED_BYTES: usize = 4096;
@@ -27,11 +29,15 @@ const MAX_CHANGES_BYTES: usize = 32 * 1024 * 1024;
 /// What a path takes in memory, besides its text.
 pub(super) const PATH_OVERHEAD_BYTES: usize = 96;
 
-/// The start of a commit's message, as text.
+/// The start of a commit's message, as text and with its credentials masked.
 pub(super) fn message(commit: &gix::Commit) -> String {
+    // It is cut only once it is masked, since half of a token would not be recognised.
     let message = commit.message_raw_sloppy();
-    let message = message[..message.len().min(MAX_MESSAGE_BYTES)].to_vec();
-    let message = crate::text::decode(message).unwrap_or_default();
+    let message = &message[..message.len().min(2 * MAX_MESSAGE_BYTES)];
+    let label = commit.decode().ok().and_then(|commit| commit.encoding);
+    let encoding = label.and_then(|label| Encoding::for_label(label)).unwrap_or(UTF_8);
+    let mut message = mask_prose(&unix_line_ends(&encoding.decode(message).0));
+    message.truncate(message.floor_char_boundary(MAX_MESSAGE_BYTES));
     // Git lists a merge's conflicts at the end of its message, hidden paths and all.
     let conflicts =
         ["\n# Conflicts:\n#\t", "\nConflicts:\n\t"].iter().find_map(|it| message.find(it));

@@ -1,6 +1,6 @@
 //! Reads files into new shards.
 
-use std::io::{self, Read};
+use std::io;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
@@ -14,7 +14,7 @@ use super::shard::{self, Builder, Shard};
 use super::words::Analyzer;
 use crate::engine::view::{ListedFile, View};
 use crate::progress::Step;
-use crate::storage::{self, MIB};
+use crate::storage::MIB;
 use crate::sync::locked;
 
 /// The most text in a shard. It bounds the memory of one thread, and the work lost to a kill.
@@ -111,7 +111,7 @@ pub fn read(view: &View, file: &ListedFile) -> (FileRecord, Option<Vec<u8>>) {
         Ok(Ok(opened)) => {
             // What is read may be another file than was listed, and that one may yet come back.
             stamp = stamp.filter(|_| opened.meta == file.meta);
-            storage::read_bounded(opened.file, opened.meta.size, document::max_bytes(&file.path))
+            opened.read(document::max_bytes(&file.path))
         }
         Ok(Err(_)) => return (unread(None, FileState::Secret), None),
         Err(error) => Err(error),
@@ -138,11 +138,7 @@ fn unread(stamp: Option<Hash>, state: FileState) -> FileRecord {
 }
 
 fn starts_as_text(view: &View, file: &ListedFile) -> bool {
-    let mut start = Vec::new();
-    if let Ok(Ok(opened)) = view.open(&file.path) {
-        opened.file.take(32 * 1024).read_to_end(&mut start).ok();
-    }
-    crate::text::decode(start).is_some()
+    matches!(view.open(&file.path), Ok(Ok(opened)) if matches!(opened.is_binary(), Ok(false)))
 }
 
 fn hash(bytes: &[u8]) -> Hash {

@@ -10,14 +10,13 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::shard::{Builder, Field};
 use super::words::{Analyzer, each_fragment, each_word, name_term};
 use super::{outline, role};
-use crate::engine::view::View;
+use crate::engine::view::{MAX_TEXT_BYTES, View};
 use crate::storage::MIB;
 
-/// Larger files are data, not writing, and would take most of the indexing time.
-const MAX_BYTES: u64 = 2 * MIB;
-
-/// A notebook's size is nearly all output, which is not indexed.
-const MAX_NOTEBOOK_BYTES: u64 = 16 * MIB;
+/// Dumps and tables of more than this would take most of the indexing time, and nobody writes them.
+const MAX_DATA_BYTES: u64 = 2 * MIB;
+const DATA_EXTENSIONS: &[&str] =
+    &["csv", "dat", "geojson", "har", "json", "jsonl", "log", "map", "ndjson", "svg", "tsv", "xml"];
 
 /// How many of a file's names can be found from a part or a misspelling. A file with more is a table.
 const MAX_FRAGMENTED_NAMES: usize = 1000;
@@ -44,8 +43,13 @@ pub fn is_known_binary(path: &str) -> bool {
     BINARY_EXTENSIONS.iter().any(|binary| binary.eq_ignore_ascii_case(extension))
 }
 
+/// Whether the file's format is one of dumps and tables, in which no code is kept.
+pub fn is_bulk_data(path: &str) -> bool {
+    DATA_EXTENSIONS.iter().any(|data| data.eq_ignore_ascii_case(extension(path)))
+}
+
 pub fn max_bytes(path: &str) -> u64 {
-    if is_notebook(path) { MAX_NOTEBOOK_BYTES } else { MAX_BYTES }
+    if is_bulk_data(path) { MAX_DATA_BYTES } else { MAX_TEXT_BYTES }
 }
 
 pub struct Document<'a> {

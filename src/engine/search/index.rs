@@ -9,7 +9,6 @@ use super::build::Built;
 use super::corpus::Corpus;
 use super::document;
 use super::manifest::{FileRecord, FileState, IndexManifest};
-use super::role::Role;
 use super::shard::Shard;
 use crate::engine::view::{Listing, Skipped};
 use crate::storage::MIB;
@@ -85,7 +84,7 @@ impl Index {
                 FileState::TooLarge => {
                     let cause =
                         format!("over the size limit of {} MiB", document::max_bytes(path) / MIB);
-                    if matches!(Role::of(path, ""), Role::Data | Role::Generated | Role::Test) {
+                    if document::is_bulk_data(path) {
                         skipped.insert_minor(path, &cause);
                     } else {
                         skipped.insert(path, &cause);

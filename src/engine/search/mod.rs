@@ -41,8 +41,8 @@ pub use role::{Role, is_prose};
 pub use shard::Damaged;
 pub(super) use store::IndexStore;
 
-use super::Scopes;
 use super::view::{Skipped, View};
+use super::{Clock, Scopes};
 use crate::sync::locked;
 use corpus::Corpus;
 use index::Index;
@@ -94,8 +94,14 @@ impl Search {
     }
 
     /// The places that hold all or most of `text`, word for word.
-    pub fn quotes(&self, text: &str, scopes: &Scopes, limit: usize) -> Result<Vec<Quote>, Damaged> {
-        self.ask(|corpus| quotes::quotes(corpus, &self.view, text, scopes, limit))
+    pub fn quotes(
+        &self,
+        text: &str,
+        scopes: &Scopes,
+        limit: usize,
+        clock: &dyn Clock,
+    ) -> Result<Vec<Quote>, Damaged> {
+        self.ask(|corpus| quotes::quotes(corpus, &self.view, text, scopes, limit, clock))
     }
 
     /// The files that `text` points to.

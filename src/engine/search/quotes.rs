@@ -9,8 +9,8 @@ use super::document::Document;
 use super::holders::with_all_words;
 use super::shard::{Damaged, Field};
 use super::words::{Analyzer, each_word, name_term};
-use crate::engine::Scopes;
 use crate::engine::view::View;
+use crate::engine::{Clock, Scopes};
 use crate::text::Lines;
 
 /// The fewest and the most words of a text that is looked for in part.
@@ -48,6 +48,7 @@ pub fn quotes(
     text: &str,
     scopes: &Scopes,
     limit: usize,
+    clock: &dyn Clock,
 ) -> Result<Vec<Quote>, Damaged> {
     /// Files are read this many at a time, until enough is found.
     const BATCH: usize = 512;
@@ -56,7 +57,7 @@ pub fn quotes(
     let mut files = with_all_words(corpus, &text, &[Field::Body])?;
     files.retain(|&file| !text.is_empty() && scopes.contains(corpus.path(file)));
     files.sort_by_key(|&file| corpus.role(file).order());
-    let read = |file: &usize| Document::read(view, corpus.path(*file));
+    let read = |file: &usize| (!clock.is_up()).then(|| Document::read(view, corpus.path(*file)))?;
     let mut found = Vec::new();
     for batch in files.chunks(BATCH) {
         found.par_extend(

@@ -39,7 +39,7 @@ pub fn landmarks(
     clock: &dyn Clock,
 ) -> Result<Vec<(String, Definition, usize)>, Damaged> {
     let _span = tracing::debug_span!("landmarks").entered();
-    let sources = sample(snapshot, scopes);
+    let sources = sample(snapshot, scopes, clock);
     let words: Vec<FxHashSet<&str>> = sources.par_iter().map(|(_, text)| words_of(text)).collect();
     let mut users: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     for (file, words) in words.iter().enumerate() {
@@ -210,7 +210,7 @@ fn words_of(text: &str) -> FxHashSet<&str> {
 }
 
 /// The source files, or an even sample of them.
-fn sample(snapshot: &Snapshot, scopes: &Scopes) -> Vec<Source> {
+fn sample(snapshot: &Snapshot, scopes: &Scopes, clock: &dyn Clock) -> Vec<Source> {
     let files = snapshot.view.listing().files.iter().zip(snapshot.search.roles());
     let sources = files.filter(|(_, role)| *role == Some(Role::Source)).map(|(file, _)| file);
     let (inside, outside): (Vec<&ListedFile>, _) =
@@ -221,5 +221,6 @@ fn sample(snapshot: &Snapshot, scopes: &Scopes) -> Vec<Source> {
         let step = bytes.div_ceil(SAMPLE_BYTES).max(1) as usize;
         paths.extend(files.iter().step_by(step).map(|file| &*file.path));
     }
-    paths.par_iter().filter_map(|path| snapshot.syntax.read(path)).collect()
+    let in_time = paths.par_iter().filter(|_| !clock.is_up());
+    in_time.filter_map(|path| snapshot.syntax.read(path)).collect()
 }

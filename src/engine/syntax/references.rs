@@ -127,7 +127,10 @@ pub(super) fn files_with(
     clock: &dyn Clock,
 ) -> Result<Vec<Found>, Damaged> {
     let check = |holder: Holder| {
-        let (_, text) = snapshot.syntax.read(&holder.path).filter(|_| !clock.is_up())?;
+        if clock.is_up() {
+            return None;
+        }
+        let (_, text) = snapshot.syntax.read(&holder.path)?;
         let (mut lines, mut end_of_line) = (0, 0);
         for at in occurrences(&text, &name.bare) {
             if at >= end_of_line && (holder.seems_to_define || counts(&text, at)) {
@@ -137,12 +140,9 @@ pub(super) fn files_with(
         }
         (lines > 0).then_some(Found { holder, bytes: text.len(), lines })
     };
-    let holders = snapshot.search.holders(&name.bare, name.qualifier(), scopes)?;
-    let mut found: Vec<Found> = holders.into_par_iter().filter_map(check).collect();
-    found.sort_by_key(|Found { holder, .. }| {
-        (!holder.has_qualifier, holder.role.order(), !holder.seems_to_define)
-    });
-    Ok(found)
+    let mut holders = snapshot.search.holders(&name.bare, name.qualifier(), scopes)?;
+    holders.sort_by_key(|it| (!it.has_qualifier, it.role.order(), !it.seems_to_define));
+    Ok(holders.into_par_iter().filter_map(check).collect())
 }
 
 /// Takes files from the start of `rest` until they come to `bytes`.

@@ -13,6 +13,8 @@ pub struct FileMeta {
     /// When the file or its attributes last changed. Copying tools and editors never set this back.
     pub changed: i64,
     pub inode: u64,
+    /// Whether the user has lifted the mask. That changes what is read, as an edit does.
+    pub shows_credentials: bool,
 }
 
 impl FileMeta {
@@ -25,6 +27,7 @@ impl FileMeta {
             modified: nanos(metadata.mtime(), metadata.mtime_nsec()),
             changed: nanos(metadata.ctime(), metadata.ctime_nsec()),
             inode: metadata.ino(),
+            shows_credentials: false,
         }
     }
 
@@ -36,6 +39,7 @@ impl FileMeta {
             modified: nanos(stat.st_mtime as i64, stat.st_mtime_nsec as i64),
             changed: nanos(stat.st_ctime as i64, stat.st_ctime_nsec as i64),
             inode: stat.st_ino as u64,
+            shows_credentials: false,
         }
     }
 
@@ -45,7 +49,7 @@ impl FileMeta {
         let time = metadata.modified().map_or(SystemTime::UNIX_EPOCH, |time| time.into_std());
         let age = time.duration_since(SystemTime::UNIX_EPOCH);
         let modified = age.map_or(0, |age| age.as_nanos() as i64);
-        Self { size: metadata.len(), modified, changed: modified, inode: 0 }
+        Self { size: metadata.len(), modified, changed: modified, ..Self::default() }
     }
 
     /// All that the system knows of an open file. `metadata` was read from that file.
@@ -64,7 +68,8 @@ impl FileMeta {
     /// A number that changes when the file does, once the file has settled.
     pub fn stamp(&self) -> u64 {
         let fields = [self.size, self.modified as u64, self.changed as u64, self.inode];
-        xxhash_rust::xxh3::xxh3_64(fields.map(u64::to_le_bytes).as_flattened())
+        let seed = self.shows_credentials.into();
+        xxhash_rust::xxh3::xxh3_64_with_seed(fields.map(u64::to_le_bytes).as_flattened(), seed)
     }
 
     /// Whether any edit after `time` must change the stamp. File times advance in ticks, so a

@@ -145,7 +145,8 @@ impl Folder {
                     contents.entries_need_polling = true;
                     watcher.note_hard_link(meta.stamp());
                 }
-                Ok(Kind::File(meta))
+                let shows_credentials = contents.rules.shows_credentials(&name);
+                Ok(Kind::File(FileMeta { shows_credentials, ..meta }))
             }
             RawKind::Link => {
                 handle.read_link_contents(&name).map(|target| Kind::Link(target.into()))

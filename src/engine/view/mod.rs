@@ -14,6 +14,7 @@ mod ignore;
 mod ignore_override;
 mod left_out;
 mod listing;
+mod masked_file;
 mod mount;
 mod open;
 mod refresh;
@@ -37,15 +38,15 @@ pub(super) use ignore::GitSettings;
 pub use ignore_override::IgnoreOverride;
 pub use left_out::LeftOut;
 pub use listing::{ListedFile, Listing};
+pub use masked_file::OpenFile;
 pub use mount::Mount;
-pub use open::OpenFile;
 pub use resolve::{Absent, Found, Node, Resolver};
 pub use rules::Policy;
-pub use secrets::is_in_secret_folder;
+pub use secrets::{is_in_secret_folder, mask_prose};
 pub use skipped::Skipped;
 
 use super::watch::{Events, Watcher};
-use crate::storage::{self, MIB};
+use crate::storage::MIB;
 
 pub const WORKSPACE: &str = "/workspace";
 pub const CONTEXT: &str = "/context";
@@ -54,7 +55,7 @@ pub const CONTEXT: &str = "/context";
 pub const MAX_PATH_BYTES: usize = 4096;
 
 /// The most that the host decodes of one file.
-const MAX_TEXT_BYTES: u64 = 16 * MIB;
+pub const MAX_TEXT_BYTES: u64 = 16 * MIB;
 
 pub struct View {
     /// The project, then the outside folders.
@@ -241,8 +242,7 @@ impl View {
 
     /// Reads a file of the listing, or one that [`find`](Self::find) returned.
     pub fn read(&self, path: &str, max_bytes: u64) -> io::Result<Vec<u8>> {
-        let OpenFile { file, meta } = self.open(path)?.map_err(|_| io::ErrorKind::NotFound)?;
-        storage::read_bounded(file, meta.size, max_bytes)
+        self.open(path)?.map_err(|_| io::ErrorKind::NotFound)?.read(max_bytes)
     }
 
     /// The decoded text of what a look-up found. A hidden file fails exactly as a missing one does.

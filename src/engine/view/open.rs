@@ -8,15 +8,8 @@ use cap_std::fs::Metadata;
 
 use super::file_meta::{self, FileMeta};
 use super::folder::Kind;
-use super::{Hidden, Mount, secrets};
+use super::{Hidden, Mount, OpenFile, secrets};
 use crate::storage::read_at;
-
-/// A regular file, at its start.
-pub struct OpenFile {
-    pub file: File,
-    /// As it is now, which may not be as it was listed.
-    pub meta: FileMeta,
-}
 
 impl Mount {
     /// Opens the file at a real path that was found or listed. Some secrets show only now: those
@@ -28,7 +21,8 @@ impl Mount {
         if !metadata.is_file() {
             return Ok(Err(Hidden::Special));
         }
-        let meta = FileMeta::of_open(&file, &metadata);
+        let shows_credentials = self.policy.shows_credentials(self.real_path(), path);
+        let meta = FileMeta { shows_credentials, ..FileMeta::of_open(&file, &metadata) };
         if file_meta::is_hard_linked(&metadata) && self.secret_inodes().contains(&meta.inode) {
             return Ok(Err(Hidden::HardLinkToSecret));
         }
@@ -37,7 +31,8 @@ impl Mount {
             Some(secrets::SecretKind::Credentials) if !self.is_allowed(path) => {
                 Err(Hidden::Credentials)
             }
-            _ => Ok(OpenFile { file, meta }),
+            _ if self.policy.is_plugins_own => Ok(OpenFile::new(file, meta, path).unmasked()),
+            _ => Ok(OpenFile::new(file, meta, path)),
         })
     }
 

@@ -39,6 +39,8 @@ pub enum Absent {
     },
     Outside,
     NotAFolder,
+    /// Links lead to each other without end.
+    Loop,
     Unreadable(io::ErrorKind),
 }
 
@@ -125,7 +127,7 @@ impl<'a> Resolver<'a> {
                     let target = if target.is_empty() { ".".into() } else { target };
                     return Ok(Found { path: here, node: Node::Link(target) });
                 }
-                Kind::Link(_) if links == MAX_LINKS => return Err(unless_hidden(Absent::Missing)),
+                Kind::Link(_) if links == MAX_LINKS => return Err(unless_hidden(Absent::Loop)),
                 Kind::Link(target) => {
                     links += 1;
                     // A target that ends so can only be a folder.
@@ -192,13 +194,15 @@ impl<'a> Resolver<'a> {
 impl Absent {
     /// Whether even the path's name must not be shown.
     pub fn forbids_naming(&self) -> bool {
-        !matches!(self, Self::Missing | Self::NotAFolder)
+        !matches!(self, Self::Missing | Self::NotAFolder | Self::Loop)
     }
 
     /// What a guest is told, which never gives away that something is hidden.
     pub fn io_kind(&self) -> io::ErrorKind {
         match self {
-            Self::Missing | Self::Hidden { .. } | Self::Outside => io::ErrorKind::NotFound,
+            Self::Missing | Self::Hidden { .. } | Self::Outside | Self::Loop => {
+                io::ErrorKind::NotFound
+            }
             Self::NotAFolder => io::ErrorKind::NotADirectory,
             Self::Unreadable(kind) => *kind,
         }

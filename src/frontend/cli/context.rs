@@ -84,7 +84,7 @@ pub fn show_trace(output: &Output, framework: &str, trace: &Trace) {
 pub fn frameworks(host: &Host, specs: &[String], output: &Output) -> Result<()> {
     let frameworks = match specs {
         [] => host.frameworks()?,
-        specs => host.frameworks_named(&Project::load(host.root())?, specs)?,
+        specs => host.patient().frameworks_named(&Project::load(host.root())?, specs)?,
     };
     let frameworks = Reader::Person.reword_frameworks(frameworks);
     output.data(&frameworks, |out| {

@@ -114,6 +114,8 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
         with_host(&|host| {
             let grant = grant.as_ref().map(|typed| typed.resolve(host)).transpose()?;
             let query = Query { grant, ..args.apply_to(query.clone()) };
+            // A script that takes a missing answer for a failure would rather wait.
+            let host = if args.strict { &host.patient() } else { host };
             context::answer(host, &query, args.strict, cli.verbose, output)
         })
     };
@@ -121,7 +123,9 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
         |navigation, target: &str, args| ask(Query::navigate(navigation, target), args, None);
     let succeeded = |()| ExitCode::SUCCESS;
     match &cli.command {
-        Command::Init(args) => with_host(&|host| project::init(host, args, output).map(succeeded)),
+        Command::Init(args) => {
+            with_host(&|host| project::init(&host.patient(), args, output).map(succeeded))
+        }
         Command::Status(args) => {
             with_host(&|host| project::status(host, args, output).map(succeeded))
         }
@@ -143,11 +147,11 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
             author::new(name, *lang, output).map(succeeded)
         }
         Command::Plugin(PluginCommand::Check(args)) => {
-            with_host(&|host| author::check(host, args, cli.verbose, output))
+            with_host(&|host| author::check(&host.patient(), args, cli.verbose, output))
         }
-        Command::Plugin(PluginCommand::Update { name }) => {
-            with_host(&|host| plugin::update(host, name.as_deref(), output).map(succeeded))
-        }
+        Command::Plugin(PluginCommand::Update { name }) => with_host(&|host| {
+            plugin::update(&host.patient(), name.as_deref(), output).map(succeeded)
+        }),
         Command::Plugin(PluginCommand::Remove { name }) => {
             with_host(&|host| plugin::remove(host, name, output).map(succeeded))
         }
@@ -182,7 +186,9 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
         Command::Cache(CacheCommand::Dir) => cache::dir(output).map(succeeded),
         Command::Cache(CacheCommand::Clean) => cache::clean(output).map(succeeded),
         &Command::Cache(CacheCommand::Warm { accepted }) => with_host(&|host| {
-            spinner::while_logging(host.progress(), output, || cache::warm(host, accepted, output))
+            spinner::while_logging(host.progress(), output, || {
+                cache::warm(&host.patient(), accepted, output)
+            })
         }),
         Command::Completions { shell } => {
             quiet_if_closed(help::completions(*shell, &mut io::stdout())).map(succeeded)

@@ -62,6 +62,8 @@ pub fn show(out: &mut TextBuffer, snippet: &Snippet, confidence: Option<f64>, sh
 fn heading(out: &mut TextBuffer, snippet: &Snippet, confidence: Option<f64>) {
     let lines = snippet.lines.map(|lines| format!(":{}", range(lines))).unwrap_or_default();
     let stale = if snippet.stale { "  [stale]" } else { "" };
+    let unverified =
+        if snippet.is_misattributed { "  [unverified: this text is not in that file]" } else { "" };
     let score = confidence.map(|it| format!("  {:.0}%", it * 100.0)).unwrap_or_default();
     let about = format!("{score}  {}", snippet.reason);
     out.styled(&[
@@ -69,6 +71,7 @@ fn heading(out: &mut TextBuffer, snippet: &Snippet, confidence: Option<f64>) {
         (PATH, &lines),
         (BOLD, &enclosing(snippet).unwrap_or_default()),
         (CAUTION, stale),
+        (CAUTION, unverified),
         (DIM, about.trim_end()),
     ]);
 }

@@ -47,7 +47,7 @@ pub fn add_context(host: &Host, project: &mut Project, typed: &str) -> Result<Ve
 }
 
 /// Lifts the ignore rules at and below a path. A single file may also be one that is taken for a
-/// secret; allowing a folder never reveals those.
+/// secret, and its credentials are no longer masked. Allowing a folder reveals neither.
 pub fn allow_read(host: &Host, project: &mut Project, typed: &str) -> Result<()> {
     // Notices spell paths from the root, and people from where they are.
     let base = if host.current_folder().join(typed).exists() {
@@ -109,8 +109,8 @@ pub fn revoke(host: &Host, project: &mut Project, typed: &str) -> Result<()> {
         approval.remove_from(&mut project.approvals);
     }
     let granted = &mut project.approvals.granted;
-    if let Some(spec) = named.as_ref().and_then(|location| location.spec_to_accept(host.root())) {
-        granted.accepted.remove(&spec);
+    if let Some(location) = &named {
+        granted.withdraw_acceptance(&location.spec(host.root()));
     }
     for approved in [
         &mut granted.plugins,

@@ -1,6 +1,6 @@
 //! `proagent init`: adds frameworks and approvals, or readies a colleague's clone.
 
-use super::{GrantRequest, access, all_configured, grant, refusal};
+use super::{GrantRequest, access, all_configured, grant, may_answer_prompts, refusal};
 use crate::error::Result;
 use crate::frontend::wording::Reader;
 use crate::plugin::source::{Location, is_bare_name};
@@ -85,19 +85,22 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
         .map(|(choice, it)| Ok((choice, it.map_err(|it| refusal(choice, &it))?)));
     let loaded: Vec<(&Choice, Described)> = loaded.collect::<Result<_>>()?;
 
-    let had_only_the_default = trial.frameworks().is_empty();
     let (mut project, mut notes) = Project::update(host.root(), |project| {
+        let had_only_the_default = project.frameworks().is_empty();
         project.session.begin(&request.intent);
         let mut notes = request.change_access(host, project)?;
-        if !project.config.exists() {
-            let has_named_some = loaded.iter().any(|(it, _)| it.section == Section::Framework);
-            carry_over(host, project, has_named_some)?;
+        let is_new = !project.config.exists();
+        if is_new {
+            carry_over(host, project)?;
         }
         for (choice, described) in &loaded {
             notes.extend(record(host, project, choice, described)?);
             if request.grant.is_some() {
                 notes.extend(grant::record(host, project, choice, described)?);
             }
+        }
+        if had_only_the_default && (is_new || !project.frameworks().is_empty()) {
+            keep_the_default(host, project)?;
         }
         Ok(notes)
     })?;
@@ -108,11 +111,6 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
     let mut suggestions = Reader::Person.reword_frameworks(host.frameworks_not_in_use(&project)?);
     suggestions.retain(|framework| framework.origin == Origin::Optional && framework.applies);
     let frameworks = Reader::Person.reword_frameworks(host.frameworks_in_use(&project)?);
-    if had_only_the_default && frameworks.iter().all(|it| it.name != DEFAULT_FRAMEWORK) {
-        notes.push(format!(
-            "queries no longer use the built-in search; `proagent init --context-framework {DEFAULT_FRAMEWORK}` keeps it too"
-        ));
-    }
     let intent = &request.intent;
     if !intent.contains(' ')
         && (host.registry().get(intent).is_some() || !intent.is_empty() && !is_bare_name(intent))
@@ -126,23 +124,27 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
     Ok(InitReport { frameworks, languages, suggestions, notes, project })
 }
 
-/// Lets the project's own plugins answer the prompt hook. They work without that, so a state folder
-/// that cannot be written only earns a note.
+/// Lets the code that the project's plugins have now answer the prompt hook. They work without that,
+/// so a state folder that cannot be written only earns a note.
 fn accept_for_prompts(
     host: &Host,
     project: &mut Project,
     is_wanted: impl Fn(&Location) -> bool,
 ) -> Option<String> {
-    let local = host.configured(project).into_iter().filter(|it| it.permit.is_none());
-    let locations = local.filter_map(|it| it.location.ok());
-    let mut specs =
-        Vec::from_iter(locations.filter(is_wanted).filter_map(|it| it.spec_to_accept(host.root())));
-    specs.retain(|spec| !project.approvals.granted.accepted.contains(spec));
-    if specs.is_empty() {
+    let code_of = |choice: Choice| {
+        let location = choice.location().ok().filter(|it| is_wanted(it))?;
+        let sha256 = location.code_sha256(choice.entry.pin.as_ref(), host.root())?;
+        Some((location.spec(host.root()), sha256))
+    };
+    let choices = host.configured(project).into_iter().filter(may_answer_prompts);
+    let mut codes = Vec::from_iter(choices.filter_map(code_of));
+    codes
+        .retain(|(spec, sha256)| project.approvals.granted.accepted_code.get(spec) != Some(sha256));
+    if codes.is_empty() {
         return None;
     }
     let accept = |project: &mut Project| {
-        project.approvals.granted.accepted.extend(specs);
+        codes.into_iter().for_each(|(spec, sha256)| project.approvals.granted.accept(spec, sha256));
         Ok(())
     };
     match Project::update(host.root(), accept) {
@@ -175,10 +177,8 @@ fn pinned_source(choice: &Choice, location: &Location) -> String {
 }
 
 /// A new `proagent.toml` overrides the session, so it starts with what queries used until now.
-/// The default is left out when the user has named frameworks of their own.
-fn carry_over(host: &Host, project: &mut Project, has_named_some: bool) -> Result<()> {
-    let used = if has_named_some { host.configured(project) } else { host.choose(project, &[])? };
-    for choice in &used {
+fn carry_over(host: &Host, project: &mut Project) -> Result<()> {
+    for choice in &host.configured(project) {
         let spec = choice.location.as_ref().map_or_else(
             |_| crate::plugin::source::display(&choice.entry.spec),
             |it| it.spec(host.root()),
@@ -187,6 +187,14 @@ fn carry_over(host: &Host, project: &mut Project, has_named_some: bool) -> Resul
         project.config.add(choice.section, &name, &spec, None)?;
     }
     Ok(())
+}
+
+/// A project that names no framework has the built-in search, and naming its first must not end that.
+fn keep_the_default(host: &Host, project: &mut Project) -> Result<()> {
+    if host.configured(project).iter().any(|choice| host.spec_of(choice) == DEFAULT_FRAMEWORK) {
+        return Ok(());
+    }
+    project.config.add(Section::Framework, DEFAULT_FRAMEWORK, DEFAULT_FRAMEWORK, None)
 }
 
 fn free_name(project: &Project, section: Section, wanted: &str) -> String {

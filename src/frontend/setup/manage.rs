@@ -101,6 +101,10 @@ fn move_pin(host: &Host, project: &mut Project, choice: &Choice) -> Result<()> {
     if let Some(approval) = approval {
         approval.add_to(&mut project.approvals);
     }
+    // The user has asked for this code, and so accepts it.
+    if let Some(pin) = choice.entry.pin.as_ref().filter(|_| super::may_answer_prompts(choice)) {
+        project.approvals.granted.accept(host.spec_of(choice), pin.sha256.clone());
+    }
     let is_same = |it: &crate::project::Configured| {
         it.spec == choice.entry.spec && it.name == choice.entry.name
     };
@@ -147,8 +151,7 @@ pub fn remove(host: &Host, name: &str) -> Result<String> {
             .filter(|it| !still_needed.contains(it))
             .iter()
             .for_each(|it| it.remove_from(&mut project.approvals));
-        let accepted = removed.location.as_ref().ok().and_then(|it| it.spec_to_accept(host.root()));
-        project.approvals.granted.accepted.remove(accepted.as_ref().unwrap_or(&removed.entry.spec));
+        project.approvals.granted.withdraw_acceptance(&host.spec_of(&removed));
         Ok(host.name_of(&removed, None))
     };
     Ok(Project::update(host.root(), edit)?.1)

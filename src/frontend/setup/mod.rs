@@ -31,3 +31,8 @@ fn refusal(choice: &Choice, failure: &Diagnostic) -> Error {
 fn all_configured(host: &Host, project: &Project) -> Vec<Choice> {
     [Section::Framework, Section::Language].map(|it| host.configured_in(project, it)).concat()
 }
+
+/// Whether the prompt hook would ask it, once it is accepted.
+fn may_answer_prompts(choice: &Choice) -> bool {
+    choice.section == Section::Framework && choice.permit.is_none()
+}

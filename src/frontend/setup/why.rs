@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::engine::view::{Absent, Hidden};
+use crate::engine::view::{Absent, Hidden, View};
 use crate::error::Result;
 use crate::project::Project;
 use crate::query::Host;
@@ -23,13 +23,14 @@ pub fn why(host: &Host, typed: &str) -> Result<Why> {
 
     let path = cited.map_or(typed.into(), |path| if path.is_empty() { ".".into() } else { path });
     let (rule, reason) = match absent {
+        Ok(()) if has_credentials(view, &path) => {
+            (None, "no rule hides it, but credentials in it are masked".into())
+        }
         Ok(()) => (None, "no rule hides it".into()),
         Err(Absent::Hidden { path: hidden, by }) => {
             let subject = if hidden == path { "it".into() } else { format!("`{hidden}`") };
             let remedy = if matches!(by, Hidden::Ignored { .. }) {
                 "; `proagent init --allow-read` lifts that"
-            } else if by.is_guessed_secret() {
-                "; if it is no secret, `proagent init --allow-read` on this file lifts that"
             } else {
                 ""
             };
@@ -41,7 +42,13 @@ pub fn why(host: &Host, typed: &str) -> Result<Why> {
         Err(Absent::Missing | Absent::NotAFolder) => {
             (Some("missing"), "it does not exist, though no rule would hide it".into())
         }
+        Err(Absent::Loop) => (Some("missing"), "it is a link that leads back to itself".into()),
         Err(Absent::Unreadable(kind)) => (Some("unreadable"), format!("it cannot be read: {kind}")),
     };
     Ok(Why { path, visible: rule.is_none(), rule, reason })
+}
+
+fn has_credentials(view: &View, path: &str) -> bool {
+    let opened = view.find(path).ok().and_then(|found| view.open(&found.path).ok()?.ok());
+    opened.is_some_and(|file| file.has_credentials().unwrap_or(false))
 }

@@ -1,5 +1,6 @@
 //! The time by which one framework must finish what it is doing now.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -19,8 +20,16 @@ const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
 #[derive(Default)]
 pub struct Deadline {
-    current: Mutex<Option<(Instant, TimedOut)>>,
+    current: Mutex<Option<Limit>>,
     cancellation: OnceLock<Cancellation>,
+    has_cut_short: AtomicBool,
+}
+
+struct Limit {
+    ends_at: Instant,
+    /// Services stop this long before the end, so that the guest can answer with what they have.
+    reserve: Duration,
+    timed_out: TimedOut,
 }
 
 /// The error that stops a guest whose deadline has passed. It holds what to tell the user.
@@ -40,7 +49,9 @@ impl Drop for Running<'_> {
 impl Deadline {
     /// Sets the deadline to `limit` from now.
     pub fn start(&self, limit: Duration, on_passing: Diagnostic) -> Running<'_> {
-        *locked(&self.current) = Some((Instant::now() + limit.min(LONGEST), TimedOut(on_passing)));
+        let (ends_at, timed_out) = (Instant::now() + limit.min(LONGEST), TimedOut(on_passing));
+        *locked(&self.current) =
+            Some(Limit { ends_at, reserve: limit.min(LONGEST) / 3, timed_out });
         Running(self)
     }
 
@@ -51,7 +62,7 @@ impl Deadline {
 
     /// When to check again on a guest that is asleep.
     pub fn next_check(&self) -> Option<Instant> {
-        locked(&self.current).as_ref().map(|(at, _)| (*at).min(Instant::now() + CHECK_INTERVAL))
+        locked(&self.current).as_ref().map(|it| it.ends_at.min(Instant::now() + CHECK_INTERVAL))
     }
 
     pub fn check(&self) -> Result<(), TimedOut> {
@@ -63,9 +74,14 @@ impl Deadline {
 
     pub(super) fn check_allowing(&self, grace: Duration) -> Result<(), TimedOut> {
         match &*locked(&self.current) {
-            Some((at, timed_out)) if Instant::now() >= *at + grace => Err(timed_out.clone()),
+            Some(limit) if Instant::now() >= limit.ends_at + grace => Err(limit.timed_out.clone()),
             _ => Ok(()),
         }
+    }
+
+    /// Whether a service has stopped early for want of time, so that what it returned was partial.
+    pub fn has_cut_short(&self) -> bool {
+        self.has_cut_short.load(Ordering::Relaxed)
     }
 
     /// Does work of the host's own, and moves the deadline on by as long as that took.
@@ -75,7 +91,8 @@ impl Deadline {
         let running = self.start(HOST_WORK_LIMIT, Diagnostic::new(Code::Timeout, message));
         let result = work();
         drop(running);
-        *locked(&self.current) = paused.map(|(at, timed_out)| (at + started.elapsed(), timed_out));
+        *locked(&self.current) =
+            paused.map(|it| Limit { ends_at: it.ends_at + started.elapsed(), ..it });
         result
     }
 }
@@ -86,6 +103,11 @@ impl Clock for Deadline {
     }
 
     fn is_up(&self) -> bool {
-        self.check().is_err()
+        let is_near = |limit: &Limit| Instant::now() + limit.reserve >= limit.ends_at;
+        let is_up = self.check().is_err() || locked(&self.current).as_ref().is_some_and(is_near);
+        if is_up {
+            self.has_cut_short.store(true, Ordering::Relaxed);
+        }
+        is_up
     }
 }

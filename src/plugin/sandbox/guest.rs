@@ -10,6 +10,7 @@ use wasmtime_wasi::{FsPerms, WasiCtx, WasiCtxBuilder, WasiCtxView, WasiView};
 use super::RunContext;
 use super::memory::MemoryLimiter;
 use super::output::Output;
+use super::scratch::Scratch;
 use super::services::filesystem::{self, Filesystem};
 use super::services::network::Network;
 use super::services::{ServiceReport, Services};
@@ -94,9 +95,16 @@ impl Guest {
     }
 
     /// Moves the guest on to a later query's `context`, unless anything that it read has changed.
-    pub fn try_reuse(&mut self, plugin: &Plugin, context: RunContext) -> bool {
+    /// Its `/cache` may also hold what an earlier instance read.
+    pub fn try_reuse(
+        &mut self,
+        plugin: &Plugin,
+        context: RunContext,
+        scratch: Option<&Scratch>,
+    ) -> bool {
         let Some(changes) = self.filesystem.changes(&context, plugin) else { return false };
         if changes.changes_visibility()
+            || !changes.is_empty() && scratch.is_some_and(|it| !it.holds_in(&context.snapshot.view))
             || !self.services.try_reuse(&self.context, &context, &changes)
             || !self.filesystem.try_reuse(&changes, &mut self.table)
         {
@@ -107,6 +115,13 @@ impl Guest {
         self.stdout.clear();
         self.stderr.clear();
         true
+    }
+
+    /// The files of the view that it has read before `retrieve`, by their paths in results.
+    pub fn files_read(&self) -> Vec<String> {
+        let view = &self.context.snapshot.view;
+        let opened = self.filesystem.opened.iter().filter_map(|real| view.display_path(real));
+        opened.chain(self.services.files_read(view)).collect()
     }
 }
 

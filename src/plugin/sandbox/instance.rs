@@ -193,14 +193,14 @@ impl Instance {
                 .await
         })?;
         result.map_err(|message| self.failed(failure::returned(self.store.data(), &message)))?;
-        if self.has_met_full_disk() {
+        let guest = self.store.data();
+        if self.has_met_full_disk() || guest.context.deadline.has_cut_short() {
             self.discard_cache();
         } else if let Some(scratch) = &mut self.scratch {
-            scratch.keep(
-                &self.cache,
-                &snapshot.view,
-                self.store.data().filesystem.was_cache_written(),
-            );
+            if guest.filesystem.was_cache_written() {
+                scratch.record(&self.cache, &snapshot.view, guest.files_read());
+            }
+            scratch.unlock();
         }
         if self.store.data().context.may_be_kept {
             let report = self.store.data().report.clone();
@@ -221,7 +221,7 @@ impl Instance {
         let holds = self.key == plugin.key(&context)
             && memory <= *self.usual_memory.get_or_insert(memory) + MAX_GROWTH_BYTES
             && self.cache_fingerprint() == self.discovered.cache_fingerprint
-            && self.store.data_mut().try_reuse(plugin, context);
+            && self.store.data_mut().try_reuse(plugin, context, self.scratch.as_ref());
         self.store.data_mut().report.clone_from(&self.discovered.report);
         self.trace = Trace::default();
         holds.then_some(self)
@@ -252,6 +252,7 @@ impl Instance {
         let guest = self.store.data();
         let mut report = guest.report.clone();
         report.warnings.extend(guest.filesystem.limits_met());
+        report.is_cut_short = guest.context.deadline.has_cut_short();
         report.failed_requests = guest.network.gate.log().notices;
         report
     }

@@ -1,20 +1,21 @@
 //! The folder behind a guest's `/cache`, from the start of an instance to the end of `discover`.
 //!
-//! Beside the guest's files is a record of how they were left and of what was visible then. If
-//! they differ from it, or something has become hidden since, the guest starts with none.
+//! Beside the guest's files is a record of how they were left, and of what the guest had seen. If they
+//! differ from it, or if some of that is no longer the guest's to know, it starts with none.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::{Purpose, RunContext};
-use crate::engine::view::View;
+use crate::engine::view::{FileMeta, Found, IgnoreOverride, Node, View};
 use crate::plugin::Plugin;
 use crate::storage::{self, Cache, CacheEntry, Lock};
 
 const FILES: &str = "files";
-const RECORD: &str = "record-1";
+const RECORD: &str = "record-2";
 
 /// Where in `/cache` the JavaScript runtime saves its memory.
 const SCRIPT_STATE: &str = ".runtime/state";
@@ -35,12 +36,23 @@ enum Keeping {
     },
 }
 
-/// How the files were left, and which of the project's were visible then.
 #[derive(Serialize, Deserialize)]
 struct Record<'a> {
+    /// How the guest's files were left.
     fingerprint: u64,
+    /// The project's files whose names it could see.
     #[serde(borrow)]
     visible: Vec<&'a str>,
+    /// Those that it has read, in this run or in any since the folder was last empty.
+    #[serde(borrow)]
+    read: BTreeMap<&'a str, FileRead>,
+}
+
+/// The state in which a file was last read.
+#[derive(Serialize, Deserialize)]
+struct FileRead {
+    stamp: u64,
+    showed_credentials: bool,
 }
 
 impl Scratch {
@@ -83,20 +95,40 @@ impl Scratch {
         })
     }
 
-    /// Keeps what a successful `discover` wrote, and lets other processes in.
-    pub fn keep(&mut self, cache: &Cache, view: &View, was_written: bool) {
-        let Keeping::Cached { entry, lock } = &mut self.keeping else { return };
-        if let Some(_lock) = lock.take()
-            && was_written
-            && let Some(fingerprint) = storage::fingerprint(&self.folder)
-        {
-            let visible = view.listing().files.iter().map(|file| &*file.path).collect();
-            let record = Record { fingerprint, visible };
-            let bytes = postcard::to_stdvec(&record).map_err(std::io::Error::other);
-            cache
-                .record_write(bytes.and_then(|bytes| {
-                    storage::write_checksummed(&entry.path.join(RECORD), &bytes)
-                }));
+    /// Keeps what a successful `discover` wrote. `paths_read` are the files that it read.
+    pub fn record(&self, cache: &Cache, view: &View, paths_read: Vec<String>) {
+        let Keeping::Cached { entry, lock: Some(_) } = &self.keeping else { return };
+        let Some(fingerprint) = storage::fingerprint(&self.folder) else { return };
+        let file = entry.path.join(RECORD);
+        let earlier = storage::read_checksummed(&file).unwrap_or_default();
+        let mut read =
+            postcard::from_bytes::<Record>(&earlier).map(|it| it.read).unwrap_or_default();
+        for path in &paths_read {
+            if let Some(meta) = meta_of(view, path) {
+                let showed_credentials = meta.shows_credentials;
+                read.insert(path, FileRead { stamp: meta.stamp(), showed_credentials });
+            }
+        }
+        let visible = view.listing().files.iter().map(|file| &*file.path).collect();
+        let bytes = postcard::to_stdvec(&Record { fingerprint, visible, read });
+        let bytes = bytes.map_err(std::io::Error::other);
+        cache.record_write(bytes.and_then(|bytes| storage::write_checksummed(&file, &bytes)));
+    }
+
+    /// Lets other processes in.
+    pub fn unlock(&mut self) {
+        if let Keeping::Cached { lock, .. } = &mut self.keeping {
+            *lock = None;
+        }
+    }
+
+    /// Whether the guest may still know all that it has kept.
+    pub fn holds_in(&self, view: &View) -> bool {
+        match &self.keeping {
+            Keeping::Cached { entry, .. } => {
+                storage::children(&self.folder).next().is_none() || is_valid(&entry.path, view)
+            }
+            Keeping::Temporary { .. } => true,
         }
     }
 
@@ -124,4 +156,24 @@ fn is_valid(entry: &Path, view: &View) -> bool {
         |path: &&str| view.listing().position(path).is_some() || view.hides(path).is_none();
     Some(record.fingerprint) == storage::fingerprint(&entry.join(FILES))
         && record.visible.iter().all(is_still_allowed)
+        && record.read.iter().all(|(path, read)| is_still_readable(view, path, read))
+}
+
+fn is_still_readable(view: &View, path: &str, read: &FileRead) -> bool {
+    let Some(meta) = meta_of(view, path) else { return false };
+    // An edit can turn a file into a secret, which shows only on opening it.
+    let can_open = || matches!(view.open(path), Ok(Ok(_)));
+    (meta.shows_credentials || !read.showed_credentials)
+        && (meta.stamp() == read.stamp || can_open())
+}
+
+/// None if the file is gone or hidden. A script may have read its packages although they are ignored.
+fn meta_of(view: &View, path: &str) -> Option<FileMeta> {
+    if let Some(position) = view.listing().position(path) {
+        return Some(view.listing().files[position].meta);
+    }
+    match view.find_with(path, IgnoreOverride::All) {
+        Ok(Found { node: Node::File(meta), .. }) => Some(meta),
+        _ => None,
+    }
 }

@@ -217,9 +217,10 @@ impl<'a> Copier<'a> {
             let error = Error::plugin("its code is over the limit on a clone's size");
             return Err(error.with_remedy(Remedy::RaiseCloneSize));
         }
-        let bytes = storage::read_bounded(opened.file, opened.meta.size, self.bytes_left)
-            .map_err(failed)?;
-        self.bytes_left -= bytes.len() as u64;
+        let is_published = mount.real_path().join(from).iter().any(|name| name == PACKAGES);
+        let opened = if is_published { opened.unmasked() } else { opened };
+        let bytes = opened.read(self.bytes_left).map_err(failed)?;
+        self.bytes_left = self.bytes_left.saturating_sub(bytes.len() as u64);
         self.files.contents.insert(to, bytes);
         Ok(())
     }

@@ -19,16 +19,17 @@ pub fn folder_of(local: &Local) -> Option<PathBuf> {
 
 pub fn of(view: &View, local: &Local) -> Option<Data> {
     let folder = folder_of(local)?;
+    let policy = Policy { is_plugins_own: true, ..view.outside_policy() };
     let (mount, path, ignore_override) = match view.mounts()[0].relative(&folder) {
         // A project's files cannot lift its ignore rules, so the folder is reached from the root.
         Some(inside) => {
-            let mut policy = Policy { shared: Some(vec![folder.clone()]), ..view.outside_policy() };
+            let mut policy = Policy { shared: Some(vec![folder.clone()]), ..policy };
             policy.allow_read.extend(local.is_typed.then(|| folder.clone()));
             (Mount::new(DATA.into(), view.root(), policy), inside, IgnoreOverride::NodeModules)
         }
         None if view.root().starts_with(&folder) => return None,
         None => {
-            let mount = Mount::new(DATA.into(), &folder, view.outside_policy());
+            let mount = Mount::new(DATA.into(), &folder, policy);
             (mount, String::new(), IgnoreOverride::All)
         }
     };

@@ -78,7 +78,8 @@ impl Files {
             }
         };
         let folder = dunce::canonicalize(folder).map_err(nowhere_to_write)?;
-        let (policy, ignore_override) = (Policy::default(), IgnoreOverride::All);
+        let policy = Policy { is_plugins_own: true, ..Policy::default() };
+        let ignore_override = IgnoreOverride::All;
         if entry::is_script(&self.entry) {
             let entry = folder.join(&self.entry);
             let mut script =

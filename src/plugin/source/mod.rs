@@ -3,6 +3,7 @@
 
 mod bundle;
 mod children;
+mod code_hash;
 mod copy;
 mod data;
 mod entry;
@@ -159,10 +160,13 @@ impl Location {
         }
     }
 
-    /// The spec of a plugin that came with the project. It needs no approval to answer a query, but
-    /// must be accepted to answer every prompt.
-    pub fn spec_to_accept(&self, root: &Path) -> Option<String> {
-        matches!(self, Self::Local(local) if local.entry.starts_with(root)).then(|| self.spec(root))
+    /// The SHA-256 of all the plugin's code, for which a user accepts it. None if that is not known.
+    pub fn code_sha256(&self, pin: Option<&Pin>, root: &Path) -> Option<String> {
+        match self {
+            Self::Listed(_) => None,
+            Self::Local(local) => code_hash::of(local, root),
+            Self::Remote(_) => Some(pin?.sha256.clone()),
+        }
     }
 
     pub fn approval(&self, root: &Path) -> Option<Approval<'_>> {
@@ -204,6 +208,24 @@ impl Approval<'_> {
 }
 
 impl Loader<'_> {
+    /// None if the plugin comes from a URL, and is not in the cache.
+    pub fn load_without_fetching(
+        &self,
+        location: &Location,
+        pin: Option<&Pin>,
+    ) -> Result<Option<Loaded>> {
+        let (spec, pin) = match location {
+            Location::Remote(spec) => (spec, pin),
+            Location::Listed(listed) if let Some((spec, pin)) = &listed.remote => (spec, Some(pin)),
+            _ => return self.load(location, pin).map(Some),
+        };
+        let Some(pin) = pin else { return Ok(None) };
+        spec.check_pin(pin)?;
+        let own_pin = matches!(location, Location::Remote(_)).then(|| pin.clone());
+        let loaded = |plugin| Loaded { plugin, location: location.clone(), pin: own_pin };
+        Ok(store::open(self, spec, pin).map(loaded))
+    }
+
     /// Without a `pin`, a URL is fetched as it stands now.
     pub fn load(&self, location: &Location, pin: Option<&Pin>) -> Result<Loaded> {
         let plugin = match location {

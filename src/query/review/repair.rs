@@ -8,7 +8,7 @@ use super::verify::Verifier;
 use crate::answer::{Code, Diagnostic, Snippet};
 use crate::engine::view::{Found, IgnoreOverride, MAX_PATH_BYTES, Node, View, normalise};
 use crate::plugin::{RawSnippet, Retrieval};
-use crate::text::{is_unsafe_control, one_line, unix_line_ends, without_controls};
+use crate::text::{Decoded, is_unsafe_control, one_line, unix_line_ends, without_controls};
 
 /// The most snippets, or one for so many bytes of the budget if that is more, up to the ceiling.
 const USUAL_MAX_SNIPPETS: usize = 1000;
@@ -87,13 +87,19 @@ pub fn repair(
             continue;
         };
         let mut snippet = faults.snippet(given, cited.path);
-        let start = cited.is_file.then(|| verifier.start_of(&snippet)).flatten();
-        (snippet.start, snippet.verified) = (start, start.is_some());
+        if cited.kind == PathKind::File {
+            snippet.start = verifier.start_of(&snippet);
+        }
+        snippet.verified = snippet.start.is_some();
+        snippet.is_misattributed =
+            cited.kind != PathKind::Label && !snippet.verified && !snippet.text.is_empty();
+        snippet.has_replaced_characters = snippet.text.contains(char::REPLACEMENT_CHARACTER)
+            && (!snippet.verified || verifier.has_undecoded_bytes(&snippet.path));
         snippet.stale |= snippet.lines.is_some() && !snippet.verified;
         // A file's own control characters stay, so that verified text is exact. Output escapes them.
         if !snippet.verified && snippet.text.contains(is_unsafe_control) {
             faults.note(Fault::ControlCharacters, true);
-            snippet.text = without_controls(&snippet.text);
+            snippet.text = without_controls(&unix_line_ends(&snippet.text));
         }
         kept_bytes += snippet.text.len();
         draft.answer.snippets.push(snippet);
@@ -114,7 +120,16 @@ fn max_snippets(max_bytes: usize) -> usize {
 /// A snippet's path, as results spell it.
 struct Cited {
     path: String,
-    is_file: bool,
+    kind: PathKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum PathKind {
+    File,
+    /// It could pass for a file's, as `pay.py:12` or a deleted file's path does.
+    Missing,
+    /// A folder, or a name such as `git:commit:1a2b3c`. Nobody takes its text for a quotation.
+    Label,
 }
 
 impl Faults {
@@ -128,7 +143,8 @@ impl Faults {
         let is_bad_range = given.lines.is_some_and(|[first, last]| first == 0 || last < first);
         self.note(Fault::Lines, is_bad_range);
         self.note(Fault::Confidence, !(0.0..=1.0).contains(&given.confidence));
-        let text = unix_line_ends(given.text.trim_start_matches('\u{feff}'));
+        // A plugin that reads a file by itself gets its byte order mark and its line ends.
+        let text = Decoded::new(given.text.as_bytes()).text.replace("\r\n", "\n");
         Snippet {
             path,
             // Splitting a CRLF file at its line feeds leaves a carriage return at the end.
@@ -175,7 +191,8 @@ impl Faults {
                 let is_file = matches!(node, Node::File(_));
                 let is_secret = is_file && matches!(view.open(&path), Ok(Err(_)));
                 let path = if path.is_empty() { ".".into() } else { path };
-                return (!is_secret).then_some(Cited { path, is_file });
+                let kind = if is_file { PathKind::File } else { PathKind::Label };
+                return (!is_secret).then_some(Cited { path, kind });
             }
             Err(absent) => absent,
         };
@@ -183,7 +200,11 @@ impl Faults {
             self.note(Fault::ControlCharacters, true);
             return self.path(view, ignore_override, &one_line(path, MAX_PATH_BYTES));
         } else if is_label(path) {
-            return Some(Cited { path: path.into(), is_file: false });
+            // `Makefile:12` has the form of a label too.
+            let scheme = view.find(path.split(':').next().unwrap_or_default());
+            let is_file = matches!(scheme, Ok(Found { node: Node::File(_), .. }));
+            let kind = if is_file { PathKind::Missing } else { PathKind::Label };
+            return Some(Cited { path: path.into(), kind });
         } else if path.contains('\\') {
             return self.path(view, ignore_override, &path.replace('\\', "/"));
         }
@@ -192,7 +213,7 @@ impl Faults {
         if absent.forbids_naming() || leads_elsewhere {
             return None;
         }
-        normalise(path).map(|path| Cited { path, is_file: false })
+        normalise(path).map(|path| Cited { path, kind: PathKind::Missing })
     }
 }
 

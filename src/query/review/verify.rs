@@ -1,7 +1,8 @@
 //! Finds out whether a snippet's text really stands in the file that it cites.
 
 use crate::answer::Snippet;
-use crate::engine::view::{IgnoreOverride, View};
+use crate::engine::view::{IgnoreOverride, MAX_TEXT_BYTES, View};
+use crate::text::Decoded;
 
 pub struct Verifier<'a> {
     view: &'a View,
@@ -38,6 +39,11 @@ impl<'a> Verifier<'a> {
             ));
         }
         start_of(self.last.as_ref()?.1.as_ref()?, snippet.text.as_bytes(), snippet.lines)
+    }
+
+    /// Whether a file has bytes that do not decode. Otherwise any U+FFFD in it is its own.
+    pub fn has_undecoded_bytes(&self, path: &str) -> bool {
+        self.view.read(path, MAX_TEXT_BYTES).is_ok_and(|bytes| Decoded::new(&bytes).has_errors)
     }
 }
 

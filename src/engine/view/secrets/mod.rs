@@ -5,8 +5,16 @@ mod mask;
 mod names;
 
 pub use contents::{HEAD_BYTES, MAX_BYTES, SecretKind, find_in, may_hold_secret};
-pub use mask::{MASK, Origin, mask, mask_private_keys};
+pub use mask::{Origin, mask, mask_private_keys};
 pub use names::{
     Certainty, file_secrecy, folder_secrecy, is_credentials_folder, is_in_secret_folder,
     is_project_file, is_suspect, is_tool_cache, secrecy_in_credentials_folder,
 };
+
+/// A commit message or a task, without the credentials that were pasted into it.
+pub fn mask_prose(text: &str) -> String {
+    match mask(text.as_bytes(), Origin::Prose) {
+        Some(masked) => String::from_utf8_lossy(&masked).into(),
+        None => text.into(),
+    }
+}

@@ -1,6 +1,6 @@
 //! The `files` service: the visible files, listed and decoded by the host.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io;
 
 use wasmtime::component::Linker;
@@ -11,7 +11,7 @@ use crate::engine::Scopes;
 use crate::engine::view::{Found, ListedFile, MAX_PATH_BYTES, Node};
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::files;
-use crate::plugin::sandbox::guest::Guest;
+use crate::plugin::sandbox::guest::{Guest, Phase};
 use crate::text::one_line;
 
 /// A guest that lists under more sets of scopes than this counts as having listed everything.
@@ -22,6 +22,8 @@ pub struct FilesService {
     /// The scopes that the guest has listed. A listing has each file's stamp, so it shows edits too.
     listed: HashSet<Scopes>,
     texts: PathReads,
+    /// The files whose text it got while it could still save that in `/cache`.
+    pub decoded: BTreeSet<String>,
 }
 
 pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
@@ -45,6 +47,7 @@ impl files::Host for Call<'_, FilesService> {
         limit: u32,
     ) -> Served<Vec<files::File>> {
         self.serve(|call| {
+            call.list_files();
             let (scopes, listing) = (Scopes::new(&scopes)?, call.context.snapshot.view.listing());
             call.report.skipped.add(&listing.skipped, &scopes);
             call.report.has_browsed = true;
@@ -79,6 +82,11 @@ impl files::Host for Call<'_, FilesService> {
                 call.report.refuse_read(&shown);
             }
             let is_file = matches!(found, Ok(Found { node: Node::File(_), .. }));
+            if let Ok(found) = &found
+                && call.phase != Phase::Retrieve
+            {
+                call.service.decoded.insert(found.path.clone());
+            }
             let text = view.text(found);
             if is_file && text.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::NotFound) {
                 call.service.texts.note_surprise();

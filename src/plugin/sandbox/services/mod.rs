@@ -27,6 +27,7 @@ use super::RunContext;
 use super::guest::{Guest, Phase};
 use crate::engine::Scopes;
 use crate::engine::search::Damaged;
+use crate::engine::view::View;
 use crate::limits::MAX_TASK_BYTES;
 use crate::storage::MIB;
 
@@ -67,6 +68,15 @@ impl Services {
         let Self { files, search, history, syntax, settings } = self;
         let all: [&mut dyn Service; 5] = [files, search, history, syntax, settings];
         all.into_iter().all(|service| service.try_reuse(earlier, now, changes))
+    }
+
+    /// The files of which the guest may have been told any text.
+    pub fn files_read(&self, view: &View) -> Vec<String> {
+        let mut paths = Vec::from_iter(self.files.decoded.iter().cloned());
+        if self.search.has_searched || self.syntax.has_asked {
+            paths.extend(view.listing().files.iter().map(|file| file.path.to_string()));
+        }
+        paths
     }
 }
 
@@ -117,6 +127,14 @@ impl<'a, S> Call<'a, S> {
 }
 
 impl<S> Call<'_, S> {
+    /// Lists the files, which is the host's work and so takes none of the guest's time.
+    fn list_files(&self) {
+        let view = &self.context.snapshot.view;
+        if !view.is_listed() {
+            self.context.deadline.excluding("listing the files", || view.listing());
+        }
+    }
+
     /// Brings the index up to date for a call that reads it, and notes what it leaves out.
     fn use_index(&mut self, scopes: &[String]) -> Result<Scopes, String> {
         let (scopes, snapshot) = (Scopes::new(scopes)?, &self.context.snapshot);

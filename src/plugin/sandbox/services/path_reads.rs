@@ -27,6 +27,10 @@ impl ChangeLog {
         self.0.iter().flat_map(|of_mount| of_mount.changes.iter().map(move |it| (of_mount, it)))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.all().next().is_none()
+    }
+
     /// Whether anything has become hidden or visible. No guest is kept then, as its `/cache` may
     /// hold what an earlier instance read.
     pub fn changes_visibility(&self) -> bool {

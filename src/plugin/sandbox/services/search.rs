@@ -18,7 +18,7 @@ const MAX_PASSAGES: u32 = 1000;
 #[derive(Default)]
 pub struct SearchService {
     /// Scores depend on all files, so a guest that has searched has read them all.
-    has_searched: bool,
+    pub has_searched: bool,
 }
 
 pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
@@ -72,7 +72,8 @@ impl search::Host for Call<'_, SearchService> {
     ) -> Served<Vec<search::Quote>> {
         self.serve(|call| {
             let (scopes, limit) = (call.begin(&text, &scopes)?, limit.min(MAX_PAGE) as usize);
-            let quotes = call.context.snapshot.search.quotes(&text, &scopes, limit);
+            let RunContext { snapshot, deadline, .. } = call.context;
+            let quotes = snapshot.search.quotes(&text, &scopes, limit, &**deadline);
             let to_wire =
                 |Quote { path, first, last, share }| Ok(search::Quote { path, first, last, share });
             let quotes = quotes.map_err(cannot_search)?.into_iter().map(to_wire);
@@ -85,6 +86,7 @@ impl search::Host for Call<'_, SearchService> {
             check_task_length(&text)?;
             // The list of files is enough for this, so nothing is indexed.
             (call.service.has_searched, call.report.has_browsed) = (true, true);
+            call.list_files();
             let found = call.context.snapshot.search.citations(&text, &Scopes::new(&scopes)?);
             let to_wire = |Citation { path, lines, function, certainty }| {
                 let (first, last) = lines.map(|[first, last]| (first, last)).unzip();

@@ -15,8 +15,8 @@ use wasmtime_wasi::{FsPerms, OpenMode};
 
 use super::quota::{FOLDER_COST, Writer};
 use super::{Entries, ViewFolder};
-use crate::engine::view::{Absent, FileMeta, Found, Node, OpenFile};
-use crate::plugin::sandbox::guest::Guest;
+use crate::engine::view::{Absent, FileMeta, Found, Node};
+use crate::plugin::sandbox::guest::{Guest, Phase};
 
 type Handle = Resource<Descriptor>;
 
@@ -100,20 +100,23 @@ impl Guest {
                     self.filesystem.reads.note_surprise();
                 }
                 let opened = opened.map_err(|error| super::error_code(error.kind()))?;
-                let OpenFile { file, meta: now } = opened.map_err(|by| {
+                let opened = opened.map_err(|by| {
                     self.refuse_read(
                         &folder,
                         &found.path,
                         &Absent::Hidden { path: String::new(), by },
                     )
                 })?;
+                if self.phase != Phase::Retrieve {
+                    self.filesystem.opened.insert(folder.mount.real_path().join(&found.path));
+                }
+                let (file, size) =
+                    opened.into_file().map_err(|error| super::error_code(error.kind()))?;
                 let may_block = true;
                 let file = File::new(file, FsPerms::ReadOnly, OpenMode::READ, may_block);
                 self.filesystem.count_as_open(&file.file);
                 let handle = self.table.push(Descriptor::File(file))?;
-                self.filesystem
-                    .view_files
-                    .insert(handle.rep(), FileMeta { size: now.size, ..meta });
+                self.filesystem.view_files.insert(handle.rep(), FileMeta { size, ..meta });
                 Ok(handle)
             }
         }

@@ -7,9 +7,9 @@ mod descriptor;
 mod quota;
 
 use std::any::Any;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
 use wasmtime::component::{HasSelf, Linker, Resource, ResourceTable};
@@ -50,6 +50,8 @@ pub struct Filesystem {
     open: Vec<Weak<dyn Any + Send + Sync>>,
     has_met_open_limit: bool,
     reads: PathReads,
+    /// The real paths of the files that it opened while it could still save them in `/cache`.
+    pub opened: BTreeSet<PathBuf>,
 }
 
 /// A guest's handle on a folder of the view.
@@ -77,6 +79,7 @@ impl Filesystem {
             open: Vec::new(),
             has_met_open_limit: false,
             reads: PathReads::default(),
+            opened: BTreeSet::new(),
         }
     }
 
@@ -259,7 +262,10 @@ impl Guest {
         {
             self.report.refuse_read(&folder.mount.display_path(path));
         }
-        error_code(absent.io_kind()).into()
+        match absent {
+            Absent::Loop => ErrorCode::Loop.into(),
+            _ => error_code(absent.io_kind()).into(),
+        }
     }
 
     /// The quota, if `handle` may be written through now. A refusal comes before any look-up, so

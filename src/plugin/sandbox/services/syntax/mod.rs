@@ -28,7 +28,7 @@ const MAX_OUTLINED_BYTES: usize = 4 << 20;
 #[derive(Default)]
 pub struct SyntaxService {
     /// Any file may define or use a name, so a guest that has asked has read them all.
-    has_asked: bool,
+    pub has_asked: bool,
 }
 
 pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
