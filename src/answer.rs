@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use crate::facts::{FollowUp, ReferenceKind, SnippetKind};
 use crate::remedy::Remedy;
 
 /// One framework's part of the result.
@@ -21,6 +22,9 @@ pub struct Answer {
     pub total_bytes: usize,
     /// Why the answer is empty or partial.
     pub diagnostics: Vec<Diagnostic>,
+    /// The calls that get what it leaves out. Each is also told in a diagnostic.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub follow_ups: Vec<FollowUp>,
 }
 
 impl Answer {
@@ -54,6 +58,15 @@ pub struct Snippet {
     /// The innermost definition that the text starts in, if it is verified and the host looked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub symbol: Option<Symbol>,
+    /// What it is, if the framework says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<SnippetKind>,
+    /// What a reference does with the name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<ReferenceKind>,
+    /// The definition around a reference, as the framework names it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holder: Option<String>,
     /// The line on which verified text really starts.
     #[serde(skip)]
     pub(crate) start: Option<u32>,

@@ -23,6 +23,7 @@ mod answer;
 mod compat;
 mod engine;
 mod error;
+mod facts;
 mod frontend;
 #[cfg(test)]
 #[path = "../fuzz/checks/mod.rs"]
@@ -40,6 +41,7 @@ mod text;
 
 pub use answer::{Answer, Code, Diagnostic, Snippet, Symbol};
 pub use error::{Error, ErrorKind};
+pub use facts::{FollowUp, ReferenceKind, SnippetKind};
 #[doc(hidden)]
 pub use frontend::cli;
 pub use limits::Limits;

@@ -33,6 +33,8 @@ pub enum Remedy {
     /// For a framework with a grant that was not asked.
     AskRemote,
     SetVariable,
+    /// Holds the command that gets the rest of an answer, and its target.
+    Call(&'static str, String),
 }
 
 impl fmt::Display for Remedy {
@@ -58,6 +60,7 @@ impl fmt::Display for Remedy {
             Self::GrantNetwork(..) => f.write_str("the user can grant it"),
             Self::ShowNeeds => f.write_str("the list of frameworks shows what it needs"),
             Self::AskRemote => f.write_str("only a search that allows remote frameworks asks it"),
+            Self::Call(command, target) => write!(f, "go on with `{command} {target}`"),
             Self::SetVariable => f.write_str("set it where proagent is started"),
         }
     }

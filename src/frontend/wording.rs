@@ -17,7 +17,7 @@ pub enum Reader {
 impl Reader {
     pub fn word(self, remedy: &Remedy) -> String {
         match (self, remedy) {
-            (Self::Person, _) => for_person(remedy),
+            (Self::Person, _) | (_, Remedy::Call(..)) => for_person(remedy),
             (Self::Model, Remedy::RaiseBudget) => "raise `maxBytes`".into(),
             (Self::Model, Remedy::NameRoot) => {
                 "the user has to start the server in a project, or with `--root`".into()
@@ -105,6 +105,9 @@ fn for_person(remedy: &Remedy) -> String {
             format!("`{command}` shows what it needs, and `proagent init --allow-net` grants hosts")
         }
         Remedy::AskRemote => "only `proagent context` asks it".into(),
+        Remedy::Call(command, target) => {
+            format!("go on with `{command} {}`", shell_word(target, "TARGET"))
+        }
         Remedy::SetVariable => "set it, and export it".into(),
         Remedy::MendAdapters => format!(
             "`{command}` shows every problem; `--no-project-adapters` goes on without their limits"

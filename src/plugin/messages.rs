@@ -1,6 +1,8 @@
 //! What the host and a plugin say to each other. These mirror the records of the WIT package, so that
 //! its generated types stay inside the sandbox and a new version of it changes nothing outside.
 
+use crate::facts::{FollowUp, ReferenceKind, SnippetKind};
+
 /// What a plugin says of itself.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Info {
@@ -26,6 +28,7 @@ pub struct Retrieval {
     pub snippets: Vec<RawSnippet>,
     pub truncated: bool,
     pub warnings: Vec<String>,
+    pub follow_ups: Vec<FollowUp>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,4 +41,14 @@ pub struct RawSnippet {
     pub provenance: Vec<String>,
     /// The first and the last.
     pub lines: Option<[u32; 2]>,
+    pub fact: Option<Fact>,
+}
+
+/// What a plugin has stated of one snippet.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fact {
+    pub kind: SnippetKind,
+    /// These two are for a reference.
+    pub role: Option<ReferenceKind>,
+    pub holder: Option<String>,
 }

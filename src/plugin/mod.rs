@@ -12,7 +12,7 @@ use std::io::Read;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub use messages::{Info, RawSnippet, Request, Retrieval};
+pub use messages::{Fact, Info, RawSnippet, Request, Retrieval};
 pub use needs::{NeededHost, Needs, Setting};
 
 use crate::engine::view::{IgnoreOverride, Mount};

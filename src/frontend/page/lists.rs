@@ -2,7 +2,7 @@
 
 use super::passages::ShownLines;
 use super::{as_source, range};
-use crate::answer::{Snippet, Symbol};
+use crate::answer::Snippet;
 use crate::frontend::text_output::{CAUTION, DIM, PATH, PLAIN, TextBuffer};
 
 /// A search's runners-up, or the candidates for a name. A row leaves out what the one above has said.
@@ -25,6 +25,7 @@ pub fn rows(out: &mut TextBuffer, snippets: &[Snippet], has_scores: bool, shown:
             (PATH, &format!("{path}:{}", snippet.start.unwrap_or_default())),
             (CAUTION, if snippet.stale { "  [stale]" } else { "" }),
             (DIM, about.trim_end()),
+            (DIM, &snippet.holder.as_ref().map(|it| format!(" in {it}")).unwrap_or_default()),
             (DIM, margin),
             (PLAIN, text),
         ]);
@@ -37,17 +38,21 @@ pub fn references(out: &mut TextBuffer, snippets: &[Snippet]) {
     for of_file in snippets.chunk_by(|a, b| a.path == b.path) {
         out.styled(&[(PATH, &of_file[0].path)]);
         for snippet in of_file {
-            // The bundled framework names the holder itself, and others may not.
-            let is_said = |it: &&Symbol| {
-                snippet.reason.contains(" in ") || snippet.text.contains(it.name.as_str())
-            };
-            let holder = snippet.symbol.as_ref().filter(|it| !is_said(it));
-            let holder = holder.map(|it| format!(" in {}", it.name)).unwrap_or_default();
+            let holder = holder_of(snippet).map(|it| format!(" in {it}")).unwrap_or_default();
             let margin =
                 format!("{} {}{holder}| ", snippet.start.unwrap_or_default(), snippet.reason);
             out.styled(&[(DIM, &margin), (PLAIN, as_source(&snippet.path, &snippet.text).trim())]);
         }
     }
+}
+
+/// The definition around a reference. Where the framework states no facts, it is the host's finding.
+fn holder_of(snippet: &Snippet) -> Option<&str> {
+    if snippet.kind.is_some() {
+        return snippet.holder.as_deref();
+    }
+    let name = snippet.symbol.as_ref()?.name.as_str();
+    (!snippet.text.contains(name)).then_some(name)
 }
 
 /// Under each file's path: each definition's lines and signature, indented under what holds it.

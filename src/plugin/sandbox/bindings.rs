@@ -1,7 +1,7 @@
 //! The types and traits generated from the WIT package. None of them leaves the sandbox.
 
 use self::exports::proagent::context::framework;
-pub use self::proagent::context::{code, files, history, http, search, settings, syntax};
+pub use self::proagent::context::{code, facts, files, history, http, search, settings, syntax};
 use self::with_needs::exports::proagent::context::needs;
 use crate::plugin::{NeededHost, Needs, RawSnippet, Request, Retrieval, Setting};
 
@@ -16,7 +16,7 @@ wasmtime::component::bindgen!({
 pub mod with_needs {
     wasmtime::component::bindgen!({
         path: "wit",
-        inline: "package proagent:host; world declaring { export proagent:context/needs@1.1.0; }",
+        inline: "package proagent:host; world declaring { export proagent:context/needs@1.2.0; }",
         world: "proagent:host/declaring",
         exports: { default: async },
     });
@@ -47,8 +47,9 @@ pub fn from_wire(retrieval: framework::Retrieval) -> Retrieval {
         let framework::Snippet { path, text, reason, confidence, stale, provenance, lines } =
             snippet;
         let lines = lines.map(|lines| [lines.first, lines.last]);
-        RawSnippet { path, text, reason, confidence, stale, provenance, lines }
+        RawSnippet { path, text, reason, confidence, stale, provenance, lines, fact: None }
     };
     let framework::Retrieval { snippets, truncated, warnings } = retrieval;
-    Retrieval { snippets: snippets.into_iter().map(snippet).collect(), truncated, warnings }
+    let snippets = snippets.into_iter().map(snippet).collect();
+    Retrieval { snippets, truncated, warnings, follow_ups: Vec::new() }
 }

@@ -242,9 +242,10 @@ impl Instance {
                 .call_retrieve(store, query)
                 .await
         })?;
-        result
-            .map(bindings::from_wire)
-            .map_err(|message| failure::returned(self.store.data(), &message))
+        let reply = result.map_err(|message| failure::returned(self.store.data(), &message))?;
+        let mut retrieval = bindings::from_wire(reply);
+        self.store.data_mut().services.facts.add_to(&mut retrieval);
+        Ok(retrieval)
     }
 
     /// What the services have to tell the user.

@@ -35,6 +35,7 @@ fn shares(needs: Vec<usize>, mut left: usize) -> Vec<usize> {
 fn metadata_bytes(snippet: &Snippet) -> usize {
     snippet.path.len()
         + snippet.reason.len()
+        + snippet.holder.as_ref().map_or(0, String::len)
         + snippet.provenance.iter().map(String::len).sum::<usize>()
 }
 

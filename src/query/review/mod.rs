@@ -12,6 +12,7 @@ pub use annotate::annotate;
 
 use crate::answer::{Answer, Code, Diagnostic};
 use crate::engine::view::{IgnoreOverride, View};
+use crate::facts::FollowUp;
 use crate::plugin::Retrieval;
 use crate::remedy::Remedy;
 
@@ -60,6 +61,10 @@ pub fn review(
 
 fn finish(Draft { mut answer, warnings, .. }: Draft) -> Answer {
     answer.total_bytes = answer.snippets.iter().map(|snippet| snippet.text.len()).sum();
+    for FollowUp { missing, command, target, .. } in &answer.follow_ups {
+        let remedy = Remedy::Call(command, target.clone());
+        answer.diagnostics.push(Diagnostic::new(Code::Warning, missing).with_remedy(remedy));
+    }
     let is_explained = answer.diagnostics.iter().any(|it| it.code != Code::Skipped);
     if answer.snippets.is_empty() && warnings.is_empty() && !is_explained {
         answer.diagnostics.push(if answer.truncated {

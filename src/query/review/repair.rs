@@ -7,6 +7,7 @@ use super::Draft;
 use super::verify::Verifier;
 use crate::answer::{Code, Diagnostic, Snippet};
 use crate::engine::view::{Found, IgnoreOverride, MAX_PATH_BYTES, Node, View, normalise};
+use crate::facts::FollowUp;
 use crate::plugin::{RawSnippet, Retrieval};
 use crate::text::{Decoded, is_unsafe_control, one_line, unix_line_ends, without_controls};
 
@@ -18,6 +19,7 @@ const MAX_REASON_BYTES: usize = 500;
 const MAX_PROVENANCE_ITEMS: usize = 16;
 const MAX_PROVENANCE_BYTES: usize = 1500;
 const MAX_WARNINGS: usize = 10;
+const MAX_FOLLOW_UPS: usize = 3;
 const MAX_WARNING_BYTES: usize = 500;
 
 /// The messages name no path and quote nothing, so a guest cannot speak through them.
@@ -108,6 +110,13 @@ pub fn repair(
     faults.note(Fault::LongMetadata, retrieval.warnings.len() > MAX_WARNINGS);
     let warnings = retrieval.warnings.iter().take(MAX_WARNINGS);
     draft.warnings = warnings.map(|warning| faults.line(warning, MAX_WARNING_BYTES)).collect();
+    faults.note(Fault::LongMetadata, retrieval.follow_ups.len() > MAX_FOLLOW_UPS);
+    for FollowUp { missing, command, target, .. } in
+        retrieval.follow_ups.iter().take(MAX_FOLLOW_UPS)
+    {
+        let [missing, target] = [missing, target].map(|it| faults.line(it, MAX_WARNING_BYTES));
+        draft.answer.follow_ups.push(FollowUp::new(missing, command, target));
+    }
     let notice = |fault: Fault| Diagnostic::new(Code::InvalidOutput, fault.message(max_bytes));
     draft.answer.diagnostics = faults.0.into_iter().map(notice).collect();
     draft
@@ -158,6 +167,9 @@ impl Faults {
             stale: given.stale,
             provenance: self.provenance(&given.provenance),
             lines: given.lines.filter(|_| !is_bad_range),
+            kind: given.fact.as_ref().map(|fact| fact.kind),
+            role: given.fact.as_ref().and_then(|fact| fact.role),
+            holder: given.fact.and_then(|it| it.holder).map(|it| self.line(&it, MAX_REASON_BYTES)),
             ..Snippet::default()
         }
     }

@@ -5,6 +5,7 @@
 //! here that implements [`Service`] and the generated trait, a field in [`Services`], and a line in
 //! [`add_to_linker`].
 
+mod facts;
 mod files;
 pub(super) mod filesystem;
 mod history;
@@ -44,6 +45,7 @@ const STRING_OVERHEAD_BYTES: usize = 32;
 /// The state of one guest's services, other than its file system and its network.
 #[derive(Default)]
 pub struct Services {
+    pub facts: facts::FactsService,
     files: files::FilesService,
     search: search::SearchService,
     history: history::HistoryService,
@@ -65,7 +67,7 @@ impl Services {
         now: &RunContext,
         changes: &ChangeLog,
     ) -> bool {
-        let Self { files, search, history, syntax, settings } = self;
+        let Self { facts: _, files, search, history, syntax, settings } = self;
         let all: [&mut dyn Service; 5] = [files, search, history, syntax, settings];
         all.into_iter().all(|service| service.try_reuse(earlier, now, changes))
     }
@@ -81,6 +83,7 @@ impl Services {
 }
 
 pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
+    facts::add_to_linker(linker)?;
     files::add_to_linker(linker)?;
     search::add_to_linker(linker)?;
     history::add_to_linker(linker)?;
