@@ -316,8 +316,9 @@ declare module "proagent:host" {
      */
     page(options?: Scoped & { after?: string; limit?: number }): File[];
     /**
-     * Returns a file's text as the host verifies it: any common encoding, without a byte order
-     * mark, CRLF as LF. Throws for a binary file or one over 16 MiB.
+     * Returns a file's text as the host verifies it: UTF-8, or UTF-16 by its byte order mark, with
+     * U+FFFD for what is invalid, LF line ends, and credentials masked. Throws for a binary file or
+     * one over 16 MiB.
      */
     text(path: string): string;
   };

@@ -44,4 +44,16 @@ function refusal(name) {
   };
 }
 
-module.exports = { coded, describeValue, invalidArgument, refusal, unavailable };
+/**
+ * Gives `owner` a refusal for each of `members` that it lacks.
+ * @param {any} owner
+ * @param {string} ownerName
+ * @param {string[]} members
+ */
+function refuseMissing(owner, ownerName, members) {
+  for (const member of members) {
+    if (!(member in owner)) owner[member] = refusal(`${ownerName}.${member}`);
+  }
+}
+
+module.exports = { coded, describeValue, invalidArgument, refusal, refuseMissing, unavailable };

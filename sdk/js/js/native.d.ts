@@ -10,7 +10,7 @@ export type Format = "builtin" | "commonjs" | "json" | "module";
 // Files. Relative paths start at `/workspace`. A failure throws its code, such as `"ENOENT"`.
 export function readFile(path: string): Uint8Array<ArrayBuffer>;
 export function readText(path: string): string;
-/** Reads a module: any encoding with a byte order mark, and CRLF as LF. */
+/** Reads a module: UTF-8, or UTF-16 by its byte order mark, with LF line ends. */
 export function readSource(path: string): string;
 /** Like `readSource`, for JavaScript that is to run. It notes whether the file has a source map. */
 export function readScript(path: string): string;
@@ -54,8 +54,17 @@ export function resolve(
   isImport: boolean,
   isTypeScript: boolean,
 ): [id: string, format: Format | undefined];
-/** Throws `[message, line]`. */
-export function toJavaScript(path: string, typescript: string): string;
+/** Whether the `tsconfig.json` of a TypeScript module has `verbatimModuleSyntax`. */
+export function hasVerbatimImports(path: string): boolean;
+/**
+ * Throws `[message, line]`. `shouldRun` is asked about each import from which no value is used.
+ * `hasUnmarkedTypes` says that a name without `type` before it is used as one.
+ */
+export function toJavaScript(
+  path: string,
+  typescript: string,
+  shouldRun: (specifier: string, hasUnmarkedTypes: boolean) => boolean,
+): string;
 /** Where a place in the code that runs was written. Undefined without a source map. */
 export function originalPlace(
   path: string,
@@ -73,6 +82,12 @@ export function outcome<T>(promise: Promise<T>): [T] | undefined;
 // Text and hashes.
 export function encodeUtf8(text: string): Uint8Array<ArrayBuffer>;
 export function decodeUtf8(bytes: Uint8Array): string;
+/** Undefined for an unknown label. If `fatal`, `decode` returns undefined for invalid bytes. */
+export function textDecoder(
+  label: string,
+  fatal: boolean,
+  ignoreBOM: boolean,
+): [name: string, decode: (bytes: Uint8Array, isLast: boolean) => string | undefined] | undefined;
 export function isUtf8(bytes: Uint8Array): boolean;
 export function utf8Length(text: string): number;
 /** An HMAC if there is a key. Undefined for an unknown algorithm. */

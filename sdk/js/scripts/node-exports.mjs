@@ -3,10 +3,14 @@
 import { createRequire } from "node:module";
 import ts from "typescript";
 
-const { Class, Function, Method, Value } = ts.SymbolFlags;
+const { Class, Function, Method, Optional, Value } = ts.SymbolFlags;
 
 /** @type {Record<string, string[]>} What later versions of Node add, and packages already import. */
-const LATER_FUNCTIONS = { fs: ["glob", "globSync"], "fs/promises": ["glob"] };
+const LATER_FUNCTIONS = {
+  fs: ["glob", "globSync"],
+  "fs/promises": ["glob"],
+  stream: ["duplexPair"],
+};
 
 /** @returns {Record<string, [functions: string, others: string]>} Names, joined by spaces. */
 export function nodeExports() {
@@ -22,7 +26,8 @@ export function nodeExports() {
       const [functions, others] = [new Set(), new Set()];
       for (const symbol of symbols.filter(({ name }) => /^(?!prototype$)[a-z]\w*$/i.test(name))) {
         const { flags } = target(symbol);
-        if (flags & (Class | Function | Method)) functions.add(symbol.name);
+        if (flags & (Class | Function | Method) || holdsFunction(symbol))
+          functions.add(symbol.name);
         else if (flags & Value) others.add(symbol.name);
       }
       const name = module.name.slice('"node:'.length, -1);
@@ -30,6 +35,18 @@ export function nodeExports() {
       return [name, [join(functions), join(others)]];
     }),
   );
+
+  /**
+   * The typings declare some classes and functions as constants. One that is optional, such as
+   * `process.getuid`, stays absent, since packages look for it before they call it.
+   * @param {ts.Symbol} symbol
+   */
+  function holdsFunction(symbol) {
+    const { flags } = target(symbol);
+    if (!(flags & Value) || flags & Optional) return false;
+    const type = checker.getTypeOfSymbol(target(symbol));
+    return type.getCallSignatures().length + type.getConstructSignatures().length > 0;
+  }
 
   /** @param {ts.Symbol} symbol */
   function target(symbol) {

@@ -6,6 +6,11 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
+const UTF_16_MARKS = new Map([
+  ["fffe", "utf-16le"],
+  ["feff", "utf-16be"],
+]);
+
 /**
  * @param {string} root
  * @returns {Files}
@@ -30,12 +35,22 @@ export function filesOf(root) {
     },
     text(path) {
       const bytes = readFileSync(join(root, path.replace(/^\/workspace\//, "")));
-      const text = new TextDecoder().decode(bytes);
+      const encoding = UTF_16_MARKS.get(bytes.toString("hex", 0, 2)) ?? "utf-8";
+      const text = new TextDecoder(encoding).decode(bytes);
       // A stray NUL does not make a file binary.
       if ((text.split("\0").length - 1) * 10 > text.length) throw new Error(`${path} is binary`);
-      return text.replaceAll("\r\n", "\n");
+      return withLfLineEnds(text);
     },
   };
+}
+
+/**
+ * Turns CRLF into LF, and a lone CR too if the text has more of those than LFs.
+ * @param {string} saved
+ */
+function withLfLineEnds(saved) {
+  const text = saved.replaceAll("\r\n", "\n");
+  return text.split("\r").length > text.split("\n").length ? text.replaceAll("\r", "\n") : text;
 }
 
 /**

@@ -1,6 +1,7 @@
 // What an adapter's author is told when it goes wrong, and what is repaired instead.
 
 import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { Project } from "./project.mjs";
 
@@ -56,6 +57,15 @@ const CASES = {
     ],
     [retrieving("process.cpuUsage();"), /`process\.cpuUsage` is not available/],
     [retrieving("performance.timerify();"), /`performance\.timerify` is not available/],
+    [retrieving("await crypto.subtle.encrypt();"), /`crypto\.subtle\.encrypt` is not available/],
+    [
+      retrieving("await crypto.subtle.importKey('raw', new Uint8Array(16), 'AES-GCM', true, []);"),
+      /`crypto\.subtle\.importKey` with AES-GCM is not available/,
+    ],
+    [
+      retrieving("new (await import('stream/web')).CompressionStream();"),
+      /`stream\/web\.CompressionStream` is not available/,
+    ],
     [retrieving("return [];"), /must return `\{ snippets: \[\.\.\.\] \}`, not an array/],
     [retrieving("return { snippets: [{ text: 1 }] };"), /`snippets\[0\]\.text` must be a string/],
   ],
@@ -75,6 +85,24 @@ for (const [code, cases] of Object.entries(CASES)) {
   }
 }
 
+test("a member that is missing from a class or a global is refused by its name", () => {
+  const members = [
+    "Buffer.copyBytesFrom",
+    "console.Console",
+    "Intl.getCanonicalLocales",
+    "Intl.Collator.supportedLocalesOf",
+    "URL.createObjectURL",
+    "crypto.subtle.deriveKey",
+    "stream.duplexPair",
+  ];
+  const source = retrieving(`const stream = await import("stream"), messages = [];
+    for (const call of [${members.map((name) => `async () => ${name}()`)}]) {
+      messages.push(await call().catch((error) => error.message.split("\`")[1]));
+    }
+    return { snippets: [{ path: "a:b", text: messages.join() }] };`);
+  assert.equal(new Project({ "index.mjs": source }).query().snippets[0].text, members.join());
+});
+
 test("a refused write says where and when writing works", () => {
   for (const file of ["/workspace/out", "/cache/out"]) {
     const source = retrieving(`(await import("fs")).writeFileSync("${file}", "");`);
@@ -82,6 +110,30 @@ test("a refused write says where and when writing works", () => {
     const failure = diagnostics.find(({ code }) => code === "plugin-error");
     assert.match(failure.message, /EROFS.*only \/cache \(`os\.tmpdir\(\)`\).*only in `discover`/);
   }
+});
+
+test("a loop of links gives ELOOP", () => {
+  const project = new Project({
+    "index.mjs": retrieving(`const fs = await import("fs");
+      const calls = [fs.readFileSync, fs.statSync, fs.readdirSync, fs.realpathSync, fs.openSync];
+      const codes = calls.map((call) => { try { call("a"); } catch (error) { return error.code; } });
+      return { snippets: [{ path: "a:b", text: codes.join() }] };`),
+  });
+  symlinkSync("b", project.path("a"));
+  symlinkSync("a", project.path("b"));
+  assert.equal(project.query().snippets[0].text, "ELOOP,ELOOP,ELOOP,ELOOP,ELOOP");
+});
+
+test("a module's invalid bytes are replaced as in Node, and no encoding is guessed", () => {
+  const project = new Project({});
+  const source = retrieving("return { snippets: [{ path: 'a:b', text: 'caf\xe9' }] };");
+  project.write("index.mjs", Buffer.from(source, "latin1"));
+  assert.equal(project.query().snippets[0].text, "caf\ufffd");
+});
+
+test("a module whose lines end in CR fails at the right line", () => {
+  const source = retrieving("throw Error('no');").replaceAll("\n", "\r");
+  assert.match(new Project({ "index.mjs": source }).query().diagnostics[0].message, /index\.mjs:2/);
 });
 
 test("a module outside the project is told why it cannot see its sibling", () => {

@@ -28,7 +28,7 @@ export class Project {
 
   /**
    * @param {string} name
-   * @param {string} text
+   * @param {string | Uint8Array} text
    */
   write(name, text) {
     mkdirSync(path.dirname(this.path(name)), { recursive: true });

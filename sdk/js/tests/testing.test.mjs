@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { filesOf } from "../testing/files.mjs";
 import { TestHost, definition } from "../testing/index.mjs";
 import { Project } from "./project.mjs";
 
@@ -11,6 +12,14 @@ const FILES = {
   "shop/pay.py": "# Charge must settle\ncharge.settle()\n",
   "logo.png": "\0\0\0",
 };
+const DECODINGS = [
+  ["\xff\xfe\xe9\0\r\0\n\0", "é\n"],
+  ["\xfe\xff\0\xe9\0\r\0\n", "é\n"],
+  ["caf\xe9\n", "caf\ufffd\n"],
+  ["a\rb\r", "a\nb\n"],
+  ["a\rb\rc\n", "a\nb\nc\n"],
+  ["a\rb\r\n", "a\rb\n"],
+];
 const settle = definition("bill.py", "Charge.settle", "method", [2, 3]);
 const outlines = [{ path: "bill.py", language: "python", definitions: [settle] }];
 
@@ -33,6 +42,14 @@ test("files are listed and decoded as the host does it", async () => {
   assert.deepEqual(await evaluate(paths), ["logo.png", "shop/pay.py"]);
   assert.equal(await evaluate("files.text('bill.py').slice(0, 15)"), "class Charge:\n ");
   await assert.rejects(evaluate("files.text('logo.png')"), /binary/);
+});
+
+test("a file's text is decoded by the host's rules", () => {
+  const project = new Project({});
+  for (const [bytes, text] of DECODINGS) {
+    project.write("a.txt", Buffer.from(bytes, "latin1"));
+    assert.equal(filesOf(project.root).text("a.txt"), text);
+  }
 });
 
 test("quotes and citations come from the files", async () => {

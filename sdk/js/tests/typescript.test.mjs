@@ -30,3 +30,50 @@ for (const sourcemap of /** @type {const} */ (["linked", "inline"])) {
     assert.match(project.query().diagnostics[0].message, /no 1 \(src\/fail\.ts:3\)/);
   });
 }
+
+/** @param {string} name */
+const noting = (name) => `(globalThis.ran ??= []).push("${name}");
+  export const value = 1; export class Class {} export interface Type {} export default 1;`;
+
+/**
+ * The modules that have run once `imports` are done, in order.
+ * @param {string} imports
+ * @param {Record<string, string>} [files]
+ */
+function modulesRunBy(imports, files) {
+  const project = new Project({
+    "index.ts": `${imports}
+      export default { retrieve: () => ({ snippets: [{ path: "a:b", text: "ran " + (globalThis.ran ?? []) }] }) };`,
+    ...Object.fromEntries([..."abcdef"].map((name) => [`${name}.ts`, noting(name)])),
+    ...files,
+  });
+  project.entry = project.path("index.ts");
+  const { snippets, diagnostics } = project.query();
+  return snippets[0]?.text ?? diagnostics[0].message;
+}
+
+test("an import that is not used still runs, in its place, unless it is `import type`", () => {
+  const imports = `import { value } from "./a.ts"; import used from "./b.ts"; used;
+    import * as all from "./c.ts"; import { type Type } from "./d.ts";
+    import type { Class } from "./e.ts"; export { type Type as Other } from "./f.ts";`;
+  assert.equal(modulesRunBy(imports), "ran a,b,c,d,f");
+});
+
+test("an import of unmarked types runs only under `verbatimModuleSyntax`", () => {
+  const imports = `import { Class, Type } from "./a.ts"; let x: Class | Type;`;
+  const config = JSON.stringify({ compilerOptions: { verbatimModuleSyntax: true } });
+  assert.equal(modulesRunBy(imports), "ran ");
+  assert.equal(modulesRunBy(imports, { "tsconfig.json": config }), "ran a");
+});
+
+test("types may come from where there is no code, or round a cycle, without `import type`", () => {
+  const imports = `import { Query, Unused } from "proagent:adapter"; let query: Query;
+    import { type Shape } from "./shapes"; import { Other } from "./shapes.d.ts";
+    import { type Absent } from "not-installed"; import { Base } from "./base"; new Base();`;
+  const files = {
+    "shapes.d.ts": "export interface Shape {} export const Other: number;",
+    "base.ts": `import { Child } from "./child"; export class Base { child?: Child } ${noting("base")}`,
+    "child.ts": `import { Base } from "./base"; export class Child extends Base {}`,
+  };
+  assert.equal(modulesRunBy(imports, files), "ran base");
+});

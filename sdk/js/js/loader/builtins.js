@@ -1,6 +1,6 @@
 // Built-in modules. Whatever Node has and `js/node/` lacks can be imported, and fails when used.
 
-const { refusal } = require("../errors");
+const { refuseMissing } = require("../errors");
 const native = require("../native");
 
 const HOST = "proagent:host";
@@ -40,9 +40,7 @@ function load(id) {
   const name = bare(id);
   if (!loaded.has(name)) {
     const exported = native.hasUnit(`node/${name}`) ? native.unit(`node/${name}`) : {};
-    for (const member of declared(id, 0)) {
-      if (!(member in exported)) exported[member] = refusal(`${name}.${member}`);
-    }
+    refuseMissing(exported, name, declared(id, 0));
     // Packages read `zlib.constants.X` while they load, for calls that they may never make.
     if (declared(id, 1).includes("constants")) exported.constants ??= {};
     loaded.set(name, exported);

@@ -107,7 +107,7 @@ function formatOf(id) {
 function readSource(path) {
   try {
     if (!isTypeScript(path)) return native.readScript(path);
-    const source = translated.get(path) ?? native.toJavaScript(path, native.readSource(path));
+    const source = translated.get(path) ?? translate(path);
     translated.set(path, source);
     return source;
   } catch (error) {
@@ -117,6 +117,23 @@ function readSource(path) {
     fault.stack = `${fault}\n    at ${path}:${line}`;
     throw fault;
   }
+}
+
+/**
+ * Node runs every module that is imported without `import type`, whether or not it is used. Two
+ * kinds of import that `tsc` would remove must not run, since code that relies on that would fail:
+ * those of what has only types, and those of unmarked types, which often form a cycle.
+ * @param {string} path
+ */
+function translate(path) {
+  return native.toJavaScript(path, native.readSource(path), (specifier, hasUnmarkedTypes) => {
+    if (hasUnmarkedTypes && !native.hasVerbatimImports(path)) return false;
+    try {
+      return !/\.d\.[cm]?ts$/i.test(resolve(specifier, folderOf(path), "import", path));
+    } catch {
+      return false;
+    }
+  });
 }
 
 module.exports = { folderOf, formatOf, readSource, resolve };

@@ -1,5 +1,6 @@
 // `node:buffer`: the `buffer` package, with native conversions and `base64url`.
 
+const { refuseMissing } = require("../errors");
 const native = require("../native");
 const { toBytes } = require("../fs/arguments");
 
@@ -73,6 +74,12 @@ Buffer.prototype.toString = function (encoding, start = 0, end = Infinity) {
 Buffer.prototype.write = function (text, ...rest) {
   return write.call(this, text, ...rest.map(asBase64));
 };
+
+// Node has both spellings of these.
+for (const name of ["readBigUInt64BE", "readBigUInt64LE", "writeBigUInt64BE", "writeBigUInt64LE"]) {
+  Buffer.prototype[name.replace("UInt", "Uint")] = Buffer.prototype[name];
+}
+refuseMissing(Buffer, "Buffer", ["copyBytesFrom"]);
 
 module.exports = {
   ...portable,

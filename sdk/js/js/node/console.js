@@ -1,5 +1,6 @@
 // `console`. The host keeps what it prints for diagnostics.
 
+const { refusal } = require("../errors");
 const native = require("../native");
 
 /** @type {Map<string, number>} */
@@ -20,6 +21,9 @@ function printer(fd) {
 const log = printer(1);
 const error = printer(2);
 
+/** Without a terminal or a debugger, some methods do nothing in Node either. */
+function ignore() {}
+
 /** @param {unknown[]} label */
 function group(...label) {
   if (label.length) log(...label);
@@ -39,6 +43,8 @@ module.exports = {
   assert(condition, ...message) {
     if (!condition) error("Assertion failed", ...message);
   },
+  clear: ignore,
+  Console: refusal("console.Console"),
   count(label = "default") {
     counts.set(label, (counts.get(label) ?? 0) + 1);
     log(`${label}: ${counts.get(label)}`);
@@ -50,12 +56,15 @@ module.exports = {
    * @param {object} [options]
    */
   dir: (value, options) => log(require("../inspect").inspect(value, options)),
+  dirxml: log,
   error,
   group,
   groupCollapsed: group,
   groupEnd: () => void (indent = indent.slice(2)),
   info: log,
   log,
+  profile: ignore,
+  profileEnd: ignore,
   table: (/** @type {unknown} */ rows) => log(rows),
   time: (label = "default") => void timers.set(label, native.now()),
   timeEnd(label = "default") {
@@ -63,6 +72,7 @@ module.exports = {
     timers.delete(label);
   },
   timeLog,
+  timeStamp: ignore,
   trace: (/** @type {unknown[]} */ ...args) => error("Trace:", ...args, `\n${new Error().stack}`),
   warn: error,
 };

@@ -1,5 +1,6 @@
 // `node:readline`, for reading a stream line by line.
 
+const { refuseMissing } = require("../errors");
 const EventEmitter = require("./events");
 const { StringDecoder } = require("./string_decoder");
 
@@ -52,6 +53,15 @@ class Interface extends EventEmitter {
     })();
   }
 }
+
+refuseMissing(Interface.prototype, "readline.Interface", [
+  "getCursorPos",
+  "getPrompt",
+  "prompt",
+  "question",
+  "setPrompt",
+  "write",
+]);
 
 module.exports = {
   /** @param {Readable | { input: Readable }} source */

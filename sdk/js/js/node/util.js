@@ -41,8 +41,15 @@ for (const name of /** @type {const} */ (["setImmediate", "setTimeout"])) {
   Object.defineProperty(timers[name], promisify.custom, { get });
 }
 
+Object.assign(portable.types, {
+  isCryptoKey: (/** @type {unknown} */ value) => value instanceof require("../web/hmac").CryptoKey,
+  // Nothing here can make one.
+  isKeyObject: () => false,
+});
+
 module.exports = {
   ...portable,
+  debug: portable.debuglog,
   format: late("format"),
   formatWithOptions: late("formatWithOptions"),
   inspect,

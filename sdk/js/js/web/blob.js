@@ -1,7 +1,7 @@
 // `Blob` and `File`, held in memory.
 
 const { toBytes } = require("../fs/arguments");
-const native = require("../native");
+const { TextDecoder } = require("./text");
 
 /** @type {WeakMap<object, Uint8Array<ArrayBuffer>>} Each blob's bytes. */
 const contents = new WeakMap();
@@ -28,7 +28,7 @@ class Blob {
     return concatenate([this]);
   }
   async text() {
-    return decode(concatenate([this]));
+    return new TextDecoder().decode(contents.get(this));
   }
   stream() {
     return require("./streams").streamOf(concatenate([this]));
@@ -78,13 +78,4 @@ function concatenate(parts) {
   return whole;
 }
 
-/**
- * UTF-8, without a byte order mark.
- * @param {Uint8Array} bytes
- */
-function decode(bytes) {
-  const text = native.decodeUtf8(bytes);
-  return text.startsWith("\ufeff") ? text.slice(1) : text;
-}
-
-module.exports = { Blob, concatenate, decode, File };
+module.exports = { Blob, concatenate, File };

@@ -1,7 +1,8 @@
 // What `Request` and `Response` share: a body that can be read once.
 
-const { Blob, concatenate, decode } = require("./blob");
+const { Blob, concatenate } = require("./blob");
 const { Headers } = require("./headers");
+const { TextDecoder } = require("./text");
 
 /** @typedef {import("node:stream/web").ReadableStream<Uint8Array>} Stream */
 
@@ -47,7 +48,7 @@ class Body {
     return new Blob([await this.bytes()], { type: this.headers.get("content-type") ?? "" });
   }
   async text() {
-    return decode(await this.bytes());
+    return new TextDecoder().decode(await this.bytes());
   }
   async json() {
     return JSON.parse(await this.text());

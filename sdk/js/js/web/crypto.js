@@ -1,8 +1,20 @@
-// The global `crypto`: digests and random values.
+// The global `crypto`: digests, HMAC and random values.
 
 const { unavailable } = require("../errors");
 const { toBytes } = require("../fs/arguments");
 const native = require("../native");
+
+/** @typedef {string | { name: string }} Algorithm */
+
+const MISSING_FROM_SUBTLE = [
+  "decrypt",
+  "deriveBits",
+  "deriveKey",
+  "encrypt",
+  "generateKey",
+  "unwrapKey",
+  "wrapKey",
+];
 
 /** @param {string} name Such as `SHA-256`. */
 function normalizeAlgorithm(name) {
@@ -29,19 +41,39 @@ function randomUUID() {
   return hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }
 
+/** @param {Algorithm} algorithm */
+function nameOf(algorithm) {
+  return String(typeof algorithm === "string" ? algorithm : algorithm.name).toUpperCase();
+}
+
+/** @param {ArrayBuffer | ArrayBufferView} data */
+function bytesOf(data) {
+  return data instanceof ArrayBuffer ? new Uint8Array(data) : toBytes(data);
+}
+
 /**
- * @param {string | { name: string }} algorithm
+ * @param {Algorithm} algorithm
  * @param {ArrayBuffer | ArrayBufferView} data
  */
 async function digest(algorithm, data) {
-  const name = typeof algorithm === "string" ? algorithm : algorithm.name;
-  const bytes = data instanceof ArrayBuffer ? new Uint8Array(data) : toBytes(data);
-  const result = native.digest(normalizeAlgorithm(name), [bytes], undefined);
+  const name = nameOf(algorithm);
+  const result = native.digest(normalizeAlgorithm(name), [bytesOf(data)], undefined);
   if (!result) throw unavailable(`the hash \`${name}\``);
   return result.buffer;
 }
 
+/** @type {Record<string, (...args: any[]) => Promise<unknown>>} */
+const subtle = { digest };
+for (const name of /** @type {const} */ (["exportKey", "importKey", "sign", "verify"])) {
+  subtle[name] = async (...args) => Reflect.apply(require("./hmac")[name], undefined, args);
+}
+for (const name of MISSING_FROM_SUBTLE) {
+  subtle[name] = () => Promise.reject(unavailable(`\`crypto.subtle.${name}\``));
+}
+
 module.exports = {
-  crypto: { getRandomValues, randomUUID, subtle: { digest } },
+  bytesOf,
+  crypto: { getRandomValues, randomUUID, subtle },
+  nameOf,
   normalizeAlgorithm,
 };

@@ -1,4 +1,5 @@
 // `fetch`. The host decides which requests are allowed, and so sees each step of a redirect.
+// It also sets `Accept-Encoding`, and decompresses the response.
 
 const { addRequest } = require("../event-loop");
 const native = require("../native");
@@ -27,8 +28,8 @@ async function fetch(input, options) {
   /** @type {Step} */
   const step = { url: new URL(request.url), method, headers, body: await request.bytes() };
   if (!headers.has("accept")) headers.set("accept", "*/*");
-  // Nothing here can decompress, and the host counts for itself.
-  for (const name of ["accept-encoding", "content-length"]) headers.delete(name);
+  // The host counts for itself.
+  headers.delete("content-length");
 
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const [status, fields, body] = await exchange(step, request.signal);
@@ -41,7 +42,8 @@ async function fetch(input, options) {
       return Object.assign(response, { status, url, type: "basic", redirected: redirects > 0 });
     }
     if (request.redirect === "error") throw failure("unexpected redirect");
-    redirect(step, status, new URL(location, step.url));
+    // A header's characters stand for its bytes, and those of a URL are UTF-8.
+    redirect(step, status, new URL(native.decodeUtf8(toLatin1(location)), step.url));
   }
   throw failure(`there were over ${MAX_REDIRECTS} redirects`);
 }

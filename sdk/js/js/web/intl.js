@@ -1,7 +1,7 @@
 // `Intl.Collator`, and the comparison behind `localeCompare`. The rest of `Intl` needs megabytes
 // of data, and is refused.
 
-const { refusal } = require("../errors");
+const { refuseMissing } = require("../errors");
 const native = require("../native");
 
 const DEFAULT_LOCALE = "en-US";
@@ -15,6 +15,8 @@ const REFUSED = [
   "PluralRules",
   "RelativeTimeFormat",
   "Segmenter",
+  "getCanonicalLocales",
+  "supportedValuesOf",
 ];
 
 /** @type {Map<string, (left: string, right: string) => number>} */
@@ -79,6 +81,8 @@ function Collator(locales, options) {
   });
 }
 
-const refused = Object.fromEntries(REFUSED.map((name) => [name, refusal(`Intl.${name}`)]));
+const available = { Collator };
+refuseMissing(available, "Intl", REFUSED);
+refuseMissing(Collator, "Intl.Collator", ["supportedLocalesOf"]);
 
-module.exports = { comparison, Intl: { Collator, ...refused } };
+module.exports = { comparison, Intl: available };

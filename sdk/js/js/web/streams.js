@@ -1,13 +1,11 @@
-// `ReadableStream`, `WritableStream` and `TransformStream`.
+// `ReadableStream`, `WritableStream`, `TransformStream` and the classes that go with them.
 
 /** @type {typeof import("node:stream/web")} */
-const { ReadableStream, TransformStream, WritableStream } = /** @type {any} */ (
-  require("web-streams-polyfill")
-);
+const classes = /** @type {any} */ (require("web-streams-polyfill"));
 
 /** @param {Uint8Array} bytes */
 function streamOf(bytes) {
-  return new ReadableStream({
+  return new classes.ReadableStream({
     start(controller) {
       if (bytes.length) controller.enqueue(bytes);
       controller.close();
@@ -15,4 +13,4 @@ function streamOf(bytes) {
   });
 }
 
-module.exports = { ReadableStream, streamOf, TransformStream, WritableStream };
+module.exports = { ...classes, classes, streamOf };

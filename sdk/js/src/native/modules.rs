@@ -59,8 +59,17 @@ impl Loader for Hooks {
     }
 }
 
-fn to_javascript(ctx: Ctx<'_>, Text(path): Text, Text(source): Text) -> Result<String> {
-    typescript::to_javascript(&path, &source)
+fn to_javascript<'js>(
+    ctx: Ctx<'js>,
+    Text(path): Text,
+    Text(source): Text,
+    should_run: Function<'js>,
+) -> Result<String> {
+    // If the question itself fails, loading the module will say why.
+    let should_run = |specifier: &str, has_unmarked_types: bool| {
+        should_run.call((specifier, has_unmarked_types)).unwrap_or(true)
+    };
+    typescript::to_javascript(&path, &source, should_run)
         .map_err(|fault| throw(&ctx, List((fault.message, fault.line))))
 }
 

@@ -20,9 +20,16 @@ use crate::vfs::{self, Kind};
 
 pub fn define(native: &Object) -> Result<()> {
     // These remember what they found, so they must not outlive the engine.
-    let resolvers = Rc::new(OnceCell::new());
+    let resolvers = Rc::new(OnceCell::<Resolvers>::new());
+    let shared = resolvers.clone();
+    let has_verbatim_imports = move |path: String| {
+        let config = shared.get_or_init(Resolvers::new).of_typescript().find_tsconfig(path);
+        config.ok().flatten().and_then(|it| it.compiler_options.verbatim_module_syntax)
+            == Some(true)
+    };
+    native.set("hasVerbatimImports", Func::from(has_verbatim_imports))?;
     let resolve = move |ctx: Ctx, from: String, specifier: String, is_import: bool, is_typed| {
-        let resolvers: &Resolvers = resolvers.get_or_init(Resolvers::new);
+        let resolvers = resolvers.get_or_init(Resolvers::new);
         let found = match is_typed {
             true => resolvers.for_typescript(&from, &specifier, is_import),
             false => resolvers.of_node(is_import).resolve(from, &specifier),
@@ -59,9 +66,13 @@ impl Resolvers {
         if is_import { &self.import } else { &self.require }
     }
 
+    fn of_typescript(&self) -> &Resolver {
+        self.typescript
+            .get_or_init(|| Resolver::new_with_file_system(Observed, typescript_options()))
+    }
+
     fn for_typescript(&self, importer: &str, specifier: &str, is_import: bool) -> Resolved {
-        let new = || Resolver::new_with_file_system(Observed, typescript_options());
-        let found = self.typescript.get_or_init(new).resolve_file(importer, specifier);
+        let found = self.of_typescript().resolve_file(importer, specifier);
         // A package may ship its TypeScript beside what was built from it, and Node would run the latter.
         let is_own = |it: &Resolution| {
             specifier.starts_with('.') || !text(it.path()).contains("/node_modules/")

@@ -1,0 +1,1 @@
+module.exports = { ...require("../../web/streams").classes, ...require("../../web/text-streams") };
