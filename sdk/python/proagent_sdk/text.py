@@ -13,5 +13,6 @@ def decode(data: bytes) -> str:
 
 
 def with_lf_line_ends(text: str) -> str:
-    """A lone CR ends a line only in a text that has no LF."""
-    return text.replace("\r\n" if "\n" in text else "\r", "\n")
+    """Turns CRLF into LF, and a lone CR too if the text has more of those than LFs."""
+    text = text.replace("\r\n", "\n")
+    return text.replace("\r", "\n") if text.count("\r") > text.count("\n") else text

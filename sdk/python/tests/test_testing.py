@@ -29,6 +29,7 @@ class StandInTest(unittest.TestCase):
             (b"\xfe\xff\0\xe9\0\r\0\n", "é\n"),
             (b"caf\xe9\n", "caf\ufffd\n"),
             (b"a\rb\r", "a\nb\n"),
+            (b"a\rb\rc\n", "a\nb\nc\n"),
             (b"a\rb\r\n", "a\rb\n"),
         ]:
             (self.root / "a.txt").write_bytes(data)

@@ -76,7 +76,7 @@ impl Snippet {
         let mut snippet = Self::new(path, "");
         let mut end_of_text = 0;
         // Unlike `Project::text`, `fs::read_to_string` leaves the mark and the line ends as they are.
-        let file = crate::text::with_lf_for_cr(file.trim_start_matches('\u{feff}'));
+        let file = crate::text::with_lf_line_ends(file.trim_start_matches('\u{feff}'));
         for (number, line) in (1..=*lines.end()).zip(file.lines()) {
             if number < *lines.start() {
                 continue;

@@ -20,7 +20,7 @@ use std::{fmt, fs};
 use crate::http::{Request, Response};
 use crate::query::in_scopes;
 use crate::services::Services;
-use crate::text::{decode, with_lf_for_cr};
+use crate::text::{decode, with_lf_line_ends};
 use crate::{
     Citation, Commit, CommitMatch, Definition, File, Framework, Hit, Landmark, Lineage, Outline,
     Project, Purpose, Query, Quote, Result, Retrieval, Usage,
@@ -175,7 +175,7 @@ impl Services for TestHost {
         if text.matches('\0').count() * 10 > text.chars().count() {
             return Err(failure(&"not text").into());
         }
-        Ok(with_lf_for_cr(&text).replace("\r\n", "\n"))
+        Ok(with_lf_line_ends(&text).into())
     }
 
     fn search(&self, _: &str, scopes: &[String], files: u32) -> Result<Vec<Hit>> {

@@ -25,6 +25,7 @@ fn text_is_decoded_as_the_host_does_it() -> Result<()> {
         (b"\xfe\xff\0\xe9\0\r\0\n", "é\n"),
         (b"caf\xe9\n", "caf\u{fffd}\n"),
         (b"a\rb\r", "a\nb\n"),
+        (b"a\rb\rc\n", "a\nb\nc\n"),
         (b"a\rb\r\n", "a\rb\n"),
     ] {
         fs::write(folder.path().join("a.txt"), bytes)?;
