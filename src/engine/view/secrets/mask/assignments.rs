@@ -8,15 +8,15 @@ use super::bytes::{
     line_end, lines, mentions, skip, skip_back, skip_up_to, start_among, trim_end,
 };
 use super::keys::Key;
-use super::syntax::Syntax;
-use super::values::{is_literal, is_number, looks_real, stands_for_one};
+use super::syntax::{Format, Syntax};
+use super::values::{is_description, is_literal, is_number, looks_real};
 use super::{Form, Span, push_pieces, yaml};
 
 /// The most that a name, or the blanks around a separator, may take.
 const MAX_NAME: usize = 100;
 
-/// The most that a value may take, which bounds the work for each key.
-const MAX_VALUE: usize = 16 * 1024;
+/// How much of a bare value is read before it is judged, which bounds the work for each key.
+const FIRST_BYTES: usize = 256;
 
 /// What shows `password=` to be part of a connection string.
 const CONNECTION_PARTS: &[&str] = &[
@@ -30,18 +30,28 @@ const CONNECTION_PARTS: &[&str] = &[
     "database=",
     "dbname=",
     "jdbc:",
+    "accountname=",
+    "endpoint=",
 ];
 
 /// Checks the name around `clue`, and returns how far the text is dealt with.
-pub fn find(text: &[u8], clue: Range<usize>, syntax: Syntax, found: &mut Vec<Span>) -> usize {
+pub fn find(text: &[u8], clue: Range<usize>, format: Format, found: &mut Vec<Span>) -> usize {
+    let Format { syntax, is_template } = format;
     let end = skip(text, clue.end - 1, is_word);
     let Some(link) = link_after(text, end, syntax) else { return end };
     // Most keys in code are given an expression, so the name is read only after this.
-    let is_literal = is_quote(byte_at(text, link.value))
-        || link.value == end + 1
+    let is_tight = link.value == end + 1
+        && match link.joint {
+            Joint::Equals | Joint::Colon | Joint::Tag => true,
+            Joint::Blank => text[skip_back(text, end, MAX_NAME, is_word)] == b'-',
+            _ => false,
+        };
+    let is_directive = matches!(syntax, Syntax::Ini | Syntax::Shell | Syntax::Prose);
+    let may_be_literal = is_tight
+        || opening_quote(text, link.value).is_some()
         || !matches!(syntax, Syntax::Source | Syntax::SettingsCode)
-        || opening_quote(text, link.value).is_some();
-    if !is_literal {
+            && (link.joint != Joint::Blank || is_directive);
+    if !may_be_literal {
         return end;
     }
     let start = skip_back(text, end, MAX_NAME, |byte| is_word(byte) || byte == b'.');
@@ -52,7 +62,7 @@ pub fn find(text: &[u8], clue: Range<usize>, syntax: Syntax, found: &mut Vec<Spa
     if key == Key::Vague && is_among(&text[last_part..end], "key") && syntax != Syntax::Ini {
         return end;
     }
-    let assignment = Assignment { text, syntax, key, name: start..end, link };
+    let assignment = Assignment { text, syntax, is_template, key, name: start..end, link };
     assignment.find(found).unwrap_or(end).max(end)
 }
 
@@ -68,7 +78,7 @@ enum Joint {
     Argument,
     /// The end of an XML tag.
     Tag,
-    /// `name: PASSWORD`, then `value:`.
+    /// More than a sign, as from `name: PASSWORD` to the `value:` on the next line.
     Pair,
 }
 
@@ -88,6 +98,9 @@ fn link_after(text: &[u8], name_end: usize, syntax: Syntax) -> Option<Link> {
     {
         return Some(link);
     }
+    if syntax == Syntax::Data && closed > name_end && byte_at(text, at) == b'{' {
+        return default_after(text, at);
+    }
     let (joint, length) = match &text[at..] {
         [b'=', b'=', ..] | [b':', b':', ..] => return None,
         [b'=', b'>', ..] | [b'|', b'|', ..] | [b'?', b'?' | b':', ..] | [b'<', b'-', ..] => {
@@ -103,8 +116,18 @@ fn link_after(text: &[u8], name_end: usize, syntax: Syntax) -> Option<Link> {
         _ => return None,
     };
     let value = blanks(at + length);
+    // Formatters put a long string on a line of its own.
+    if joint == Joint::Equals && !syntax.has_bare_values() {
+        let inside = value + usize::from(byte_at(text, value) == b'(');
+        let next = skip_up_to(text, inside, MAX_NAME, |byte| byte.is_ascii_whitespace());
+        if is_line_end(byte_at(text, inside)) && is_quote(byte_at(text, next)) {
+            return Some(Link { joint: Joint::Pair, value: next });
+        }
+    }
     // A type may stand between: `password: &str = "…"`.
-    if matches!(joint, Joint::Colon | Joint::Blank) && !syntax.has_bare_values() {
+    if matches!(joint, Joint::Colon | Joint::Blank)
+        && !matches!(syntax, Syntax::Yaml | Syntax::Ini | Syntax::Shell)
+    {
         let sign = blanks(skip_up_to(text, value, 24, |it| is_word(it) || b"&[]?".contains(&it)));
         if sign > value && text[sign..].starts_with(b"= ") {
             return Some(Link { joint: Joint::Equals, value: blanks(sign + 1) });
@@ -127,6 +150,15 @@ fn pair_after(text: &[u8], at: usize) -> Option<Link> {
         .then(|| Link { joint: Joint::Pair, value: skip_up_to(text, sign + 1, MAX_NAME, is_blank) })
 }
 
+/// The `default` in the block of a Terraform variable.
+fn default_after(text: &[u8], at: usize) -> Option<Link> {
+    let block = &text[..skip_up_to(text, at + 1, 2 * FIRST_BYTES, |byte| !b"{}".contains(&byte))];
+    let (_, line) =
+        lines(block, at).find(|(_, line)| block[line.clone()].starts_with(b"default "))?;
+    let value = skip(block, line.start + "default".len(), |byte| b" =".contains(&byte));
+    Some(Link { joint: Joint::Pair, value })
+}
+
 /// The quote that opens a string at `at`, after any prefix such as `b` or `@`.
 fn opening_quote(text: &[u8], at: usize) -> Option<Range<usize>> {
     let rest = &text[at..];
@@ -139,9 +171,11 @@ fn opening_quote(text: &[u8], at: usize) -> Option<Range<usize>> {
     }
 }
 
+#[derive(Clone)]
 struct Assignment<'a> {
     text: &'a [u8],
     syntax: Syntax,
+    is_template: bool,
     key: Key,
     name: Range<usize>,
     link: Link,
@@ -169,7 +203,16 @@ impl Assignment<'_> {
         } else if let Some(block) = self.block() {
             return self.push_lines(block, found);
         } else {
-            self.bare()?
+            let start = Self { text: &text[..text.len().min(at + FIRST_BYTES)], ..self.clone() };
+            let (value, may_be_weak) = start.bare()?;
+            let is_cut = start.text.len() < text.len() && value.end + 1 >= start.text.len();
+            if is_cut && self.is_credential(&text[value.clone()], may_be_weak) {
+                let word = || value.start..skip(text, value.end, |it| it > b' ' && !is_quote(it));
+                let whole = self.bare().map_or_else(word, |(whole, _)| whole);
+                found.push(whole.clone().into());
+                return Some(whole.end);
+            }
+            (value, may_be_weak)
         };
         let value = self.without_scheme(value);
         self.is_credential(&text[value.clone()], may_be_weak).then(|| {
@@ -181,9 +224,16 @@ impl Assignment<'_> {
     fn is_credential(&self, value: &[u8], may_be_weak: bool) -> bool {
         match self.syntax {
             Syntax::Labels => looks_real(value, Key::Vague),
-            _ if may_be_weak => is_literal(value, self.key, self.name()),
+            _ if may_be_weak => {
+                let is_example = || self.is_template || self.is_in_comment();
+                is_literal(value, self.key, self.name()) && !(is_description(value) && is_example())
+            }
             _ => looks_real(value, self.key),
         }
+    }
+
+    fn is_in_comment(&self) -> bool {
+        start_among(self.lead().trim_ascii_start(), &["#", ";", "//", "*", "<!--"]).is_some()
     }
 
     fn name(&self) -> &[u8] {
@@ -226,7 +276,8 @@ impl Assignment<'_> {
     /// Whether the name follows the `{` or `,` of a mapping on one line.
     fn is_in_map(&self) -> bool {
         let before = self.lead().iter().rfind(|&&byte| !is_blank(byte) && !is_quote(byte));
-        matches!(before, Some(b'{' | b',')) && self.lead().contains(&b'{')
+        (matches!(before, Some(b'{' | b',')) || self.link.joint == Joint::Pair)
+            && self.lead().contains(&b'{')
     }
 
     /// `Token abc` in a header holds only `abc`.
@@ -247,8 +298,9 @@ impl Assignment<'_> {
         let is_cdata = text[start..].starts_with(b"<![CDATA[");
         start += if is_cdata { 9 } else { 0 };
         let stop = if is_cdata { b']' } else { b'<' };
-        let end =
-            skip_up_to(text, start, MAX_VALUE, |it| it != stop && it != b'<' && !is_line_end(it));
+        let end = skip_up_to(text, start, 8 * FIRST_BYTES, |it| {
+            it != stop && it != b'<' && !is_line_end(it)
+        });
         let next = skip_up_to(text, end, MAX_NAME, |byte| byte.is_ascii_whitespace());
         start_among(&text[next..], &["</", "]]>"]).map(|_| trim_end(text, start..end))
     }
@@ -280,11 +332,22 @@ impl Assignment<'_> {
         }
         let lead = self.lead();
         let may_be_weak = match self.link.joint {
-            Joint::Argument if byte_at(text, self.name.end) == b'(' => false,
+            // A function that makes a key is given an algorithm, and a route is given its handler.
+            Joint::Argument if byte_at(text, self.name.end) == b'(' => {
+                let is_generated = || looks_real(&text[quote.end..end], Key::Vague);
+                (self.key == Key::Password || end - quote.end >= 24 && is_generated())
+                    .then_some(false)?
+            }
+            _ if lead.ends_with(b"/") => false,
+            Joint::Argument if self.name().starts_with(b"--") => false,
             Joint::Argument => {
                 // Only the first argument names a setting. A list of names is none.
                 let call = lead[..lead.len().saturating_sub(1)].trim_ascii_end();
-                call.ends_with(b"(").then_some(())?;
+                let is_call = call
+                    .strip_suffix(b"(")
+                    .and_then(|it| it.trim_ascii_end().last())
+                    .is_some_and(|&it| is_word(it));
+                is_call.then_some(())?;
                 self.syntax.holds_settings() && self.is_setting_name()
             }
             Joint::Blank => {
@@ -304,20 +367,20 @@ impl Assignment<'_> {
     }
 
     /// The lines of a string in triple quotes.
-    fn long_string(&self, quote: Range<usize>) -> Option<Vec<Range<usize>>> {
+    fn long_string(&self, quote: Range<usize>) -> Option<impl Iterator<Item = Range<usize>>> {
         let end =
             quote.end + memchr::memmem::find(&self.text[quote.end..], &self.text[quote.clone()])?;
-        Some(lines(&self.text[..end], quote.end).map(|(_, line)| line).collect())
+        Some(lines(&self.text[..end], quote.end).map(|(_, line)| line))
     }
 
     /// The lines of a YAML block scalar.
-    fn block(&self) -> Option<Vec<Range<usize>>> {
+    fn block(&self) -> Option<impl Iterator<Item = Range<usize>>> {
         let (text, at) = (self.text, self.link.value);
         let end = skip_up_to(text, at, 4, |byte| !byte.is_ascii_whitespace());
         let next = byte_at(text, skip_up_to(text, end, MAX_NAME, is_blank));
         let is_block = matches!(self.syntax, Syntax::Yaml | Syntax::Prose)
             && yaml::is_block_header(&text[at..end])
-            && (is_line_end(next) || next == b'#')
+            && (is_line_end(next) || next == b'#' && self.starts_line())
             && self.link.joint != Joint::Tag;
         let indent = || {
             line_before(text, at, 2 * MAX_NAME).iter().take_while(|it| b" -".contains(it)).count()
@@ -326,14 +389,19 @@ impl Assignment<'_> {
     }
 
     /// Masks a value of several lines, which is judged by its first.
-    fn push_lines(&self, lines: Vec<Range<usize>>, found: &mut Vec<Span>) -> Option<usize> {
-        let (first, end) = (&self.text[lines.first()?.clone()], lines.last()?.end);
-        if self.is_credential(first, self.syntax.holds_settings() || self.syntax == Syntax::Prose) {
-            push_pieces(found, lines);
-            return Some(end);
+    fn push_lines(
+        &self,
+        lines: impl Iterator<Item = Range<usize>>,
+        found: &mut Vec<Span>,
+    ) -> Option<usize> {
+        let mut lines = lines.peekable();
+        let first = &self.text[lines.peek()?.clone()];
+        if !self.is_credential(first, self.syntax.holds_settings() || self.syntax == Syntax::Prose)
+        {
+            return None;
         }
-        // Nested blocks would each be read to their end, so only a PEM block's few lines are passed over.
-        (lines.len() > MAX_NAME).then_some(lines[0].end).filter(|_| stands_for_one(first))
+        push_pieces(found, lines);
+        found.last().map(|last| last.range.end)
     }
 
     /// A value without quotes, and whether a weak one counts there.
@@ -342,7 +410,7 @@ impl Assignment<'_> {
         let until = |stops: &[u8]| {
             let is_inside =
                 |it: u8| it > b' ' && !is_quote(it) && it != b'\\' && !stops.contains(&it);
-            at..skip_up_to(text, at, MAX_VALUE, is_inside)
+            at..skip(text, at, is_inside)
         };
         let before = byte_before(text, self.name.start);
         let is_tight = at == self.name.end + 1;
@@ -367,6 +435,11 @@ impl Assignment<'_> {
             }
             if (b"; ".contains(&before) || is_quote(before)) && self.is_in_connection_string() {
                 return Some((until(b";<"), true));
+            }
+            // An item of a list of variables: `"PASSWORD=a b"`.
+            if is_quote(before) && matches!(self.syntax, Syntax::Yaml | Syntax::Data) {
+                let end = skip(text, at, |it| it != before && it != b'\\' && !is_line_end(it));
+                return Some((at..end, true));
             }
         }
         if !self.syntax.has_bare_values() {
@@ -449,10 +522,9 @@ impl Assignment<'_> {
             end = skip(&text[..end], at, |byte| byte != quote);
         }
         if let Some(quote) = opening_quote(text, at).filter(|quote| quote.end < end) {
-            return Some(quote.end..end - 1);
+            return Some(quote.end..skip_back(text, end, 1, is_quote));
         }
-        let is_comment = self.lead().iter().any(|byte| b"#;".contains(byte));
-        let is_sentence = is_comment && text[at..end].contains(&b' ');
+        let is_sentence = self.is_in_comment() && text[at..end].contains(&b' ');
         let is_structure = matches!(byte_at(text, at), b'#' | b'{' | b'[')
             || is_yaml && b"!*|>".contains(&byte_at(text, at));
         (!is_sentence && !is_structure).then_some(at..end)
@@ -463,7 +535,7 @@ impl Assignment<'_> {
         let (text, at) = (self.text, self.link.value);
         let at = at + start_among(&text[at..], &["is ", "was ", "to "]).map_or(0, str::len);
         let start = skip_up_to(text, at, 1, is_quote);
-        let end = skip_up_to(text, start, MAX_VALUE, |byte| byte > b' ' && !is_quote(byte));
+        let end = skip(text, start, |byte| byte > b' ' && !is_quote(byte));
         let end = skip_back(text, end, end - start, |byte| b".,;:?)".contains(&byte));
         let value = &text[start..end];
         // Without a verb, the word is as likely a version or an algorithm: "password sha256".
@@ -478,5 +550,6 @@ fn is_expression(value: &[u8]) -> bool {
     let name = skip(value, 0, |byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte));
     let is_path = value[..name].contains(&b'.') && !value.iter().any(u8::is_ascii_digit);
     name > 0
-        && (matches!(value.get(name), Some(b'(' | b'[' | b'<')) || name == value.len() && is_path)
+        && (matches!(value.get(name), Some(b'(' | b'[' | b'<'))
+            || is_path && matches!(&value[name..], b"" | b"!"))
 }

@@ -72,18 +72,30 @@ pub fn is_word(byte: u8) -> bool {
 }
 
 pub fn contains(text: &[u8], part: &str) -> bool {
-    text.windows(part.len()).any(|it| it[0] == part.as_bytes()[0] && it == part.as_bytes())
+    memchr::memchr_iter(part.as_bytes()[0], text).any(|at| text[at..].starts_with(part.as_bytes()))
 }
 
 /// Whether `text` contains one of `parts`, in any letter case.
 pub fn mentions(text: &[u8], parts: &[&str]) -> bool {
-    let has = |part: &[u8]| text.windows(part.len()).any(|it| it.eq_ignore_ascii_case(part));
+    let has = |part: &[u8]| {
+        let firsts = [part[0].to_ascii_lowercase(), part[0].to_ascii_uppercase()];
+        memchr::memchr2_iter(firsts[0], firsts[1], text)
+            .any(|at| text.get(at..at + part.len()).is_some_and(|it| it.eq_ignore_ascii_case(part)))
+    };
     parts.iter().any(|part| has(part.as_bytes()))
 }
 
-/// Whether `word` is in `list`, in any letter case. `list` has a space between its words.
+/// Whether `word`, in any letter case, is in `list`, which is in lower case with a space between its words.
 pub fn is_among(word: &[u8], list: &str) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    let list = list.as_bytes();
+    let is_at = |at: usize| {
+        byte_at(list, at + word.len()) <= b' '
+            && byte_before(list, at) <= b' '
+            && list.get(at..at + word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word))
+    };
+    word.first()
+        .is_some_and(|first| memchr::memchr_iter(first.to_ascii_lowercase(), list).any(is_at))
+        && !word.contains(&b' ')
 }
 
 /// The first of `starts` that `text` starts with, in any letter case.

@@ -26,14 +26,14 @@ const JOINED_SECRETS: &str = "accesskey accesstoken apikey apisecret apitoken ap
 const SECRET_KEYS: &str = "access account admin api app auth crypt encryption hmac jwt license master private secret shared signing";
 /// The words before `key` that make it a name, a hash or public.
 const OTHER_KEYS: &str = "cache foreign gpg host i18n idempotency object partition primary pub public \
-    publishable row s3 site sort ssh storage translation";
+    publishable row s3 site sort ssh storage translation unique";
 /// The words before `token` or `pass` that make it something else.
 const OTHER_QUALIFIERS: &str = "bos cancellation cls color continuation end eos fastcgi first grpc id \
     mask memcached multi next one pad page per proxy render scgi second sep single start two unk uwsgi";
 /// Words that make a name that of a switch, a message or a reference.
 const ABOUT_WORDS: &str = "allow ask automount bad change confirm create empty enable enter error \
     existing forgot forgotten generate has hide incorrect invalid is label missing no of prompt \
-    pull require reset show skip tls update use with without wrong";
+    require reset show skip update use with without wrong";
 
 impl Key {
     pub fn of(name: &[u8]) -> Option<Self> {
@@ -45,15 +45,19 @@ impl Key {
         let ends_with = |end: &&str| {
             last[last.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end.as_bytes())
         };
-        let key = if PASSWORD_ENDINGS.iter().any(ends_with) || is(JOINED_PASSWORDS) {
+        let is_credential = !follows(OTHER_QUALIFIERS);
+        let key = if PASSWORD_ENDINGS.iter().any(ends_with)
+            || is(JOINED_PASSWORDS)
+            || is("pass pwd") && is_credential
+        {
             Self::Password
-        } else if is("pass pwd") && !follows(OTHER_QUALIFIERS) {
-            Self::Password
-        } else if is("secret") || is(JOINED_SECRETS) || is("key") && follows(SECRET_KEYS) {
+        } else if is("secret") && !follows("cert certificate from pull tls")
+            || is(JOINED_SECRETS)
+            || is("key") && follows(SECRET_KEYS)
+            || is("token") && !words.is_empty() && is_credential
+        {
             Self::Secret
-        } else if is("token") && !words.is_empty() && !follows(OTHER_QUALIFIERS) {
-            Self::Secret
-        } else if is("token auth authorization credential credentials sig")
+        } else if is("secret token auth authorization credential credentials sig")
             || is("key") && !words.is_empty() && !follows(OTHER_KEYS)
         {
             Self::Vague

@@ -19,7 +19,7 @@ mod yaml;
 use std::ops::Range;
 
 use scan::Clue;
-use syntax::Syntax;
+use syntax::{Format, Syntax};
 
 /// What stands in a credential's place. As one word it is valid in any string, comment, URL or bare value.
 pub const MASK: &str = "SECRET_HIDDEN_BY_PROAGENT__THE_FILE_HAS_THE_REAL_VALUE";
@@ -41,8 +41,8 @@ pub enum Origin<'a> {
 
 /// `text` with its credentials masked, or `None` if it has none. It may be in any encoding that extends ASCII.
 pub fn mask(text: &[u8], origin: Origin) -> Option<Vec<u8>> {
-    let syntax = Syntax::of(origin);
-    mask_all(text, |text| find_credentials(text, syntax))
+    let format = Format::of(origin);
+    mask_all(text, |text| find_credentials(text, format))
 }
 
 /// Like [`mask`], for a file that the user has allowed: only private keys are masked.
@@ -80,7 +80,7 @@ fn push_pieces(found: &mut Vec<Span>, pieces: impl IntoIterator<Item = Range<usi
     found.extend(pieces.into_iter().zip(forms).map(|(range, form)| Span { range, form }));
 }
 
-fn find_credentials(text: &[u8], syntax: Syntax) -> Vec<Span> {
+fn find_credentials(text: &[u8], format: Format) -> Vec<Span> {
     let mut found = Vec::new();
     let mut has_private_key = false;
     let mut has_secret_object = false;
@@ -93,7 +93,7 @@ fn find_credentials(text: &[u8], syntax: Syntax) -> Vec<Span> {
         Clue::Key => {
             has_private_key |= private_keys::is_in_header(text, at.start);
             has_secret_object |= yaml::is_secret_kind(text, at.start);
-            assignments::find(text, at, syntax, &mut found)
+            assignments::find(text, at, format, &mut found)
         }
         Clue::PrivateKey => {
             has_private_key = true;
@@ -107,8 +107,8 @@ fn find_credentials(text: &[u8], syntax: Syntax) -> Vec<Span> {
     if has_private_key {
         private_keys::find_all(text, &mut found);
     }
-    if has_secret_object && matches!(syntax, Syntax::Yaml | Syntax::Data | Syntax::Prose) {
-        yaml::find_in_secret_objects(text, syntax, &mut found);
+    if has_secret_object && matches!(format.syntax, Syntax::Yaml | Syntax::Data | Syntax::Prose) {
+        yaml::find_in_secret_objects(text, format.syntax, &mut found);
     }
     found
 }

@@ -62,7 +62,7 @@ pub fn is_bare_key(word: &[u8]) -> bool {
         b'b' => has(0, "b3BlbnNzaC1rZXktdjE") && word.len() >= 40,
         // RSA in PKCS #8 and #1, then elliptic curves in SEC 1 and PKCS #8.
         b'M' => {
-            has(0, "MII") && (has(5, "IBADANBgkqhkiG") || has(5, "IBAAK"))
+            has(0, "MII") && (has(6, "IBADANBgkqhkiG") || has(6, "IBAAK"))
                 || ["MHcCAQEE", "MIGHAgEAMB", "MC4CAQAwBQYDK2V"].iter().any(|start| has(0, start))
         }
         _ => false,

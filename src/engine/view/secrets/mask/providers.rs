@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use super::bytes::{
     byte_at, byte_before, contains, is_word, line_before, skip, skip_back, skip_up_to,
 };
+use super::scan::LONG_WORD;
 use super::values::{is_number, is_placeholder, is_random};
 use super::{SHORT_MASK, Span};
 
@@ -56,13 +57,26 @@ const WEBHOOKS: &[&str] = &[
 
 /// Checks the long word at `word`, and returns how far the text is dealt with.
 pub fn find(text: &[u8], word: Range<usize>, found: &mut Vec<Span>) -> usize {
-    // Most long words are names, whose only capitals start words.
-    let may_be_token = text[word.clone()].windows(2).fold(false, |may, pair| {
-        may | pair[1].is_ascii_digit()
-            | (pair[0].is_ascii_uppercase() & pair[1].is_ascii_uppercase())
-    });
-    let token = prefixed(text, word.clone())
-        .or_else(|| may_be_token.then(|| by_context(text, word.clone())).flatten());
+    let unescaped = word.start + escape_length(text, word.start)..word.end;
+    // Most long words are names, with no digit and no two capitals in a row.
+    let is_name = || {
+        let value = &text[word.clone()];
+        value.iter().zip(&value[1..]).fold(true, |is_name, (first, second)| {
+            is_name
+                & !second.is_ascii_digit()
+                & !(first.is_ascii_uppercase() & second.is_ascii_uppercase())
+        })
+    };
+    let token = match [word.start, unescaped.start]
+        .into_iter()
+        .find(|&at| is_token(&text[at..word.end], true))
+    {
+        // GitLab's newer tokens end in a version and a checksum.
+        Some(start) if text[start..].starts_with(b"gl") => Some(start..dotted_end(text, word.end)),
+        Some(start) => Some(start..word.end),
+        None if is_name() => None,
+        None => joined(text, word.clone()).or_else(|| by_context(text, unescaped)),
+    };
     let Some(token) = token else { return word.end };
     let end = token.end;
     if !is_placeholder(&text[token.clone()]) && !contains(&text[token.clone()], SHORT_MASK) {
@@ -71,22 +85,20 @@ pub fn find(text: &[u8], word: Range<usize>, found: &mut Vec<Span>) -> usize {
     end
 }
 
-/// A token may follow an escape such as `\n` or `%20`, or be joined to a name.
-fn prefixed(text: &[u8], word: Range<usize>) -> Option<Range<usize>> {
-    let after_escape = match byte_before(text, word.start) {
+/// How many of the bytes at `at` finish an escape such as `\n` or `%20`.
+fn escape_length(text: &[u8], at: usize) -> usize {
+    match byte_before(text, at) {
         b'\\' => 1,
         b'%' => 2,
         _ => 0,
-    };
-    let after_joint =
-        (word.start + 1..word.end - 19).filter(|&at| matches!(text[at - 1], b'_' | b'-'));
-    let mut starts = [word.start, word.start + after_escape].into_iter().chain(after_joint.take(6));
-    let start =
-        starts.find(|&at| is_token(&text[at..word.end], at <= word.start + after_escape))?;
-    // GitLab's newer tokens end in a version and a checksum.
-    Some(
-        start..if text[start..].starts_with(b"gl") { dotted_end(text, word.end) } else { word.end },
-    )
+    }
+}
+
+/// A token that is joined to a name.
+fn joined(text: &[u8], word: Range<usize>) -> Option<Range<usize>> {
+    let joints = memchr::memchr2_iter(b'_', b'-', &text[word.start..word.end - LONG_WORD]);
+    let mut tails = joints.take(6).map(|at| word.start + at + 1..word.end);
+    tails.find(|tail| is_token(&text[tail.clone()], false))
 }
 
 fn is_token(word: &[u8], is_whole: bool) -> bool {
@@ -132,7 +144,9 @@ fn by_context(text: &[u8], word: Range<usize>) -> Option<Range<usize>> {
         b'.' => {
             let prefix = DOTTED_PREFIXES.iter().find(|it| before.ends_with(it.as_bytes()))?;
             let start = word.start - prefix.len();
-            let is_apart = prefix.starts_with('.') || !is_word(byte_before(text, start));
+            let is_apart = prefix.starts_with('.')
+                || !is_word(byte_before(text, start))
+                || byte_before(text, start - 1) == b'\\';
             return (is_apart && is_random(value)).then(|| start..dotted_end(text, word.end));
         }
         // Telegram: the bot's number comes first.

@@ -22,41 +22,61 @@ pub enum Clue {
     Scheme,
 }
 
-/// The SIMD search is quick only for a few dozen texts, none shorter than three bytes.
-const CLUES: &[(Clue, &[&str])] = &[
-    (Clue::Key, &["pass", "Pass", "PASS", "ecret", "ECRET", "oken", "OKEN", "pwd", "Pwd", "PWD"]),
-    (Clue::Key, &["key", "Key", "KEY", "auth", "Auth", "AUTH", "dential", "DENTIAL", "sig="]),
-    (Clue::PrivateKey, &["kty", "-Lines:"]),
-    (Clue::PrivateKey, &super::private_keys::ENCODED_HEADERS),
+/// The SIMD search tells eight texts apart, in any letter case, and grows slow with many more. So there
+/// are two searches, and this one has all the texts of three bytes.
+const COMMON: &[(Clue, &[&str])] = &[
+    (Clue::Key, &["pass", "Pass", "PASS", "cret", "CRET", "oken", "OKEN", "pwd", "Pwd", "PWD"]),
+    (Clue::Key, &["key", "Key", "KEY", "auth", "Auth", "AUTH"]),
+    (Clue::PrivateKey, &["kty"]),
     (Clue::Url, &["://"]),
+];
+
+const RARE: &[(Clue, &[&str])] = &[
+    (Clue::Key, &["edential", "EDENTIAL", "sig="]),
+    (Clue::PrivateKey, &["-Lines:"]),
+    (Clue::PrivateKey, &super::private_keys::ENCODED_HEADERS),
     (Clue::GoDsn, &["@tcp(", "@unix("]),
     (Clue::Command, &["curl ", "mysql"]),
     (Clue::Scheme, &["Bearer ", "Basic ", "IDENTIFIED BY "]),
 ];
 
 /// No provider's token is shorter.
-const LONG_WORD: usize = 20;
+pub const LONG_WORD: usize = 20;
 
 /// Calls `check` for each clue, and goes on from the place that it returns.
 pub fn clues(text: &[u8], mut check: impl FnMut(Clue, Range<usize>) -> usize) {
-    static ALL: LazyLock<Vec<(Clue, &str)>> = LazyLock::new(|| {
-        CLUES.iter().flat_map(|(clue, texts)| texts.iter().map(|text| (*clue, *text))).collect()
-    });
-    // There is none on processors without SIMD.
-    static SEARCHER: LazyLock<Option<Searcher>> =
-        LazyLock::new(|| Searcher::new(ALL.iter().map(|(_, text)| text)));
-    let next = |from: usize| match &*SEARCHER {
-        Some(searcher) => {
-            let hit = searcher.find_in(text, (from..text.len()).into())?;
-            Some((hit.start(), ALL[hit.pattern()]))
+    static SEARCHES: LazyLock<[Search; 2]> = LazyLock::new(|| [COMMON, RARE].map(Search::new));
+    for search in &*SEARCHES {
+        let mut from = 0;
+        while let Some((clue, at)) = search.next(text, from) {
+            from = check(clue, at.clone()).max(at.end);
         }
-        None => (from..text.len()).find_map(|at| {
-            Some((at, *ALL.iter().find(|(_, it)| text[at..].starts_with(it.as_bytes()))?))
-        }),
-    };
-    let mut from = 0;
-    while let Some((at, (clue, found))) = next(from) {
-        from = check(clue, at..at + found.len()).max(at + found.len());
+    }
+}
+
+struct Search {
+    clues: Vec<(Clue, &'static str)>,
+    /// There is none on processors without SIMD.
+    searcher: Option<Searcher>,
+}
+
+impl Search {
+    fn new(groups: &[(Clue, &[&'static str])]) -> Self {
+        let clues = groups.iter().flat_map(|(clue, texts)| texts.iter().map(|text| (*clue, *text)));
+        let clues = Vec::from_iter(clues);
+        Self { searcher: Searcher::new(clues.iter().map(|(_, text)| text)), clues }
+    }
+
+    fn next(&self, text: &[u8], from: usize) -> Option<(Clue, Range<usize>)> {
+        let Some(searcher) = &self.searcher else {
+            return (from..text.len()).find_map(|at| {
+                let (clue, found) =
+                    self.clues.iter().find(|(_, it)| text[at..].starts_with(it.as_bytes()))?;
+                Some((*clue, at..at + found.len()))
+            });
+        };
+        let hit = searcher.find_in(text, (from..text.len()).into())?;
+        Some((self.clues[hit.pattern()].0, hit.range()))
     }
 }
 

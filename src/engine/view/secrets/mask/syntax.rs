@@ -3,6 +3,24 @@
 use super::Origin;
 use super::bytes::{is_among, words};
 
+#[derive(Clone, Copy)]
+pub struct Format {
+    pub syntax: Syntax,
+    /// Whether the file is there to be copied and filled in.
+    pub is_template: bool,
+}
+
+impl Format {
+    pub fn of(origin: Origin) -> Self {
+        let Origin::File(path) = origin else {
+            return Self { syntax: Syntax::Prose, is_template: false };
+        };
+        let syntax = Syntax::of(path);
+        let is_mark = |word| is_among(word, "dist example examples sample samples template");
+        Self { syntax, is_template: syntax.holds_settings() && words(path.as_bytes()).any(is_mark) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Syntax {
     Yaml,
@@ -28,7 +46,7 @@ const BY_EXTENSION: &[(Syntax, &str)] = &[
         Syntax::Source,
         "c h go rs py js ts tsx jsx java rb php cs cpp cc cxx hpp kt swift scala mjs cjs mts cts ex \
          exs erl lua pl pm dart groovy vue svelte clj hs ml m mm r jl zig fs vb css scss less html \
-         htm hbs gjs proto graphql ipynb map svg",
+         htm hbs gjs proto graphql ipynb map svg rake",
     ),
     (Syntax::Yaml, "yml yaml kubeconfig"),
     (Syntax::Data, "json jsonc json5 jsonl toml tfvars tf hcl nomad tfstate"),
@@ -49,8 +67,7 @@ const LABEL_WORDS: &str = "locale locales i18n l10n lang langs language language
 const SETTINGS_LANGUAGES: &str = "py js ts mjs cjs php rb exs lua groovy pl";
 
 impl Syntax {
-    pub fn of(origin: Origin) -> Self {
-        let Origin::File(path) = origin else { return Self::Prose };
+    fn of(path: &str) -> Self {
         let mut parts = path.as_bytes().rsplit(|&byte| matches!(byte, b'/' | b'\\'));
         let name = parts.next().unwrap_or_default();
         let has = |part: &[u8], list| words(part).any(|word| is_among(word, list));
@@ -63,7 +80,11 @@ impl Syntax {
             Some((Self::Source, extension)) => {
                 let is_settings = is_among(extension, SETTINGS_LANGUAGES)
                     && (has(name, SETTINGS_WORDS)
-                        || parts.take(2).any(|it| is_among(it, "config settings environments")));
+                        || parts
+                            .clone()
+                            .take(2)
+                            .any(|it| is_among(it, "config settings environments")))
+                    && !parts.any(|folder| is_among(folder, LABEL_WORDS));
                 if is_settings { Self::SettingsCode } else { Self::Source }
             }
             Some((Self::Yaml | Self::Data | Self::Ini | Self::Xml, _))
@@ -76,7 +97,11 @@ impl Syntax {
             Some((syntax, _)) => syntax,
             None if has(name, SHELL_NAMES) => Self::Shell,
             None if has(name, "jenkinsfile vagrantfile") => Self::SettingsCode,
-            None if name.starts_with(b".") || has(name, SETTINGS_WORDS) => Self::Ini,
+            None if name.starts_with(b".")
+                || !name.contains(&b'.') && has(name, SETTINGS_WORDS) =>
+            {
+                Self::Ini
+            }
             None => Self::Document,
         }
     }

@@ -1,7 +1,7 @@
 //! Tells a credential from what else is given to keys such as `password`.
 
 use super::SHORT_MASK;
-use super::bytes::{contains, is_among, is_word, mentions, start_among, words};
+use super::bytes::{contains, is_among, is_word, mentions, skip, start_among, words};
 use super::keys::Key;
 
 /// What a value is judged by. The rest of a longer one is masked with it.
@@ -82,15 +82,17 @@ pub fn looks_real(value: &[u8], key: Key) -> bool {
     let is_chosen = has(u8::is_ascii_alphabetic)
         && (has_digit || has(|byte| b"!@".contains(byte)) && has(u8::is_ascii_uppercase))
         && !has(|byte| b"\\[](){}<>|:/,".contains(byte))
-        && !is_name(value);
+        && !is_name(value)
+        && !is_among(&value[..skip(value, 0, |byte| !byte.is_ascii_digit())], "password");
     let is_real = match key {
         Key::Password => is_generated || is_chosen,
         Key::Secret => is_generated || is_chosen && value.len() >= 10,
         Key::Vague => {
-            is_generated && value.iter().all(|&byte| is_word(byte) || b"+/=.".contains(&byte))
+            is_generated && value.iter().all(|&byte| is_word(byte) || b"+/=.%".contains(&byte))
         }
     };
-    is_real && !stands_for_one(value)
+    let is_hash = ["$2a$", "$2b$", "$2y$", "$argon2"].iter().any(|start| contains(value, start));
+    is_real && !is_hash && !stands_for_one(value)
 }
 
 /// Whether `value` is a credential where settings give it to the key called `name`.
@@ -140,6 +142,7 @@ pub fn stands_for_one(value: &[u8]) -> bool {
         || REFERENCE_PARTS.iter().any(|part| contains(value, part))
         || start_among(value, REFERENCE_STARTS).is_some()
         || is_path(value)
+        || is_instruction(value)
 }
 
 pub fn is_placeholder(value: &[u8]) -> bool {
@@ -177,10 +180,27 @@ fn is_name(value: &[u8]) -> bool {
     let about =
         "password passwords secret secrets token tokens key keys credentials auth oauth tls cert";
     value.iter().all(|&byte| is_word(byte) || byte == b'.')
-        && value.iter().any(|byte| b"_-.".contains(byte))
+        && (value.iter().any(|byte| b"_-.".contains(byte)) || words(value).count() > 4)
         && !value.last().is_some_and(u8::is_ascii_digit)
         && words(value).any(|word| is_among(word, about))
+        && !(value.len() >= 16 && is_random(value))
+}
+
+/// `generate_a_new_key`, `FillInPassword`, `some-token`.
+fn is_instruction(value: &[u8]) -> bool {
+    let starts =
+        "add an another change choose enter fill generate get insert paste put set some the";
+    let mut words = words(value);
+    words.next().is_some_and(|first| is_among(first, starts))
+        && words.next().is_some()
+        && !value.iter().any(u8::is_ascii_digit)
         && !is_random(value)
+}
+
+/// Whether `value` only says what goes there, as `database_user_password` does in a template.
+pub fn is_description(value: &[u8]) -> bool {
+    let value = judged(value);
+    mentions(value, &["pass", "secret", "token", "key"]) && !looks_real(value, Key::Password)
 }
 
 fn is_path(value: &[u8]) -> bool {

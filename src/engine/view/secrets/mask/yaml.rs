@@ -13,14 +13,14 @@ pub fn is_block_header(value: &[u8]) -> bool {
 }
 
 /// The lines after `at` that are indented by more than `indent`.
-pub fn block(text: &[u8], at: usize, indent: usize) -> Vec<Range<usize>> {
-    lines(text, at).take_while(|(width, _)| *width > indent).map(|(_, line)| line).collect()
+pub fn block(text: &[u8], at: usize, indent: usize) -> impl Iterator<Item = Range<usize>> {
+    lines(text, at).take_while(move |(width, _)| *width > indent).map(|(_, line)| line)
 }
 
-/// Whether the `ecret` at `at` ends `kind: Secret`.
+/// Whether the `cret` at `at` ends `kind: Secret`.
 pub fn is_secret_kind(text: &[u8], at: usize) -> bool {
-    let starts: [&[u8]; 3] = [b"kind: S", b"kind: \"S", b"kind\": \"S"];
-    text[at] == b'e' && starts.iter().any(|start| text[..at].ends_with(start))
+    let starts: [&[u8]; 3] = [b"kind: Se", b"kind: \"Se", b"kind\": \"Se"];
+    text[at] == b'c' && starts.iter().any(|start| text[..at].ends_with(start))
 }
 
 /// Masks each value under the `data` or `stringData` that stands beside a `kind: Secret`.
@@ -55,7 +55,8 @@ pub fn find_in_secret_objects(text: &[u8], syntax: Syntax, found: &mut Vec<Span>
         let Some((name, value)) = member(text, line.clone()) else { continue };
         if let Some(object) = open.last_mut().filter(|it| it.is_in_data && it.indent < indent) {
             let is_block = syntax != Syntax::Data && is_block_header(&text[value.clone()]);
-            let mut pieces = if is_block { block(text, line.end, indent) } else { vec![value] };
+            let mut pieces =
+                if is_block { block(text, line.end, indent).collect() } else { vec![value] };
             done = pieces.last().map_or(0, |piece| piece.end);
             pieces.retain(|it| {
                 !stands_for_one(&text[it.clone()]) && !contains(&text[it.clone()], "}}")
