@@ -68,17 +68,17 @@ impl Mount {
 }
 
 fn find_secret(file: &File, size: u64, path: &str) -> io::Result<Option<secrets::SecretKind>> {
-    if size > secrets::MAX_BYTES {
-        return Ok(None);
-    }
     let read_start = |length: u64| -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; length as usize];
         let read = read_at(file, &mut bytes, 0)?;
         bytes.truncate(read);
         Ok(bytes)
     };
-    let is_candidate = secrets::may_hold_secret(path, &read_start(secrets::HEAD_BYTES as u64)?);
-    let found = if is_candidate { secrets::find_in(path, &read_start(size)?) } else { None };
+    let found = match secrets::bytes_to_check(path, &read_start(secrets::HEAD_BYTES as u64)?, size)
+    {
+        Some(length) => secrets::find_in(path, &read_start(length)?),
+        None => None,
+    };
     // On Windows, reading at an offset moves the position.
     if cfg!(windows) {
         io::Seek::rewind(&mut &*file)?;

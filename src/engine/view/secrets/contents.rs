@@ -7,12 +7,15 @@ use std::borrow::Cow;
 use base64::Engine;
 use serde_json::Value;
 
-use super::names;
+use super::{key_stores, names};
 
-/// Larger files are not looked into. The longest RSA key takes 26 kB in UTF-16.
-pub const MAX_BYTES: u64 = 64 * 1024;
+/// Larger texts are not looked into. The longest RSA key takes 26 kB in UTF-16.
+const MAX_TEXT_BYTES: u64 = 64 * 1024;
 
-/// How much of a file [`may_hold_secret`] needs.
+/// A larger store is taken to hold a key. Java's own list of authorities is under 200 kB.
+const MAX_STORE_BYTES: u64 = 16 << 20;
+
+/// How much of a file [`bytes_to_check`] needs.
 pub const HEAD_BYTES: usize = 256;
 
 /// How the text formats that [`find_in`] knows can begin.
@@ -25,6 +28,8 @@ const STARTS: &[&str] = &[
     "[",
     "AGE-SECRET-KEY-",
     "Bag Attributes",
+    "Created: ",
+    "Key: (",
     "Private-Key:",
     "RSA Private-Key:",
     "PuTTY-User-Key-File",
@@ -43,12 +48,19 @@ pub enum SecretKind {
     Credentials,
 }
 
-/// A quick test of a file's first bytes, which spares most files being read twice.
-pub fn may_hold_secret(path: &str, head: &[u8]) -> bool {
+/// How much of a file [`find_in`] needs, if any, told from its first bytes. That spares most files being
+/// read twice.
+pub fn bytes_to_check(path: &str, head: &[u8], size: u64) -> Option<u64> {
+    if key_stores::may_be_store(head) {
+        return Some(size.min(MAX_STORE_BYTES));
+    }
+    (size <= MAX_TEXT_BYTES && may_be_secret_text(path, head)).then_some(size)
+}
+
+fn may_be_secret_text(path: &str, head: &[u8]) -> bool {
     let text = ascii_of(head);
     let text = text.trim_start();
-    is_binary_key(head)
-        || STARTS.iter().any(|start| text.starts_with(start))
+    STARTS.iter().any(|start| text.starts_with(start))
         || looks_like_base64(text)
         || names::is_suspect(path)
 }
@@ -64,7 +76,7 @@ pub fn find_in(path: &str, bytes: &[u8]) -> Option<SecretKind> {
 
 fn find_by_format(bytes: &[u8]) -> Option<SecretKind> {
     let text = ascii_of(bytes);
-    if is_binary_key(bytes) || is_text_key(text.trim_start()) {
+    if key_stores::holds_key(bytes) || is_text_key(text.trim_start()) {
         return Some(SecretKind::PrivateKey);
     }
     is_kubeconfig(&text).then_some(SecretKind::Credentials)
@@ -95,14 +107,24 @@ fn is_text_key(text: &str) -> bool {
         if begins_block && line.contains("PRIVATE KEY") {
             return !lines.next().is_some_and(is_placeholder);
         }
-        let starts =
-            ["PuTTY-User-Key-File", "AGE-SECRET-KEY-", "Private-Key: (", "RSA Private-Key: ("];
+        let starts = [
+            "PuTTY-User-Key-File",
+            "AGE-SECRET-KEY-",
+            "Private-Key: (",
+            "RSA Private-Key: (",
+            "Key: (private-key",
+            "Key: (protected-private-key",
+        ];
         if starts.iter().any(|start| line.starts_with(start)) {
             return true;
         }
         has_attributes |= line.starts_with("Bag Attributes");
         is_in_block |= begins_block;
-        if !(is_in_block || has_attributes || line.starts_with('#')) {
+        if !(is_in_block
+            || has_attributes
+            || line.starts_with('#')
+            || line.starts_with("Created: "))
+        {
             return false;
         }
         is_in_block &= !line.starts_with("-----END ");
@@ -138,26 +160,6 @@ fn from_base64(text: &str) -> Option<Vec<u8>> {
     let mut digits: String = looks_like_base64(text).then(|| text.split_whitespace().collect())?;
     digits.truncate(digits.len() / 4 * 4);
     base64::engine::general_purpose::STANDARD.decode(digits).ok()
-}
-
-/// OpenSSH's own format, or one of the DER formats.
-fn is_binary_key(bytes: &[u8]) -> bool {
-    /// The object identifier of PKCS #5, with which an encrypted key begins.
-    const PKCS5: [u8; 10] = [0x06, 9, 0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 1, 5];
-    let Some(body) = sequence_body(bytes) else { return bytes.starts_with(b"openssh-key-v1\0") };
-    // PKCS #1, #8 and #12 and SEC 1 start with a version number. A certificate does not.
-    matches!(body, [0x02, 1, 0, 0x02 | 0x30, ..] | [0x02, 1, 1, 0x04, ..] | [0x02, 1, 3, 0x30, ..])
-        || sequence_body(body).is_some_and(|algorithm| algorithm.starts_with(&PKCS5))
-}
-
-/// What follows the tag and the length of a DER sequence.
-fn sequence_body(bytes: &[u8]) -> Option<&[u8]> {
-    match bytes {
-        [0x30, 0x82, _, _, body @ ..] | [0x30, 0x81, _, body @ ..] | [0x30, _, body @ ..] => {
-            Some(body)
-        }
-        _ => None,
-    }
 }
 
 /// In YAML, or in JSON with a member on each line.
@@ -197,8 +199,8 @@ mod tests {
 
     fn found(name: &str, bytes: impl AsRef<[u8]>) -> Option<SecretKind> {
         let bytes = bytes.as_ref();
-        let is_candidate = may_hold_secret(name, &bytes[..bytes.len().min(HEAD_BYTES)]);
-        find_in(name, bytes).filter(|_| is_candidate)
+        let head = &bytes[..bytes.len().min(HEAD_BYTES)];
+        find_in(name, &bytes[..bytes_to_check(name, head, bytes.len() as u64)? as usize])
     }
 
     #[test]
@@ -232,6 +234,7 @@ mod tests {
             &format!("{certificate}-----END CERTIFICATE-----\n{PEM}"),
             r#"{"private_key": "-----BEGIN PRIVATE KEY-----\nMII"#,
             r#"{"keys": [{"kty": "EC", "d": "c2VjcmV0"}]}"#,
+            "Created: 20240101T120000\nKey: (private-key (ecc (curve Ed25519)",
             "# created: today\nAGE-SECRET-KEY-1ABC",
             "Bag Attributes\n  friendlyName: a\n-----BEGIN PRIVATE KEY-----",
             "---- BEGIN SSH2 ENCRYPTED PRIVATE KEY ----",
@@ -239,6 +242,15 @@ mod tests {
         for key in keys {
             assert_eq!(found("deploy", key), Some(SecretKind::PrivateKey), "{key}");
         }
+    }
+
+    #[test]
+    fn a_large_store_is_read_to_its_last_entry() {
+        let entry = |tag| [&[0, 0, 0, tag][..], &[0; 12], &[0, 2, 0, 0], &[7; 2 << 16]].concat();
+        let store =
+            |tag| [&b"\xfe\xed\xfe\xed\0\0\0\x02\0\0\0\x02"[..], &entry(2), &entry(tag)].concat();
+        assert_eq!(found("certs", store(1)), Some(SecretKind::PrivateKey));
+        assert_eq!(found("certs", store(2)), None);
     }
 
     #[test]

@@ -1,10 +1,11 @@
 //! Recognises secrets: most by their names, and a few kinds by what they hold.
 
 mod contents;
+mod key_stores;
 mod mask;
 mod names;
 
-pub use contents::{HEAD_BYTES, MAX_BYTES, SecretKind, find_in, may_hold_secret};
+pub use contents::{HEAD_BYTES, SecretKind, bytes_to_check, find_in};
 pub use mask::{Origin, mask, mask_private_keys};
 pub use names::{
     Certainty, file_secrecy, folder_secrecy, is_credentials_folder, is_in_secret_folder,
