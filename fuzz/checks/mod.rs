@@ -6,6 +6,7 @@
 mod adapters;
 mod edc;
 mod hook;
+mod mask;
 mod project;
 mod rules;
 mod search;
@@ -41,6 +42,7 @@ pub const FILES: &[Check] = &[
 pub const STRINGS: &[Check] = &[
     text::DECODING,
     text::GIT_SPEC,
+    mask::CREDENTIALS,
     adapters::JSON,
     adapters::VERSIONS,
     adapters::COMMAND,

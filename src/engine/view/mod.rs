@@ -20,7 +20,7 @@ mod open;
 mod refresh;
 mod resolve;
 mod rules;
-mod secrets;
+pub(crate) mod secrets;
 mod skipped;
 
 use std::borrow::Cow;
