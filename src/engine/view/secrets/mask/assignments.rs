@@ -477,10 +477,13 @@ impl Assignment<'_> {
             }
             _ if self.syntax == Syntax::Ini && starts_line => (self.rest_of_line()?, true),
             Joint::Equals if is_tight => {
-                let stops: &[u8] =
-                    if starts_line && self.syntax != Syntax::Shell { b"" } else { b";&|),]" };
+                // Generated passwords hold operators, which end a value only where they end the word.
+                let word = until(if self.is_setting_name() { b";" } else { b";&|," });
+                let end = skip_back(text, word.end, word.len(), |byte| b"&|),]".contains(&byte));
+                let value =
+                    if starts_line && self.syntax != Syntax::Shell { until(b"") } else { at..end };
                 let is_setting = is_settings || is_prose && (self.is_setting_name() || is_flag);
-                (until(stops), is_setting && (starts_line || is_flag || self.is_setting_name()))
+                (value, is_setting && (starts_line || is_flag || self.is_setting_name()))
             }
             _ => {
                 let value = until(b",;");

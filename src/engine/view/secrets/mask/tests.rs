@@ -74,10 +74,11 @@ const SETTINGS: &[(&str, &[&str])] = &[
             "login --password '«hunter2»'",
         ],
     ),
-    (".env.example", &["DB_PASSWORD=«postgres»", "APP_KEY=base64:«§=»"]),
+    (".env.example", &["DB_PASSWORD=«postgres»", "DB_PASSWORD=«6s7&)u@4»", "APP_KEY=base64:«§=»"]),
     (
         "app/settings.py",
         &[
+            "SECRET_KEY = '«t8$(j3%(v!a0»'",
             "DATABASES = {'default': {'PASSWORD': '«postgres»'}}",
             "SECRET_KEY = os.environ.get(\"SECRET_KEY\", \"«t8_)k#j$v!a»\")",
             "SECRET_KEY = (\n    \"«§»\"\n)",

@@ -39,8 +39,8 @@ const PLACEHOLDER_PARTS: &[&str] = &[
     "fake",
 ];
 
-const REFERENCE_PARTS: &[&str] =
-    &["${", "{{", "$(", "%(", "#{", "<%", "{%", "%{", "<?", "://", "{$", "\\("];
+/// How languages and templates open a reference inside a string.
+const OPENERS: &[&str] = &["${", "{{", "#{", "<%", "{%", "%{", "<?", "{$", "$(", "%(", "\\("];
 
 const REFERENCE_STARTS: &[&str] = &[
     "var.",
@@ -139,10 +139,31 @@ pub fn stands_for_one(value: &[u8]) -> bool {
         || is_among(value, KEYWORDS)
         || contains(value, SHORT_MASK)
         || is_placeholder(value)
-        || REFERENCE_PARTS.iter().any(|part| contains(value, part))
+        || has_reference(value)
+        || contains(value, "://")
         || start_among(value, REFERENCE_STARTS).is_some()
         || is_path(value)
         || is_instruction(value)
+}
+
+/// A generated password may hold an opener too, but hardly with a name after it.
+fn has_reference(value: &[u8]) -> bool {
+    let is_name_byte = |byte: u8| is_word(byte) || b"./".contains(&byte);
+    let opens_at = |at: usize| {
+        let name = at + 2..skip(value, at + 2, is_name_byte);
+        let has_name = name.len() > 1 && words(&value[name.clone()]).count() * 2 < name.len();
+        at == 0 && value[..2] != *b"%("
+            || match value.get(name.end) {
+                None => has_name || name.is_empty(),
+                Some(b' ' | b'}') => true,
+                Some(next) => has_name && b"):[(|,".contains(next),
+            }
+    };
+    let is_opener = |pair: &[u8]| OPENERS.iter().any(|opener| opener.as_bytes() == pair);
+    value
+        .windows(2)
+        .enumerate()
+        .any(|(at, pair)| !is_word(pair[0]) && is_opener(pair) && opens_at(at))
 }
 
 pub fn is_placeholder(value: &[u8]) -> bool {
@@ -206,7 +227,8 @@ pub fn is_description(value: &[u8]) -> bool {
 fn is_path(value: &[u8]) -> bool {
     let extension = value.rsplit(|&byte| byte == b'.').next().filter(|it| it.len() < value.len());
     let is_absolute = matches!(value, [b'/', ..] | [_, b':', b'\\', ..]);
-    is_absolute && !(value.len() >= 20 && is_random(value))
+    is_absolute
+        && !(value.len() >= 10 && value.iter().any(u8::is_ascii_uppercase) && is_random(value))
         || extension.is_some_and(|it| is_among(it, "pem key json txt crt p8 p12 jks yml yaml gpg"))
 }
 
@@ -214,8 +236,8 @@ fn is_path(value: &[u8]) -> bool {
 fn is_label(value: &[u8], name: &[u8]) -> bool {
     let letters =
         |text: &[u8]| words(text).flatten().map(u8::to_ascii_lowercase).collect::<Vec<_>>();
-    let is_version = matches!(value, [b'^' | b'~' | b'>' | b'=', b'0'..=b'9' | b'=', ..])
-        || matches!(value, [b'0'..=b'9', b'.', ..] | [b'0'..=b'9', b'0'..=b'9', b'.', ..])
+    let number = &value[..skip(value, 0, |byte| b"0123456789.^~<>=x* |".contains(&byte))];
+    let is_version = (number.len() == value.len() || number.ends_with(b".0")) && !is_number(number)
         || start_among(value, &["workspace:", "npm:", "catalog:"]).is_some();
     let is_variable = value.contains(&b'_')
         && value.iter().all(|&byte| byte.is_ascii_uppercase() || byte == b'_');
