@@ -120,7 +120,7 @@ impl Docs {
     }
 
     pub fn head(&self) -> Option<String> {
-        Some(self.repository()?.head_id().ok()?.to_string())
+        Some(repository::head(&self.repository()?).ok()??.to_string())
     }
 
     fn repository(&self) -> Option<gix::Repository> {

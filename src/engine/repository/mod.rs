@@ -1,9 +1,15 @@
 //! Finds and opens repositories. One may have come in an archive, so nothing in it is trusted.
 
+mod refs;
+mod stack;
+pub mod table;
+
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+
+pub use refs::head;
 
 use super::view::GitSettings;
 use crate::storage::{self, MIB};
@@ -67,7 +73,9 @@ pub fn open(top: &Path) -> Result<gix::Repository> {
     }
     let options = gix::open::Options::default()
         .config_overrides([format!("gitoxide.objects.allocLimit={MAX_OBJECT_BYTES}")]);
-    gix::open_opts(top.join(".git"), options).map_err(|error| anyhow!("{error}"))
+    let repository = gix::open_opts(top.join(".git"), options);
+    refs::apply(repository.map_err(|error| anyhow!("{error}"))?)
+        .map_err(|error| anyhow!("{error:#}"))
 }
 
 /// Whether `folder` is the top of a work tree. A stray `.git` does not make it one.
