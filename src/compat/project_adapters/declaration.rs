@@ -30,7 +30,8 @@ pub fn left_out(root: &Path) -> Option<Problem> {
         return None;
     }
     let repository = gix::open_opts(root, gix::open::Options::isolated()).ok()?;
-    let tree = repository.head_tree().ok()?;
+    let head = crate::engine::repository::head(&repository).ok()??;
+    let tree = repository.find_commit(head).ok()?.tree().ok()?;
     let is_committed = |file: &&str| tree.lookup_entry_by_path(file).is_ok_and(|it| it.is_some());
     let message =
         format!("the sparse checkout lacks this file: run `git sparse-checkout add {FOLDER}`");

@@ -79,10 +79,8 @@ impl WorkTree {
         self.ignores_case = Some(is_set("core.ignoreCase"));
         self.composes_accents = is_set("core.precomposeUnicode");
         self.is_sparse = is_set("core.sparseCheckout");
-        // gix drops some settings of another user's repository, and cannot tell a reftable's branch.
-        let is_doubtful = repository.git_dir_trust() != gix::sec::Trust::Full
-            || config.string("extensions.refStorage").is_some_and(|format| format != "files");
-        if is_doubtful {
+        // gix drops some settings of another user's repository.
+        if repository.git_dir_trust() != gix::sec::Trust::Full {
             self.guess_user_files(Some(folders));
         } else {
             match config.string("core.excludesFile").map(|value| (value.is_empty(), expand(value)))
