@@ -7,6 +7,7 @@ mod adapters;
 mod edc;
 mod hook;
 mod project;
+mod reftable;
 mod rules;
 mod search;
 mod settings;
@@ -46,6 +47,7 @@ pub const STRINGS: &[Check] = &[
     adapters::COMMAND,
     edc::MANIFEST,
     edc::GLOB,
+    reftable::TABLE,
     search::WORDS,
     search::TASK,
     search::PASSAGES,
