@@ -48,6 +48,9 @@ pub fn about_the_answer(
     let mut notices = Vec::from_iter(report.skipped.summary(is_thin).map(|it| skipped(&it)));
     notices.extend(report.warnings.iter().map(|warning| Diagnostic::new(Code::Warning, warning)));
     notices.extend_from_slice(&report.failed_requests);
+    if let Some(cause) = report.unreadable_history.as_ref().filter(|_| !answer.failed()) {
+        notices.push(about_unreadable_history(answer, cause));
+    }
     if view.is_narrowed() && answer.snippets.is_empty() && !answer.failed() {
         notices.push(
             skipped("the project's adapters hide some files").with_remedy(Remedy::ShowStatus),
@@ -57,6 +60,12 @@ pub fn about_the_answer(
         notices.extend(about_left_out(view.left_out(scopes)));
     }
     notices
+}
+
+/// A framework that has nothing to give for want of the history has failed, whatever it says itself.
+fn about_unreadable_history(answer: &Answer, cause: &str) -> Diagnostic {
+    let code = if answer.snippets.is_empty() { Code::PluginError } else { Code::Warning };
+    Diagnostic::new(code, format!("the git history cannot be read: {cause}"))
 }
 
 fn is_thin(answer: &Answer) -> bool {

@@ -16,6 +16,8 @@ pub struct ServiceReport {
     pub has_browsed: bool,
     /// The limits that it met and survived.
     pub warnings: BTreeSet<String>,
+    /// Why the history that it asked for could not be read.
+    pub unreadable_history: Option<String>,
     /// Why its requests got no response.
     pub failed_requests: Vec<Diagnostic>,
     /// The first of the paths that it was refused, for its author.
