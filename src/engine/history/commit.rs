@@ -46,16 +46,8 @@ pub(super) fn read(
     id: ObjectId,
 ) -> Result<(CommitRecord, Vec<String>)> {
     let commit = repository.find_commit(id)?;
-    let is_partial = || {
-        repository
-            .config_snapshot()
-            .sections_by_name("remote")
-            .into_iter()
-            .flatten()
-            .any(|it| it.value("promisor").is_some())
-    };
     let changes = changes(repository, &commit)
-        .or_else(|it| if is_partial() { Ok(Vec::new()) } else { Err(it) })?;
+        .or_else(|it| if super::gaps::is_partial(repository) { Ok(Vec::new()) } else { Err(it) })?;
     let in_project = |change: &Change| {
         let (Change::Addition { path, entry_mode, .. }
         | Change::Deletion { path, entry_mode, .. }
