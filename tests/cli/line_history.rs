@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use crate::support::mcp::Client;
 use crate::support::{Scene, assert_has, messages, paths, texts};
 
 /// Each commit's subject and what it is said to have done.
-fn changes(answer: &Value) -> Vec<String> {
+pub fn changes(answer: &Value) -> Vec<String> {
     let describe = |(text, snippet): (String, &Value)| {
         format!("{}: {}", &text[11..], snippet["reason"].as_str().unwrap())
     };
@@ -159,12 +160,34 @@ fn a_history_that_ends_early_or_cannot_be_read_says_why() {
 
     scene.git(&format!("clone --depth 1 file://{} ../shallow", scene.root.display()));
     assert_has(&said("history a.txt --root ../shallow"), "the clone is shallow");
-    scene.git("clone . inner");
-    assert_has(&said("history inner/a.txt"), "`inner` is a repository of its own");
+}
 
-    let settings = "[core]\nrepositoryFormatVersion = 1\n[extensions]\nrefStorage = reftable\n";
-    scene.write(".git/config", scene.read(".git/config") + settings);
-    assert_has(&said("history a.txt"), "reftable format, which proagent does not support");
+#[test]
+fn a_file_in_a_submodule_has_the_submodules_history() {
+    let scene = Scene::with_files(&[("../library/old.py", &module("1", 1))]).in_git();
+    scene.git("init ../library");
+    scene.commit("../library", "Add");
+    scene.git("-C ../library mv old.py new.py");
+    scene.commit("../library", "Rename");
+    scene.git("submodule add ../library libs/one");
+    scene.commit(".", "Outer");
+
+    let answer = scene.navigate("history libs/one/new.py:1-2");
+    let added = "added the earliest of these lines; wrote 1-2";
+    assert_eq!(changes(&answer), [format!("Add: {added}; then in libs/one/old.py")]);
+    assert_has(&messages(&answer), "those of the repository in `libs/one`");
+
+    let mut server = Client::start(&scene, &[]);
+    let mut ask = || server.call("history", json!({"target": "libs/one/new.py:1-2"})).unwrap();
+    scene.write("libs/one/new.py", module("2", 1));
+    assert_has(&ask(), "not committed yet");
+    scene.commit("libs/one", "Longer");
+    assert_has(&ask(), "Longer");
+
+    scene.write(".proagentignore", "libs/one/old.py\n");
+    let answer = scene.navigate("history libs/one/new.py:1-2");
+    assert_has(&messages(&answer), "came from a file that is hidden");
+    assert!(!answer.to_string().contains("old.py"));
 }
 
 #[test]

@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::commit::{self, PATH_OVERHEAD_BYTES};
+use super::gaps;
 use crate::engine::search::words::{Analyzer, Term};
 use crate::storage;
 
@@ -40,8 +41,8 @@ pub struct Log {
     pub(super) paths: Vec<String>,
     /// Whether there is no more to read.
     pub is_whole: bool,
-    /// Whether a limit ended it before the first commit.
-    pub is_cut: bool,
+    /// Each reason why it is less than the whole history, other than that there is more to read.
+    pub gaps: Vec<String>,
 }
 
 /// All that a log depends on.
@@ -94,9 +95,8 @@ impl LogKey {
         let shallow = repository.shallow_commits()?;
         let mut clone_state =
             Vec::from_iter(shallow.iter().flat_map(|it| it.iter()).map(ObjectId::to_string));
-        for replacement in repository.references()?.prefixed("refs/replace/")?.flatten() {
-            clone_state.push(format!("{} {:?}", replacement.name(), replacement.try_id()));
-        }
+        let replacements = repository.objects.store_ref().replacements();
+        clone_state.extend(replacements.map(|(old, new)| format!("{old} {new}")));
         let packs = storage::children(&repository.common_dir().join("objects/pack"));
         let promised = packs.filter(|file| file.extension().is_some_and(|it| it == "promisor"));
         clone_state
@@ -139,10 +139,6 @@ impl Log {
         })
     }
 
-    pub fn commit_count(&self) -> usize {
-        self.commits.len()
-    }
-
     fn paths_of<'a>(&'a self, record: &'a CommitRecord) -> impl Iterator<Item = &'a String> {
         record.paths.iter().map(|&path| &self.paths[path as usize])
     }
@@ -153,13 +149,16 @@ impl Log {
         let wanted = (known.len() * 4).clamp(FIRST_STEP, MAX_COMMITS);
         let head = key.head.as_deref().map(ObjectId::from_bytes_or_panic);
         let newest_first = Sorting::ByCommitTime(CommitTimeOrder::NewestFirst);
-        let walk = repository.rev_walk(head).sorting(newest_first).all()?;
+        // Git's graph of commits has the parents that they had before any was replaced.
+        let has_replacements = repository.objects.store_ref().replacements().next().is_some();
+        let walk = repository.rev_walk(head).use_commit_graph(has_replacements.then_some(false));
+        let walk = walk.sorting(newest_first).all()?;
         let mut ids = walk.take(wanted + 1).map(|info| Ok(info?.id)).collect::<Result<Vec<_>>>()?;
         let has_more = ids.len() > wanted;
         ids.truncate(wanted);
 
         let unknown: Vec<_> = ids.iter().filter(|id| !known.contains_key(id.as_bytes())).collect();
-        let mut fresh = read_commits(repository, &key.prefix, &unknown)?.into_iter();
+        let mut fresh = read_commits(repository.clone(), &key.prefix, &unknown)?.into_iter();
         let (mut commits, mut table, mut bytes) = (Vec::new(), PathTable::default(), 0);
         for id in &ids {
             let record = if let Some(&(record, log)) = known.get(id.as_bytes()) {
@@ -176,8 +175,10 @@ impl Log {
             }
         }
         let is_cut = commits.len() < ids.len() || has_more && wanted == MAX_COMMITS;
+        let mut gaps = gaps_in_clone(&repository, &commits);
+        gaps.extend(is_cut.then(|| format!("only the newest {} commits were read", commits.len())));
         let (key, paths) = (key.clone(), table.0.into_iter().collect());
-        Ok(Self { key, commits, paths, is_whole: is_cut || !has_more, is_cut })
+        Ok(Self { key, commits, paths, is_whole: is_cut || !has_more, gaps })
     }
 
     /// The commits of the `earlier` logs that this one lacks, as many as a log may have.
@@ -191,8 +192,19 @@ impl Log {
             }
         }
         let (key, paths) = (self.key.clone(), table.0.into_iter().collect());
-        Self { key, commits, paths, is_whole: false, is_cut: false }
+        Self { key, commits, paths, is_whole: false, gaps: Vec::new() }
     }
+}
+
+/// What the clone lacks of these commits, or of the ones before them.
+fn gaps_in_clone(repository: &Repository, commits: &[CommitRecord]) -> Vec<String> {
+    let bare = commits.iter().filter(|record| record.kind == CommitKind::Bare);
+    let mut bare = bare.map(|record| ObjectId::from_bytes_or_panic(&record.id));
+    let is_shallow = bare.clone().any(|id| gaps::is_shallow_end(repository, id));
+    let lacks_trees =
+        gaps::is_partial(repository) && bare.any(|id| gaps::changes_its_tree(repository, id));
+    let found = [(is_shallow, gaps::SHALLOW), (lacks_trees, gaps::NO_OLD_TREES)];
+    found.into_iter().filter(|it| it.0).map(|it| it.1.into()).collect()
 }
 
 /// The commits of `logs` that would be read the same from `key`.

@@ -4,6 +4,7 @@
 //! while the commit is not checked out. The view is applied on the way out, each time.
 
 mod commit;
+mod gaps;
 mod lineage;
 mod log;
 mod moves;
@@ -13,9 +14,10 @@ mod tracked;
 mod versions;
 mod visible;
 
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use gix::{ObjectId, Repository};
 
 pub use lineage::{LineChange, Lineage};
@@ -38,6 +40,11 @@ pub struct History {
     log: Mutex<Option<Arc<Log>>>,
 }
 
+/// The error for what has no history to give. Any other error means that one could not be read.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NoHistory(String);
+
 struct Opened {
     repository: gix::ThreadSafeRepository,
     head: Option<ObjectId>,
@@ -49,22 +56,23 @@ impl History {
         Self { store, view, opened: OnceLock::new(), log: Mutex::default() }
     }
 
+    fn check_allowed(&self) -> Result<(), NoHistory> {
+        if self.view.has_only_shared_paths() {
+            return Err(NoHistory("a framework with the network has no history".into()));
+        }
+        Ok(())
+    }
+
+    /// The top of the work tree, and what leads from there to the project root.
+    fn location(&self) -> Result<(&Path, &[u8]), NoHistory> {
+        self.check_allowed()?;
+        self.view.git_location().map_err(|error| NoHistory(error.to_string()))
+    }
+
     fn opened(&self) -> Result<&Opened> {
+        let (top, prefix) = self.location()?;
         let open = || -> Result<Opened> {
-            if self.view.has_only_shared_paths() {
-                bail!("a framework with the network has no history");
-            }
-            let (top, prefix) = self.view.git_location()?;
-            let repository = repository::open(top)
-                .map_err(|error| anyhow!("cannot open the git repository: {error}"))?;
-            let format = repository.config_snapshot().string("extensions.refStorage");
-            if format.is_some_and(|format| format != "files") {
-                bail!(
-                    "the history cannot be read: this repository keeps its branches in git's reftable \
-                     format, which proagent does not support; use `git log` itself"
-                );
-            }
-            let head = repository.head()?.try_peel_to_id()?.map(|id| id.detach());
+            let (repository, head) = open(top)?;
             let key = LogKey::new(&repository, head, prefix.into())?;
             Ok(Opened { repository: repository.into_sync(), head, key })
         };
@@ -103,4 +111,13 @@ impl History {
     pub fn visible<'a>(&'a self, log: &'a Log, scopes: &'a Scopes) -> VisibleLog<'a> {
         VisibleLog::new(log, self, scopes)
     }
+}
+
+/// The repository of the work tree at `top`, and its checked-out commit.
+fn open(top: &Path) -> Result<(Repository, Option<ObjectId>)> {
+    let repository = repository::open(top)
+        .map_err(|error| anyhow!("cannot open the git repository: {error}"))?;
+    let head = repository::head(&repository)
+        .map_err(|error| anyhow!("cannot tell which commit is checked out: {error:#}"))?;
+    Ok((repository, head))
 }

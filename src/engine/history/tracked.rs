@@ -14,6 +14,7 @@ pub struct Tracked {
 }
 
 /// What one change did to some tracked lines.
+#[derive(Default)]
 pub struct Step {
     /// The same lines in the version before.
     pub before: Tracked,
@@ -61,7 +62,7 @@ impl Tracked {
     /// Goes back over the change that made the text `after`, which these lines are of, from `before`.
     pub fn step_back(&self, before: &str, after: &str) -> Step {
         let hunks = hunks(before, after);
-        let mut step = Step { before: Self::default(), written: Vec::new(), added: 0, removed: 0 };
+        let mut step = Step::default();
         for range in &self.ranges {
             let from = hunks.partition_point(|hunk| hunk.after.end <= range.start);
             // Lines that were removed just outside a range are no part of its history.

@@ -1,12 +1,13 @@
 //! Finds the version of one file that a commit has, under its own name or an earlier one.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use gix::bstr::{BStr, BString, ByteSlice};
 use gix::diff::tree::recorder::Change;
 use gix::{ObjectId, Repository};
 use rustc_hash::FxHashMap;
 
 use super::commit::compare_trees;
+use crate::engine::Clock;
 use crate::engine::search::document::is_entry_stem;
 use crate::storage::MIB;
 
@@ -16,6 +17,15 @@ const MAX_BYTES: u64 = 16 * MIB;
 /// threshold is the same.
 const MAX_RENAME_CANDIDATES: usize = 400;
 const MIN_LIKENESS: f64 = 0.5;
+
+#[derive(Debug, thiserror::Error)]
+#[error("an earlier version of the file is over {} MiB", MAX_BYTES / MIB)]
+pub struct TooLarge;
+
+/// The error of a search among many files that the clock ended.
+#[derive(Debug, thiserror::Error)]
+#[error("the time ran out, so older commits were not read; a longer `--timeout` reads more")]
+pub struct OutOfTime;
 
 /// A file in one commit.
 #[derive(Clone, PartialEq)]
@@ -35,13 +45,14 @@ pub enum Origin {
 
 pub struct Versions<'a> {
     repository: &'a Repository,
+    clock: &'a dyn Clock,
     /// What a path leads to from a subfolder's tree. Most commits change none of the folders on the way.
     known: FxHashMap<(ObjectId, BString), Option<ObjectId>>,
 }
 
 impl<'a> Versions<'a> {
-    pub fn new(repository: &'a Repository) -> Self {
-        Self { repository, known: FxHashMap::default() }
+    pub fn new(repository: &'a Repository, clock: &'a dyn Clock) -> Self {
+        Self { repository, clock, known: FxHashMap::default() }
     }
 
     pub fn at(&mut self, tree: ObjectId, path: &BStr) -> Result<Option<Version>> {
@@ -71,9 +82,7 @@ impl<'a> Versions<'a> {
 
     /// A version's text. One that is not text has no lines.
     pub fn text(&self, blob: ObjectId) -> Result<String> {
-        if self.repository.find_header(blob)?.size() > MAX_BYTES {
-            bail!("an earlier version of the file is over {} MiB", MAX_BYTES / MIB);
-        }
+        ensure!(self.repository.find_header(blob)?.size() <= MAX_BYTES, TooLarge);
         let bytes = self.repository.find_blob(blob)?.take_data();
         Ok(crate::text::decode(bytes).unwrap_or_default())
     }
@@ -85,9 +94,13 @@ impl<'a> Versions<'a> {
         after: ObjectId,
         version: &Version,
     ) -> Result<Origin> {
+        self.likeliest(self.removed(before, after)?, version, &self.text(version.blob)?)
+    }
+
+    /// The files of the tree `before` that `after` removes.
+    pub fn removed(&self, before: ObjectId, after: ObjectId) -> Result<Vec<Version>> {
         let changed = self.changed(before, after)?.into_iter();
-        let candidates = changed.filter(|(_, now)| now.is_none()).map(|it| it.0).collect();
-        self.likeliest(candidates, version, &self.text(version.blob)?)
+        Ok(changed.filter(|(_, now)| now.is_none()).map(|it| it.0).collect())
     }
 
     /// The files of the tree `before` that `after` changes or removes, each with its new content.
@@ -160,6 +173,7 @@ impl<'a> Versions<'a> {
             if candidate.blob == version.blob {
                 return Ok(Origin::Renamed(candidate));
             }
+            ensure!(!self.clock.is_up(), OutOfTime);
             let size = self.repository.find_header(candidate.blob)?.size() as f64;
             let sizes = [size, text.len() as f64];
             if sizes[0].min(sizes[1]) / sizes[0].max(sizes[1]) >= best.0 * 0.9

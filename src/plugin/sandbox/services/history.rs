@@ -8,9 +8,9 @@ use super::{
     Call, ChangeLog, HasCall, MAX_FOUND, MAX_PAGE, Served, Service, bounded, check_task_length,
     size_of_strings,
 };
-use crate::engine::history::{Commit, LineChange, Lineage, Log, Match};
+use crate::engine::history::{Commit, LineChange, Lineage, Log, Match, NoHistory};
 use crate::engine::view::MAX_PATH_BYTES;
-use crate::engine::{self, Scopes};
+use crate::engine::{self, Clock, Scopes};
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::history;
 use crate::plugin::sandbox::guest::Guest;
@@ -23,6 +23,10 @@ pub struct HistoryService {
     has_read_commits: bool,
     /// The history of lines depends on the files as they are now.
     has_traced: bool,
+    /// No snapshot tells when another repository's commits change.
+    has_traced_nested: bool,
+    /// Whether a list of commits was ended for want of time.
+    was_cut_off: bool,
 }
 
 pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
@@ -33,7 +37,9 @@ pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
 
 impl Service for HistoryService {
     fn try_reuse(&mut self, earlier: &RunContext, now: &RunContext, changes: &ChangeLog) -> bool {
-        if self.has_read_commits && changes.changes_project_rules()
+        if self.has_traced_nested
+            || self.was_cut_off
+            || self.has_read_commits && changes.changes_project_rules()
             || self.has_traced && changes.touches_files_in(&Scopes::default())
         {
             return false;
@@ -47,7 +53,8 @@ impl history::Host for Call<'_, HistoryService> {
     fn head(&mut self) -> Served<Option<String>> {
         self.serve(|call| {
             call.service.has_read_head = true;
-            Ok(call.context.snapshot.history.head().map_err(describe)?.map(|id| id.to_string()))
+            let head = call.context.snapshot.history.head().map_err(|it| call.describe(it))?;
+            Ok(head.map(|id| id.to_string()))
         })
     }
 
@@ -59,9 +66,9 @@ impl history::Host for Call<'_, HistoryService> {
                 history.visible(log, &scopes).positions().nth(skip + limit).is_some()
             })?;
             let visible = history.visible(&log, &scopes);
-            let page =
-                visible.commits(visible.positions().skip(skip).take(limit)).map_err(describe)?;
-            bounded(page.map(|commit| commit.map(commit_to_wire).map_err(describe)), size_of_commit)
+            let page = visible.commits(visible.positions().skip(skip).take(limit));
+            let page = page.map_err(|it| call.describe(it))?;
+            call.collect(page.map(|it| it.map(commit_to_wire)), size_of_commit)
         })
     }
 
@@ -76,8 +83,8 @@ impl history::Host for Call<'_, HistoryService> {
             let (scopes, log) = (Scopes::new(&scopes)?, call.read_until(|_| false)?);
             let visible = call.context.snapshot.history.visible(&log, &scopes);
             let found = engine::history::find(&visible, &text, limit.min(MAX_FOUND) as usize);
-            let found = found.map_err(describe)?.map(|it| it.map(match_to_wire).map_err(describe));
-            bounded(found, |it| size_of_commit(&it.commit) + size_of_strings(&it.terms))
+            let found = found.map_err(|it| call.describe(it))?.map(|it| it.map(match_to_wire));
+            call.collect(found, |it| size_of_commit(&it.commit) + size_of_strings(&it.terms))
         })
     }
 
@@ -90,10 +97,14 @@ impl history::Host for Call<'_, HistoryService> {
             let found = found.flatten().ok_or_else(unreadable)?;
             let path = found.path.clone();
             let text = snapshot.view.text(Ok(found)).map_err(|_| unreadable())?;
-            let Lineage { changes, uncommitted, mut cut_short } = snapshot
+            let Lineage { changes, uncommitted, mut cut_short, nested } = snapshot
                 .history
                 .trace(&path, &text, [first, last], &**deadline)
-                .map_err(describe)?;
+                .map_err(|it| call.describe(it))?;
+            call.service.has_traced_nested |= nested.is_some();
+            call.report.warnings.extend(nested.map(|folder| {
+                format!("the commits are those of the repository in `{}`", one_line(&folder, 300))
+            }));
             let all = changes.len();
             let changes = changes.into_iter().map(|change| Ok(change_to_wire(change)));
             let changes = bounded(changes, |change| size_of_commit(&change.commit))?;
@@ -116,24 +127,44 @@ impl Call<'_, HistoryService> {
             match known {
                 Some(log) if is_enough(&log) => return Ok(log),
                 Some(log) if log.is_whole => {
-                    if log.is_cut {
-                        let count = log.commit_count();
-                        self.report
-                            .warnings
-                            .insert(format!("only the newest {count} commits were read"));
-                    }
+                    self.report.warnings.extend(log.gaps.iter().cloned());
                     return Ok(log);
                 }
                 _ => {}
             }
             let read_more = || history.read_more(known.as_deref());
-            known = Some(
-                self.context
-                    .deadline
-                    .excluding("reading the history", read_more)
-                    .map_err(describe)?,
-            );
+            let log = self.context.deadline.excluding("reading the history", read_more);
+            known = Some(log.map_err(|it| self.describe(it))?);
         }
+    }
+
+    /// Reads commits for as long as they fit in a reply and there is time. The first is read in any
+    /// case, unless the guest has been cut off before: an empty page tells it to stop asking.
+    fn collect<T>(
+        &mut self,
+        commits: impl Iterator<Item = anyhow::Result<T>>,
+        size_of: impl Fn(&T) -> usize,
+    ) -> Result<Vec<T>, String> {
+        let commits = commits.enumerate().map_while(|(at, commit)| {
+            if (at > 0 || self.service.was_cut_off) && self.context.deadline.is_up() {
+                self.service.was_cut_off = true;
+                let warning = "the time ran out, so some commits were not read; a longer `--timeout` reads more";
+                self.report.warnings.insert(warning.into());
+                return None;
+            }
+            Some(commit.map_err(|it| self.describe(it)))
+        });
+        bounded(commits, size_of)
+    }
+
+    /// Words an error for the guest. The user is told too if a history could not be read, since the
+    /// guest may pass that off as there being none.
+    fn describe(&mut self, error: anyhow::Error) -> String {
+        let message = format!("{error:#}");
+        if !error.is::<NoHistory>() {
+            self.report.unreadable_history = Some(one_line(&message, 1000));
+        }
+        message
     }
 }
 
@@ -151,8 +182,4 @@ fn match_to_wire(Match { commit, score, coverage, terms }: Match) -> history::Ma
 
 fn size_of_commit(commit: &history::Commit) -> usize {
     size_of_strings(commit.paths.iter().chain([&commit.id, &commit.message]))
-}
-
-fn describe(error: anyhow::Error) -> String {
-    format!("{error:#}")
 }
