@@ -24,7 +24,7 @@ pub struct TooLarge;
 
 /// The error of a search among many files that the clock ended.
 #[derive(Debug, thiserror::Error)]
-#[error("the time ran out, so older commits were not read; a longer `--timeout` reads more")]
+#[error("the time ran out, so older commits were not read")]
 pub struct OutOfTime;
 
 /// A file in one commit.

@@ -148,7 +148,7 @@ impl Call<'_, HistoryService> {
         let commits = commits.enumerate().map_while(|(at, commit)| {
             if (at > 0 || self.service.was_cut_off) && self.context.deadline.is_up() {
                 self.service.was_cut_off = true;
-                let warning = "the time ran out, so some commits were not read; a longer `--timeout` reads more";
+                let warning = "the time ran out, so some commits were not read";
                 self.report.warnings.insert(warning.into());
                 return None;
             }
