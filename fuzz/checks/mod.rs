@@ -8,6 +8,7 @@ mod edc;
 mod hook;
 mod mask;
 mod project;
+mod reftable;
 mod rules;
 mod search;
 mod settings;
@@ -48,6 +49,7 @@ pub const STRINGS: &[Check] = &[
     adapters::COMMAND,
     edc::MANIFEST,
     edc::GLOB,
+    reftable::TABLE,
     search::WORDS,
     search::TASK,
     search::PASSAGES,
