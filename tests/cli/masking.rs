@@ -50,6 +50,7 @@ fn no_command_shows_a_credential_and_lines_keep_their_numbers() {
             assert!(!shown.contains(secret), "{command}: {shown}");
         }
     }
+    assert!(!scene.run_line("history app.py:7").stdout.contains("committed"));
     assert_has(&scene.run_line("references RETRIES").stdout, "8 definition");
     // Otherwise a plugin could try guesses against the index.
     assert_eq!(

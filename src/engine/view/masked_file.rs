@@ -25,7 +25,7 @@ impl OpenFile {
         Self { file, meta, path: path.into(), is_masked: true }
     }
 
-    /// For a plugin's published code, which a mask could break and which holds nothing of the user's.
+    /// For what never leaves the host, and for a plugin's published code, which a mask could break.
     pub fn unmasked(self) -> Self {
         Self { is_masked: false, ..self }
     }

@@ -255,6 +255,12 @@ impl View {
         crate::text::decode(bytes).ok_or_else(|| io::Error::other("not text"))
     }
 
+    /// The text of a file that was found, with its credentials. It is for comparing with git's
+    /// versions, and must never leave the host.
+    pub fn unmasked_text(&self, path: &str) -> Option<String> {
+        crate::text::decode(self.open(path).ok()?.ok()?.unmasked().read(MAX_TEXT_BYTES).ok()?)
+    }
+
     /// The top of the project's git work tree, and the way from there to the project's root.
     pub fn git_location(&self) -> anyhow::Result<(&Path, &[u8])> {
         let contents = self.mounts[0].root().and_then(|root| root.contents());

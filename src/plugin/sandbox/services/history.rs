@@ -25,8 +25,6 @@ pub struct HistoryService {
     has_traced: bool,
     /// No snapshot tells when another repository's commits change.
     has_traced_nested: bool,
-    /// Whether a list of commits was ended for want of time.
-    was_cut_off: bool,
 }
 
 pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
@@ -38,7 +36,6 @@ pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
 impl Service for HistoryService {
     fn try_reuse(&mut self, earlier: &RunContext, now: &RunContext, changes: &ChangeLog) -> bool {
         if self.has_traced_nested
-            || self.was_cut_off
             || self.has_read_commits && changes.changes_project_rules()
             || self.has_traced && changes.touches_files_in(&Scopes::default())
         {
@@ -95,8 +92,9 @@ impl history::Host for Call<'_, HistoryService> {
             let unreadable = || format!("cannot read `{}` as text", one_line(&path, 300));
             let found = (path.len() <= MAX_PATH_BYTES).then(|| snapshot.view.find(&path).ok());
             let found = found.flatten().ok_or_else(unreadable)?;
-            let path = found.path.clone();
-            let text = snapshot.view.text(Ok(found)).map_err(|_| unreadable())?;
+            let path = found.path;
+            // The commits are not masked either, and the guest gets only numbers.
+            let text = snapshot.view.unmasked_text(&path).ok_or_else(unreadable)?;
             let Lineage { changes, uncommitted, mut cut_short, nested } = snapshot
                 .history
                 .trace(&path, &text, [first, last], &**deadline)
@@ -146,13 +144,9 @@ impl Call<'_, HistoryService> {
         size_of: impl Fn(&T) -> usize,
     ) -> Result<Vec<T>, String> {
         let commits = commits.enumerate().map_while(|(at, commit)| {
-            if (at > 0 || self.service.was_cut_off) && self.context.deadline.is_up() {
-                self.service.was_cut_off = true;
-                let warning = "the time ran out, so some commits were not read";
-                self.report.warnings.insert(warning.into());
-                return None;
-            }
-            Some(commit.map_err(|it| self.describe(it)))
+            let deadline = &self.context.deadline;
+            let is_cut_off = (at > 0 || deadline.has_cut_short()) && deadline.is_up();
+            (!is_cut_off).then(|| commit.map_err(|it| self.describe(it)))
         });
         bounded(commits, size_of)
     }
