@@ -26,7 +26,7 @@ fn is_refused(scene: &Scene, spec: &str, flags: &[&str], cause: &str) {
     let mut left = entries_below(&clones);
     if cfg!(windows) && flags.contains(&"--timeout") {
         // The fetch that was given up on still has files open. The next one removes them.
-        left.retain(|path| !path.starts_with(clones.join("incoming")));
+        left.retain(|path| !path.to_string_lossy().contains("incoming-"));
     }
     assert_eq!(left, Vec::<std::path::PathBuf>::new());
     scene.run_line("status").succeeds();
@@ -203,17 +203,50 @@ fn processes_that_fetch_at_once_or_die_halfway_leave_a_sound_cache() {
     let mut doomed = start();
     wait_until(|| server.traffic.has_stalled.load(SeqCst));
     server.traffic.stalls.store(false, SeqCst);
-    let waiting: Vec<_> = (0..4).map(|_| start()).collect();
     doomed.kill().unwrap();
     doomed.wait().unwrap();
 
-    waiting
+    let racing: Vec<_> = (0..4).map(|_| start()).collect();
+    racing
         .into_iter()
         .for_each(|it| drop(Outcome::from(it.wait_with_output().unwrap()).succeeds()));
     assert_eq!(scene.ask_all("walrus", "").iter().map(paths).collect::<Vec<_>>(), [["a.md"]]);
     let kept = files_below(&scene.cache().join("proagent-v1/git"));
     let names: Vec<_> = kept.iter().map(|file| file.file_name().unwrap()).collect();
     assert_eq!(names, ["entry-1", "plugin.wasm", "lock"]);
+}
+
+#[test]
+fn a_stalled_fetch_holds_up_no_other_even_of_the_same_plugin() {
+    let (scene, server, url) = served();
+    server.traffic.stalls.store(true, SeqCst);
+    let mut stalled =
+        scene.command(&["init", "--framework", &url, "--timeout", "600"]).spawn().unwrap();
+    wait_until(|| server.traffic.has_stalled.load(SeqCst));
+    server.traffic.stalls.store(false, SeqCst);
+    let clones = || {
+        let all = entries_below(&scene.cache().join("proagent-v1/git"));
+        all.iter().filter(|path| path.ends_with("clone")).count()
+    };
+    let ask = || paths(&scene.ask_all("walrus", &format!("--framework {url}"))[0]);
+    assert_eq!((ask(), clones()), (vec!["a.md".into()], 1));
+    assert!(stalled.try_wait().unwrap().is_none());
+
+    stalled.kill().and_then(|()| stalled.wait()).unwrap();
+    assert_eq!((ask(), clones()), (vec!["a.md".into()], 0));
+}
+
+#[test]
+fn a_process_that_stopped_while_storing_a_plugin_holds_up_no_fetch_of_it() {
+    let (scene, _server, url) = served();
+    add(&scene, &url).succeeds();
+    let kept = files_below(&scene.cache().join("proagent-v1/git"));
+    let file = |name: &str| kept.iter().find(|it| it.ends_with(name)).unwrap();
+    std::fs::remove_file(file("entry-1")).unwrap();
+    let lock = std::fs::File::options().write(true).open(file("lock")).unwrap();
+    lock.lock().unwrap();
+    assert_eq!(paths(&scene.ask("walrus")), ["a.md"]);
+    assert!(!file("entry-1").exists());
 }
 
 #[cfg(target_os = "linux")]

@@ -79,19 +79,14 @@ pub fn load(loader: &Loader, spec: &RemoteSpec, pin: Option<&Pin>) -> Result<Loa
     pin.map_or(Ok(()), |pin| spec.check_pin(pin))?;
     let loaded =
         |plugin, spec, pin| Loaded { plugin, location: Location::Remote(spec), pin: Some(pin) };
-    let stored = || {
-        pin.and_then(|pin| Some(loaded(store::open(loader, spec, pin)?, spec.clone(), pin.clone())))
-    };
-    if let Some(stored) = stored() {
-        return Ok(stored);
+    if let Some(pin) = pin
+        && let Some(stored) = store::open(loader, spec, pin)
+    {
+        return Ok(loaded(stored, spec.clone(), pin.clone()));
     }
 
     let _step = loader.progress.begin(format!("fetching {}", spec.url()));
     let clone_dir = git::CloneDir::claim(loader.cache)?;
-    // Another process may have fetched it while this one waited.
-    if let Some(stored) = stored() {
-        return Ok(stored);
-    }
     let fetched = fetch(loader, &clone_dir, spec, pin).map_err(|it| it.into_error(spec))?;
     let found = Pin { commit: fetched.commit, sha256: fetched.files.sha256() };
     if let Some(pin) = pin.filter(|pin| **pin != found) {

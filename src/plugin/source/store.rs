@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use super::files::Files;
 use super::{Loader, RemoteSpec};
@@ -35,13 +36,16 @@ pub fn open(loader: &Loader, spec: &RemoteSpec, pin: &Pin) -> Option<Plugin> {
     files.into_plugin(spec.to_string(), pin.sha256.clone(), Some(&cached.path.join(FILES))).ok()
 }
 
+/// While another process is writing the same entry, the plugin runs from a temporary folder instead.
 pub fn keep(loader: &Loader, spec: &RemoteSpec, pin: &Pin, files: Files) -> Result<Plugin> {
+    let claimed =
+        cache_entry(loader, spec, pin).and_then(|it| Some((it.lock_within(Duration::ZERO)?, it)));
     // Replacing what is already there would pull it from under a query that is running.
     if let Some(plugin) = open(loader, spec, pin) {
         return Ok(plugin);
     }
-    let kept = cache_entry(loader, spec, pin).and_then(|cached| {
-        let (lock, folder) = (cached.lock()?, cached.path.join(FILES));
+    let kept = claimed.and_then(|(lock, cached)| {
+        let folder = cached.path.join(FILES);
         cached.remove_except(|_| false);
         let record =
             || storage::write_checksummed(&cached.path.join(RECORD), files.entry.as_bytes());

@@ -23,8 +23,11 @@ const POLL: Duration = Duration::from_millis(25);
 /// How long an interrupted fetch is given to stop writing, before its folder is removed.
 const WIND_DOWN: Duration = Duration::from_millis(300);
 
-/// The folder that a clone is made in, which goes when this is dropped. There is one for the whole
-/// cache, so the next fetch always clears what a killed one left.
+/// What the names of the cache's entries for clones begin with.
+const INCOMING: &str = "incoming";
+
+/// The folder that a clone is made in, which goes when this is dropped. Each fetch has its own, so none
+/// waits for another. Its lock only shows that the fetch is alive.
 pub enum CloneDir {
     Cached(CacheEntry, Option<Lock>),
     Temporary(tempfile::TempDir),
@@ -42,10 +45,10 @@ impl Drop for CloneDir {
 
 impl CloneDir {
     pub fn claim(cache: &Cache) -> Result<Self> {
-        if let Some((lock, entry)) =
-            cache.git_entry("incoming").and_then(|it| Some((it.lock()?, it)))
+        if let Some(entry) = cache.git_entry(&format!("{INCOMING}-{}", uuid::Uuid::new_v4()))
+            && let Some(lock) = entry.lock_within(Duration::ZERO)
         {
-            entry.remove_except(|_| false);
+            remove_abandoned(cache, &entry.path.with_file_name(""));
             if !storage::is_disk_full(&entry.path) {
                 return Ok(Self::Cached(entry, Some(lock)));
             }
@@ -122,5 +125,18 @@ impl CloneDir {
         children.stop();
         receiver.recv_timeout(WIND_DOWN).ok();
         Err(problem)
+    }
+}
+
+/// Removes the clones in `folder` that killed fetches have left.
+fn remove_abandoned(cache: &Cache, folder: &Path) {
+    for path in storage::children(folder) {
+        if let Some(name) = path.file_name().and_then(|it| it.to_str())
+            && name.starts_with(INCOMING)
+            && let Some(entry) = cache.git_entry(name)
+            && let Some(lock) = entry.lock_within(Duration::ZERO)
+        {
+            entry.discard(lock);
+        }
     }
 }
