@@ -11,37 +11,51 @@ pub fn credentials(host: &str) -> Option<(String, String)> {
 }
 
 /// The first entry for `host`, or else the default one, which stands last.
-fn find(text: &str, host: &str) -> Option<(String, String)> {
-    let mut words = words(text).into_iter();
+pub fn find(text: &str, host: &str) -> Option<(String, String)> {
     let (mut is_wanted, mut login, mut password) = (false, None, None);
-    while let Some(key) = words.next() {
-        match key.to_ascii_lowercase().as_str() {
+    for (key, value) in pairs(text) {
+        match key.as_str() {
             "machine" | "default" if is_wanted => break,
-            "machine" => is_wanted = words.next()?.eq_ignore_ascii_case(host),
+            "machine" => is_wanted = value.eq_ignore_ascii_case(host),
             "default" => is_wanted = true,
-            "login" => login = words.next().filter(|_| is_wanted),
-            "password" => password = words.next().filter(|_| is_wanted),
-            _ => drop(words.next()),
+            "login" if is_wanted => login = Some(value),
+            "password" if is_wanted => password = Some(value),
+            _ => {}
         }
     }
     Some((login.unwrap_or_default(), password?))
 }
 
-/// The file's words, without comments and macros. A word in quotes may have spaces and escapes.
-fn words(text: &str) -> Vec<String> {
+/// Each key in lower case with its value, without comments and macros. As in curl, an unknown word is
+/// passed over by itself. A value may begin with `#`, and one in quotes may have spaces and escapes.
+fn pairs(text: &str) -> Vec<(String, String)> {
     let word = regex::Regex::new(r#""((?:\\.|[^"\\])*)"|\S+"#).expect("the pattern is valid");
-    let (mut words, mut is_in_macro) = (Vec::new(), false);
+    let (mut pairs, mut open_key, mut is_in_macro) = (Vec::new(), None, false);
     for line in text.lines().map(str::trim) {
-        is_in_macro = line.starts_with("macdef ") || is_in_macro && !line.is_empty();
+        is_in_macro &= !line.is_empty();
         if is_in_macro || line.starts_with('#') {
             continue;
         }
-        words.extend(word.captures_iter(line).map(|found| match found.get(1) {
-            Some(quoted) => quoted.as_str().replace("\\\"", "\"").replace("\\\\", "\\"),
-            None => found[0].into(),
-        }));
+        for found in word.captures_iter(line) {
+            if let Some(key) = open_key.take() {
+                let value = match found.get(1) {
+                    Some(quoted) => quoted.as_str().replace("\\\"", "\"").replace("\\\\", "\\"),
+                    None => found[0].into(),
+                };
+                pairs.push((key, value));
+                continue;
+            }
+            let key = found[0].to_ascii_lowercase();
+            is_in_macro = key == "macdef";
+            match key.as_str() {
+                "machine" | "login" | "password" | "account" => open_key = Some(key),
+                "default" => pairs.push((key, String::new())),
+                _ if is_in_macro || key.starts_with('#') => break,
+                _ => {}
+            }
+        }
     }
-    words
+    pairs
 }
 
 #[cfg(test)]
@@ -58,5 +72,17 @@ mod tests {
         let found = found.map(|(login, password)| format!("{login}:{password}"));
         assert_eq!(found, ["ann:default", "bo:two \"words", "any:other"]);
         assert_eq!(find("machine a.example login ann password p", "b.example"), None);
+    }
+
+    #[test]
+    fn comments_and_unknown_words_hide_no_password() {
+        for text in [
+            "machine a login ann # two words\npassword #p\\q",
+            "machine a login ann #one\npassword #p\\q # the password expires",
+            "#work account\n\n# my machine\nmachine a # not the default\nlogin ann password #p\\q",
+            "machine a protocol https passive login ann\npassword\n\"#p\\\\q\"",
+        ] {
+            assert_eq!(find(text, "a"), Some(("ann".into(), "#p\\q".into())), "{text}");
+        }
     }
 }
