@@ -18,6 +18,22 @@ const CREDENTIAL_WORDS: [&str; 9] =
 /// So is one whose text begins with one of these.
 const CREDENTIAL_SCHEMES: [&str; 3] = ["basic ", "bearer ", "token "];
 
+/// A header with one of these in its name describes the request, often at length.
+const DESCRIPTIVE_WORDS: [&str; 9] = [
+    "accept",
+    "cache",
+    "content",
+    "language",
+    "origin",
+    "prefer",
+    "referer",
+    "user-agent",
+    "version",
+];
+
+/// Services make their tokens at least this long.
+const MIN_TOKEN_BYTES: usize = 16;
+
 /// The headers that steer a request or its connection. Only the host sets them.
 const RESERVED_HEADERS: [&str; 14] = [
     "connection",
@@ -192,12 +208,48 @@ impl Header {
         self.text.split("${").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
     }
 
-    /// Whether it seems to hold a credential itself, in place of naming a variable.
+    /// Whether its own text, apart from its variables, may be a credential. Any name can carry one, so
+    /// the text must look ordinary.
     pub fn may_hold_credential(&self) -> bool {
         let (name, text) = (self.name.to_ascii_lowercase(), self.text.to_ascii_lowercase());
-        let is_credential = CREDENTIAL_WORDS.iter().any(|it| name.contains(it))
-            || CREDENTIAL_SCHEMES.iter().any(|it| text.starts_with(it));
-        is_credential && self.variables().next().is_none()
+        let has_in_name = |words: &[&str]| words.iter().any(|it| name.contains(it));
+        if self.variables().next().is_some() {
+            has_random_word(&self.text_around_variables())
+        } else if has_in_name(&CREDENTIAL_WORDS)
+            || CREDENTIAL_SCHEMES.iter().any(|it| text.starts_with(it))
+            || has_random_word(&self.text)
+        {
+            true
+        } else {
+            // A token can also be made of short groups, and a passphrase of many words.
+            let is_few_words =
+                words(&text).count() <= 3 && !text.contains(|c: char| c.is_ascii_digit());
+            text.len() >= MIN_TOKEN_BYTES && !is_few_words && !has_in_name(&DESCRIPTIVE_WORDS)
+        }
+    }
+
+    /// What no response may repeat: each variable's value, the filled text, and whatever of its own
+    /// text may be a credential. An ordinary literal header has nothing of the kind.
+    pub fn secrets(&self, value_of: impl Fn(&str) -> Option<String>) -> Vec<String> {
+        let mut secrets: Vec<String> = self.variables().filter_map(&value_of).collect();
+        if !secrets.is_empty() || self.may_hold_credential() {
+            secrets.extend(self.fill(value_of).ok());
+        }
+        secrets
+    }
+
+    /// With a space for each variable, and without a scheme such as `SharedAccessSignature`.
+    fn text_around_variables(&self) -> String {
+        let text = self.fill(|_| Some(" ".into())).unwrap_or_default();
+        match self.text.split_once(' ') {
+            Some((scheme, _))
+                if self.name.eq_ignore_ascii_case("authorization")
+                    && scheme.chars().all(|c| c.is_ascii_alphabetic()) =>
+            {
+                text[scheme.len()..].into()
+            }
+            _ => text,
+        }
     }
 
     /// The text with its variables filled in, or else the name of one that has no value.
@@ -217,6 +269,31 @@ pub fn variable(name: &str) -> Option<String> {
     let value = std::env::var(name).ok()?.trim().to_owned();
     // An agent that lacks the variable may pass on the reference to it in its settings.
     Some(value).filter(|value| !value.is_empty() && !value.starts_with("${"))
+}
+
+/// Whether `text` has a run of letters and digits that is neither a word nor a short number.
+pub fn has_random_word(text: &str) -> bool {
+    words(text).any(|word| !is_ordinary(word))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Such as `k8s`, `20240620`, `staging2` and `XMLHttpRequest`.
+fn is_ordinary(word: &str) -> bool {
+    let letters = word.trim_end_matches(|c: char| c.is_ascii_digit()).as_bytes();
+    if word.len() <= 4 || letters.is_empty() {
+        return word.len() <= 10;
+    }
+    let vowels = letters.iter().filter(|it| b"aeiouy".contains(&it.to_ascii_lowercase())).count();
+    let humps =
+        letters.windows(2).filter(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
+    word.len() < MIN_TOKEN_BYTES
+        && word.len() - letters.len() <= 4
+        && letters.iter().all(u8::is_ascii_alphabetic)
+        && (letters.len() < 8 || vowels * 5 >= letters.len())
+        && humps.count() <= 2
 }
 
 pub fn is_reserved_header(name: &str) -> bool {
@@ -313,6 +390,45 @@ mod tests {
         let holds_one = |typed| Header::parse(typed).unwrap().may_hold_credential();
         assert!(holds_one("X-Session: a") && holds_one("X-Wiki: Bearer a"));
         assert!(!holds_one("X-Wiki: Bearer ${A}") && !holds_one("Accept: text/plain"));
+    }
+
+    #[test]
+    fn a_random_token_is_known_under_any_name_and_beside_a_variable() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+        for alphabet in ["0123456789", "0123456789abcdef", &letters[..26], letters] {
+            for length in 16..=64 {
+                let pick = |_| char::from(random.choice(alphabet.as_bytes().to_vec()).unwrap());
+                let token: String = (0..length).map(pick).collect();
+                for form in ["X-Honeycomb-Team: #", "Accept: a/b; c=#", "Cookie: a=#; b=${B}"] {
+                    let typed = form.replace('#', &token);
+                    assert!(Header::parse(&typed).unwrap().may_hold_credential(), "{typed}");
+                }
+            }
+        }
+        for text in ["a1b2-c3d4-e5f6-a7b8", "correct horse battery staple", "S3cr3t!x"] {
+            assert!(Header::parse(&format!("X-Team: {text}")).unwrap().may_hold_credential());
+        }
+    }
+
+    #[test]
+    fn ordinary_text_is_no_credential() {
+        for typed in [
+            "Accept: application/vnd.github.v3.text-match+json, */*;q=0.8",
+            "Content-Type: application/x-www-form-urlencoded; charset=utf-8",
+            "User-Agent: Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko)",
+            "Notion-Version: 2022-06-28",
+            "Api-Version: 2024-02-15-preview",
+            "X-Requested-With: XMLHttpRequest",
+            "X-Scope-OrgID: platform-engineering",
+            "X-Region: us-east-1",
+            "X-Tenant: 1048576",
+            "Authorization: SharedAccessSignature ${SIGNATURE}",
+            "Authorization: Token token=${A1B2C3D4E5F6G7H8I9}",
+            "Cookie: JSESSIONID=${A}; csrftoken=${B}",
+        ] {
+            assert!(!Header::parse(typed).unwrap().may_hold_credential(), "{typed}");
+        }
     }
 
     #[test]
