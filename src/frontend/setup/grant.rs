@@ -51,7 +51,7 @@ impl GrantRequest {
         let mut headers = self.hosts.iter().flat_map(|it| &it.headers);
         if let Some(header) = headers.find(|header| header.may_hold_credential()) {
             let message = format!(
-                "the header `{}` names no variable, so a credential in it would be stored",
+                "the header `{}` names no variable for what may be a credential, which would be stored",
                 header.name
             );
             return Err(Error::invalid_input(message).with_hint(format!(
