@@ -4,6 +4,7 @@ mod authorities;
 pub mod compile;
 mod messages;
 mod needs;
+pub mod redaction;
 pub mod sandbox;
 pub mod source;
 
