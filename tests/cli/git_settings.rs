@@ -1,9 +1,14 @@
 //! The settings that make `git` work in a company make a fetch work too.
 
+use std::sync::atomic::Ordering::SeqCst;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
 use crate::git_sources::add;
 use crate::support::guests::{RUNBOOKS, bytes};
 use crate::support::servers::{Http, PASSWORD, REPOSITORY, Server, USER};
-use crate::support::web::Web;
+use crate::support::web::{Web, response, socks_proxy_to};
 use crate::support::{Outcome, Scene, assert_has};
 
 fn served(options: Http) -> (Scene, Server, String) {
@@ -36,6 +41,11 @@ fn a_proxy_is_used_where_it_is_set() {
     assert_eq!(proxy.lines(), [""; 0]);
     fetch(&scene, &url, &settings).succeeds();
     assert_has(&proxy.lines()[0], "CONNECT 127.0.0.1");
+
+    let socks = socks_proxy_to(&server);
+    let before = server.connections();
+    fetch(&scene, &url, &format!("[http]\nproxy = {}", socks.url)).succeeds();
+    assert_eq!(socks.connections(), server.connections() - before);
 }
 
 #[test]
@@ -100,11 +110,87 @@ fn an_extra_header_goes_only_to_the_url_that_it_is_for() {
     fetch(&scene, &url, "").succeeds();
 }
 
+/// Settings with a credential helper that knows the password.
+fn helper() -> String {
+    format!(
+        "[credential]\nhelper = \"!f() {{ echo username={USER}; echo password={PASSWORD}; }}; f\"\n"
+    )
+}
+
+/// Gives the project a header for all of `server`, as a CI's checkout does, which no repository takes.
+fn add_checkouts_header(scene: &Scene, server: &str) {
+    scene.git("init");
+    let header = format!("[http \"{server}/\"]\nextraheader = AUTHORIZATION: basic am9iOm93bg==\n");
+    scene.write(".git/config", scene.read(".git/config") + &header);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
+fn the_checkouts_header_gives_way_to_the_users_own_sign_in() {
+    let (scene, server, url) = served(Http { needs_password: true, ..Http::default() });
+    add_checkouts_header(&scene, &server.url);
+    is_refused(fetch(&scene, &url, ""), "sign-in is needed");
+    fetch(&scene, &url, &helper()).succeeds();
+    let signed = server.url.replace("://", &format!("://{USER}:{PASSWORD}@"));
+    fetch(&scene, &url, &format!("[url \"{signed}/\"]\ninsteadOf = {}/", server.url)).succeeds();
+    let own = BASE64_STANDARD.encode(format!("{USER}:{PASSWORD}"));
+    fetch(&scene, &url, &format!("[http]\nextraHeader = Authorization: Basic {own}")).succeeds();
+    assert!(!server.traffic.has_two_authorizations.load(SeqCst));
+}
+
+#[test]
+fn the_checkouts_header_stops_no_redirect() {
+    let (scene, server, _) = served(Http::default());
+    let old = Web::answering(move |request| {
+        let path = request.line.split_once(' ').unwrap().1;
+        response(&format!("301 Moved\nLocation: {}{path}", server.url), "")
+    });
+    add_checkouts_header(&scene, &old.url);
+    fetch(&scene, &format!("{}/team/plugins", old.url), "").succeeds();
+    assert_has(old.received()[0].header("authorization"), "basic");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
+fn includes_are_judged_by_the_project_and_the_plugins_url() {
+    let (scene, server, url) = served(Http { needs_password: true, ..Http::default() });
+    let renamed = format!("{}/old/plugins", server.url);
+    let rewrite = format!("[url \"{url}\"]\ninsteadOf = {renamed}");
+    scene.write("../home/work", helper() + &rewrite);
+    let fetch_if = |scene: &Scene, condition: &str| {
+        fetch(scene, &renamed, &format!("[includeIf \"{condition}\"]\npath = work"))
+    };
+    let in_project = format!("gitdir:{}/", scene.root.display());
+    fetch_if(&scene, &in_project).succeeds();
+    let scene = scene.in_git();
+    let by_url = |folder: &str| format!("hasconfig:remote.*.url:{}/{folder}/**", server.url);
+    for condition in [&in_project, "gitdir/i:PROJECT/", "onbranch:main", &by_url("old")] {
+        fetch_if(&scene, condition).succeeds();
+    }
+    for condition in ["gitdir:proagent-v1/", "onbranch:other", &by_url("other")] {
+        is_refused(fetch_if(&scene, condition), "sign-in is needed");
+    }
+    fetch(&scene, &renamed, "[include]\npath = ~/work").succeeds();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_path_may_start_at_gits_own_prefix() {
+    let (mut scene, _server, url) = served(Http { has_tls: true, ..Http::default() });
+    scene.write("../git/ssl/company.pem", scene.read("../trusted.pem"));
+    scene.write("../git/company", "[http]\nsslCAInfo = %(prefix)/ssl/company.pem");
+    scene.set("GIT_EXEC_PATH", scene.base.join("git/libexec/git-core"));
+    let _trusted_instead = Web::https(&mut scene);
+    fetch(&scene, &url, "[include]\npath = %(prefix)/company").succeeds();
+}
+
 #[cfg(unix)]
 #[test]
 fn netrc_serves_with_no_helper_or_after_one_that_is_wrong() {
     let (scene, _server, url) = served(Http { needs_password: true, ..Http::default() });
-    let netrc = format!("\u{feff}machine 127.0.0.1\r\n login {USER}\r\n password {PASSWORD}\r\n");
+    let netrc = format!(
+        "\u{feff}machine 127.0.0.1\r\n login {USER} # two words\r\n password {PASSWORD}\r\n"
+    );
     scene.write("../home/.netrc", netrc);
     fetch(&scene, &url, "").succeeds();
     let wrong = "[credential]\nhelper = \"!f() { echo username=a; echo password=b; }; f\"";

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use crate::support::guests::PROBE;
+use crate::git_sources::add;
+use crate::support::guests::{PROBE, RUNBOOKS, bytes};
 use crate::support::servers::Server;
-use crate::support::web::Web;
+use crate::support::web::{Web, socks_proxy_to};
 use crate::support::{Scene, assert_has, codes, files_below, messages, texts};
 
 const REFUSED: &str = "error: the host refused the request";
@@ -113,6 +114,31 @@ fn a_token_goes_to_its_own_host_alone_and_is_never_shown_or_stored() {
 }
 
 #[test]
+fn init_stores_an_ordinary_header_and_no_token_whatever_its_name() {
+    let (scene, web) = (Scene::new(), Web::http());
+    let init = |header: &str| {
+        scene.run(&["init", "--framework", PROBE, "--allow-net", &web.host, "--net-header", header])
+    };
+    let (before, token) = (scene.stored(), ["k3Jd9sLq", "0Zx7Bv2N", "m5Tw8r"].concat());
+    for header in [format!("X-Honeycomb-Team: {token}"), format!("Cookie: a={token}; b=${{B}}")] {
+        assert!(!init(&header).fails_with("names no variable").stderr.contains(&token));
+    }
+    assert_eq!(scene.stored(), before);
+    init("X-Team: platform").succeeds();
+    scene.ask(&format!("http GET {}", web.url));
+
+    // A grant from before the text was judged.
+    for file in files_below(&scene.base.join("state")) {
+        let text = std::fs::read_to_string(&file).unwrap();
+        std::fs::write(file, text.replace("X-Team: platform", &format!("X-Team: {token}")))
+            .unwrap();
+    }
+    scene.ask(&format!("http GET {}", web.url));
+    let sent = Vec::from_iter(web.received().iter().map(|it| it.header("x-team").to_owned()));
+    assert_eq!(sent, ["platform", &token]);
+}
+
+#[test]
 fn a_missing_or_broken_variable_is_named_and_nothing_is_sent() {
     let (mut scene, web) = (Scene::new(), Web::http());
     let ask = |scene: &Scene| {
@@ -152,6 +178,18 @@ fn the_proxy_is_used_for_https_unless_no_proxy_names_the_host() {
     scene.set("NO_PROXY", "127.0.0.1");
     assert_eq!(ask(&scene, &web), ["200 ok"]);
     assert_eq!(proxy.lines(), [format!("CONNECT {}", web.host)]);
+}
+
+#[test]
+fn a_socks_proxy_carries_requests_and_downloads() {
+    let mut scene = Scene::new();
+    let web = Web::https(&mut scene);
+    let proxy = socks_proxy_to(&web.server);
+    scene.set("ALL_PROXY", &proxy.url);
+    assert_eq!(texts(&send(&scene, &web, &format!("http GET {}", web.url), &[])), ["200 ok"]);
+    web.set_body(bytes(RUNBOOKS));
+    add(&scene, &format!("{}/a.wasm", web.url)).succeeds();
+    assert_eq!((proxy.connections(), web.server.connections()), (2, 2));
 }
 
 #[test]

@@ -159,7 +159,7 @@ fn registry_with_tokens(sign_in: &Web, storage: [&str; 2]) -> String {
     server.url.replace("http://", "")
 }
 
-fn manifest_of(component: &str) -> String {
+pub fn manifest_of(component: &str) -> String {
     let (digest, size) = (format!("sha256:{}", sha256(component)), bytes(component).len());
     serde_json::json!({"layers": [{"mediaType": "application/wasm", "digest": digest, "size": size}]}).to_string()
 }

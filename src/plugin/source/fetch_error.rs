@@ -38,6 +38,14 @@ impl FetchError {
         format!("{}; and as a git URL, {}", self.message, other.message).into()
     }
 
+    /// For a fetch that failed with this after one with the checkout's header had failed with `first`.
+    pub fn after_checkouts_header(mut self, first: &Self) -> Self {
+        if first.message != self.message {
+            self.message += &format!("; and with the checkout's `extraHeader`, {}", first.message);
+        }
+        self
+    }
+
     pub fn into_error(self, spec: &RemoteSpec) -> Error {
         let error = Error::plugin(format!("cannot fetch `{spec}`: {}", self.message));
         match self.remedy {
@@ -64,9 +72,4 @@ pub fn describe(error: &dyn std::error::Error) -> String {
     };
     let words: Vec<_> = causes.join(": ").split(' ').map(cleaned).collect();
     one_line(&words.join(" "), 600)
-}
-
-/// Whether a described error is about a certificate that no trusted authority has signed.
-pub fn is_untrusted_authority(detail: &str) -> bool {
-    detail.contains("UnknownIssuer") || detail.contains("BadSignature")
 }

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use reqwest::Response;
 
-use super::fetch_error::{FetchError, describe, is_untrusted_authority};
+use super::fetch_error::{FetchError, describe};
 use crate::limits::Limits;
-use crate::plugin::MAX_COMPONENT_BYTES;
+use crate::plugin::{MAX_COMPONENT_BYTES, authorities};
 use crate::storage::MIB;
 
 pub const USER_AGENT: &str = concat!("proagent/", env!("CARGO_PKG_VERSION"));
@@ -36,11 +36,7 @@ pub fn explain(error: reqwest::Error, limits: &Limits) -> FetchError {
     if error.is_timeout() {
         return FetchError::too_slow("the server sent nothing for", limits.timeout);
     }
-    let detail = describe(&error.without_url());
-    if is_untrusted_authority(&detail) {
-        return format!("{detail}; set SSL_CERT_FILE to trust a private authority").into();
-    }
-    detail.into()
+    authorities::with_advice(describe(&error.without_url())).into()
 }
 
 pub async fn read_component(response: Response, limits: &Limits) -> Result<Vec<u8>, FetchError> {

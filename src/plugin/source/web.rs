@@ -1,8 +1,10 @@
 //! Downloads a component from the URL of its file.
 
-use reqwest::header::{ACCEPT, LOCATION};
+use std::time::Duration;
+
+use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION, RETRY_AFTER};
 use reqwest::redirect::Policy;
-use reqwest::{Client, Response};
+use reqwest::{Client, RequestBuilder, Response, StatusCode};
 use url::Url;
 
 use super::fetch_error::FetchError;
@@ -10,9 +12,16 @@ use super::git::{GitSpec, is_loopback};
 use super::{netrc, transfer};
 use crate::limits::Limits;
 use crate::plugin::WASM_MAGIC;
-use crate::plugin::authorities::chosen_authorities;
+use crate::plugin::authorities::TlsOptions;
 
 const MAX_REDIRECTS: usize = 10;
+
+/// How often a busy server is asked again, and the most that all the pauses may add up to.
+const MAX_RETRIES: usize = 3;
+const MAX_PAUSES: Duration = Duration::from_secs(5);
+
+/// The pause after a 429 that names none.
+const USUAL_PAUSE: Duration = Duration::from_secs(1);
 
 /// What a server is told of who is asking.
 #[derive(Clone)]
@@ -35,7 +44,7 @@ pub fn download(spec: &GitSpec, limits: &Limits) -> Result<Vec<u8>, FetchError> 
         if !status.is_success() {
             let is_private = matches!(status.as_u16(), 401 | 403);
             let remedy = if is_private { "; a password can go in `.netrc`" } else { "" };
-            return Err(format!("the server answered {status}{remedy}").into());
+            return Err(format!("the server answered {}{remedy}", status_of(&response)).into());
         }
         let bytes = transfer::read_component(response, limits).await?;
         if !bytes.starts_with(WASM_MAGIC) {
@@ -45,12 +54,82 @@ pub fn download(spec: &GitSpec, limits: &Limits) -> Result<Vec<u8>, FetchError> 
     })
 }
 
-/// Follows redirects, and sends `login` to the first server alone. reqwest cannot be left to do that: it
-/// sends the header again when a second server redirects to itself.
+/// Sends `login` to the server of `url` alone.
 pub async fn get(
-    first: &Url,
+    url: &Url,
     accept: &str,
     login: &Login,
+    limits: &Limits,
+) -> Result<Response, FetchError> {
+    let request = |client: &Client, url: Url, is_first_server: bool| {
+        let request = client.get(url).header(ACCEPT, accept);
+        match login {
+            _ if !is_first_server => request,
+            Login::Anonymous => request,
+            Login::Password { user, password } => request.basic_auth(user, Some(password)),
+            Login::Token(token) => request.bearer_auth(token),
+        }
+    };
+    send(url, request, limits).await
+}
+
+/// Sends `fields` to the server of `url` alone.
+pub async fn post_form(
+    url: &Url,
+    fields: &[(&str, &str)],
+    limits: &Limits,
+) -> Result<Response, FetchError> {
+    let form = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+    let request = |client: &Client, url: Url, is_first_server: bool| {
+        let request = client.post(url).header(CONTENT_TYPE, "application/x-www-form-urlencoded");
+        if is_first_server { request.body(form.clone()) } else { request }
+    };
+    send(url, request, limits).await
+}
+
+/// A response's status, and when the server wants to be asked again, if it says so.
+pub fn status_of(response: &Response) -> String {
+    match retry_after(response) {
+        Some(pause) => format!("{} (try again in {} s)", response.status(), pause.as_secs()),
+        None => response.status().to_string(),
+    }
+}
+
+/// Asks a busy server again, unless it wants a long pause.
+async fn send(
+    url: &Url,
+    request: impl Fn(&Client, Url, bool) -> RequestBuilder,
+    limits: &Limits,
+) -> Result<Response, FetchError> {
+    let mut time_left = MAX_PAUSES.min(limits.timeout);
+    for _ in 0..MAX_RETRIES {
+        let response = follow_redirects(url, &request, limits).await?;
+        let pause = match response.status() {
+            StatusCode::TOO_MANY_REQUESTS => retry_after(&response).or(Some(USUAL_PAUSE)),
+            StatusCode::SERVICE_UNAVAILABLE => retry_after(&response),
+            _ => None,
+        };
+        let Some(pause) = pause.filter(|it| *it <= time_left) else { return Ok(response) };
+        time_left -= pause;
+        tokio::time::sleep(pause).await;
+    }
+    follow_redirects(url, &request, limits).await
+}
+
+/// `Retry-After` is a number of seconds or a date.
+fn retry_after(response: &Response) -> Option<Duration> {
+    let text = response.headers().get(RETRY_AFTER)?.to_str().ok()?;
+    text.parse().map(Duration::from_secs).ok().or_else(|| {
+        let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(text).ok()?;
+        Some(date.duration_since(jiff::Timestamp::now()).try_into().unwrap_or_default())
+    })
+}
+
+/// `request` is told whether it is for the first server. reqwest cannot be left to keep a password from
+/// the others: it sends the header again when a second server redirects to itself.
+async fn follow_redirects(
+    first: &Url,
+    request: impl Fn(&Client, Url, bool) -> RequestBuilder,
     limits: &Limits,
 ) -> Result<Response, FetchError> {
     let failed = |error| transfer::explain(error, limits);
@@ -62,13 +141,7 @@ pub async fn get(
             return Err("plain http is allowed only on this machine".to_owned().into());
         }
         let client = client_for(&url, limits).map_err(failed)?;
-        let request = client.get(url.clone()).header(ACCEPT, accept);
-        let request = match login {
-            _ if url.origin() != first.origin() => request,
-            Login::Anonymous => request,
-            Login::Password { user, password } => request.basic_auth(user, Some(password)),
-            Login::Token(token) => request.bearer_auth(token),
-        };
+        let request = request(&client, url.clone(), url.origin() == first.origin());
         let response = request.send().await.map_err(failed)?;
         match redirect_of(&response) {
             Some(next) => url = next,
@@ -82,15 +155,10 @@ fn client_for(url: &Url, limits: &Limits) -> reqwest::Result<Client> {
     let builder = Client::builder()
         .user_agent(transfer::USER_AGENT)
         .read_timeout(transfer::longest_silence(limits))
+        .tls_backend_preconfigured(TlsOptions::default().into_config())
         .redirect(Policy::none());
-    if url.scheme() != "https" {
-        // It is for this machine, and a proxy would see its password. Nor does it need certificates.
-        builder.no_proxy().tls_certs_only([]).build()
-    } else if let Some(authorities) = chosen_authorities() {
-        builder.tls_certs_only(authorities).build()
-    } else {
-        builder.build()
-    }
+    // Plain http is for this machine, and a proxy would see its password.
+    if url.scheme() == "https" { builder.build() } else { builder.no_proxy().build() }
 }
 
 fn redirect_of(response: &Response) -> Option<Url> {

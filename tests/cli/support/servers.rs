@@ -33,6 +33,8 @@ pub struct Traffic {
     /// While set, an HTTP server stops halfway through each pack.
     pub stalls: AtomicBool,
     pub has_stalled: AtomicBool,
+    /// Whether a request had that header twice, which is refused.
+    pub has_two_authorizations: AtomicBool,
 }
 
 #[derive(Clone, Default)]
@@ -45,6 +47,8 @@ pub struct Http {
     pub client: Option<CertificateDer<'static>>,
     /// Speaks protocol 0, in which a commit cannot be asked for by its id.
     pub is_old: bool,
+    /// For https with a certificate of the test's own.
+    pub tls: Option<Arc<rustls::ServerConfig>>,
 }
 
 impl Server {
@@ -98,12 +102,13 @@ impl Server {
     /// With TLS, the scene is also made to trust the server's certificate.
     pub fn http(scene: &mut Scene, options: Http) -> Self {
         let served = scene.base.join("served");
-        if !options.has_tls {
+        if !options.has_tls && options.tls.is_none() {
             return Self::start("http", move |stream, traffic| {
                 answer(stream, &served, &options, traffic)
             });
         }
-        let config = trusted_tls(scene, options.client.clone());
+        let config =
+            options.tls.clone().unwrap_or_else(|| trusted_tls(scene, options.client.clone()));
         Self::start("https", move |stream, traffic| {
             let connection =
                 rustls::ServerConnection::new(config.clone()).map_err(io::Error::other)?;
@@ -120,7 +125,15 @@ pub(super) fn trusted_tls(
     let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
     scene.write("../trusted.pem", made.cert.pem());
     scene.set("SSL_CERT_FILE", scene.base.join("trusted.pem"));
-    let key = rustls::pki_types::PrivateKeyDer::Pkcs8(made.signing_key.serialize_der().into());
+    tls_with(&made.cert, &made.signing_key, client)
+}
+
+pub fn tls_with(
+    certificate: &rcgen::Certificate,
+    key: &rcgen::KeyPair,
+    client: Option<CertificateDer<'static>>,
+) -> Arc<rustls::ServerConfig> {
+    let key = rustls::pki_types::PrivateKeyDer::Pkcs8(key.serialize_der().into());
     let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
     let config = rustls::ServerConfig::builder_with_provider(provider.clone());
     let config = config.with_safe_default_protocol_versions().unwrap();
@@ -133,7 +146,7 @@ pub(super) fn trusted_tls(
             config.with_client_cert_verifier(verifier.build().unwrap())
         }
     };
-    Arc::new(config.with_single_cert(vec![made.cert.der().clone()], key).unwrap())
+    Arc::new(config.with_single_cert(vec![certificate.der().clone()], key).unwrap())
 }
 
 fn git(served: &Path) -> Command {
@@ -178,7 +191,11 @@ fn answer(
 
     let is_refused = options.needs_password && header("authorization") != AUTHORIZATION
         || options.needs_token && header("authorization") != format!("Bearer {PASSWORD}");
-    let reply = if is_refused {
+    let authorizations = head.iter().filter(|it| it.to_lowercase().starts_with("authorization:"));
+    let reply = if authorizations.count() > 1 {
+        traffic.has_two_authorizations.store(true, SeqCst);
+        b"Status: 400 Bad Request\r\n\r\n".to_vec()
+    } else if is_refused {
         b"Status: 401 Unauthorized\r\nWWW-Authenticate: Basic realm=\"git\"\r\n\r\n".to_vec()
     } else {
         let mut backend = git(served);

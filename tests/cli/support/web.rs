@@ -49,7 +49,11 @@ impl Web {
     }
 
     pub fn https(scene: &mut Scene) -> Self {
-        let (received, config) = (Arc::<Mutex<Vec<Received>>>::default(), trusted_tls(scene, None));
+        Self::with_tls(trusted_tls(scene, None))
+    }
+
+    pub fn with_tls(config: Arc<rustls::ServerConfig>) -> Self {
+        let received = Arc::<Mutex<Vec<Received>>>::default();
         let body = body_of("ok");
         let (log, served) = (received.clone(), body.clone());
         let server = Server::start("https", move |stream, _| {
@@ -57,6 +61,18 @@ impl Web {
             answer(rustls::StreamOwned::new(tls, stream), &log, &served)
         });
         Self { body, ..Self::of(server, received) }
+    }
+
+    /// Answers each request with the bytes that `respond` makes for it.
+    pub fn answering(respond: impl Fn(&Received) -> Vec<u8> + Send + Sync + 'static) -> Self {
+        let received = Arc::<Mutex<Vec<Received>>>::default();
+        let log = received.clone();
+        let server = Server::start("http", move |mut stream, _| {
+            let request = read_request(&mut BufReader::new(&stream))?;
+            log.lock().unwrap().push(request.clone());
+            stream.write_all(&respond(&request))
+        });
+        Self::of(server, received)
     }
 
     pub fn set_body(&self, bytes: Vec<u8>) {
@@ -72,10 +88,7 @@ impl Web {
             let request = read_request(&mut BufReader::new(&client))?;
             log.lock().unwrap().push(request);
             client.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
-            let mut server = TcpStream::connect(&target)?;
-            let (mut from, mut to) = (client.try_clone()?, server.try_clone()?);
-            thread::spawn(move || relay(&mut from, &mut to, &Default::default()));
-            relay(&mut server, &mut client, &Default::default())
+            tunnel(client, &target)
         });
         Self::of(server, received)
     }
@@ -97,6 +110,44 @@ impl Web {
     pub fn everything(&self) -> String {
         format!("{:?}", self.received())
     }
+}
+
+impl Received {
+    /// Empty if there is none.
+    pub fn header(&self, name: &str) -> &str {
+        let mut fields = self.headers.iter().filter_map(|it| it.split_once(": "));
+        fields.find(|(key, _)| key.eq_ignore_ascii_case(name)).map_or("", |(_, value)| value)
+    }
+}
+
+/// A whole response. `head` is its status, and then any headers on lines of their own.
+pub fn response(head: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
+    let (head, length) = (head.replace('\n', "\r\n"), body.as_ref().len());
+    let head = format!("HTTP/1.1 {head}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n");
+    [head.as_bytes(), body.as_ref()].concat()
+}
+
+/// A SOCKS5 proxy that makes every tunnel to `target`, which is on 127.0.0.1.
+pub fn socks_proxy_to(target: &Server) -> Server {
+    let target = target.url.split_once("://").unwrap().1.to_owned();
+    Server::start("socks5", move |mut client, _| {
+        let mut greeting = [0; 2];
+        client.read_exact(&mut greeting)?;
+        client.read_exact(&mut vec![0; greeting[1].into()])?;
+        client.write_all(&[5, 0])?;
+        let mut request = [0; 10];
+        client.read_exact(&mut request)?;
+        assert_eq!(request[..8], [5, 1, 0, 1, 127, 0, 0, 1]);
+        client.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0])?;
+        tunnel(client, &target)
+    })
+}
+
+fn tunnel(mut client: TcpStream, target: &str) -> io::Result<()> {
+    let mut server = TcpStream::connect(target)?;
+    let (mut from, mut to) = (client.try_clone()?, server.try_clone()?);
+    thread::spawn(move || relay(&mut from, &mut to, &Default::default()));
+    relay(&mut server, &mut client, &Default::default())
 }
 
 fn body_of(text: &str) -> Body {

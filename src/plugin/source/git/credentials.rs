@@ -38,6 +38,12 @@ impl<'a> SignIn<'a> {
         self.has_second_choice.load(Relaxed) && !self.skips_helpers.swap(true, Relaxed)
     }
 
+    /// Gives the server nothing, but notes that it asked.
+    pub fn decline(&self) -> Option<Outcome> {
+        self.was_asked.store(true, Relaxed);
+        None
+    }
+
     pub fn answer(
         &self,
         repository: &gix::Repository,

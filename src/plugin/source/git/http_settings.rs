@@ -10,10 +10,12 @@ use gix::config::File;
 use gix::config::file::Metadata;
 use gix_transport::client::blocking_io::http;
 use reqwest::blocking::ClientBuilder;
-use reqwest::{Certificate, Identity, NoProxy, Proxy};
+use reqwest::{NoProxy, Proxy};
+use rustls::sign::CertifiedKey;
 use url::Url;
 
-use crate::plugin::authorities::chosen_authorities;
+use super::settings::expand_path;
+use crate::plugin::authorities::{self, Certificate, TlsOptions};
 use crate::storage::{self, MIB};
 
 const MAX_PEM_BYTES: u64 = 16 * MIB;
@@ -21,32 +23,30 @@ const MAX_PEM_BYTES: u64 = 16 * MIB;
 /// How closely a section fits a URL: the lengths of its host and its path, and whether it has a user.
 type Fit = (usize, usize, bool);
 
-/// gix's options for a connection to `url`, with the rest of the user's settings added. Each error
-/// completes the sentence "cannot fetch the URL: ".
+/// gix's options for a connection to `url`, with the rest of the user's settings added, and the headers
+/// `from_checkout` in place of the user's of the same names. Each error completes the sentence
+/// "cannot fetch the URL: ".
 pub fn apply(
     mut options: Box<dyn Any>,
     config: &File,
-    project: &Path,
+    from_checkout: &[String],
     url: &Url,
 ) -> Result<Box<dyn Any>, String> {
     let Some(http) = options.downcast_mut::<http::Options>() else { return Ok(options) };
     let settings = Settings { config, url };
-    http.extra_headers = settings.extra_headers(project);
+    http.extra_headers = settings.extra_headers(|_, _| true);
+    http.extra_headers.retain(|own| !has_header(from_checkout, header_name(own)));
+    http.extra_headers.extend_from_slice(from_checkout);
 
-    let is_secure = url.scheme() == "https";
-    let authorities = if is_secure { settings.authorities()? } else { Vec::new() };
-    // Most servers ask for no certificate, so one that cannot be used matters only once a fetch fails.
-    let identity = settings.identity().ok().flatten();
-    let (proxy, verifies) = (settings.proxy()?, settings.verifies());
+    let tls = TlsOptions {
+        also_trusted: if url.scheme() == "https" { settings.authorities()? } else { Vec::new() },
+        // Most servers ask for no certificate, so one that cannot be used matters only once a fetch fails.
+        identity: settings.identity().ok().flatten(),
+        trusts_everyone: !settings.verifies(),
+    };
+    let (tls, proxy) = (tls.into_config(), settings.proxy()?);
     let configure = move |builder: ClientBuilder| {
-        let mut builder = builder.tls_danger_accept_invalid_certs(!verifies);
-        builder = builder.tls_certs_merge(authorities.clone());
-        if let Some(chosen) = chosen_authorities() {
-            builder = builder.tls_certs_only(chosen);
-        }
-        if let Some(identity) = &identity {
-            builder = builder.identity(identity.clone());
-        }
+        let builder = builder.tls_backend_preconfigured(tls.clone());
         Ok(match &proxy {
             ProxyChoice::System => builder,
             ProxyChoice::Direct => builder.no_proxy(),
@@ -59,6 +59,27 @@ pub fn apply(
     };
     http.backend = Some(Arc::new(Mutex::new(backend)));
     Ok(options)
+}
+
+/// A CI's checkout keeps its token in the project's own settings, as a header for one server.
+/// Nothing else is taken from those, since an archive can bring them with it.
+pub fn checkout_headers(project: &Path, url: &Url) -> Vec<String> {
+    let Ok(repository) = gix::discover(project) else { return Vec::new() };
+    let config = repository.config_snapshot();
+    Settings { config: config.plumbing(), url }.extra_headers(|meta, fit| {
+        meta.source.kind() == gix::config::source::Kind::Repository
+            && gix::config::section::is_trusted(meta)
+            && fit != Fit::default()
+    })
+}
+
+/// Whether one of `headers`, each `NAME: TEXT`, has this name.
+pub fn has_header(headers: &[String], name: &str) -> bool {
+    headers.iter().any(|it| header_name(it).eq_ignore_ascii_case(name))
+}
+
+fn header_name(header: &str) -> &str {
+    header.split(':').next().unwrap_or_default()
 }
 
 /// Why the client certificate for `url` was left out, if it was.
@@ -102,27 +123,11 @@ impl Settings<'_> {
 
     fn path(&self, variable: &str, key: &str) -> Option<PathBuf> {
         let text = std::env::var(variable).ok().or_else(|| self.text(key))?;
-        match text.strip_prefix("~/").zip(std::env::home_dir()) {
-            Some((rest, home)) => Some(home.join(rest)),
-            None => (!text.is_empty()).then(|| text.into()),
-        }
+        (!text.is_empty()).then(|| expand_path(&text))
     }
 
-    /// A CI's checkout keeps its token in the project's own settings, as a header for one server.
-    /// Nothing else is taken from those, since an archive can bring them with it.
-    fn extra_headers(&self, project: &Path) -> Vec<String> {
-        const KEY: &str = "extraHeader";
-        let mut values = self.values(KEY, |_, _| true);
-        if let Ok(repository) = gix::discover(project) {
-            let is_own_and_scoped = |meta: &Metadata, fit: Fit| {
-                meta.source.kind() == gix::config::source::Kind::Repository
-                    && gix::config::section::is_trusted(meta)
-                    && fit != Fit::default()
-            };
-            let config = repository.config_snapshot();
-            let own = Settings { config: config.plumbing(), url: self.url };
-            values.extend(own.values(KEY, is_own_and_scoped));
-        }
+    fn extra_headers(&self, is_wanted: impl Fn(&Metadata, Fit) -> bool) -> Vec<String> {
+        let values = self.values("extraHeader", is_wanted);
         // An empty value clears the list.
         let kept = values.rsplit(|value| value.is_empty()).next().unwrap_or_default();
         kept.iter().map(|value| value.to_string()).collect()
@@ -151,8 +156,8 @@ impl Settings<'_> {
     /// These are trusted besides the system's.
     fn authorities(&self) -> Result<Vec<Certificate>, String> {
         let read = |path: &Path| {
-            Certificate::from_pem_bundle(&read_pem(path)?)
-                .map_err(|_| not_pem(path, "certificates"))
+            authorities::parse_certificates(&read_pem(path)?)
+                .ok_or_else(|| not_pem(path, "certificates"))
         };
         let file = self.path("GIT_SSL_CAINFO", "sslCAInfo");
         let mut found = file.map_or(Ok(Vec::new()), |path| read(&path))?;
@@ -162,7 +167,7 @@ impl Settings<'_> {
         Ok(found)
     }
 
-    fn identity(&self) -> Result<Option<Identity>, String> {
+    fn identity(&self) -> Result<Option<Arc<CertifiedKey>>, String> {
         let Some(certificate) = self.path("GIT_SSL_CERT", "sslCert") else { return Ok(None) };
         let key = self.path("GIT_SSL_KEY", "sslKey").unwrap_or_else(|| certificate.clone());
         let mut pem = read_pem(&certificate)?;
@@ -170,7 +175,9 @@ impl Settings<'_> {
             pem.push(b'\n');
             pem.extend(read_pem(&key)?);
         }
-        Identity::from_pem(&pem).map(Some).map_err(|_| not_pem(&key, "an unencrypted key"))
+        authorities::parse_identity(&pem)
+            .map(Some)
+            .ok_or_else(|| not_pem(&key, "an unencrypted key"))
     }
 }
 

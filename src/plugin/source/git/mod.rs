@@ -7,6 +7,7 @@ mod extract;
 mod fetch;
 mod http_settings;
 mod remote;
+mod settings;
 mod shallow;
 mod spec;
 mod ssh;

@@ -1,6 +1,7 @@
 //! Talks to a git server, with the user's own git settings but never a prompt. Each error
 //! completes the sentence "cannot fetch the URL: ".
 
+use std::cell::Cell;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -12,11 +13,12 @@ use gix::remote::fetch::{Shallow, Tags};
 use gix_transport::client::blocking_io::Transport;
 
 use super::credentials::SignIn;
-use super::http_settings;
 use super::spec::{self, GitSpec, Target};
 use super::ssh::Ssh;
+use super::{http_settings, settings};
+use crate::plugin::authorities;
 use crate::plugin::source::children::Children;
-use crate::plugin::source::fetch_error::{FetchError, describe, is_untrusted_authority};
+use crate::plugin::source::fetch_error::{FetchError, describe};
 use crate::remedy::Remedy;
 use crate::text::{closest, one_line};
 
@@ -29,6 +31,15 @@ pub struct Remote<'a> {
     interrupt: &'a AtomicBool,
     ssh: Ssh<'a>,
     sign_in: SignIn<'a>,
+    checkout_headers: Cell<CheckoutHeaders>,
+}
+
+/// What has become of the headers in the project's own settings.
+#[derive(Clone, Copy, PartialEq)]
+enum CheckoutHeaders {
+    NotSent,
+    Sent,
+    Refused,
 }
 
 /// A ref that the server offers, and the commit that it leads to.
@@ -56,10 +67,21 @@ impl<'a> Remote<'a> {
         interrupt: &'a AtomicBool,
         children: &'a Children,
     ) -> Result<Self, String> {
-        let repository = new_repository(folder, gix::hash::Kind::Sha1, max_bytes)?;
+        let repository = new_repository(folder, gix::hash::Kind::Sha1, max_bytes, project, spec)?;
         let ssh = Ssh { log: folder.with_file_name("ssh.log"), children };
         let sign_in = SignIn::new(spec, children);
-        Ok(Self { repository, spec, folder, project, max_bytes, interrupt, ssh, sign_in })
+        let checkout_headers = Cell::new(CheckoutHeaders::NotSent);
+        Ok(Self {
+            repository,
+            spec,
+            folder,
+            project,
+            max_bytes,
+            interrupt,
+            ssh,
+            sign_in,
+            checkout_headers,
+        })
     }
 
     /// Returns the commit, and the ref and subfolder that the spec turned out to name.
@@ -67,16 +89,14 @@ impl<'a> Remote<'a> {
         &mut self,
         pinned: Option<&str>,
     ) -> Result<(ObjectId, Option<String>, String), FetchError> {
-        let mut listed = self.list();
-        if listed.is_err() && self.sign_in.try_second_choice() {
-            listed = self.list();
-        }
-        let offered = listed.map_err(|error| self.explain(&error))?;
+        let offered = self.sign_in_and_list()?;
         // A repository can hold only objects that are named by its own kind of hash.
         if let Some(hash) = offered.first().map(|it| it.commit.kind())
             && hash != self.repository.object_hash()
         {
-            self.repository = new_repository(&self.folder.join("other"), hash, self.max_bytes)?;
+            let folder = self.folder.join("other");
+            self.repository =
+                new_repository(&folder, hash, self.max_bytes, self.project, self.spec)?;
         }
         let (reference, path) = match &self.spec.target {
             Target::Named { reference, path } => (reference.clone(), path.clone()),
@@ -115,6 +135,23 @@ impl<'a> Remote<'a> {
         })
     }
 
+    /// Tries the checkout's headers, then the user's helpers, then `.netrc`.
+    fn sign_in_and_list(&self) -> Result<Vec<Offered>, FetchError> {
+        let list = || self.list().map_err(|error| self.explain(&error));
+        let mut listed = list();
+        // A CI job's token is often good for the job's own repository alone.
+        if let Err(first) = &listed
+            && self.checkout_headers.get() == CheckoutHeaders::Sent
+        {
+            self.checkout_headers.set(CheckoutHeaders::Refused);
+            listed = list().map_err(|second| second.after_checkouts_header(first));
+        }
+        if listed.is_err() && self.sign_in.try_second_choice() {
+            listed = list();
+        }
+        listed
+    }
+
     fn list(&self) -> gix::Result<Vec<Offered>> {
         let remote =
             self.remote(&["refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*", "HEAD"])?;
@@ -151,17 +188,43 @@ impl<'a> Remote<'a> {
         } else {
             remote.connect(Direction::Fetch)?
         };
-        let address = url.to_bstring();
+        let (address, mut from_checkout) = (url.to_bstring(), Vec::new());
         if let Some(options) = self.repository.transport_options(address.as_bstr(), None)?
             && let Ok(address) = address.to_string().parse()
         {
+            from_checkout = self.headers_from_checkout(&address);
             let config = self.repository.config_snapshot();
-            let options = http_settings::apply(options, config.plumbing(), self.project, &address);
+            let options =
+                http_settings::apply(options, config.plumbing(), &from_checkout, &address);
             let refuse = |problem| gix::Error::from_error(std::io::Error::other(problem));
             connection.set_transport_options(options.map_err(refuse)?);
         }
         super::shallow::keep_depth_absolute(connection.transport_mut());
-        Ok(connection.with_credentials(|action| self.sign_in.answer(&self.repository, &action)))
+        // Servers refuse a request that has this header twice.
+        let is_signed_in = http_settings::has_header(&from_checkout, "Authorization");
+        Ok(connection.with_credentials(move |action| {
+            if is_signed_in {
+                Ok(self.sign_in.decline())
+            } else {
+                self.sign_in.answer(&self.repository, &action)
+            }
+        }))
+    }
+
+    fn headers_from_checkout(&self, url: &url::Url) -> Vec<String> {
+        if self.checkout_headers.get() == CheckoutHeaders::Refused {
+            return Vec::new();
+        }
+        let mut headers = http_settings::checkout_headers(self.project, url);
+        // gix sends a password from a rewrite rule unasked.
+        if url.password().is_some() {
+            headers
+                .retain(|it| !http_settings::has_header(std::slice::from_ref(it), "Authorization"));
+        }
+        if !headers.is_empty() {
+            self.checkout_headers.set(CheckoutHeaders::Sent);
+        }
+        headers
     }
 
     fn explain(&self, error: &gix::Error) -> FetchError {
@@ -194,8 +257,10 @@ impl<'a> Remote<'a> {
             && (says("credential") || says("identity") || says("auth") || says("status 403"))
         {
             "sign-in is needed, and no password was accepted; check the URL, and set up a git credential helper".into()
-        } else if is_untrusted_authority(&detail) {
-            format!("{detail}; to trust a private authority, set git's `http.sslCAInfo`")
+        } else if authorities::is_untrusted(&detail) {
+            format!(
+                "{detail}; to trust a private authority or certificate, set git's `http.sslCAInfo`"
+            )
         } else if let Some(problem) = self.identity_problem() {
             format!("{detail}; no client certificate was sent: {problem}")
         } else {
@@ -213,10 +278,13 @@ fn new_repository(
     folder: &Path,
     hash: gix::hash::Kind,
     max_bytes: u64,
+    project: &Path,
+    spec: &GitSpec,
 ) -> Result<gix::Repository, String> {
     let mut options = gix::open::Options::default();
     // The git installation's own settings name the system's credential helper.
     options.permissions.config.git_binary = true;
+    options.permissions.config.includes = false;
     let limit = format!("gitoxide.objects.allocLimit={}", max_bytes.min(i64::MAX as u64));
     let created = gix::ThreadSafeRepository::init_opts(
         folder,
@@ -224,7 +292,9 @@ fn new_repository(
         gix::create::Options { object_hash: Some(hash), ..Default::default() },
         options.config_overrides([limit]),
     );
-    Ok(created.map_err(|error| describe(&error))?.to_thread_local())
+    let mut repository = created.map_err(|error| describe(&error))?.to_thread_local();
+    settings::follow_includes(&mut repository, project, &spec.url).map_err(|it| describe(&it))?;
+    Ok(repository)
 }
 
 /// The longest start of `rest` that is a ref, or else its first name, which may be a commit.

@@ -15,7 +15,6 @@ pub use spec::OciSpec;
 use super::children::Children;
 use super::fetch_error::FetchError;
 use super::transfer;
-use super::web::Login;
 use crate::limits::Limits;
 use crate::project::Pin;
 use crate::remedy::Remedy;
@@ -54,23 +53,22 @@ struct Layer {
 pub fn pull(spec: &OciSpec, pin: Option<&Pin>, limits: &Limits) -> Result<Vec<u8>, FetchError> {
     let children = Arc::new(Children::new());
     let pulled = transfer::within_time(limits, async {
-        let password = stored_login(spec, children.clone(), limits).await?;
-        component(&mut Session::new(spec, password, limits), pin).await
+        let stored = find_credential(spec, children.clone(), limits).await?;
+        component(&mut Session::new(spec, stored, limits), pin).await
     });
     children.stop();
     pulled
 }
 
-async fn stored_login(
+async fn find_credential(
     spec: &OciSpec,
     children: Arc<Children>,
     limits: &Limits,
-) -> Result<Login, FetchError> {
+) -> Result<credentials::Lookup, FetchError> {
     let registry = spec.registry.clone();
     let finding = tokio::task::spawn_blocking(move || credentials::find(&registry, &children));
     match tokio::time::timeout(transfer::longest_silence(limits), finding).await {
-        Ok(Ok(Some((user, password)))) => Ok(Login::Password { user, password }),
-        Ok(_) => Ok(Login::Anonymous),
+        Ok(found) => Ok(found.map_err(|error| error.to_string())?),
         Err(_) => Err(FetchError::too_slow("Docker's credential helper took over", limits.timeout)),
     }
 }
@@ -89,7 +87,9 @@ async fn component(session: &mut Session<'_>, pin: Option<&Pin>) -> Result<Vec<u
             let message = "hash mismatch: the registry has no component with the pin's SHA-256";
             return Err(FetchError::with_remedy(message.into(), Remedy::MovePin));
         }
-        status => return Err(format!("the registry answered {status}").into()),
+        _ => {
+            return Err(format!("the registry answered {}", session.explain(response).await).into());
+        }
     }
     let bytes = transfer::read_component(response, session.limits).await?;
     if !storage::sha256(&bytes).eq_ignore_ascii_case(&sha256) {
@@ -107,7 +107,9 @@ async fn layer_hash(session: &mut Session<'_>) -> Result<String, FetchError> {
         StatusCode::NOT_FOUND => {
             return Err("the registry has no such name or version".to_owned().into());
         }
-        status => return Err(format!("the registry answered {status}").into()),
+        _ => {
+            return Err(format!("the registry answered {}", session.explain(response).await).into());
+        }
     }
     let bytes = session.read_document(response).await?;
     let digest = format!("sha256:{}", storage::sha256(&bytes));

@@ -22,6 +22,10 @@ const PARTS: &str = r"(?x-u)
 const DOCKER_HUB: &str = "docker.io";
 const DOCKER_HUB_SERVER: &str = "index.docker.io";
 
+/// Every name that it goes by.
+pub(super) const DOCKER_HUB_NAMES: [&str; 3] =
+    [DOCKER_HUB, DOCKER_HUB_SERVER, "registry-1.docker.io"];
+
 #[derive(Clone, PartialEq)]
 pub struct OciSpec {
     /// The repository, without a tag or a digest.
@@ -58,7 +62,8 @@ impl OciSpec {
             Regex::new(PARTS).expect("the pattern is valid").captures(&whole).ok_or(FORM)?;
         let part = |number| parts.get(number).map(|found| found.as_str().to_owned());
         let registry = if host == DOCKER_HUB_SERVER { DOCKER_HUB.into() } else { host };
-        let is_official_image = registry == DOCKER_HUB && !parts[2].contains('/');
+        let is_official_image =
+            DOCKER_HUB_NAMES.contains(&registry.as_str()) && !parts[2].contains('/');
         let repository =
             format!("{}{}", if is_official_image { "library/" } else { "" }, &parts[2]);
         let digest = part(4).map(|digest| digest.to_ascii_lowercase());

@@ -27,13 +27,35 @@ pub async fn resolve(endpoint: &Endpoint, resolver: Resolver) -> io::Result<Vec<
     receiver.await.map_err(io::Error::other)?
 }
 
-/// Whether a request for `url` may go to `address`: it is public, or the user typed it for that port.
-pub fn is_allowed(address: IpAddr, url: &Url, grant: &Grant) -> bool {
+/// Those of a name's addresses that a request for `url` may go to, or else one that forbids it.
+pub fn allowed(mut found: Vec<IpAddr>, url: &Url, grant: &Grant) -> Result<Vec<IpAddr>, IpAddr> {
+    // Such a proxy also makes up IPv6 addresses, which cannot be told from a private network's.
+    if found.iter().any(|it| is_fake(*it, url)) {
+        found.retain(|it| it.to_canonical().is_ipv4());
+    }
+    match found.iter().find(|it| !is_allowed(**it, url, grant)) {
+        Some(private) => Err(*private),
+        None => Ok(found),
+    }
+}
+
+/// Whether `address` is public, or stands in for a name, or the user typed it for that port.
+fn is_allowed(address: IpAddr, url: &Url, grant: &Grant) -> bool {
     let address = address.to_canonical();
     let mut typed = grant.hosts.iter().map(|it| &it.endpoint).filter(|it| it.has_port_of(url));
     is_public(address)
+        || is_fake(address, url)
         || typed
             .any(|it| it.address() == Some(address) || it.is_localhost() && address.is_loopback())
+}
+
+/// Desktop proxies in "fake IP" mode give every name an address in 198.18.0.0/15. Over https, whoever
+/// answers there must still have the name's certificate.
+fn is_fake(address: IpAddr, url: &Url) -> bool {
+    let IpAddr::V4(address) = address.to_canonical() else { return false };
+    matches!(address.octets(), [198, 18..=19, ..])
+        && url.scheme() == "https"
+        && url.domain().is_some()
 }
 
 fn is_public(address: IpAddr) -> bool {
@@ -61,6 +83,20 @@ fn is_public(address: IpAddr) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_proxys_fake_address_is_allowed_for_https_to_a_name() {
+        let judge = |url: &str, found: &str| {
+            let found = found.split(' ').map(|it| it.parse().unwrap()).collect();
+            format!("{:?}", allowed(found, &url.parse().unwrap(), &Grant::default()))
+        };
+        assert_eq!(judge("https://wiki.test", "198.18.0.7"), "Ok([198.18.0.7])");
+        assert_eq!(judge("https://wiki.test", "fc00::7 198.19.255.7"), "Ok([198.19.255.7])");
+        assert_eq!(judge("https://wiki.test", "198.18.0.7 10.0.0.7"), "Err(10.0.0.7)");
+        assert_eq!(judge("https://wiki.test", "fc00::7"), "Err(fc00::7)");
+        assert_eq!(judge("http://wiki.test", "198.18.0.7"), "Err(198.18.0.7)");
+        assert_eq!(judge("https://198.18.0.7", "198.18.0.7"), "Err(198.18.0.7)");
+    }
 
     #[test]
     fn no_spelling_of_a_private_address_is_public() {

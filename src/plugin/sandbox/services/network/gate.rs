@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
@@ -11,9 +11,12 @@ use http::{HeaderMap, HeaderName, HeaderValue, Method};
 use url::Url;
 
 use super::addresses::{self, Resolver};
+use super::response::{self, MAX_RESPONSE_BYTES};
 use crate::answer::{Code, Diagnostic};
 use crate::grant::{self, Grant, GrantedHost};
 use crate::limits::Limits;
+use crate::plugin::authorities::{self, TlsOptions};
+use crate::plugin::redaction::Redactor;
 use crate::remedy::Remedy;
 use crate::storage::MIB;
 use crate::sync::locked;
@@ -26,7 +29,6 @@ const MAX_RECEIVED_BYTES: usize = 64 * MIB as usize;
 const MAX_URL_BYTES: usize = 16 * 1024;
 pub const MAX_HEADER_BYTES: usize = 32 * 1024;
 pub const MAX_BODY_BYTES: usize = MIB as usize;
-const MAX_RESPONSE_BYTES: usize = 16 * MIB as usize;
 
 /// One request's share of the time for `retrieve`. The rest lets the guest answer without it.
 const TIME_SHARE: f64 = 2.0 / 3.0;
@@ -63,6 +65,8 @@ pub struct Gate {
     grant: Option<Arc<Grant>>,
     time_limit: Duration,
     resolver: Resolver,
+    /// For the values of all the granted headers. It is made at the first request.
+    redactor: OnceLock<Redactor>,
     state: Mutex<State>,
 }
 
@@ -81,7 +85,7 @@ impl Gate {
     pub fn new(grant: Option<Arc<Grant>>, limits: &Limits) -> Self {
         let (time_limit, resolver) =
             (limits.timeout.mul_f64(TIME_SHARE), addresses::system_resolver);
-        Self { grant, time_limit, resolver, state: Mutex::default() }
+        Self { grant, time_limit, resolver, redactor: OnceLock::new(), state: Mutex::default() }
     }
 
     pub fn set_open(&self, is_open: bool) {
@@ -129,9 +133,10 @@ impl Gate {
         outcome
     }
 
-    async fn check_and_send(&self, request: Request) -> Result<http::Response<Bytes>, Failure> {
+    async fn check_and_send(&self, mut request: Request) -> Result<http::Response<Bytes>, Failure> {
         let grant = self.grant.as_deref().ok_or_else(|| refused("it has no grant"))?;
         let (url, host) = check(&request, grant)?;
+        response::ask_for_readable(&mut request.headers, self.redactor(grant));
         let mut outgoing = reqwest::Request::new(request.method, url);
         *outgoing.headers_mut() = with_granted_headers(request.headers, host)?;
         if outgoing.method() == Method::POST {
@@ -146,13 +151,35 @@ impl Gate {
         })
     }
 
+    fn redactor(&self, grant: &Grant) -> &Redactor {
+        self.redactor.get_or_init(|| {
+            let headers = grant.hosts.iter().flat_map(|host| &host.headers);
+            Redactor::new(headers.flat_map(|header| header.secrets(grant::variable)))
+        })
+    }
+
+    /// Adds to the bytes that this query has received.
+    fn count_received(&self, bytes: usize) -> Result<(), String> {
+        let mut state = locked(&self.state);
+        state.received_bytes += bytes;
+        if state.received_bytes > MAX_RECEIVED_BYTES {
+            return Err(format!(
+                "the responses for one query are over {} MiB",
+                MAX_RECEIVED_BYTES >> 20
+            ));
+        }
+        Ok(())
+    }
+
     async fn exchange(
         &self,
         request: reqwest::Request,
         host: &GrantedHost,
         grant: &Grant,
     ) -> Result<http::Response<Bytes>, Failure> {
+        let redactor = self.redactor(grant);
         let failed = |cause: &str| {
+            let cause = redactor.redact_text(cause);
             Failure::Failed(warning(&format!("the request to `{}` failed: {cause}", host.endpoint)))
         };
         let (origin, mut lookup_error) = (request.url().origin(), None);
@@ -171,28 +198,25 @@ impl Gate {
             }
         };
         let sent = client.execute(request).await;
-        let mut response =
+        let mut incoming =
             sent.map_err(|it| failed(&(root_cause(it) + &lookup_error.unwrap_or_default())))?;
         locked(&self.state).clients.insert(origin, client);
 
         let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(|it| failed(&root_cause(it)))? {
-            let mut state = locked(&self.state);
-            state.received_bytes += chunk.len();
+        while let Some(chunk) = incoming.chunk().await.map_err(|it| failed(&root_cause(it)))? {
             if body.len() + chunk.len() > MAX_RESPONSE_BYTES {
-                return Err(failed(&format!(
-                    "its response is over {} MiB",
-                    MAX_RESPONSE_BYTES >> 20
-                )));
-            } else if state.received_bytes > MAX_RECEIVED_BYTES {
-                let limit = MAX_RECEIVED_BYTES >> 20;
-                return Err(failed(&format!("the responses for one query are over {limit} MiB")));
+                return Err(failed(&response::too_large()));
             }
+            self.count_received(chunk.len()).map_err(|it| failed(&it))?;
             body.extend_from_slice(&chunk);
         }
-        let mut whole = http::Response::new(body.into());
-        *whole.status_mut() = response.status();
-        *whole.headers_mut() = std::mem::take(response.headers_mut());
+        let sent_bytes = body.len();
+        let mut whole = http::Response::new(body);
+        *whole.status_mut() = incoming.status();
+        *whole.headers_mut() = std::mem::take(incoming.headers_mut());
+        let whole = response::prepare(whole, redactor).map_err(|it| failed(&it))?;
+        let growth = whole.body().len().saturating_sub(sent_bytes);
+        self.count_received(growth).map_err(|it| failed(&it))?;
         Ok(whole)
     }
 }
@@ -257,13 +281,13 @@ fn check_addresses(
     host: &GrantedHost,
     grant: &Grant,
 ) -> Result<Vec<SocketAddr>, Failure> {
-    if let Some(private) = found.iter().find(|it| !addresses::is_allowed(**it, url, grant)) {
-        return Err(refused(&format!(
+    let found = addresses::allowed(found, url, grant).map_err(|private| {
+        refused(&format!(
             "the request to `{}` was refused: the name leads to the private address {private}, \
              which the grant would have to name too",
             host.endpoint
-        )));
-    }
+        ))
+    })?;
     let port = url.port_or_known_default().unwrap_or_default();
     Ok(found.into_iter().map(|address| SocketAddr::new(address, port)).collect())
 }
@@ -273,19 +297,18 @@ fn new_client(url: &Url, addresses: &[SocketAddr]) -> reqwest::Result<reqwest::C
     let mut builder = reqwest::Client::builder()
         .redirect(reqwest::redirect::Policy::none())
         .user_agent(USER_AGENT)
+        .tls_backend_preconfigured(TlsOptions::default().into_config())
         .resolve_to_addrs(url.host_str().unwrap_or_default(), addresses);
     if url.scheme() == "http" {
-        // It is for this machine, and a proxy would see its token. Nor does it need certificates.
-        builder = builder.no_proxy().tls_certs_only([]);
-    } else if let Some(authorities) = crate::plugin::authorities::chosen_authorities() {
-        builder = builder.tls_certs_only(authorities);
+        // It is for this machine, and a proxy would see its token.
+        builder = builder.no_proxy();
     }
     builder.build()
 }
 
 fn root_cause(error: reqwest::Error) -> String {
     let error = anyhow::Error::from(error.without_url());
-    one_line(&error.root_cause().to_string(), 300)
+    authorities::with_advice(one_line(&error.root_cause().to_string(), 300))
 }
 
 fn warning(message: &str) -> Diagnostic {

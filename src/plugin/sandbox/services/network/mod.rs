@@ -3,6 +3,7 @@
 
 mod addresses;
 mod gate;
+mod response;
 
 use std::sync::Arc;
 
