@@ -6,6 +6,7 @@
 mod adapters;
 mod edc;
 mod hook;
+mod network;
 mod project;
 mod rules;
 mod search;
@@ -41,6 +42,8 @@ pub const FILES: &[Check] = &[
 pub const STRINGS: &[Check] = &[
     text::DECODING,
     text::GIT_SPEC,
+    network::NETRC,
+    network::REDACTION,
     adapters::JSON,
     adapters::VERSIONS,
     adapters::COMMAND,

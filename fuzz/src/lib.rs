@@ -93,10 +93,12 @@ mod frontend {
 
 #[path = "../../src/plugin"]
 mod plugin {
+    pub mod redaction;
     pub mod source {
         mod git {
             pub mod spec;
         }
+        pub mod netrc;
         pub use git::spec::GitSpec;
     }
 }

@@ -10,7 +10,7 @@ mod fetch_error;
 mod files;
 mod git;
 mod local;
-mod netrc;
+pub mod netrc;
 mod oci;
 mod registry;
 mod remote;
