@@ -7,6 +7,7 @@ mod adapters;
 mod edc;
 mod hook;
 mod mask;
+mod network;
 mod project;
 mod reftable;
 mod rules;
@@ -44,6 +45,8 @@ pub const STRINGS: &[Check] = &[
     text::DECODING,
     text::GIT_SPEC,
     mask::CREDENTIALS,
+    network::NETRC,
+    network::REDACTION,
     adapters::JSON,
     adapters::VERSIONS,
     adapters::COMMAND,
