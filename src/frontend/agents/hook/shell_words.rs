@@ -117,8 +117,16 @@ impl<'a> Input<'a> {
                 }
                 '\\' if quote != Some('\'') => {
                     // Before anything else, a backslash is part of a Windows path.
-                    let escaped = self.next_if(|c| matches!(c, ' ' | '"' | '\'' | '(' | ')'));
+                    let escaped = self.next_if(|c| "\\ \"'()<>;|&`$".contains(c));
                     text.push(escaped.unwrap_or('\\'));
+                }
+                // In `$'…'`, a backslash escapes even the closing quote.
+                '$' if quote.is_none() && self.peek() == Some('\'') => {
+                    self.next_char();
+                    while let Some(c) = self.next_char().filter(|&c| c != '\'') {
+                        let escaped = self.next_if(|next| c == '\\' && matches!(next, '\\' | '\''));
+                        text.push(escaped.unwrap_or(c));
+                    }
                 }
                 _ => text.push(c),
             }
