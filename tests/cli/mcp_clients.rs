@@ -59,6 +59,7 @@ fn arguments_that_have_one_clear_meaning_are_taken() {
         json!({"query": "late_fee", "scope": "src", "depth": 1.0, "wait_for_previous": true}),
         json!({"task": "late_fee", "scopes": "src", "depth": 1, "capability": "", "maxBytes": null}),
         json!({"task": "late_fee", "scopes": "['src']", "depth": 1}),
+        json!({"task": "late_fee", "scopes": "['src', \"src\"]", "depth": 1}),
         json!(r#"{"task": "late_fee", "scopes": ["src"], "depth": 1}"#),
     ] {
         assert_eq!(client.context(arguments.clone()).unwrap(), expected, "{arguments}");

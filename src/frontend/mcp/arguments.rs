@@ -1,6 +1,7 @@
 //! A call's arguments. Models and clients are loose with types and names, so whatever has one clear
 //! meaning is accepted.
 
+use jsonc_parser::{JsonValue, ParseOptions, parse_to_value};
 use rmcp::model::JsonObject;
 use serde_json::Value;
 
@@ -47,9 +48,7 @@ impl Arguments {
     pub fn list(&mut self, names: &[&str]) -> Result<Vec<String>> {
         match self.take(names) {
             None => Ok(Vec::new()),
-            Some(Value::String(text)) => Ok(serde_json::from_str(&text)
-                .or_else(|_| serde_json::from_str(&text.replace('\'', "\"")))
-                .unwrap_or(vec![text])),
+            Some(Value::String(text)) => Ok(list_in(&text).unwrap_or_else(|| vec![text])),
             Some(value) => serde_json::from_value(value.clone())
                 .map_err(|_| bad(names[0], &value, "a list of strings")),
         }
@@ -64,6 +63,18 @@ impl Arguments {
         (!names.is_empty())
             .then(|| format!("these are no arguments of this tool, and had no effect: {names}"))
     }
+}
+
+/// The parser's defaults take strings in either kind of quotes.
+fn list_in(text: &str) -> Option<Vec<String>> {
+    let JsonValue::Array(items) = parse_to_value(text, &ParseOptions::default()).ok()?? else {
+        return None;
+    };
+    let to_text = |item| match item {
+        JsonValue::String(text) => Some(text.into_owned()),
+        _ => None,
+    };
+    items.into_iter().map(to_text).collect()
 }
 
 fn bad(name: &str, value: &Value, wanted: &str) -> Error {

@@ -31,8 +31,7 @@ pub enum Incoming {
 
 /// `is_cut` says that the middle of the line is missing, because it was too long.
 pub fn read(line: &[u8], is_cut: bool) -> Incoming {
-    let text = String::from_utf8_lossy(line);
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &*encoding_rs::UTF_8.decode(line).0;
     if is_cut {
         let problem = format!("the message is over {MAX_MESSAGE_BYTES} bytes long");
         return refuse_text(text, INVALID_REQUEST, &problem);
