@@ -127,7 +127,14 @@ pub enum Command {
     #[command(
         after_help = "Example:\n  echo '{\"hook_event_name\": \"SessionStart\"}' | proagent hook claude"
     )]
-    Hook(AgentArgs),
+    Hook {
+        #[command(flatten)]
+        common: AgentArgs,
+
+        /// Only forget what the conversation was told, because it was compacted or cleared
+        #[arg(long)]
+        forget: bool,
+    },
 
     /// Check the module docs that the tool EDC keeps in `edc-context/`
     #[command(subcommand, after_help = "Example:\n  proagent edc doctor")]

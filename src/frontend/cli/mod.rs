@@ -171,8 +171,8 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
             let root = if args.user { None } else { Some(docs()?.root) };
             agents::uninstall(root.as_deref(), args, output).map(succeeded)
         }
-        &Command::Hook(AgentArgs { agent, mode }) => {
-            Ok(agents::hook(&Hook { agent, options: cli.to_options(), mode }, output))
+        &Command::Hook { common: AgentArgs { agent, mode }, forget } => {
+            Ok(agents::hook(&Hook { agent, options: cli.to_options(), mode }, forget, output))
         }
         Command::Edc(EdcCommand::Classify { ignore, manifest }) => {
             edc::classify(manifest, ignore, output)
