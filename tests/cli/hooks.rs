@@ -85,6 +85,51 @@ fn a_doc_comes_once_a_session_and_again_after_compaction() {
 }
 
 #[test]
+fn a_doc_comes_again_when_it_was_edited_or_cut_to_make_room_for_another() {
+    let scene = project();
+    let long = |name| format!("Doc of {name}\n{}The end of {name}.", "A line.\n".repeat(900));
+    for name in ["api", "store"] {
+        scene.write(&format!("edc-context/modules/{name}.md"), long(name));
+    }
+    let run = |command| {
+        let event = tool(&scene, "Bash", json!({"command": command}));
+        send(&scene, "claude", &in_session(event, "one"))
+    };
+    let both = run("cat api/a store/a");
+    assert!(both.modules() == ["api", "store"] && !both.context().contains("The end"));
+    assert_eq!(run("cat api/a store/a").0, json!({}));
+    assert_has(run("cat api/a").context(), "The end of api.");
+    assert_eq!(run("cat api/a").0, json!({}));
+    scene.write("edc-context/modules/api.md", "Doc of a new api");
+    assert_eq!(run("cat api/a").modules(), ["a new api"]);
+}
+
+#[test]
+fn a_subagent_gets_a_doc_again_after_its_own_compaction_and_its_parent_does_not() {
+    let scene = project();
+    let mut parent = in_session(edit(&scene, "api/a.rs"), "one");
+    parent["transcript_path"] = json!(scene.base.join("one.jsonl"));
+    let mut subagent = parent.clone();
+    subagent["agent_id"] = "a1".into();
+    let counts = || [&parent, &subagent].map(|it| send(&scene, "claude", it).modules().len());
+    scene.write("../one.jsonl", "{}\n");
+    assert_eq!([counts(), counts()], [[1, 1], [0, 0]]);
+    scene.write("../one/subagents/agent-a1.jsonl", "{\"subtype\": \"compact_boundary\"}\n");
+    assert_eq!([counts(), counts()], [[0, 1], [0, 0]]);
+}
+
+#[test]
+fn gemini_is_told_how_to_read_an_index_with_angle_brackets() {
+    let mut scene = project();
+    scene.write("edc-context/index.md", "# Index\n\n## Routes\nUse `Vec<u8>`.\n");
+    assert_has(start(&scene, "startup").context(), "Vec<u8>");
+    scene.set("GEMINI_SESSION_ID", "one");
+    let reply = start(&scene, "startup");
+    assert_has(reply.context(), "Vec&lt;u8&gt;");
+    assert_has(reply.context().lines().next().unwrap(), "less-than");
+}
+
+#[test]
 fn parallel_hooks_inject_once() {
     let scene = project();
     let event = in_session(edit(&scene, "api/a.rs"), "one");
@@ -135,6 +180,9 @@ fn shell_commands_give_their_files_and_nothing_else() {
         ("python -c \"open('api/routes.rs')\"", &["api"]),
         ("tool --file=api/routes.rs:12", &["api"]),
         ("rm store/*.rs", &["store"]),
+        (r#"echo "a\\" > api/x.rs; touch store/y.rs"#, &["api", "store"]),
+        (r"echo $'it\'s' > api/x.rs; echo a\\ >store/y.rs", &["api", "store"]),
+        (r"echo a \> b", &[]),
         ("(cd api && ls); cat store/disk.rs", &["store"]),
         ("cd api; cd -; cat store/disk.rs", &["store"]),
         ("cd store 2>/dev/null && wc disk.rs", &["store"]),

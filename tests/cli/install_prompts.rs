@@ -101,3 +101,22 @@ fn uninstalling_keeps_the_folder_that_a_link_leads_to() {
         scene.root.join(".cursor").is_dir() && files_below(&scene.root.join("shared")).is_empty()
     );
 }
+
+#[test]
+fn a_prompt_hook_with_one_event_is_completed_or_removed_and_edcs_hooks_are_kept_apart() {
+    let hooks = json!([{"type": "command", "command": "proagent hook claude; exit 0"}]);
+    let one_event = json!({"hooks": {"UserPromptSubmit": [{"hooks": hooks}]}}).to_string();
+    let (scene, file) = (crate::support::edc::project(), ".claude/settings.json");
+    let counts_after = |command| {
+        changed(&scene, command);
+        let text = std::fs::read_to_string(scene.root.join(file)).unwrap_or_default();
+        ["hook claude;", "hook claude --forget;"].map(|it| text.matches(it).count())
+    };
+    scene.write(file, &one_event);
+    assert_eq!(counts_after("uninstall claude"), [0, 0]);
+    scene.write(file, &one_event);
+    assert_eq!(counts_after("install claude --on-prompt"), [3, 1]);
+    assert_eq!(counts_after("install claude --mode advisory"), [1, 1]);
+    assert_eq!(counts_after("install claude"), [3, 1]);
+    assert_eq!(counts_after("uninstall claude --on-prompt"), [2, 0]);
+}

@@ -261,3 +261,30 @@ fn a_broken_event_is_named_as_that_for_every_agent() {
         assert_has(&outcome.stdout, "not JSON");
     }
 }
+
+#[test]
+fn input_over_the_limit_names_the_limit_and_what_is_lost() {
+    let vast = "a".repeat(64 << 20);
+    for (key, start) in [("prompt", "[proagent] Warning: no context"), ("tool_input", "[edc] ")] {
+        let input = format!(r#"{{"{key}": "{vast}"}}"#);
+        let reply = Scene::new().run_with_input(&["hook", "claude"], input).json();
+        let message = reply["systemMessage"].as_str().unwrap();
+        assert!(message.starts_with(start) && message.ends_with("limit of 64 MiB"), "{message}");
+    }
+}
+
+#[test]
+fn gemini_gets_text_that_it_leaves_alone_and_that_can_be_read_back() {
+    let scene = shop();
+    scene.write("tags.py", "def bold_tag(a) -> str:\n    return '<b>&lt;' if a & 1 else ''\n");
+    let event = json!({"hook_event_name": "BeforeAgent", "prompt": "explain bold_tag"});
+    let mut text = String::new();
+    wait_until(|| {
+        let context = &reply(&scene, "gemini", &event)["hookSpecificOutput"]["additionalContext"];
+        text = context.as_str().unwrap_or_default().into();
+        !text.is_empty()
+    });
+    assert!(!text.contains(['<', '>']), "{text}");
+    assert_has(text.lines().next().unwrap(), "`&lt;` and `&gt;` stand for");
+    assert_has(&text, "1| def bold_tag(a) -&gt; str:\n2|     return '&lt;b&gt;&amp;lt;' if a & 1");
+}

@@ -6,7 +6,7 @@ use etcetera::BaseStrategy;
 use serde_json::{Value, json};
 
 use super::settings::Spot;
-use super::settings::json::{HOOK_SECONDS, HookEntry};
+use super::settings::json::{FORGET_FLAG, HOOK_SECONDS, HookEntry};
 use super::{Agent, NAME};
 use crate::error::{Error, Result};
 
@@ -31,7 +31,7 @@ pub enum Server {
 
 /// What makes an agent call us with each prompt.
 pub enum PromptHook {
-    Json(HookEntry),
+    Json(Vec<HookEntry>),
     /// A whole file of JavaScript, for an agent that has plugins in place of hooks.
     Script(&'static str),
 }
@@ -104,22 +104,23 @@ pub fn prompt_hook(agent: Agent, reach: Reach) -> Result<Option<(Spot, PromptHoo
     let grouped = |event| HookEntry::grouped(event, None, &command);
     let flat = |event, timeout_key: &str| {
         let entry = json!({"type": "command", "command": command, timeout_key: HOOK_SECONDS});
-        PromptHook::Json(HookEntry { event, command: command.clone(), entry, needs_version: true })
+        let command = command.clone();
+        PromptHook::Json(vec![HookEntry { event, command, entry, needs_version: true }])
+    };
+    // The transcript tells of these too, but its format is not documented.
+    let with_forgetting = || {
+        let command = hook_command(agent, FORGET_FLAG);
+        let forget = HookEntry::grouped("SessionStart", Some("compact|clear"), &command);
+        PromptHook::Json(vec![grouped("UserPromptSubmit"), forget])
     };
     let (in_project, for_user, hook) = match agent {
-        Agent::Claude => (
-            ".claude/settings.json",
-            "settings.json",
-            PromptHook::Json(grouped("UserPromptSubmit")),
-        ),
-        Agent::Codex => {
-            (".codex/hooks.json", "hooks.json", PromptHook::Json(grouped("UserPromptSubmit")))
-        }
+        Agent::Claude => (".claude/settings.json", "settings.json", with_forgetting()),
+        Agent::Codex => (".codex/hooks.json", "hooks.json", with_forgetting()),
         Agent::Gemini => {
             let mut hook = grouped("BeforeAgent");
             // Gemini CLI counts in milliseconds.
             hook.entry["hooks"][0]["timeout"] = (HOOK_SECONDS * 1000).into();
-            (".gemini/settings.json", "settings.json", PromptHook::Json(hook))
+            (".gemini/settings.json", "settings.json", PromptHook::Json(vec![hook]))
         }
         Agent::Cursor => {
             (".cursor/hooks.json", "hooks.json", flat("beforeSubmitPrompt", "timeout"))
@@ -155,7 +156,7 @@ pub fn prompt_hook(agent: Agent, reach: Reach) -> Result<Option<(Spot, PromptHoo
 }
 
 /// The folder of an agent's settings for all projects.
-fn user_folder(agent: Agent) -> Result<PathBuf> {
+pub fn user_folder(agent: Agent) -> Result<PathBuf> {
     let home = home()?;
     let moved_or = |name, usual| variable(name).unwrap_or_else(|| home.join(usual));
     let native = || etcetera::base_strategy::choose_native_strategy().map_err(|_| no_home());

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
@@ -12,11 +12,13 @@ use serde_json::{Value, json};
 use super::args::{AgentArgs, InstallArgs, UninstallArgs};
 use super::output::Output;
 use crate::error::Result;
-use crate::frontend::agents::hook::{Hook, event, prompt};
+use crate::frontend::agents::hook::event::{self, BadEvent};
+use crate::frontend::agents::hook::{Hook, prompt};
 use crate::frontend::agents::{self, Change, Outcome, Reach};
 use crate::frontend::text_output::{BOLD, PATH, PLAIN};
 use crate::project::Approvals;
 use crate::query::{Host, Options};
+use crate::text::one_line;
 
 /// Without a `root`, the user's own settings are edited. The agent is made to pass on the variables
 /// that the grants in `project` name.
@@ -118,29 +120,34 @@ fn show(outcome: &Outcome, unchanged: &str, output: &Output) -> Result<()> {
 }
 
 /// Whatever happens, this prints JSON and succeeds. Any other status can block the agent.
-pub fn hook(hook: &Hook, output: &Output) -> ExitCode {
+pub fn hook(hook: &Hook, forgets: bool, output: &Output) -> ExitCode {
     let started = Instant::now();
-    let answer = || {
-        let input = event::read().map_err(|error| error.to_string())?;
-        match event::parse(&input) {
-            Ok(event) if prompt::is_prompt(&event) => Ok(prompt::answer(hook, &event, started)),
-            Err(problem) if !input.trim().is_empty() => Err(problem),
-            _ if !hook.agent.can_inject() => Err(hook.agent.not_implemented()),
-            event => Ok(hook.answer(&event?)),
+    let answer = || match event::read(std::io::stdin().lock()) {
+        Ok(event) if forgets => {
+            hook.forget(&event);
+            print(&json!({}))
+        }
+        Ok(event) if prompt::is_prompt(&event) => print(&prompt::answer(hook, &event, started)),
+        Ok(event) if hook.agent.can_inject() => print(&hook.answer(&event)),
+        Ok(_) => warn("edc", &hook.agent.not_implemented(), output),
+        Err(BadEvent { problem, is_about_tool: true }) => {
+            warn("edc", &format!("no EDC docs can be added to this call: {problem}"), output)
+        }
+        Err(BadEvent { problem, .. }) => {
+            give_up(&format!("no context can be added to this prompt: {problem}"), output)
         }
     };
-    match catch_unwind(answer).unwrap_or_else(|_| Err("the hook panicked".into())) {
-        Ok(reply) => print(&reply),
-        Err(problem) => give_up(&problem, output),
-    }
+    catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(|_| give_up("the hook panicked", output))
 }
 
 /// Tells the user, and lets the agent go on.
 pub fn give_up(problem: &str, output: &Output) -> ExitCode {
+    warn("proagent", problem, output)
+}
+
+fn warn(feature: &str, problem: &str, output: &Output) -> ExitCode {
     output.verbatim(problem);
-    print(
-        &json!({"systemMessage": format!("[edc] Warning: {}", crate::text::one_line(problem, 400))}),
-    )
+    print(&json!({"systemMessage": format!("[{feature}] Warning: {}", one_line(problem, 400))}))
 }
 
 fn print(reply: &Value) -> ExitCode {

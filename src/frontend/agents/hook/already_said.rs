@@ -1,12 +1,16 @@
-//! What one conversation has been told already. It is kept in the cache; without one, or without
-//! a session id, everything is said each time.
+//! What the model has been told in one conversation, and still has. It is kept in the cache;
+//! without one, or without a session id, everything is said each time.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::conversation::{self, Conversation};
+use super::prompt::Given;
+use crate::frontend::agents::Agent;
 use crate::storage::{self, Cache, Lock};
 
 /// Parallel hooks take turns of a few milliseconds. Saying a thing twice beats holding up the agent.
@@ -14,71 +18,92 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 
-#[derive(Default)]
+/// Starts a record's file. One in another format is passed over.
+const FORMAT: &[u8] = b"said-2\n";
+
 pub struct AlreadySaid {
     file: Option<(PathBuf, Lock)>,
-    told: BTreeSet<String>,
-    has_changed: bool,
+    record: Record,
+    /// What the file holds.
+    stored: Record,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Record {
+    conversation: Conversation,
+    /// What EDC's hooks last said on each topic.
+    topics: BTreeMap<String, String>,
+    passages: Given,
 }
 
 impl AlreadySaid {
     /// Holds the project's other hooks back until this is saved or dropped.
-    pub fn open(root: &Path, event: &Value) -> Self {
-        Self::open_within(root, event, PATIENCE)
+    pub fn open(root: &Path, agent: Agent, event: &Value) -> Self {
+        Self::open_within(root, agent, event, PATIENCE)
     }
 
-    pub fn open_within(root: &Path, event: &Value, patience: Duration) -> Self {
+    pub fn open_within(root: &Path, agent: Agent, event: &Value, patience: Duration) -> Self {
         let locate = || {
-            let keys = ["session_id", "sessionId", "conversation_id"];
-            let session = keys.iter().find_map(|key| event[key].as_str())?;
-            // A subagent shares the session's id, but not its context.
-            let subagent = event["agent_id"].as_str().unwrap_or_default();
+            let name = conversation::name_of(event)?;
             let entry = Cache::new(root).project_entry(root, "hooks")?;
-            let name = storage::key(&[session.as_bytes(), subagent.as_bytes()]);
             Some((entry.path.join(name), entry.lock_within(patience)?))
         };
         let file = locate();
         let bytes = file.as_ref().and_then(|(path, _)| storage::read_checksummed(path));
-        let told = bytes.and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_default();
-        Self { file, told, has_changed: false }
-    }
-
-    /// Also clears out the marks of sessions that ended long ago.
-    pub fn start_session(&mut self, has_forgotten: bool) {
-        if has_forgotten {
-            self.told.clear();
-            self.has_changed = true;
+        if let (Some((path, _)), None) = (&file, &bytes) {
+            remove_old_records_beside(path);
         }
-        let folder = self.file.iter().filter_map(|(path, _)| path.parent());
-        for file in folder.flat_map(storage::children) {
-            let age = file.metadata().and_then(|it| it.modified()).map(|time| time.elapsed());
-            if age.is_ok_and(|age| age.is_ok_and(|age| age > KEPT_FOR)) {
-                storage::remove(&file).ok();
-            }
+        let stored = bytes.and_then(|it| postcard::from_bytes(it.strip_prefix(FORMAT)?).ok());
+        let stored: Record = stored.unwrap_or_default();
+        let mut said = Self { file, record: stored.clone(), stored };
+        let is_cleared = event["hook_event_name"] == "SessionStart"
+            && matches!(event["source"].as_str(), Some("compact" | "clear"));
+        if !said.record.conversation.follow(agent, event) || is_cleared {
+            said.forget();
         }
+        said
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.told.is_empty()
+    pub fn forget(&mut self) {
+        self.record.topics.clear();
+        self.record.passages = Given::default();
     }
 
-    pub fn has(&self, mark: &str) -> bool {
-        self.told.contains(mark)
+    /// Whether `version` is the last thing that was said on `topic`.
+    pub fn has(&self, topic: &str, version: &str) -> bool {
+        self.record.topics.get(topic).is_some_and(|last| last == version)
     }
 
-    /// Returns whether it is new.
-    pub fn add(&mut self, mark: &str) -> bool {
-        let is_new = self.told.insert(mark.into());
-        self.has_changed |= is_new;
-        is_new
+    pub fn add(&mut self, topic: &str, version: &str) {
+        self.record.topics.insert(topic.into(), version.into());
+    }
+
+    /// What the prompt hook has given.
+    pub fn passages(&mut self) -> &mut Given {
+        &mut self.record.passages
+    }
+
+    /// Records the whole of the text that is added to a prompt.
+    pub fn note_context(&mut self, text: &str) {
+        self.record.conversation.note_context(text);
     }
 
     pub fn save(self) {
         if let Some((path, _lock)) = self.file
-            && self.has_changed
-            && let Ok(bytes) = postcard::to_stdvec(&self.told)
+            && self.record != self.stored
+            && let Ok(bytes) = postcard::to_extend(&self.record, FORMAT.to_vec())
         {
             storage::write_checksummed(&path, &bytes).ok();
+        }
+    }
+}
+
+/// Clears out the records of conversations that ended long ago.
+fn remove_old_records_beside(record: &Path) {
+    for file in record.parent().into_iter().flat_map(storage::children) {
+        let age = file.metadata().and_then(|it| it.modified()).map(|time| time.elapsed());
+        if age.is_ok_and(|age| age.is_ok_and(|age| age > KEPT_FOR)) {
+            storage::remove(&file).ok();
         }
     }
 }

@@ -68,9 +68,15 @@ fn size(agent: Agent, text: &str) -> usize {
     if agent == Agent::Claude { text.encode_utf16().count() } else { text.len() }
 }
 
+/// The context to add, and whether each doc was cut to make it.
+pub struct Fitted {
+    pub text: String,
+    pub are_cut: Vec<bool>,
+}
+
 /// The context to add: the remarks in `blocks`, and then the docs, which share the room that is
 /// left. What a short doc does not need goes to the longer ones.
-pub fn join(agent: Agent, mut blocks: Vec<String>, docs: &[Doc]) -> String {
+pub fn join(agent: Agent, mut blocks: Vec<String>, docs: &[Doc]) -> Fitted {
     let taken: usize = blocks.iter().map(|block| size(agent, block)).sum();
     let mut left =
         MAX_SIZE.saturating_sub(taken + GAP.len() * (blocks.len() + docs.len()).saturating_sub(1));
@@ -84,6 +90,7 @@ pub fn join(agent: Agent, mut blocks: Vec<String>, docs: &[Doc]) -> String {
         }
         left = left.saturating_sub(size(agent, block));
     }
+    let are_cut = docs.iter().zip(&fitted).map(|(doc, block)| doc.whole() != *block).collect();
     blocks.extend(fitted);
-    blocks.join(GAP)
+    Fitted { text: blocks.join(GAP), are_cut }
 }

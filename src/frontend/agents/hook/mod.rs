@@ -3,14 +3,17 @@
 //! matter, for which see [`prompt`].
 
 mod already_said;
+mod conversation;
 pub mod event;
 mod fit;
+mod gemini;
 pub mod prompt;
 mod reply;
 mod route;
 mod shell;
 pub mod shell_words;
 pub mod touched;
+mod transcript;
 
 use std::path::{Path, PathBuf};
 
@@ -21,7 +24,7 @@ use crate::compat::edc::contract::INDEX;
 use crate::compat::edc::{Docs, Mode, check_index};
 use crate::engine::view::{MAX_PATH_BYTES, View};
 use crate::error::Error;
-use crate::project::{Approvals, find_root};
+use crate::project::{Approvals, find_root, is_marked};
 use crate::query::{Host, Options};
 use crate::storage::canonical_or_planned;
 use already_said::AlreadySaid;
@@ -41,8 +44,7 @@ pub struct Hook {
 impl Hook {
     /// The JSON to print for the JSON that the agent sent.
     pub fn answer(&self, event: &Value) -> Value {
-        let current = event["cwd"].as_str().filter(|folder| folder.len() <= MAX_PATH_BYTES);
-        let current = canonical_or_planned(Path::new(current.unwrap_or(".")));
+        let current = working_folder(event);
         let by_content = if event["tool_name"].is_null() { "" } else { "PreToolUse" };
         let name = event["hook_event_name"].as_str().unwrap_or(by_content);
         let touched = match name {
@@ -56,10 +58,32 @@ impl Hook {
             reply.warn(format!("no EDC docs can be added: {problem}; run `proagent edc doctor`"));
         }
         let mut reply = reply.to_json(self.agent, name);
+        if let Some(Value::String(context)) =
+            reply.pointer_mut("/hookSpecificOutput/additionalContext")
+            && gemini::is_calling(self.agent, event)
+        {
+            *context = gemini::escape(context);
+        }
         if name == "SessionStart" {
             reply::repeat_for_other_agents(&mut reply, self.agent, event);
         }
         reply
+    }
+
+    /// Drops the record of what the conversation has been told, so that it is all said again.
+    pub fn forget(&self, event: &Value) {
+        if let Ok(root) = find_root(self.options.root.as_deref(), &working_folder(event))
+            && self.is_project(&root)
+        {
+            let mut said = AlreadySaid::open(&root, self.agent, event);
+            said.forget();
+            said.save();
+        }
+    }
+
+    /// A hook in the user's own settings also runs in folders such as Downloads.
+    fn is_project(&self, root: &Path) -> bool {
+        self.options.root.is_some() || is_marked(root)
     }
 
     /// By an absolute path an agent may edit another checkout than the one that it is in.
@@ -111,23 +135,33 @@ impl Hook {
             return Ok(());
         }
         manifest.faults().for_each(|fault| reply.warn(fault));
-        let mut said = AlreadySaid::open(&docs.root, event);
-        match touched {
+        let mut said = AlreadySaid::open(&docs.root, self.agent, event);
+        let added = match touched {
             Some(touched) => route(reply, docs, &manifest, &mut said, touched)?,
             None => {
-                said.start_session(matches!(event["source"].as_str(), Some("compact" | "clear")));
                 add_index(reply, docs);
+                Vec::new()
             }
-        }
-        if !said.has("stale")
+        };
+        if !said.has("stale", "")
             && let Some(reason) = manifest.stale_reason(docs.head().as_deref())
         {
-            said.add("stale");
+            said.add("stale", "");
             reply.warn_of_staleness(reason);
+        }
+        let is_shared = added.len() > 1;
+        for (doc, is_cut) in added.iter().zip(reply.fitted(self.agent).are_cut) {
+            doc.record(&mut said, is_cut && is_shared);
         }
         said.save();
         Ok(())
     }
+}
+
+fn working_folder(event: &Value) -> PathBuf {
+    let named = event["cwd"].as_str().or(event["workspace_roots"][0].as_str());
+    let folder = named.filter(|folder| (1..=MAX_PATH_BYTES).contains(&folder.len()));
+    canonical_or_planned(Path::new(folder.unwrap_or(".")))
 }
 
 fn add_index(reply: &mut Reply, docs: &Docs) {

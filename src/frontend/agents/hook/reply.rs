@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use super::fit::{self, Doc};
+use super::fit::{self, Doc, Fitted};
 use crate::frontend::agents::Agent;
 use crate::text::one_line;
 
@@ -27,6 +27,11 @@ impl Reply {
         self.warnings.insert(warning);
     }
 
+    /// Whether another warning would be shown, and not only counted.
+    pub fn has_room_to_warn(&self) -> bool {
+        self.warnings.len() < MAX_REMARKS
+    }
+
     pub fn warn_of_staleness(&mut self, warning: String) {
         self.staleness = Some(one_line(&warning, MAX_REMARK_BYTES));
     }
@@ -43,15 +48,21 @@ impl Reply {
         !self.denials.is_empty()
     }
 
-    pub fn to_json(&self, agent: Agent, event: &str) -> Value {
-        let warnings = lines("Warning: ", &self.warnings);
-        let stale = self.staleness.as_ref();
+    /// What the model is shown.
+    pub fn fitted(&self, agent: Agent) -> Fitted {
         let remarks = [
-            stale.map(|it| format!("## EDC Staleness Warning\n\nTake care: {it}")),
-            warnings.clone(),
+            self.staleness
+                .as_ref()
+                .map(|it| format!("## EDC Staleness Warning\n\nTake care: {it}")),
+            lines("Warning: ", &self.warnings),
             lines("", &self.mentions),
         ];
-        let context = fit::join(agent, remarks.into_iter().flatten().collect(), &self.docs);
+        fit::join(agent, remarks.into_iter().flatten().collect(), &self.docs)
+    }
+
+    pub fn to_json(&self, agent: Agent, event: &str) -> Value {
+        let (stale, warnings) = (self.staleness.as_ref(), lines("Warning: ", &self.warnings));
+        let context = self.fitted(agent).text;
 
         let (mut reply, mut specific) = (json!({}), json!({"hookEventName": event}));
         if let Some(reason) = lines("", &self.denials) {

@@ -12,6 +12,7 @@ use crate::compat::edc::contract::work::WorkLimit;
 use crate::compat::edc::contract::{Classifier, FOLDER, MANIFEST, Manifest, State};
 use crate::compat::edc::{Docs, ENTRY_FILES};
 use crate::engine::view::{Absent, Hidden};
+use crate::storage;
 use crate::text::one_line;
 
 /// More would leave each too little room. The rest are named, and come with a later call.
@@ -20,13 +21,35 @@ const MAX_DOCS: usize = 6;
 /// The work of routing one call's paths, which takes about half a second.
 const MAX_COMPARISONS: u64 = 200_000_000;
 
+/// A module's doc, as the conversation's record knows it.
+pub struct DocVersion {
+    topic: String,
+    hash: String,
+}
+
+impl DocVersion {
+    /// A doc that was cut to make room for others is due again when a call is about it alone.
+    fn is_due(&self, said: &AlreadySaid, is_alone: bool) -> bool {
+        !said.has(&self.topic, &self.hash) && (is_alone || !said.has(&self.topic, &self.squeezed()))
+    }
+
+    pub fn record(&self, said: &mut AlreadySaid, was_squeezed: bool) {
+        said.add(&self.topic, &if was_squeezed { self.squeezed() } else { self.hash.clone() });
+    }
+
+    fn squeezed(&self) -> String {
+        format!("part of {}", self.hash)
+    }
+}
+
+/// Returns the docs that it has added to `reply`, in order.
 pub fn route(
     reply: &mut Reply,
     docs: &Docs,
     manifest: &Manifest,
     said: &mut AlreadySaid,
     touched: Vec<Touched>,
-) -> Result<(), String> {
+) -> Result<Vec<DocVersion>, String> {
     let ignored = docs.ignore_patterns()?;
     let classifier = Classifier::new(manifest, &ignored)?;
     let mut work = WorkLimit::new(MAX_COMPARISONS);
@@ -62,30 +85,44 @@ pub fn route(
         }
     }
     if reply.is_denial() {
-        return Ok(());
+        return Ok(Vec::new());
     }
-    for path in uncovered.iter().filter(|path| said.add(&format!("uncovered {path}"))) {
-        reply.warn(format!("`{path}` is in no module of `{MANIFEST}`, so it has no doc"));
+    for path in &uncovered {
+        let topic = format!("uncovered {path}");
+        if !said.has(&topic, "") {
+            if reply.has_room_to_warn() {
+                said.add(&topic, "");
+            }
+            reply.warn(format!("`{path}` is in no module of `{MANIFEST}`, so it has no doc"));
+        }
     }
+    let (mut added, is_alone) = (Vec::new(), modules.len() == 1);
     for (module, path) in modules.into_values() {
-        let (name, mark) = (one_line(&module.name, 100), format!("module {}", module.name));
-        if said.has(&mark) {
+        let (file, text) = match docs.module_doc(module) {
+            Ok(found) => found,
+            Err(problem) => {
+                reply.warn(problem);
+                continue;
+            }
+        };
+        let version = DocVersion {
+            topic: format!("module {}", module.name),
+            hash: storage::key(&[text.as_bytes()]),
+        };
+        if !version.is_due(said, is_alone) {
             continue;
         }
-        match docs.module_doc(module) {
-            Err(problem) => reply.warn(problem),
-            Ok((file, _)) if reply.docs.len() == MAX_DOCS => {
-                reply.mention(format!("The doc of module \"{name}\" is in `{file}`"))
-            }
-            Ok((file, text)) => {
-                let header =
-                    format!("[edc] Auto-injected context for module \"{name}\" (touching {path})");
-                reply.docs.push(Doc::new(header, file, &text));
-                said.add(&mark);
-            }
+        let name = one_line(&module.name, 100);
+        if reply.docs.len() == MAX_DOCS {
+            reply.mention(format!("The doc of module \"{name}\" is in `{file}`"));
+        } else {
+            let header =
+                format!("[edc] Auto-injected context for module \"{name}\" (touching {path})");
+            reply.docs.push(Doc::new(header, file, &text));
+            added.push(version);
         }
     }
-    Ok(())
+    Ok(added)
 }
 
 /// A manifest covers what git tracks, and not build products, packages or git's own files. The

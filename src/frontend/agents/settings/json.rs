@@ -14,6 +14,9 @@ const VERSION: &str = "version";
 /// How long an agent waits for our hook. It takes at most two seconds, unless the disk stalls.
 pub const HOOK_SECONDS: u32 = 10;
 
+/// Sets the prompt hook's command for the start of a session apart from EDC's.
+pub const FORGET_FLAG: &str = " --forget";
+
 /// The most values, commas, comments, spaces and line ends directly in a container that we add to.
 /// The parser's `append` can take time for the square of their number.
 const MAX_CHILDREN: usize = 5000;
@@ -85,7 +88,7 @@ pub fn set_hooks(file: &mut File, hooks: &[HookEntry], is_wanted: bool, what: &s
     let (before, mut has_replaced) = (file.text.clone(), false);
     for hook in hooks {
         let length = file.text.len();
-        let is_there = remove_hooks_except(file, hook.event, is_wanted.then_some(&hook.command))?;
+        let is_there = remove_others(file, hook, is_wanted)?;
         has_replaced |= is_wanted && file.text.len() != length;
         if is_wanted && hook.needs_version {
             add_version(file)?;
@@ -115,8 +118,10 @@ fn add_version(file: &mut File) -> Result<()> {
     Ok(())
 }
 
-/// Removes our hooks but one that runs `command`, and returns whether there is such a one.
-fn remove_hooks_except(file: &mut File, event: &str, command: Option<&str>) -> Result<bool> {
+/// Removes our hooks of the kind of `entry`, but for one with its command if that `is_wanted`. Returns
+/// whether one was kept.
+fn remove_others(file: &mut File, entry: &HookEntry, is_wanted: bool) -> Result<bool> {
+    let (event, forgets) = (entry.event, entry.command.contains(FORGET_FLAG));
     let (root, top) = parse(file)?;
     let Some(events) = object_at(file, &top, HOOKS)? else { return Ok(false) };
     let groups = property(&events, event).and_then(|it| it.array_value());
@@ -127,8 +132,9 @@ fn remove_hooks_except(file: &mut File, event: &str, command: Option<&str>) -> R
         let hooks = group.array_value(HOOKS).map_or_else(alone, |it| it.elements());
         let mut left_in_group = hooks.len();
         for hook in hooks {
-            let Some(found) = our_command(&hook) else { continue };
-            if Some(found.as_str()) == command && !is_there {
+            let found = our_command(&hook).filter(|it| it.contains(FORGET_FLAG) == forgets);
+            let Some(found) = found else { continue };
+            if is_wanted && found == entry.command && !is_there {
                 is_there = true;
                 continue;
             }

@@ -22,6 +22,9 @@ pub const RUN_TESTS: Function = Function {
     remark: "Run the tests, then run the pewter ones again.",
 };
 
+/// Ends each function. A client may take its signs for markup.
+pub const LAST_LINE: &str = "return total if 0 < total else total >> 1";
+
 pub const FUNCTIONS: [Function; 3] = [SETTLE, DISPATCH, RUN_TESTS];
 
 #[derive(Clone, Copy)]
@@ -34,7 +37,7 @@ pub struct Function {
 impl Function {
     pub fn write(&self, scene: &Scene) -> Result<()> {
         let Self { name, file, remark } = self;
-        scene.write(file, &format!("def {name}(total):\n    # {remark}\n    return int(total)\n"))
+        scene.write(file, &format!("def {name}(total):\n    # {remark}\n    {LAST_LINE}\n"))
     }
 }
 

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::Verdicts;
-use super::invoices::{self, DISPATCH, FUNCTIONS, SETTLE};
-use crate::clients::agents::Step;
+use super::invoices::{self, DISPATCH, FUNCTIONS, LAST_LINE, SETTLE};
+use crate::clients::agents::{Agent, Step};
 use crate::clients::scene::Scene;
 use crate::clients::transcript::{START, Transcript};
 
@@ -25,6 +25,7 @@ pub fn in_project(scene: &Scene) -> Result<Verdicts> {
     let adds_the_rest = adds_the_rest.iter().try_for_each(|text| second.shows_once(text));
     Ok(vec![
         (BRINGS_TEXT, brings_text(&first)),
+        ("angle brackets arrive as they are, or explained", keeps_brackets(scene, &first)),
         ("the next prompt brings only what is new", adds_the_rest),
         (BRINGS_NOTHING, chore_brings_nothing(scene)),
     ])
@@ -71,6 +72,14 @@ fn warm(scene: &Scene) -> Result<()> {
 fn brings_text(shown: &Transcript) -> Result<()> {
     shown.first_shows(START, SETTLE.remark)?;
     shown.shows_once(SETTLE.remark)
+}
+
+fn keeps_brackets(scene: &Scene, shown: &Transcript) -> Result<()> {
+    if scene.agent != Agent::Gemini {
+        return shown.first_shows(START, LAST_LINE);
+    }
+    shown.first_shows(START, "`&lt;` and `&gt;` stand for")?;
+    shown.first_shows(START, &LAST_LINE.replace('<', "&lt;").replace('>', "&gt;"))
 }
 
 fn chore_brings_nothing(scene: &Scene) -> Result<()> {

@@ -1,12 +1,12 @@
 //! Makes the text that is added to a prompt.
 
-use std::collections::HashSet;
+use std::path::Path;
 
-use super::super::already_said::AlreadySaid;
+use super::super::gemini;
+use super::given::{Given, Passage};
 use crate::answer::{Answer, Snippet};
 use crate::frontend::page::Page;
 use crate::frontend::text_output::TextBuffer;
-use crate::storage;
 
 const MAX_BYTES: usize = 4000;
 
@@ -19,32 +19,39 @@ const CLOSING: &str =
 const MAX_TRIES: usize = 8;
 const MIN_KEPT_LINES: usize = 4;
 
-/// A shorter line, such as a closing brace, is the same in many places.
-const MIN_TELLING_BYTES: usize = 8;
-
-/// The snippets that fit, as one answer for each framework. The best of every answer come before the
-/// second of any. None if there are no snippets.
-pub fn choose(answers: Vec<Answer>) -> Option<Vec<Answer>> {
-    let (mut chosen, mut seen) = (Vec::<Answer>::new(), HashSet::new());
+/// The text of the snippets that the model lacks and that fit, which are added to `given`. The best
+/// of every answer come before the second of any. None if there are no such snippets.
+pub fn write_new(
+    answers: &[Answer],
+    given: &mut Given,
+    root: &Path,
+    is_for_gemini: bool,
+) -> Option<String> {
+    for snippet in answers.iter().flat_map(|answer| &answer.snippets) {
+        given.locate(&Passage::of(snippet, root));
+    }
+    let (mut chosen, mut text) = (Vec::<Answer>::new(), None);
     for rank in 0..answers.iter().map(|answer| answer.snippets.len()).max()? {
-        for answer in &answers {
+        for answer in answers {
             let Some(snippet) = answer.snippets.get(rank) else { continue };
-            if is_repeat(snippet, |mark| seen.contains(mark)) {
-                continue;
-            }
             // The best snippet of an answer is worth having in part, and the others are not.
             let tries = if rank == 0 { MAX_TRIES } else { 1 };
             for part in std::iter::successors(Some(snippet.clone()), shortened).take(tries) {
+                let passage = Passage::of(&part, root);
+                if given.has(&passage) {
+                    break;
+                }
                 let with_it = with_snippet(chosen.clone(), &answer.framework, &part);
-                if write(&with_it).len() <= MAX_BYTES {
-                    seen.extend(marks(&part));
-                    chosen = with_it;
+                let written = write(&with_it, is_for_gemini);
+                if written.len() <= MAX_BYTES {
+                    given.add(passage);
+                    (chosen, text) = (with_it, Some(written));
                     break;
                 }
             }
         }
     }
-    Some(chosen).filter(|chosen| !chosen.is_empty())
+    text
 }
 
 /// The first two thirds of a snippet's lines. None if too few would be left.
@@ -66,42 +73,23 @@ fn with_snippet(mut answers: Vec<Answer>, framework: &str, snippet: &Snippet) ->
     answers
 }
 
-/// The text of the snippets that the conversation has not had, which are then marked as `said`.
-pub fn write_new(mut answers: Vec<Answer>, said: &mut AlreadySaid) -> Option<String> {
-    for answer in &mut answers {
-        answer.snippets.retain(|snippet| !is_repeat(snippet, |mark| said.has(mark)));
-    }
-    answers.retain(|answer| !answer.snippets.is_empty());
-    let text = Some(write(&answers)).filter(|it| !answers.is_empty() && it.len() <= MAX_BYTES)?;
-    for mark in answers.iter().flat_map(|answer| &answer.snippets).flat_map(marks) {
-        said.add(&mark);
-    }
-    Some(text)
-}
-
-/// What stands for each line of a snippet. Line numbers are no part of it, since edits move lines.
-fn marks(snippet: &Snippet) -> Vec<String> {
-    let mut lines: Vec<&str> = snippet.text.lines().map(str::trim).collect();
-    if lines.iter().any(|line| line.len() >= MIN_TELLING_BYTES) {
-        lines.retain(|line| line.len() >= MIN_TELLING_BYTES);
-    }
-    lines.iter().map(|line| storage::key(&[snippet.path.as_bytes(), line.as_bytes()])).collect()
-}
-
-/// Whether over half of a snippet is known. Different functions share a few lines.
-fn is_repeat(snippet: &Snippet, is_known: impl Fn(&str) -> bool) -> bool {
-    let marks = marks(snippet);
-    2 * marks.iter().filter(|mark| is_known(mark)).count() > marks.len()
-}
-
-fn write(answers: &[Answer]) -> String {
+fn write(answers: &[Answer], is_for_gemini: bool) -> String {
     let mut out = TextBuffer::default();
     let mut page = Page::new(&mut out, None);
-    for answer in answers {
-        let total_bytes = answer.snippets.iter().map(|snippet| snippet.text.len()).sum();
-        page.show(&Answer { total_bytes, ..answer.clone() });
+    for mut answer in answers.iter().cloned() {
+        answer.total_bytes = answer.snippets.iter().map(|snippet| snippet.text.len()).sum();
+        if is_for_gemini {
+            // A marked line has `>` in its margin.
+            answer.snippets.iter_mut().for_each(|snippet| snippet.marks.clear());
+        }
+        page.show(&answer);
     }
-    format!("{OPENING}\n\n{}\n{CLOSING}", without_closing_tags(&out.to_plain()))
+    let framed = |data: &str| format!("{OPENING}\n\n{data}\n{CLOSING}");
+    if is_for_gemini {
+        gemini::escape(&framed(&out.to_plain()))
+    } else {
+        framed(&without_closing_tags(&out.to_plain()))
+    }
 }
 
 /// Agents put a hook's text between tags such as `<system-reminder>`, which it must not be able to end.
@@ -141,7 +129,19 @@ mod tests {
 
     #[test]
     fn lines_that_were_cut_from_one_snippet_can_come_with_another() {
-        let text = write(&choose(vec![answer_with(1, 200), answer_with(198, 200)]).unwrap());
+        let answers = [answer_with(1, 200), answer_with(198, 200)];
+        let text = write_new(&answers, &mut Given::default(), Path::new(""), false).unwrap();
         assert!(text.contains("(cut short)") && text.contains("count_200 = 200"), "{text}");
+    }
+
+    #[test]
+    fn only_what_was_sent_of_a_cut_snippet_counts_as_given() {
+        let (root, mut given) = (tempfile::tempdir().unwrap(), Given::default());
+        std::fs::write(root.path().join("a.py"), "").unwrap();
+        let mut ask =
+            |first, last| write_new(&[answer_with(first, last)], &mut given, root.path(), false);
+        assert!(!ask(1, 200).unwrap().contains("count_150"));
+        assert_eq!(ask(20, 100), None);
+        assert!(ask(60, 150).unwrap().contains("count_150 = 150"));
     }
 }

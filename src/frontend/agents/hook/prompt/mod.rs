@@ -2,23 +2,22 @@
 //! comes quickly or not at all, and needs strong evidence.
 
 mod context;
+mod given;
 mod tasks;
 mod warming;
 mod words;
 
-use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use super::already_said::AlreadySaid;
-use super::{Hook, reply};
+use super::{Hook, gemini, reply, working_folder};
 use crate::answer::Answer;
-use crate::engine::view::MAX_PATH_BYTES;
 use crate::frontend::agents::Agent;
-use crate::project;
 use crate::query::{Accepted, Host};
+pub use given::Given;
 use tasks::{Prompt, Task};
 
 /// Answers are awaited for this long, and then the conversation's record. With the time to start and
@@ -66,12 +65,11 @@ pub fn answer(hook: &Hook, event: &Value, started: Instant) -> Value {
 }
 
 fn find_context(hook: &Hook, event: &Value, deadline: Instant) -> Option<String> {
-    let host = Host::open_from(working_folder(event)?, hook.options.clone()).ok()?;
-    // A hook in the user's own settings also runs in folders such as Downloads, which are not to be indexed.
-    if hook.options.root.is_none() && !project::is_marked(host.root()) {
+    let host = Host::open_from(working_folder(event), hook.options.clone()).ok()?;
+    if !hook.is_project(host.root()) {
         return None;
     }
-    let prompt = Prompt::read(event["prompt"].as_str()?)?;
+    let prompt = Prompt::read(event["prompt"].as_str()?, hook.agent)?;
     let (reports, received) = mpsc::channel();
     let for_thread = host.clone().with_paths_from_root();
     std::thread::spawn(move || ask_all(&for_thread, &prompt, &reports));
@@ -91,20 +89,18 @@ fn find_context(hook: &Hook, event: &Value, deadline: Instant) -> Option<String>
         warming::start(&host, &hook.options);
     }
     found.sort_by_key(|(place, _)| *place);
-    let chosen = context::choose(found.into_iter().map(|(_, answer)| answer).collect())?;
-    let mut said = AlreadySaid::open_within(host.root(), event, RECORD_TIME);
-    if said.is_empty() {
-        said.start_session(false);
+    let answers: Vec<Answer> = found.into_iter().map(|(_, answer)| answer).collect();
+    if answers.iter().all(|answer| answer.snippets.is_empty()) {
+        return None;
     }
-    let text = context::write_new(chosen, &mut said);
+    let mut said = AlreadySaid::open_within(host.root(), hook.agent, event, RECORD_TIME);
+    let is_for_gemini = gemini::is_calling(hook.agent, event);
+    let text = context::write_new(&answers, said.passages(), host.root(), is_for_gemini);
+    if let Some(text) = &text {
+        said.note_context(text);
+    }
     said.save();
     text
-}
-
-fn working_folder(event: &Value) -> Option<PathBuf> {
-    let named = event["cwd"].as_str().or(event["workspace_roots"][0].as_str());
-    let folder = named.filter(|folder| (1..=MAX_PATH_BYTES).contains(&folder.len()));
-    dunce::canonicalize(Path::new(folder.unwrap_or("."))).ok()
 }
 
 /// Puts each task on a thread of its own, so that a slow framework costs only its own answer.

@@ -10,6 +10,7 @@ use regex::Regex;
 use super::words::{is_chore, subject_words};
 use crate::answer::{Answer, Snippet};
 use crate::engine::search::is_prose;
+use crate::frontend::agents::Agent;
 use crate::query::{Accepted, Query};
 
 /// A longer prompt is read only this far. What is asked comes before what is pasted.
@@ -78,11 +79,11 @@ enum Kind {
 
 impl Prompt {
     /// None for a prompt that only steers the agent.
-    pub fn read(text: &str) -> Option<Self> {
+    pub fn read(text: &str, agent: Agent) -> Option<Self> {
         // Gemini CLI puts what other hooks have added before the user's words.
         let text = text.rsplit_once("</hook_context>").map_or(text, |(_, own)| own).trim();
-        // `opencode run` puts the whole prompt in quotes.
-        let text = text.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(text);
+        let unquoted = if agent == Agent::Opencode { as_typed_for_opencode(text) } else { None };
+        let text = unquoted.as_deref().unwrap_or(text);
         let text = &text[..text.floor_char_boundary(MAX_PROMPT_BYTES)];
         let (pointers, subject_words) = (pointers(text), subject_words(text).len());
         let is_about_something = subject_words >= MIN_SUBJECT_WORDS || !pointers.is_empty();
@@ -113,6 +114,13 @@ impl Prompt {
         let kind = if framework.is_listed() { Kind::Listed } else { Kind::Accepted };
         Task { text: self.text.clone(), kind }
     }
+}
+
+/// `opencode run` puts the whole prompt in quotes, and a backslash before each quote within it. None
+/// for a prompt that did not come that way.
+fn as_typed_for_opencode(text: &str) -> Option<String> {
+    let inner = text.strip_prefix('"')?.strip_suffix('"')?;
+    (!inner.replace("\\\"", "").contains('"')).then(|| inner.replace("\\\"", "\""))
 }
 
 /// The names, paths and quotations in a prompt that are likeliest to be the project's, in its order.
@@ -210,7 +218,11 @@ mod tests {
     use super::*;
 
     fn searches(prompt: &str) -> Vec<String> {
-        let tasks = Prompt::read(prompt).map(|it| it.searches()).unwrap_or_default();
+        searches_for(Agent::Claude, prompt)
+    }
+
+    fn searches_for(agent: Agent, prompt: &str) -> Vec<String> {
+        let tasks = Prompt::read(prompt, agent).map(|it| it.searches()).unwrap_or_default();
         tasks.into_iter().map(|task| task.text).collect()
     }
 
@@ -219,6 +231,17 @@ mod tests {
         for prompt in ["y", "OK, go ahead", "Commit this.", "run `git status` again", "/review 12"]
         {
             assert_eq!(searches(prompt), [""; 0], "{prompt}");
+        }
+    }
+
+    #[test]
+    fn quotations_at_both_ends_stay_quotations() {
+        let typed = r#""card was declined" appears instead of "card has expired""#;
+        let wrapped = format!("{typed:?}");
+        for (agent, prompt) in
+            [(Agent::Claude, typed), (Agent::Opencode, typed), (Agent::Opencode, &wrapped)]
+        {
+            assert_eq!(searches_for(agent, prompt)[..2], ["card was declined", "card has expired"]);
         }
     }
 
