@@ -268,3 +268,49 @@ fn a_proagent_that_only_npx_or_uvx_can_find_is_warned_of() {
     scene.set("PATH", scene.base.join("uv"));
     assert_has(&scene.run_line("install claude").stderr, "is not on your PATH");
 }
+
+#[test]
+fn a_file_with_a_stray_byte_is_refused_and_left_as_it_is() {
+    let stray = |text: String| text.bytes().map(|it| if it == b'~' { 0x92 } else { it }).collect();
+    for (agent, file, text) in [
+        ("claude", "CLAUDE.md", "# Café\nIt isn~t open.\n"),
+        ("claude", ".mcp.json", "{\"a\": \"café\",\n\"b\": \"isn~t\"}\n"),
+        ("codex", ".codex/config.toml", "# Café\n# isn~t\n"),
+    ] {
+        let (scene, install) = (project(), format!("install {agent} --mode advisory"));
+        scene.write(file, text);
+        changed(&scene, &install);
+        let (bare, installed): (Vec<u8>, Vec<u8>) = (stray(text.into()), stray(scene.read(file)));
+        for (command, bytes) in [(format!("uninstall {agent}"), installed), (install, bare)] {
+            scene.write(file, bytes);
+            let before = scene.stored();
+            let told = scene.run_line(&command).fails_with("UTF-8").stderr;
+            assert!(told.contains(file.rsplit('/').next().unwrap()) && told.contains("line 2"));
+            assert_eq!(scene.stored(), before);
+        }
+    }
+}
+
+#[test]
+fn codex_passes_on_the_proxy_unless_the_user_has_cut_its_list_down() {
+    let scene = Scene::new();
+    let passed = || {
+        changed(&scene, "install codex");
+        assert_eq!(changed(&scene, "install codex"), [""; 0]);
+        let settings: Value = toml_edit::de::from_str(&scene.read(".codex/config.toml")).unwrap();
+        let list = settings["mcp_servers"]["proagent"]["env_vars"].clone();
+        serde_json::from_value::<std::collections::BTreeSet<String>>(list).unwrap()
+    };
+    let all = passed();
+    for name in ["HTTPS_PROXY", "https_proxy", "NO_PROXY", "SSH_AUTH_SOCK", "DOCKER_CONFIG"] {
+        assert!(all.contains(name), "{name}");
+    }
+    let with_only = |starts: &[&str]| {
+        let names = all.iter().filter(|name| starts.iter().any(|it| name.starts_with(it)));
+        let list = json!(Vec::from_iter(names));
+        scene.write(".codex/config.toml", format!("[mcp_servers.proagent]\nenv_vars = {list}\n"));
+        passed()
+    };
+    assert_eq!(with_only(&["PROAGENT", "XDG"]), all);
+    assert_eq!(with_only(&["XDG"]).len(), 3);
+}

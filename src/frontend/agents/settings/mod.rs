@@ -6,21 +6,24 @@ pub mod markdown;
 pub mod script;
 pub mod toml;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use edits::Edits;
+use encoding_rs::{Encoding, UTF_8};
 
 use super::NAME;
 use crate::engine::view::is_in_secret_folder;
 use crate::error::{Error, Result};
 use crate::project::stored::{self, Replacement};
-use crate::storage::canonical_or_planned;
+use crate::storage::{MIB, canonical_or_planned, read_regular};
 
 const BOM: &str = "\u{feff}";
 
-/// The change that is listed for a file in another encoding, which no agent reads.
+/// The change that is listed for a file in UTF-16, which no agent reads.
 const RECODED: &str = "saved it as UTF-8";
+
+/// The largest file that is read at all.
+const MAX_BYTES: u64 = 16 * MIB;
 
 /// The largest JSON or TOML file that is edited. Its syntax tree takes a hundred times the memory.
 const MAX_PARSED_BYTES: usize = 1 << 20;
@@ -55,9 +58,9 @@ impl Spot {
         self.folder.join(self.name)
     }
 
-    /// Whether the file holds our name anywhere.
+    /// Whether the file holds our name anywhere, even if some of it does not decode.
     pub fn mentions_us(&self) -> bool {
-        stored::read(&self.path()).is_ok_and(|text| text.is_some_and(|text| text.contains(NAME)))
+        read_regular(&self.path(), MAX_BYTES).is_ok_and(|it| UTF_8.decode(&it).0.contains(NAME))
     }
 
     fn shown(&self) -> String {
@@ -92,15 +95,16 @@ impl File {
             );
         }
         let text = stored::read(&path)?.unwrap_or_default();
-        let bytes = fs::read(&path).unwrap_or_default();
+        let marked_as = Encoding::for_bom(&read_regular(&path, MAX_BYTES).unwrap_or_default());
+        let marked_as = marked_as.map(|(encoding, _)| encoding);
         let has_crlf =
             text.contains('\n') && text.matches("\r\n").count() == text.matches('\n').count();
-        let is_utf8 = bytes.strip_prefix(BOM.as_bytes()).unwrap_or(&bytes) == text.as_bytes();
+        let is_utf8 = marked_as.is_none_or(|encoding| encoding == UTF_8);
         Ok(Self {
             spot,
             path,
             text: if has_crlf { text.replace("\r\n", "\n") } else { text },
-            has_bom: bytes.starts_with(BOM.as_bytes()),
+            has_bom: marked_as == Some(UTF_8),
             has_crlf,
             changes: if is_utf8 { Vec::new() } else { vec![RECODED.into()] },
         })

@@ -13,7 +13,7 @@ const SERVERS: &str = "mcp_servers";
 
 /// The variables that say where the approvals and the cache are. Codex passes a server only those
 /// that its entry names.
-const VARIABLES: [&str; 7] = [
+const OWN_VARIABLES: [&str; 7] = [
     "PROAGENT_CACHE_DIR",
     "PROAGENT_CACHE_MAX_MIB",
     "PROAGENT_REGISTRY",
@@ -22,6 +22,31 @@ const VARIABLES: [&str; 7] = [
     "XDG_CONFIG_HOME",
     "XDG_STATE_HOME",
 ];
+
+/// The variables that say how to reach a server, and how to sign in to it.
+const NETWORK_VARIABLES: [&str; 19] = [
+    "ALL_PROXY",
+    "all_proxy",
+    "HTTP_PROXY",
+    "http_proxy",
+    "HTTPS_PROXY",
+    "https_proxy",
+    "NO_PROXY",
+    "no_proxy",
+    "DOCKER_CONFIG",
+    "GIT_CONFIG_GLOBAL",
+    "GIT_SSH",
+    "GIT_SSH_COMMAND",
+    "GIT_SSL_CAINFO",
+    "GIT_SSL_CAPATH",
+    "GIT_SSL_CERT",
+    "GIT_SSL_KEY",
+    "SSH_AUTH_SOCK",
+    "SSL_CERT_DIR",
+    "SSL_CERT_FILE",
+];
+
+const VARIABLES_KEY: &str = "env_vars";
 
 /// Adds or removes the MCP server's entry. One that is already there stays as the user has
 /// adjusted it.
@@ -34,7 +59,17 @@ pub fn set_server(file: &mut File, is_wanted: bool) -> Result<()> {
         return Err(file.misshapen("`mcp_servers`", "a table"));
     }
     let text = match (servers.and_then(|servers| servers.get(NAME)), is_wanted) {
-        (None, false) | (Some(_), true) => return Ok(()),
+        (None, false) => return Ok(()),
+        (Some(ours), true) => {
+            let names = ours.get(VARIABLES_KEY).and_then(Item::as_array).into_iter().flatten();
+            let names: Vec<&str> = names.filter_map(|name| name.as_str()).collect();
+            // A list that the user has cut down is theirs.
+            let is_ours = OWN_VARIABLES.iter().all(|name| names.contains(name));
+            if is_ours && !add_variables(file, NETWORK_VARIABLES.into_iter().rev())?.is_empty() {
+                file.changes.push("passed the network's settings on to the MCP server".into());
+            }
+            return Ok(());
+        }
         (None, true) if !servers.is_some_and(Item::is_inline_table) => appended(&file.text),
         (Some(Item::Table(ours)), false) if !ours.is_dotted() => without(file, ours)?,
         _ => {
@@ -54,12 +89,24 @@ pub fn set_server(file: &mut File, is_wanted: bool) -> Result<()> {
 
 /// Adds each variable to those that the server's entry names, unless it is there.
 pub fn pass_variables(file: &mut File, variables: &[String]) -> Result<()> {
-    const KEY: &str = "env_vars";
+    for name in add_variables(file, variables.iter().map(String::as_str))? {
+        file.changes.push(format!("passed {name} on to the MCP server"));
+    }
+    Ok(())
+}
+
+/// Returns those that were missing.
+fn add_variables<'a>(
+    file: &mut File,
+    variables: impl Iterator<Item = &'a str>,
+) -> Result<Vec<&'a str>> {
+    let mut added = Vec::new();
     for name in variables {
         let document = parse(file)?;
         let misshapen = || file.misshapen("proagent's `env_vars`", "a list");
         let ours = document.get(SERVERS).and_then(|servers| servers.get(NAME));
-        let text = match ours.filter(|it| it.is_table_like()).ok_or_else(misshapen)?.get(KEY) {
+        let ours = ours.filter(|it| it.is_table_like()).ok_or_else(misshapen)?;
+        let text = match ours.get(VARIABLES_KEY) {
             Some(list) => {
                 let (list, span) = list.as_array().zip(list.span()).ok_or_else(misshapen)?;
                 if list.iter().any(|it| it.as_str() == Some(name)) {
@@ -72,13 +119,14 @@ pub fn pass_variables(file: &mut File, variables: &[String]) -> Result<()> {
             }
             None => {
                 let mut document = document.into_mut();
-                document[SERVERS][NAME][KEY] = value(Array::from_iter([name]));
+                document[SERVERS][NAME][VARIABLES_KEY] = value(Array::from_iter([name]));
                 document.to_string()
             }
         };
-        file.replace(text, &format!("passed {name} on to the MCP server"));
+        file.text = text;
+        added.push(name);
     }
-    Ok(())
+    Ok(added)
 }
 
 fn parse(file: &File) -> Result<Document<String>> {
@@ -135,6 +183,9 @@ fn entry() -> Table {
     Table::from_iter([
         ("command", value(NAME)),
         ("args", value(Array::from_iter(["mcp"]))),
-        ("env_vars", value(Array::from_iter(VARIABLES))),
+        (
+            VARIABLES_KEY,
+            value(Array::from_iter(OWN_VARIABLES.into_iter().chain(NETWORK_VARIABLES))),
+        ),
     ])
 }
