@@ -26,6 +26,10 @@ impl IdleInstances {
         Some(idle.remove(position).1)
     }
 
+    pub fn clear(&self) {
+        locked(&self.0).clear();
+    }
+
     pub fn put(&self, spec: &str, ready: IdleInstance) {
         let mut idle = locked(&self.0);
         idle.push((spec.into(), ready));

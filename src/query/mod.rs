@@ -4,6 +4,7 @@
 mod accepted;
 mod adapters;
 mod choice;
+mod disk_check;
 mod grants;
 mod idle;
 mod languages;

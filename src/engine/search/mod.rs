@@ -22,6 +22,7 @@ pub mod passages;
 mod plan;
 mod quotes;
 pub(super) mod rank;
+mod rewritten;
 mod role;
 mod shard;
 mod similar;
