@@ -3,6 +3,7 @@
 //! The [`Engine`] outlives a query. It hands each query a [`Snapshot`], which shares with the one
 //! before it all that has not changed. Nothing here knows of WebAssembly.
 
+mod disk_check;
 pub mod history;
 pub mod repository;
 mod scopes;
@@ -19,6 +20,7 @@ pub use scopes::Scopes;
 use crate::progress::Progress;
 use crate::storage::Cache;
 use crate::sync::locked;
+use disk_check::DiskChecks;
 use history::{History, HistoryStore};
 use search::{IndexStore, Search};
 use syntax::language::Languages;
@@ -30,6 +32,7 @@ pub struct Engine {
     root: PathBuf,
     /// None for a host that keeps nothing in memory between queries.
     watch_state: Option<Mutex<WatchState>>,
+    disk_checks: DiskChecks,
     index: Arc<IndexStore>,
     history: Arc<HistoryStore>,
     syntax: Arc<SyntaxStore>,
@@ -40,6 +43,8 @@ pub struct Engine {
 struct WatchState {
     watcher: Option<Arc<Watcher>>,
     latest: Option<Arc<View>>,
+    /// Whether the disk was found to differ from `latest` in a way that was not reported.
+    has_missed_a_write: bool,
 }
 
 /// The project as one query sees it. Each part does nothing until it is first asked.
@@ -65,6 +70,7 @@ impl Engine {
         Self {
             root: root.into(),
             watch_state: keeps_warm.then(Mutex::default),
+            disk_checks: DiskChecks::default(),
             index: Arc::new(IndexStore::new(cache.clone(), progress.clone(), keeps_warm)),
             history: Arc::new(HistoryStore::new(cache.clone(), progress.clone(), keeps_warm)),
             syntax: Arc::new(SyntaxStore::new(cache.clone())),
@@ -110,7 +116,8 @@ impl WatchState {
         if let Some(earlier) = &earlier {
             // Without a watcher no folder is watched, and so each is read again.
             let events = watcher.map_or_else(|| Some(Events::default()), |it| it.take_events());
-            if let Some(events) = events {
+            let has_missed_a_write = std::mem::take(&mut self.has_missed_a_write);
+            if let Some(events) = events.filter(|_| !has_missed_a_write) {
                 tracing::debug!(folders = events.folder_count(), "changes were reported");
                 view.reuse(earlier, &events);
                 view.list_again(earlier);
@@ -185,7 +192,7 @@ mod tests {
     fn without_a_watcher_every_folder_is_read_again() {
         let (_folder, root, _) = project();
         let latest = Some(Arc::new(View::new(&root, &[], Policy::default())));
-        let mut state = WatchState { watcher: None, latest };
+        let mut state = WatchState { latest, ..WatchState::default() };
         let mut listing = || state.refresh(&root, &[], &Policy::default()).listing().clone();
         let first = listing();
         assert!(Arc::ptr_eq(&listing(), &first));

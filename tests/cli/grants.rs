@@ -178,6 +178,29 @@ fn hooks_navigation_and_warming_never_ask_it() {
 }
 
 #[test]
+fn a_client_without_a_session_has_a_steady_list_of_tools_and_hears_when_a_grant_ends() {
+    let (mut scene, _web) = granted();
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {"roots": {}},
+    });
+    let is_listed = |client: &mut Client| {
+        client.request("tools/list", json!({"_meta": meta})).to_string().contains("remote_context")
+    };
+    let mut inside = Client::spawn(&scene, &[]);
+    let project = std::mem::replace(&mut scene.root, scene.base.join("home"));
+    assert!(is_listed(&mut inside) && is_listed(&mut Client::spawn(&scene, &[])));
+    scene.root = project;
+
+    let wanted = json!({"_meta": meta, "notifications": {"toolsListChanged": true}});
+    inside.begin("subscriptions/listen", wanted);
+    assert_eq!(inside.next_reply()["params"]["notifications"], json!({"toolsListChanged": true}));
+    scene.run_line("init --revoke wiki").succeeds();
+    assert_eq!(inside.next_reply()["method"], "notifications/tools/list_changed");
+    assert!(!is_listed(&mut inside));
+}
+
+#[test]
 fn a_model_reaches_it_only_through_its_own_tool() {
     let (scene, web) = granted();
     let mut client = Client::start(&scene, &[]);

@@ -3,11 +3,14 @@
 
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
+use std::sync::Mutex;
 
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::io::Errno;
 
+use super::mounts::Mounts;
 use super::{Events, WatchId};
+use crate::sync::locked;
 
 /// The file systems on which every change passes through this kernel. On a network or FUSE disk,
 /// or one that a virtual machine shares with its host, some do not.
@@ -29,6 +32,7 @@ pub struct Queue {
     descriptor: OwnedFd,
     /// Half of what the user may have. Their editor needs some too.
     max_watches: usize,
+    mounts: Mutex<Mounts>,
 }
 
 impl Queue {
@@ -36,7 +40,7 @@ impl Queue {
         let descriptor = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?;
         let allowed = std::fs::read_to_string("/proc/sys/fs/inotify/max_user_watches").ok()?;
         let max_watches = allowed.trim().parse::<usize>().ok()? / 2;
-        Some(Self { descriptor, max_watches })
+        Some(Self { descriptor, max_watches, mounts: Mutex::new(Mounts::read()?) })
     }
 
     pub fn max_watches(&self) -> usize {
@@ -53,7 +57,10 @@ impl Queue {
         let flags = edits | names | WatchFlags::DELETE_SELF | WatchFlags::MOVE_SELF;
         // This names the open folder itself, whatever its path leads to by now.
         let path = format!("/proc/self/fd/{}", folder.as_raw_fd());
-        inotify::add_watch(&self.descriptor, path, flags).ok().map(WatchId)
+        let real_path = std::fs::read_link(&path).ok()?;
+        let id = WatchId(inotify::add_watch(&self.descriptor, path, flags).ok()?);
+        locked(&self.mounts).note_watch(id, &real_path);
+        Some(id)
     }
 
     /// The system has done so already if the folder is gone.
@@ -64,7 +71,8 @@ impl Queue {
     pub fn take_events(&self) -> Option<Events> {
         let mut buffer = [MaybeUninit::uninit(); 16 * 1024];
         let mut reader = inotify::Reader::new(&self.descriptor, &mut buffer);
-        let (mut events, mut is_complete) = (Events::default(), true);
+        let mut events = Events::default();
+        let mut is_complete = locked(&self.mounts).report(&mut events);
         for _ in 0..MAX_EVENTS {
             let event = match reader.next() {
                 Ok(event) => event,

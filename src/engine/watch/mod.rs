@@ -4,9 +4,14 @@
 //! A report is of use only if it is complete: every edit that finished before a query began must
 //! be in it. Linux's inotify gives that, because the kernel queues an event before the call that
 //! caused it returns. On other systems there is no watcher, and every folder is read again.
+//!
+//! The kernel reports no write through a memory map, or by way of a name in a folder that is not
+//! watched. `disk_check` looks for those.
 
 #[cfg(target_os = "linux")]
 mod inotify;
+#[cfg(target_os = "linux")]
+mod mounts;
 #[cfg(not(target_os = "linux"))]
 mod unsupported;
 

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::denials;
 use super::projects::Workspace;
 use super::tools::REMOTE_CONTEXT;
 use crate::answer::{Answer, Snippet};
@@ -72,7 +73,7 @@ fn ask_each<'a>(workspace: &'a Workspace, query: &Query) -> Result<(Vec<Part<'a>
     let asked = projects_to_ask(workspace, query);
     let is_for_all = asked.len() == workspace.hosts.len();
     for (host, scopes) in asked {
-        match host.retrieve(&Query { scopes: scopes.clone(), ..query.clone() }) {
+        match denials::retrieve(host, &Query { scopes: scopes.clone(), ..query.clone() }) {
             Ok(answers) => parts.push(Part { host, scopes, answers }),
             Err(error) => failures.push((host, error)),
         }

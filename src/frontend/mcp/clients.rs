@@ -33,6 +33,26 @@ pub fn max_result_bytes(client: &str) -> Option<usize> {
     }
 }
 
+/// How a client's requests relate to each other.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Protocol {
+    /// The server may ask for the client's folders at any time, and remember them.
+    WithSession,
+    /// Since 2026-07-28, folders come only with a call, which must not change the list of tools.
+    Stateless { has_folders: bool },
+}
+
+impl Protocol {
+    pub fn of(context: &RequestContext<RoleServer>) -> Self {
+        let version = context.protocol_version();
+        if version.is_none_or(|it| it.as_str() < ProtocolVersion::V_2026_07_28.as_str()) {
+            return Self::WithSession;
+        }
+        let has_folders = context.client_capabilities().is_some_and(|it| it.roots.is_some());
+        Self::Stateless { has_folders }
+    }
+}
+
 /// What is known of a client's folders when it calls a tool.
 pub enum Folders {
     Known(Vec<PathBuf>),
@@ -46,13 +66,13 @@ pub async fn folders(
     call: &CallToolRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> Folders {
-    let version = context.protocol_version();
-    let folders = if version.is_none_or(|it| it.as_str() < ProtocolVersion::V_2026_07_28.as_str()) {
+    let protocol = Protocol::of(context);
+    let folders = if protocol == Protocol::WithSession {
         ask_for_folders(&context.peer).await
     } else if call.request_state.is_some() || call.input_responses.is_some() {
         let listed = call.input_responses.as_ref().and_then(|it| it.get(ROOTS_KEY));
         listed.and_then(|it| serde_json::from_value(it.clone()).ok()).map(to_paths)
-    } else if context.client_capabilities().is_some_and(|it| it.roots.is_some()) {
+    } else if protocol == (Protocol::Stateless { has_folders: true }) {
         let request = (ROOTS_KEY.into(), InputRequest::ListRoots(ListRootsRequest::default()));
         let asking = InputRequiredResult::new(Some([request].into()), Some(ROOTS_KEY.into()));
         return Folders::AfterAsking(asking);

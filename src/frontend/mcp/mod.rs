@@ -4,9 +4,11 @@ mod answers;
 mod arguments;
 mod calls;
 mod clients;
+mod denials;
 mod incoming;
 mod projects;
 mod server;
+mod start;
 mod stdio;
 mod tools;
 

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use super::start::Start;
 use crate::engine::repository::is_linked_worktree;
 use crate::error::Result;
 use crate::query::{Host, Options};
+use crate::storage::canonical_or_planned;
 use crate::text::one_line;
 use crate::{project, sync::locked};
 
@@ -14,6 +16,7 @@ const MAX_PROJECTS: usize = 6;
 
 pub struct Projects {
     options: Options,
+    start: Start,
     hosts: Mutex<Vec<Host>>,
 }
 
@@ -27,7 +30,11 @@ pub struct Workspace {
 
 impl Projects {
     pub fn new(options: Options) -> Self {
-        Self { options: Options { keeps_warm: true, ..options }, hosts: Mutex::default() }
+        // A relative root must not depend on a current folder that may be removed.
+        let root = options.root.as_deref().map(canonical_or_planned);
+        let start = Start::here(root.as_deref());
+        let options = Options { root, keeps_warm: true, ..options };
+        Self { options, start, hosts: Mutex::default() }
     }
 
     /// Whether the client has any say.
@@ -45,7 +52,7 @@ impl Projects {
         let mut kept = locked(&self.hosts);
         let (mut hosts, mut failures) = (Vec::<Host>::new(), Vec::new());
         let mut unsearched = Vec::new();
-        for start in starts(client_folders)? {
+        for start in starts(&self.start, client_folders)? {
             match self.host(&start, &kept) {
                 Ok(host) if hosts.iter().any(|earlier| earlier.root() == host.root()) => {}
                 Ok(_) if hosts.len() == MAX_PROJECTS => unsearched.push(format!(
@@ -69,10 +76,16 @@ impl Projects {
         Ok(Workspace { hosts, unsearched })
     }
 
+    /// Whether the server was started in a project, or was told of one.
+    pub fn has_own_project(&self) -> bool {
+        let root = self.start.folder().and_then(|it| project::find_root(None, &it));
+        !self.follows_the_client() || root.is_ok_and(|root| project::is_marked(&root))
+    }
+
     pub fn has_remote_frameworks(&self, client_folders: &[PathBuf]) -> bool {
         // This may run beside a call about other folders, so it leaves the kept hosts as they are.
         let kept = locked(&self.hosts).clone();
-        let starts = starts(client_folders).unwrap_or_default();
+        let starts = starts(&self.start, client_folders).unwrap_or_default();
         starts
             .iter()
             .any(|start| self.host(start, &kept).is_ok_and(|it| it.has_remote_frameworks()))
@@ -103,10 +116,10 @@ impl Projects {
 
 /// The folders to find projects from. The server's own comes first if it is in one of the client's, and
 /// stands for that one.
-fn starts(client_folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
+fn starts(own: &Start, client_folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let folders = client_folders.iter().filter_map(|folder| dunce::canonicalize(folder).ok());
     let folders: Vec<PathBuf> = folders.filter(|folder| folder.is_dir()).collect();
-    match project::current_folder() {
+    match own.folder() {
         Ok(current) if folders.iter().any(|folder| is_within(&current, folder)) => {
             let others = folders.into_iter().filter(|folder| !is_within(&current, folder));
             Ok([current.clone()].into_iter().chain(others).collect())

@@ -10,15 +10,15 @@ use std::time::Duration;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, DiscoverResult,
     Implementation, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
-    ProtocolVersion, ServerCapabilities, ServerConfig,
+    ProtocolVersion, ServerCapabilities, ServerConfig, SubscriptionFilter,
 };
-use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::{Semaphore, watch};
 use tokio::time::sleep;
 
 use super::calls::{self, Call};
-use super::clients::{self, Folders};
+use super::clients::{self, Folders, Protocol};
 use super::{LAST_CALLS, Projects, after_the_end, tools};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frontend::wording::Reader;
@@ -32,6 +32,9 @@ const MAX_CALLS: usize = 8;
 /// How often a client that wants it is told that a call goes on.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
+/// How often the grants are looked at, for a client that listens for changes to the tools.
+const GRANT_INTERVAL: Duration = Duration::from_secs(3);
+
 pub struct Server {
     projects: &'static Projects,
     patience: Duration,
@@ -41,6 +44,8 @@ pub struct Server {
     /// The client's folders when the projects were last warmed.
     warmed_for: Mutex<Option<Vec<PathBuf>>>,
     input_has_ended: watch::Receiver<bool>,
+    /// Whether there was a grant when the tools were last listed.
+    listed_grant: Mutex<Option<bool>>,
 }
 
 impl Server {
@@ -49,9 +54,15 @@ impl Server {
         patience: Duration,
         input_has_ended: watch::Receiver<bool>,
     ) -> Self {
-        let (last_folders, warmed_for) = Default::default();
-        let free_slots = Arc::new(Semaphore::new(MAX_CALLS));
-        Self { projects, patience, free_slots, last_folders, warmed_for, input_has_ended }
+        Self {
+            projects,
+            patience,
+            free_slots: Arc::new(Semaphore::new(MAX_CALLS)),
+            last_folders: Mutex::default(),
+            warmed_for: Mutex::default(),
+            input_has_ended,
+            listed_grant: Mutex::default(),
+        }
     }
 
     fn start_warming(&self) {
@@ -62,10 +73,37 @@ impl Server {
     }
 
     /// Whether a framework of the client's projects has a grant for the network.
-    async fn has_grant(&self) -> bool {
-        let (projects, folders) = (self.projects, locked(&self.last_folders).clone());
-        let look = move || projects.has_remote_frameworks(&folders);
+    async fn has_grant(&self, protocol: Protocol) -> bool {
+        let projects = self.projects;
+        let folders = match protocol {
+            Protocol::WithSession => locked(&self.last_folders).clone(),
+            Protocol::Stateless { .. } => Vec::new(),
+        };
+        let look = move || {
+            // The project will be known only when a call comes, and it may have one.
+            protocol == Protocol::Stateless { has_folders: true } && !projects.has_own_project()
+                || projects.has_remote_frameworks(&folders)
+        };
         tokio::task::spawn_blocking(look).await.unwrap_or(false)
+    }
+
+    /// Whether the client's list of tools is out of date. It is told so only once.
+    async fn have_tools_changed(&self, protocol: Protocol) -> bool {
+        let has_grant = self.has_grant(protocol).await;
+        locked(&self.listed_grant).take_if(|listed| *listed != has_grant).is_some()
+    }
+
+    /// Calls `notify` whenever a grant changes the tools, until the input ends.
+    async fn watch_tools<F: Future>(&self, protocol: Protocol, notify: impl Fn() -> F) {
+        loop {
+            if self.have_tools_changed(protocol).await {
+                notify().await;
+            }
+            tokio::select! {
+                () = sleep(GRANT_INTERVAL) => {}
+                () = after_the_end(self.input_has_ended.clone(), Duration::ZERO) => return,
+            }
+        }
     }
 
     /// `started` is set when the call's turn has come.
@@ -151,14 +189,25 @@ impl ServerHandler for Server {
         if self.projects.follows_the_client()
             && let Some(folders) = clients::ask_for_folders(&context.peer).await
         {
-            let had_grant = self.has_grant().await;
             *locked(&self.last_folders) = folders;
-            // The tools may have been listed before the client's folders were known.
-            if self.has_grant().await != had_grant {
-                context.peer.notify_tool_list_changed().await.ok();
-            }
         }
         self.start_warming();
+        // The tools may also have been listed before the client's folders were known.
+        self.watch_tools(Protocol::WithSession, || context.peer.notify_tool_list_changed()).await;
+    }
+
+    fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        Some(SubscriptionFilter::builder().tools_list_changed().build())
+    }
+
+    /// How a client hears of changes since protocol 2026-07-28.
+    async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {
+        let protocol = Protocol::of(subscription.request_context());
+        tokio::select! {
+            () = self.watch_tools(protocol, || subscription.sink().notify_tool_list_changed()) => {}
+            () = subscription.cancelled() => {}
+        }
+        Ok(())
     }
 
     async fn list_tools(
@@ -170,8 +219,10 @@ impl ServerHandler for Server {
         if context.meta.protocol_version().is_some() {
             self.start_warming();
         }
+        let has_grant = self.has_grant(Protocol::of(&context)).await;
+        *locked(&self.listed_grant) = Some(has_grant);
         let mut tools = tools::list();
-        tools.extend(self.has_grant().await.then(tools::remote_context));
+        tools.extend(has_grant.then(tools::remote_context));
         Ok(ListToolsResult::with_all_items(tools))
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -19,8 +19,12 @@ pub struct Client {
 
 impl Client {
     pub fn spawn(scene: &Scene, flags: &[&str]) -> Self {
-        let mut command = scene.command(&[&["mcp"], flags].concat());
-        let mut server = command.stdin(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap();
+        Self::of(scene.command(&[&["mcp"], flags].concat()).stderr(Stdio::inherit()))
+    }
+
+    /// A client of the server that `command` starts.
+    pub fn of(command: &mut Command) -> Self {
+        let mut server = command.stdin(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(server.stdout.take().unwrap());
         Self { server, lines, last_id: 0, folders: Vec::new(), name: "test" }
     }
