@@ -1,14 +1,22 @@
-//! The hook's reading of shell commands.
+//! The hook's reading of events and shell commands.
 
-use serde_json::json;
+use std::io::BufReader;
+
+use serde_json::{Value, json};
 
 use super::{Check, Scratch};
+use crate::frontend::agents::hook::event;
 use crate::frontend::agents::hook::shell_words::{Token, tokens};
 use crate::frontend::agents::hook::touched::{self, MAX_PATHS};
 use crate::storage::path_below;
 
 pub const TOKENS: Check = Check { run: tokenizing, seeds: COMMANDS };
 pub const PATHS: Check = Check { run: path_finding, seeds: COMMANDS };
+
+pub const EVENT: Check = Check {
+    run: event_reading,
+    seeds: &[r#"{"a": ["}", "\\", {"b": "\"]é😀"}], "c": "\ud83d\ude00"}"#, "[[1, 2], {}]"],
+};
 
 const COMMANDS: &[&str] = &[
     "cd api && sed -i 's/a/b/' a.py \"two words\" 2>&1 >../out.txt | tee -a link/b.py",
@@ -17,6 +25,22 @@ const COMMANDS: &[&str] = &[
     "git commit -m \"$(cat <<'E'\nIt's api/a.py :)\nE\n)\"; cd $x; tool --file=api/a.py:12",
     "apply_patch <<-E\n*** Begin Patch\n*** Add File: api/new/../b\n+x\nE\nwc link/../api/",
 ];
+
+/// An event is read whole and no further, in pieces of any size and under any byte order mark.
+fn event_reading(data: &[u8]) {
+    _ = event::read(data);
+    let Ok(text) = str::from_utf8(data) else { return };
+    let Ok(expected @ (Value::Object(_) | Value::Array(_))) = serde_json::from_str(text) else {
+        return;
+    };
+    let marked = format!("\u{feff}{text} and more");
+    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [data, marked.as_bytes(), &utf16] {
+        let pieces = BufReader::with_capacity(1 + data.len() % 7, bytes);
+        let found = event::read(pieces).map_err(|it| (it.problem, it.is_about_tool));
+        assert_eq!(found.as_ref(), Ok(&expected));
+    }
+}
 
 /// A limit only shortens the list of tokens, and quoting or a here-document protects any text.
 fn tokenizing(data: &[u8]) {

@@ -23,8 +23,8 @@ pub struct Check {
     pub seeds: &'static [&'static str],
 }
 
-/// The checks of shell commands.
-pub const HOOK: &[Check] = &[hook::TOKENS, hook::PATHS];
+/// The checks of events and shell commands.
+pub const HOOK: &[Check] = &[hook::TOKENS, hook::PATHS, hook::EVENT];
 
 /// The checks that read and edit a file.
 pub const FILES: &[Check] = &[

@@ -61,6 +61,7 @@ mod engine {
 mod frontend {
     pub mod agents {
         pub mod hook {
+            pub mod event;
             mod fit;
             mod shell;
             pub mod shell_words;
