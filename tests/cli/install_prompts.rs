@@ -103,7 +103,7 @@ fn uninstalling_keeps_the_folder_that_a_link_leads_to() {
 }
 
 #[test]
-fn a_prompt_hook_with_one_event_is_completed_or_removed_and_edcs_hooks_are_kept_apart() {
+fn a_prompt_hook_with_one_event_is_kept_or_removed_and_edcs_hooks_are_kept_apart() {
     let hooks = json!([{"type": "command", "command": "proagent hook claude; exit 0"}]);
     let one_event = json!({"hooks": {"UserPromptSubmit": [{"hooks": hooks}]}}).to_string();
     let (scene, file) = (crate::support::edc::project(), ".claude/settings.json");
@@ -115,6 +115,8 @@ fn a_prompt_hook_with_one_event_is_completed_or_removed_and_edcs_hooks_are_kept_
     scene.write(file, &one_event);
     assert_eq!(counts_after("uninstall claude"), [0, 0]);
     scene.write(file, &one_event);
+    assert_eq!(counts_after("install claude --on-prompt"), [3, 0]);
+    assert_eq!(counts_after("uninstall claude --on-prompt"), [2, 0]);
     assert_eq!(counts_after("install claude --on-prompt"), [3, 1]);
     assert_eq!(counts_after("install claude --mode advisory"), [1, 1]);
     assert_eq!(counts_after("install claude"), [3, 1]);

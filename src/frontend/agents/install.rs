@@ -181,7 +181,13 @@ fn plan_prompt_hook(edits: &mut Edits, reach: Reach, agent: Agent, is_wanted: bo
     const WHAT: &str = "the prompt hook";
     let Some((spot, hook)) = layout::prompt_hook(agent, reach)? else { return Ok(()) };
     edits.edit(spot, is_wanted, |file| match hook {
-        PromptHook::Json(hooks) => json::set_hooks(file, &hooks, is_wanted, WHAT),
+        PromptHook::Json(mut hooks) => {
+            // The first works alone. Adding to it would have the whole team trust the hooks again.
+            if is_wanted && json::has_hook(file, &hooks[0])? {
+                hooks.truncate(1);
+            }
+            json::set_hooks(file, &hooks, is_wanted, WHAT)
+        }
         PromptHook::Script(text) => script::set_script(file, text, is_wanted, WHAT),
     })
 }

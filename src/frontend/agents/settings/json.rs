@@ -109,6 +109,13 @@ pub fn set_hooks(file: &mut File, hooks: &[HookEntry], is_wanted: bool, what: &s
     Ok(())
 }
 
+/// Whether the hook's event has its command.
+pub fn has_hook(file: &File, hook: &HookEntry) -> Result<bool> {
+    let (_root, top) = parse(file)?;
+    let groups = object_at(file, &top, HOOKS)?.and_then(|events| property(&events, hook.event));
+    Ok(groups.is_some_and(|it| it.to_string().contains(&json!(hook.command).to_string())))
+}
+
 fn add_version(file: &mut File) -> Result<()> {
     let (root, top) = parse(file)?;
     if property(&top, VERSION).is_none() {
