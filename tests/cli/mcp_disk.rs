@@ -62,15 +62,18 @@ fn a_write_through_a_hidden_hard_link_is_found_before_any_kind_of_denial() {
     let scene = Scene::with_files(&[("a/fees.py", FEES), ("b/more.py", ""), ("../away/x", "")]);
     let mut client = Client::start(&scene, &[]);
     for (tool, key, asked, written) in [
+        ("read", "target", "Cart.late_fee", "    def late_fee(cart): pass"),
         ("read", "target", "add_tax", "def add_tax(): pass"),
         ("references", "name", "late_fee", "total = late_fee()"),
         ("context", "task", "late_fe", "def late_fe(): pass"),
         ("context", "task", "the fee was late again", "print('the fee was late again')"),
     ] {
         settle(&scene, &mut client);
+        let text =
+            format!("{}{written}", if written.starts_with(' ') { "class Cart:\n" } else { "" });
         let link = scene.base.join("away/link");
         fs::hard_link(scene.root.join("b/more.py"), &link).unwrap();
-        fs::write(&link, written).and_then(|()| fs::remove_file(&link)).unwrap();
+        fs::write(&link, text).and_then(|()| fs::remove_file(&link)).unwrap();
         assert_has(&client.call(tool, json!({key: asked})).unwrap(), written);
     }
 }

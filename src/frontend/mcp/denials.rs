@@ -35,8 +35,8 @@ fn denies(answer: &Answer, query: &Query) -> bool {
             let name = last_word(&query.task);
             snippets.len() == 1 || snippets.iter().all(|it| is_in_definition_of(it, name))
         }
-        Some(_) => false,
         // What is offered in place of the thing asked for comes with a warning.
+        Some(_) => has(Code::Warning) && is_about_another(snippets, &query.task),
         None => {
             let is_sure = snippets.iter().any(|it| it.confidence >= SURE);
             has(Code::Warning) && !(is_sure && shows(answer, &query.task))
@@ -55,6 +55,19 @@ fn shows(answer: &Answer, task: &str) -> bool {
         }
     };
     answer.snippets.iter().any(|it| it.verified && (has_it(&it.text) || has_it(&it.path)))
+}
+
+/// Whether code was found for only part of a target, as when `Cart.total` brings `Order.total`.
+fn is_about_another(snippets: &[Snippet], target: &str) -> bool {
+    let has_word = |it: &Snippet, word: &str| {
+        let name = it.symbol.as_ref().map_or("", |symbol| &symbol.name);
+        [name, &it.path, &it.text].into_iter().flat_map(words).any(|own| own == word)
+    };
+    // A path's folders may lie above the project, and a line's number need not be in its text.
+    let file_or_name = target.rsplit(['/', '\\']).next().unwrap_or_default();
+    let mut names = words(file_or_name).filter(|word| !word.starts_with(char::is_numeric));
+    snippets.iter().all(|it| it.verified)
+        && names.any(|word| !snippets.iter().any(|it| has_word(it, word)))
 }
 
 fn is_in_definition_of(snippet: &Snippet, name: &str) -> bool {
