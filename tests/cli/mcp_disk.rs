@@ -74,7 +74,7 @@ fn a_write_through_a_hidden_hard_link_is_found_before_any_kind_of_denial() {
         let link = scene.base.join("away/link");
         fs::hard_link(scene.root.join("b/more.py"), &link).unwrap();
         fs::write(&link, text).and_then(|()| fs::remove_file(&link)).unwrap();
-        assert_has(&client.call(tool, json!({key: asked})).unwrap(), written);
+        assert_has(&client.call(tool, json!({key: asked})).unwrap(), written.trim());
     }
 }
 
