@@ -16,14 +16,14 @@ const FILLER: &str = "about after and any anyone anything are been before bug bu
     requests should show some that the their there this was were what when where which who why will \
     with would you";
 
-/// How the phrase begins that the host puts in place of a credential. It ends with `]`.
-const MASK_START: &str = "[secret hidden";
+/// How the word begins that the host puts in place of a credential. It goes on in capitals and `_`.
+const MASK_START: &str = "SECRET_HIDDEN";
 
-/// The task without the host's masks, whose words are not the user's.
-pub fn without_masks(task: &str) -> String {
+/// The task without the host's masks, which are not the user's words.
+fn without_masks(task: &str) -> String {
     let mut pieces = task.split(MASK_START);
     let first = pieces.next();
-    let after_masks = pieces.map(|piece| piece.split_once(']').map_or(piece, |(_, after)| after));
+    let after_masks = pieces.map(|it| it.trim_start_matches(|c| matches!(c, 'A'..='Z' | '_')));
     Vec::from_iter(first.into_iter().chain(after_masks)).join(" ")
 }
 
@@ -41,6 +41,7 @@ pub fn numbers(task: &str) -> Vec<u32> {
 /// The words that are likeliest to be in an issue about the task, the most telling first. They hold no
 /// punctuation and no capitals, so none can be a qualifier or an operator.
 pub fn telling_words(task: &str) -> Vec<String> {
+    let task = without_masks(task);
     let first_line = Query::new(task.trim().lines().next().unwrap_or_default()).words();
     let mut words = Query::new(task).words();
     words.retain(|word| {
