@@ -31,6 +31,7 @@ pub(crate) use navigation::DEFAULT_NAVIGATOR;
 pub use navigation::Navigation;
 pub(crate) use needs::Means;
 pub use needs::{Need, NeedKind};
+pub(crate) use notices::about_replaced_characters;
 pub use request::Query;
 pub(crate) use request::{Settings, trial_request};
 pub(crate) use run::{Described, Job, Outcome, Run};

@@ -69,7 +69,7 @@ pub fn about_the_answer(
     notices
 }
 
-fn about_replaced_characters(answer: &Answer) -> Option<Diagnostic> {
+pub fn about_replaced_characters(answer: &Answer) -> Option<Diagnostic> {
     let damaged = answer.snippets.iter().filter(|snippet| snippet.has_replaced_characters);
     let paths = IndexSet::<&str>::from_iter(damaged.map(|snippet| snippet.path.as_str()));
     let shown = first_few(paths.iter().map(|path| format!("`{}`", one_line(path, 200))));

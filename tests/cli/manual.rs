@@ -41,7 +41,8 @@ fn the_readmes_commands_work_and_print_what_it_shows() {
 
 #[test]
 fn every_link_in_the_docs_leads_to_its_file_and_heading() {
-    let tops = ["README.md", "CONTRIBUTING.md"].map(|page| Path::new(CHECKOUT).join(page));
+    let tops =
+        ["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(|page| Path::new(CHECKOUT).join(page));
     for page in files_below(&Path::new(CHECKOUT).join("docs")).into_iter().chain(tops) {
         let text = fs::read_to_string(&page).unwrap();
         let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());

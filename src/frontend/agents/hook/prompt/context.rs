@@ -7,6 +7,7 @@ use super::given::{Given, Passage};
 use crate::answer::{Answer, Snippet};
 use crate::frontend::page::Page;
 use crate::frontend::text_output::TextBuffer;
+use crate::query::about_replaced_characters;
 
 const MAX_BYTES: usize = 4000;
 
@@ -83,6 +84,9 @@ fn write(answers: &[Answer], is_for_gemini: bool) -> String {
             answer.snippets.iter_mut().for_each(|snippet| snippet.marks.clear());
         }
         page.show(&answer);
+        if let Some(notice) = about_replaced_characters(&answer) {
+            page.remark("note", &notice.message);
+        }
     }
     let framed = |data: &str| format!("{OPENING}\n\n{data}\n{CLOSING}");
     if is_for_gemini {

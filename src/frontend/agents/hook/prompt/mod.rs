@@ -1,6 +1,7 @@
 //! Adds the code that a user's prompt is about to that prompt. Nobody asked for it, so it is short,
 //! comes quickly or not at all, and needs strong evidence.
 
+mod changed;
 mod context;
 mod given;
 mod tasks;
@@ -16,7 +17,7 @@ use super::already_said::AlreadySaid;
 use super::{Hook, gemini, reply, working_folder};
 use crate::answer::Answer;
 use crate::frontend::agents::Agent;
-use crate::query::{Accepted, Host};
+use crate::query::{Accepted, Changed, Host};
 pub use given::Given;
 use tasks::{Prompt, Task};
 
@@ -34,6 +35,15 @@ enum Report {
     /// An answer, with only its strong snippets, and its place among the others.
     Found(usize, Answer),
     Cold,
+    Changed(Vec<Changed>),
+}
+
+/// What the hook has for one prompt.
+#[derive(Default)]
+struct Addition {
+    context: Option<String>,
+    /// For the user.
+    notice: Option<String>,
 }
 
 pub fn is_prompt(event: &Value) -> bool {
@@ -46,9 +56,24 @@ pub fn is_prompt(event: &Value) -> bool {
 
 /// The JSON to print. Whatever goes wrong, the prompt just gets nothing.
 pub fn answer(hook: &Hook, event: &Value, started: Instant) -> Value {
-    let Some(context) = find_context(hook, event, started + ANSWER_TIME) else {
-        return if hook.agent == Agent::Cursor { json!({"continue": true}) } else { json!({}) };
+    let Addition { mut context, notice } =
+        find_addition(hook, event, started + ANSWER_TIME).unwrap_or_default();
+    let shows_notices = matches!(hook.agent, Agent::Claude | Agent::Codex | Agent::Gemini);
+    if notice.is_some() && !shows_notices {
+        context = Some(format!("{}\n{}", changed::FOR_MODEL, context.unwrap_or_default()));
+    }
+    let mut reply = match context {
+        Some(context) => with_context(hook, event, &context),
+        None if hook.agent == Agent::Cursor => json!({"continue": true}),
+        None => json!({}),
     };
+    if let Some(notice) = notice.filter(|_| shows_notices) {
+        reply["systemMessage"] = notice.into();
+    }
+    reply
+}
+
+fn with_context(hook: &Hook, event: &Value, context: &str) -> Value {
     let nested = |name| json!({"hookEventName": name, "additionalContext": context});
     let mut reply = match hook.agent {
         Agent::Claude | Agent::Codex => json!({"hookSpecificOutput": nested("UserPromptSubmit")}),
@@ -64,7 +89,7 @@ pub fn answer(hook: &Hook, event: &Value, started: Instant) -> Value {
     reply
 }
 
-fn find_context(hook: &Hook, event: &Value, deadline: Instant) -> Option<String> {
+fn find_addition(hook: &Hook, event: &Value, deadline: Instant) -> Option<Addition> {
     let host = Host::open_from(working_folder(event), hook.options.clone()).ok()?;
     if !hook.is_project(host.root()) {
         return None;
@@ -74,11 +99,14 @@ fn find_context(hook: &Hook, event: &Value, deadline: Instant) -> Option<String>
     let for_thread = host.clone().with_paths_from_root();
     std::thread::spawn(move || ask_all(&for_thread, &prompt, &reports));
 
-    let (mut found, mut needs_warming) = (Vec::new(), false);
+    let mut found = Vec::new();
+    let mut needs_warming = false;
+    let mut notice = None;
     loop {
         match received.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             Ok(Report::Found(place, answer)) => found.push((place, answer)),
             Ok(Report::Cold) => needs_warming = true,
+            Ok(Report::Changed(plugins)) => notice = changed::notice(&host, &plugins),
             Err(end) => {
                 needs_warming |= end == RecvTimeoutError::Timeout;
                 break;
@@ -90,12 +118,17 @@ fn find_context(hook: &Hook, event: &Value, deadline: Instant) -> Option<String>
     }
     found.sort_by_key(|(place, _)| *place);
     let answers: Vec<Answer> = found.into_iter().map(|(_, answer)| answer).collect();
+    Some(Addition { context: new_context(hook, event, &host, &answers), notice })
+}
+
+/// The text of what the conversation does not have yet.
+fn new_context(hook: &Hook, event: &Value, host: &Host, answers: &[Answer]) -> Option<String> {
     if answers.iter().all(|answer| answer.snippets.is_empty()) {
         return None;
     }
     let mut said = AlreadySaid::open_within(host.root(), hook.agent, event, RECORD_TIME);
     let is_for_gemini = gemini::is_calling(hook.agent, event);
-    let text = context::write_new(&answers, said.passages(), host.root(), is_for_gemini);
+    let text = context::write_new(answers, said.passages(), host.root(), is_for_gemini);
     if let Some(text) = &text {
         said.note_context(text);
     }
@@ -109,6 +142,7 @@ fn ask_all(host: &Host, prompt: &Prompt, reports: &Sender<Report>) {
     if readiness.is_cold {
         reports.send(Report::Cold).ok();
     }
+    reports.send(Report::Changed(readiness.changed)).ok();
     let mut jobs: Vec<(Accepted, Task)> = Vec::new();
     for framework in readiness.ready {
         let tasks =
