@@ -6,7 +6,10 @@
 mod adapters;
 mod edc;
 mod hook;
+mod mask;
+mod network;
 mod project;
+mod reftable;
 mod rules;
 mod search;
 mod settings;
@@ -23,8 +26,8 @@ pub struct Check {
     pub seeds: &'static [&'static str],
 }
 
-/// The checks of shell commands.
-pub const HOOK: &[Check] = &[hook::TOKENS, hook::PATHS];
+/// The checks of events and shell commands.
+pub const HOOK: &[Check] = &[hook::TOKENS, hook::PATHS, hook::EVENT];
 
 /// The checks that read and edit a file.
 pub const FILES: &[Check] = &[
@@ -41,11 +44,15 @@ pub const FILES: &[Check] = &[
 pub const STRINGS: &[Check] = &[
     text::DECODING,
     text::GIT_SPEC,
+    mask::CREDENTIALS,
+    network::NETRC,
+    network::REDACTION,
     adapters::JSON,
     adapters::VERSIONS,
     adapters::COMMAND,
     edc::MANIFEST,
     edc::GLOB,
+    reftable::TABLE,
     search::WORDS,
     search::TASK,
     search::PASSAGES,

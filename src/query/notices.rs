@@ -55,6 +55,9 @@ pub fn about_the_answer(
         notices.push(Diagnostic::new(Code::Warning, message).with_remedy(Remedy::RaiseTimeout));
     }
     notices.extend(about_replaced_characters(answer));
+    if let Some(cause) = report.unreadable_history.as_ref().filter(|_| !answer.failed()) {
+        notices.push(about_unreadable_history(answer, cause));
+    }
     if view.is_narrowed() && answer.snippets.is_empty() && !answer.failed() {
         notices.push(
             skipped("the project's adapters hide some files").with_remedy(Remedy::ShowStatus),
@@ -66,12 +69,18 @@ pub fn about_the_answer(
     notices
 }
 
-fn about_replaced_characters(answer: &Answer) -> Option<Diagnostic> {
+pub fn about_replaced_characters(answer: &Answer) -> Option<Diagnostic> {
     let damaged = answer.snippets.iter().filter(|snippet| snippet.has_replaced_characters);
     let paths = IndexSet::<&str>::from_iter(damaged.map(|snippet| snippet.path.as_str()));
     let shown = first_few(paths.iter().map(|path| format!("`{}`", one_line(path, 200))));
     let message = format!("\u{fffd} stands for bytes that are not UTF-8, in {shown}");
     (!paths.is_empty()).then(|| Diagnostic::new(Code::Warning, message))
+}
+
+/// A framework that has nothing to give for want of the history has failed, whatever it says itself.
+fn about_unreadable_history(answer: &Answer, cause: &str) -> Diagnostic {
+    let code = if answer.snippets.is_empty() { Code::PluginError } else { Code::Warning };
+    Diagnostic::new(code, format!("the git history cannot be read: {cause}"))
 }
 
 fn is_thin(answer: &Answer) -> bool {

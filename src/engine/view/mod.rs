@@ -20,7 +20,7 @@ mod open;
 mod refresh;
 mod resolve;
 mod rules;
-mod secrets;
+pub(crate) mod secrets;
 mod skipped;
 
 use std::borrow::Cow;
@@ -253,6 +253,12 @@ impl View {
         }
         let bytes = self.read(&found.path, MAX_TEXT_BYTES)?;
         crate::text::decode(bytes).ok_or_else(|| io::Error::other("not text"))
+    }
+
+    /// The text of a file that was found, with its credentials. It is for comparing with git's
+    /// versions, and must never leave the host.
+    pub fn unmasked_text(&self, path: &str) -> Option<String> {
+        crate::text::decode(self.open(path).ok()?.ok()?.unmasked().read(MAX_TEXT_BYTES).ok()?)
     }
 
     /// The top of the project's git work tree, and the way from there to the project's root.

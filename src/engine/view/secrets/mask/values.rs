@@ -1,7 +1,7 @@
 //! Tells a credential from what else is given to keys such as `password`.
 
 use super::SHORT_MASK;
-use super::bytes::{contains, is_among, is_word, mentions, start_among, words};
+use super::bytes::{contains, is_among, is_word, mentions, skip, start_among, words};
 use super::keys::Key;
 
 /// What a value is judged by. The rest of a longer one is masked with it.
@@ -39,8 +39,8 @@ const PLACEHOLDER_PARTS: &[&str] = &[
     "fake",
 ];
 
-const REFERENCE_PARTS: &[&str] =
-    &["${", "{{", "$(", "%(", "#{", "<%", "{%", "%{", "<?", "://", "{$", "\\("];
+/// How languages and templates open a reference inside a string.
+const OPENERS: &[&str] = &["${", "{{", "#{", "<%", "{%", "%{", "<?", "{$", "$(", "%(", "\\("];
 
 const REFERENCE_STARTS: &[&str] = &[
     "var.",
@@ -82,15 +82,17 @@ pub fn looks_real(value: &[u8], key: Key) -> bool {
     let is_chosen = has(u8::is_ascii_alphabetic)
         && (has_digit || has(|byte| b"!@".contains(byte)) && has(u8::is_ascii_uppercase))
         && !has(|byte| b"\\[](){}<>|:/,".contains(byte))
-        && !is_name(value);
+        && !is_name(value)
+        && !is_among(&value[..skip(value, 0, |byte| !byte.is_ascii_digit())], "password");
     let is_real = match key {
         Key::Password => is_generated || is_chosen,
         Key::Secret => is_generated || is_chosen && value.len() >= 10,
         Key::Vague => {
-            is_generated && value.iter().all(|&byte| is_word(byte) || b"+/=.".contains(&byte))
+            is_generated && value.iter().all(|&byte| is_word(byte) || b"+/=.%".contains(&byte))
         }
     };
-    is_real && !stands_for_one(value)
+    let is_hash = ["$2a$", "$2b$", "$2y$", "$argon2"].iter().any(|start| contains(value, start));
+    is_real && !is_hash && !stands_for_one(value)
 }
 
 /// Whether `value` is a credential where settings give it to the key called `name`.
@@ -137,9 +139,31 @@ pub fn stands_for_one(value: &[u8]) -> bool {
         || is_among(value, KEYWORDS)
         || contains(value, SHORT_MASK)
         || is_placeholder(value)
-        || REFERENCE_PARTS.iter().any(|part| contains(value, part))
+        || has_reference(value)
+        || contains(value, "://")
         || start_among(value, REFERENCE_STARTS).is_some()
         || is_path(value)
+        || is_instruction(value)
+}
+
+/// A generated password may hold an opener too, but hardly with a name after it.
+fn has_reference(value: &[u8]) -> bool {
+    let is_name_byte = |byte: u8| is_word(byte) || b"./".contains(&byte);
+    let opens_at = |at: usize| {
+        let name = at + 2..skip(value, at + 2, is_name_byte);
+        let has_name = name.len() > 1 && words(&value[name.clone()]).count() * 2 < name.len();
+        at == 0 && value[..2] != *b"%("
+            || match value.get(name.end) {
+                None => has_name || name.is_empty(),
+                Some(b' ' | b'}') => true,
+                Some(next) => has_name && b"):[(|,".contains(next),
+            }
+    };
+    let is_opener = |pair: &[u8]| OPENERS.iter().any(|opener| opener.as_bytes() == pair);
+    value
+        .windows(2)
+        .enumerate()
+        .any(|(at, pair)| !is_word(pair[0]) && is_opener(pair) && opens_at(at))
 }
 
 pub fn is_placeholder(value: &[u8]) -> bool {
@@ -177,16 +201,34 @@ fn is_name(value: &[u8]) -> bool {
     let about =
         "password passwords secret secrets token tokens key keys credentials auth oauth tls cert";
     value.iter().all(|&byte| is_word(byte) || byte == b'.')
-        && value.iter().any(|byte| b"_-.".contains(byte))
+        && (value.iter().any(|byte| b"_-.".contains(byte)) || words(value).count() > 4)
         && !value.last().is_some_and(u8::is_ascii_digit)
         && words(value).any(|word| is_among(word, about))
+        && !(value.len() >= 16 && is_random(value))
+}
+
+/// `generate_a_new_key`, `FillInPassword`, `some-token`.
+fn is_instruction(value: &[u8]) -> bool {
+    let starts =
+        "add an another change choose enter fill generate get insert paste put set some the";
+    let mut words = words(value);
+    words.next().is_some_and(|first| is_among(first, starts))
+        && words.next().is_some()
+        && !value.iter().any(u8::is_ascii_digit)
         && !is_random(value)
+}
+
+/// Whether `value` only says what goes there, as `database_user_password` does in a template.
+pub fn is_description(value: &[u8]) -> bool {
+    let value = judged(value);
+    mentions(value, &["pass", "secret", "token", "key"]) && !looks_real(value, Key::Password)
 }
 
 fn is_path(value: &[u8]) -> bool {
     let extension = value.rsplit(|&byte| byte == b'.').next().filter(|it| it.len() < value.len());
     let is_absolute = matches!(value, [b'/', ..] | [_, b':', b'\\', ..]);
-    is_absolute && !(value.len() >= 20 && is_random(value))
+    is_absolute
+        && !(value.len() >= 10 && value.iter().any(u8::is_ascii_uppercase) && is_random(value))
         || extension.is_some_and(|it| is_among(it, "pem key json txt crt p8 p12 jks yml yaml gpg"))
 }
 
@@ -194,8 +236,8 @@ fn is_path(value: &[u8]) -> bool {
 fn is_label(value: &[u8], name: &[u8]) -> bool {
     let letters =
         |text: &[u8]| words(text).flatten().map(u8::to_ascii_lowercase).collect::<Vec<_>>();
-    let is_version = matches!(value, [b'^' | b'~' | b'>' | b'=', b'0'..=b'9' | b'=', ..])
-        || matches!(value, [b'0'..=b'9', b'.', ..] | [b'0'..=b'9', b'0'..=b'9', b'.', ..])
+    let number = &value[..skip(value, 0, |byte| b"0123456789.^~<>=x* |".contains(&byte))];
+    let is_version = (number.len() == value.len() || number.ends_with(b".0")) && !is_number(number)
         || start_among(value, &["workspace:", "npm:", "catalog:"]).is_some();
     let is_variable = value.contains(&b'_')
         && value.iter().all(|&byte| byte.is_ascii_uppercase() || byte == b'_');

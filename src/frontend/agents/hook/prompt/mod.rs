@@ -1,24 +1,24 @@
 //! Adds the code that a user's prompt is about to that prompt. Nobody asked for it, so it is short,
 //! comes quickly or not at all, and needs strong evidence.
 
+mod changed;
 mod context;
+mod given;
 mod tasks;
 mod warming;
 mod words;
 
-use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use super::already_said::AlreadySaid;
-use super::{Hook, reply};
+use super::{Hook, gemini, reply, working_folder};
 use crate::answer::Answer;
-use crate::engine::view::MAX_PATH_BYTES;
 use crate::frontend::agents::Agent;
-use crate::project;
-use crate::query::{Accepted, Host};
+use crate::query::{Accepted, Changed, Host};
+pub use given::Given;
 use tasks::{Prompt, Task};
 
 /// Answers are awaited for this long, and then the conversation's record. With the time to start and
@@ -35,6 +35,15 @@ enum Report {
     /// An answer, with only its strong snippets, and its place among the others.
     Found(usize, Answer),
     Cold,
+    Changed(Vec<Changed>),
+}
+
+/// What the hook has for one prompt.
+#[derive(Default)]
+struct Addition {
+    context: Option<String>,
+    /// For the user.
+    notice: Option<String>,
 }
 
 pub fn is_prompt(event: &Value) -> bool {
@@ -47,9 +56,24 @@ pub fn is_prompt(event: &Value) -> bool {
 
 /// The JSON to print. Whatever goes wrong, the prompt just gets nothing.
 pub fn answer(hook: &Hook, event: &Value, started: Instant) -> Value {
-    let Some(context) = find_context(hook, event, started + ANSWER_TIME) else {
-        return if hook.agent == Agent::Cursor { json!({"continue": true}) } else { json!({}) };
+    let Addition { mut context, notice } =
+        find_addition(hook, event, started + ANSWER_TIME).unwrap_or_default();
+    let shows_notices = matches!(hook.agent, Agent::Claude | Agent::Codex | Agent::Gemini);
+    if notice.is_some() && !shows_notices {
+        context = Some(format!("{}\n{}", changed::FOR_MODEL, context.unwrap_or_default()));
+    }
+    let mut reply = match context {
+        Some(context) => with_context(hook, event, &context),
+        None if hook.agent == Agent::Cursor => json!({"continue": true}),
+        None => json!({}),
     };
+    if let Some(notice) = notice.filter(|_| shows_notices) {
+        reply["systemMessage"] = notice.into();
+    }
+    reply
+}
+
+fn with_context(hook: &Hook, event: &Value, context: &str) -> Value {
     let nested = |name| json!({"hookEventName": name, "additionalContext": context});
     let mut reply = match hook.agent {
         Agent::Claude | Agent::Codex => json!({"hookSpecificOutput": nested("UserPromptSubmit")}),
@@ -65,22 +89,24 @@ pub fn answer(hook: &Hook, event: &Value, started: Instant) -> Value {
     reply
 }
 
-fn find_context(hook: &Hook, event: &Value, deadline: Instant) -> Option<String> {
-    let host = Host::open_from(working_folder(event)?, hook.options.clone()).ok()?;
-    // A hook in the user's own settings also runs in folders such as Downloads, which are not to be indexed.
-    if hook.options.root.is_none() && !project::is_marked(host.root()) {
+fn find_addition(hook: &Hook, event: &Value, deadline: Instant) -> Option<Addition> {
+    let host = Host::open_from(working_folder(event), hook.options.clone()).ok()?;
+    if !hook.is_project(host.root()) {
         return None;
     }
-    let prompt = Prompt::read(event["prompt"].as_str()?)?;
+    let prompt = Prompt::read(event["prompt"].as_str()?, hook.agent)?;
     let (reports, received) = mpsc::channel();
     let for_thread = host.clone().with_paths_from_root();
     std::thread::spawn(move || ask_all(&for_thread, &prompt, &reports));
 
-    let (mut found, mut needs_warming) = (Vec::new(), false);
+    let mut found = Vec::new();
+    let mut needs_warming = false;
+    let mut notice = None;
     loop {
         match received.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             Ok(Report::Found(place, answer)) => found.push((place, answer)),
             Ok(Report::Cold) => needs_warming = true,
+            Ok(Report::Changed(plugins)) => notice = changed::notice(&host, &plugins),
             Err(end) => {
                 needs_warming |= end == RecvTimeoutError::Timeout;
                 break;
@@ -91,20 +117,23 @@ fn find_context(hook: &Hook, event: &Value, deadline: Instant) -> Option<String>
         warming::start(&host, &hook.options);
     }
     found.sort_by_key(|(place, _)| *place);
-    let chosen = context::choose(found.into_iter().map(|(_, answer)| answer).collect())?;
-    let mut said = AlreadySaid::open_within(host.root(), event, RECORD_TIME);
-    if said.is_empty() {
-        said.start_session(false);
-    }
-    let text = context::write_new(chosen, &mut said);
-    said.save();
-    text
+    let answers: Vec<Answer> = found.into_iter().map(|(_, answer)| answer).collect();
+    Some(Addition { context: new_context(hook, event, &host, &answers), notice })
 }
 
-fn working_folder(event: &Value) -> Option<PathBuf> {
-    let named = event["cwd"].as_str().or(event["workspace_roots"][0].as_str());
-    let folder = named.filter(|folder| (1..=MAX_PATH_BYTES).contains(&folder.len()));
-    dunce::canonicalize(Path::new(folder.unwrap_or("."))).ok()
+/// The text of what the conversation does not have yet.
+fn new_context(hook: &Hook, event: &Value, host: &Host, answers: &[Answer]) -> Option<String> {
+    if answers.iter().all(|answer| answer.snippets.is_empty()) {
+        return None;
+    }
+    let mut said = AlreadySaid::open_within(host.root(), hook.agent, event, RECORD_TIME);
+    let is_for_gemini = gemini::is_calling(hook.agent, event);
+    let text = context::write_new(answers, said.passages(), host.root(), is_for_gemini);
+    if let Some(text) = &text {
+        said.note_context(text);
+    }
+    said.save();
+    text
 }
 
 /// Puts each task on a thread of its own, so that a slow framework costs only its own answer.
@@ -113,6 +142,7 @@ fn ask_all(host: &Host, prompt: &Prompt, reports: &Sender<Report>) {
     if readiness.is_cold {
         reports.send(Report::Cold).ok();
     }
+    reports.send(Report::Changed(readiness.changed)).ok();
     let mut jobs: Vec<(Accepted, Task)> = Vec::new();
     for framework in readiness.ready {
         let tasks =
