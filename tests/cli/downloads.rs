@@ -25,7 +25,7 @@ fn a_file_is_pinned_and_then_needs_no_server() {
     let (scene, web, url) = served();
     add(&scene, &url).succeeds();
     let pinned = format!("spec = \"{url}\"\nsha256 = \"{}\"\n", sha256(RUNBOOKS));
-    assert!(scene.read("proagent.toml").ends_with(&pinned));
+    assert!(scene.read("proagent.toml").contains(&pinned));
     assert_eq!(paths(&scene.ask("walrus")), ["a.md"]);
 
     let colleague = scene.colleague();

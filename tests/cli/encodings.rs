@@ -22,6 +22,8 @@ fn lines_that_end_in_a_carriage_return_are_lines() {
     let listed = scene.run_line("references late_fee").succeeds().stdout;
     assert_has(&listed, "2 definition");
     assert_has(&listed, "5 call");
+    let reply = r#"reply {"snippets": [{"path": "fees.py", "text": "Fees\rdef late_fee"}]}"#;
+    assert_eq!(scene.ask_probe(reply, &[])["snippets"][0]["verified"], true);
 }
 
 #[test]

@@ -167,9 +167,11 @@ fn a_hash_that_does_not_match_the_pin() {
     let (scene, _server, url) = served();
     add(&scene, &url).succeeds();
     let config = scene.read("proagent.toml");
-    let tampered =
-        format!("{}sha256 = \"{}\"\n", config.split("sha256").next().unwrap(), "0".repeat(64));
-    scene.write("proagent.toml", tampered);
+    let pinned = config.lines().find(|line| line.starts_with("sha256")).unwrap();
+    scene.write(
+        "proagent.toml",
+        config.replace(pinned, &format!("sha256 = \"{}\"", "0".repeat(64))),
+    );
     let answer = scene.ask("walrus");
     assert_eq!(codes(&answer), ["load-failed"]);
     assert_has(&messages(&answer), "hash mismatch");
@@ -210,7 +212,10 @@ fn processes_that_fetch_at_once_or_die_halfway_leave_a_sound_cache() {
     racing
         .into_iter()
         .for_each(|it| drop(Outcome::from(it.wait_with_output().unwrap()).succeeds()));
-    assert_eq!(scene.ask_all("walrus", "").iter().map(paths).collect::<Vec<_>>(), [["a.md"]]);
+    assert_eq!(
+        scene.ask_all("walrus", "").iter().map(paths).collect::<Vec<_>>(),
+        [["a.md"], ["a.md"]]
+    );
     let kept = files_below(&scene.cache().join("proagent-v1/git"));
     let names: Vec<_> = kept.iter().map(|file| file.file_name().unwrap()).collect();
     assert_eq!(names, ["entry-1", "plugin.wasm", "lock"]);

@@ -147,12 +147,9 @@ fn a_colleague_gets_the_pinned_bytes_after_the_branch_has_moved() {
 
         let (colleague, connections) = (scene.colleague(), server.connections());
         assert_eq!(codes(&colleague.ask("x")), ["not-approved"]);
-        for command in [
-            "status",
-            "context frameworks",
-            "init --context-framework filesystem",
-            "plugin remove filesystem",
-        ] {
+        for command in
+            ["status", "context frameworks", "init --context-framework git", "plugin remove git"]
+        {
             colleague.run_line(command).succeeds();
         }
         colleague.run_line("plugin update").fails_with("you have not approved");
@@ -184,9 +181,8 @@ fn only_update_moves_a_pin_and_only_to_a_plugin_that_loads() {
     let url = format!("{}/team/plugins", Server::http(&mut scene, Http::default()).url);
     add(&scene, &format!("{url}#main")).succeeds();
     assert_has(&scene.run_line("plugin update").succeeds().stdout, "runbooks is up to date");
-    let config =
-        scene.read("proagent.toml").replace(&format!("{old}\""), &format!("{old}\" # reviewed"))
-            + "settings.a = 1\n";
+    let reviewed = format!("{old}\" # reviewed\nsettings.a = 1");
+    let config = scene.read("proagent.toml").replace(&format!("{old}\""), &reviewed);
     scene.write("proagent.toml", &config);
 
     scene.publish("plugin.wasm", "broken");

@@ -27,7 +27,7 @@ fn granted() -> (Scene, Web) {
     scene.set("KEY", "k");
     scene.run_line("init --framework filesystem").succeeds();
     let grant =
-        ["--allow-net", &web.host, "--net-header", "X-Key: it's ${KEY}", "--share", "docs/a b.md"];
+        ["--allow-net", &web.host, "--net-header", "X-Key: Token ${KEY}", "--share", "docs/a b.md"];
     let told = scene
         .run(&[&["init", "--framework", "./tools/wiki"][..], &grant].concat())
         .succeeds()

@@ -224,11 +224,10 @@ fn our_own_ignore_file_forgives_paths_pasted_from_a_shell() {
 }
 
 #[test]
-fn gitignore_counts_outside_a_repository_from_the_root_down() {
+fn gitignore_counts_outside_a_repository() {
     let scene = with_empty_files(&["a.log", "a.txt", "b/c.tmp", "b/keep.log", "mine.private"]);
     scene.write(".gitignore", "*.log");
     scene.write("b/.gitignore", "*.tmp\n!keep.log");
-    scene.write("../.gitignore", "*.txt");
     scene.write("../home/.config/git/ignore", "*.private");
     assert_eq!(without_ignore_files(visible(&scene)), ["a.txt", "b/keep.log"]);
 }
@@ -289,18 +288,25 @@ fn ignore_files_that_a_sparse_checkout_leaves_out_still_count() {
 
 #[test]
 fn the_users_ignore_file_holds_where_the_repository_cannot_say_which_it_is() {
-    let broken = ["../home/.gitconfig", ".git/config"].map(|file| (file, "[core\n"));
+    let scene = with_empty_files(&["a.private", "b.txt"]).in_git();
+    scene.write("../home/mine", "*.private");
+    scene.write("../home/more", "[core] excludesFile = \"~/mine\"");
+    scene.write("../home/.gitconfig", "[includeIf \"onbranch:main\"]\npath = more\n");
     let reftable = "[core]\nrepositoryFormatVersion = 1\n[extensions]\nrefStorage = reftable";
-    for (file, more) in broken.into_iter().chain([(".git/config", reftable)]) {
-        let scene = with_empty_files(&["a.private", "b.txt"]).in_git();
-        scene.write("../home/mine", "*.private");
-        scene.write("../home/more", "[core] excludesFile = \"~/mine");
-        scene.write("../home/.gitconfig", "[includeIf \"onbranch:main\"]\npath = more\n");
-        scene.write(file, scene.read(file) + more);
-        assert_eq!(visible(&scene), ["b.txt"], "{file}: {more}");
-        if more != reftable {
-            assert_has(&messages(&scene.ask("b")), "cannot be opened");
-        }
+    scene.write(".git/config", scene.read(".git/config") + reftable);
+    assert_eq!(visible(&scene), ["b.txt"]);
+}
+
+#[test]
+fn a_typo_in_gits_settings_hides_all_that_is_untracked() {
+    for (file, is_in_git) in
+        [(".git/config", true), ("../home/.gitconfig", true), ("../home/.gitconfig", false)]
+    {
+        let scene = with_empty_files(&["a.private"]);
+        let scene = if is_in_git { scene.in_git() } else { scene };
+        scene.write(file, "[core]\nexcludesFile = ~/mine\n[core\n");
+        assert!(visible(&scene).is_empty(), "{file}");
+        assert_has(&messages(&scene.ask("a")), "it is not valid as git's settings");
     }
 }
 

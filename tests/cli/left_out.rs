@@ -56,7 +56,6 @@ fn a_link_out_of_the_project_is_named_but_never_one_to_the_home_folder_or_to_sec
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_file_taken_for_a_secret_is_named_and_can_be_allowed_alone() {
     let key = "-----BEGIN PRIVATE KEY-----\nlate_fee";
     let files =
@@ -64,9 +63,11 @@ fn a_file_taken_for_a_secret_is_named_and_can_be_allowed_alone() {
     let scene = Scene::with_files(&files);
     scene.write(".gitignore", "master.key");
     scene.write("a/master.key", "0123456789abcdef");
-    let named = "files taken for secrets were not searched: `app/en.key`, `app/fr.key`;";
+    let named = "files taken for secrets were not searched: `app/en.key`, `app/fr.key`\n";
     scene.run_line("init --allow-read app").succeeds();
-    assert_eq!(found_after_remedy(&scene, named), ["app/en.key"]);
+    assert_has(&messages(&scene.ask("late_fee")), named);
+    scene.run_line("init --allow-read app/en.key").succeeds();
+    assert_eq!(paths(&scene.ask("late_fee")), ["app/en.key"]);
 
     scene.run_line("init --allow-read a.pem").fails_with("holds a private key");
     scene.write("app/en.key", key);
@@ -92,11 +93,13 @@ fn only_a_thin_answer_names_a_worktree_or_a_large_fixture_and_none_names_a_binar
 
 #[test]
 fn a_model_is_told_what_to_ask_of_its_user_and_never_to_pass_a_flag() {
-    let scene = Scene::with_files(&[("en.key", DEFINITION), ("a.txt", "walrus")]);
+    let files = [("lib/fee.py", DEFINITION), ("a.txt", "walrus"), (".gitignore", "lib")];
+    let scene = Scene::with_files(&files);
+    scene.git("init lib");
     let notice = Client::start(&scene, &[]).ask("late_fee");
     assert_has(
         &notice,
-        "only the user can change that, by running `proagent init --allow-read en.key`",
+        "only the user can change that, by running `proagent init --allow-read lib`",
     );
     for flags in [["--fuel", "1"], ["--max-memory", "1"]] {
         let failure = Client::start(&scene, &flags).ask("walrus");

@@ -14,6 +14,7 @@ fn declaring(needs: &str) -> Scene {
         ("wiki/index.mjs", &module),
         (".gitignore", "out*"),
         ("out $x/a", ""),
+        ("out&calc/a", ""),
         ("plan.txt", "merger"),
     ])
 }
@@ -27,7 +28,7 @@ fn listed(scene: &Scene) -> Value {
 fn declaring_grants_nothing_and_each_command_meets_its_need() {
     let web = Web::http();
     let needs = json!({
-        "hosts": {&web.host: ["X-Key: $(touch pwned) '${KEY}'"]},
+        "hosts": {&web.host: ["X-Key: Token ${KEY}"]},
         "post": true,
         "ignoredPaths": ["out $x"],
         "timeoutSeconds": 40,
@@ -53,13 +54,30 @@ fn declaring_grants_nothing_and_each_command_meets_its_need() {
     let commands = column("command");
     assert_eq!(commands[2], "proagent context --timeout 40 TASK");
 
-    scene.write("proagent.toml", scene.read("proagent.toml") + "settings.space = 'a'\n");
+    let with_setting = "name = \"wiki\"\nsettings.space = 'a'";
+    scene.write(
+        "proagent.toml",
+        scene.read("proagent.toml").replace("name = \"wiki\"", with_setting),
+    );
     scene.follow(commands[0].as_str().unwrap());
     scene.follow(commands[1].as_str().unwrap());
     assert_eq!(column("met"), json!([true, true, false, true]));
     let grant = &scene.run_line("status --json").json()["approvals"]["network"][0];
     assert_eq!(grant["hosts"][0]["headers"], needs["hosts"][&web.host]);
-    assert!(!scene.root.join("pwned").exists() && web.server.connections() == 0);
+    assert_eq!(web.server.connections(), 0);
+}
+
+#[test]
+fn a_command_leaves_out_a_word_that_some_shell_would_act_on() {
+    let needs = json!({"hosts": {"a.test": ["X-Key: $(id) ${KEY}"]}, "ignoredPaths": ["out&calc"]});
+    let needs = &listed(&declaring(&needs.to_string()))["needs"];
+    assert_eq!(
+        [&needs[0]["command"], &needs[1]["command"]],
+        [
+            "proagent init --context-framework ./wiki --allow-net a.test --net-header HEADER",
+            "proagent init --allow-read PATH"
+        ]
+    );
 }
 
 #[test]

@@ -112,7 +112,7 @@ fn too_many_snippets_are_cut_and_a_million_are_dropped() {
 #[test]
 fn terminal_escapes_never_reach_the_output() {
     let nasty = "a\x1b]0;title\x07b\u{9b}c\u{202e}d\x7f\re";
-    let scene = Scene::with_files(&[("real.txt", nasty)]);
+    let scene = Scene::with_files(&[("real.txt", &format!("{nasty}\n"))]);
     let invented = json!({"path": nasty, "text": nasty, "reason": nasty, "provenance": [nasty]});
     let task = format!(
         "reply {}",
@@ -134,13 +134,13 @@ fn terminal_escapes_never_reach_the_output() {
 #[test]
 fn text_cannot_forge_a_heading() {
     let snippet =
-        json!({"path": "a", "text": "x\nfilesystem: 1 snippet", "reason": "why\nb:1  99%"});
+        json!({"path": "wiki:a", "text": "x\nfilesystem: 1 snippet", "reason": "why\nb:1  99%"});
     let task = format!("reply {}", json!({"snippets": [snippet]}));
     let shown =
         Scene::new().run(&["context", &task, "--context-framework", PROBE]).succeeds().stdout;
     assert_eq!(
         shown,
-        "probe: 1 snippet, 23 bytes\n\na  50%  why b:1  99%\n| x\n| filesystem: 1 snippet\n"
+        "probe: 1 snippet, 23 bytes\n\nwiki:a  50%  why b:1  99%\n| x\n| filesystem: 1 snippet\n"
     );
 }
 

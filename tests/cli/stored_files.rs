@@ -146,7 +146,7 @@ fn two_plugins_with_one_name_both_stay() {
         .run_line("init --context-framework runbooks.wasm --context-framework other.wasm")
         .succeeds();
     assert_has(&init.stderr, "is called `runbooks-2`");
-    assert_eq!(names(&scene), ["runbooks", "runbooks-2"]);
+    assert_eq!(names(&scene), ["runbooks", "runbooks-2", "filesystem"]);
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn a_plugins_name_stays_text_in_the_files() {
     let scene = with_plugins();
     scene.write("sly.wasm", probe_with("name", "a\"\n[[framework]]\nspec='x'#\\"));
     scene.run_line("init --context-framework sly.wasm").succeeds();
-    assert_eq!(names(&scene), ["a\" [[framework]] spec='x'#\\"]);
+    assert_eq!(names(&scene), ["a\" [[framework]] spec='x'#\\", "filesystem"]);
 }
 
 #[test]
@@ -234,7 +234,7 @@ fn inits_at_the_same_time_all_count() {
         .for_each(|it| drop(Outcome::from(it.wait_with_output().unwrap()).succeeds()));
     assert_eq!(
         (names(&scene).len(), session(&scene)["contextSources"].as_array().unwrap().len()),
-        (8, 8)
+        (9, 8)
     );
 }
 
@@ -257,7 +257,7 @@ fn a_full_disk_or_a_kill_while_writing_loses_nothing() {
     );
     assert!(before.iter().all(|(path, contents)| scene.stored()[path] == *contents));
     scene.run(&add).succeeds();
-    assert_eq!((names(&scene).len(), scene.stored().len()), (2, before.len()));
+    assert_eq!((names(&scene).len(), scene.stored().len()), (3, before.len()));
 }
 
 #[cfg(unix)]

@@ -8,7 +8,7 @@ use super::verify::Verifier;
 use crate::answer::{Code, Diagnostic, Snippet};
 use crate::engine::view::{Found, IgnoreOverride, MAX_PATH_BYTES, Node, View, normalise};
 use crate::plugin::{RawSnippet, Retrieval};
-use crate::text::{Decoded, is_unsafe_control, one_line, unix_line_ends, without_controls};
+use crate::text::{Decoded, is_unsafe_control, one_line, without_controls};
 
 /// The most snippets, or one for so many bytes of the budget if that is more, up to the ceiling.
 const USUAL_MAX_SNIPPETS: usize = 1000;
@@ -88,7 +88,7 @@ pub fn repair(
         };
         let mut snippet = faults.snippet(given, cited.path);
         if cited.kind == PathKind::File {
-            snippet.start = verifier.start_of(&snippet);
+            verifier.locate(&mut snippet);
         }
         snippet.verified = snippet.start.is_some();
         snippet.is_misattributed =
@@ -99,7 +99,7 @@ pub fn repair(
         // A file's own control characters stay, so that verified text is exact. Output escapes them.
         if !snippet.verified && snippet.text.contains(is_unsafe_control) {
             faults.note(Fault::ControlCharacters, true);
-            snippet.text = without_controls(&unix_line_ends(&snippet.text));
+            snippet.text = without_controls(&snippet.text);
         }
         kept_bytes += snippet.text.len();
         draft.answer.snippets.push(snippet);

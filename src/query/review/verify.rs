@@ -27,8 +27,20 @@ impl<'a> Verifier<'a> {
         Self { view, ignore_override, last: None }
     }
 
-    /// The line on which the text starts, if it stands in the file, within any lines it cites.
-    pub fn start_of(&mut self, snippet: &Snippet) -> Option<u32> {
+    /// Sets the line on which the text starts, if it stands in the file, within any lines it cites.
+    pub fn locate(&mut self, snippet: &mut Snippet) {
+        snippet.start = self.start_of(snippet);
+        // A plugin that reads the file by itself may have lone CRs where we have line ends.
+        if snippet.start.is_none() && snippet.text.contains('\r') {
+            let with_lines = Snippet { text: snippet.text.replace('\r', "\n"), ..snippet.clone() };
+            if let Some(start) = self.start_of(&with_lines) {
+                snippet.text = with_lines.text;
+                snippet.start = Some(start);
+            }
+        }
+    }
+
+    fn start_of(&mut self, snippet: &Snippet) -> Option<u32> {
         if self.last.as_ref().is_none_or(|(path, _)| *path != snippet.path) {
             self.last = Some((
                 snippet.path.clone(),
