@@ -56,8 +56,15 @@ pub struct Described {
 
 impl Described {
     pub fn new(info: Info, location: Location, pin: Option<Pin>) -> Self {
-        let (needs, code_sha256, copied, problems) = Default::default();
-        Self { info, location, pin, needs, code_sha256, copied, problems }
+        Self {
+            info,
+            location,
+            pin,
+            needs: Needs::default(),
+            code_sha256: String::new(),
+            copied: None,
+            problems: Vec::new(),
+        }
     }
 }
 
@@ -132,7 +139,9 @@ impl Host {
         let (mut report, trace) = (instance.report(), instance.trace());
         // What the project's view leaves out is no reason for a thin answer from the shared files.
         report.has_browsed &= choice.permit.is_none();
-        if let (Ok(retrieval), true) = (&mut outcome, report.is_cut_short) {
+        if report.is_cut_short
+            && let Ok(retrieval) = &mut outcome
+        {
             // Nor is the instance kept, since it may remember the partial results.
             retrieval.truncated = true;
         } else if let (Some(idle), Some(info), Ok(_)) = (self.idle_for(choice), info, &outcome) {

@@ -126,3 +126,21 @@ fn a_pin_that_a_colleague_moves_is_not_accepted_or_fetched_and_one_that_this_use
     replies_until(&mine, "round(total)");
     assert!(!is_accepted(&mine) && server.connections() == connections);
 }
+
+#[test]
+fn an_accepted_framework_that_states_facts_is_asked_about_each_name() {
+    let looking_up = |kind: &str| {
+        format!(
+            "export default {{ name: 'index', retrieve: ({{ task }}) => ({{ snippets: task !== 'settle_invoice' ? [] :
+                [{{ path: 'index:entry', text: 'Kept in the ledger', confidence: 0.9, {kind} }}] }}) }};"
+        )
+    };
+    let scene = shop();
+    scene.write("index.mjs", looking_up(""));
+    scene.run_line("init --context-framework ./index.mjs").succeeds();
+    scene.run_line("cache warm").succeeds();
+    assert!(!replies_until(&scene, "round(total)").contains("ledger"));
+    scene.write("index.mjs", looking_up("kind: 'definition'"));
+    scene.run_line("init").succeeds();
+    replies_until(&scene, "Kept in the ledger");
+}

@@ -171,10 +171,8 @@ fn calls_for_the_rest(parts: &[Part], asking: &Asking) -> Vec<String> {
     if let Some(target) = snippets.find_map(rest_of_definition) {
         notes.push(format!("`read` gives the rest of a definition, as with the target `{target}`"));
     }
-    // A note that names `read` has said it better.
-    let is_open = |answer: &Answer| {
-        answer.truncated && !answer.diagnostics.iter().any(|it| it.message.contains("`read "))
-    };
+    // A framework that names the next call has said it better.
+    let is_open = |answer: &Answer| answer.truncated && answer.follow_ups.is_empty();
     if parts.iter().flat_map(|part| &part.answers).any(is_open) {
         let search = if query.remote == Remote::Only { REMOTE_CONTEXT } else { "context" };
         let tool = query.navigation.map_or(search, |it| it.capability());

@@ -21,7 +21,8 @@ pub fn fit(drafts: &mut [Draft], max_bytes: usize) {
     drafts.iter_mut().zip(metadata_shares).for_each(|(draft, share)| cut_metadata(draft, share));
 }
 
-fn shares(needs: Vec<usize>, mut left: usize) -> Vec<usize> {
+/// Divides `left` evenly among `needs`. What a small one does not use goes to the larger ones.
+pub fn shares(needs: Vec<usize>, mut left: usize) -> Vec<usize> {
     let mut smallest_first: Vec<usize> = (0..needs.len()).collect();
     smallest_first.sort_by_key(|&index| needs[index]);
     let mut shares = needs;
@@ -50,17 +51,27 @@ fn cut_text(draft: &mut Draft, mut left: usize) {
     let Some(snippet) = snippets.get_mut(whole) else { return };
     draft.answer.truncated = true;
 
-    let line_end = memchr::memrchr(b'\n', &snippet.text.as_bytes()[..=left]).filter(|&end| end > 0);
     // Part of a line is worth showing only when there would be nothing else.
     let part_of_line = || if whole == 0 { snippet.text.floor_char_boundary(left) } else { 0 };
-    snippet.text.truncate(line_end.unwrap_or_else(part_of_line));
-    if let Some([first, last]) = &mut snippet.lines {
-        let start = snippet.start.unwrap_or(*first);
-        let more_lines = snippet.text.matches('\n').count() as u32;
-        (*first, *last) = (start, start.saturating_add(more_lines).min(*last));
-    }
+    let end = last_line_end(&snippet.text, left).unwrap_or_else(part_of_line);
+    cut_at(snippet, end);
     let is_left_empty = snippet.text.is_empty();
     snippets.truncate(whole + usize::from(!is_left_empty));
+}
+
+/// Where the last whole line ends that fits in `max_bytes`. None if not even the first does.
+pub fn last_line_end(text: &str, max_bytes: usize) -> Option<usize> {
+    let start = &text.as_bytes()[..text.len().min(max_bytes + 1)];
+    memchr::memrchr(b'\n', start).filter(|&end| end > 0)
+}
+
+/// Cuts a snippet's text, and its lines with it.
+pub fn cut_at(snippet: &mut Snippet, end: usize) {
+    snippet.text.truncate(end);
+    if let Some([first, last]) = &mut snippet.lines {
+        *first = snippet.start.unwrap_or(*first);
+        *last = first.saturating_add(snippet.text.matches('\n').count() as u32).min(*last);
+    }
 }
 
 fn cut_metadata(draft: &mut Draft, share: usize) {

@@ -2,7 +2,7 @@
 //! the files, and fits all replies into one budget.
 
 mod annotate;
-mod budget;
+pub mod budget;
 mod repair;
 mod verify;
 

@@ -2,6 +2,7 @@
 //! only a preview.
 
 use crate::frontend::agents::Agent;
+use crate::query::review::budget;
 use crate::text::{headings, one_line, without_controls};
 
 /// The most context that an agent takes from a hook. Claude Code counts UTF-16 units, and Codex
@@ -78,19 +79,12 @@ pub struct Fitted {
 /// left. What a short doc does not need goes to the longer ones.
 pub fn join(agent: Agent, mut blocks: Vec<String>, docs: &[Doc]) -> Fitted {
     let taken: usize = blocks.iter().map(|block| size(agent, block)).sum();
-    let mut left =
-        MAX_SIZE.saturating_sub(taken + GAP.len() * (blocks.len() + docs.len()).saturating_sub(1));
-    let mut fitted: Vec<String> = docs.iter().map(Doc::whole).collect();
-    let mut shortest_first: Vec<_> = docs.iter().zip(&mut fitted).collect();
-    shortest_first.sort_by_cached_key(|(_, block)| size(agent, block));
-    for (done, (doc, block)) in shortest_first.into_iter().enumerate() {
-        let share = left / (docs.len() - done);
-        if size(agent, block) > share {
-            *block = doc.cut(agent, share);
-        }
-        left = left.saturating_sub(size(agent, block));
+    let gaps = GAP.len() * (blocks.len() + docs.len()).saturating_sub(1);
+    let needs = Vec::from_iter(docs.iter().map(|doc| size(agent, &doc.whole())));
+    let shares = budget::shares(needs.clone(), MAX_SIZE.saturating_sub(taken + gaps));
+    let are_cut = Vec::from_iter(needs.iter().zip(&shares).map(|(need, share)| need > share));
+    for ((doc, share), is_cut) in docs.iter().zip(shares).zip(&are_cut) {
+        blocks.push(if *is_cut { doc.cut(agent, share) } else { doc.whole() });
     }
-    let are_cut = docs.iter().zip(&fitted).map(|(doc, block)| doc.whole() != *block).collect();
-    blocks.extend(fitted);
     Fitted { text: blocks.join(GAP), are_cut }
 }

@@ -8,6 +8,7 @@ use crate::answer::{Answer, Snippet};
 use crate::frontend::page::Page;
 use crate::frontend::text_output::TextBuffer;
 use crate::query::about_replaced_characters;
+use crate::query::review::budget;
 
 const MAX_BYTES: usize = 4000;
 
@@ -37,7 +38,10 @@ pub fn write_new(
             let Some(snippet) = answer.snippets.get(rank) else { continue };
             // The best snippet of an answer is worth having in part, and the others are not.
             let tries = if rank == 0 { MAX_TRIES } else { 1 };
-            for part in std::iter::successors(Some(snippet.clone()), shortened).take(tries) {
+            for mut part in std::iter::successors(Some(snippet.clone()), shortened).take(tries) {
+                if part.text.len() < snippet.text.len() {
+                    part.reason += " (cut short)";
+                }
                 let passage = Passage::of(&part, root);
                 if given.has(&passage) {
                     break;
@@ -55,14 +59,11 @@ pub fn write_new(
     text
 }
 
-/// The first two thirds of a snippet's lines. None if too few would be left.
+/// The first two thirds of a snippet. None if too few lines would be left.
 fn shortened(snippet: &Snippet) -> Option<Snippet> {
-    let lines: Vec<&str> = snippet.text.lines().collect();
-    let kept = Some(lines.len() * 2 / 3).filter(|kept| *kept >= MIN_KEPT_LINES)?;
-    let last = |first: u32| first + kept as u32 - 1;
-    let range = snippet.start.map(|first| [first, last(first)]).or(snippet.lines);
-    let reason = format!("{} (cut short)", snippet.reason.trim_end_matches(" (cut short)"));
-    Some(Snippet { text: lines[..kept].join("\n"), lines: range, reason, ..snippet.clone() })
+    let mut shorter = snippet.clone();
+    budget::cut_at(&mut shorter, budget::last_line_end(&snippet.text, snippet.text.len() * 2 / 3)?);
+    (shorter.text.lines().count() >= MIN_KEPT_LINES).then_some(shorter)
 }
 
 fn with_snippet(mut answers: Vec<Answer>, framework: &str, snippet: &Snippet) -> Vec<Answer> {

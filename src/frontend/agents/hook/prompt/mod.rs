@@ -145,8 +145,7 @@ fn ask_all(host: &Host, prompt: &Prompt, reports: &Sender<Report>) {
     reports.send(Report::Changed(readiness.changed)).ok();
     let mut jobs: Vec<(Accepted, Task)> = Vec::new();
     for framework in readiness.ready {
-        let tasks =
-            if framework.is_default() { prompt.searches() } else { vec![prompt.whole(&framework)] };
+        let tasks = prompt.tasks_for(&framework);
         jobs.extend(tasks.into_iter().map(|task| (framework.clone(), task)));
     }
     for (place, (framework, task)) in jobs.into_iter().enumerate() {

@@ -9,7 +9,9 @@ use regex::Regex;
 
 use super::words::{is_chore, subject_words};
 use crate::answer::{Answer, Snippet};
-use crate::engine::search::is_prose;
+use crate::engine::search::task::classify;
+use crate::engine::search::{is_prose, words};
+use crate::facts::SnippetKind;
 use crate::frontend::agents::Agent;
 use crate::query::{Accepted, Query};
 
@@ -22,14 +24,13 @@ const MAX_POINTERS: usize = 4;
 /// A prompt without those needs this many words that are neither filler nor chores.
 const MIN_SUBJECT_WORDS: usize = 2;
 
-/// A report has more words than a question, and this many of them are of that kind.
-const MAX_QUESTION_WORDS: usize = 30;
+/// A report needs this many.
 const MIN_REPORT_WORDS: usize = 15;
 
 /// The text that one task may bring. Headings and line numbers add about a third.
 const TASK_BYTES: u32 = 2500;
 
-/// The search's confidence in a definition, a file or a text that it found word for word.
+/// The confidence in a definition, a file or a text that it found word for word.
 const SURE: f64 = 0.85;
 
 /// The least confidence in a ranked answer, which is mostly the share of the prompt's words that its best
@@ -39,7 +40,7 @@ const MIN_FOR_QUESTION: f64 = 0.55;
 const MIN_FOR_REPORT: f64 = 0.3;
 const MAX_PHRASE_WORDS: usize = 3;
 
-/// The least confidence in a snippet of any other framework.
+/// The least confidence in a snippet of a framework that states no facts.
 const MIN_FOR_OTHERS: f64 = 0.5;
 
 /// Text in backticks or quotes, or a run of the characters that names and paths have.
@@ -70,10 +71,8 @@ enum Kind {
     Marked,
     /// The prompt as a question or a report, with the least confidence that its answer needs.
     Ranked(f64),
-    /// The whole prompt, for a framework that this user has accepted. Its own confidence decides.
-    Accepted,
-    /// The same, for one that a clone may have listed. Some answer every task with the project's rules,
-    /// so a snippet must also have the prompt's words.
+    /// The prompt, for a framework that a clone may have listed. Some answer every task with the
+    /// project's rules, so a snippet must also have the prompt's words.
     Listed,
 }
 
@@ -90,12 +89,20 @@ impl Prompt {
         is_about_something.then(|| Self { text: text.into(), pointers, subject_words })
     }
 
-    /// The tasks for the built-in search, the surest first.
-    pub fn searches(&self) -> Vec<Task> {
-        let is_report = self.text.split_whitespace().nth(MAX_QUESTION_WORDS).is_some();
+    /// What to ask a framework, the surest first.
+    pub fn tasks_for(&self, framework: &Accepted) -> Vec<Task> {
+        if framework.is_listed() && !framework.is_default() {
+            return vec![Task { text: self.text.clone(), kind: Kind::Listed }];
+        }
+        // The built-in search is known to find nothing strong for a prompt that is only pointers.
+        let is_worth_asking = self.subject_words >= MIN_SUBJECT_WORDS || !framework.is_default();
+        self.pointers.iter().cloned().chain(is_worth_asking.then(|| self.question())).collect()
+    }
+
+    fn question(&self) -> Task {
+        let is_report = classify(&self.text).is_report;
         let least = match self.subject_words {
-            ..MIN_SUBJECT_WORDS => return self.pointers.clone(),
-            MIN_SUBJECT_WORDS..=MAX_PHRASE_WORDS => MIN_FOR_PHRASE,
+            ..=MAX_PHRASE_WORDS => MIN_FOR_PHRASE,
             _ if is_report && self.subject_words >= MIN_REPORT_WORDS => MIN_FOR_REPORT,
             _ => MIN_FOR_QUESTION,
         };
@@ -106,21 +113,8 @@ impl Prompt {
                 |word: &&str| !is_chore(word.trim_matches(|c: char| !c.is_alphanumeric()));
             text = text.split_whitespace().filter(is_kept).collect::<Vec<_>>().join(" ");
         }
-        self.pointers.iter().cloned().chain([Task { text, kind: Kind::Ranked(least) }]).collect()
+        Task { text, kind: Kind::Ranked(least) }
     }
-
-    /// The task for any other framework.
-    pub fn whole(&self, framework: &Accepted) -> Task {
-        let kind = if framework.is_listed() { Kind::Listed } else { Kind::Accepted };
-        Task { text: self.text.clone(), kind }
-    }
-}
-
-/// `opencode run` puts the whole prompt in quotes, and a backslash before each quote within it. None
-/// for a prompt that did not come that way.
-fn as_typed_for_opencode(text: &str) -> Option<String> {
-    let inner = text.strip_prefix('"')?.strip_suffix('"')?;
-    (!inner.replace("\\\"", "").contains('"')).then(|| inner.replace("\\\"", "\""))
 }
 
 /// The names, paths and quotations in a prompt that are likeliest to be the project's, in its order.
@@ -175,7 +169,8 @@ impl Task {
     /// `answer` with only the snippets that are worth the model's attention.
     pub fn keep_strong(&self, mut answer: Answer) -> Answer {
         let best = answer.snippets.first().map_or(0.0, |snippet| snippet.confidence);
-        let is_passage = |snippet: &Snippet| snippet.text.contains('\n');
+        let is_passage =
+            |it: &Snippet| matches!(it.kind, Some(SnippetKind::Passage | SnippetKind::Definition));
         let is_close =
             |it: &Snippet| it.confidence >= SURE || is_passage(it) && it.confidence >= 0.8 * best;
         let words = subject_words(&self.text);
@@ -186,43 +181,42 @@ impl Task {
         });
         answer.snippets.retain(|it| match self.kind {
             _ if it.text.trim().is_empty() => false,
-            Kind::Name => it.confidence >= SURE && self.is_defined_by(it),
-            Kind::Marked => it.confidence >= SURE,
-            Kind::Ranked(least) => best >= least && has_words_together && is_close(it),
-            Kind::Accepted => it.confidence >= MIN_FOR_OTHERS,
             Kind::Listed => {
                 it.confidence >= MIN_FOR_OTHERS
                     && count_words(it, &words) >= MIN_SUBJECT_WORDS.min(words.len())
             }
+            // Without facts, only its own confidence in an answer to the whole prompt tells anything.
+            Kind::Ranked(_) if it.kind.is_none() => it.confidence >= MIN_FOR_OTHERS,
+            Kind::Ranked(least) => best >= least && has_words_together && is_close(it),
+            Kind::Name => it.confidence >= SURE && it.kind == Some(SnippetKind::Definition),
+            Kind::Marked => it.confidence >= SURE && it.kind.is_some(),
         });
         answer
     }
-
-    /// Whether a snippet is the definition or the file that this task names.
-    fn is_defined_by(&self, snippet: &Snippet) -> bool {
-        let file = self.text.split(':').next().unwrap_or_default();
-        snippet.reason.starts_with("defines ") || snippet.path.rsplit('/').next() == Some(file)
-    }
 }
 
-/// How many of `words`, which are in lower case, stand in a snippet or its path.
-fn count_words(snippet: &Snippet, words: &BTreeSet<String>) -> usize {
-    /// The start of a word is the same in most of its forms.
-    const STEM_BYTES: usize = 5;
-    let text = format!("{} {}", snippet.path, snippet.text).to_lowercase();
-    words.iter().filter(|word| text.contains(&word[..word.floor_char_boundary(STEM_BYTES)])).count()
+/// How many of `wanted` stand in a snippet or its path, in any of their forms.
+fn count_words(snippet: &Snippet, wanted: &BTreeSet<String>) -> usize {
+    let stems = |text: &str| words::split(text).into_iter().map(|word| word.stem);
+    let present = BTreeSet::from_iter(stems(&snippet.path).chain(stems(&snippet.text)));
+    wanted.iter().filter(|word| stems(word).all(|stem| present.contains(&stem))).count()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn searches_of(prompt: &Prompt) -> Vec<Task> {
+        let question = (prompt.subject_words >= MIN_SUBJECT_WORDS).then(|| prompt.question());
+        prompt.pointers.iter().cloned().chain(question).collect()
+    }
+
     fn searches(prompt: &str) -> Vec<String> {
         searches_for(Agent::Claude, prompt)
     }
 
     fn searches_for(agent: Agent, prompt: &str) -> Vec<String> {
-        let tasks = Prompt::read(prompt, agent).map(|it| it.searches()).unwrap_or_default();
+        let tasks = Prompt::read(prompt, agent).map(|it| searches_of(&it)).unwrap_or_default();
         tasks.into_iter().map(|task| task.text).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Tells the words of a prompt that are about the project from those that only steer the agent.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::engine::search::words::{each_word, is_filler};
 
@@ -28,13 +28,13 @@ pub fn is_chore(word: &str) -> bool {
     CHORES.split(' ').any(|chore| chore.eq_ignore_ascii_case(word))
 }
 
-/// The words of `text` that are neither filler nor chores, in lower case.
+/// The words of `text` that are neither filler nor chores, each once whatever its case.
 pub fn subject_words(text: &str) -> BTreeSet<String> {
-    let mut words = BTreeSet::new();
+    let mut words = BTreeMap::new();
     each_word(text, |word| {
         if !is_filler(word) && !is_chore(word) && word.contains(char::is_alphabetic) {
-            words.insert(word.to_lowercase());
+            words.entry(word.to_lowercase()).or_insert_with(|| word.to_owned());
         }
     });
-    words
+    words.into_values().collect()
 }
