@@ -94,9 +94,13 @@ impl Prompt {
         if framework.is_listed() && !framework.is_default() {
             return vec![Task { text: self.text.clone(), kind: Kind::Listed }];
         }
-        // The built-in search is known to find nothing strong for a prompt that is only pointers.
-        let is_worth_asking = self.subject_words >= MIN_SUBJECT_WORDS || !framework.is_default();
-        self.pointers.iter().cloned().chain(is_worth_asking.then(|| self.question())).collect()
+        let question = if framework.is_default() {
+            (self.subject_words >= MIN_SUBJECT_WORDS).then(|| self.question())
+        } else {
+            // It may make sense of words that the built-in search would only be misled by.
+            Some(Task { text: self.text.clone(), ..self.question() })
+        };
+        self.pointers.iter().cloned().chain(question).collect()
     }
 
     fn question(&self) -> Task {
