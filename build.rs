@@ -60,14 +60,21 @@ fn compress(mut component: impl io::Read, file: &Path) -> io::Result<()> {
 fn index_format(package: &Path) -> io::Result<String> {
     let mut hash = Sha256::new();
     // The lock file stands for the stemmer, and for whatever else turns bytes into terms.
-    for file in ["src/text/decode.rs", "src/engine/view/masked_file.rs", "Cargo.lock"] {
+    let files = [
+        "src/text/decode.rs",
+        "src/engine/paths.rs",
+        "src/engine/word_bounds.rs",
+        "src/engine/view/masked_file.rs",
+        "Cargo.lock",
+    ];
+    for file in files {
         println!("cargo::rerun-if-changed={file}");
         hash.update(fs::read(package.join(file))?);
     }
-    let masks = "src/engine/view/secrets/mask";
-    for folder in ["src/engine/search", "src/engine/history", "src/engine/syntax", masks] {
+    for folder in ["document", "outline", "search", "history", "syntax", "view/secrets/mask"] {
+        let folder = package.join("src/engine").join(folder);
         // Subfolders only read the index.
-        for file in watched_files(&package.join(folder))?.iter().filter(|it| it.is_file()) {
+        for file in watched_files(&folder)?.iter().filter(|it| it.is_file()) {
             hash.update(fs::read(file)?);
         }
     }

@@ -1,15 +1,18 @@
 //! The search's reading of tasks and files.
 
 use super::Check;
-use crate::engine::search::document::Document;
-use crate::engine::search::task::Task;
+use crate::engine::document::Document;
+use crate::engine::outline::{self, Structure};
+use crate::engine::search::citations::{self, Mention};
+use crate::engine::search::evidence::cut;
+use crate::engine::search::task::{Task, classify};
 use crate::engine::search::words::{Analyzer, each_word, parts};
-use crate::engine::search::{mentions, passages};
 
 pub const WORDS: Check = Check { run: words, seeds: TASKS };
 pub const TASK: Check = Check { run: task, seeds: TASKS };
 
 const TASKS: &[&str] = &[
+    "“can't find \"a\" in “b” `c`”",
     "where is the query-set of `parseHTTPHeader_v2()` in tests, URLs or Cafe\u{301}",
     "db连接。库 fails\n  File \"C:\\app\\db\\query.py\", line 3, in app.util::__init__",
 ];
@@ -43,27 +46,33 @@ fn task(data: &[u8]) {
         assert!(text.contains(&want.spelling), "{}", want.spelling);
     }
     let paths = ["src/wanted.rs", "app/db/query.py", "app/util/__init__.py", "query.py"];
-    let strengths = mentions::strengths(&task.mentions, paths.into_iter());
+    let strengths = citations::strengths(&text, paths.into_iter());
     assert_eq!(strengths.get(&0), Some(&1.0));
     assert!(strengths.values().all(|strength| (0.0..=1.0).contains(strength)));
+    for Mention::Path(mention) | Mention::Name(mention) in citations::mentions(&text) {
+        assert!(mention.contains(char::is_alphabetic) && text.contains(mention));
+    }
+
+    let typed = String::from_utf8_lossy(data);
+    let form = classify(&typed);
+    assert!(form.name.into_iter().chain(form.quotation).all(|it| !it.trim().is_empty()));
 }
 
-/// An outline quotes its lines. Passages are short and in order, and hold each line exactly once,
-/// except those of a notebook that are in no cell.
+/// An outline quotes its lines. Passages are short and in order, and hold each line of text once.
 fn passages(data: &[u8]) {
-    for path in ["a.c", "a.md", "a.ipynb"] {
+    for path in ["a.c", "a.md", "a.mdx", "a.rst", "a.ipynb"] {
         let Some(document) = Document::new(path, data.to_vec()) else { return };
-        let lines: Vec<&str> = document.lines().collect();
-        let outline = document.outline();
-        assert!(outline.iter().all(|&(line, name)| lines[line].contains(name)));
-
-        let mut done = 0;
-        for passage in passages::split(&document, &lines, &outline) {
-            assert!(passage.start == done || passage.start > done && document.cells.is_some());
-            // A definition of 90 lines may have 40 of comments.
-            assert!((1..=130).contains(&passage.len()) && passage.end <= lines.len());
-            done = passage.end;
+        let structure = Structure::of(&document);
+        let Structure { lines, blocks, .. } = &structure;
+        assert!(blocks.iter().all(|it| lines[it.head].contains(it.name) && it.head < it.end));
+        for definition in outline::guess(path, &document.text).definitions {
+            assert!(definition.name.end <= definition.whole.end);
         }
-        assert!(done == lines.len() || document.cells.is_some());
+
+        let passages = cut::passages(&structure, std::iter::empty());
+        assert!(passages.iter().all(|passage| (1..=20).contains(&passage.len())));
+        let has_text = |at: &usize| !lines[*at].trim().is_empty();
+        let covered = passages.into_iter().flatten().filter(has_text);
+        assert!(covered.eq((0..lines.len()).filter(has_text)));
     }
 }

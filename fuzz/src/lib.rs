@@ -14,6 +14,8 @@ pub mod target;
 mod answer;
 #[path = "../../src/error.rs"]
 mod error;
+#[path = "../../src/facts.rs"]
+mod facts;
 #[path = "../../src/grant.rs"]
 mod grant;
 #[path = "../../src/project/mod.rs"]
@@ -37,14 +39,16 @@ mod compat {
 
 #[path = "../../src/engine"]
 mod engine {
+    pub mod document;
+    pub mod outline;
+    pub mod paths;
+    mod word_bounds;
     pub mod search {
-        mod blocks;
-        pub mod document;
-        pub mod mentions;
-        pub mod outline;
-        pub mod passages;
-        mod role;
-        mod shard;
+        pub mod citations;
+        pub mod evidence {
+            pub mod cut;
+        }
+        mod file_kind;
         pub mod task;
         mod weights;
         pub mod words;

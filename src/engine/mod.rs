@@ -3,13 +3,17 @@
 //! The [`Engine`] outlives a query. It hands each query a [`Snapshot`], which shares with the one
 //! before it all that has not changed. Nothing here knows of WebAssembly.
 
+pub mod document;
 pub mod history;
+pub mod outline;
+pub mod paths;
 pub mod repository;
 mod scopes;
 pub mod search;
 pub mod syntax;
 pub mod view;
 mod watch;
+mod word_bounds;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -196,8 +200,9 @@ mod tests {
     #[test]
     fn a_folder_that_is_away_while_it_is_indexed_is_found_when_it_is_back() {
         let (_folder, root, engine) = project();
-        let found =
-            |snapshot: &Snapshot| snapshot.search.find("walrus", &Scopes::default(), 9).unwrap();
+        let found = |snapshot: &Snapshot| {
+            snapshot.search.hits("walrus", &Scopes::default(), search::Selection::Files(9)).unwrap()
+        };
         let snapshot = snapshot_of(&engine);
         snapshot.view.listing();
         std::fs::rename(root.join("src"), root.join("away")).unwrap();

@@ -1,95 +1,125 @@
 //! Finds the headings of a document.
 
-/// The index and title of each heading in Markdown, reStructuredText or AsciiDoc.
-pub fn headings<'a>(lines: &[&'a str]) -> Vec<(usize, &'a str)> {
-    let mut open_fence: Option<Fence> = None;
+use pulldown_cmark::{Event, Parser, Tag};
+
+use super::lines::Lines;
+
+#[derive(Debug, PartialEq)]
+pub struct Heading<'a> {
+    /// The index of the line that has the title.
+    pub line: usize,
+    /// 1 is the outermost.
+    pub level: usize,
+    pub title: &'a str,
+}
+
+#[derive(Clone, Copy)]
+pub enum Markup {
+    Markdown,
+    /// Markdown in which a tag begins no block of HTML.
+    Mdx,
+    /// reStructuredText, AsciiDoc or plain text.
+    Other,
+}
+
+pub fn headings(text: &str, markup: Markup) -> Vec<Heading<'_>> {
+    match markup {
+        Markup::Markdown => in_markdown(text, text),
+        Markup::Mdx => in_markdown(text, &text.replace('<', ".")),
+        Markup::Other => in_other_prose(text),
+    }
+}
+
+/// `parsed` is what the parser is given for `text`, and has the same offsets.
+fn in_markdown<'a>(text: &'a str, parsed: &str) -> Vec<Heading<'a>> {
+    let lines = Lines::new(text);
+    let start = front_matter_length(text);
+    let mut found = Vec::new();
+    // A heading inside a quotation or a list begins no section.
+    let mut depth = 0;
+    for (event, range) in Parser::new(&parsed[start..]).into_offset_iter() {
+        if let Event::Start(Tag::Heading { level, .. }) = event
+            && depth == 0
+        {
+            let line = lines.number_at(start + range.start) as usize - 1;
+            let title = markdown_title(&text[start..][range]);
+            found.push(Heading { line, level: level as usize, title });
+        }
+        match event {
+            Event::Start(_) => depth += 1,
+            Event::End(_) => depth -= 1,
+            _ => {}
+        }
+    }
+    found.retain(|heading| !heading.title.is_empty());
+    // The parser also ends a line at a lone carriage return.
+    found.dedup_by_key(|heading| heading.line);
+    found
+}
+
+/// The parser's own option would also take any later text between two rules for front matter.
+fn front_matter_length(text: &str) -> usize {
+    const CLOSER: &str = "\n---\n";
+    if text.starts_with("---\n") { text.find(CLOSER).map_or(0, |at| at + CLOSER.len()) } else { 0 }
+}
+
+/// A heading's first line as it is written, without its `#` marks.
+fn markdown_title(source: &str) -> &str {
+    if let Some((underlined, _)) = source.trim_end().split_once('\n') {
+        return underlined.trim();
+    }
+    let title = source.trim().trim_start_matches('#');
+    title.trim_end_matches('#').strip_suffix(' ').unwrap_or(title).trim()
+}
+
+/// Titles behind `=` marks, and underlined ones. An underline's level is the order in which its
+/// character first appears.
+fn in_other_prose(text: &str) -> Vec<Heading<'_>> {
+    let lines: Vec<&str> = text.lines().collect();
+    let mut underlines = Vec::new();
     let mut found = Vec::new();
     for (index, line) in lines.iter().enumerate() {
-        let fence = Fence::of(line);
-        if let Some(open) = &open_fence {
-            if fence.is_some_and(|fence| fence.closes(open)) {
-                open_fence = None;
+        let title = line.trim_start_matches('=');
+        let marks = line.len() - title.len();
+        if marks > 0 && title.starts_with(' ') {
+            found.push(Heading { line: index, level: marks, title: title.trim() });
+        } else if let Some(underline) = lines.get(index + 1).and_then(|next| rule_mark(next))
+            && line.starts_with(|c: char| !c.is_whitespace())
+            && rule_mark(line).is_none()
+        {
+            if !underlines.contains(&underline) {
+                underlines.push(underline);
             }
-            continue;
-        } else if fence.is_some() && !is_tilde_rule(lines, index) {
-            open_fence = fence;
-            continue;
-        }
-        let title = line.trim_start_matches(['#', '=']);
-        let is_marked = title.len() < line.len() && title.starts_with(' ');
-        let is_underlined = line.starts_with(|c: char| !c.is_whitespace())
-            && !is_rule(line)
-            && lines.get(index + 1).is_some_and(|next| is_rule(next));
-        if is_marked || is_underlined {
-            found.push((index, title.trim()));
+            let level = underlines.iter().take_while(|known| **known != underline).count() + 1;
+            found.push(Heading { line: index, level, title: line.trim() });
         }
     }
     found
 }
 
-/// A line that may open or close a block of code.
-struct Fence {
-    mark: char,
-    length: usize,
-    indent: usize,
-    /// Whether something follows the marks, such as the name of a language.
-    has_label: bool,
-}
-
-impl Fence {
-    fn of(line: &str) -> Option<Self> {
-        // A list item may start with a fence.
-        let text = line.trim_start();
-        let text = ["- ", "* "].iter().find_map(|it| text.strip_prefix(it)).unwrap_or(text);
-        let mark = text.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-        let label = text.trim_start_matches(mark);
-        let (length, indent) = (text.len() - label.len(), line.len() - text.len());
-        let is_inline_code = mark == '`' && label.contains('`');
-        let has_label = !label.trim().is_empty();
-        (length >= 3 && !is_inline_code).then_some(Self { mark, length, indent, has_label })
-    }
-
-    /// Any other fence inside a block is part of its code.
-    fn closes(&self, open: &Self) -> bool {
-        self.mark == open.mark
-            && self.length >= open.length
-            && self.indent < open.indent + 4
-            && !self.has_label
-    }
-}
-
-fn is_rule(line: &str) -> bool {
-    match line.trim_end().as_bytes() {
-        [mark, rest @ ..] => {
-            b"=-~^*".contains(mark) && rest.len() > 1 && rest.iter().all(|it| it == mark)
-        }
-        [] => false,
-    }
-}
-
-/// Tildes also underline a title. A longer row may stand above one too, or between two sections.
-fn is_tilde_rule(lines: &[&str], index: usize) -> bool {
-    let line = |index: usize| lines.get(index).map_or("", |line| line.trim_end());
-    let follows_text = index > 0 && !line(index - 1).is_empty();
-    let is_no_opening = line(index + 1).is_empty() || line(index + 2) == line(index);
-    is_rule(line(index)) && (follows_text || line(index).len() > 3 && is_no_opening)
+/// The character that a line repeats, if it is a rule.
+fn rule_mark(line: &str) -> Option<u8> {
+    let (mark, rest) = line.trim_end().as_bytes().split_first()?;
+    let is_rule = b"=-~^*".contains(mark) && rest.len() > 1 && rest.iter().all(|it| it == mark);
+    is_rule.then_some(*mark)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_comment_in_a_fence_is_no_heading() {
-        let text = "# One\n```\n# no\n```\nTwo\n~~~\n#no\n\n~~~sh\n```\n# no\n~~~\n## Three";
-        assert_eq!(
-            headings(&Vec::from_iter(text.lines())),
-            [(0, "One"), (4, "Two"), (12, "Three")]
-        );
+    fn found(text: &str, markup: Markup) -> Vec<(usize, usize, &str)> {
+        headings(text, markup).into_iter().map(|it| (it.line, it.level, it.title)).collect()
     }
 
     #[test]
-    fn only_a_fence_like_its_opening_ends_a_block() {
+    fn a_title_comes_as_written_and_front_matter_has_none() {
+        let text = "---\na: b\n---\n# `One` #\n\n---\n### C#\n---\n#2\n--\n#\n";
+        assert_eq!(found(text, Markup::Markdown), [(3, 1, "`One`"), (6, 3, "C#"), (8, 2, "#2")]);
+    }
+
+    #[test]
+    fn code_comments_and_quotations_hold_no_heading() {
         let blocks = [
             "````md\n```sh\n# no\n```\n# no\n````",
             "~~~~\n~~~\n# no\n~~~\n~~~~",
@@ -97,17 +127,25 @@ mod tests {
             "```\n    ```\n# no\n```\n---",
             "- ```sh\n  ls\n  ```",
             "```inline``` code",
+            "<!--\n# no\n-->",
+            "> # no",
+            "- no\n---",
         ];
         for block in blocks {
             let text = format!("# One\n\n{block}\n\n# Two");
-            let found = headings(&Vec::from_iter(text.lines()));
-            assert_eq!(Vec::from_iter(found.iter().map(|it| it.1)), ["One", "Two"], "{block}");
+            let titles = headings(&text, Markup::Markdown).into_iter().map(|it| it.title);
+            assert_eq!(Vec::from_iter(titles), ["One", "Two"], "{block}");
         }
     }
 
     #[test]
-    fn a_row_of_tildes_above_a_title_or_between_sections_is_no_fence() {
-        let text = "~~~~~\nTitle\n~~~~~\n\n~~~~~\n\nNext\n----";
-        assert_eq!(headings(&Vec::from_iter(text.lines())), [(1, "Title"), (6, "Next")]);
+    fn a_component_hides_no_heading() {
+        assert_eq!(found("<Steps>\n## `<A>`\n</Steps>", Markup::Mdx), [(1, 2, "`<A>`")]);
+    }
+
+    #[test]
+    fn other_prose_has_underlines_and_equals_signs() {
+        let text = "~~~~~\nTitle\n~~~~~\n\n~~~~~\n\nNext\n----\n=== Last";
+        assert_eq!(found(text, Markup::Other), [(1, 1, "Title"), (6, 2, "Next"), (8, 3, "Last")]);
     }
 }

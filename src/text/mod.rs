@@ -7,7 +7,7 @@ mod shell_word;
 mod surrogates;
 
 pub use decode::{Decoded, SAMPLE_BYTES, decode, is_binary, unix_line_ends};
-pub use headings::headings;
+pub use headings::{Heading, Markup, headings};
 pub use lines::Lines;
 pub use shell_word::shell_word;
 pub use surrogates::parse_json;

@@ -15,7 +15,7 @@ use super::tracked::{Step, Tracked};
 use super::versions::{Origin, Version, Versions};
 use super::{Commit, History, commit, moves};
 use crate::engine::Clock;
-use crate::engine::search::document::extension;
+use crate::engine::paths::extension;
 
 const MAX_CHANGES: usize = 1000;
 

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::log::{CommitKind, CommitRecord, ShortTerm, short};
 use super::{Commit, VisibleLog};
-use crate::engine::search::mentions;
-use crate::engine::search::rank::{rarity, saturated};
+use crate::engine::search::bm25::{rarity, saturated};
+use crate::engine::search::citations;
 use crate::engine::search::task::{QueryTerm, Task};
 use crate::engine::search::words::{Analyzer, each_word};
 
@@ -98,7 +98,7 @@ fn candidates<'a>(visible: &VisibleLog, task: &Task, text: &'a str) -> Vec<Candi
     for (path, gains) in (0..).zip(&mut in_paths).filter(|(_, gains)| !gains.is_empty()) {
         gains.retain(|_| visible.shows_path(path));
     }
-    let mut mentioned = mentions::strengths(&task.mentions, log.paths.iter().map(String::as_str));
+    let mut mentioned = citations::strengths(text, log.paths.iter().map(String::as_str));
     mentioned.retain(|&path, _| visible.shows_path(path as u32));
 
     let numbers =

@@ -7,7 +7,7 @@ use gix::{ObjectId, Repository};
 use rustc_hash::FxHashMap;
 
 use super::commit::compare_trees;
-use crate::engine::search::document::is_entry_stem;
+use crate::engine::paths::is_entry_stem;
 use crate::storage::MIB;
 
 const MAX_BYTES: u64 = 16 * MIB;

@@ -7,11 +7,12 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::document::{self, Document};
+use super::file_kind::FileKind;
 use super::manifest::{FileRecord, FileState, Hash, Place};
-use super::role::Role;
 use super::shard::{self, Builder, Shard};
+use super::terms;
 use super::words::Analyzer;
+use crate::engine::document::{self, Document};
 use crate::engine::view::{ListedFile, View};
 use crate::progress::Step;
 use crate::storage::MIB;
@@ -38,7 +39,9 @@ pub struct Built {
 pub fn index_files(view: &View, files: &[usize], step: &Step, accept: impl FnMut(Built) + Send) {
     let _span = tracing::debug_span!("index_files", files = files.len()).entered();
     let batches = batches(files, &view.listing().files);
-    let (next_batch, done, accept) = (AtomicUsize::new(0), AtomicUsize::new(0), Mutex::new(accept));
+    let next_batch = AtomicUsize::new(0);
+    let done = AtomicUsize::new(0);
+    let accept = Mutex::new(accept);
     let report_file = || {
         let done = done.fetch_add(1, Ordering::Relaxed);
         if done.is_multiple_of(64) {
@@ -63,31 +66,38 @@ fn batches<'a>(files: &'a [usize], listing: &[ListedFile]) -> Vec<&'a [usize]> {
     let total: u64 = files.iter().map(|&file| cost(&listing[file])).sum();
     let threads = rayon::current_num_threads().min(MAX_THREADS) as u64;
     let target = total.div_ceil(threads).clamp(MIN_SHARD_BYTES, MAX_SHARD_BYTES);
-    let (mut batches, mut start, mut bytes) = (Vec::new(), 0, 0);
+    let mut batches = Vec::new();
+    let mut start = 0;
+    let mut bytes = 0;
     for (end, &file) in (1..).zip(files) {
         bytes += cost(&listing[file]);
         if bytes >= target || end == files.len() {
             batches.push(&files[start..end]);
-            (start, bytes) = (end, 0);
+            start = end;
+            bytes = 0;
         }
     }
     batches
 }
 
 fn index_batch(view: &View, files: &[usize], on_file: impl Fn()) -> Built {
-    let (mut builder, mut analyzer) = (Builder::default(), Analyzer::new());
-    let (mut records, mut all_words, mut all_cost) = (Vec::with_capacity(files.len()), 0, 0);
+    let mut builder = Builder::default();
+    let mut analyzer = Analyzer::new();
+    let mut records = Vec::with_capacity(files.len());
+    let mut all_words = 0;
+    let mut all_cost = 0;
     for &position in files {
         let file = &view.listing().files[position];
         on_file();
         let (mut record, bytes) = read(view, file);
         if let Some(document) = bytes.and_then(|bytes| Document::new(&file.path, bytes)) {
-            let words = document.index(&mut analyzer, &mut builder);
-            let role = Role::of(&file.path, &document.text);
+            let words = terms::add(&document, &mut analyzer, &mut builder);
+            let kind = FileKind::of(&file.path, &document.text);
             record.state =
-                FileState::Indexed(Place { shard: 0, document: builder.documents, words, role });
+                FileState::Indexed(Place { shard: 0, document: builder.documents, words, kind });
             builder.documents += 1;
-            (all_words, all_cost) = (all_words + u64::from(words), all_cost + cost(file));
+            all_words = all_words + u64::from(words);
+            all_cost = all_cost + cost(file);
         }
         records.push((position, record));
     }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::document;
-use super::index::Index;
-use super::rank::rarity;
-use super::role::Role;
-use super::shard::{Damaged, FIELD_COUNT, Shard};
+use super::bm25::rarity;
+use super::file_kind::FileKind;
+use super::manifest::FileRecord;
+use super::shard::{Damaged, FIELD_COUNT, Shard, Shards};
 use super::words::{Term, each_word, parts};
+use crate::engine::paths;
 use crate::engine::view::Listing;
 
 /// The files that have a term, each with how often it does.
@@ -28,32 +28,28 @@ struct LiveFile {
     /// In the listing.
     position: u32,
     words: u32,
-    role: Role,
+    kind: FileKind,
 }
 
 impl Corpus {
-    pub fn of(index: &Index) -> Self {
+    /// `records` has an entry for each file of the listing.
+    pub fn new(listing: Arc<Listing>, shards: &Shards, records: &[Option<FileRecord>]) -> Self {
         let numbered =
             |shard: &Arc<Shard>| (shard.clone(), vec![None; shard.record.documents as usize]);
         let mut shards: FxHashMap<_, _> =
-            index.shards.iter().map(|(id, it)| (id, numbered(it))).collect();
-        let mut files = Vec::with_capacity(index.files.len());
-        for (position, record) in (0..).zip(&index.files) {
+            shards.iter().map(|(id, it)| (id, numbered(it))).collect();
+        let mut files = Vec::with_capacity(records.len());
+        for (position, record) in (0..).zip(records) {
             let Some(place) = record.as_ref().and_then(|record| record.place()) else { continue };
             let numbers = shards.get_mut(&place.shard).map(|(_, numbers)| numbers);
             if let Some(number) = numbers.and_then(|it| it.get_mut(place.document as usize)) {
                 *number = Some(files.len() as u32);
-                files.push(LiveFile { position, words: place.words, role: place.role });
+                files.push(LiveFile { position, words: place.words, kind: place.kind });
             }
         }
         let words: u64 = files.iter().map(|file| u64::from(file.words)).sum();
         let average_words = (words as f32 / files.len().max(1) as f32).max(1.0);
-        Self {
-            listing: index.listing.clone(),
-            files,
-            shards: shards.into_values().collect(),
-            average_words,
-        }
+        Self { listing, files, shards: shards.into_values().collect(), average_words }
     }
 
     pub fn len(&self) -> usize {
@@ -64,8 +60,8 @@ impl Corpus {
         &self.listing.files[self.files[file].position as usize].path
     }
 
-    pub fn role(&self, file: usize) -> Role {
-        self.files[file].role
+    pub fn kind(&self, file: usize) -> FileKind {
+        self.files[file].kind
     }
 
     /// A file's length, where the average is 1.
@@ -88,9 +84,8 @@ impl Corpus {
 
     /// How much one word says of what a file is named for: less, the more words that has.
     pub fn share_of_name(&self, file: usize) -> f32 {
-        let (folders, name) = self.path(file).rsplit_once('/').unwrap_or(("", self.path(file)));
         let mut words = 0;
-        each_word(document::subject(folders, name), |word| words += parts(word).count());
+        each_word(paths::subject(self.path(file)), |word| words += parts(word).count());
         1.0 / (words.max(1) as f32).sqrt()
     }
 

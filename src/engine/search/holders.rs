@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::corpus::Corpus;
-use super::role::Role;
+use super::file_kind::FileKind;
 use super::shard::{Damaged, Field};
 use super::words::{Analyzer, each_word, name_term};
 use crate::engine::Scopes;
@@ -11,7 +11,7 @@ use crate::engine::Scopes;
 /// A file that has the words of a name in some case or inflection, and so may have the name.
 pub struct Holder {
     pub path: String,
-    pub role: Role,
+    pub kind: FileKind,
     /// Whether it has a line that looks like the name's definition.
     pub seems_to_define: bool,
     /// Whether it has the qualifier's words too, in its text or its path.
@@ -31,7 +31,7 @@ pub fn holders(
     let files = with_all_words(corpus, name, &[Field::Body])?.into_iter();
     let holder = |file: usize| Holder {
         path: corpus.path(file).into(),
-        role: corpus.role(file),
+        kind: corpus.kind(file),
         seems_to_define: definers.contains(&file),
         has_qualifier: qualified.as_ref().is_none_or(|it| it.binary_search(&file).is_ok()),
     };
@@ -53,11 +53,13 @@ pub fn with_all_words(
 ) -> Result<Vec<usize>, Damaged> {
     /// More words than this hardly narrow the files further.
     const MAX_WORDS: usize = 32;
-    let (mut analyzer, mut terms) = (Analyzer::new(), Vec::new());
+    let mut analyzer = Analyzer::new();
+    let mut terms = Vec::new();
     each_word(text, |word| terms.push(analyzer.term(word)));
     let mut files: Vec<usize> = (0..corpus.len()).collect();
     for term in terms.into_iter().take(MAX_WORDS) {
-        let (postings, mut has_term) = (corpus.postings(term)?, vec![false; corpus.len()]);
+        let postings = corpus.postings(term)?;
+        let mut has_term = vec![false; corpus.len()];
         for &(file, _) in fields.iter().flat_map(|&field| &postings[field as usize]) {
             has_term[file] = true;
         }

@@ -3,18 +3,13 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
-
 use super::build::Built;
 use super::corpus::Corpus;
-use super::document;
 use super::manifest::{FileRecord, FileState, IndexManifest};
-use super::shard::Shard;
+use super::shard::Shards;
+use crate::engine::document;
 use crate::engine::view::{Listing, Skipped};
 use crate::storage::MIB;
-
-/// By their ids.
-pub type Shards = FxHashMap<u64, Arc<Shard>>;
 
 pub struct Index {
     pub listing: Arc<Listing>,
@@ -39,7 +34,7 @@ impl Index {
     }
 
     pub fn corpus(&self) -> &Corpus {
-        self.corpus.get_or_init(|| Corpus::of(self))
+        self.corpus.get_or_init(|| Corpus::new(self.listing.clone(), &self.shards, &self.files))
     }
 
     /// Each file that has a record, with its path.

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::role::Role;
+use super::file_kind::FileKind;
 use super::shard::ShardRecord;
 use crate::storage;
 
@@ -51,7 +51,7 @@ pub struct Place {
     pub shard: u64,
     pub document: u32,
     pub words: u32,
-    pub role: Role,
+    pub kind: FileKind,
 }
 
 impl FileRecord {

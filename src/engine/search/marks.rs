@@ -1,7 +1,7 @@
 //! Picks the lines of an answer that a reader should look at first.
 
-use super::rank::rarity;
-use super::task::Task;
+use super::bm25::rarity;
+use super::task::{Task, classify};
 use super::words::{Analyzer, each_word};
 
 /// A line is marked if it has this share of what the best line of its text has.
@@ -9,8 +9,9 @@ const MIN_SHARE: f32 = 0.7;
 
 /// For each of `texts`, the indexes of the lines that match `task` best.
 pub fn matching_lines(task: &str, texts: &[&str]) -> Vec<Vec<usize>> {
-    let literal = task.trim().trim_matches(['"', '\'', '`']);
-    let (task, mut analyzer) = (Task::parse(task), Analyzer::new());
+    let literal = classify(task).quotation.unwrap_or(task.trim());
+    let task = Task::parse(task);
+    let mut analyzer = Analyzer::new();
     let mut terms_of = |line: &str| {
         let mut terms = Vec::new();
         let mut note = |term| terms.extend(task.terms.get_index_of(&term));

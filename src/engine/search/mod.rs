@@ -4,29 +4,24 @@
 //! passage. Every statistic comes from the files as they are now, so an index that was brought
 //! up to date answers exactly as a fresh one does.
 
-pub mod blocks;
+pub(super) mod bm25;
 mod build;
-mod citations;
+pub mod citations;
 mod corpus;
-pub mod document;
-mod evidence;
-mod frames;
-mod hits;
+pub mod evidence;
+mod file_kind;
 mod holders;
 mod index;
 mod manifest;
 pub mod marks;
-pub mod mentions;
-mod outline;
-pub mod passages;
 mod plan;
 mod quotes;
-pub(super) mod rank;
-mod role;
+mod rank;
 mod shard;
 mod similar;
 mod store;
 pub mod task;
+mod terms;
 mod weights;
 pub mod words;
 
@@ -34,10 +29,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 pub use citations::Citation;
-pub use hits::Hit;
+pub use evidence::{Hit, Selection};
+pub use file_kind::FileKind;
 pub use holders::Holder;
 pub use quotes::Quote;
-pub use role::{Role, is_prose};
 pub use shard::Damaged;
 pub(super) use store::IndexStore;
 
@@ -48,9 +43,6 @@ use corpus::Corpus;
 use index::Index;
 use store::Discard;
 use task::Task;
-
-/// Ranking by passage reorders files, so it is given more than were asked for.
-const EXTRA_CANDIDATES: usize = 20;
 
 /// Search within one snapshot.
 pub struct Search {
@@ -77,20 +69,17 @@ impl Search {
         self.is_prepared.load(Ordering::Relaxed)
     }
 
-    /// The matching passages of the best `files` files.
-    pub fn find(&self, text: &str, scopes: &Scopes, files: usize) -> Result<Vec<Hit>, Damaged> {
+    /// The passages that answer `text` best.
+    pub fn hits(
+        &self,
+        text: &str,
+        scopes: &Scopes,
+        selection: Selection,
+    ) -> Result<Vec<Hit>, Damaged> {
         let task = Task::parse(text);
-        let limit = files + EXTRA_CANDIDATES;
-        let ranking = self.ask(|corpus| rank::files(corpus, &self.view, &task, scopes, limit))?;
-        Ok(hits::best(&self.view, &task, &ranking, files))
-    }
-
-    /// The best `limit` short passages, whichever files they are in.
-    pub fn passages(&self, text: &str, scopes: &Scopes, limit: usize) -> Result<Vec<Hit>, Damaged> {
-        let (task, view) = (Task::parse(text), &self.view);
-        let ranking =
-            self.ask(|corpus| rank::files(corpus, view, &task, scopes, evidence::FILES))?;
-        Ok(evidence::best(view, (&task, text), &ranking, &self.citations(text, scopes), limit))
+        let files = selection.files_to_read();
+        let ranking = self.ask(|corpus| rank::files(corpus, &self.view, &task, scopes, files))?;
+        Ok(evidence::hits(&self.view, &task, &ranking, &self.citations(text, scopes), selection))
     }
 
     /// The places that hold all or most of `text`, word for word.
@@ -123,7 +112,7 @@ impl Search {
     pub fn definers(&self, name: &str) -> Result<Vec<String>, Damaged> {
         self.ask(|corpus| {
             let files = holders::definers(corpus, name)?.into_iter();
-            let sources = files.filter(|&file| corpus.role(file) == Role::Source);
+            let sources = files.filter(|&file| corpus.kind(file) == FileKind::Source);
             let mut paths: Vec<String> = sources.map(|file| corpus.path(file).into()).collect();
             paths.sort();
             Ok(paths)
@@ -135,10 +124,10 @@ impl Search {
         self.ask(|corpus| similar::names(corpus, &self.view, name, scopes))
     }
 
-    /// The role of each file of the view's listing, in its order. None if it is not indexed.
-    pub fn roles(&self) -> Vec<Option<Role>> {
+    /// The kind of each file of the view's listing, in its order. None if it is not indexed.
+    pub fn file_kinds(&self) -> Vec<Option<FileKind>> {
         let index = self.index(Discard::None);
-        index.files.iter().map(|record| Some(record.as_ref()?.place()?.role)).collect()
+        index.files.iter().map(|record| Some(record.as_ref()?.place()?.kind)).collect()
     }
 
     /// Puts a question to the index. One that proves to be damaged is built again.
@@ -156,5 +145,59 @@ impl Search {
             *index = None;
         }
         index.get_or_insert_with(|| self.store.index(&self.view, discard)).clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::view::Policy;
+    use crate::progress::Progress;
+    use crate::storage::Cache;
+
+    fn find(files: &[(String, String)], text: &str, limit: usize) -> Vec<Hit> {
+        let folder = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
+        files.iter().for_each(|(path, text)| std::fs::write(root.join(path), text).unwrap());
+        let keeps_warm = false;
+        let store = IndexStore::new(Cache::unavailable(), Progress::default(), keeps_warm);
+        let search = Search::new(store.into(), View::new(&root, &[], Policy::default()).into());
+        search.hits(text, &Scopes::default(), Selection::Files(limit)).unwrap()
+    }
+
+    #[test]
+    fn each_file_brings_its_five_best_passages_in_a_row() {
+        let function = |number| format!("def step{number}():\n    feed(walrus)\n\n");
+        let file = |number: usize| (format!("{number}.py"), (0..number).map(function).collect());
+        let hits = find(&Vec::from_iter((1..=110).map(file)), "walrus", 100);
+        let files: Vec<&[Hit]> = hits.chunk_by(|a, b| a.path == b.path).collect();
+        assert_eq!(files.len(), 100);
+        assert!(files.is_sorted_by(|a, b| a[0].score >= b[0].score));
+        for of_file in files {
+            assert_eq!(of_file.len(), 5);
+            assert!(of_file.is_sorted_by(|a, b| a.score >= b.score));
+        }
+    }
+
+    #[test]
+    fn a_file_is_found_by_a_constant_an_import_or_its_path() {
+        let files = [
+            ("a.py", "SEAL = 1\nWALRUS = 2\n"),
+            ("b.py", "import walrus\n\nprint(1)\n"),
+            ("c.py", "print(1)\n"),
+            ("d.md", "# Walrus\nLarge.\n"),
+            ("walrus.py", "import os\n\nprint(1)\n"),
+        ];
+        let mut hits = find(&files.map(|(path, text)| (path.into(), text.into())), "walrus", 10);
+        hits.sort_by(|a, b| a.path.cmp(&b.path));
+        let found = hits.iter().map(|it| (&*it.path, it.focus, it.defines.as_deref()));
+        let expected = [
+            ("a.py", 2, Some("WALRUS")),
+            ("b.py", 1, None),
+            ("d.md", 1, None),
+            ("walrus.py", 3, None),
+        ];
+        assert_eq!(Vec::from_iter(found), expected);
+        assert!(hits.iter().all(|it| it.terms == ["walrus"] && it.coverage > 0.7));
     }
 }

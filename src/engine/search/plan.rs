@@ -3,9 +3,11 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::index::{Index, Shards};
+use super::build;
+use super::index::Index;
 use super::manifest::{FileRecord, FileState};
-use super::{build, document};
+use super::shard::Shards;
+use crate::engine::document;
 use crate::engine::view::View;
 
 /// Each update adds a small shard, and each shard slows a query. Past this many, the smallest half
@@ -55,7 +57,9 @@ impl Plan {
         earlier: impl Iterator<Item = (&'a [u8], FileRecord)>,
     ) -> Vec<usize> {
         let listing = &view.listing().files;
-        let (mut earlier, mut restamped, mut gone) = (earlier.peekable(), Vec::new(), Vec::new());
+        let mut earlier = earlier.peekable();
+        let mut restamped = Vec::new();
+        let mut gone = Vec::new();
         self.index.files.reserve_exact(listing.len());
         for (position, file) in listing.iter().enumerate() {
             let mut record = None;
@@ -91,7 +95,8 @@ impl Plan {
                 self.has_changed |= record.stamp != fresh.stamp;
                 record.stamp = fresh.stamp;
             } else {
-                (*slot, self.has_changed) = (None, true);
+                *slot = None;
+                self.has_changed = true;
                 self.must_purge |= fresh.state == FileState::Secret;
             }
         }
@@ -102,7 +107,8 @@ impl Plan {
         let mut live: FxHashMap<u64, (u32, u64)> = FxHashMap::default();
         for place in self.index.files.iter().flatten().filter_map(FileRecord::place) {
             let (documents, words) = live.entry(place.shard).or_default();
-            (*documents, *words) = (*documents + 1, *words + u64::from(place.words));
+            *documents = *documents + 1;
+            *words = *words + u64::from(place.words);
         }
         let shards = &mut self.index.shards;
         let before = shards.len();

@@ -5,11 +5,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::corpus::Corpus;
-use super::document::Document;
 use super::holders::with_all_words;
 use super::shard::{Damaged, Field};
 use super::words::{Analyzer, each_word, name_term};
+use crate::engine::document::Document;
 use crate::engine::view::View;
+use crate::engine::word_bounds::occurrences;
 use crate::engine::{Clock, Scopes};
 use crate::text::Lines;
 
@@ -56,7 +57,7 @@ pub fn quotes(
     let text = crate::text::unix_line_ends(text.trim());
     let mut files = with_all_words(corpus, &text, &[Field::Body])?;
     files.retain(|&file| !text.is_empty() && scopes.contains(corpus.path(file)));
-    files.sort_by_key(|&file| corpus.role(file).order());
+    files.sort_by_key(|&file| corpus.kind(file).order());
     let read = |file: &usize| (!clock.is_up()).then(|| Document::read(view, corpus.path(*file)))?;
     let mut found = Vec::new();
     for batch in files.chunks(BATCH) {
@@ -70,7 +71,7 @@ pub fn quotes(
     let mut words = Vec::new();
     each_word(&text, |word| words.push(word));
     // A test or a page may quote a message whole, where the source has only its template.
-    let is_source = |file: &usize| corpus.role(*file).order() == 0;
+    let is_source = |file: &usize| corpus.kind(*file).order() == 0;
     let is_in_source = |first: &Quote| {
         files.iter().take_while(|it| is_source(it)).any(|&file| corpus.path(file) == first.path)
     };
@@ -89,12 +90,13 @@ pub fn quotes(
 
 /// The lines on which `text` stands, and is not part of a longer word or number.
 fn exact(document: &Document, text: &str, limit: usize) -> Vec<Quote> {
-    let offsets = crate::engine::syntax::occurrences(&document.text, text);
+    let offsets = occurrences(&document.text, text);
     let mut offsets = offsets.filter(|&at| !is_part_of_longer(&document.text, at, text)).peekable();
     if offsets.peek().is_none() {
         return Vec::new();
     }
-    let (lines, mut found) = (Lines::new(&document.text), Vec::<Quote>::new());
+    let lines = Lines::new(&document.text);
+    let mut found = Vec::<Quote>::new();
     for at in offsets {
         let (first, last) = (lines.number_at(at), lines.number_at(at + text.len() - 1));
         if found.len() == limit {
@@ -126,8 +128,9 @@ fn likely_files(
     words: &[&str],
     scopes: &Scopes,
 ) -> Result<(Vec<usize>, Vec<f32>), Damaged> {
-    let (mut analyzer, mut scores, mut weights) =
-        (Analyzer::new(), vec![0.0; corpus.len()], Vec::new());
+    let mut analyzer = Analyzer::new();
+    let mut scores = vec![0.0; corpus.len()];
+    let mut weights = Vec::new();
     for word in words {
         let holders = &corpus.postings(analyzer.term(word))?[Field::Body as usize];
         let is_value = holders.is_empty() || word.contains(|c: char| c.is_ascii_digit());
@@ -140,14 +143,14 @@ fn likely_files(
     files.retain(|&file| scores[file] >= needed && scopes.contains(corpus.path(file)));
     // A long file has every word, so it must have more of them to come first.
     let promise = |file: usize| {
-        let by_role = if corpus.role(file).order() == 0 { 1.0 } else { 0.7 };
-        scores[file] * by_role / (1.0 + corpus.relative_length(file)).powf(0.08)
+        let by_kind = if corpus.kind(file).order() == 0 { 1.0 } else { 0.7 };
+        scores[file] * by_kind / (1.0 + corpus.relative_length(file)).powf(0.08)
     };
     let mut ranked: Vec<(f32, usize)> =
         files.into_iter().map(|file| (promise(file), file)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     ranked.truncate(MAX_PARTIAL_FILES);
-    ranked.sort_by_key(|(_, file)| corpus.role(*file).order());
+    ranked.sort_by_key(|(_, file)| corpus.kind(*file).order());
     Ok((ranked.into_iter().map(|(_, file)| file).collect(), weights))
 }
 
@@ -170,7 +173,8 @@ fn best_parts(document: &Document, words: &[&str], weights: &[f32]) -> Vec<Quote
         places.entry(name_term(word)).or_default().push(index);
     }
     let mut runs: Vec<Option<Run>> = vec![None; words.len()];
-    let (mut best, mut position) = (Vec::<Run>::new(), 0);
+    let mut best = Vec::<Run>::new();
+    let mut position = 0;
     each_word(&document.text, |word| {
         position += 1;
         let end = word.as_ptr().addr() - document.text.as_ptr().addr();
@@ -200,7 +204,8 @@ fn best_parts(document: &Document, words: &[&str], weights: &[f32]) -> Vec<Quote
             }
         }
     });
-    let (lines, all) = (Lines::new(&document.text), weights.iter().sum::<f32>());
+    let lines = Lines::new(&document.text);
+    let all = weights.iter().sum::<f32>();
     let quote = |run: Run| Quote {
         path: document.path.into(),
         first: lines.number_at(run.start),

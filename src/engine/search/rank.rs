@@ -1,11 +1,12 @@
 //! Ranks whole files: BM25 over the text, plus credit for what a file defines and is called.
 
+use super::bm25::saturated;
 use super::corpus::Corpus;
-use super::role::Role;
+use super::file_kind::FileKind;
 use super::shard::{Damaged, Field};
 use super::task::{QueryTerm, Task};
 use super::words::Term;
-use super::{mentions, weights};
+use super::{citations, weights};
 use crate::engine::Scopes;
 use crate::engine::view::View;
 
@@ -25,23 +26,11 @@ pub struct Ranking {
 
 pub struct Candidate {
     pub path: String,
-    pub role: Role,
+    pub kind: FileKind,
     pub score: f32,
-    /// What the score is multiplied by, for the file's role and the task's mention of it.
+    /// What the score is multiplied by, for the file's kind and the task's mention of it.
     pub prior: f32,
     pub coverage: f32,
-}
-
-/// Inverse document frequency, for a term that `holders` of `all` documents have.
-pub fn rarity(holders: usize, all: usize) -> f32 {
-    let (all, holders) = (all as f32, holders.max(1) as f32);
-    (1.0 + ((all - holders).max(0.0) + 0.5) / (holders + 0.5)).ln()
-}
-
-/// BM25's curve: 1 for one occurrence in a text of average length, and soon flat.
-pub fn saturated(count: f32, relative_length: f32) -> f32 {
-    let damping = 1.0 - weights::LENGTH_PENALTY + weights::LENGTH_PENALTY * relative_length;
-    count * (weights::SATURATION + 1.0) / (count + weights::SATURATION * damping)
 }
 
 pub fn files(
@@ -68,11 +57,12 @@ pub fn files(
         .try_for_each(|(&term, query_term)| tally.add_abbreviation(term, query_term))?;
 
     let mentioned =
-        mentions::strengths(&task.mentions, (0..corpus.len()).map(|file| corpus.path(file)));
+        citations::strengths(&task.text, (0..corpus.len()).map(|file| corpus.path(file)));
     let prior = |file: usize| {
-        let (path, role) = (corpus.path(file), corpus.role(file));
+        let path = corpus.path(file);
+        let kind = corpus.kind(file);
         let mention = mentioned.get(&file).copied().unwrap_or(0.0);
-        role_prior(path, role, task) * (1.0 + weights::MENTION * mention)
+        kind_prior(path, kind, task) * (1.0 + weights::MENTION * mention)
     };
     let mut ranked: Vec<(f32, usize)> = (0..corpus.len())
         .filter(|&file| tally.scores[file] > 0.0 && scopes.contains(corpus.path(file)))
@@ -93,7 +83,7 @@ pub fn files(
         let path = corpus.path(file);
         Candidate {
             path: path.into(),
-            role: corpus.role(file),
+            kind: corpus.kind(file),
             score: tally.scores[file],
             prior: prior(file),
             coverage: (tally.covered[file] / tally.wanted).min(1.0),
@@ -185,17 +175,17 @@ impl<'a> Tally<'a> {
 }
 
 /// How likely a file is to be what a task is about, whatever words it has.
-fn role_prior(path: &str, role: Role, task: &Task) -> f32 {
-    let by_role = match role {
-        _ if task.roles.contains(&role) => return 1.0,
-        Role::Source => 1.0,
-        Role::Exports => weights::EXPORTS,
-        Role::Test => weights::TEST,
-        Role::Example => weights::EXAMPLE,
-        Role::Prose => weights::PROSE,
-        Role::Changes => weights::CHANGES,
-        Role::Data => weights::DATA,
-        Role::Generated => weights::GENERATED,
+fn kind_prior(path: &str, kind: FileKind, task: &Task) -> f32 {
+    let by_kind = match kind {
+        _ if task.kinds.contains(&kind) => return 1.0,
+        FileKind::Source => 1.0,
+        FileKind::Exports => weights::EXPORTS,
+        FileKind::Test => weights::TEST,
+        FileKind::Example => weights::EXAMPLE,
+        FileKind::Prose => weights::PROSE,
+        FileKind::Changes => weights::CHANGES,
+        FileKind::Data => weights::DATA,
+        FileKind::Generated => weights::GENERATED,
     };
-    by_role * if path.starts_with('.') { weights::TOOLING } else { 1.0 }
+    by_kind * if path.starts_with('.') { weights::TOOLING } else { 1.0 }
 }

@@ -9,7 +9,9 @@
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -70,6 +72,9 @@ pub struct Damaged {
     pub shard: u64,
 }
 
+/// By their ids.
+pub type Shards = FxHashMap<u64, Arc<Shard>>;
+
 pub struct Shard {
     pub record: ShardRecord,
     table: Vec<u8>,
@@ -110,7 +115,9 @@ impl Builder {
         self.postings.sort_unstable();
         let buckets = (self.postings.len() / POSTINGS_PER_BUCKET + 1) as u32;
         let table_bytes = buckets as usize * TABLE_ROW_BYTES;
-        let (mut bytes, mut table, mut rest) = (vec![0; table_bytes], Vec::new(), &*self.postings);
+        let mut bytes = vec![0; table_bytes];
+        let mut table = Vec::new();
+        let mut rest = &*self.postings;
         for bucket in 0..buckets as usize {
             let end = rest.partition_point(|it| bucket_of(it >> KEY_SHIFT, buckets) <= bucket);
             let start = bytes.len();
@@ -120,7 +127,8 @@ impl Builder {
             rest = &rest[end..];
         }
         bytes[..table_bytes].copy_from_slice(&table);
-        let (id, table_checksum) = (uuid::Uuid::new_v4().as_u64_pair().1, xxh3_64(&table));
+        let id = uuid::Uuid::new_v4().as_u64_pair().1;
+        let table_checksum = xxh3_64(&table);
         let record =
             ShardRecord { id, documents: self.documents, words, is_small, buckets, table_checksum };
         Shard { record, table, storage: Storage::Memory(bytes) }
@@ -134,7 +142,8 @@ fn checksum(bucket: &[u8]) -> [u8; 4] {
 /// Writes each key as its distance from the last, then the length of its list, then the list. In a
 /// list each document is its distance from the last, with a bit that says whether a count follows.
 fn write_bucket(postings: &[u64], bytes: &mut Vec<u8>) {
-    let (mut last_key, mut list) = (0, Vec::new());
+    let mut last_key = 0;
+    let mut list = Vec::new();
     for of_key in postings.chunk_by(|a, b| (a ^ b) >> KEY_SHIFT == 0) {
         let mut last_document = 0;
         for same in of_key.chunk_by(|a, b| (a ^ b) >> COUNT_BITS == 0) {
@@ -274,7 +283,8 @@ mod tests {
 
     /// A saved shard, and what each of its terms should give.
     fn random_shard(folder: &Path) -> (ShardRecord, Vec<(Term, Postings)>) {
-        let (mut random, mut builder) = (fastrand::Rng::with_seed(1), Builder::default());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut builder = Builder::default();
         let mut terms: Vec<_> = (0..300).map(|_| (Term(random.u64(..)), Postings::new())).collect();
         for document in 0..200 {
             for _ in 0..20 {
@@ -312,7 +322,8 @@ mod tests {
     /// A checksum is no defence against a shard that someone made up.
     #[test]
     fn any_bytes_can_be_scanned_as_a_bucket() {
-        let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut refused = 0;
         for _ in 0..20_000 {
             let byte = |_| random.choice([0, 1, 2, 3, 0x80, 0xff]).unwrap();
             let bytes = Vec::from_iter((0..12).map(byte));

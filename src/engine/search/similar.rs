@@ -4,11 +4,12 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::corpus::Corpus;
-use super::document::Document;
-use super::role::Role;
+use super::file_kind::FileKind;
 use super::shard::{Damaged, Field};
 use super::words::{Analyzer, each_fragment, folded, name_term, parts};
 use crate::engine::Scopes;
+use crate::engine::document::Document;
+use crate::engine::outline;
 use crate::engine::view::View;
 
 /// The index holds no names, only their hashes. So this many of the likeliest files are read.
@@ -29,8 +30,12 @@ pub fn names(
 ) -> Result<Vec<String>, Damaged> {
     let near_names = |&file: &usize| {
         let Some(document) = Document::read(view, corpus.path(file)) else { return Vec::new() };
-        let penalty = if corpus.role(file) == Role::Source { 0.0 } else { NOT_SOURCE };
-        let names = document.outline().into_iter().map(|(_, name)| (nearness(typed, name), name));
+        if document.is_prose() {
+            return Vec::new();
+        }
+        let penalty = if corpus.kind(file) == FileKind::Source { 0.0 } else { NOT_SOURCE };
+        let names =
+            outline::heads(&document).into_iter().map(|(_, name)| (nearness(typed, name), name));
         let near = names.filter(|(nearness, name)| *nearness >= MIN_NEARNESS && *name != typed);
         near.map(|(nearness, name)| (nearness - penalty, name.to_owned())).collect()
     };
@@ -55,10 +60,10 @@ fn likely_files(corpus: &Corpus, typed: &str, scopes: &Scopes) -> Result<Vec<usi
             *scores.entry(*file).or_default() += weight * corpus.rarity(holders.len());
         }
     }
-    let has_code = |file: usize| !matches!(corpus.role(file), Role::Prose | Role::Changes);
+    let has_code = |file: usize| !matches!(corpus.kind(file), FileKind::Prose | FileKind::Changes);
     let mut files: Vec<(usize, f32)> = scores.into_iter().collect();
     files.retain(|&(file, _)| has_code(file) && scopes.contains(corpus.path(file)));
-    let place = |file: usize| (corpus.role(file).order(), file);
+    let place = |file: usize| (corpus.kind(file).order(), file);
     files.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| place(a.0).cmp(&place(b.0))));
     Ok(files.into_iter().take(MAX_FILES).map(|(file, _)| file).collect())
 }
@@ -66,7 +71,8 @@ fn likely_files(corpus: &Corpus, typed: &str, scopes: &Scopes) -> Result<Vec<usi
 /// The spellings that are one slip from a short name. A slip can spoil all of its few fragments.
 fn slips(typed: &str) -> Vec<String> {
     const MAX_LENGTH: usize = 8;
-    let (typed, mut slips) = (folded(typed), Vec::new());
+    let typed = folded(typed);
+    let mut slips = Vec::new();
     if !typed.is_ascii() || typed.len() > MAX_LENGTH {
         return slips;
     }

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::build;
-use super::index::{Index, Shards};
+use super::index::Index;
 use super::manifest::{self, IndexManifest};
 use super::plan::{Plan, plan};
-use super::shard::Shard;
+use super::shard::{Shard, Shards};
 use crate::engine::repository;
 use crate::engine::view::View;
 use crate::progress::{Progress, Step};
@@ -133,7 +133,8 @@ impl IndexStore {
             tracing::debug!(from = %root.display(), "starting from another checkout's index");
             own.remove_except(|_| false);
             for name in manifest.records().0.iter().map(|shard| shard.file_name()) {
-                let (from, to) = (theirs.path.join(&name), own.path.join(&name));
+                let from = theirs.path.join(&name);
+                let to = own.path.join(&name);
                 // The files of a shard that has gone meanwhile are simply indexed again.
                 if std::fs::hard_link(&from, &to).is_err() && from.is_file() {
                     self.cache.record_write(std::fs::copy(&from, &to));

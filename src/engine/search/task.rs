@@ -1,19 +1,16 @@
-//! Reads a task as plain text: its terms, the names that it may be after, and the files that it
-//! mentions.
+//! Reads a task as plain text: what sort of text it is, its terms, and the names that it may be after.
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::role::Role;
+use super::file_kind::FileKind;
 use super::weights;
-use super::words::{Analyzer, Term, each_word, folded, is_filler, is_unspaced, name_term, parts};
+use super::words::{Analyzer, Term, each_word, folded, is_filler, name_term, parts};
+use crate::engine::word_bounds::is_unspaced;
 
 /// The most terms that are taken from a task, and the most names. It bounds the work for a pasted
 /// log, where what comes first matters most.
 const MAX_TERMS: usize = 600;
-
-/// The most paths and dotted modules that are taken from a task.
-const MAX_MENTIONS: usize = 100;
 
 /// The most words that are listed to say what matched.
 const MAX_NAMED_TERMS: usize = 12;
@@ -111,16 +108,15 @@ fn as_quotation(text: &str) -> Option<&str> {
 /// What a task asks the search for.
 #[derive(Default)]
 pub struct Task {
+    pub text: String,
     /// Terms to find in the text of files.
     pub terms: Wants,
     /// Names whose definitions may be wanted.
     pub names: Wants,
     /// What a file's name might shorten the task's words to.
     pub abbreviations: Wants,
-    /// Each path or dotted module that the task spells out, as its names.
-    pub mentions: Vec<Vec<String>>,
     /// The kinds of file that the task asks for.
-    pub roles: Vec<Role>,
+    pub kinds: Vec<FileKind>,
     /// How the words of `terms` begin.
     openings: FxHashSet<[u8; 2]>,
 }
@@ -157,6 +153,7 @@ impl Task {
         let text = text.trim();
         let mut words = Vec::new();
         each_word(text, |word| words.push(Word::new(text, word)));
+        // A path or a qualified name counts as several words here, as each gives terms.
         let is_question = words.len() <= MAX_QUESTION_WORDS;
         // A lone character says little where the task also has pairs.
         if words.iter().any(|word| word.unspaced_characters() == 2) {
@@ -167,7 +164,8 @@ impl Task {
         }
 
         let title_end = if is_question { 0 } else { text.find('\n').unwrap_or(0) };
-        let (mut task, mut analyzer) = (Self::default(), Analyzer::new());
+        let mut task = Self::default();
+        let mut analyzer = Analyzer::new();
         for (index, word) in words.iter().enumerate() {
             let emphasis = if word.before.len() < title_end { weights::TITLE } else { 1.0 };
             let is_vague = VAGUE.iter().any(|vague| vague.eq_ignore_ascii_case(word.text));
@@ -180,11 +178,11 @@ impl Task {
             }
             if is_question {
                 task.add_abbreviations(&mut analyzer, word.text);
-                task.roles.extend(Role::named_by(&word.text.to_lowercase()));
+                task.kinds.extend(FileKind::named_by(&word.text.to_lowercase()));
             }
         }
         task.abbreviations.retain(|term, _| !task.terms.contains_key(term));
-        task.mentions = mentions(text);
+        task.text = text.into();
         task.openings = task.terms.values().map(|it| opening(&folded(&it.spelling))).collect();
         task
     }
@@ -312,22 +310,6 @@ impl<'a> Word<'a> {
     fn stands_alone(&self) -> bool {
         !self.before.ends_with(is_unspaced) && !self.after.starts_with(is_unspaced)
     }
-}
-
-/// The paths and dotted modules in `text`, each once and as its names.
-fn mentions(text: &str) -> Vec<Vec<String>> {
-    let is_separator = |c: char| matches!(c, '/' | '\\' | '.' | ':');
-    let mut found: Vec<Vec<String>> = Vec::new();
-    for token in
-        text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-') && !is_separator(c))
-    {
-        let names: Vec<String> =
-            token.split(is_separator).filter(|it| !it.is_empty()).map(String::from).collect();
-        if names.len() > 1 && found.len() < MAX_MENTIONS && !found.contains(&names) {
-            found.push(names);
-        }
-    }
-    found
 }
 
 #[cfg(test)]

@@ -14,10 +14,6 @@ pub const NAME: f32 = 2.0;
 pub const ABBREVIATION: f32 = 2.0;
 /// A word in a folder's name.
 pub const FOLDER: f32 = 2.0;
-/// The share of its best passage's score: words that stand together mean more.
-pub const PASSAGE: f32 = 0.25;
-/// What a passage earns again for a word in a heading or a definition's first line.
-pub const HEAD: f32 = 1.0;
 
 // How much a word of the task counts.
 

@@ -6,6 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use crate::engine::word_bounds::{IS_WORD_BYTE, is_unspaced};
+
 /// The longest word. Anything longer is a hash or encoded data, and not a name.
 const MAX_WORD_BYTES: usize = 100;
 
@@ -26,17 +28,6 @@ const FILLER: &[&str] = &[
     "while", "who", "why", "will", "with", "would", "you", "your",
 ];
 
-/// Whether each byte can be in a word: an ASCII letter or digit, `_`, or anything beyond ASCII.
-pub const IS_WORD_BYTE: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = byte > 127 || byte as u8 == b'_' || (byte as u8).is_ascii_alphanumeric();
-        byte += 1;
-    }
-    table
-};
-
 /// Calls `found` with each word. Text in a script without spaces gives each character and each
 /// pair of characters instead.
 pub fn each_word<'a>(text: &'a str, mut found: impl FnMut(&'a str)) {
@@ -47,7 +38,8 @@ pub fn each_word<'a>(text: &'a str, mut found: impl FnMut(&'a str)) {
             at += 1;
             continue;
         }
-        let (start, mut high_bits) = (at, 0);
+        let start = at;
+        let mut high_bits = 0;
         while at < bytes.len() && IS_WORD_BYTE[bytes[at] as usize] {
             high_bits |= bytes[at];
             at += 1;
@@ -66,7 +58,8 @@ pub fn each_word<'a>(text: &'a str, mut found: impl FnMut(&'a str)) {
 
 /// Like [`each_word`], for a run of word bytes that is not all ASCII.
 fn each_unicode_word<'a>(run: &'a str, found: &mut impl FnMut(&'a str)) {
-    let (mut word_start, mut previous_unspaced) = (None, None);
+    let mut word_start = None;
+    let mut previous_unspaced = None;
     for (at, c) in run.char_indices().chain([(run.len(), ' ')]) {
         let is_letter = c.is_alphanumeric() || c == '_' || is_combining_mark(c);
         if is_letter && !is_unspaced(c) {
@@ -87,14 +80,6 @@ fn each_unicode_word<'a>(run: &'a str, found: &mut impl FnMut(&'a str)) {
             previous_unspaced = None;
         }
     }
-}
-
-/// Whether a character's script has no spaces between words: Chinese, Japanese and the South-East
-/// Asian scripts, and Korean, which joins particles on.
-pub fn is_unspaced(c: char) -> bool {
-    matches!(c as u32,
-        0x0e00..=0x0eff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3005..=0x3007 | 0x3040..=0x30ff
-        | 0x3400..=0x9fff | 0xac00..=0xd7af | 0xf900..=0xfaff | 0xff66..=0xff9f | 0x20000..=0x323af)
 }
 
 /// The parts of an identifier: `parseHTTPHeader_v2` has `parse`, `HTTP`, `Header` and `v2`.
@@ -165,7 +150,8 @@ fn with_folded<T>(word: &str, use_folded: impl FnOnce(&[u8]) -> T) -> T {
         let kept = word.nfkd().filter(|c| !matches!(c, '_' | ' ' | '\u{300}'..='\u{36f}'));
         return use_folded(kept.flat_map(char::to_lowercase).collect::<String>().as_bytes());
     }
-    let (mut folded, mut length) = ([0; MAX_WORD_BYTES], 0);
+    let mut folded = [0; MAX_WORD_BYTES];
+    let mut length = 0;
     for byte in word.bytes() {
         folded[length] = byte.to_ascii_lowercase();
         length += usize::from(byte != b'_');
@@ -247,7 +233,8 @@ mod tests {
     use super::*;
 
     fn terms(text: &str) -> Vec<Term> {
-        let (mut analyzer, mut terms) = (Analyzer::new(), Vec::new());
+        let mut analyzer = Analyzer::new();
+        let mut terms = Vec::new();
         each_word(text, |word| analyzer.each_term(word, |term| terms.push(term)));
         terms
     }

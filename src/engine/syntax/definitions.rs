@@ -1,11 +1,11 @@
 //! Finds where a name is defined, parsing as few files as it can.
 
-use super::language::Kind;
+use super::file::Definition;
 use super::name::Name;
 use super::references::{Found, files_with, take_batch};
-use super::{Definition, guess};
-use crate::engine::search::blocks::is_comment;
-use crate::engine::search::{Damaged, Role};
+use crate::engine::outline::{Kind, is_comment};
+use crate::engine::paths::has_no_code;
+use crate::engine::search::{Damaged, FileKind};
 use crate::engine::{Clock, Scopes, Snapshot};
 use crate::storage::MIB;
 
@@ -31,24 +31,25 @@ pub fn definitions(
 ) -> Result<Definitions, Damaged> {
     let _span = tracing::debug_span!("definitions").entered();
     let mut files = files_with(snapshot, name, scopes, may_define, clock)?;
-    files.retain(|it| it.holder.has_qualifier && !guess::has_no_code(&it.holder.path));
+    files.retain(|it| it.holder.has_qualifier && !has_no_code(&it.holder.path));
     let (definers, others): (Vec<Found>, Vec<Found>) =
         files.into_iter().partition(|it| it.holder.seems_to_define);
     let search = |files: &[Found]| {
         let paths: Vec<&str> = files.iter().map(|it| it.holder.path.as_str()).collect();
         let mut found = Vec::new();
         for file in snapshot.syntax.parse_paths(&paths, clock) {
-            let role = Role::of(&file.path, &file.text);
+            let kind = FileKind::of(&file.path, &file.text);
             let named = file.definitions_of(&name.bare).into_iter();
-            for mut definition in named.filter(|it| name.leads_to(it, &file)) {
-                definition.is_test |= role == Role::Test;
-                found.push((place(&definition, role), file.path.clone(), definition));
+            for mut definition in named.filter(|it| file.is_named(it, name)) {
+                definition.is_test |= kind == FileKind::Test;
+                found.push((place(&definition, kind), file.path.clone(), definition));
             }
         }
         found
     };
 
-    let (mut definers, mut others) = (&definers[..], &others[..]);
+    let mut definers = &definers[..];
+    let mut others = &others[..];
     let mut found = search(take_batch(&mut definers, MAX_DEFINER_BYTES));
     let known_to_index = found.len();
     found.extend(search(take_batch(&mut others, USUAL_OTHER_BYTES)));
@@ -68,9 +69,9 @@ pub fn definitions(
 }
 
 /// Where a definition stands among others of its name: the lower, the earlier.
-fn place(definition: &Definition, role: Role) -> (u8, bool, bool, bool) {
-    let role = if definition.is_test { Role::Test } else { role };
-    (role.order(), definition.is_declaration, is_value(definition), definition.is_member)
+fn place(definition: &Definition, kind: FileKind) -> (u8, bool, bool, bool) {
+    let kind = if definition.is_test { FileKind::Test } else { kind };
+    (kind.order(), definition.is_declaration, is_value(definition), definition.is_member)
 }
 
 fn is_value(definition: &Definition) -> bool {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::language::{Kind, Parsed, RawDefinition, Span};
-use super::name::pieces;
+use super::name::{Name, package, pieces};
 use super::tidy::span_at;
+use crate::engine::outline::{Kind, Parsed, RawDefinition, Span};
 use crate::text::Lines;
 
 /// The most definitions around one that go into its name. Nesting has no other limit.
@@ -17,6 +17,9 @@ const MAX_IMPORTED_NAMES: usize = 100_000;
 
 /// The longest comment that counts as a definition's own.
 const MAX_COMMENT_LINES: u32 = 200;
+
+/// A file's path and text.
+pub type Source = (String, String);
 
 pub struct ParsedFile {
     pub path: String,
@@ -62,7 +65,8 @@ pub struct Import {
 impl ParsedFile {
     /// `parsed` has been tidied.
     pub(super) fn new(path: String, text: String, parsed: Arc<Parsed>) -> Self {
-        let (mut parents, mut open) = (Vec::new(), Vec::<u32>::new());
+        let mut parents = Vec::new();
+        let mut open = Vec::<u32>::new();
         for (position, definition) in (0..).zip(&parsed.definitions) {
             // The two names of `int a, b;` have the same span, and neither holds the other.
             let holds = |outer: &u32| {
@@ -97,6 +101,25 @@ impl ParsedFile {
         named.map(|(position, _)| self.definition(position, &lines)).collect()
     }
 
+    /// Whether the qualifiers of `name` lead to `definition`, through this file's path or package and
+    /// what holds the definition.
+    pub fn is_named(&self, definition: &Definition, name: &Name) -> bool {
+        let Some(nearest) = name.qualifier() else { return true };
+        let owners = &definition.owners;
+        // A member is reached through its own type, and not through the module alone.
+        if owners.last().is_some_and(|owner| definition.is_member && owner != nearest) {
+            return false;
+        }
+        let stem = self.path.rsplit_once('.').map_or(&*self.path, |(stem, _)| stem);
+        let package = package(&self.text);
+        let mut way = stem.split('/').chain(package.iter().chain(owners).map(String::as_str));
+        let is_same = |a: &str, b: &str| a.replace('-', "_").eq_ignore_ascii_case(b);
+        // An outer qualifier may be a package's name, which no folder has.
+        let known = if owners.last().is_some_and(|owner| owner == nearest) { 0 } else { 1 };
+        let required = name.qualifiers.len().saturating_sub(1 + known).min(1);
+        name.qualifiers[required..].iter().all(|wanted| way.any(|step| is_same(step, wanted)))
+    }
+
     /// The position of the innermost definition that holds the byte at `offset`.
     pub(super) fn position_at(&self, offset: u32) -> Option<usize> {
         let all = &self.parsed.definitions;
@@ -116,7 +139,8 @@ impl ParsedFile {
     /// The innermost definition that a text from `offset` on starts in. The comment above a
     /// definition counts as part of it, and so do any words before it on its first line.
     pub fn definition_from(&self, offset: usize, lines: &Lines) -> Option<Definition> {
-        let (all, line) = (&self.parsed.definitions, lines.number_at(offset));
+        let all = &self.parsed.definitions;
+        let line = lines.number_at(offset);
         let around = self.position_at(offset as u32);
         let next = all.partition_point(|it| it.whole.start as usize <= offset);
         let starts_on_line = |it: usize| lines.number_at(all[it].whole.start as usize) == line;
@@ -190,7 +214,8 @@ impl ParsedFile {
     fn comment_first(&self, raw: &RawDefinition, lines: &Lines) -> u32 {
         let own = lines.number_at(raw.whole.start as usize);
         let is_comment = |line: &u32| {
-            let (text, end) = (lines.text(*line), lines.end(*line));
+            let text = lines.text(*line);
+            let end = lines.end(*line);
             let edges = [end - text.trim_start().len(), lines.start(*line) + text.trim_end().len()];
             // A blank line counts only inside a comment that goes on after it.
             let edges = if text.trim().is_empty() { [end, end + 1] } else { edges };

@@ -3,14 +3,14 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::language::Kind;
-use super::name::{occurrences, package, qualifier_before};
-use super::{Definition, Source};
-use crate::engine::search::blocks::is_comment;
-use crate::engine::search::document::{extension, subject};
+use super::file::{Definition, Source};
+use super::name::{package, qualifier_before};
+use crate::engine::outline::{Kind, is_comment};
+use crate::engine::paths::{self, extension, file_name, subject};
 use crate::engine::search::words::{each_word, parts};
-use crate::engine::search::{Damaged, Role};
+use crate::engine::search::{Damaged, FileKind};
 use crate::engine::view::ListedFile;
+use crate::engine::word_bounds::occurrences;
 use crate::engine::{Clock, Scopes, Snapshot};
 use crate::storage::MIB;
 
@@ -81,7 +81,8 @@ pub fn landmarks(
     candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.users));
     candidates.truncate(MAX_CANDIDATES.max(2 * limit));
 
-    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut found = Vec::new();
+    let mut seen = FxHashSet::default();
     for batch in candidates.chunks(limit.max(1)) {
         let paths: FxHashSet<&str> = batch.iter().map(|it| it.path.as_str()).collect();
         let files = snapshot.syntax.parse_paths(&Vec::from_iter(paths), clock);
@@ -125,8 +126,7 @@ fn is_private(Definition { name, signature, .. }: &Definition, path: &str) -> bo
 
 /// Whether `path` is the file of the type `name`.
 fn is_named_for(name: &str, path: &str) -> bool {
-    let (folders, file_name) = path.rsplit_once('/').unwrap_or(("", path));
-    name.starts_with(char::is_uppercase) && subject(folders, file_name).eq_ignore_ascii_case(name)
+    name.starts_with(char::is_uppercase) && subject(path).eq_ignore_ascii_case(name)
 }
 
 /// Whether none of the `definers` shares more folders with `user` than `definer` does.
@@ -138,8 +138,8 @@ fn is_nearest(definer: &str, definers: &[String], user: &str) -> bool {
 
 /// Whether a file that has the word `name` may be taken to use the one that `definer` has.
 fn uses(name: &str, definer: &str, (user, text): &Source) -> bool {
-    let (folders, file_name) = definer.rsplit_once('/').unwrap_or(("", definer));
-    let modules = [subject(folders, file_name), folders.rsplit('/').next().unwrap_or_default()];
+    let (folders, _) = paths::split(definer);
+    let modules = [subject(definer), file_name(folders)];
     // One plain word could be anything, unless the user takes it from its module.
     let is_taken_from = |module: &&str| {
         let ways =
@@ -211,8 +211,8 @@ fn words_of(text: &str) -> FxHashSet<&str> {
 
 /// The source files, or an even sample of them.
 fn sample(snapshot: &Snapshot, scopes: &Scopes, clock: &dyn Clock) -> Vec<Source> {
-    let files = snapshot.view.listing().files.iter().zip(snapshot.search.roles());
-    let sources = files.filter(|(_, role)| *role == Some(Role::Source)).map(|(file, _)| file);
+    let files = snapshot.view.listing().files.iter().zip(snapshot.search.file_kinds());
+    let sources = files.filter(|(_, kind)| *kind == Some(FileKind::Source)).map(|(file, _)| file);
     let (inside, outside): (Vec<&ListedFile>, _) =
         sources.partition(|it| scopes.contains(&it.path));
     let mut paths: Vec<&str> = Vec::new();

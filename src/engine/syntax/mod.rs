@@ -5,7 +5,6 @@
 
 mod definitions;
 mod file;
-mod guess;
 mod landmarks;
 pub mod language;
 mod name;
@@ -20,19 +19,20 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 pub use definitions::definitions;
-pub use file::{Definition, Import, ParsedFile};
+pub use file::{Definition, Import, ParsedFile, Source};
 pub use landmarks::landmarks;
-pub use name::{Name, occurrences};
-pub use references::{Reference, ReferenceRole, Tally, references};
+pub use name::Name;
+pub use references::{Reference, Tally, references};
 pub(super) use store::SyntaxStore;
 
 use super::Clock;
-use super::search::document::extension;
+use super::outline::{Parsed, Span, guess};
+use super::paths::{extension, file_name, is_markdown};
 use super::view::View;
 use crate::answer::Diagnostic;
 use crate::storage::MIB;
 use crate::text::Lines;
-use language::{Catalogue, Language, Languages, ParseFailure, Parsed};
+use language::{Catalogue, Language, Languages, ParseFailure};
 use store::{Key, Outcome};
 
 /// The largest file that a language is given. Its tree would take a hundred times that in memory.
@@ -46,9 +46,6 @@ pub struct Syntax {
     catalogue: OnceLock<Catalogue>,
     cache_folder: OnceLock<Option<PathBuf>>,
 }
-
-/// A file's path and text.
-pub type Source = (String, String);
 
 /// A file on its way to being parsed.
 struct Pending<'a> {
@@ -174,10 +171,6 @@ impl Syntax {
     }
 }
 
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 /// Whether a header is C++, which shares the extension `.h` with C.
 fn is_cpp_header(path: &str, text: &str) -> bool {
     const STARTS: [&str; 5] = ["namespace ", "template <", "template<", "public:", "using "];
@@ -206,7 +199,7 @@ impl Pending<'_> {
 /// Fills in with guesses whatever the language could not tell.
 fn finish(Pending { path, text, language, outcome }: Pending) -> ParsedFile {
     const GUESSED: &str = "so its definitions are guessed from keywords and indentation";
-    let guessed = || Arc::new(guess::guess(&path, &text));
+    let guessed = || Arc::new(tidy::tidy(guess(&path, &text), &text));
     let name = language.map(|it| it.info.name.clone());
     let (parsed, language, problem) = match (name, outcome) {
         (Some(name), Some(Ok(parsed))) => match parsed.errors.first() {
@@ -222,11 +215,12 @@ fn finish(Pending { path, text, language, outcome }: Pending) -> ParsedFile {
         (Some(name), Some(Err(ParseFailure { cause, .. }))) => {
             (guessed(), None, Some(format!("was not parsed: `{name}` {cause}, {GUESSED}")))
         }
-        _ if guess::is_markdown(&path) => (guessed(), Some("markdown".into()), None),
+        _ if is_markdown(&path) => (guessed(), Some("markdown".into()), None),
         _ => (guessed(), None, Some(format!("is in no language that is parsed, {GUESSED}"))),
     };
     let mut file = ParsedFile::new(path, text, parsed);
-    (file.language, file.problem) = (language, problem);
+    file.language = language;
+    file.problem = problem;
     file
 }
 
@@ -234,7 +228,7 @@ fn finish(Pending { path, text, language, outcome }: Pending) -> ParsedFile {
 fn with_guesses(parsed: &Parsed, guessed: &Parsed) -> Parsed {
     let known: rustc_hash::FxHashSet<u32> =
         parsed.definitions.iter().map(|it| it.name.start).collect();
-    let is_in = |spans: &[language::Span], offset| tidy::span_at(spans, offset).is_some();
+    let is_in = |spans: &[Span], offset| tidy::span_at(spans, offset).is_some();
     let is_missed = |at: u32| {
         is_in(&parsed.errors, at)
             && !known.contains(&at)

@@ -1,6 +1,6 @@
-//! A name as someone types it, and where it stands in a text.
+//! A name as someone types it, and the qualifiers that are written in a text.
 
-use super::file::{Definition, ParsedFile};
+use crate::engine::word_bounds::is_word_char;
 
 /// What stands between the pieces of a qualified name, in one language or another.
 const SEPARATORS: [&str; 5] = ["::", "->", ".", "#", "\\"];
@@ -26,25 +26,6 @@ impl Name {
     /// The qualifier that is nearest to the name.
     pub fn qualifier(&self) -> Option<&str> {
         self.qualifiers.last().map(String::as_str)
-    }
-
-    /// Whether the qualifiers lead to `definition`, through its file's path or package and what
-    /// holds it.
-    pub fn leads_to(&self, definition: &Definition, file: &ParsedFile) -> bool {
-        let Some(nearest) = self.qualifier() else { return true };
-        let owners = &definition.owners;
-        // A member is reached through its own type, and not through the module alone.
-        if owners.last().is_some_and(|owner| definition.is_member && owner != nearest) {
-            return false;
-        }
-        let stem = file.path.rsplit_once('.').map_or(&*file.path, |(stem, _)| stem);
-        let package = package(&file.text);
-        let mut way = stem.split('/').chain(package.iter().chain(owners).map(String::as_str));
-        let is_same = |a: &str, b: &str| a.replace('-', "_").eq_ignore_ascii_case(b);
-        // An outer qualifier may be a package's name, which no folder has.
-        let known = if owners.last().is_some_and(|owner| owner == nearest) { 0 } else { 1 };
-        let required = self.qualifiers.len().saturating_sub(1 + known).min(1);
-        self.qualifiers[required..].iter().all(|wanted| way.any(|step| is_same(step, wanted)))
     }
 }
 
@@ -81,24 +62,6 @@ pub fn qualifier_before(text: &str, offset: usize) -> Option<&str> {
     (!word.is_empty() && !RELATIVE.contains(&word)).then_some(word)
 }
 
-fn is_word_char(c: char) -> bool {
-    (c.is_alphanumeric() || c == '_') && !crate::engine::search::words::is_unspaced(c)
-}
-
-/// The offset of each place where `name` stands as a whole word.
-pub fn occurrences<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let found = memchr::memmem::find_iter(text.as_bytes(), name.as_bytes());
-    found.filter(move |&at| {
-        let runs_on = |before: &str, after: &str| {
-            before.ends_with(is_word_char) && after.starts_with(is_word_char)
-        };
-        // The letter of an escape is no part of the word after it.
-        let follows_escape = text[..at].ends_with(r"\n") || text[..at].ends_with(r"\t");
-        let starts_word = follows_escape || !runs_on(&text[..at], name);
-        !name.is_empty() && starts_word && !runs_on(name, &text[at + name.len()..])
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -111,10 +74,5 @@ mod tests {
             let name = Name::parse(typed);
             assert_eq!((name.bare, name.qualifiers), ("b".into(), vec!["A".into()]), "{typed}");
         }
-    }
-
-    #[test]
-    fn only_whole_words_count() {
-        assert!(occurrences("ab abc _ab éab ab.ab 用ab", "ab").eq([0, 16, 19, 25]));
     }
 }

@@ -2,10 +2,11 @@
 //! the evidence is in names: what is written before the use, what encloses it, and what else has a
 //! `settle`.
 
-use super::name::{Name, occurrences, qualifier_before};
-use super::{Definition, ParsedFile};
+use super::file::{Definition, ParsedFile};
+use super::name::{Name, qualifier_before};
 use crate::engine::search::words::parts;
 use crate::engine::search::{Damaged, Holder};
+use crate::engine::word_bounds::occurrences;
 use crate::engine::{Clock, Snapshot};
 
 /// The most files that are parsed to learn which types have a member of the name, and the most

@@ -2,16 +2,21 @@
 //!
 //! The lines are found as text, so none depends on a parser's success. The language only sorts them.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::language::Span;
-use super::name::{Name, occurrences};
+use super::file::ParsedFile;
+use super::name::Name;
 use super::qualifier::Qualifier;
 use super::tidy::{disjoint, span_at};
-use super::{ParsedFile, guess};
-use crate::engine::search::{Damaged, Holder, Role};
+use crate::engine::outline::Span;
+use crate::engine::paths::has_no_code;
+use crate::engine::search::{Damaged, FileKind, Holder};
+use crate::engine::word_bounds::occurrences;
 use crate::engine::{Clock, Scopes, Snapshot};
+use crate::facts::ReferenceKind;
 use crate::storage::MIB;
 use crate::text::Lines;
 
@@ -25,23 +30,12 @@ const BATCH_BYTES: usize = 2 * MIB as usize;
 /// A longer line is cut around the name.
 const MAX_LINE_BYTES: usize = 160;
 
-/// What a line does with a name. Where it does several things, the first of these counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ReferenceRole {
-    Definition,
-    Declaration,
-    Import,
-    Call,
-    Use,
-    Mention,
-}
-
 /// The fields are those of `reference` in the WIT package.
 pub struct Reference {
     pub path: String,
     pub line: u32,
     pub text: String,
-    pub role: ReferenceRole,
+    pub kind: ReferenceKind,
     pub holder: Option<String>,
     pub is_test: bool,
     pub is_likely: bool,
@@ -51,15 +45,15 @@ pub struct Reference {
 #[derive(Default)]
 pub struct Tally {
     pub path: String,
-    by_role: [u32; 6],
+    by_kind: BTreeMap<ReferenceKind, u32>,
     pub in_tests: u32,
     pub unsorted: u32,
     pub is_guess: bool,
 }
 
 impl Tally {
-    pub fn with_role(&self, role: ReferenceRole) -> u32 {
-        self.by_role[role as usize]
+    pub fn with_kind(&self, kind: ReferenceKind) -> u32 {
+        self.by_kind.get(&kind).copied().unwrap_or(0)
     }
 }
 
@@ -83,13 +77,16 @@ pub fn references(
     let found = files_with(snapshot, name, scopes, |_, _| true, clock)?;
     let qualifier = Qualifier::of(name, snapshot, clock)?;
     // Each file's references, after the place that the file has in the list.
-    let (mut by_file, mut tallies) = (Vec::<((bool, u8), Vec<Reference>)>::new(), Vec::new());
-    let (mut rest, mut parsed_bytes, mut listed) = (&found[..], 0, 0);
+    let mut by_file: Vec<((bool, u8), Vec<Reference>)> = Vec::new();
+    let mut tallies = Vec::new();
+    let mut rest = &found[..];
+    let mut parsed_bytes = 0;
+    let mut listed = 0;
     while !rest.is_empty()
         && (parsed_bytes < USUAL_PARSED_BYTES || listed < limit && parsed_bytes < MAX_PARSED_BYTES)
     {
         let batch = take_batch(&mut rest, BATCH_BYTES);
-        let with_code = batch.iter().filter(|it| !guess::has_no_code(&it.holder.path));
+        let with_code = batch.iter().filter(|it| !has_no_code(&it.holder.path));
         parsed_bytes += with_code.map(|it| it.bytes).sum::<usize>();
         let holders: FxHashMap<&str, &Holder> =
             batch.iter().map(|it| (it.holder.path.as_str(), &it.holder)).collect();
@@ -99,13 +96,13 @@ pub fn references(
             sort_lines(file, holders[file.path.as_str()], name, qualifier.as_ref())
         };
         for (mut references, tally) in files.par_iter().map(sort).collect::<Vec<_>>() {
-            let role = holders[tally.path.as_str()].role;
+            let kind = holders[tally.path.as_str()].kind;
             let is_definition =
-                |it: &Reference| it.role == ReferenceRole::Definition && it.is_likely;
-            let is_first = role.order() == 0 && references.iter().any(is_definition);
-            references.retain(|it| with_mentions || it.role != ReferenceRole::Mention);
+                |it: &Reference| it.kind == ReferenceKind::Definition && it.is_likely;
+            let is_first = kind.order() == 0 && references.iter().any(is_definition);
+            references.retain(|it| with_mentions || is_in_code(it.kind));
             listed += references.iter().filter(|it| it.is_likely).count();
-            by_file.push(((!is_first, role.order()), references));
+            by_file.push(((!is_first, kind.order()), references));
             tallies.push(tally);
         }
     }
@@ -116,6 +113,10 @@ pub fn references(
     references.sort_by_key(|reference| !reference.is_likely);
     references.truncate(limit);
     Ok((references, tallies))
+}
+
+fn is_in_code(kind: ReferenceKind) -> bool {
+    !matches!(kind, ReferenceKind::String | ReferenceKind::Mention)
 }
 
 /// The files in which the name stands at some offset that `counts`, the likeliest to matter first.
@@ -131,7 +132,8 @@ pub(super) fn files_with(
             return None;
         }
         let (_, text) = snapshot.syntax.read(&holder.path)?;
-        let (mut lines, mut end_of_line) = (0, 0);
+        let mut lines = 0;
+        let mut end_of_line = 0;
         for at in occurrences(&text, &name.bare) {
             if at >= end_of_line && (holder.seems_to_define || counts(&text, at)) {
                 lines += 1;
@@ -141,7 +143,7 @@ pub(super) fn files_with(
         (lines > 0).then_some(Found { holder, bytes: text.len(), lines })
     };
     let mut holders = snapshot.search.holders(&name.bare, name.qualifier(), scopes)?;
-    holders.sort_by_key(|it| (!it.has_qualifier, it.role.order(), !it.seems_to_define));
+    holders.sort_by_key(|it| (!it.has_qualifier, it.kind.order(), !it.seems_to_define));
     Ok(holders.into_par_iter().filter_map(check).collect())
 }
 
@@ -159,8 +161,8 @@ pub(super) fn take_batch<'a>(rest: &mut &'a [Found], bytes: usize) -> &'a [Found
 
 fn unparsed_tally(Found { holder, lines, .. }: &Found) -> Tally {
     let mut tally = Tally { path: holder.path.clone(), ..Tally::default() };
-    if guess::has_no_code(&holder.path) {
-        tally.by_role[ReferenceRole::Mention as usize] = *lines;
+    if has_no_code(&holder.path) {
+        tally.by_kind.insert(ReferenceKind::Mention, *lines);
     } else {
         tally.unsorted = *lines;
     }
@@ -174,32 +176,33 @@ fn sort_lines(
     name: &Name,
     qualifier: Option<&Qualifier>,
 ) -> (Vec<Reference>, Tally) {
-    let (lines, sorter) = (file.lines(), Sorter::new(file, &name.bare));
+    let lines = file.lines();
+    let sorter = Sorter::new(file, &name.bare);
     let offsets: Vec<usize> = occurrences(&file.text, &name.bare).collect();
-    let is_guess = file.language.is_none() && !guess::has_no_code(&file.path);
+    let is_guess = file.language.is_none() && !has_no_code(&file.path);
     let mut tally = Tally { path: file.path.clone(), is_guess, ..Tally::default() };
     let mut references = Vec::new();
     for on_line in offsets.chunk_by(|a, b| lines.number_at(*a) == lines.number_at(*b)) {
-        let roles = on_line.iter().map(|&at| (sorter.role(at), at));
-        let (role, at) = roles.min().expect("a chunk is never empty");
+        let kinds = on_line.iter().map(|&at| (sorter.kind(at), at));
+        let (kind, at) = kinds.min().expect("a chunk is never empty");
         let own = sorter.definitions.get(&(at as u32)).copied();
         let around = own.or_else(|| file.position_at(at as u32));
         let around = around.map(|position| file.definition(position, &lines));
         let is_likely = match (qualifier, &around) {
             (None, _) => true,
-            (Some(_), Some(defined)) if own.is_some() => name.leads_to(defined, file),
+            (Some(_), Some(defined)) if own.is_some() => file.is_named(defined, name),
             (Some(qualifier), _) => {
                 on_line.iter().any(|&at| qualifier.is_tied(file, at, holder, around.as_ref()))
             }
         };
-        let is_test = holder.role == Role::Test || around.as_ref().is_some_and(|it| it.is_test);
-        tally.by_role[role as usize] += 1;
-        tally.in_tests += u32::from(is_test && role != ReferenceRole::Mention);
+        let is_test = holder.kind == FileKind::Test || around.as_ref().is_some_and(|it| it.is_test);
+        *tally.by_kind.entry(kind).or_default() += 1;
+        tally.in_tests += u32::from(is_test && is_in_code(kind));
         references.push(Reference {
             path: file.path.clone(),
             line: lines.number_at(at),
             text: excerpt(&file.text, at, &lines).into(),
-            role,
+            kind,
             holder: around.map(|definition| definition.qualified_name),
             is_test,
             is_likely,
@@ -220,7 +223,7 @@ fn excerpt<'a>(text: &'a str, offset: usize, lines: &Lines) -> &'a str {
     text[start..text.floor_char_boundary(end.min(start + MAX_LINE_BYTES))].trim()
 }
 
-/// Tells the role of each occurrence of one name in one file.
+/// Tells the kind of each occurrence of one name in one file.
 struct Sorter<'a> {
     file: &'a ParsedFile,
     name: &'a str,
@@ -244,21 +247,23 @@ impl<'a> Sorter<'a> {
         }
     }
 
-    fn role(&self, offset: usize) -> ReferenceRole {
+    fn kind(&self, offset: usize) -> ReferenceKind {
         let parsed = &self.file.parsed;
         let is_in = |spans: &[Span]| span_at(spans, offset as u32).is_some();
+        let is_source = self.file.language.is_some() && !has_no_code(&self.file.path);
         let is_unparsed = self.file.language.is_none() || is_in(&parsed.errors);
         match self.definitions.get(&(offset as u32)) {
-            Some(&it) if parsed.definitions[it].is_declaration => ReferenceRole::Declaration,
-            Some(_) => ReferenceRole::Definition,
-            None if is_in(&parsed.comments) => ReferenceRole::Mention,
-            None if is_in(&self.imports) => ReferenceRole::Import,
-            None if is_in(&parsed.strings) => ReferenceRole::Mention,
-            None if is_in(&parsed.calls) => ReferenceRole::Call,
+            Some(&it) if parsed.definitions[it].is_declaration => ReferenceKind::Declaration,
+            Some(_) => ReferenceKind::Definition,
+            None if is_in(&parsed.comments) => ReferenceKind::Mention,
+            None if is_in(&self.imports) => ReferenceKind::Import,
+            None if is_in(&parsed.strings) && is_source => ReferenceKind::String,
+            None if is_in(&parsed.strings) => ReferenceKind::Mention,
+            None if is_in(&parsed.calls) => ReferenceKind::Call,
             None if is_unparsed && self.file.text[offset + self.name.len()..].starts_with('(') => {
-                ReferenceRole::Call
+                ReferenceKind::Call
             }
-            None => ReferenceRole::Use,
+            None => ReferenceKind::Use,
         }
     }
 }

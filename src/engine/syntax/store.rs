@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::language::{ParseFailure, Parsed};
+use super::language::ParseFailure;
+use crate::engine::outline::Parsed;
 use crate::storage::{self, Cache, MIB};
 use crate::sync::locked;
 

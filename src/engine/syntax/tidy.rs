@@ -1,12 +1,12 @@
 //! Puts a language's reply in order. A language may be anyone's, so no span in it is trusted.
 
-use super::language::{Kind, Parsed, RawDefinition, Span};
+use crate::engine::outline::{Kind, Parsed, RawDefinition, Span};
 
 /// The longest name. A longer one is data that a parser took for a name.
 const MAX_NAME_BYTES: usize = 300;
 
 /// The most definitions, and the most imports, that are kept of one file.
-pub const MAX_ITEMS: usize = 200_000;
+const MAX_ITEMS: usize = 200_000;
 
 /// The most pieces in the name of an imported module.
 const MAX_MODULE_PIECES: usize = 32;

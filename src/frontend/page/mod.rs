@@ -109,7 +109,7 @@ impl<'a> Page<'a> {
 
 /// A line of a notebook as the source that it encodes. Any other line is as it is.
 fn as_source(path: &str, line: &str) -> String {
-    if !crate::engine::search::document::is_notebook(path) {
+    if !crate::engine::paths::is_notebook(path) {
         return line.into();
     }
     let json = line.trim().trim_start_matches("\"source\":").trim_end_matches(',');

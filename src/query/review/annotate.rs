@@ -35,7 +35,9 @@ pub fn annotate(answers: &mut [Answer], snapshot: &Snapshot, query: &Query, time
     }
     // A search's runners-up are a line each, and would double the files to parse.
     by_file.retain(|_, snippets| !is_search || snippets.iter().any(|it| it.text.contains('\n')));
-    let (view, mut sources, mut bytes) = (&snapshot.view, Vec::new(), 0);
+    let view = &snapshot.view;
+    let mut sources = Vec::new();
+    let mut bytes = 0;
     for path in by_file.keys() {
         let Ok(text) = view.text(view.find(path)) else { continue };
         bytes += text.len();
@@ -60,8 +62,8 @@ fn mark_lines(snippets: &mut [&mut Snippet], snapshot: &Snapshot, task: &str) {
     // Listing the files would be the slowest part of a query that has not needed to.
     let cited =
         snapshot.view.is_listed().then(|| snapshot.search.citations(task, &Scopes::default()));
-    let (cited, is_one_word) =
-        (cited.unwrap_or_default(), !task.trim().contains(char::is_whitespace));
+    let cited = cited.unwrap_or_default();
+    let is_one_word = !task.trim().contains(char::is_whitespace);
     let texts: Vec<&str> = snippets.iter().map(|snippet| snippet.text.as_str()).collect();
     let by_words = marks::matching_lines(task, &texts);
     for (snippet, by_words) in snippets.iter_mut().zip(by_words) {

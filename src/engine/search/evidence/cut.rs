@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::line_kinds::LineKind;
-use crate::engine::search::blocks::{Block, indentation};
+use crate::engine::outline::{LineKind, Structure, indentation};
 
 /// A longer passage is split, where each side can have the fewest lines.
 const MAX_LINES: usize = 20;
@@ -16,13 +15,9 @@ const MIN_COMMENT_LINES: usize = 4;
 pub const MIN_BLOCK_LINES: usize = 2;
 
 /// The passages of a file, in order and without blank lines at their ends. `starts` are further
-/// lines at which one must begin, such as headings.
-pub fn passages(
-    lines: &[&str],
-    kinds: &[LineKind],
-    blocks: &[Block],
-    starts: impl Iterator<Item = usize>,
-) -> Vec<Range<usize>> {
+/// lines at which one must begin, such as a notebook's cells.
+pub fn passages(structure: &Structure, starts: impl Iterator<Item = usize>) -> Vec<Range<usize>> {
+    let Structure { lines, kinds, blocks } = structure;
     let mut cuts: Vec<usize> = starts.chain([0, lines.len()]).collect();
     let mut is_in_long_comment = vec![false; lines.len()];
     for (kind, run) in runs(kinds) {
@@ -91,15 +86,12 @@ fn split_point(lines: &[&str], kinds: &[LineKind], range: &Range<usize>) -> usiz
 
 #[cfg(test)]
 mod tests {
-    use super::super::line_kinds::line_kinds;
     use super::*;
-    use crate::engine::search::blocks::blocks;
-    use crate::engine::search::document::Document;
+    use crate::engine::document::Document;
 
     fn cut(text: &str) -> Vec<Range<usize>> {
         let document = Document::of_text("a.py", text.into());
-        let lines: Vec<&str> = document.lines().collect();
-        passages(&lines, &line_kinds(&lines), &blocks(&lines, &document.outline()), [].into_iter())
+        passages(&Structure::of(&document), std::iter::empty())
     }
 
     #[test]

@@ -5,10 +5,9 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::cut::{self, MIN_BLOCK_LINES};
-use super::line_kinds::{LineKind, line_kinds};
 use super::wanted::{PHRASE_WORDS, Phrase, Wanted};
-use crate::engine::search::blocks::{Block, blocks};
-use crate::engine::search::document::Document;
+use crate::engine::document::Document;
+use crate::engine::outline::{Block, LineKind, Structure, definition, is_container};
 use crate::engine::search::words::{Analyzer, Term, each_word, name_term, parts};
 
 /// Words that begin a branch. Most faults are in one.
@@ -17,11 +16,12 @@ const BRANCHES: [&str; 12] = [
     "unless",
 ];
 
-/// Words that make a definition one that holds functions.
-const CONTAINERS: [&str; 9] =
-    ["class", "impl", "struct", "trait", "interface", "enum", "mod", "module", "namespace"];
+/// What a passage costs besides its text, as its heading does.
+pub const OVERHEAD_BYTES: usize = 60;
 
 pub struct FileReading {
+    /// The indexes of the task's terms that its path has.
+    pub in_path: Vec<usize>,
     pub line_count: usize,
     pub passages: Vec<Passage>,
     pub units: Vec<Unit>,
@@ -32,6 +32,8 @@ pub struct Unit {
     pub name: String,
     pub term: Term,
     pub lines: Range<usize>,
+    /// False for a section, and for a block that only adds to a type.
+    pub is_definition: bool,
     /// The task's terms that are parts of its name, and how many parts that has.
     pub matched_parts: Vec<usize>,
     pub all_parts: usize,
@@ -76,10 +78,10 @@ struct Word {
 }
 
 pub fn read(document: &Document, wanted: &Wanted, analyzer: &mut Analyzer) -> FileReading {
-    let lines: Vec<&str> = document.lines().collect();
-    let (kinds, blocks) = structure(document, &lines);
+    let structure = Structure::of(document);
     let cells = document.cells.iter().flatten().flat_map(|cell| [cell.start, cell.end]);
-    let ranges = cut::passages(&lines, &kinds, &blocks, cells);
+    let ranges = cut::passages(&structure, cells);
+    let Structure { lines, kinds, blocks } = structure;
     let is_container: Vec<bool> =
         blocks.iter().map(|it| is_container(lines[it.head], it.name)).collect();
 
@@ -89,7 +91,8 @@ pub fn read(document: &Document, wanted: &Wanted, analyzer: &mut Analyzer) -> Fi
         let mut passage = Passage { lines: range.clone(), ..Passage::default() };
         let mut phrase: Phrase = [Term(0); PHRASE_WORDS];
         for at in range {
-            let (line, is_code) = (lines[at], kinds[at] == LineKind::Code);
+            let line = lines[at];
+            let is_code = kinds[at] == LineKind::Code;
             passage.count_line(line, kinds[at]);
             each_word(line, |text| {
                 let word = known.entry(text).or_insert_with(|| Word::new(text, wanted, analyzer));
@@ -117,41 +120,17 @@ pub fn read(document: &Document, wanted: &Wanted, analyzer: &mut Analyzer) -> Fi
         passage.place_in(&blocks, &is_container, &kinds);
         passages.push(passage);
     }
-    let units = blocks.iter().map(|block| Unit::new(block, wanted, analyzer)).collect();
-    FileReading { line_count: lines.len(), passages, units }
-}
-
-/// The kind of each line, and the definitions or sections.
-fn structure<'a>(document: &'a Document, lines: &[&'a str]) -> (Vec<LineKind>, Vec<Block<'a>>) {
-    let mut outline = document.outline();
-    if document.is_prose() {
-        let kind =
-            |line: &&str| if line.trim().is_empty() { LineKind::Blank } else { LineKind::Code };
-        let ends = outline.iter().skip(1).map(|(head, _)| *head).chain([lines.len()]);
-        let section = |(&(head, name), end)| Block { name, head, end, parent: None };
-        return (lines.iter().map(kind).collect(), outline.iter().zip(ends).map(section).collect());
-    }
-    let kinds = line_kinds(lines);
-    outline.extend((0..lines.len()).filter_map(|at| Some((at, rust_container(lines[at])?))));
-    outline.retain(|(at, _)| kinds[*at] == LineKind::Code);
-    outline.sort_by_key(|(at, _)| *at);
-    outline.dedup_by_key(|(at, _)| *at);
-    let without_comments =
-        |(line, kind): (&&'a str, &LineKind)| if *kind == LineKind::Comment { "" } else { *line };
-    let code: Vec<&str> = lines.iter().zip(&kinds).map(without_comments).collect();
-    (kinds, blocks(&code, &outline))
-}
-
-/// The type of an `impl` block, or the name of an inline module. Neither defines a name to search for.
-fn rust_container(line: &str) -> Option<&str> {
-    let head = line.strip_prefix("impl").filter(|rest| rest.starts_with([' ', '<']));
-    let head = head.or_else(|| line.strip_prefix("mod ").filter(|rest| rest.ends_with('{')))?;
-    let target = match head.rsplit_once(" for ") {
-        Some((_, target)) => target,
-        None if head.starts_with('<') => head.split_once("> ")?.1,
-        None => head,
+    let is_code = !document.is_prose();
+    let unit = |block: &Block| {
+        let is_definition = is_code && definition(lines[block.head]).is_some();
+        Unit::new(block, is_definition, wanted, analyzer)
     };
-    target.split(|c: char| !c.is_alphanumeric() && c != '_').find(|word| !word.is_empty())
+    let units = blocks.iter().map(unit).collect();
+    let mut in_path = Vec::new();
+    each_word(document.path, |word| {
+        analyzer.each_term(word, |term| in_path.extend(wanted.task.terms.get_index_of(&term)));
+    });
+    FileReading { in_path, line_count: lines.len(), passages, units }
 }
 
 fn is_licence(lines: &[&str], passage: &Range<usize>) -> bool {
@@ -164,30 +143,27 @@ fn is_licence(lines: &[&str], passage: &Range<usize>) -> bool {
     passage.end <= LAST_LINE && lines[passage.clone()].iter().any(is_legal)
 }
 
-fn is_container(head: &str, name: &str) -> bool {
-    let before = head.split_once(name).map_or(head, |(before, _)| before);
-    !head.contains('(') && before.split([' ', '<']).any(|word| CONTAINERS.contains(&word))
-        || before.split(' ').any(|word| word == "class")
-}
-
 impl Word {
     fn new(text: &str, wanted: &Wanted, analyzer: &mut Analyzer) -> Self {
-        let (name, terms) = (name_term(text), wanted.task.terms_in(text, analyzer));
+        let name = name_term(text);
+        let terms = wanted.task.terms_in(text, analyzer);
         Self { name, terms, ends_phrase: wanted.phrase_ends.contains(&name) }
     }
 }
 
 impl Unit {
-    fn new(block: &Block, wanted: &Wanted, analyzer: &mut Analyzer) -> Self {
-        let (mut matched_parts, mut all_parts) = (Vec::new(), 0);
+    fn new(block: &Block, is_definition: bool, wanted: &Wanted, analyzer: &mut Analyzer) -> Self {
+        let mut matched_parts = Vec::new();
+        let mut all_parts = 0;
         each_word(block.name, |word| {
             for part in parts(word) {
                 all_parts += 1;
                 matched_parts.extend(wanted.task.terms.get_index_of(&analyzer.term(part)));
             }
         });
-        let (name, term) = (block.name.into(), name_term(block.name));
-        Self { name, term, lines: block.head..block.end, matched_parts, all_parts }
+        let name = block.name.into();
+        let term = name_term(block.name);
+        Self { name, term, lines: block.head..block.end, is_definition, matched_parts, all_parts }
     }
 }
 

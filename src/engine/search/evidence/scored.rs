@@ -1,8 +1,14 @@
 //! A passage with its measure by each signal, and the score that those add up to.
 
-use super::File;
-use super::reading::{Passage, Unit};
+use super::reading::{FileReading, Passage, Unit};
 use super::weights::{Signal, WEIGHTS};
+use crate::engine::search::rank::Candidate;
+
+/// One of the best files.
+pub struct File<'a> {
+    pub candidate: &'a Candidate,
+    pub reading: FileReading,
+}
 
 pub struct Scored<'a> {
     pub file: &'a File<'a>,
@@ -23,6 +29,24 @@ impl<'a> Scored<'a> {
 
     pub fn class(&self) -> Option<&'a Unit> {
         Some(&self.file.reading.units[self.passage.class?])
+    }
+
+    /// Its function and its class.
+    pub fn units(&self) -> impl Iterator<Item = &'a Unit> + use<'a> {
+        self.function().into_iter().chain(self.class())
+    }
+
+    /// The units whose first line it has.
+    pub fn units_begun(&self) -> impl Iterator<Item = &'a Unit> + use<'a> {
+        let units = &self.file.reading.units;
+        let position = |line: usize| units.partition_point(|unit| unit.lines.start < line);
+        units[position(self.passage.lines.start)..position(self.passage.lines.end)].iter()
+    }
+
+    /// The indexes of the task's terms that stand in it, or in the names around it.
+    pub fn terms(&self) -> Vec<usize> {
+        let in_names = self.units().flat_map(|unit| &unit.matched_parts);
+        self.passage.counts.iter().map(|(term, _)| term).chain(in_names).copied().collect()
     }
 
     pub fn is_beside(&self, other: &Self) -> bool {

@@ -2,15 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::File;
-use super::reading::{Passage, Unit};
-use super::scored::{Scored, neighbours};
+use super::reading::{OVERHEAD_BYTES, Passage, Unit};
+use super::scored::{File, Scored, neighbours};
 use super::wanted::{Phrase, Wanted};
 use super::weights::Signal;
+use crate::engine::paths::subject;
+use crate::engine::search::bm25::rarity;
 use crate::engine::search::citations::Citation;
-use crate::engine::search::document::subject;
-use crate::engine::search::rank::{Ranking, rarity};
-use crate::engine::search::role::Role;
+use crate::engine::search::file_kind::FileKind;
+use crate::engine::search::rank::Ranking;
 use crate::engine::search::words::{Analyzer, each_word, parts};
 
 /// BM25's `k1` and `b`, and the words of a usual passage.
@@ -53,11 +53,11 @@ pub fn measure<'a>(
 ) -> Vec<Scored<'a>> {
     let of_file = |file: &'a File| file.reading.passages.iter().map(|it| Scored::new(file, it));
     let mut all: Vec<Scored> = files.iter().flat_map(of_file).collect();
-    let (measurer, mut analyzer) =
-        (Measurer::new(&all, wanted, ranking, citations), Analyzer::new());
+    let measurer = Measurer::new(&all, wanted, ranking, citations);
+    let mut analyzer = Analyzer::new();
     for of_file in all.chunk_by_mut(Scored::is_beside) {
         measurer.measure_file(of_file, &mut analyzer);
-        measurer.measure_title(of_file, &mut analyzer);
+        measurer.measure_title(of_file);
         for it in of_file {
             measurer.measure_words(it);
             measure_code(it);
@@ -85,7 +85,8 @@ impl<'a> Measurer<'a> {
         ranking: &'a Ranking,
         citations: &'a [Citation],
     ) -> Self {
-        let (mut holders, mut phrase_holders) = (vec![0; wanted.terms.len()], FxHashMap::default());
+        let mut holders = vec![0; wanted.terms.len()];
+        let mut phrase_holders = FxHashMap::default();
         for Scored { passage, .. } in all {
             passage.counts.iter().for_each(|(term, _)| holders[*term] += 1);
             passage.phrases.iter().for_each(|it| *phrase_holders.entry(*it).or_default() += 1.0);
@@ -101,17 +102,20 @@ impl<'a> Measurer<'a> {
     /// What holds for a whole file, and how near each passage is to a line that the task cites.
     fn measure_file(&self, passages: &mut [Scored], analyzer: &mut Analyzer) {
         let File { candidate, reading } = passages[0].file;
-        let (path, best, task) = (&candidate.path, &self.ranking.candidates[0], self.wanted.task);
-        let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let (mut in_title, mut all_parts) = (0, 0);
-        each_word(subject(folders, name), |word| {
+        let path = &candidate.path;
+        let best = &self.ranking.candidates[0];
+        let task = self.wanted.task;
+        let mut in_title = 0;
+        let mut all_parts = 0;
+        each_word(subject(path), |word| {
             for term in parts(word).map(|part| task.terms.get_index_of(&analyzer.term(part))) {
                 all_parts += 1;
                 in_title += usize::from(term.is_some_and(|it| self.wanted.terms[it].is_in_title));
             }
         });
         let cited: Vec<&Citation> = self.citations.iter().filter(|it| it.path == *path).collect();
-        let role = if task.roles.contains(&candidate.role) { Role::Source } else { candidate.role };
+        let kind =
+            if task.kinds.contains(&candidate.kind) { FileKind::Source } else { candidate.kind };
         let is_tooling =
             path.starts_with('.') || TOOL_FOLDERS.iter().any(|it| path.starts_with(it));
         let measures = [
@@ -122,17 +126,17 @@ impl<'a> Measurer<'a> {
             (Signal::LogFileLines, (reading.line_count as f32).ln()),
             (Signal::FileNameInTitle, share(in_title, all_parts)),
             (Signal::CitedFile, cited.iter().map(|it| it.certainty).fold(0.0, f32::max)),
-            (Signal::Example, flag(role == Role::Example)),
-            (Signal::Prose, flag(matches!(role, Role::Prose | Role::Changes))),
-            (Signal::Data, flag(role == Role::Data)),
-            (Signal::Generated, flag(role == Role::Generated)),
-            (Signal::Tooling, flag(is_tooling && !task.roles.contains(&candidate.role))),
+            (Signal::Example, flag(kind == FileKind::Example)),
+            (Signal::Prose, flag(matches!(kind, FileKind::Prose | FileKind::Changes))),
+            (Signal::Data, flag(kind == FileKind::Data)),
+            (Signal::Generated, flag(kind == FileKind::Generated)),
+            (Signal::Tooling, flag(is_tooling && !task.kinds.contains(&candidate.kind))),
             (Signal::Declarations, flag(DECLARATION_ENDINGS.iter().any(|it| path.ends_with(it)))),
         ];
         for it in passages {
             measures.iter().for_each(|&(signal, measure)| it.set(signal, measure));
-            let is_inline_test = it.passage.is_test && !task.roles.contains(&Role::Test);
-            it.set(Signal::Test, flag(role == Role::Test || is_inline_test));
+            let is_inline_test = it.passage.is_test && !task.kinds.contains(&FileKind::Test);
+            it.set(Signal::Test, flag(kind == FileKind::Test || is_inline_test));
             let sure = cited.iter().filter(|citation| citation.certainty > MIN_CERTAINTY);
             let nearness = sure.filter_map(|citation| Some(nearness(it.passage, citation.lines?)));
             it.set(Signal::NearCitedLine, nearness.fold(0.0, f32::max));
@@ -141,14 +145,10 @@ impl<'a> Measurer<'a> {
 
     /// How much of the title each passage accounts for, and how much its whole function does. The
     /// names around a passage count as its own words.
-    fn measure_title(&self, passages: &mut [Scored], analyzer: &mut Analyzer) {
-        let mut in_path = Vec::new();
-        each_word(&passages[0].file.candidate.path, |word| {
-            analyzer
-                .each_term(word, |term| in_path.extend(self.wanted.task.terms.get_index_of(&term)));
-        });
+    fn measure_title(&self, passages: &mut [Scored]) {
+        let file = passages[0].file;
         let coverage = |terms: &mut dyn Iterator<Item = usize>| {
-            let all = terms.chain(in_path.iter().copied());
+            let all = terms.chain(file.reading.in_path.iter().copied());
             let distinct: FxHashSet<usize> =
                 all.filter(|&it| self.wanted.terms[it].is_in_title).collect();
             (distinct.into_iter().map(|term| self.values[term]).sum::<f32>() / self.title_value)
@@ -168,9 +168,7 @@ impl<'a> Measurer<'a> {
             .map(|(it, terms)| (it, coverage(&mut terms.into_iter())))
             .collect();
         for it in passages {
-            let names =
-                it.function().into_iter().chain(it.class()).flat_map(|it| &it.matched_parts);
-            let own = coverage(&mut it.passage.counts.iter().map(|it| it.0).chain(names.copied()));
+            let own = coverage(&mut it.terms().into_iter());
             it.set(Signal::Title, own);
             it.set(Signal::TitleInFunction, it.passage.function.map_or(own, |it| by_function[&it]));
         }
@@ -209,7 +207,7 @@ fn measure_code(it: &mut Scored) {
     it.set(Signal::Branches, share(branches.min(3), 3));
     it.set(Signal::LogCalls, (calls.min(10) as f32).ln_1p());
     it.set(Signal::LogCodeLines, (code_lines as f32).ln_1p());
-    it.set(Signal::LogBytes, ((bytes.min(1500) + super::OVERHEAD_BYTES) as f32).ln());
+    it.set(Signal::LogBytes, ((bytes.min(1500) + OVERHEAD_BYTES) as f32).ln());
 }
 
 /// 1 for a passage that holds any of the lines `first` to `last`, and less the further away it is.

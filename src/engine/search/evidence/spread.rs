@@ -3,8 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::File;
-use super::scored::{Scored, neighbours};
+use super::scored::{File, Scored, neighbours};
 use super::weights::Signal;
 use crate::engine::search::words::Term;
 
@@ -32,7 +31,8 @@ pub fn spread(files: &[File], all: &mut [Scored]) {
         defined.entry(unit.term).or_default().definitions += 1.0;
     }
     for it in all.iter() {
-        let (own, strength) = (it.function().map(|unit| unit.term), strength(it));
+        let own = it.function().map(|unit| unit.term);
+        let strength = strength(it);
         for name in &it.passage.names {
             let Some(known) = defined.get_mut(name) else { continue };
             known.users += 1.0;
@@ -56,10 +56,7 @@ pub fn spread(files: &[File], all: &mut [Scored]) {
             }
         }
         for (position, it) in of_file.iter_mut().enumerate() {
-            let lines = &it.passage.lines;
-            let from = units.partition_point(|unit| unit.lines.start < lines.start);
-            let begun_here = units[from..].iter().take_while(|unit| unit.lines.start < lines.end);
-            let lifts = begun_here.chain(it.function()).map(|unit| lift(unit.term));
+            let lifts = it.units_begun().chain(it.function()).map(|unit| lift(unit.term));
             let in_function = it.passage.function.map_or(strengths[position], |it| by_unit[it]);
             let [before, after] = neighbours(&strengths, position);
             it.set(Signal::UsedByBest, lifts.fold(0.0, f32::max));

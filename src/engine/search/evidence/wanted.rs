@@ -39,12 +39,13 @@ struct Sighting {
 }
 
 impl<'a> Wanted<'a> {
-    pub fn new(task: &'a Task, text: &str) -> Self {
+    pub fn new(task: &'a Task) -> Self {
         let mut terms = vec![WantedTerm::default(); task.terms.len()];
-        let (mut analyzer, mut words) = (Analyzer::new(), Vec::new());
+        let mut analyzer = Analyzer::new();
+        let mut words = Vec::new();
         let mut sightings: FxHashMap<usize, Sighting> = FxHashMap::default();
         let mut is_fenced = false;
-        for (number, line) in text.trim().lines().enumerate() {
+        for (number, line) in task.text.lines().enumerate() {
             is_fenced ^= line.trim_start().starts_with("```");
             for (piece, text) in line.split('`').enumerate() {
                 each_word(text, |word| {

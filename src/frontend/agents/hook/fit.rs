@@ -2,7 +2,7 @@
 //! only a preview.
 
 use crate::frontend::agents::Agent;
-use crate::text::{headings, one_line, without_controls};
+use crate::text::{Markup, headings, one_line, without_controls};
 
 /// The most context that an agent takes from a hook. Claude Code counts UTF-16 units, and Codex
 /// bytes.
@@ -44,9 +44,9 @@ fn start_within(agent: Agent, text: &str, mut room: usize) -> &str {
     let mut has_body = false;
     // A line takes at least one unit of room.
     let lines: Vec<&str> = text.split_inclusive('\n').take(room + 2).collect();
-    let headings = headings(&lines);
+    let headings = headings(&text[..lines.iter().map(|line| line.len()).sum()], Markup::Markdown);
     for (index, line) in lines.iter().enumerate() {
-        let is_heading = headings.binary_search_by_key(&index, |heading| heading.0).is_ok();
+        let is_heading = headings.binary_search_by_key(&index, |heading| heading.line).is_ok();
         if is_heading && has_body {
             last_heading = Some(end);
         }

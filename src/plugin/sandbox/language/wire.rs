@@ -1,7 +1,8 @@
 //! The types generated for the `language` world, and their conversion to the engine's.
 
 use self::exports::proagent::context::parser;
-use crate::engine::syntax::language::{LanguageInfo, Parsed, RawDefinition, RawImport, Span};
+use crate::engine::outline::{Parsed, RawDefinition, RawImport, Span};
+use crate::engine::syntax::language::LanguageInfo;
 use crate::plugin::sandbox::services::kind_from_wire;
 use crate::text::one_line;
 

@@ -140,15 +140,22 @@ impl<S> Call<'_, S> {
 
     /// Brings the index up to date for a call that reads it, and notes what it leaves out.
     fn use_index(&mut self, scopes: &[String]) -> Result<Scopes, String> {
-        let (scopes, snapshot) = (Scopes::new(scopes)?, &self.context.snapshot);
-        // The deadline waits only once, or searching in a loop would never reach it.
-        if !snapshot.search.is_prepared() {
-            self.context.deadline.excluding("indexing", || snapshot.search.prepare());
-        }
-        self.report.has_browsed = true;
+        let scopes = Scopes::new(scopes)?;
+        self.use_index_without_skip_notices();
+        let snapshot = &self.context.snapshot;
         self.report.skipped.add(&snapshot.search.prepare(), &scopes);
         self.report.skipped.add(&snapshot.view.listing().skipped, &scopes);
         Ok(scopes)
+    }
+
+    /// The same, for an answer that is no poorer for a file that was left out.
+    fn use_index_without_skip_notices(&mut self) {
+        let search = &self.context.snapshot.search;
+        // The deadline waits only once, or searching in a loop would never reach it.
+        if !search.is_prepared() {
+            self.context.deadline.excluding("indexing", || search.prepare());
+        }
+        self.report.has_browsed = true;
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
 use crate::engine::Scopes;
 use crate::engine::search::task::{self, Form};
 use crate::engine::search::words::{self, Word};
-use crate::engine::search::{Citation, Hit, Quote, Role};
+use crate::engine::search::{Citation, FileKind, Hit, Quote, Selection};
 use crate::engine::view::normalise;
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::search;
@@ -45,16 +45,23 @@ impl Call<'_, SearchService> {
         self.service.has_searched = true;
         self.use_index(scopes)
     }
+
+    fn hits(
+        &mut self,
+        text: &str,
+        scopes: &[String],
+        selection: Selection,
+    ) -> Result<Vec<search::Hit>, String> {
+        let scopes = self.begin(text, scopes)?;
+        let hits = self.context.snapshot.search.hits(text, &scopes, selection);
+        hits_to_wire(hits.map_err(cannot_search)?)
+    }
 }
 
 impl search::Host for Call<'_, SearchService> {
     fn find(&mut self, text: String, scopes: Vec<String>, limit: u32) -> Served<Vec<search::Hit>> {
-        self.serve(|call| {
-            let (scopes, limit) = (call.begin(&text, &scopes)?, limit.min(MAX_FOUND) as usize);
-            hits_to_wire(
-                call.context.snapshot.search.find(&text, &scopes, limit).map_err(cannot_search)?,
-            )
-        })
+        let selection = Selection::Files(limit.min(MAX_FOUND) as usize);
+        self.serve(|call| call.hits(&text, &scopes, selection))
     }
 
     fn passages(
@@ -63,11 +70,8 @@ impl search::Host for Call<'_, SearchService> {
         scopes: Vec<String>,
         limit: u32,
     ) -> Served<Vec<search::Hit>> {
-        self.serve(|call| {
-            let (scopes, limit) = (call.begin(&text, &scopes)?, limit.min(MAX_PASSAGES) as usize);
-            let hits = call.context.snapshot.search.passages(&text, &scopes, limit);
-            hits_to_wire(hits.map_err(cannot_search)?)
-        })
+        let selection = Selection::Passages(limit.min(MAX_PASSAGES) as usize);
+        self.serve(|call| call.hits(&text, &scopes, selection))
     }
 
     fn quotes(
@@ -77,7 +81,8 @@ impl search::Host for Call<'_, SearchService> {
         limit: u32,
     ) -> Served<Vec<search::Quote>> {
         self.serve(|call| {
-            let (scopes, limit) = (call.begin(&text, &scopes)?, limit.min(MAX_PAGE) as usize);
+            let scopes = call.begin(&text, &scopes)?;
+            let limit = limit.min(MAX_PAGE) as usize;
             let RunContext { snapshot, deadline, .. } = call.context;
             let quotes = snapshot.search.quotes(&text, &scopes, limit, &**deadline);
             let to_wire =
@@ -91,7 +96,8 @@ impl search::Host for Call<'_, SearchService> {
         self.serve(|call| {
             check_task_length(&text)?;
             // The list of files is enough for this, so nothing is indexed.
-            (call.service.has_searched, call.report.has_browsed) = (true, true);
+            call.service.has_searched = true;
+            call.report.has_browsed = true;
             call.list_files();
             let found = call.context.snapshot.search.citations(&text, &Scopes::new(&scopes)?);
             let to_wire = |Citation { path, lines, function, certainty }| {
@@ -107,12 +113,13 @@ impl search::Host for Call<'_, SearchService> {
             if paths.len() > MAX_PAGE as usize {
                 return Err(format!("there are more than {MAX_PAGE} paths"));
             }
-            // A scope that holds nothing, since no answer is the poorer for a file that is skipped.
-            call.begin("", &["..".into()])?;
+            call.service.has_searched = true;
+            call.use_index_without_skip_notices();
             let snapshot = &call.context.snapshot;
-            let (roles, listing) = (snapshot.search.roles(), snapshot.view.listing());
-            let role_of = |path: &String| roles[listing.position(&normalise(path)?)?];
-            Ok(paths.iter().map(|path| purpose_to_wire(role_of(path))).collect())
+            let kinds = snapshot.search.file_kinds();
+            let listing = snapshot.view.listing();
+            let kind_of = |path: &String| kinds[listing.position(&normalise(path)?)?];
+            Ok(paths.iter().map(|path| purpose_to_wire(kind_of(path))).collect())
         })
     }
 
@@ -148,14 +155,14 @@ fn hits_to_wire(hits: Vec<Hit>) -> Result<Vec<search::Hit>, String> {
     })
 }
 
-fn purpose_to_wire(role: Option<Role>) -> search::Purpose {
-    match role {
-        Some(Role::Source | Role::Exports) => search::Purpose::Source,
-        Some(Role::Test) => search::Purpose::Test,
-        Some(Role::Example) => search::Purpose::Example,
-        Some(Role::Prose | Role::Changes) => search::Purpose::Prose,
-        Some(Role::Data) => search::Purpose::Data,
-        Some(Role::Generated) => search::Purpose::Generated,
+fn purpose_to_wire(kind: Option<FileKind>) -> search::Purpose {
+    match kind {
+        Some(FileKind::Source | FileKind::Exports) => search::Purpose::Source,
+        Some(FileKind::Test) => search::Purpose::Test,
+        Some(FileKind::Example) => search::Purpose::Example,
+        Some(FileKind::Prose | FileKind::Changes) => search::Purpose::Prose,
+        Some(FileKind::Data) => search::Purpose::Data,
+        Some(FileKind::Generated) => search::Purpose::Generated,
         None => search::Purpose::Other,
     }
 }

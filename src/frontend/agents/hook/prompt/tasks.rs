@@ -9,7 +9,7 @@ use regex::Regex;
 
 use super::words::{is_chore, subject_words};
 use crate::answer::{Answer, Snippet};
-use crate::engine::search::is_prose;
+use crate::engine::paths::is_prose;
 use crate::query::{Accepted, Query};
 
 /// A longer prompt is read only this far. What is asked comes before what is pasted.

@@ -70,10 +70,18 @@ impl syntax::Host for Call<'_, SyntaxService> {
     fn outlines(&mut self, paths: Vec<String>) -> Served<Vec<syntax::Outline>> {
         self.serve(|call| {
             call.service.has_asked = true;
-            let (mut sources, mut problems, mut bytes) = (Vec::new(), Vec::new(), 0);
+            let mut sources = Vec::new();
+            let mut problems = Vec::new();
+            let mut bytes = 0;
             for path in paths.iter().take(MAX_OUTLINES) {
-                let read = call.read(path).inspect(|(_, text)| bytes += text.len());
-                problems.push(read.map(|source| sources.push(source)).err());
+                match call.read(path) {
+                    Ok((path, text)) => {
+                        bytes += text.len();
+                        sources.push((path, text));
+                        problems.push(None);
+                    }
+                    Err(problem) => problems.push(Some(problem)),
+                }
                 if bytes > MAX_OUTLINED_BYTES {
                     break;
                 }
@@ -161,7 +169,8 @@ impl syntax::Host for Call<'_, SyntaxService> {
 
     fn landmarks(&mut self, scopes: Vec<String>, limit: u32) -> Served<Vec<syntax::Landmark>> {
         self.serve(|call| {
-            let (_, scopes) = call.begin("", &scopes)?;
+            call.service.has_asked = true;
+            let scopes = call.use_index(&scopes)?;
             let RunContext { snapshot, deadline, .. } = call.context;
             let limit = limit.min(MAX_FOUND) as usize;
             let found = engine::syntax::landmarks(snapshot, &scopes, limit, &**deadline);

@@ -1,8 +1,9 @@
 //! Converts the engine's syntax types to those of the WIT package.
 
 use super::super::size_of_strings;
-use crate::engine::syntax::language::Kind;
-use crate::engine::syntax::{Definition, Import, ParsedFile, Reference, ReferenceRole, Tally};
+use crate::engine::outline::Kind;
+use crate::engine::syntax::{Definition, Import, ParsedFile, Reference, Tally};
+use crate::facts::ReferenceKind;
 use crate::plugin::sandbox::bindings::{code, syntax};
 
 const KINDS: [(Kind, code::Kind); 17] = [
@@ -54,7 +55,9 @@ pub fn definition(path: String, it: Definition) -> syntax::Definition {
 /// A file's outline, with as many definitions as fit in `max_bytes`.
 pub fn outline(file: &ParsedFile, max_bytes: usize) -> syntax::Outline {
     let lines = file.lines();
-    let (mut definitions, mut problem, mut bytes) = (Vec::new(), file.problem.clone(), 0);
+    let mut definitions = Vec::new();
+    let mut problem = file.problem.clone();
+    let mut bytes = 0;
     for found in file.definitions(&lines).map(|it| definition(file.path.clone(), it)) {
         bytes += size_of_definition(&found);
         if bytes > max_bytes {
@@ -70,13 +73,19 @@ pub fn outline(file: &ParsedFile, max_bytes: usize) -> syntax::Outline {
         statement,
     };
     let imports = file.imports(&lines).into_iter().map(import).collect();
-    let (path, language) = (file.path.clone(), file.language.clone());
+    let path = file.path.clone();
+    let language = file.language.clone();
     syntax::Outline { path, language, problem, definitions, imports }
 }
 
 pub fn unread_outline(path: String, problem: String) -> syntax::Outline {
-    let (definitions, imports) = Default::default();
-    syntax::Outline { path, language: None, problem: Some(problem), definitions, imports }
+    syntax::Outline {
+        path,
+        language: None,
+        problem: Some(problem),
+        definitions: Vec::new(),
+        imports: Vec::new(),
+    }
 }
 
 fn size_of_definition(it: &syntax::Definition) -> usize {
@@ -91,26 +100,26 @@ pub fn size_of_outline(outline: &syntax::Outline) -> usize {
 }
 
 pub fn reference(reference: Reference) -> syntax::Reference {
-    let Reference { path, line, text, role, holder, is_test, is_likely } = reference;
-    let role = match role {
-        ReferenceRole::Definition => syntax::Role::Definition,
-        ReferenceRole::Declaration => syntax::Role::Declaration,
-        ReferenceRole::Import => syntax::Role::Import,
-        ReferenceRole::Call => syntax::Role::Call,
-        ReferenceRole::Use => syntax::Role::Use,
-        ReferenceRole::Mention => syntax::Role::Mention,
+    let Reference { path, line, text, kind, holder, is_test, is_likely } = reference;
+    let role = match kind {
+        ReferenceKind::Definition => syntax::Role::Definition,
+        ReferenceKind::Declaration => syntax::Role::Declaration,
+        ReferenceKind::Import => syntax::Role::Import,
+        ReferenceKind::Call => syntax::Role::Call,
+        ReferenceKind::Use | ReferenceKind::Implementation => syntax::Role::Use,
+        ReferenceKind::String | ReferenceKind::Mention => syntax::Role::Mention,
     };
     syntax::Reference { path, line, text, role, holder, is_test, is_likely }
 }
 
 pub fn tally(tally: Tally) -> syntax::Tally {
     syntax::Tally {
-        definitions: tally.with_role(ReferenceRole::Definition),
-        declarations: tally.with_role(ReferenceRole::Declaration),
-        calls: tally.with_role(ReferenceRole::Call),
-        imports: tally.with_role(ReferenceRole::Import),
-        uses: tally.with_role(ReferenceRole::Use),
-        mentions: tally.with_role(ReferenceRole::Mention),
+        definitions: tally.with_kind(ReferenceKind::Definition),
+        declarations: tally.with_kind(ReferenceKind::Declaration),
+        calls: tally.with_kind(ReferenceKind::Call),
+        imports: tally.with_kind(ReferenceKind::Import),
+        uses: tally.with_kind(ReferenceKind::Use) + tally.with_kind(ReferenceKind::Implementation),
+        mentions: tally.with_kind(ReferenceKind::String) + tally.with_kind(ReferenceKind::Mention),
         in_tests: tally.in_tests,
         unsorted: tally.unsorted,
         is_guess: tally.is_guess,

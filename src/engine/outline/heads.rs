@@ -1,7 +1,8 @@
 //! Finds the lines that define a name, from habits that most languages share rather than from a
 //! grammar for each.
 
-use super::words::IS_WORD_BYTE;
+use crate::engine::document::Document;
+use crate::engine::word_bounds::IS_WORD_BYTE;
 
 /// Words that may stand before the one that introduces a definition.
 const MODIFIERS: &[&str] = &[
@@ -75,8 +76,18 @@ const STATEMENTS: &[&str] = &[
     "yield",
 ];
 
+/// Words that make a definition one that holds functions.
+const CONTAINERS: [&str; 9] =
+    ["class", "impl", "struct", "trait", "interface", "enum", "mod", "module", "namespace"];
+
 /// The longest line that can be a definition. A longer one is generated or minified.
 const MAX_LINE_BYTES: usize = 400;
+
+/// The index of each line of code that defines a name, with that name.
+pub fn heads<'a>(document: &'a Document) -> Vec<(usize, &'a str)> {
+    let lines = document.lines().enumerate();
+    lines.filter_map(|(index, line)| Some((index, definition(line)?))).collect()
+}
 
 /// The name that a line of code defines.
 pub fn definition(line: &str) -> Option<&str> {
@@ -118,6 +129,25 @@ pub fn definition(line: &str) -> Option<&str> {
         return Some(word);
     }
     function_head(code, is_top_level)
+}
+
+/// The type of an `impl` block, or the name of an inline module. Neither defines a name to search for.
+pub fn scope_name(line: &str) -> Option<&str> {
+    let head = line.strip_prefix("impl").filter(|rest| rest.starts_with([' ', '<']));
+    let head = head.or_else(|| line.strip_prefix("mod ").filter(|rest| rest.ends_with('{')))?;
+    let target = match head.rsplit_once(" for ") {
+        Some((_, target)) => target,
+        None if head.starts_with('<') => head.split_once("> ")?.1,
+        None => head,
+    };
+    target.split(|c: char| !c.is_alphanumeric() && c != '_').find(|word| !word.is_empty())
+}
+
+/// Whether what the line `head` defines as `name` holds functions.
+pub fn is_container(head: &str, name: &str) -> bool {
+    let before = head.split_once(name).map_or(head, |(before, _)| before);
+    !head.contains('(') && before.split([' ', '<']).any(|word| CONTAINERS.contains(&word))
+        || before.split(' ').any(|word| word == "class")
 }
 
 fn is_keyword(word: &str) -> bool {

@@ -1,9 +1,7 @@
 //! Reads the places that a text points to: paths, with the lines and the function that a traceback
 //! or a link gives. It knows nothing of the project, so most of what it finds names no file.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use super::spans::{SUFFIX_MARKS, spans};
 
 /// The most places that are taken from one text.
 const MAX_FRAMES: usize = 2000;
@@ -28,13 +26,6 @@ const NOT_FUNCTIONS: [&str; 12] = [
     "panicked",
 ];
 
-/// Parts of a path with characters that would otherwise end it: a route such as `/[id]` or `/(auth)`,
-/// and whatever Python has put in quotes.
-static ODD_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"/(\[+[\w.=-]{1,60}\]+|\([\w.-]{1,60}\))|File "([^"]{1,400})", line"#)
-        .expect("the pattern is valid")
-});
-
 #[derive(Debug, PartialEq)]
 pub struct Frame {
     /// With `/`, and as far up as the text gives it.
@@ -46,18 +37,18 @@ pub struct Frame {
 
 /// In the order of the text, except that a traceback's innermost frame always comes first.
 pub fn frames(text: &str) -> Vec<Frame> {
-    let (mut found, mut above) = (Vec::new(), "");
+    let mut found = Vec::new();
+    let mut above = "";
     let is_one_word = !text.trim().contains(char::is_whitespace);
     for line in text.lines() {
-        let plain = with_plain_paths(line);
-        for token in plain.split(|c: char| !c.is_alphanumeric() && !"/\\._-+$~".contains(c)) {
+        for token in spans(line).into_iter().flat_map(|span| span.split(SUFFIX_MARKS)) {
             let token = token.trim_end_matches('.');
             if token.is_empty() || !is_one_word && !token.contains(['.', '/']) {
                 continue;
             }
-            let start = token.as_ptr().addr() - plain.as_ptr().addr();
+            let start = token.as_ptr().addr() - line.as_ptr().addr();
             let end = start + token.len();
-            found.push(frame(&line[..start], &line[start..end], &line[end..], above));
+            found.push(frame(&line[..start], token, &line[end..], above));
             if found.len() == MAX_FRAMES {
                 return found;
             }
@@ -68,22 +59,6 @@ pub fn frames(text: &str) -> Vec<Frame> {
         found.reverse();
     }
     found
-}
-
-/// `line` with an underscore for each bracket or space inside a path, so that offsets stay the same.
-fn with_plain_paths(line: &str) -> String {
-    let mut plain = line.to_owned();
-    // Compiling the pattern would be much of a small query's time.
-    if !["/[", "/(", "File \""].iter().any(|sign| line.contains(sign)) {
-        return plain;
-    }
-    for part in ODD_PATH.captures_iter(line).filter_map(|found| found.get(1).or(found.get(2))) {
-        plain.replace_range(
-            part.range(),
-            &part.as_str().replace(['[', ']', '(', ')', ' ', '='], "_"),
-        );
-    }
-    plain
 }
 
 /// `before` and `after` are the rest of the path's line, and `above` is the line before that.
@@ -162,7 +137,8 @@ mod tests {
             ("    #1 0x4f1 in shop::settle(int) /src/pay.cc:12:3", "/src/pay.cc"),
         ];
         for (text, path) in cases {
-            let (lines, function) = (Some([12, 12]), Some("settle".into()));
+            let lines = Some([12, 12]);
+            let function = Some("settle".into());
             let found = frames(text).into_iter().find(|frame| frame.lines.is_some());
             assert_eq!(found, Some(Frame { path: path.into(), lines, function }), "{text}");
         }

@@ -1,7 +1,5 @@
 //! Tells code from comments and imports, line by line, by habits that most languages share.
 
-use crate::engine::search::blocks::is_comment;
-
 const IMPORT_STARTS: [&str; 9] = [
     "import ",
     "use ",
@@ -43,8 +41,8 @@ pub fn line_kinds(lines: &[&str]) -> Vec<LineKind> {
             open.take_if(|_| code.contains(closer));
             return kind;
         }
-        let kind;
-        (kind, open) = begin(code);
+        let (kind, left_open) = begin(code);
+        open = left_open;
         kind
     };
     lines.iter().map(kind_of).collect()
@@ -77,6 +75,20 @@ fn begin(code: &str) -> (LineKind, Option<Open>) {
         }
     }
     (LineKind::Code, None)
+}
+
+/// Whether a line without its indentation is a comment in any usual language.
+pub fn is_comment(code: &str) -> bool {
+    matches!(
+        code.as_bytes(),
+        [b'/', b'/' | b'*', ..]
+            | [b'*' | b'#']
+            | [b'*', b' ' | b'/' | b'\t', ..]
+            | [b'#', b' ' | b'#' | b':' | b'\t', ..]
+            | [b'-', b'-', b' ' | b'-', ..]
+            | [b';', b';', ..]
+            | [b'<', b'!', b'-', b'-', ..]
+    )
 }
 
 fn is_import(code: &str) -> bool {

@@ -1,35 +1,22 @@
-//! What can be told of a file without its language: definitions from keywords and indentation,
-//! comments from how a line begins, and the sections of prose.
+//! Stands in for a language: definitions from keywords and indentation, comments from how a line
+//! begins, and the sections of prose.
 
-use super::language::{Kind, Parsed, RawDefinition, Span};
-use super::tidy::{MAX_ITEMS, tidy};
-use crate::engine::search::blocks::{Block, blocks, is_comment};
-use crate::engine::search::document::{Document, extension};
-use crate::text::Lines;
-
-/// Files that hold only strings, so that a name in one is a mention and not a use.
-const STRINGS_ONLY: &[&str] = &[
-    "csv", "json", "jsonl", "lock", "log", "map", "po", "pot", "snap", "sum", "svg", "tsv", "xlf",
-];
+use super::blocks::{Block, blocks};
+use super::heads::heads;
+use super::line_kinds::is_comment;
+use super::parsed::{Kind, Parsed, RawDefinition, Span};
+use super::sections::{headings_of, section_ends};
+use crate::engine::document::Document;
+use crate::engine::paths::{has_extension, has_no_code, is_markdown};
+use crate::engine::word_bounds::occurrences;
+use crate::text::{Heading, Lines};
 
 /// Settings and markup, in which a line that looks like a definition is none.
 const WITHOUT_DEFINITIONS: &[&str] = &["cfg", "ini", "properties", "toml", "xml", "yaml", "yml"];
 
-pub fn is_markdown(path: &str) -> bool {
-    ["markdown", "md", "mdx"].iter().any(|it| it.eq_ignore_ascii_case(extension(path)))
-}
-
-/// Whether every name in a file is a mention.
-pub fn has_no_code(path: &str) -> bool {
-    crate::engine::search::is_prose(path) || has_extension(path, STRINGS_ONLY)
-}
-
-fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    extensions.iter().any(|it| it.eq_ignore_ascii_case(extension(path)))
-}
-
 pub fn guess(path: &str, text: &str) -> Parsed {
-    let (document, lines) = (Document::of_text(path, text.into()), Lines::new(text));
+    let document = Document::of_text(path, text.into());
+    let lines = Lines::new(text);
     // These differ from the file's own lines only in a notebook.
     let sources: Vec<&str> = document.lines().collect();
     let mut parsed = Parsed::default();
@@ -48,12 +35,12 @@ pub fn guess(path: &str, text: &str) -> Parsed {
             }
         }
         if !has_extension(path, WITHOUT_DEFINITIONS) {
-            let blocks = blocks(&sources, &document.outline());
+            let blocks = blocks(&sources, &heads(&document));
             let guessed = blocks.iter().filter_map(|it| definition(it, sources[it.head], &lines));
-            parsed.definitions = guessed.take(MAX_ITEMS).collect();
+            parsed.definitions = guessed.collect();
         }
     }
-    tidy(parsed, text)
+    parsed
 }
 
 /// From the first character of the line at index `first` to the end of the one before `end`.
@@ -66,7 +53,7 @@ fn span_of(lines: &Lines, first: usize, end: usize) -> Span {
 /// A definition of `name`, which stands on the line at index `head`.
 fn named(name: &str, kind: Kind, head: usize, end: usize, lines: &Lines) -> Option<RawDefinition> {
     let line = lines.text(head as u32 + 1);
-    let at = super::name::occurrences(line, name).next().or_else(|| line.find(name))?;
+    let at = occurrences(line, name).next().or_else(|| line.find(name))?;
     let start = (lines.start(head as u32 + 1) + at) as u32;
     Some(RawDefinition {
         kind,
@@ -100,38 +87,12 @@ fn definition(block: &Block, head: &str, lines: &Lines) -> Option<RawDefinition>
     named(block.name, kind, block.head, block.end, lines)
 }
 
-/// Each heading's section, which runs to the next heading of its level or a higher one.
 fn sections(document: &Document, sources: &[&str], lines: &Lines) -> Vec<RawDefinition> {
-    let mut headings = document.outline();
-    // The line that closes a page's front matter looks like an underline.
-    if sources.first() == Some(&"---") {
-        let end = sources.iter().skip(1).position(|line| *line == "---").map_or(0, |at| at + 1);
-        headings.retain(|(line, _)| *line > end);
-    }
-    // An underline's level is the order in which its character first appears.
-    let mut underlines = if is_markdown(document.path) { vec!['=', '-'] } else { Vec::new() };
-    let mut level = |line: usize| {
-        let marks = sources[line].bytes().take_while(|byte| b"#=".contains(byte)).count();
-        let underline = sources.get(line + 1).and_then(|next| next.chars().next());
-        let Some(underline) = underline.filter(|_| marks == 0) else { return marks };
-        if !underlines.contains(&underline) {
-            underlines.push(underline);
-        }
-        underlines.iter().take_while(|known| **known != underline).count() + 1
-    };
-    let mut ends = vec![sources.len(); headings.len()];
-    let mut open: Vec<(usize, usize)> = Vec::new();
-    for (position, &(line, _)) in headings.iter().enumerate() {
-        let own_level = level(line);
-        while let Some((closed, _)) = open.pop_if(|(_, level)| *level >= own_level) {
-            ends[closed] = line;
-        }
-        open.push((position, own_level));
-    }
-    let section = |(&(head, title), end): (&(usize, &str), usize)| {
-        let last = (head..end).rfind(|&line| !sources[line].trim().is_empty())?;
-        let section = named(title, Kind::Section, head, last + 1, lines)?;
+    let headings = headings_of(document);
+    let section = |(heading, end): (&Heading, usize)| {
+        let last = (heading.line..end).rfind(|&line| !sources[line].trim().is_empty())?;
+        let section = named(heading.title, Kind::Section, heading.line, last + 1, lines)?;
         Some(RawDefinition { is_guess: !is_markdown(document.path), ..section })
     };
-    headings.iter().zip(ends).filter_map(section).collect()
+    headings.iter().zip(section_ends(&headings, sources.len())).filter_map(section).collect()
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::frames::{Frame, frames};
 use crate::engine::Scopes;
+use crate::engine::paths::file_name;
 use crate::engine::view::Listing;
 
 const MAX_CITATIONS: usize = 100;
@@ -44,10 +45,6 @@ pub fn citations(listing: &Listing, text: &str, scopes: &Scopes) -> Vec<Citation
         }
     }
     found
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// Those of `paths`, which have the frame's file name, that agree furthest with its folders.

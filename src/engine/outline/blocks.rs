@@ -1,5 +1,7 @@
 //! Finds where each definition ends, and which holds which, from indentation alone.
 
+use super::line_kinds::is_comment;
+
 /// A definition, by the indexes of its lines.
 pub struct Block<'a> {
     pub name: &'a str,
@@ -11,15 +13,17 @@ pub struct Block<'a> {
     pub parent: Option<usize>,
 }
 
-/// The block of each entry of a document's `outline`, in the same order. A block runs while lines
+/// The block of each entry of `heads`, in the same order. A block runs while lines
 /// are indented further than its head, or only close it.
-pub fn blocks<'a>(lines: &[&str], outline: &[(usize, &'a str)]) -> Vec<Block<'a>> {
-    let mut blocks: Vec<Block> = Vec::with_capacity(outline.len());
+pub fn blocks<'a>(lines: &[&str], heads: &[(usize, &'a str)]) -> Vec<Block<'a>> {
+    let mut blocks: Vec<Block> = Vec::with_capacity(heads.len());
     // The blocks that have not ended, each with the indentation of its head.
     let mut open: Vec<(usize, usize)> = Vec::new();
-    let (mut heads, mut end_of_code) = (outline.iter().peekable(), 0);
+    let mut heads = heads.iter().peekable();
+    let mut end_of_code = 0;
     for (at, line) in lines.iter().enumerate() {
-        let (code, depth) = (line.trim_ascii(), indentation(line));
+        let code = line.trim_ascii();
+        let depth = indentation(line);
         let head = heads.next_if(|(head, _)| *head == at);
         if head.is_none() && (code.is_empty() || is_outdented(code) || is_comment(code)) {
             continue;
@@ -59,18 +63,18 @@ pub fn indentation(line: &str) -> usize {
 }
 
 /// Whether a line that is level with a block's head still belongs to it.
-pub fn continues(code: &str) -> bool {
+fn continues(code: &str) -> bool {
     code.starts_with(['{', '}', ')', ']', '>'])
         || matches!(code, "end" | "where" | "ensure" | "begin")
         || code.starts_with("rescue")
 }
 
-pub fn closes(code: &str) -> bool {
+fn closes(code: &str) -> bool {
     matches!(code, "}" | "};" | "end" | "});" | "})")
 }
 
 /// Whether a line stands in the first column wherever it is, as C's labels and conditions do.
-pub fn is_outdented(code: &str) -> bool {
+fn is_outdented(code: &str) -> bool {
     let label = code.strip_suffix(':');
     let label = label.filter(|name| !matches!(*name, "else" | "except" | "finally" | "try"));
     code.starts_with("#if")
@@ -78,28 +82,15 @@ pub fn is_outdented(code: &str) -> bool {
         || label.is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
 }
 
-/// Whether a line without its indentation is a comment in any usual language.
-pub fn is_comment(code: &str) -> bool {
-    matches!(
-        code.as_bytes(),
-        [b'/', b'/' | b'*', ..]
-            | [b'*' | b'#']
-            | [b'*', b' ' | b'/' | b'\t', ..]
-            | [b'#', b' ' | b'#' | b':' | b'\t', ..]
-            | [b'-', b'-', b' ' | b'-', ..]
-            | [b';', b';', ..]
-            | [b'<', b'!', b'-', b'-', ..]
-    )
-}
-
 #[cfg(test)]
 mod tests {
-    use super::super::document::Document;
+    use super::super::heads::heads;
     use super::*;
+    use crate::engine::document::Document;
 
     fn found(text: &str) -> Vec<(String, usize, usize, Option<usize>)> {
         let document = Document::new("a.x", text.into()).unwrap();
-        let blocks = blocks(&Vec::from_iter(document.lines()), &document.outline());
+        let blocks = blocks(&Vec::from_iter(document.lines()), &heads(&document));
         blocks.iter().map(|it| (it.name.to_owned(), it.head, it.end, it.parent)).collect()
     }
 

@@ -1,0 +1,62 @@
+//! What a file's path says of it.
+
+const PROSE: &[&str] = &["adoc", "asciidoc", "markdown", "md", "mdx", "org", "rst", "tex", "txt"];
+
+/// Files that hold only strings, so that a name in one is a mention and not a use.
+const STRINGS_ONLY: &[&str] = &[
+    "csv", "json", "jsonl", "lock", "log", "map", "po", "pot", "snap", "sum", "svg", "tsv", "xlf",
+];
+
+/// A path's folders, which may be empty, and its file's name.
+pub fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+pub fn file_name(path: &str) -> &str {
+    split(path).1
+}
+
+/// What follows the last dot in a file's name.
+pub fn extension(path: &str) -> &str {
+    path.rsplit_once('.').map(|it| it.1).filter(|it| !it.contains('/')).unwrap_or_default()
+}
+
+pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let own = extension(path);
+    extensions.iter().any(|it| it.eq_ignore_ascii_case(own))
+}
+
+pub fn is_notebook(path: &str) -> bool {
+    has_extension(path, &["ipynb"])
+}
+
+pub fn is_markdown(path: &str) -> bool {
+    has_extension(path, &["markdown", "md", "mdx"])
+}
+
+pub fn is_prose(path: &str) -> bool {
+    let name = file_name(path);
+    match name.rsplit_once('.') {
+        Some((stem, _)) => stem != "CMakeLists" && has_extension(path, PROSE),
+        None => name.bytes().all(|byte| byte.is_ascii_uppercase()),
+    }
+}
+
+/// Whether every name in a file is a mention.
+pub fn has_no_code(path: &str) -> bool {
+    is_prose(path) || has_extension(path, STRINGS_ONLY)
+}
+
+/// What a file is named for: its stem or, where that only marks a module's entry, its folder.
+pub fn subject(path: &str) -> &str {
+    let (folders, name) = split(path);
+    match name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()) {
+        Some(stem) if is_entry_stem(stem) && !folders.is_empty() => file_name(folders),
+        stem => stem.unwrap_or(name),
+    }
+}
+
+/// Whether a file's name, without its extension, only marks a module's entry.
+pub fn is_entry_stem(stem: &str) -> bool {
+    matches!(stem, "__init__" | "index" | "mod")
+}
