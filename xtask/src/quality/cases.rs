@@ -87,7 +87,9 @@ fn search<'a>(quality: &Quality, case: &'a Case, budget: usize) -> Result<Outcom
         }
     };
     if !is_hit {
-        let (query, wanted, got) = (&case.query, wanted(&case.label), first_place(&snippets));
+        let query = &case.query;
+        let wanted = wanted(&case.label);
+        let got = first_place(&snippets);
         let title = query.lines().next().unwrap_or_default();
         let what = format!("{title:?} in {budget} bytes: wanted {wanted}, first is {got}");
         quality.miss(&case.root.display().to_string(), what);

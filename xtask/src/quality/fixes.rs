@@ -158,8 +158,11 @@ fn changed_spans(project: &Project, commit: &str, tree: &Path) -> Result<Option<
     let mut spans = Vec::new();
     for (path, language) in sources {
         let before = project.git(&["cat-file", "blob", &format!("{parent}:{path}")])?;
-        let (code, unpacked) = (lex(&before, language).code, read_text(&tree.join(path))?);
-        let (before, code, unpacked) = (lines(&before), lines(&code), lines(&unpacked));
+        let code = lex(&before, language).code;
+        let unpacked = read_text(&tree.join(path))?;
+        let before = lines(&before);
+        let code = lines(&code);
+        let unpacked = lines(&unpacked);
         for header in diff(&["--patch", "--unified=0"], &[path])?.lines() {
             let Some(changed) = changed_lines(header, before.len()) else { continue };
             if changed.clone().all(|line| is_incidental(before[line], code.get(line).copied())) {

@@ -222,12 +222,15 @@ impl Lexer<'_> {
 
     /// Just after the `closer` that matches an `opener` before `from`.
     fn past_nested(&self, from: usize, opener: &str, closer: &str) -> usize {
-        let (mut at, mut depth) = (from, 1);
+        let mut at = from;
+        let mut depth = 1;
         while depth > 0 && at < self.text.len() {
             if self.has(at, closer) {
-                (at, depth) = (at + closer.len(), depth - 1);
+                at = at + closer.len();
+                depth = depth - 1;
             } else if self.has(at, opener) {
-                (at, depth) = (at + opener.len(), depth + 1);
+                at = at + opener.len();
+                depth = depth + 1;
             } else {
                 at += 1;
             }

@@ -13,7 +13,9 @@ pub const RANKING_SCORES: [&str; 3] = ["NDCG@10", "hit@1", "hit@5"];
 pub fn of_spans(spans: &[Span], snippets: &[Snippet]) -> [f64; 4] {
     let is_labelled = |file: &&str| spans.iter().any(|span| span.path == *file);
     let file_is_early = files(snippets).iter().take(5).any(is_labelled);
-    let (mut spans_met, mut lines_shown, mut lines) = (0, 0, 0);
+    let mut spans_met = 0;
+    let mut lines_shown = 0;
+    let mut lines = 0;
     for span in spans {
         let is_shown = |line: &usize| snippets.iter().any(|it| it.shows(&span.path, *line));
         let shown = (span.first..=span.last).filter(is_shown).count();

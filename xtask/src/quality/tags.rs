@@ -54,7 +54,8 @@ pub fn names(tags: &[Tag]) -> BTreeSet<&str> {
 
 fn parse(line: &str) -> Option<Tag> {
     let json: Value = serde_json::from_str(line).ok()?;
-    let (name, path) = (json["name"].as_str()?, json["path"].as_str()?.trim_start_matches("./"));
+    let name = json["name"].as_str()?;
+    let path = json["path"].as_str()?.trim_start_matches("./");
     let language = Language::of(path)?;
     let is_function = match json["kind"].as_str()? {
         "function" | "func" | "method" | "singletonMethod" => true,

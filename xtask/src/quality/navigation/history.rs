@@ -26,7 +26,8 @@ pub fn compare(
     let functions = tags.iter().filter(|tag| tag.is_function && committed.contains(&*tag.path));
 
     for tag in shuffled(functions).into_iter().take(count) {
-        let (path, first) = (&tag.path, tag.line);
+        let path = &tag.path;
+        let first = tag.line;
         let text = project.read(path)?;
         let last = tag.last_line.unwrap_or_else(|| last_line_by_indentation(&text, first));
         let target = format!("{path}:{first}-{last}");

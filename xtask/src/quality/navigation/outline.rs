@@ -25,7 +25,8 @@ pub fn compare(
             findings.functions.entry(tag.language).or_default().count(is_found);
             if !is_found {
                 let there = around.last().map_or("nothing", |symbol| &symbol.name);
-                let (name, line) = (&tag.name, tag.line);
+                let name = &tag.name;
+                let line = tag.line;
                 let what =
                     format!("outline {path}: no `{name}` at line {line}, which is in {there}");
                 quality.miss(&project.name, what);
