@@ -10,9 +10,10 @@ use regex::Regex;
 use super::words::{is_chore, subject_words};
 use crate::answer::{Answer, Snippet};
 use crate::engine::search::task::classify;
-use crate::engine::search::{is_prose, words};
+use crate::engine::search::words;
 use crate::facts::SnippetKind;
 use crate::frontend::agents::Agent;
+use crate::engine::paths::is_prose;
 use crate::query::{Accepted, Query};
 
 /// A longer prompt is read only this far. What is asked comes before what is pasted.
