@@ -31,12 +31,14 @@ impl Engine {
     /// `on_rewrite` is called for a change that the change log cannot show.
     pub fn check_disk(&self, snapshot: &Snapshot, on_rewrite: impl FnOnce()) {
         let _span = tracing::debug_span!("check_disk").entered();
-        let Some(state) = &self.watch_state else { return };
+        let Some(state) = &self.live_view else { return };
         let (mut last, started) = (locked(&self.disk_checks.last), SystemTime::now());
 
-        let is_watched = locked(state).watcher.is_some();
+        let is_watched = locked(state).is_watched();
         let has_missed_a_write = is_watched && !snapshot.view.matches_the_disk();
-        locked(state).has_missed_a_write |= has_missed_a_write;
+        if has_missed_a_write {
+            locked(state).note_missed_write();
+        }
 
         // A file that was clean when it was last compared cannot have changed and kept its times.
         let is_clean_in_time =

@@ -29,26 +29,16 @@ use history::{History, HistoryStore};
 use search::{IndexStore, Search};
 use syntax::language::Languages;
 use syntax::{Syntax, SyntaxStore};
-use view::{Policy, View};
-use watch::{Events, Watcher};
+use view::{LiveView, Policy, View};
 
 pub struct Engine {
     root: PathBuf,
     /// None for a host that keeps nothing in memory between queries.
-    watch_state: Option<Mutex<WatchState>>,
+    live_view: Option<Mutex<LiveView>>,
     disk_checks: DiskChecks,
     index: Arc<IndexStore>,
     history: Arc<HistoryStore>,
     syntax: Arc<SyntaxStore>,
-}
-
-/// The latest view, and what tells of the changes since.
-#[derive(Default)]
-struct WatchState {
-    watcher: Option<Arc<Watcher>>,
-    latest: Option<Arc<View>>,
-    /// Whether the disk was found to differ from `latest` in a way that was not reported.
-    has_missed_a_write: bool,
 }
 
 /// The project as one query sees it. Each part does nothing until it is first asked.
@@ -73,7 +63,7 @@ impl Engine {
     pub fn new(root: &Path, cache: &Cache, progress: &Progress, keeps_warm: bool) -> Self {
         Self {
             root: root.into(),
-            watch_state: keeps_warm.then(Mutex::default),
+            live_view: keeps_warm.then(Mutex::default),
             disk_checks: DiskChecks::default(),
             index: Arc::new(IndexStore::new(cache.clone(), progress.clone(), keeps_warm)),
             history: Arc::new(HistoryStore::new(cache.clone(), progress.clone(), keeps_warm)),
@@ -93,7 +83,7 @@ impl Engine {
         policy: Policy,
         languages: Arc<dyn Languages>,
     ) -> Snapshot {
-        let view = match &self.watch_state {
+        let view = match &self.live_view {
             Some(state) => locked(state).refresh(&self.root, outside, &policy),
             None => Arc::new(View::new(&self.root, outside, policy)),
         };
@@ -103,40 +93,6 @@ impl Engine {
             syntax: Syntax::new(self.syntax.clone(), view.clone(), languages),
             view,
         }
-    }
-}
-
-impl WatchState {
-    fn refresh(&mut self, root: &Path, outside: &[PathBuf], policy: &Policy) -> Arc<View> {
-        let _span = tracing::debug_span!("refresh").entered();
-        // It is taken out, so that a panic below cannot keep a view that has missed its events.
-        let earlier = self.latest.take();
-        if earlier.is_none() {
-            self.watcher = Watcher::new().map(Arc::new);
-        }
-        let watcher = self.watcher.as_ref();
-        let unread = || View::watched(root, outside, policy.clone(), watcher);
-        let mut view = unread();
-        if let Some(earlier) = &earlier {
-            // Without a watcher no folder is watched, and so each is read again.
-            let events = watcher.map_or_else(|| Some(Events::default()), |it| it.take_events());
-            let has_missed_a_write = std::mem::take(&mut self.has_missed_a_write);
-            if let Some(events) = events.filter(|_| !has_missed_a_write) {
-                tracing::debug!(folders = events.folder_count(), "changes were reported");
-                view.reuse(earlier, &events);
-                view.list_again(earlier);
-                if let Some(watcher) = watcher.filter(|watcher| watcher.has_new_hard_link()) {
-                    watcher.forget_hard_links();
-                    tracing::debug!("a file has a new hard link, so all is read again");
-                    view = unread();
-                }
-            } else {
-                tracing::debug!("events were lost, so all is read again");
-            }
-            // This is for a view that starts from nothing. Any other has been listed above.
-            view.list_again(earlier);
-        }
-        self.latest.insert(Arc::new(view)).clone()
     }
 }
 
@@ -189,19 +145,6 @@ mod tests {
         assert!(Arc::ptr_eq(&listing(), &first));
         git(&root, "add --force src/b.log");
         assert!(listing().position("src/b.log").is_some());
-    }
-
-    /// As on a system that has none.
-    #[test]
-    fn without_a_watcher_every_folder_is_read_again() {
-        let (_folder, root, _) = project();
-        let latest = Some(Arc::new(View::new(&root, &[], Policy::default())));
-        let mut state = WatchState { latest, ..WatchState::default() };
-        let mut listing = || state.refresh(&root, &[], &Policy::default()).listing().clone();
-        let first = listing();
-        assert!(Arc::ptr_eq(&listing(), &first));
-        std::fs::write(root.join("src/c.txt"), "").unwrap();
-        assert!(listing().position("src/c.txt").is_some());
     }
 
     #[test]

@@ -17,9 +17,9 @@ use super::tracked::{Step, Tracked};
 use super::versions::{Origin, OutOfTime, TooLarge, Version, Versions};
 use super::{Commit, History, NoHistory, commit, gaps, moves};
 use crate::engine::Clock;
+use crate::engine::paths::extension;
 use crate::engine::repository::is_work_tree;
 use crate::engine::view::{View, join};
-use crate::engine::paths::extension;
 
 const MAX_CHANGES: usize = 1000;
 

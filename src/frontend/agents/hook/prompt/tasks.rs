@@ -9,11 +9,12 @@ use regex::Regex;
 
 use super::words::{is_chore, subject_words};
 use crate::answer::{Answer, Snippet};
+use crate::engine::paths::is_prose;
+use crate::engine::search::citations::{Mention, mentions};
 use crate::engine::search::task::classify;
 use crate::engine::search::words;
 use crate::facts::SnippetKind;
 use crate::frontend::agents::Agent;
-use crate::engine::paths::is_prose;
 use crate::query::{Accepted, Query};
 
 /// A longer prompt is read only this far. What is asked comes before what is pasted.
@@ -44,10 +45,9 @@ const MAX_PHRASE_WORDS: usize = 3;
 /// The least confidence in a snippet of a framework that states no facts.
 const MIN_FOR_OTHERS: f64 = 0.5;
 
-/// Text in backticks or quotes, or a run of the characters that names and paths have.
-static POINTER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"`([^`\n]{2,200})`|["“]([^"”\n]{8,300})["”]|[\w$./\\][\w$./\\:#-]*(?:\(\))?"#)
-        .expect("the pattern is valid")
+/// Text in backticks or quotes.
+static MARKED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"`([^`\n]{2,200})`|["“]([^"”\n]{8,300})["”]"#).expect("the pattern is valid")
 });
 
 /// A prompt that may be about the project's code.
@@ -125,16 +125,8 @@ impl Prompt {
 /// The names, paths and quotations in a prompt that are likeliest to be the project's, in its order.
 fn pointers(text: &str) -> Vec<Task> {
     let mut found = IndexMap::new();
-    for captures in POINTER.captures_iter(text) {
-        let (text, kind) = match captures.get(1).or(captures.get(2)) {
-            Some(marked) => (marked.as_str().trim(), Some(Kind::Marked)),
-            None => {
-                let word = captures.get_match().as_str().trim_end_matches(['.', ':', '-']);
-                (word, kind_of_word(word))
-            }
-        };
-        let has_subject = !subject_words(text).is_empty();
-        if let Some(kind) = kind.filter(|_| has_subject) {
+    for (text, kind) in candidates(text) {
+        if !subject_words(text).is_empty() {
             found.entry(text).or_insert(kind);
         }
     }
@@ -148,22 +140,22 @@ fn pointers(text: &str) -> Vec<Task> {
     found.into_iter().map(|(text, kind)| Task { text: text.into(), kind }).collect()
 }
 
-/// None for an ordinary word, a number, a web address or an agent's `/command`.
-fn kind_of_word(word: &str) -> Option<Kind> {
-    let has_hump = word
-        .as_bytes()
-        .windows(2)
-        .any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
-    let is_dotted = word.split('.').filter(|piece| piece.len() > 1).count() > 1
-        || word.rsplit_once('.').is_some_and(|(stem, _)| stem.len() > 2);
-    if word.contains("://") || !word.contains(char::is_alphabetic) {
-        None
-    } else if word.contains(['/', '\\']) {
-        is_dotted.then_some(Kind::Marked)
-    } else {
-        let is_code = word.contains('_') || word.contains("::") || word.ends_with("()");
-        (is_code || has_hump || is_dotted).then_some(Kind::Name)
+/// What the user has marked, and the paths and names that stand between.
+fn candidates(text: &str) -> Vec<(&str, Kind)> {
+    let with_kind = |mention| match mention {
+        Mention::Path(path) => (path, Kind::Marked),
+        Mention::Name(name) => (name, Kind::Name),
+    };
+    let mut found = Vec::new();
+    let mut done = 0;
+    for captures in MARKED.captures_iter(text) {
+        let (_, [marked]) = captures.extract();
+        found.extend(mentions(&text[done..captures.get_match().start()]).map(with_kind));
+        found.push((marked.trim(), Kind::Marked));
+        done = captures.get_match().end();
     }
+    found.extend(mentions(&text[done..]).map(with_kind));
+    found
 }
 
 impl Task {
