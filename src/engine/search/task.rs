@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::role::Role;
 use super::weights;
-use super::words::{Analyzer, Term, each_word, folded, is_unspaced, name_term, parts};
+use super::words::{Analyzer, Term, each_word, folded, is_filler, is_unspaced, name_term, parts};
 
 /// The most terms that are taken from a task, and the most names. It bounds the work for a pasted
 /// log, where what comes first matters most.
@@ -21,16 +21,11 @@ const MAX_NAMED_TERMS: usize = 12;
 /// The most words in a question. A longer task is a report.
 const MAX_QUESTION_WORDS: usize = 30;
 
-/// Common English words, which are dropped. Code has few, so they would look rare and telling.
-const FILLER: &[&str] = &[
-    "a", "about", "also", "am", "an", "and", "are", "as", "at", "be", "because", "been", "being",
-    "but", "by", "can", "could", "did", "do", "does", "doesn", "don", "for", "from", "had", "has",
-    "have", "here", "how", "i", "if", "in", "into", "is", "it", "its", "just", "like", "m", "me",
-    "my", "not", "of", "on", "or", "our", "please", "s", "seems", "should", "so", "some", "t",
-    "than", "thanks", "that", "the", "their", "them", "then", "there", "these", "they", "think",
-    "this", "those", "to", "ve", "very", "was", "we", "were", "what", "when", "where", "which",
-    "while", "who", "why", "will", "with", "would", "you", "your",
-];
+/// The longest task that can be a name.
+const MAX_NAME_BYTES: usize = 200;
+
+/// The marks that open and close a quotation.
+const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”')];
 
 /// Words that count for little, since people use them to ask about any code at all.
 const VAGUE: &[&str] = &[
@@ -61,6 +56,57 @@ const VAGUE: &[&str] = &[
 ];
 
 type Wants = IndexMap<Term, QueryTerm, rustc_hash::FxBuildHasher>;
+
+/// What sort of text a task is. The fields are those of `task` in the WIT package.
+#[derive(Debug, PartialEq)]
+pub struct Form<'a> {
+    pub name: Option<&'a str>,
+    pub quotation: Option<&'a str>,
+    pub is_report: bool,
+}
+
+pub fn classify(text: &str) -> Form<'_> {
+    let text = text.trim();
+    Form {
+        name: as_name(text),
+        quotation: as_quotation(text),
+        is_report: text.split_whitespace().nth(MAX_QUESTION_WORDS).is_some(),
+    }
+}
+
+/// `text` without its decoration, if it is one name, however qualified.
+fn as_name(text: &str) -> Option<&str> {
+    let name = text.trim_matches('`').trim_end_matches("()");
+    let is_identifier = |piece: &str| {
+        let piece = piece.trim_end_matches(['?', '!']);
+        piece.starts_with(|c: char| c.is_alphabetic() || "_$".contains(c))
+            && piece.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
+    };
+    let mut pieces =
+        name.split("::").flat_map(|it| it.split("->")).flat_map(|it| it.split(['.', '#', '\\']));
+    (name.len() <= MAX_NAME_BYTES && pieces.all(is_identifier)).then_some(name)
+}
+
+/// `text` without its quotes, if the first of them is closed only by the last.
+fn as_quotation(text: &str) -> Option<&str> {
+    let &(open, close) = QUOTES.iter().find(|(open, _)| text.starts_with(*open))?;
+    let inner = text.strip_prefix(open)?.strip_suffix(close)?;
+    let mut nested = 0_usize;
+    for (at, mark) in inner.match_indices([open, close]) {
+        let before = &inner[..at];
+        let starts_word = inner[at + mark.len()..].starts_with(char::is_alphanumeric);
+        let is_apostrophe = starts_word && before.ends_with(char::is_alphanumeric);
+        if is_apostrophe || before.ends_with('\\') {
+            continue;
+        }
+        if mark.starts_with(open) && (starts_word || before.ends_with(' ')) {
+            nested += 1;
+        } else {
+            nested = nested.checked_sub(1)?;
+        }
+    }
+    (nested == 0 && !inner.trim().is_empty()).then_some(inner)
+}
 
 /// What a task asks the search for.
 #[derive(Default)]
@@ -268,11 +314,6 @@ impl<'a> Word<'a> {
     }
 }
 
-/// Whether a word is so common in English that it says nothing of a task.
-pub fn is_filler(word: &str) -> bool {
-    FILLER.iter().any(|filler| filler.eq_ignore_ascii_case(word))
-}
-
 /// The paths and dotted modules in `text`, each once and as its names.
 fn mentions(text: &str) -> Vec<Vec<String>> {
     let is_separator = |c: char| matches!(c, '/' | '\\' | '.' | ':');
@@ -287,4 +328,39 @@ fn mentions(text: &str) -> Vec<Vec<String>> {
         }
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_read_without_its_decoration() {
+        assert_eq!(classify(" `Charge.settle()`\n").name, Some("Charge.settle"));
+        for name in ["a::b", "Shop\\Cart", "$this->total", "Cart#empty?", "größe"] {
+            assert_eq!(classify(name).name, Some(name));
+        }
+        for text in ["", "late fee", "src/pay.py", "1.2", "--flag", "a..b"] {
+            assert_eq!(classify(text).name, None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_quotation_runs_from_the_first_mark_to_the_last() {
+        for inner in ["card declined", r#"no key "id" here"#, r#"a\" b"#, "it's late"] {
+            assert_eq!(classify(&format!("\"{inner}\"")).quotation, Some(inner));
+        }
+        assert_eq!(classify("'can't pay'").quotation, Some("can't pay"));
+        assert_eq!(classify("“card declined”").quotation, Some("card declined"));
+        for text in [r#""a" and "b""#, r#""a: " or "b""#, "`a`, `b`", "“a” “b”", "\"", "''", "a"]
+        {
+            assert_eq!(classify(text).quotation, None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_report_has_more_words_than_a_question() {
+        assert!(!classify(&"word ".repeat(30)).is_report);
+        assert!(classify(&"word ".repeat(31)).is_report);
+    }
 }

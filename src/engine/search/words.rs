@@ -15,6 +15,17 @@ const MAX_STEMMED_BYTES: usize = 24;
 /// The last letters of the suffixes that the stemmer removes.
 const SUFFIX_ENDS: [u8; 12] = *b"cdegilmnrsty";
 
+/// Common English words, which are dropped. Code has few, so they would look rare and telling.
+const FILLER: &[&str] = &[
+    "a", "about", "also", "am", "an", "and", "are", "as", "at", "be", "because", "been", "being",
+    "but", "by", "can", "could", "did", "do", "does", "doesn", "don", "for", "from", "had", "has",
+    "have", "here", "how", "i", "if", "in", "into", "is", "it", "its", "just", "like", "m", "me",
+    "my", "not", "of", "on", "or", "our", "please", "s", "seems", "should", "so", "some", "t",
+    "than", "thanks", "that", "the", "their", "them", "then", "there", "these", "they", "think",
+    "this", "those", "to", "ve", "very", "was", "we", "were", "what", "when", "where", "which",
+    "while", "who", "why", "will", "with", "would", "you", "your",
+];
+
 /// Whether each byte can be in a word: an ASCII letter or digit, `_`, or anything beyond ASCII.
 pub const IS_WORD_BYTE: [bool; 256] = {
     let mut table = [false; 256];
@@ -107,6 +118,41 @@ pub fn parts(word: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Whether a word is so common in English that it says nothing of a task.
+pub fn is_filler(word: &str) -> bool {
+    FILLER.iter().any(|filler| filler.eq_ignore_ascii_case(word))
+}
+
+/// A word, or a part of a name. The fields are those of `word` in the WIT package.
+pub struct Word {
+    pub text: String,
+    pub stem: String,
+    pub is_filler: bool,
+}
+
+/// The words of `text` in order, with each name taken apart.
+pub fn split(text: &str) -> Vec<Word> {
+    let stemmer = Stemmer::new(Algorithm::English);
+    let mut words = Vec::new();
+    each_word(text, |word| {
+        for part in parts(word) {
+            let mut stem = folded(part);
+            if can_be_inflected(stem.as_bytes()) {
+                stem = stemmer.stem(&stem).into();
+            }
+            words.push(Word { text: part.to_lowercase(), stem, is_filler: is_filler(part) });
+        }
+    });
+    words
+}
+
+/// Whether stemming might change a folded word.
+fn can_be_inflected(folded: &[u8]) -> bool {
+    (4..=MAX_STEMMED_BYTES).contains(&folded.len())
+        && folded.last().is_some_and(|last| SUFFIX_ENDS.contains(last))
+        && folded.iter().all(u8::is_ascii_lowercase)
+}
+
 /// What is indexed and searched for: the hash of a word's normal form. Hashes are far quicker than
 /// text to gather, sort and store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -185,12 +231,13 @@ impl Analyzer {
     pub fn term(&mut self, word: &str) -> Term {
         with_folded(word, |folded| {
             let term = Term(xxh3_64(folded));
-            let can_be_inflected = (4..=MAX_STEMMED_BYTES).contains(&folded.len())
-                && folded.last().is_some_and(|last| SUFFIX_ENDS.contains(last))
-                && folded.iter().all(u8::is_ascii_lowercase);
             let stem =
                 || Term(xxh3_64(self.stemmer.stem(&String::from_utf8_lossy(folded)).as_bytes()));
-            if can_be_inflected { *self.stems.entry(term).or_insert_with(stem) } else { term }
+            if can_be_inflected(folded) {
+                *self.stems.entry(term).or_insert_with(stem)
+            } else {
+                term
+            }
         })
     }
 }
@@ -215,6 +262,21 @@ mod tests {
     fn naming_styles_inflections_and_accents_meet() {
         assert_eq!(terms("settle_invoices"), terms("SettleInvoice"));
         assert_eq!(terms("squashed Cafe\u{301} ПРИВЕТ"), terms("squashing café привет"));
+    }
+
+    #[test]
+    fn a_text_splits_into_parts_with_the_stems_of_the_index() {
+        let words = split("The lateFees of Cafés");
+        let found = Vec::from_iter(words.iter().map(|it| (&*it.text, &*it.stem, it.is_filler)));
+        let expected = [
+            ("the", "the", true),
+            ("late", "late", false),
+            ("fees", "fee", false),
+            ("of", "of", true),
+            ("cafés", "cafe", false),
+        ];
+        assert_eq!(found, expected);
+        assert_eq!(terms("Cafés"), [name_term("cafe")]);
     }
 
     #[test]

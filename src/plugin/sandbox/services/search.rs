@@ -7,13 +7,19 @@ use super::{
     check_task_length, size_of_strings,
 };
 use crate::engine::Scopes;
+use crate::engine::search::task::{self, Form};
+use crate::engine::search::words::{self, Word};
 use crate::engine::search::{Citation, Hit, Quote, Role};
 use crate::engine::view::normalise;
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::search;
 use crate::plugin::sandbox::guest::Guest;
+use crate::storage::MIB;
 
 const MAX_PASSAGES: u32 = 1000;
+
+/// The most text that one call splits into words.
+const MAX_SPLIT_BYTES: usize = MIB as usize;
 
 #[derive(Default)]
 pub struct SearchService {
@@ -108,6 +114,28 @@ impl search::Host for Call<'_, SearchService> {
             let role_of = |path: &String| roles[listing.position(&normalise(path)?)?];
             Ok(paths.iter().map(|path| purpose_to_wire(role_of(path))).collect())
         })
+    }
+
+    fn words(&mut self, texts: Vec<String>) -> Served<Vec<Vec<search::Word>>> {
+        self.context.deadline.check()?;
+        if texts.iter().map(String::len).sum::<usize>() > MAX_SPLIT_BYTES {
+            return Ok(Err(format!("the texts are over {MAX_SPLIT_BYTES} bytes together")));
+        }
+        let to_wire = |Word { text, stem, is_filler }| search::Word { text, stem, is_filler };
+        let split = |text: &String| words::split(text).into_iter().map(to_wire).collect();
+        Ok(Ok(texts.iter().map(split).collect()))
+    }
+
+    fn classify(&mut self, text: String) -> Served<search::Task> {
+        self.context.deadline.check()?;
+        Ok(check_task_length(&text).map(|()| {
+            let Form { name, quotation, is_report } = task::classify(&text);
+            search::Task {
+                name: name.map(String::from),
+                quotation: quotation.map(String::from),
+                is_report,
+            }
+        }))
     }
 }
 

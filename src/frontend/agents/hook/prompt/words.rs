@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::engine::search::task::is_filler;
-use crate::engine::search::words::each_word;
+use crate::engine::search::words::{each_word, is_filler};
 
 /// Projects have these words too, but a prompt that uses them is seldom about that code.
 const CHORES: &str = "\
