@@ -5,8 +5,7 @@ use serde_json::Value;
 use super::{Check, Scratch};
 use crate::compat::project_adapters::commands::Command;
 use crate::compat::project_adapters::json::{self, Failure, MAX_DEPTH};
-use crate::compat::project_adapters::version::{Pin, Version};
-use crate::compat::project_adapters::{installed, validate};
+use crate::compat::project_adapters::{installed, validate, version};
 
 const VALID_MANIFEST: &str = include_str!("../../tests/fixtures/project-adapters/adapter.json");
 
@@ -61,22 +60,14 @@ fn declaration(data: &[u8]) {
     }
 }
 
-/// Within its limits the parser agrees with serde_json, except that every number is a double.
+/// Within its limits the parser agrees with serde_json.
 fn bounded_json(data: &[u8]) {
-    fn as_doubles(value: Value) -> Value {
-        match value {
-            Value::Number(number) => number.as_f64().into(),
-            Value::Array(items) => items.into_iter().map(as_doubles).collect(),
-            Value::Object(map) => map.into_iter().map(|(key, it)| (key, as_doubles(it))).collect(),
-            other => other,
-        }
-    }
     let text = String::from_utf8_lossy(data);
     // serde_json gives keys with this prefix a meaning of its own.
     if text.contains("$serde_json") {
         return;
     }
-    let expected = serde_json::from_str(&text).ok().map(as_doubles);
+    let expected = serde_json::from_str::<Value>(&text).ok();
     match json::parse(&text) {
         Ok(value) => assert_eq!(Some(value), expected),
         Err(Failure::Malformed { .. }) => assert_eq!(expected, None),
@@ -87,18 +78,18 @@ fn bounded_json(data: &[u8]) {
 /// Versions sort as their numbers do, and pins follow that order.
 fn versions(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
-    if Pin::parse(&text).is_some() {
+    if version::parse_pin(&text).is_some() {
         assert!((1..=4).contains(&text.split_whitespace().count()));
     }
     let Some((left, right)) = text.split_once(' ') else { return };
-    let (Some(a), Some(b)) = (Version::parse(left), Version::parse(right)) else { return };
+    let (Some(a), Some(b)) = (version::parse(left), version::parse(right)) else { return };
     let numbers =
         |text: &str| text.split('.').map(|it| it.parse().ok()).collect::<Option<Vec<u128>>>();
     if let (Some(left), Some(right)) = (numbers(left), numbers(right)) {
         assert_eq!(a.cmp(&b), left.cmp(&right));
     }
-    assert_eq!(Pin::parse(left).unwrap().allows(&b), a == b);
-    assert_eq!(Pin::parse(&format!(">=0.0.0 <{left}")).unwrap().allows(&b), b < a);
+    assert_eq!(version::parse_pin(left).unwrap().matches(&b), a == b);
+    assert_eq!(version::parse_pin(&format!(">=0.0.0 <{left}")).unwrap().matches(&b), b < a);
 }
 
 /// No text before or after a forbidden command gets it past the policy.

@@ -8,8 +8,7 @@ use super::catalogue::CATALOGUE;
 use super::json::text;
 use super::layout::{self, Entry};
 use super::problems::Problems;
-use super::version::{Pin, Version};
-use super::{Problem, paths, schema};
+use super::{Problem, paths, schema, version};
 
 const FOLDER: &str = ".coding-agent";
 const IN_FOLDER: &str = ".coding-agent/skills.json";
@@ -104,8 +103,8 @@ fn crosses_link(root: &Path, relative: &str) -> bool {
 fn check_core(core: &Value, problems: &mut Problems) {
     const EXPECTED: &str = "core.expectedVersion";
     const PIN: &str = "core.versionPin";
-    let expected = Version::parse(text(&core["expectedVersion"]));
-    let pin = Pin::parse(text(&core["versionPin"]));
+    let expected = version::parse(text(&core["expectedVersion"]));
+    let pin = version::parse_pin(text(&core["versionPin"]));
     let version = CATALOGUE.core_version;
     if expected.is_none() {
         problems.add(
@@ -119,14 +118,14 @@ fn check_core(core: &Value, problems: &mut Problems) {
         problems.add(PIN, "invalid-semver", complaint);
     }
     let (Some(expected), Some(pin)) = (expected, pin) else { return };
-    let supported = Version::parse(version).expect("the catalogue's version is valid");
+    let supported = version::parse(version).expect("the catalogue's version is valid");
     if expected != supported {
         problems.add(EXPECTED, "unsupported-core-version", format_args!("must be `{version}`"));
     }
-    if !pin.allows(&supported) {
+    if !pin.matches(&supported) {
         problems.add(PIN, "core-pin-mismatch", format_args!("must allow `{version}`"));
     }
-    if !pin.allows(&expected) {
+    if !pin.matches(&expected) {
         problems.add(PIN, "expected-version-outside-pin", format_args!("must allow `{EXPECTED}`"));
     }
 }

@@ -1,14 +1,10 @@
 //! Parses JSON within limits on its shape, and reads values that may have the wrong type.
 //!
 //! The size limit alone is not enough: a small file can hold thousands of list items that are
-//! costly to compare. Building the value here also bypasses `serde_json`'s reserved key for raw
-//! values, whose content it would parse again with a fresh allowance of depth.
+//! costly to check.
 
-use std::cell::Cell;
-use std::fmt;
-
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::{Map, Value};
+use serde::de::IgnoredAny;
+use serde_json::Value;
 
 /// The most levels of nesting in a file. A valid manifest has six.
 pub const MAX_DEPTH: usize = 32;
@@ -21,16 +17,35 @@ pub enum Failure {
     TooComplex,
 }
 
-pub fn parse(text: &str) -> Result<Value, Failure> {
-    let mut parser = serde_json::Deserializer::from_str(text);
-    let parsed = Bounded { depth: 1, values: &Cell::new(0) }.deserialize(&mut parser);
-    parsed.and_then(|value| parser.end().map(|()| value)).map_err(|error| {
-        if error.is_data() {
-            Failure::TooComplex
-        } else {
-            Failure::Malformed { line: error.line(), column: error.column() }
+impl From<serde_json::Error> for Failure {
+    fn from(error: serde_json::Error) -> Self {
+        // Only the message tells `serde_json`'s own limit on depth from a fault of syntax.
+        if error.to_string().starts_with("recursion limit") {
+            return Self::TooComplex;
         }
-    })
+        Self::Malformed { line: error.line(), column: error.column() }
+    }
+}
+
+pub fn parse(text: &str) -> Result<Value, Failure> {
+    // This refuses the key that `serde_json` reserves. A `Value` would parse the string under that
+    // key, and so take a manifest inside a string for the file's own.
+    serde_json::from_str::<IgnoredAny>(text)?;
+    let value = serde_json::from_str(text)?;
+    match count_values(&value, 1) {
+        Some(count) if count <= MAX_VALUES => Ok(value),
+        _ => Err(Failure::TooComplex),
+    }
+}
+
+/// The number of values in one that stands at `depth`, with itself. None if any is too deep.
+fn count_values(value: &Value, depth: usize) -> Option<usize> {
+    if depth > MAX_DEPTH {
+        return None;
+    }
+    let members = value.as_object().into_iter().flat_map(|object| object.values());
+    let mut inner = items(value).iter().chain(members);
+    inner.try_fold(1, |count, it| Some(count + count_values(it, depth + 1)?))
 }
 
 /// A list's items; none for any other value.
@@ -41,75 +56,4 @@ pub fn items(value: &Value) -> &[Value] {
 /// A string's text; empty for any other value.
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
-}
-
-/// Builds the value at one `depth`. `values` counts those of the whole file.
-#[derive(Clone, Copy)]
-struct Bounded<'a> {
-    depth: usize,
-    values: &'a Cell<usize>,
-}
-
-impl Bounded<'_> {
-    fn inner(self) -> Self {
-        Self { depth: self.depth + 1, ..self }
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Bounded<'_> {
-    type Value = Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Value, D::Error> {
-        self.values.set(self.values.get() + 1);
-        if self.depth > MAX_DEPTH || self.values.get() > MAX_VALUES {
-            return Err(de::Error::custom("too complex"));
-        }
-        parser.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Bounded<'_> {
-    type Value = Value;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("any JSON value")
-    }
-
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
-    }
-
-    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
-        Ok(flag.into())
-    }
-
-    // Every number becomes a double, as in JavaScript. The check for repeated entries hashes them
-    // so, and thousands of large integers would otherwise differ while sharing one hash.
-    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
-        Ok((number as f64).into())
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
-        Ok((number as f64).into())
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
-        Ok(number.into())
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(text.into())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| list.next_element_seed(self.inner()).transpose()).collect()
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Value, A::Error> {
-        let mut members = Map::new();
-        while let Some(key) = object.next_key()? {
-            members.insert(key, object.next_value_seed(self.inner())?);
-        }
-        Ok(members.into())
-    }
 }

@@ -13,7 +13,7 @@ use super::catalogue::CATALOGUE;
 use super::paths;
 use super::problems::{Problems, quoted};
 use super::schema_node::{Format, Node, Place, Type};
-use super::version::{self, Version};
+use super::version;
 
 pub static MANIFEST: Schema = Schema {
     code: "schema-validation",
@@ -141,7 +141,7 @@ fn has_format(text: &str, format: Format) -> bool {
         Format::Slug => is_slug(text),
         Format::Skill => CATALOGUE.skill(text).is_some(),
         Format::SkillVersion => is_skill_version(text),
-        Format::Version => Version::parse(text).is_some(),
+        Format::Version => version::parse(text).is_some(),
         Format::RelativePath => paths::is_relative(text),
         Format::ReadablePath => paths::is_readable(text),
     }

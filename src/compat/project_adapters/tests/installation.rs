@@ -104,7 +104,7 @@ fn paths() {
 #[test]
 fn the_pin_must_allow_the_core() {
     let pin = "/core/versionPin";
-    let huge = ">0.2.2 <0.2.100000000000000000000000";
+    let huge = ">0.2.2 <0.2.18446744073709551615";
     for good in [" 0.2.3 ", "=0.2.3 0.2.3", "<=0.2.3 >=0.2.3 <0.10.0 >0.0.9", huge] {
         expect(pin, good, "");
     }
@@ -112,7 +112,10 @@ fn the_pin_must_allow_the_core() {
     for bad in [">=0.2.0", "=0.2.3", "^0.2.0", "0.2.x", "0.02.3", ">= 0.2.0 <1.0.0", " ", &five] {
         expect(pin, bad, "invalid-semver");
     }
-    for outside in ["0.2.4", ">0.2.3 <1.0.0", ">0.1.0 <0.2.3"] {
+    for bad in ["0.2.3-rc.1", "0.2.3+a", "==0.2.3 <1.0.0", "=>0.2.0 <1.0.0", ">=0.2 <1.0.0"] {
+        expect(pin, bad, "invalid-semver");
+    }
+    for outside in ["0.2.4", "0.2.2", ">0.2.3 <1.0.0", ">0.1.0 <0.2.3"] {
         expect(pin, outside, "core-pin-mismatch expected-version-outside-pin");
     }
     let expected = "/core/expectedVersion";

@@ -1,9 +1,12 @@
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use serde_json::json;
 
 use super::*;
 use crate::compat::project_adapters::discovery::{MAX_ENTRIES, MAX_TOTAL_PROBLEMS};
 use crate::compat::project_adapters::document::MAX_BYTES;
-use crate::compat::project_adapters::json::{MAX_DEPTH, MAX_VALUES};
+use crate::compat::project_adapters::json::{MAX_DEPTH, MAX_VALUES, items, parse};
 use crate::compat::project_adapters::problems::MAX_LISTED;
 
 const EXCEEDED: (&str, &str) = (".coding-agent/adapters", "adapter-limit-exceeded");
@@ -34,13 +37,16 @@ fn deep_nesting_is_refused() {
     assert!(nested(MAX_DEPTH).codes.contains(&"schema-validation"));
     assert_eq!(codes(&nested(MAX_DEPTH + 1)), "manifest-too-complex");
     assert_eq!(codes(&nested(100_000)), "manifest-too-complex");
-    assert_eq!(codes(&check_bytes("{\"a\":".repeat(50_000))), "manifest-too-complex");
+    let objects = "{\"a\":".repeat(40_000) + "1" + &"}".repeat(40_000);
+    assert_eq!(codes(&check_bytes(objects)), "manifest-too-complex");
 }
 
 #[test]
-fn json_inside_a_string_stays_a_string() {
-    let wrapped = json!({"$serde_json::private::RawValue": manifest().to_string()});
-    assert!(check(&wrapped).codes.contains(&"schema-validation"));
+fn a_manifest_inside_a_string_is_refused() {
+    let quoted = Value::from(manifest().to_string());
+    for key in ["$serde_json::private::RawValue", r"\u0024serde_json::private::RawValu\u0065"] {
+        assert_eq!(codes(&check_bytes(format!("{{\"{key}\": {quoted}}}"))), "malformed-json");
+    }
 }
 
 #[test]
@@ -54,10 +60,13 @@ fn a_long_list_is_accepted_up_to_the_limit_on_values() {
 }
 
 #[test]
-fn integers_that_share_a_hash_count_as_repeats() {
-    let close = json!([u64::MAX, u64::MAX - 1]);
-    let report = check(&with(manifest(), "/extensions/expectedPackageManagers", close));
-    assert!(report.problems.iter().any(|problem| problem.message.contains("same entry twice")));
+fn integers_that_are_one_double_have_a_hash_each() {
+    // With one hash for all, the check for repeated entries would compare each with every other.
+    let list = json!(Vec::from_iter(u64::MAX - 999..=u64::MAX)).to_string();
+    let list = parse(&list).ok().unwrap();
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    let hashes: HashSet<u64> = items(&list).iter().map(|it| hasher.hash_one(it)).collect();
+    assert_eq!(hashes.len(), 1000);
 }
 
 #[test]
