@@ -160,9 +160,9 @@ impl Approvals {
 }
 
 fn read(path: &Path) -> Result<Option<Stored>> {
-    let Some(text) = stored::read(path)? else { return Ok(None) };
+    let Some(saved) = stored::read(path)? else { return Ok(None) };
     let read: Stored =
-        serde_json::from_str(&text).map_err(|error| stored::damaged_json(path, &error))?;
+        serde_json::from_str(&saved.text).map_err(|error| stored::damaged_json(path, &error))?;
     if read.version != 1 {
         return Err(stored::unknown_version(path, read.version));
     }
@@ -189,7 +189,7 @@ fn sign(key: &SigningKey, root: &Path, granted: &Granted) -> String {
 fn main_checkout(root: &Path) -> Option<PathBuf> {
     let link = Some(root.join(".git")).filter(|link| link.is_file())?;
     let record = dunce::canonicalize(gix::discover::path::from_gitdir_file(&link).ok()?).ok()?;
-    let back = stored::read(&record.join("gitdir")).ok()??;
+    let back = stored::read(&record.join("gitdir")).ok()??.text;
     let records = record.parent().filter(|folder| folder.ends_with(".git/worktrees"))?;
     let is_confirmed = dunce::canonicalize(record.join(back.trim_end())).ok()? == link;
     records.ancestors().nth(2).filter(|_| is_confirmed).map(PathBuf::from)

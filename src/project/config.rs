@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value, value};
 
-use super::config_reader::Reader;
-use super::stored::{self, Replacement};
+use super::config_reader::{self, Entries};
+use super::entry::{Configured, Pin, Section};
+use super::stored::{self, Form, Replacement};
 use crate::error::{Error, Result};
 use crate::text::unix_line_ends;
 
@@ -19,83 +20,24 @@ pub struct Config {
     path: PathBuf,
     /// The text, with LF line ends. None until there is a file.
     text: Option<String>,
-    has_crlf: bool,
-    /// See [`stored::Saved::undecoded`].
-    undecoded: Option<(usize, usize)>,
+    form: Form,
     is_edited: bool,
-    frameworks: Vec<Configured>,
-    languages: Vec<Configured>,
-}
-
-/// One of the file's two lists.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Section {
-    Framework,
-    Language,
-}
-
-impl Section {
-    /// Its key in the file, which is also the word for one of its entries.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Framework => "framework",
-            Self::Language => "language",
-        }
-    }
-}
-
-/// One `[[framework]]` or `[[language]]`.
-#[derive(Clone, PartialEq)]
-pub struct Configured {
-    pub name: Option<String>,
-    pub spec: String,
-    pub pin: Option<Pin>,
-    /// A JSON object.
-    pub settings: String,
-}
-
-/// The exact plugin that a URL stands for.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pin {
-    /// None unless it is from git.
-    pub commit: Option<String>,
-    pub sha256: String,
-}
-
-impl std::fmt::Display for Pin {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match &self.commit {
-            Some(commit) => write!(f, "commit {commit}"),
-            None => write!(f, "SHA-256 {}", self.sha256),
-        }
-    }
-}
-
-impl Configured {
-    pub fn from_spec(spec: impl Into<String>) -> Self {
-        Self { name: None, spec: spec.into(), pin: None, settings: "{}".into() }
-    }
-
-    fn has_replaced_character(&self) -> bool {
-        let mut values = self.name.iter().chain([&self.spec, &self.settings]);
-        values.any(|value| value.contains(char::REPLACEMENT_CHARACTER))
-    }
+    entries: Entries,
 }
 
 impl Config {
     pub fn load(root: &Path) -> Result<Self> {
         let path = root.join(FILE_NAME);
         let saved = stored::read_lossy(&path)?;
-        let undecoded = saved.as_ref().and_then(|saved| saved.undecoded);
-        let has_crlf = saved.as_ref().is_some_and(|saved| saved.text.contains("\r\n"));
+        let form = saved.as_ref().map(|saved| saved.form).unwrap_or_default();
         let text = saved.map(|saved| unix_line_ends(&saved.text).into_owned());
-        let [frameworks, languages] =
-            Reader { path: &path, text: text.as_deref().unwrap_or_default() }.sections()?;
+        let entries = config_reader::read(&path, text.as_deref().unwrap_or_default())?;
         // A stray byte does no harm in a comment, but would change what a value means.
-        if frameworks.iter().chain(&languages).any(Configured::has_replaced_character) {
-            stored::check_decoded(&path, undecoded)?;
+        let mut all = entries.frameworks.iter().chain(&entries.languages);
+        if all.any(Configured::has_replaced_character) {
+            form.check_decoded(&path)?;
         }
-        Ok(Self { path, text, has_crlf, undecoded, is_edited: false, frameworks, languages })
+        Ok(Self { path, text, form, is_edited: false, entries })
     }
 
     pub fn exists(&self) -> bool {
@@ -104,8 +46,8 @@ impl Config {
 
     pub fn entries(&self, section: Section) -> &[Configured] {
         match section {
-            Section::Framework => &self.frameworks,
-            Section::Language => &self.languages,
+            Section::Framework => &self.entries.frameworks,
+            Section::Language => &self.entries.languages,
         }
     }
 
@@ -178,7 +120,7 @@ impl Config {
         let mut document: DocumentMut = text.parse().expect("the text was parsed when it was set");
         change(&mut document);
         let text = document.to_string();
-        [self.frameworks, self.languages] = Reader { path: &self.path, text: &text }.sections()?;
+        self.entries = config_reader::read(&self.path, &text)?;
         self.is_edited |= self.text.as_ref() != Some(&text);
         self.text = Some(text);
         Ok(())
@@ -187,7 +129,7 @@ impl Config {
     /// What to write, if anything was edited.
     pub(super) fn pending(&self, root: &Path) -> Result<Option<Replacement>> {
         let Some(text) = self.text.as_ref().filter(|_| self.is_edited) else { return Ok(None) };
-        stored::check_decoded(&self.path, self.undecoded)?;
+        self.form.check_decoded(&self.path)?;
         // A link is written through, unless it would make a clone write outside itself.
         let path = dunce::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
         if !path.starts_with(root) {
@@ -195,8 +137,8 @@ impl Config {
                 format!("`{}` is a link to a file outside the project", self.path.display());
             return Err(Error::stored_file(message).with_hint("replace the link with a copy"));
         }
-        let text = if self.has_crlf { text.replace('\n', "\r\n") } else { text.clone() };
-        Ok(Some(Replacement { path, text }))
+        // Many readers of TOML refuse a byte order mark.
+        Ok(Some(Replacement { path, text: self.form.with_line_ends(text) }))
     }
 }
 

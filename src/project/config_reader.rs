@@ -3,12 +3,15 @@
 use std::ops::Range;
 use std::path::Path;
 
+use serde::de::{Error as _, IgnoredAny};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 use toml_edit::{Document, Item, TableLike, Value};
 
-use super::config::{Configured, Pin, Section};
+use super::entry::{Configured, Pin, Section};
 use super::stored;
 use crate::error::{Error, Result};
+use crate::storage::is_hex;
 
 /// The most frameworks in a file. All run at once, each on a thread and with memory of its own.
 pub(super) const MAX_FRAMEWORKS: usize = 32;
@@ -19,157 +22,185 @@ const MAX_BYTES: usize = 1 << 20;
 /// The most levels of tables and lists in a framework's settings. The parser allows thousands.
 const MAX_SETTINGS_DEPTH: usize = 100;
 
+/// What the file lists, each in order.
+pub struct Entries {
+    pub frameworks: Vec<Configured>,
+    pub languages: Vec<Configured>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: Option<u8>,
+    #[serde(default)]
+    framework: Vec<Entry>,
+    #[serde(default)]
+    language: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    #[serde(default, deserialize_with = "name")]
+    name: Option<String>,
+    #[serde(deserialize_with = "spec")]
+    spec: String,
+    #[serde(default, deserialize_with = "commit")]
+    commit: Option<String>,
+    #[serde(default, deserialize_with = "sha256")]
+    sha256: Option<String>,
+    #[serde(rename = "settings")]
+    _settings: Option<IgnoredAny>,
+}
+
+/// What is taken from an entry's table before serde reads it. serde would follow settings to any
+/// depth, and has no plain form for a date.
+struct Table {
+    span: Span,
+    /// A JSON object.
+    settings: String,
+}
+
 /// The bytes of the text that an item stands on, if the parser knows them.
 type Span = Option<Range<usize>>;
 
-pub struct Reader<'a> {
-    pub path: &'a Path,
-    pub text: &'a str,
+struct Fault {
+    span: Span,
+    problem: String,
 }
 
-impl Reader<'_> {
-    /// The frameworks and the languages that the text lists, each in order.
-    pub fn sections(&self) -> Result<[Vec<Configured>; 2]> {
-        if self.text.len() > MAX_BYTES {
-            return Err(self.fault(None, &format!("the file may have at most {MAX_BYTES} bytes")));
-        }
-        let document = Document::parse(self.text)
-            .map_err(|error| self.fault(error.span(), error.message()))?;
-        if let Some(item) = document.get("version") {
-            match item.as_integer() {
-                Some(1) => {}
-                Some(version) => return Err(stored::unknown_version(self.path, version)),
-                None => return Err(self.fault(item.span(), "`version` must be the number 1")),
-            }
-        }
-        self.check_keys(document.as_table(), &["version", "framework", "language"])?;
-        let entries = |section: Section| self.entries(section, document.get(section.key()));
-        Ok([entries(Section::Framework)?, entries(Section::Language)?])
+pub fn read(path: &Path, text: &str) -> Result<Entries> {
+    let damaged = |Fault { span, problem }| -> Error {
+        stored::damaged(path, stored::place(text, span.map_or(0, |span| span.start)), &problem)
+    };
+    let document = parse(text).map_err(damaged)?;
+    // A later version may have any keys, so this comes first.
+    match document.get("version").and_then(Item::as_integer) {
+        None | Some(1) => entries(document).map_err(damaged),
+        Some(version) => Err(stored::unknown_version(path, version)),
     }
+}
 
-    fn entries(&self, section: Section, item: Option<&Item>) -> Result<Vec<Configured>> {
-        let (mut entries, word) = (Vec::<Configured>::new(), section.key());
-        for (table, span) in self.tables(word, item)? {
-            let entry = self.entry(section, table, span.clone())?;
-            if let Some(name) = &entry.name
-                && entries.iter().any(|earlier| earlier.name == entry.name)
-            {
-                return Err(self.fault(span, &format!("a second {word} is named `{name}`")));
-            }
-            if entries.len() == MAX_FRAMEWORKS {
-                let problem = format!("there may be at most {MAX_FRAMEWORKS} {word}s");
-                return Err(self.fault(span, &problem));
-            }
-            entries.push(entry);
-        }
-        Ok(entries)
+fn parse(text: &str) -> Result<Document<&str>, Fault> {
+    if text.len() > MAX_BYTES {
+        return Err(fault(None, format!("the file may have at most {MAX_BYTES} bytes")));
     }
+    Document::parse(text).map_err(|error| fault(error.span(), error.message()))
+}
 
-    /// The tables under `key`, written with headers or as an inline list.
-    fn tables<'d>(
-        &self,
-        key: &str,
-        item: Option<&'d Item>,
-    ) -> Result<Vec<(&'d dyn TableLike, Span)>> {
-        let not_tables =
-            |span| self.fault(span, &format!("each {key} must be a `[[{key}]]` table"));
-        let mut found: Vec<(&dyn TableLike, Span)> = Vec::new();
-        match item {
-            None => {}
-            Some(Item::ArrayOfTables(tables)) => {
-                for table in tables {
-                    found.push((table, table.span()));
-                }
-            }
-            Some(Item::Value(Value::Array(values))) => {
-                for value in values {
-                    let table = value.as_inline_table().ok_or_else(|| not_tables(value.span()))?;
-                    found.push((table, value.span()));
-                }
-            }
-            Some(item) => return Err(not_tables(item.span())),
-        }
-        Ok(found)
+fn entries(document: Document<&str>) -> Result<Entries, Fault> {
+    let frameworks = tables(&document, Section::Framework)?;
+    let languages = tables(&document, Section::Language)?;
+    let file = File::deserialize(toml_edit::de::Deserializer::from(document))
+        .map_err(|error| fault(error.span(), error.message()))?;
+    Ok(Entries {
+        frameworks: configured(file.framework, frameworks)?,
+        languages: configured(file.language, languages)?,
+    })
+}
+
+/// A section's tables, written with headers or as an inline list.
+fn tables(document: &Document<&str>, section: Section) -> Result<Vec<Table>, Fault> {
+    let key = section.key();
+    let Some(list) = document.get(key) else { return Ok(Vec::new()) };
+    let no_table =
+        |item: &Item| fault(item.span(), format!("each {key} must be a `[[{key}]]` table"));
+    if !list.is_array() && !list.is_array_of_tables() {
+        return Err(no_table(list));
     }
+    if let Some(extra) = list.get(MAX_FRAMEWORKS) {
+        return Err(fault(extra.span(), format!("there may be at most {MAX_FRAMEWORKS} {key}s")));
+    }
+    let table = |item: &Item| {
+        let settings = match item.as_table_like().ok_or_else(|| no_table(item))?.get("settings") {
+            Some(settings) => settings_json(settings, section)?,
+            None => "{}".into(),
+        };
+        Ok(Table { span: item.span(), settings })
+    };
+    (0..MAX_FRAMEWORKS).map_while(|index| list.get(index)).map(table).collect()
+}
 
-    fn entry(&self, section: Section, table: &dyn TableLike, span: Span) -> Result<Configured> {
-        let keys = ["name", "spec", "commit", "sha256", "settings"];
-        self.check_keys(table, if section == Section::Framework { &keys } else { &keys[..4] })?;
-        let pin = match (self.hash(table, "commit", &[40, 64])?, self.hash(table, "sha256", &[64])?)
+fn settings_json(settings: &Item, section: Section) -> Result<String, Fault> {
+    let problem = if section == Section::Language {
+        "a language has no `settings`".into()
+    } else if !settings.is_table_like() {
+        "`settings` must be a table".into()
+    } else if let Some(json) = item_to_json(settings, 0) {
+        return Ok(json.to_string());
+    } else {
+        format!("`settings` may have at most {MAX_SETTINGS_DEPTH} levels")
+    };
+    Err(fault(settings.span(), problem))
+}
+
+fn configured(entries: Vec<Entry>, tables: Vec<Table>) -> Result<Vec<Configured>, Fault> {
+    let mut all: Vec<Configured> = Vec::new();
+    for (entry, Table { span, settings }) in entries.into_iter().zip(tables) {
+        let Entry { name, spec, commit, sha256, .. } = entry;
+        if let Some(name) = &name
+            && all.iter().any(|earlier| earlier.name.as_ref() == Some(name))
         {
-            (commit, Some(sha256)) if commit.is_some() || may_be_one_file(table) => {
+            return Err(fault(span, format!("a second entry is named `{name}`")));
+        }
+        let pin = match sha256 {
+            Some(sha256) if commit.is_some() || may_be_one_file(&spec) => {
                 Some(Pin { commit, sha256 })
             }
-            (None, None) => None,
-            _ => return Err(self.fault(span, "a pin needs both `commit` and `sha256`")),
+            None if commit.is_none() => None,
+            _ => return Err(fault(span, "a pin needs both `commit` and `sha256`")),
         };
-        let settings = match table.get("settings") {
-            None => "{}".into(),
-            Some(item) if item.is_table_like() => {
-                let too_deep = || {
-                    let problem =
-                        format!("`settings` may have at most {MAX_SETTINGS_DEPTH} levels");
-                    self.fault(item.span(), &problem)
-                };
-                item_to_json(item, 0).ok_or_else(too_deep)?.to_string()
-            }
-            Some(item) => return Err(self.fault(item.span(), "`settings` must be a table")),
-        };
-        let is_line = |text: &str| !text.is_empty() && !text.contains(char::is_control);
-        let spec = self.string(table, "spec", "one line of text", is_line)?;
-        let is_name = |text: &str| is_line(text) && text.len() <= 100;
-        Ok(Configured {
-            name: self.string(table, "name", "1 to 100 characters", is_name)?,
-            spec: spec.ok_or_else(|| {
-                self.fault(span, &format!("this {} has no `spec`", section.key()))
-            })?,
-            pin,
-            settings,
-        })
+        all.push(Configured { name, spec, pin, settings });
     }
+    Ok(all)
+}
 
-    /// The hexadecimal digits at `key`, in lower case. A fault names the first of `lengths`.
-    fn hash(&self, table: &dyn TableLike, key: &str, lengths: &[usize]) -> Result<Option<String>> {
-        let is_hash =
-            |text: &str| lengths.iter().any(|&digits| crate::storage::is_hex(text, digits));
-        let wanted = format!("{} hexadecimal digits", lengths[0]);
-        Ok(self.string(table, key, &wanted, is_hash)?.map(|text| text.to_ascii_lowercase()))
-    }
+/// Whether a spec may name a component outside git, which has no commit. This is a loose first
+/// check that can point at the line. The pin is checked exactly once the spec has been parsed.
+fn may_be_one_file(spec: &str) -> bool {
+    let spec = spec.to_lowercase();
+    spec.starts_with("oci://") || spec.starts_with("http") && spec.contains(".wasm")
+}
 
-    /// The trimmed string at `key`. `wanted` describes a valid one, and completes "must be".
-    fn string(
-        &self,
-        table: &dyn TableLike,
-        key: &str,
-        wanted: &str,
-        is_valid: impl Fn(&str) -> bool,
-    ) -> Result<Option<String>> {
-        let Some(item) = table.get(key) else { return Ok(None) };
-        match item.as_str().map(str::trim) {
-            Some(text) if is_valid(text) => Ok(Some(text.into())),
-            _ => Err(self.fault(item.span(), &format!("`{key}` must be {wanted}, in quotes"))),
-        }
-    }
+fn name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    let is_name = |text: &str| is_line(text) && text.len() <= 100;
+    trimmed(value, "`name` must be 1 to 100 characters", is_name).map(Some)
+}
 
-    fn check_keys(&self, table: &dyn TableLike, known: &[&str]) -> Result<()> {
-        let Some((unknown, _)) = table.iter().find(|(key, _)| !known.contains(key)) else {
-            return Ok(());
-        };
-        let problem = format!("unknown key `{unknown}`, expected one of `{}`", known.join("`, `"));
-        Err(self.fault(table.key(unknown).and_then(|key| key.span()), &problem))
-    }
+fn spec<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    trimmed(value, "`spec` must be one line of text", is_line)
+}
 
-    fn fault(&self, span: Span, problem: &str) -> Error {
-        let place = stored::place(self.text, span.map_or(0, |span| span.start));
-        stored::damaged(self.path, place, problem)
+fn commit<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    let is_commit = |text: &str| is_hex(text, 40) || is_hex(text, 64);
+    let digits = trimmed(value, "`commit` must be 40 hexadecimal digits", is_commit)?;
+    Ok(Some(digits.to_ascii_lowercase()))
+}
+
+fn sha256<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    let digits = trimmed(value, "`sha256` must be 64 hexadecimal digits", |it| is_hex(it, 64))?;
+    Ok(Some(digits.to_ascii_lowercase()))
+}
+
+/// A string that `is_valid`. Any other value fails with `rule`.
+fn trimmed<'de, D: Deserializer<'de>>(
+    value: D,
+    rule: &str,
+    is_valid: impl Fn(&str) -> bool,
+) -> Result<String, D::Error> {
+    match String::deserialize(value) {
+        Ok(text) if is_valid(text.trim()) => Ok(text.trim().into()),
+        _ => Err(D::Error::custom(format_args!("{rule}, in quotes"))),
     }
 }
 
-/// Whether an entry's spec may name a component outside git, which has no commit. This is a loose
-/// first check that can point at the line. The pin is checked exactly once the spec has been parsed.
-fn may_be_one_file(entry: &dyn TableLike) -> bool {
-    let spec = entry.get("spec").and_then(Item::as_str).unwrap_or_default().trim().to_lowercase();
-    spec.starts_with("oci://") || spec.starts_with("http") && spec.contains(".wasm")
+fn is_line(text: &str) -> bool {
+    !text.is_empty() && !text.contains(char::is_control)
+}
+
+fn fault(span: Span, problem: impl Into<String>) -> Fault {
+    Fault { span, problem: problem.into() }
 }
 
 /// An item that is inside `depth` tables and lists, as JSON. None if it is nested too deeply.
@@ -216,8 +247,8 @@ mod tests {
 
     fn settings(toml: &str) -> Result<String, String> {
         let text = format!("[[framework]]\nspec = 'a'\n{toml}");
-        match (Reader { path: Path::new("proagent.toml"), text: &text }).sections() {
-            Ok([frameworks, _]) => Ok(frameworks[0].settings.clone()),
+        match read(Path::new("proagent.toml"), &text) {
+            Ok(entries) => Ok(entries.frameworks[0].settings.clone()),
             Err(error) => Err(error.to_string()),
         }
     }
@@ -226,6 +257,30 @@ mod tests {
     fn every_kind_of_table_becomes_json() {
         let toml = "[framework.settings]\na.b = [1, {c = true}]\n[[framework.settings.d]]\ne = 'f'";
         assert_eq!(settings(toml).unwrap(), r#"{"a":{"b":[1,{"c":true}]},"d":[{"e":"f"}]}"#);
+    }
+
+    #[test]
+    fn a_date_becomes_text() {
+        assert_eq!(settings("settings.since = 1979-05-27").unwrap(), r#"{"since":"1979-05-27"}"#);
+    }
+
+    #[test]
+    fn each_fault_has_its_line_and_column() {
+        let too_many = "[[framework]]\nspec = 'b'\n".repeat(MAX_FRAMEWORKS);
+        let half_a_pin = format!("sha256 = '{}'", "a".repeat(64));
+        for (toml, says) in [
+            ("name = ' '", "line 3, column 8: `name` must be 1 to 100 characters, in quotes"),
+            ("sha256 = 7", "line 3, column 10: `sha256` must be 64 hexadecimal digits"),
+            ("settings = 1", "line 3, column 12: `settings` must be a table"),
+            ("[frameworks]", "line 3, column 2: unknown field `frameworks`"),
+            (&half_a_pin, "line 1, column 1: a pin needs both"),
+            ("name = 'a'\n[[framework]]\nname = 'a'\nspec = 'b'", "line 4, column 1: a second"),
+            ("[[language]]\nspec = 'b'\nsettings = {}", "line 5, column 12: a language has no"),
+            (&too_many, "line 65, column 1: there may be at most 32 frameworks"),
+        ] {
+            let message = settings(toml).unwrap_err();
+            assert!(message.contains(says), "{message}");
+        }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Configured;
+use super::entry::Configured;
 use crate::grant::{Endpoint, Grant};
 use crate::storage;
 

@@ -4,6 +4,7 @@
 mod approvals;
 mod config;
 mod config_reader;
+mod entry;
 mod grants;
 mod session;
 pub mod stored;
@@ -11,7 +12,8 @@ pub mod stored;
 use std::path::{Path, PathBuf};
 
 pub use approvals::{APPROVALS_SUBFOLDER, Approvals};
-pub use config::{Config, Configured, Pin, Section};
+pub use config::Config;
+pub use entry::{Configured, Pin, Section};
 pub use grants::{Binding, Grants, StoredGrant};
 pub use session::{Session, SourceKind};
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::stored::{self, Replacement};
+use super::stored::{self, Form, Replacement};
 use crate::error::Result;
 use crate::text::unix_line_ends;
 
@@ -33,9 +33,8 @@ pub struct Session {
     fields: IndexMap<String, Field>,
     #[serde(skip)]
     path: PathBuf,
-    /// See [`stored::Saved::undecoded`].
     #[serde(skip)]
-    undecoded: Option<(usize, usize)>,
+    form: Form,
     #[serde(skip)]
     is_edited: bool,
 }
@@ -97,7 +96,7 @@ impl Session {
         let path = root.join(FILE_NAME);
         let mut fields = IndexMap::new();
         let saved = stored::read_lossy(&path)?;
-        let undecoded = saved.as_ref().and_then(|saved| saved.undecoded);
+        let form = saved.as_ref().map(|saved| saved.form).unwrap_or_default();
         if let Some(saved) = saved {
             let text = unix_line_ends(&saved.text);
             let damaged = |error| stored::damaged_json(&path, &error);
@@ -119,7 +118,7 @@ impl Session {
             let sources = sources.into_iter().map(Field::Kept);
             fields.insert(SOURCES.into(), Field::List(sources.collect()));
         }
-        Ok(Self { fields, path, undecoded, is_edited: false })
+        Ok(Self { fields, path, form, is_edited: false })
     }
 
     pub fn exists(&self) -> bool {
@@ -224,9 +223,10 @@ impl Session {
         if !self.is_edited {
             return Ok(None);
         }
-        stored::check_decoded(&self.path, self.undecoded)?;
+        self.form.check_decoded(&self.path)?;
         let text = serde_json::to_string_pretty(self).expect("JSON values always serialise") + "\n";
-        Ok(Some(Replacement { path: self.path.clone(), text }))
+        // ProAgents cannot read a byte order mark.
+        Ok(Some(Replacement { path: self.path.clone(), text: self.form.with_line_ends(&text) }))
     }
 }
 

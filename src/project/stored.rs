@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::error::{Error, Result};
 use crate::storage::{self, MIB};
 use crate::text::{Decoded, one_line};
@@ -12,17 +14,56 @@ const MAX_BYTES: u64 = 16 * MIB;
 
 const STAGED_EXTENSION: &str = "proagent-new";
 
-/// A file's text, with its own line ends.
+const BOM: char = '\u{feff}';
+
+#[derive(Default)]
 pub struct Saved {
+    /// Without a byte order mark, and with LF if every line had CRLF.
     pub text: String,
-    /// Where the first bytes stand that did not decode. Saving such a text would lose them.
-    pub undecoded: Option<(usize, usize)>,
+    pub form: Form,
 }
 
-/// The text with its own line ends, or none if there is no such file. All of it must decode.
-pub fn read(path: &Path) -> Result<Option<String>> {
+/// How a file was saved, which an edit keeps. The default is that of a new file.
+#[derive(Clone, Copy, Default)]
+pub struct Form {
+    /// Such a file is written back as UTF-8.
+    pub is_utf16: bool,
+    has_utf8_bom: bool,
+    has_crlf: bool,
+    /// The line and column of the first bytes that did not decode.
+    undecoded: Option<(usize, usize)>,
+}
+
+impl Form {
+    /// `text` with the file's line ends and its byte order mark.
+    pub fn apply(&self, text: &str) -> String {
+        let mut text = self.with_line_ends(text);
+        if self.has_utf8_bom {
+            text.insert(0, BOM);
+        }
+        text
+    }
+
+    pub fn with_line_ends(&self, text: &str) -> String {
+        if self.has_crlf { text.replace('\n', "\r\n") } else { text.into() }
+    }
+
+    /// Fails if the file has bytes that did not decode, which saving would lose.
+    pub fn check_decoded(&self, path: &Path) -> Result<()> {
+        let Some((line, column)) = self.undecoded else { return Ok(()) };
+        let message = format!(
+            "`{}` has bytes that are not UTF-8, at line {line}, column {column}",
+            path.display()
+        );
+        Err(Error::stored_file(message).with_hint("save it as UTF-8; proagent has not changed it"))
+    }
+}
+
+/// None if there is no such file. All of it must decode.
+pub fn read(path: &Path) -> Result<Option<Saved>> {
     let Some(saved) = read_lossy(path)? else { return Ok(None) };
-    check_decoded(path, saved.undecoded).map(|()| Some(saved.text))
+    saved.form.check_decoded(path)?;
+    Ok(Some(saved))
 }
 
 /// Like [`read`], for a file that is of use with a stray byte in it.
@@ -41,17 +82,16 @@ pub fn read_lossy(path: &Path) -> Result<Option<Saved>> {
         return Err(damaged(path, place(&text, nul), "it is not text in UTF-8"));
     }
     let replaced = text.find(char::REPLACEMENT_CHARACTER).filter(|_| has_errors);
-    Ok(Some(Saved { undecoded: replaced.map(|at| place(&text, at)), text: text.into() }))
-}
-
-/// Fails if a file has bytes that did not decode.
-pub fn check_decoded(path: &Path, undecoded: Option<(usize, usize)>) -> Result<()> {
-    let Some((line, column)) = undecoded else { return Ok(()) };
-    let message = format!(
-        "`{}` has bytes that are not UTF-8, at line {line}, column {column}",
-        path.display()
-    );
-    Err(Error::stored_file(message).with_hint("save it as UTF-8; proagent has not changed it"))
+    let marked_as = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+    let lines = text.matches('\n').count();
+    let form = Form {
+        is_utf16: marked_as.is_some_and(|encoding| encoding != UTF_8),
+        has_utf8_bom: marked_as == Some(UTF_8),
+        has_crlf: lines > 0 && text.matches("\r\n").count() == lines,
+        undecoded: replaced.map(|at| place(&text, at)),
+    };
+    let text = if form.has_crlf { text.replace("\r\n", "\n") } else { text.into() };
+    Ok(Some(Saved { text, form }))
 }
 
 /// The line and column of a byte.
@@ -127,5 +167,27 @@ impl Replacement {
         }
         file.write_all(self.text.as_bytes())?;
         file.sync_all()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_written_back_as_it_was_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        for (on_disk, text) in [
+            ("a\nb\n", "a\nb\n"),
+            ("a\r\nb\r\n", "a\nb\n"),
+            ("\u{feff}a\r\nb", "a\nb"),
+            ("a\r\nb\n", "a\r\nb\n"),
+        ] {
+            fs::write(&path, on_disk).unwrap();
+            let saved = read(&path).unwrap().unwrap();
+            assert_eq!(saved.text, text);
+            assert_eq!(saved.form.apply(text), on_disk);
+        }
     }
 }

@@ -191,19 +191,17 @@ fn files_are_read_however_they_were_saved() {
 fn a_damaged_file_is_named_with_line_and_column_and_never_overwritten() {
     let cases = [
         ("proagent.toml", "version = 1\n[[framework]\n", "proagent.toml`: line 2, column 13"),
-        ("proagent.toml", "[[framework]]\n  Spec = 'x'", "line 2, column 3: unknown key `Spec`"),
+        ("proagent.toml", "[[framework]]\n  Spec = 'x'", "line 2, column 3: unknown field `Spec`"),
         ("proagent.toml", "[[framework]]\nspec = 3", "line 2, column 8: `spec` must be"),
         ("proagent.toml", "[framework]\nspec = 'x'", "line 1, column 1: each framework must be"),
-        (
-            "proagent.toml",
-            "\n[[framework]]\nname = 'x'",
-            "line 2, column 1: this framework has no `spec`",
-        ),
+        ("proagent.toml", "\n[[framework]]\nname = 'x'", "line 2, column 1: missing field `spec`"),
         (
             "proagent.toml",
             "[[framework]]\nspec = 'x'\ncommit = 'main'",
             "line 3, column 10: `commit` must be 40",
         ),
+        ("proagent.toml", "framework = [['a', 'b']]", "line 1, column 14: each framework must be"),
+        ("proagent.toml", "version = '1'", "line 1, column 11: invalid type"),
         ("proagent.toml", "<<<<<<< HEAD\nversion = 1", "line 1, column"),
         ("proagent.toml", "version = 2\nnew = true", "has format version 2"),
         (SESSION, "{\n  \"version\": 1,\n  \"inte", "session.json`: line 3, column 7"),

@@ -1,0 +1,56 @@
+//! What `proagent.toml` says of one framework or language.
+
+/// One of the file's two lists.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Section {
+    Framework,
+    Language,
+}
+
+impl Section {
+    /// Its key in the file, which is also the word for one of its entries.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Framework => "framework",
+            Self::Language => "language",
+        }
+    }
+}
+
+/// One `[[framework]]` or `[[language]]`.
+#[derive(Clone, PartialEq)]
+pub struct Configured {
+    pub name: Option<String>,
+    pub spec: String,
+    pub pin: Option<Pin>,
+    /// A JSON object.
+    pub settings: String,
+}
+
+/// The exact plugin that a URL stands for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pin {
+    /// None unless it is from git.
+    pub commit: Option<String>,
+    pub sha256: String,
+}
+
+impl std::fmt::Display for Pin {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match &self.commit {
+            Some(commit) => write!(f, "commit {commit}"),
+            None => write!(f, "SHA-256 {}", self.sha256),
+        }
+    }
+}
+
+impl Configured {
+    pub fn from_spec(spec: impl Into<String>) -> Self {
+        Self { name: None, spec: spec.into(), pin: None, settings: "{}".into() }
+    }
+
+    pub(super) fn has_replaced_character(&self) -> bool {
+        let mut values = self.name.iter().chain([&self.spec, &self.settings]);
+        values.any(|value| value.contains(char::REPLACEMENT_CHARACTER))
+    }
+}
