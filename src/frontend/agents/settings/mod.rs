@@ -6,7 +6,6 @@ pub mod markdown;
 pub mod script;
 pub mod toml;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use edits::Edits;
@@ -14,10 +13,8 @@ pub use edits::Edits;
 use super::NAME;
 use crate::engine::view::is_in_secret_folder;
 use crate::error::{Error, Result};
-use crate::project::stored::{self, Replacement};
+use crate::project::stored::{self, Form, Replacement, Saved};
 use crate::storage::canonical_or_planned;
-
-const BOM: &str = "\u{feff}";
 
 /// The change that is listed for a file in another encoding, which no agent reads.
 const RECODED: &str = "saved it as UTF-8";
@@ -57,7 +54,7 @@ impl Spot {
 
     /// Whether the file holds our name anywhere.
     pub fn mentions_us(&self) -> bool {
-        stored::read(&self.path()).is_ok_and(|text| text.is_some_and(|text| text.contains(NAME)))
+        matches!(stored::read_lossy(&self.path()), Ok(Some(saved)) if saved.text.contains(NAME))
     }
 
     fn shown(&self) -> String {
@@ -72,8 +69,7 @@ pub struct File {
     path: PathBuf,
     /// Without a byte order mark, and with LF if every line had CRLF. Empty for a missing file.
     text: String,
-    has_bom: bool,
-    has_crlf: bool,
+    form: Form,
     /// What to tell the user of the edits.
     changes: Vec<String>,
 }
@@ -91,19 +87,9 @@ impl File {
                 Error::stored_file(message).with_hint("replace the link, or edit its file by hand")
             );
         }
-        let text = stored::read(&path)?.unwrap_or_default();
-        let bytes = fs::read(&path).unwrap_or_default();
-        let has_crlf =
-            text.contains('\n') && text.matches("\r\n").count() == text.matches('\n').count();
-        let is_utf8 = bytes.strip_prefix(BOM.as_bytes()).unwrap_or(&bytes) == text.as_bytes();
-        Ok(Self {
-            spot,
-            path,
-            text: if has_crlf { text.replace("\r\n", "\n") } else { text },
-            has_bom: bytes.starts_with(BOM.as_bytes()),
-            has_crlf,
-            changes: if is_utf8 { Vec::new() } else { vec![RECODED.into()] },
-        })
+        let Saved { text, form } = stored::read(&path)?.unwrap_or_default();
+        let changes = if form.is_utf16 { vec![RECODED.into()] } else { Vec::new() };
+        Ok(Self { spot, path, text, form, changes })
     }
 
     /// Sets the new text. [`Edits::save`] removes a file that is left blank.
@@ -139,11 +125,7 @@ impl File {
     }
 
     fn to_replacement(&self) -> Replacement {
-        let text = if self.has_crlf { self.text.replace('\n', "\r\n") } else { self.text.clone() };
-        Replacement {
-            path: self.path.clone(),
-            text: [if self.has_bom { BOM } else { "" }, &text].concat(),
-        }
+        Replacement { path: self.path.clone(), text: self.form.apply(&self.text) }
     }
 }
 
@@ -157,9 +139,8 @@ mod tests {
     use crate::frontend::agents::Agent;
 
     fn file(text: String) -> File {
-        let (path, changes) = Default::default();
         let spot = Spot::in_project(Path::new(""), "settings");
-        File { spot, path, text, has_bom: false, has_crlf: false, changes }
+        File { spot, path: PathBuf::new(), text, form: Form::default(), changes: Vec::new() }
     }
 
     fn set_hook(file: &mut File, is_wanted: bool) -> Result<()> {
