@@ -140,7 +140,8 @@ fn typed_settings_go_on_top_of_the_projects_for_one_run() {
         "[[framework]]\nname = 'a'\nspec = './a.mjs'\nsettings = { kept = 1, team = 'old' }";
     let source = answering("", "JSON.stringify(settings)");
     let scene = Scene::with_files(&[("a.mjs", &source), ("proagent.toml", config)]);
-    let typed = scene.ask_all("x", "--framework a --setting team=a=b --setting sizes=[1,2]");
+    let typed =
+        scene.ask_all("x", "--context-framework a --setting team=a=b --setting sizes=[1,2]");
     assert_eq!(texts(&typed[0]), [r#"{"kept":1,"team":"a=b","sizes":[1,2]}"#]);
     assert_eq!(texts(&scene.ask("x")), [r#"{"kept":1,"team":"old"}"#]);
     scene.run_line("context x --setting a=1").fails_with("for one framework");
@@ -155,7 +156,7 @@ fn a_restored_state_is_said_to_be_and_a_cold_run_discovers_again() {
     let slow = "console.log('indexing'); for (const end = Date.now() + 300; Date.now() < end; );";
     let scene = Scene::with_files(&[("a.mjs", &answering(slow, "1"))]);
     let told = |flags: &str| {
-        let stderr = scene.run_line(&format!("context x --framework a.mjs {flags}")).stderr;
+        let stderr = scene.run_line(&format!("context x --context-framework a.mjs {flags}")).stderr;
         (stderr.contains("| indexing"), stderr.contains("`discover` did not run"))
     };
     assert_eq!(told("--verbose"), (true, false));
@@ -172,7 +173,7 @@ fn only_paths_that_exist_are_listed_as_refused_and_a_cut_list_says_so() {
         (".gitignore", "out/\n*.log"),
         ("secret.log", ""),
     ]);
-    let told = || scene.run_line("context x --framework a.mjs --verbose --cold").stderr;
+    let told = || scene.run_line("context x --context-framework a.mjs --verbose --cold").stderr;
     let refusals = told();
     assert_eq!(refusals.matches("was refused").count(), 1, "{refusals}");
     assert_has(&refusals, "was refused reading `secret.log`");
@@ -191,10 +192,10 @@ fn a_package_whose_build_is_ignored_can_be_tried_in_place_but_not_added() {
     ])
     .in_git();
     scene.run_line("plugin check .").succeeds();
-    assert_eq!(texts(&scene.ask_all("x", "--framework .")[0]), ["|dist"]);
-    scene.run_line("init --framework .").fails_with("--allow-read dist");
+    assert_eq!(texts(&scene.ask_all("x", "--context-framework .")[0]), ["|dist"]);
+    scene.run_line("init --context-framework .").fails_with("--allow-read dist");
     scene.write("proagent.toml", "[[framework]]\nname = 'a'\nspec = '.'");
-    for flags in ["", "--framework a"] {
+    for flags in ["", "--context-framework a"] {
         assert_eq!(codes(&scene.ask_all("x", flags)[0]), ["load-failed"]);
     }
 }
@@ -202,7 +203,7 @@ fn a_package_whose_build_is_ignored_can_be_tried_in_place_but_not_added() {
 #[test]
 fn a_format_that_ignores_its_options_earns_a_warning() {
     let source = answering("", "new Date(0).toLocaleDateString('de', { month: 'long' })");
-    let answer = Scene::with_files(&[("a.mjs", &source)]).ask_all("x", "--framework a.mjs");
+    let answer = Scene::with_files(&[("a.mjs", &source)]).ask_all("x", "--context-framework a.mjs");
     assert_has(&messages(&answer[0]), "`Date.toLocaleDateString` ignores its locale");
 }
 
@@ -218,6 +219,6 @@ fn a_scripts_paths_are_resolved_as_the_system_would() {
         ("a/b/c/d.txt", ""),
     ]);
     scene.link("link", "a/b/c");
-    let answer = scene.ask_all("x", "--framework a.mjs");
+    let answer = scene.ask_all("x", "--context-framework a.mjs");
     assert_eq!(texts(&answer[0]), ["inner,ENOENT,ENOTDIR,ENOTDIR"]);
 }

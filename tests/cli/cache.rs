@@ -266,7 +266,7 @@ fn on_a_full_disk_a_plugin_still_has_its_cache() {
     };
     for setup in ["true", "mkdir ../cache/tmp && export TMPDIR=$PWD/../cache/tmp"] {
         let outcome = on_full_disk(&format!(
-            "{setup}; \"$0\" context x --framework git >&2; cat /dev/zero > ../cache/fill"
+            "{setup}; \"$0\" context x --context-framework git >&2; cat /dev/zero > ../cache/fill"
         ));
         if outcome.status == Some(77) || outcome.stderr.starts_with("unshare:") {
             return eprintln!("not tested, as this system lets no user mount a disk");

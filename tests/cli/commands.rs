@@ -276,10 +276,10 @@ fn likely_slips_get_the_next_step() {
     let scene = Scene::with_files(&[("source/Cargo.toml", "")]);
     scene.write("r.wasm", crate::support::guests::bytes(crate::support::guests::RUNBOOKS));
     for (line, advice) in [
-        ("init --framework r.wasm", "no longer use the built-in search"),
+        ("init --context-framework r.wasm", "no longer use the built-in search"),
         ("init git", "was taken as the intent"),
         ("init --context git", "`--context-framework` adds"),
-        ("context x --framework runbook", "did you mean `runbooks`?"),
+        ("context x --context-framework runbook", "did you mean `runbooks`?"),
         ("plugin check ./source", "build it first"),
         ("find x", "try `proagent context TASK`"),
         ("plugin list", "try `proagent context frameworks`"),

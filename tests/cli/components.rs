@@ -22,7 +22,7 @@ fn a_component_reads_its_own_data_and_nothing_around_it() {
             scene.write(&format!("{folder}/{path}"), "walrus");
         }
         let paths = ["/data/words/en.txt", "/data/.env", "/data/../b.data/words.txt"];
-        let found = read(&scene, &format!("--framework {folder}/a.wasm"), &paths);
+        let found = read(&scene, &format!("--context-framework {folder}/a.wasm"), &paths);
         assert_eq!(found, ["walrus", NOT_FOUND, NOT_FOUND]);
     }
 }
@@ -68,7 +68,8 @@ fn the_pin_covers_the_data() {
 fn a_grant_covers_the_data() {
     let (scene, web) = (Scene::with_files(&[("a.data/a.txt", "one")]), Web::http());
     scene.write("a.wasm", bytes(PROBE));
-    let granted = scene.run_line(&format!("init --framework a.wasm --allow-net {}", web.host));
+    let granted =
+        scene.run_line(&format!("init --context-framework a.wasm --allow-net {}", web.host));
     assert_has(&granted.succeeds().stderr, "1 file of data, from `./a.data`");
     assert_eq!(read(&scene, "", &["/data/a.txt", "/data/../a.wasm"]), ["one", NOT_FOUND]);
     scene.write("a.data/a.txt", "two");
@@ -86,7 +87,7 @@ fn starting_with(declarations: &str, start: &str, flags: &str) -> String {
     let module = format!("(core module $m {declarations} (func $start {start}) (start $start))");
     let scene = Scene::new();
     scene.write("a.wasm", hand_made("1.0.0", &(module + "(core instance (instantiate $m))")));
-    let answer = scene.ask_all("x", &format!("--framework a.wasm {flags}")).remove(0);
+    let answer = scene.ask_all("x", &format!("--context-framework a.wasm {flags}")).remove(0);
     format!("{}: {}", codes(&answer)[0], messages(&answer))
 }
 
@@ -125,7 +126,7 @@ fn what_the_host_lacks_is_named_before_anything_is_compiled() {
         // Compiling this would end at the limit on memory.
         let scene = Scene::new();
         scene.write("a.wasm", costly_to_compile_with(extra));
-        let answer = scene.ask_all("x", "--framework a.wasm").remove(0);
+        let answer = scene.ask_all("x", "--context-framework a.wasm").remove(0);
         assert_eq!(codes(&answer), ["load-failed"]);
         assert_has(&messages(&answer), refusal);
     }

@@ -85,7 +85,9 @@ fn a_download_that_fails_says_why_and_changes_nothing() {
     let (scene, web, url) = served();
     let before = scene.stored();
     let refuse = |path: &str, flags: &str, cause: &str| {
-        scene.run_line(&format!("init --framework {}/{path}{flags}", web.url)).fails_with(cause);
+        scene
+            .run_line(&format!("init --context-framework {}/{path}{flags}", web.url))
+            .fails_with(cause);
     };
     refuse("silent.wasm", " --timeout 0.5", "sent nothing for 0.5 s");
     refuse("drip.wasm", " --timeout 0.5", "took over 4 s");

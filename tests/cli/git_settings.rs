@@ -17,7 +17,7 @@ fn served(options: Http) -> (Scene, Server, String) {
 /// Fetches `url` anew, with these as the user's git settings.
 fn fetch(scene: &Scene, url: &str, settings: &str) -> Outcome {
     scene.write("../home/.gitconfig", settings);
-    scene.run(&["context", "x", "--strict", "--framework", url])
+    scene.run(&["context", "x", "--strict", "--context-framework", url])
 }
 
 #[track_caller]
@@ -131,7 +131,7 @@ fn a_helper_has_no_terminal_is_told_not_to_ask_and_is_stopped() {
         sleep 600 & echo $! > ~/pid; wait";
     scene.write("../home/helper.sh", script);
     scene.write("../home/.gitconfig", "[credential]\nhelper = !sh ~/helper.sh");
-    let line = format!("'{}' init --framework {url} --timeout 3", crate::support::BINARY);
+    let line = format!("'{}' init --context-framework {url} --timeout 3", crate::support::BINARY);
     let shown = Outcome::of(scene.program("script").args(["-q", "-c", &line, "/dev/null"])).stdout;
     assert!(shown.contains("cannot fetch") && !shown.contains("Password?"), "{shown}");
     assert_eq!(scene.read("../home/told"), "never false\n");

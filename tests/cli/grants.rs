@@ -25,11 +25,11 @@ fn granted() -> (Scene, Web) {
     scene.write("tools/wiki/index.mjs", wiki(&web));
     scene.write("tools/wiki/word.mjs", "export const word = 'remote';");
     scene.set("KEY", "k");
-    scene.run_line("init --framework filesystem").succeeds();
+    scene.run_line("init --context-framework filesystem").succeeds();
     let grant =
         ["--allow-net", &web.host, "--net-header", "X-Key: it's ${KEY}", "--share", "docs/a b.md"];
     let told = scene
-        .run(&[&["init", "--framework", "./tools/wiki"][..], &grant].concat())
+        .run(&[&["init", "--context-framework", "./tools/wiki"][..], &grant].concat())
         .succeeds()
         .stderr;
     assert_has(
@@ -99,7 +99,7 @@ fn moving_a_pin_suspends_it_and_sends_nothing() {
     scene.publish("index.mjs", wiki(&web));
     scene.publish("word.mjs", "export const word = 'first';");
     let url = format!("{}/team/plugins", Server::daemon(&scene).url);
-    scene.run(&["init", "--framework", &url, "--allow-net", &web.host]).succeeds();
+    scene.run(&["init", "--context-framework", &url, "--allow-net", &web.host]).succeeds();
     assert_eq!(texts(&scene.ask("a")), ["first ok"]);
     scene.publish("word.mjs", "export const word = 'second';");
     assert_has(&scene.run_line("plugin update").succeeds().stdout, "is suspended");
@@ -121,7 +121,7 @@ fn it_ends_with_its_last_host_or_its_framework() {
         scene.run_line("init --revoke 127.0.0.1:1").fails_with("is not approved");
         let told = scene.run_line(&command.replace("HOST", &web.host)).succeeds().stderr;
         assert_eq!(told.contains("sees the project again"), command.starts_with("init"), "{told}");
-        scene.ask_all("walrus", "--framework ./tools/wiki");
+        scene.ask_all("walrus", "--context-framework ./tools/wiki");
         assert_eq!((grants(&scene), web.server.connections()), (Value::Null, 0), "{command}");
     }
 }
@@ -134,28 +134,44 @@ fn a_grant_that_is_unclear_or_unsafe_is_refused_and_nothing_is_stored() {
     let (before, host) = (scene.stored(), &web.host);
     for (flags, cause) in [
         (format!("--allow-net {host}"), "name exactly one"),
-        (format!("--framework wiki --framework git --allow-net {host}"), "name exactly one"),
-        (format!("--framework wiki --allow-net {}", web.url), "leave out the scheme"),
-        (format!("--framework wiki --net-header A:b --allow-net {host}"), "stands before any host"),
         (
-            format!("--framework wiki --allow-net {host} --net-header Authorization:hunter2"),
+            format!("--context-framework wiki --context-framework git --allow-net {host}"),
+            "name exactly one",
+        ),
+        (format!("--context-framework wiki --allow-net {}", web.url), "leave out the scheme"),
+        (
+            format!("--context-framework wiki --net-header A:b --allow-net {host}"),
+            "stands before any host",
+        ),
+        (
+            format!(
+                "--context-framework wiki --allow-net {host} --net-header Authorization:hunter2"
+            ),
             "names no variable",
         ),
         (
-            format!("--framework wiki --allow-net {host} --net-header X-JWT:hunter2"),
+            format!("--context-framework wiki --allow-net {host} --net-header X-JWT:hunter2"),
             "names no variable",
         ),
-        (format!("--framework wiki --allow-net {host} --net-header A:$KEY"), "without braces"),
         (
-            format!("--framework wiki --allow-net {host} --net-header A:b --net-header a:c"),
+            format!("--context-framework wiki --allow-net {host} --net-header A:$KEY"),
+            "without braces",
+        ),
+        (
+            format!(
+                "--context-framework wiki --allow-net {host} --net-header A:b --net-header a:c"
+            ),
             "given twice",
         ),
-        (format!("--framework wiki --allow-net {host},{host}"), "one host at a time"),
-        (format!("--framework wiki --allow-net {host} --share .env"), "it is hidden"),
-        (format!("--framework wiki --allow-net {host} --share nothing"), "no such file"),
-        (format!("--framework wiki --allow-net {host} --share .."), "not in the project"),
-        (format!("--framework wiki --allow-net {host} --share="), "not in the project"),
-        (format!("--framework . --allow-net {host}"), "its folder holds the project's root"),
+        (format!("--context-framework wiki --allow-net {host},{host}"), "one host at a time"),
+        (format!("--context-framework wiki --allow-net {host} --share .env"), "it is hidden"),
+        (format!("--context-framework wiki --allow-net {host} --share nothing"), "no such file"),
+        (format!("--context-framework wiki --allow-net {host} --share .."), "not in the project"),
+        (format!("--context-framework wiki --allow-net {host} --share="), "not in the project"),
+        (
+            format!("--context-framework . --allow-net {host}"),
+            "its folder holds the project's root",
+        ),
     ] {
         assert!(
             !scene.run_line(&format!("init {flags}")).fails_with(cause).stderr.contains("hunter2")
@@ -172,7 +188,7 @@ fn hooks_navigation_and_warming_never_ask_it() {
     scene.run_with_input(&["hook", "claude"], event.to_string()).succeeds();
     assert_has(&scene.run_line("references settle_up --depth 1").succeeds().stdout, "docs/a b.md");
     scene
-        .run_line("references settle_up --framework wiki")
+        .run_line("references settle_up --context-framework wiki")
         .fails_with("has the network, and was not asked");
     assert_eq!(web.server.connections(), 0);
 }

@@ -30,7 +30,7 @@ fn a_page_of_the_history_is_bounded_in_bytes_and_the_next_goes_on_from_it() {
         } };"#;
     let scene = imported((0..300).map(|number| ("x".repeat(60_000), edit("f", number))));
     scene.write("pager.mjs", PAGER);
-    assert_eq!(texts(&scene.ask_all("x", "--framework ./pager.mjs")[0]), ["278 22"]);
+    assert_eq!(texts(&scene.ask_all("x", "--context-framework ./pager.mjs")[0]), ["278 22"]);
 }
 
 #[test]
@@ -41,14 +41,14 @@ fn a_commit_whose_trees_hold_billions_of_paths_is_read_in_part() {
         tree=$(for n in 0 1 2 3 4 5 6 7 8 9; do printf '040000 tree %s\\t%s\\n' $tree $n; done | git mktree); \
         done; git update-ref HEAD $(git -c user.name=a -c user.email=a@b commit-tree -p HEAD -m bomb $tree)";
     Outcome::of(scene.program("sh").args(["-ec", script])).succeeds();
-    assert_has(&texts(&scene.ask_all("walrus", "--framework git")[0])[0], "walrus");
+    assert_has(&texts(&scene.ask_all("walrus", "--context-framework git")[0])[0], "walrus");
 }
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_look_at_an_old_commit_keeps_what_is_known_of_newer_ones() {
     let scene = imported((0..20).map(|number| (format!("walrus {number}"), edit("f", number))));
-    let ask = || scene.ask_all("walrus", "--framework git").remove(0);
+    let ask = || scene.ask_all("walrus", "--context-framework git").remove(0);
     let newest = ask();
     scene.git("checkout --force main~15");
     assert_eq!(texts(&ask()).len(), 5);

@@ -19,7 +19,7 @@ fn declaring(needs: &str) -> Scene {
 }
 
 fn listed(scene: &Scene) -> Value {
-    scene.run_line("context frameworks --framework ./wiki --json").json()[0].clone()
+    scene.run_line("context frameworks --context-framework ./wiki --json").json()[0].clone()
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn declaring_grants_nothing_and_each_command_meets_its_need() {
         "settings": {"space": {"description": "which one", "required": true}},
     });
     let scene = declaring(&needs.to_string());
-    let shown = scene.run_line("init --framework ./wiki").succeeds().stdout;
+    let shown = scene.run_line("init --context-framework ./wiki").succeeds().stdout;
     assert_has(
         &shown,
         &format!(

@@ -173,7 +173,7 @@ fn a_bad_server_costs_one_framework_its_answer_and_the_reason_is_given() {
         scene.write("proagent.toml", config);
         scene
             .run_line(&format!(
-                "init --framework ../p --allow-net {} --allow-net {deaf_host}",
+                "init --context-framework ../p --allow-net {} --allow-net {deaf_host}",
                 web.host
             ))
             .succeeds();

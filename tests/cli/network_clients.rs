@@ -12,7 +12,7 @@ fn run(scene: &Scene, web: &Web, body: &str) -> String {
          return {{ snippets: [{{ path: 'a:b', text: `${{await run(task)}}`, confidence: 1 }}] }}; }} }};"
     );
     scene.write("fetching.mjs", module);
-    let flags = format!("--framework ./fetching.mjs --allow-net {} --allow-post", web.host);
+    let flags = format!("--context-framework ./fetching.mjs --allow-net {} --allow-post", web.host);
     let answer = scene.ask_all(&web.url, &flags).remove(0);
     texts(&answer).pop().unwrap_or_else(|| messages(&answer))
 }
@@ -69,7 +69,7 @@ fn what_discover_fetched_is_never_restored_in_place_of_asking_again() {
     );
     scene.write("slow.mjs", module);
     for _ in 0..2 {
-        scene.ask_all("a", &format!("--framework ./slow.mjs --allow-net {}", web.host));
+        scene.ask_all("a", &format!("--context-framework ./slow.mjs --allow-net {}", web.host));
     }
     assert_eq!(web.lines().len(), 2);
 }

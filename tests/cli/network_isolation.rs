@@ -123,7 +123,8 @@ fn project(seed: u64, web: &Web) -> Scene {
 fn grant(scene: &Scene, web: &Web, shared: &str) {
     scene
         .run_line(
-            format!("init --framework spy --allow-net {} --allow-post {shared}", web.host).trim(),
+            format!("init --context-framework spy --allow-net {} --allow-post {shared}", web.host)
+                .trim(),
         )
         .succeeds();
 }
@@ -226,7 +227,10 @@ fn scores_come_from_the_shared_files_alone() {
         scene.ask("walrus");
         scene.ask_all(
             "walrus tusk",
-            &format!("--framework ./p.mjs --allow-net {} --allow-post --share docs", web.host),
+            &format!(
+                "--context-framework ./p.mjs --allow-net {} --allow-post --share docs",
+                web.host
+            ),
         );
         scene.write(&format!("src/{number}.md"), "walrus walrus");
     }
@@ -256,7 +260,7 @@ fn dependencies_are_copied_as_node_finds_them_but_never_from_the_projects_source
     scene.link("node_modules/@s/a", "../.pnpm/a/node_modules/@s/a");
     scene.link("node_modules/.pnpm/a/node_modules/b", "../../b1/node_modules/b");
     scene.write(".gitignore", "node_modules");
-    let init = format!("init --framework wiki --allow-net {}", web.host);
+    let init = format!("init --context-framework wiki --allow-net {}", web.host);
     assert_has(&scene.run_line(&init).succeeds().stderr, "and 3 packages");
     assert_eq!(scene.ask("a")["snippets"][0]["text"], "b1 and b2");
 

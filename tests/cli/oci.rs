@@ -82,7 +82,8 @@ fn a_pin_holds_when_its_tag_moves_and_needs_no_registry_once_cached() {
     assert_eq!(codes(&colleague.ask("walrus")), ["not-approved"]);
     colleague.run_line("init").succeeds();
     assert_has(&scene.run_line("plugin update").succeeds().stdout, &sha256(PROBE));
-    let by_digest = format!("--framework oci://{}/team/runbooks@{}", registry.host, digest.trim());
+    let by_digest =
+        format!("--context-framework oci://{}/team/runbooks@{}", registry.host, digest.trim());
     assert_eq!(scene.ask_all("walrus", &by_digest)[0]["framework"], "runbooks");
 
     scene.write(
@@ -105,7 +106,9 @@ fn what_is_missing_too_large_or_no_component_is_named() {
     let two = registry.push(&scene, "b:1", bytes(RUNBOOKS), &format!("{LAYER} .keep"));
     add(&scene, &two).fails_with("it has 2 layers");
     let large = registry.push(&scene, "c:1", noise(2_000_000), LAYER);
-    scene.run(&["init", "--framework", &large, "--max-clone", "1"]).fails_with("limit of 1 MiB");
+    scene
+        .run(&["init", "--context-framework", &large, "--max-clone", "1"])
+        .fails_with("limit of 1 MiB");
 }
 
 #[cfg(unix)]

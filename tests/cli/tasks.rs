@@ -163,13 +163,15 @@ fn text_keeps_a_files_passages_together_and_repeats_no_lines() {
     adapter("one", "[['a.txt', 5, 6], ['b.txt', 1, 2], ['a.txt', 1, 2]]");
     adapter("two", "[['a.txt', 1, 3]]");
     assert_eq!(
-        scene.run_line("context walrus --framework ./one.mjs --framework ./two.mjs").stdout,
+        scene
+            .run_line("context walrus --context-framework ./one.mjs --context-framework ./two.mjs")
+            .stdout,
         "one: 3 snippets, 9 bytes\n\na.txt:1-2  50%  why\n1| 1\n2| 2\n\na.txt:5-6  why\n5| 5\n6| 6\n\n\
          b.txt:1-2  50%  why\n1| 1\n2| 2\n\ntwo: 1 snippet, 5 bytes\n\na.txt:1-3  50%  why\n1-2 shown above\n3| 3\n"
     );
     adapter("own", "[['a.txt', 1, 2], ['a.txt', 2, 4], ['a.txt', 4, 4], ['a.txt', 6, 6]]");
     assert_eq!(
-        scene.run_line("context walrus --framework ./own.mjs").stdout,
+        scene.run_line("context walrus --context-framework ./own.mjs").stdout,
         "own: 4 snippets, 10 bytes\n\na.txt:1-2  50%  why\n1| 1\n2| 2\n\n\
          a.txt:2-4  why\n2 shown above\n3| 3\n4| 4\n\na.txt:4  50%  why  shown above\n  :6 | 6\n"
     );

@@ -51,7 +51,7 @@ fn a_typescript_package_runs_in_the_project_outside_it_and_from_git() {
     scene.set("PATH", "");
     let url = format!("{}/team/plugins", Server::daemon(&scene).url);
     for spec in ["tools/typed", "tools/typed/index.ts", "../typed", &url] {
-        let answer = ask(&scene, &format!("--framework {spec}"));
+        let answer = ask(&scene, &format!("--context-framework {spec}"));
         assert_eq!(texts(&answer), ["High left 3 old built"], "{spec}: {answer:#}");
     }
 }
@@ -69,7 +69,7 @@ fn a_failure_is_placed_in_the_typescript() {
         ("\nimport './gone.js';", "load-failed", "(a.mts:7)"),
     ] {
         let scene = Scene::with_files(&[("a.mts", &format!("{types}{rest}"))]);
-        let answer = ask(&scene, "--framework a.mts");
+        let answer = ask(&scene, "--context-framework a.mts");
         assert_eq!(codes(&answer), [code]);
         assert_has(&messages(&answer), message);
     }
@@ -83,13 +83,13 @@ fn a_script_that_is_stopped_is_placed_too_unless_it_was_waiting() {
     let scene = Scene::with_files(&[("a.ts", source)]);
     for (flags, code) in [("--timeout 2 --fuel 1e15", "timeout"), ("--fuel 1e9", "fuel-exhausted")]
     {
-        let answer = ask(&scene, &format!("--framework a.ts {flags}"));
+        let answer = ask(&scene, &format!("--context-framework a.ts {flags}"));
         assert_eq!(codes(&answer), [code]);
         assert_has(&messages(&answer), ", near a.ts:3;");
     }
-    let told = scene.run_line("context x --framework a.ts --fuel 1e9 --verbose").stderr;
+    let told = scene.run_line("context x --context-framework a.ts --fuel 1e9 --verbose").stderr;
     assert_has(&told, "at retrieve (/workspace/a.ts:6:");
-    let waiting = scene.ask_all("wait", "--framework a.ts --timeout 4").remove(0);
+    let waiting = scene.ask_all("wait", "--context-framework a.ts --timeout 4").remove(0);
     assert_has(&messages(&waiting), "took over 4 s;");
 }
 

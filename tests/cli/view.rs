@@ -233,7 +233,8 @@ fn a_folder_that_is_swapped_for_a_link_during_a_query_shows_nothing_outside() {
     ];
     let scene = Scene::with_files(&files).with_own_cache();
     scene.write("../outside/a.txt", "private");
-    let query = scene.command(&["context", "x", "--json", "--framework", "./waiter.mjs"]).spawn();
+    let query =
+        scene.command(&["context", "x", "--json", "--context-framework", "./waiter.mjs"]).spawn();
     wait_until(|| files_below(&scene.cache()).iter().any(|file| file.ends_with("waiting")));
     for folder in ["listed", "node_modules/a"] {
         std::fs::remove_dir_all(scene.root.join(folder)).unwrap();
@@ -256,5 +257,8 @@ fn a_module_can_load_packages_but_not_read_the_caches_beside_them() {
     for folder in folders.split(' ') {
         scene.write(&format!("node_modules/{folder}/a.json"), "");
     }
-    assert_eq!(texts(&scene.ask_all(folders, "--framework ./reader.mjs")[0]), ["left .pnpm/right"]);
+    assert_eq!(
+        texts(&scene.ask_all(folders, "--context-framework ./reader.mjs")[0]),
+        ["left .pnpm/right"]
+    );
 }

@@ -206,7 +206,7 @@ pub struct InitArgs {
     intent: Option<String>,
 
     /// Add a framework: a name, a path or a URL
-    #[arg(long = "context-framework", alias = "framework", value_name = "SPEC")]
+    #[arg(long = "context-framework", value_name = "SPEC")]
     frameworks: Vec<String>,
 
     /// Add a language to those that are bundled: a path or a URL
@@ -288,7 +288,7 @@ pub struct TargetArgs {
 #[derive(Args)]
 pub struct AnswerArgs {
     /// Ask this framework instead of the project's: a name, a path or a URL
-    #[arg(long = "context-framework", alias = "framework", value_name = "SPEC")]
+    #[arg(long = "context-framework", value_name = "SPEC")]
     pub frameworks: Vec<String>,
     /// Look only in this file or folder
     #[arg(long = "scope", value_name = "PATH")]
