@@ -173,7 +173,7 @@ impl Host {
             choice.entry.name.as_deref() == Some(spec) && source::is_bare_name(spec)
         };
         if let Some(named) =
-            configured.iter().find(is_named).filter(|_| self.registry.owner(spec).is_none())
+            configured.iter().find(is_named).filter(|_| self.registry.get(spec).is_none())
         {
             return Ok(named.clone());
         }
@@ -208,7 +208,7 @@ impl Host {
             .or(described.map(String::from))
             .filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| source::name_from_spec(&choice.entry.spec));
-        match self.registry.owner(&name) {
+        match self.registry.get(&name) {
             Some(owner) if listed.as_ref() != Some(&owner.name) => format!("external-{name}"),
             _ => name,
         }

@@ -153,16 +153,3 @@ fn the_comparison_notices_a_lost_key_a_new_type_and_a_changed_value() {
         assert!(!agrees(&now, &then), "{now}");
     }
 }
-
-#[test]
-fn a_plugin_that_was_called_symbols_keeps_its_name_and_its_spec() {
-    let module = "export default { name: 'symbols', description: 'ours', retrieve: () => ({ snippets: [] }) };";
-    let scene = Scene::with_files(&[
-        ("node_modules/proagent-context-symbols/index.mjs", module),
-        ("proagent.toml", "[[framework]]\nspec = 'symbols'\n"),
-        ("a.py", "def settle():\n    pass\n"),
-    ]);
-    let own = &scene.run_line("context frameworks --json").json()[0];
-    assert_eq!([&own["name"], &own["description"]], ["symbols", "ours"]);
-    assert_eq!(scene.navigate("read settle")["snippets"][0]["path"], "a.py");
-}

@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 
 use crate::support::guests::{RUNBOOKS, bytes};
 use crate::support::servers::Server;
-use crate::support::{Scene, assert_has, codes, files_below, paths};
+use crate::support::{Scene, assert_has, codes, files_below, messages, paths, texts};
 
 const ENTRY: &str = "[[framework]]\norigin = 'optional'\nversion = '1.0.0'\ndescription = 'runbooks'\n\
                      capabilities = ['search']\napplies-with = ['runbooks']\n";
@@ -32,13 +32,10 @@ fn every_entry_is_true_to_its_plugin() {
             );
             scene.write("proagent.toml", "[[framework]]\nspec = 'copy.wasm'");
             let described = scene.run_line("context frameworks --json").json()[0].clone();
-            // A user's plugin could have these names before the bundled ones did.
-            let prefix =
-                if ["symbols", "github-issues"].contains(&name) { "" } else { "external-" };
             let needs =
                 |it: &serde_json::Value| it["needs"].to_string().replace("./copy.wasm", name);
             assert_eq!(needs(&described), needs(entry));
-            assert_eq!(described["name"], format!("{prefix}{name}"));
+            assert_eq!(described["name"], format!("external-{name}"));
             ["version", "description", "capabilities"]
                 .into_iter()
                 .for_each(|key| assert_eq!(described[key], entry[key], "{name}"));
@@ -108,6 +105,7 @@ fn a_bundled_plugin_is_listed_by_one_entry() {
 fn a_faulty_entry_is_named() {
     let cases = [
         ("name = 'filesystem'", "the name is taken"),
+        ("name = 'symbols'", "the name is taken"),
         ("name = 'My Tool'", "lower-case letters"),
         ("name = 'absent'", "`absent` is not built into this proagent"),
         (
@@ -121,4 +119,31 @@ fn a_faulty_entry_is_named() {
         with_entry(&mut scene, rest);
         scene.run_line("context frameworks").fails_with(says);
     }
+}
+
+#[test]
+fn a_package_that_has_a_listed_name_is_reported_and_answers_to_its_full_name() {
+    let module = "export default { retrieve: () => ({ snippets: [{ path: 'a:b', text: 'ours', confidence: 1 }] }) };";
+    let scene = Scene::with_files(&[
+        ("node_modules/proagent-context-symbols/index.mjs", module),
+        ("proagent.toml", "[[framework]]\nspec = 'symbols'\n"),
+        ("a.py", "def settle():\n    pass\n"),
+    ]);
+    let answer = scene.ask("settle");
+    assert_eq!(codes(&answer), ["load-failed"]);
+    assert_has(&messages(&answer), "give the spec `proagent-context-symbols`");
+
+    scene.write("proagent.toml", "[[framework]]\nspec = 'proagent-context-symbols'\n");
+    assert_eq!(texts(&scene.ask("settle")), ["ours"]);
+    assert_eq!(paths(&scene.navigate("read settle")), ["a.py"]);
+}
+
+#[test]
+fn a_folder_or_a_library_with_a_listed_name_is_no_clash() {
+    let scene = Scene::with_files(&[
+        ("filesystem/index.js", "// walrus"),
+        ("node_modules/filesystem/index.js", ""),
+        ("proagent.toml", "[[framework]]\nspec = 'filesystem'\n"),
+    ]);
+    assert_eq!(paths(&scene.ask("walrus")), ["filesystem/index.js"]);
 }

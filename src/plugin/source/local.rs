@@ -42,8 +42,18 @@ pub fn is_bare_name(spec: &str) -> bool {
 fn find_package(name: &str, root: &Path) -> Option<PathBuf> {
     let (scope, bare) = name.split_at(name.find('/').map_or(0, |slash| slash + 1));
     let names = [format!("{scope}{PACKAGE_PREFIX}{bare}"), name.into()];
-    let places = |name| root.ancestors().map(move |folder| folder.join("node_modules").join(name));
-    names.iter().filter(|_| !bare.is_empty()).flat_map(places).find(|folder| folder.is_dir())
+    names.iter().filter(|_| !bare.is_empty()).find_map(|name| package_folder(name, root))
+}
+
+/// The installed package that offers a framework under this unscoped name, if there is one.
+pub fn package_made_for(name: &str, root: &Path) -> Option<String> {
+    let package = format!("{PACKAGE_PREFIX}{name}");
+    package_folder(&package, root).map(|_| package)
+}
+
+fn package_folder(package: &str, root: &Path) -> Option<PathBuf> {
+    let mut places = root.ancestors().map(|folder| folder.join("node_modules").join(package));
+    places.find(|folder| folder.is_dir())
 }
 
 fn at(path: &Path, spec: &str) -> Result<Local> {

@@ -92,8 +92,16 @@ pub fn locate(spec: &str, base: &Path, root: &Path, registry: &Registry) -> Resu
         return remote.map(Location::Remote);
     }
     if let Some(listed) = registry.get(spec) {
-        let own = listed.shares_name.then(|| local::locate(spec, base, root).ok().flatten());
-        return Ok(own.flatten().map_or_else(|| Location::Listed(listed.clone()), Location::Local));
+        // A spec that was stored for the package must not come to mean another plugin unnoticed.
+        if let Some(package) = local::package_made_for(spec, root) {
+            let message = format!(
+                "`{spec}` names both a framework in proagent's registry and the installed package `{package}`"
+            );
+            return Err(Error::plugin(message).with_hint(format!(
+                "give the spec `{package}` to use the package, or uninstall it to use the other"
+            )));
+        }
+        return Ok(Location::Listed(listed.clone()));
     }
     if let Some(local) = local::locate(spec, base, root)? {
         return Ok(Location::Local(local));

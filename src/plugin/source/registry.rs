@@ -31,8 +31,6 @@ pub struct Listed {
     /// None if it is bundled.
     pub remote: Option<(RemoteSpec, Pin)>,
     pub ignore_override: IgnoreOverride,
-    /// Whether it was listed after the first release, so that a user's own plugin may have its name.
-    pub shares_name: bool,
     /// What it needs when it has no settings. One that is in use is asked itself.
     pub needs: Option<Needs>,
     markers: Vec<String>,
@@ -57,8 +55,6 @@ struct Entry {
     applies_with: Vec<String>,
     #[serde(default)]
     reads_ignored: Vec<String>,
-    #[serde(default)]
-    shares_name: bool,
     needs: Option<Needs>,
     spec: Option<String>,
     commit: Option<String>,
@@ -97,8 +93,8 @@ impl Registry {
         {
             let name = entry.name.clone();
             let listed = match self.get(&name) {
-                Some(owner) if !owner.shares_name => Err("the name is taken".into()),
-                _ => Listed::new(entry),
+                Some(_) => Err("the name is taken".into()),
+                None => Listed::new(entry),
             };
             self.0.push(listed.map_err(|problem| format!("`{name}`: {problem}"))?.into());
         }
@@ -109,19 +105,13 @@ impl Registry {
         &self.0
     }
 
-    /// A user's own entry comes before a built-in one that shares its name.
     pub fn get(&self, name: &str) -> Option<&Arc<Listed>> {
-        self.0.iter().rfind(|listed| listed.name.eq_ignore_ascii_case(name))
+        self.0.iter().find(|listed| listed.name.eq_ignore_ascii_case(name))
     }
 
-    /// The entry that alone may have this name.
-    pub fn owner(&self, name: &str) -> Option<&Arc<Listed>> {
-        self.get(name).filter(|listed| !listed.shares_name)
-    }
-
-    /// The built-in entry of this name, whatever else has it.
+    /// The entry of a name that is in the built-in list.
     pub fn built_in(&self, name: &str) -> &Arc<Listed> {
-        self.0.iter().find(|listed| listed.name == name).expect("it is in the built-in list")
+        self.get(name).expect("it is in the built-in list")
     }
 }
 
@@ -147,7 +137,8 @@ impl Listed {
                 if is_optional && commit.iter().all(is_commit) && is_hash(&sha256, 64) =>
             {
                 let spec = RemoteSpec::parse(&spec).ok_or("`spec` must be a URL")?;
-                let (spec, pin) = (spec.map_err(|it| it.to_string())?, Pin { commit, sha256 });
+                let spec = spec.map_err(|it| it.to_string())?;
+                let pin = Pin { commit, sha256 };
                 spec.check_pin(&pin).map_err(|_| PINNED_FORM)?;
                 Some((spec, pin))
             }
@@ -162,8 +153,15 @@ impl Listed {
             globs => IgnoreOverride::Globs(globs.leak()),
         };
         let info = Info { name: name.clone(), version, description, capabilities };
-        let (shares_name, needs, markers) = (entry.shares_name, entry.needs, entry.applies_with);
-        Ok(Self { name, info, is_optional, remote, ignore_override, shares_name, needs, markers })
+        Ok(Self {
+            name,
+            info,
+            is_optional,
+            remote,
+            ignore_override,
+            needs: entry.needs,
+            markers: entry.applies_with,
+        })
     }
 
     /// Whether the project has any of the files that this framework is for.
