@@ -50,11 +50,10 @@ mod engine {
         pub mod words;
     }
     pub mod repository;
-    mod scopes;
     pub mod view;
     mod watch;
 
-    pub use scopes::Scopes;
+    pub use view::Scopes;
 }
 
 #[path = "../../src/frontend"]

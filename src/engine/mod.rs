@@ -5,7 +5,6 @@
 
 pub mod history;
 pub mod repository;
-mod scopes;
 pub mod search;
 pub mod syntax;
 pub mod view;
@@ -14,7 +13,7 @@ mod watch;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-pub use scopes::Scopes;
+pub use view::Scopes;
 
 use crate::progress::Progress;
 use crate::storage::Cache;

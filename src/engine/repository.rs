@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::view::GitSettings;
 use crate::storage::{self, MIB};
+use git_settings::GitSettings;
+
+pub mod git_settings;
 
 /// The folders that mark the top of a work tree of git, Jujutsu or Sapling. All obey `.gitignore`.
 pub const MARKERS: [&str; 3] = [".git", ".jj", ".sl"];

@@ -20,6 +20,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
+use super::evict::ROOT_FILE;
+use super::lock::LOCK_FILE;
 use super::{Lock, MIB, PATIENCE, SigningKey, create_private_folder, evict, ownership};
 use crate::sync::locked;
 
@@ -28,9 +30,6 @@ use crate::sync::locked;
 pub const CACHE_SUBFOLDER: &str = "proagent-v1";
 
 const DEFAULT_MAX_MIB: u64 = 4096;
-
-pub(super) const LOCK_FILE: &str = "lock";
-pub(super) const ROOT_FILE: &str = "root";
 
 #[derive(Clone)]
 pub struct Cache {

@@ -5,9 +5,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::cache::{LOCK_FILE, ROOT_FILE};
 use super::files::is_in_use;
+use super::lock::LOCK_FILE;
 use super::{Lock, is_real_folder, read_checksummed, remove, usage};
+
+/// Holds the path of the project that a folder of entries is for.
+pub const ROOT_FILE: &str = "root";
 
 pub fn vanished_projects(root: &Path) {
     for project in children(&root.join("projects")) {

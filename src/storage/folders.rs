@@ -28,6 +28,12 @@ const CI_WORKSPACE_VARIABLES: [&str; 6] = [
 /// A disk with less free space than this may have refused a write.
 const LOW_SPACE_BYTES: u64 = 16 * MIB;
 
+/// Who can change a folder.
+pub struct Access {
+    pub is_own: bool,
+    pub others_can_write: bool,
+}
+
 /// The cache folder, whether or not it exists. None when the user has no home.
 pub fn cache_folder() -> Option<PathBuf> {
     user_folder(CACHE_VARIABLE, |base| base.cache_dir())

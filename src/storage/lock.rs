@@ -11,6 +11,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use super::files::retry_while_in_use;
 
+/// The file whose lock covers its folder in the cache.
+pub(super) const LOCK_FILE: &str = "lock";
+
 /// Longer than any holder works.
 pub const PATIENCE: Duration = Duration::from_secs(300);
 

@@ -5,8 +5,8 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use super::cache::LOCK_FILE;
-use super::folders::is_cache_in_usual_place;
+use super::folders::{Access, is_cache_in_usual_place};
+use super::lock::LOCK_FILE;
 use super::{
     Lock, PATIENCE, SigningKey, children, create_private_folder, is_real_folder, read_checksummed,
     remove, write_checksummed,
@@ -56,12 +56,6 @@ pub fn claim(root: &Path, project: &Path) -> io::Result<SigningKey> {
     });
     lock.remove().ok();
     claimed
-}
-
-/// Who can change a folder.
-pub struct Access {
-    pub is_own: bool,
-    pub others_can_write: bool,
 }
 
 /// Makes sure that only this user can write to `root`. A folder that others could write to is emptied.

@@ -61,7 +61,7 @@ pub fn change_time(file: &File) -> Option<i64> {
 }
 
 /// Whether a folder is this user's, and whether another user can write to it.
-pub fn access_to(folder: &Path) -> io::Result<super::ownership::Access> {
+pub fn access_to(folder: &Path) -> io::Result<super::folders::Access> {
     let (mut owner, mut list, mut descriptor) = (null_mut(), null_mut(), Allocation(null_mut()));
     // SAFETY: the name ends in a zero. `owner` and `list` point into `descriptor`, which outlives them.
     let status = unsafe {
@@ -107,7 +107,7 @@ pub fn access_to(folder: &Path) -> io::Result<super::ownership::Access> {
             }
         };
     }
-    Ok(super::ownership::Access { is_own, others_can_write })
+    Ok(super::folders::Access { is_own, others_can_write })
 }
 
 /// Makes a folder that inherits no rights from its parent, and is open to this user and the system.

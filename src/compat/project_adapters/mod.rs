@@ -15,6 +15,7 @@ mod layout;
 mod manifest;
 mod paths;
 mod problems;
+mod report;
 mod schema;
 mod schema_node;
 mod secrets;
@@ -22,10 +23,9 @@ mod secrets;
 mod tests;
 pub mod version;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use serde::Serialize;
+pub use report::{Adapter, ApprovalRequirement, Problem, Report};
 
 /// Checks every adapter under `root`, which is as the user typed it.
 pub fn validate(root: &Path) -> Report {
@@ -54,64 +54,4 @@ pub fn installed(root: &Path) -> Result<Option<Vec<Adapter>>, Report> {
     }
     let report = installation::check(root);
     if report.ok { Ok(Some(report.adapters)) } else { Err(report) }
-}
-
-#[derive(Debug, Serialize)]
-pub struct Report {
-    pub ok: bool,
-    pub accepted: usize,
-    /// Refused adapters, other entries, containers and roots. The declaration is not counted.
-    pub rejected: usize,
-    /// The codes of `problems`, sorted, each once.
-    pub codes: Vec<&'static str>,
-    /// A fault with several codes is listed under each of them in a row, with the same message.
-    pub problems: Vec<Problem>,
-    /// The adapters that were accepted.
-    #[serde(skip)]
-    pub adapters: Vec<Adapter>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Problem {
-    /// Relative to the root, with `/`. The root itself is `.`.
-    pub file: String,
-    /// Such as `extensions.ignoredPaths[2]`. None if the problem is with the file as a whole.
-    pub field: Option<String>,
-    pub code: &'static str,
-    pub message: String,
-}
-
-/// What a valid manifest asks of retrieval. Paths and free text are exactly as it spells them.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Adapter {
-    pub id: String,
-    pub file: String,
-    /// Sorted, each once.
-    pub skills: Vec<String>,
-    pub safe_read_paths: Vec<String>,
-    pub ignored_paths: Vec<String>,
-    pub documentation_precedence: Vec<String>,
-    pub required_evidence: Vec<String>,
-    pub approval_requirements: Vec<ApprovalRequirement>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct ApprovalRequirement {
-    pub operation: String,
-    pub reason: String,
-}
-
-impl Report {
-    fn new(adapters: Vec<Adapter>, rejected: usize, problems: Vec<Problem>) -> Self {
-        let codes: BTreeSet<_> = problems.iter().map(|problem| problem.code).collect();
-        Self {
-            ok: problems.is_empty(),
-            accepted: adapters.len(),
-            rejected,
-            codes: codes.into_iter().collect(),
-            problems,
-            adapters,
-        }
-    }
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Hidden, composed, is_same_name};
+use super::Hidden;
+use super::paths::{composed, is_same_name};
 use crate::storage::canonical_or_planned;
 
 /// One declaration's paths. Each is literal, and starts at the folder that holds the declaration.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::ignore::IgnoreLine;
+use super::ignore::{IgnoreLine, Ignored};
 use super::secrets::Certainty;
 
 /// The rule that hides a file or a folder. It displays as the rest of a sentence about that path.
@@ -53,6 +53,12 @@ impl Hidden {
     /// Whether both hide a path from the same guests.
     pub(super) fn has_same_effect(&self, other: &Self) -> bool {
         self.rule() == other.rule() && self.blocks_module_loading() == other.blocks_module_loading()
+    }
+}
+
+impl From<Ignored> for Hidden {
+    fn from(Ignored { line, blocks_module_loading }: Ignored) -> Self {
+        Self::Ignored { line, blocks_module_loading }
     }
 }
 

@@ -4,8 +4,8 @@
 use std::path::{Path, PathBuf};
 
 use super::listing::Unlisted;
+use super::scopes::Scopes;
 use super::{Absent, Hidden, View};
-use crate::engine::Scopes;
 use crate::engine::repository::MARKERS;
 use crate::storage;
 

@@ -5,10 +5,13 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 
 use encoding_rs::{Encoding, UTF_8};
 
+use super::file_meta::FileMeta;
 use super::secrets::{Origin, mask, mask_private_keys};
-use super::{FileMeta, MAX_TEXT_BYTES};
-use crate::storage;
+use crate::storage::{self, MIB};
 use crate::text::{self, Decoded};
+
+/// The most that the host decodes of one file.
+pub const MAX_TEXT_BYTES: u64 = 16 * MIB;
 
 /// A regular file, at its start.
 pub struct OpenFile {

@@ -17,45 +17,36 @@ mod listing;
 mod masked_file;
 mod mount;
 mod open;
+mod paths;
 mod refresh;
 mod resolve;
 mod rules;
+mod scopes;
 mod secrets;
 mod skipped;
 
-use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-
-use unicode_normalization::UnicodeNormalization;
 
 pub use adapter_filter::AdapterFilter;
 pub use changes::{Change, ChangeKind};
 pub use file_meta::FileMeta;
 pub use hidden::Hidden;
-pub(super) use ignore::GitSettings;
 pub use ignore_override::IgnoreOverride;
 pub use left_out::LeftOut;
 pub use listing::{ListedFile, Listing};
-pub use masked_file::OpenFile;
+pub use masked_file::{MAX_TEXT_BYTES, OpenFile};
 pub use mount::Mount;
+pub use paths::{CONTEXT, MAX_PATH_BYTES, WORKSPACE, join, normalise};
 pub use resolve::{Absent, Found, Node, Resolver};
 pub use rules::Policy;
+pub use scopes::Scopes;
 pub use secrets::{is_in_secret_folder, mask_prose};
 pub use skipped::Skipped;
 
 use super::watch::{Events, Watcher};
-use crate::storage::MIB;
-
-pub const WORKSPACE: &str = "/workspace";
-pub const CONTEXT: &str = "/context";
-
-/// The longest path that names anything. No usual system opens a longer one.
-pub const MAX_PATH_BYTES: usize = 4096;
-
-/// The most that the host decodes of one file.
-pub const MAX_TEXT_BYTES: u64 = 16 * MIB;
+use paths::below;
 
 pub struct View {
     /// The project, then the outside folders.
@@ -268,78 +259,5 @@ impl View {
             return Some((&self.mounts[0], path));
         }
         self.mounts[1..].iter().find_map(|mount| Some((&**mount, below(path, &mount.guest_path)?)))
-    }
-}
-
-/// The path of `name` in `folder`, which is empty for a root.
-pub fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.into() } else { [folder, "/", name].concat() }
-}
-
-/// Spells a path as results do: without `/workspace/`, `.` or `..`, and empty for the project
-/// root. Returns none if it climbs out of the project.
-pub fn normalise(path: &str) -> Option<String> {
-    let mut names = Vec::new();
-    for name in path.split('/') {
-        match name {
-            "" | "." => {}
-            ".." => {
-                names.pop()?;
-            }
-            name => names.push(name),
-        }
-    }
-    let joined = names.join("/");
-    if !path.starts_with('/') {
-        return Some(joined);
-    }
-    let absolute = format!("/{joined}");
-    Some(below(&absolute, WORKSPACE).map(String::from).unwrap_or(absolute))
-}
-
-fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
-    let rest = path.strip_prefix(folder)?;
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
-}
-
-/// A name with each accent joined to its letter. macOS may store the two apart, where an editor
-/// and git save them as one.
-fn composed(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() { name.into() } else { name.nfc().collect() }
-}
-
-/// A name as a disk that ignores case compares it. The few letters whose lower case has another
-/// length stay as they are, so that positions in a path still hold.
-fn folded(name: &str) -> String {
-    let fold = |letter: char| {
-        // Going by way of the capital also joins the two small forms of a letter such as sigma.
-        let mut lower = letter.to_uppercase().flat_map(char::to_lowercase);
-        match (lower.next(), lower.next()) {
-            (Some(lower), None) if lower.len_utf8() == letter.len_utf8() => lower,
-            _ => letter,
-        }
-    };
-    if name.is_ascii() { name.to_ascii_lowercase() } else { name.chars().map(fold).collect() }
-}
-
-/// Whether two names stand for one file, on a disk that does or does not ignore case.
-fn is_same_name(first: &str, second: &str, ignores_case: bool) -> bool {
-    first == second || ignores_case && folded(&composed(first)) == folded(&composed(second))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::normalise;
-
-    #[test]
-    fn paths_have_one_spelling() {
-        for spelling in
-            ["a/b", "./a//b/", "/workspace/a/b", "a/c/../b", "/context/../workspace/a/b"]
-        {
-            assert_eq!(normalise(spelling).as_deref(), Some("a/b"), "{spelling}");
-        }
-        assert_eq!(normalise("/workspace").as_deref(), Some(""));
-        assert_eq!(normalise("/workspaces/a").as_deref(), Some("/workspaces/a"));
-        assert_eq!(normalise("a/../../b"), None);
     }
 }

@@ -5,12 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::Hidden;
 use super::disk::Disk;
 use super::folder::Folder;
 use super::refresh::refresh;
-use super::resolve::{Absent, Found, Resolver};
 use super::rules::{Policy, Rules};
-use super::{Hidden, IgnoreOverride};
 use crate::engine::watch::{Events, Watcher};
 
 pub struct Mount {
@@ -96,10 +95,5 @@ impl Mount {
             mount if inside.is_empty() => mount.into(),
             mount => format!("{mount}/{inside}"),
         }
-    }
-
-    /// Finds what `path` leads to.
-    pub fn find(&self, path: &str, ignore_override: IgnoreOverride) -> Result<Found, Absent> {
-        Resolver::new(self, ignore_override).find(path)
     }
 }

@@ -64,6 +64,13 @@ impl<'a> Trail<'a> {
     }
 }
 
+impl Mount {
+    /// Finds what `path` leads to.
+    pub fn find(&self, path: &str, ignore_override: IgnoreOverride) -> Result<Found, Absent> {
+        Resolver::new(self, ignore_override).find(path)
+    }
+}
+
 impl<'a> Resolver<'a> {
     pub fn new(mount: &'a Mount, ignore_override: IgnoreOverride) -> Self {
         Self { mount, ignore_override, visited: Vec::new() }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::ignore::{Findings, FolderFiles, IgnoreRules, Matches};
+use super::paths::is_same_name;
 use super::secrets::{self, Certainty};
-use super::{AdapterFilter, Hidden, is_same_name};
+use super::{AdapterFilter, Hidden};
 use crate::engine::repository::{self, MARKERS};
 use crate::storage::is_too_wide;
 
@@ -105,7 +106,7 @@ impl Rules {
             failure = failure.or(added.err().map(|error| error.to_string().into()));
             let text = name.to_string_lossy();
             let matches = ignore.matches(&text, true);
-            hidden = ignore.hides(&matches, &folder, &text, true);
+            hidden = ignore.hides(&matches, &folder, &text, true).map(Hidden::from);
             ignore = ignore.enter(&text, matches);
             folder.push(name);
         }
@@ -142,7 +143,7 @@ impl Rules {
     pub fn judge(&self, name: &str, judged_as: JudgedAs) -> Verdict {
         let is_folder = judged_as != JudgedAs::File;
         let matches = self.ignore.matches(name, is_folder);
-        let ignored = self.ignore.hides(&matches, &self.folder, name, is_folder);
+        let ignored = self.ignore.hides(&matches, &self.folder, name, is_folder).map(Hidden::from);
         let hidden = self.as_secret(name, judged_as).or_else(|| self.as_excluded(name, is_folder));
         // An adapter's rule is reported before an ignore rule, since fewer things lift it.
         let by_ignore_or_adapter = || {

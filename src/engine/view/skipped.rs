@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::Scopes;
+use super::scopes::Scopes;
 use crate::text::{count, first_few, one_line};
 
 /// Each path, with why it was skipped.

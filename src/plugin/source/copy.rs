@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::files::{Files, MAX_ENTRIES};
 use super::script::{PLUGIN, check_visible, is_hidden_by_adapter, policy_showing_build};
-use super::{Loader, Local, data, entry, local, relative_spec};
+use super::{Loader, Local, component, data, entry, relative_spec};
 use crate::engine::view::{IgnoreOverride, Mount, Node, Resolver, View, join};
 use crate::error::{Error, Result};
 use crate::plugin::Plugin;
@@ -65,7 +65,7 @@ pub fn script(loader: &Loader, local: &Local, label: String) -> Result<Plugin> {
 pub fn component(loader: &Loader, local: &Local, label: String, bytes: Vec<u8>) -> Result<Plugin> {
     let root = loader.view.root();
     let Some(folder) = data::folder_of(local).filter(|folder| !root.starts_with(folder)) else {
-        return Ok(local::component(label, bytes));
+        return Ok(component::plugin(label, bytes));
     };
     let files = Files::of_component(bytes);
     let place = entry::data_folder(&files.entry);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use super::{bundle, data, entry, local, script};
+use super::{bundle, component, data, entry, script};
 use crate::engine::view::{IgnoreOverride, Mount, Policy};
 use crate::error::{Error, Result};
 use crate::plugin::{Data, MAX_COMPONENT_BYTES, Plugin};
@@ -92,13 +92,13 @@ impl Files {
         let data =
             Data { version: sha256, mount, path: String::new(), ignore_override, _temporary };
         let bytes = self.take_component(&label)?;
-        Ok(Plugin { data: Some(data), ..local::component(label, bytes) })
+        Ok(Plugin { data: Some(data), ..component::plugin(label, bytes) })
     }
 
     fn take_component(&mut self, label: &str) -> Result<Vec<u8>> {
         let bytes = self.contents.remove(&self.entry).unwrap_or_default();
         if bytes.len() as u64 > MAX_COMPONENT_BYTES {
-            return Err(local::too_large(label));
+            return Err(component::too_large(label));
         }
         Ok(bytes)
     }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::entry::{self, Tree};
-use super::{Loader, Local, bundle, copy, data, script};
+use super::{Loader, Local, bundle, component, copy, data, script};
 use crate::error::{Error, Result};
 use crate::plugin::{MAX_COMPONENT_BYTES, Plugin};
 use crate::storage::{self, MIB};
@@ -90,42 +90,24 @@ impl Tree for PathBuf {
     }
 }
 
-/// `path` as seen from `root`, in a form that cannot be taken for a name.
-pub fn relative_spec(path: &Path, root: &Path) -> String {
-    let shared =
-        root.ancestors().enumerate().find_map(|(ups, it)| Some((ups, path.strip_prefix(it).ok()?)));
-    // On Windows the two may be on different drives.
-    let Some((ups, rest)) = shared else { return path.display().to_string() };
-    let rest = rest.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    if ups == 0 { format!("./{rest}") } else { "../".repeat(ups) + &rest }
-}
-
 pub fn load(loader: &Loader, local: &Local) -> Result<Plugin> {
     let view = loader.view;
     let label = local.entry.strip_prefix(view.root()).unwrap_or(&local.entry).to_string_lossy();
     let label = one_line(&label, 1000);
     let bytes = storage::read_regular(&local.entry, MAX_COMPONENT_BYTES).map_err(|error| {
         match error.kind() {
-            io::ErrorKind::FileTooLarge => too_large(&label),
+            io::ErrorKind::FileTooLarge => component::too_large(&label),
             _ => Error::plugin(format!("cannot read `{label}`: {error}")),
         }
     })?;
-    match (entry::is_script(&local.entry.to_string_lossy()), loader.is_apart) {
-        (true, true) => copy::script(loader, local, label),
-        (true, false) => {
-            bundle::javascript(label, script::of(view, local, storage::sha256(&bytes))?)
-        }
-        (false, true) => copy::component(loader, local, label, bytes),
-        (false, false) => Ok(Plugin { data: data::of(view, local), ..component(label, bytes) }),
+    let is_script = entry::is_script(&local.entry.to_string_lossy());
+    if loader.is_apart && is_script {
+        copy::script(loader, local, label)
+    } else if loader.is_apart {
+        copy::component(loader, local, label, bytes)
+    } else if is_script {
+        bundle::javascript(label, script::of(view, local, storage::sha256(&bytes))?)
+    } else {
+        Ok(Plugin { data: data::of(view, local), ..component::plugin(label, bytes) })
     }
-}
-
-pub fn component(label: String, bytes: Vec<u8>) -> Plugin {
-    let sha256 = storage::sha256(&bytes);
-    Plugin::component(label, bytes.into(), sha256)
-}
-
-pub fn too_large(label: &str) -> Error {
-    Error::plugin(format!("`{label}` is over the size limit of {} MiB", MAX_COMPONENT_BYTES / MIB))
-        .with_hint("build it in release mode, without debug information")
 }

@@ -4,6 +4,7 @@
 mod bundle;
 mod children;
 mod code_hash;
+mod component;
 mod copy;
 mod data;
 mod entry;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 pub use bundle::{languages as bundled_languages, languages_hash as bundled_languages_hash};
 #[cfg(test)]
 pub use git::GitSpec;
-pub use local::{is_bare_name, relative_spec};
+pub use local::is_bare_name;
 pub use registry::{Listed, Registry};
 pub use remote::RemoteSpec;
 
@@ -121,6 +122,16 @@ pub fn display(spec: &str) -> String {
     one_line(&git::without_credentials(spec), 1000)
 }
 
+/// `path` as seen from `root`, in a form that cannot be taken for a name.
+pub fn relative_spec(path: &Path, root: &Path) -> String {
+    let shared =
+        root.ancestors().enumerate().find_map(|(ups, it)| Some((ups, path.strip_prefix(it).ok()?)));
+    // On Windows the two may be on different drives.
+    let Some((ups, rest)) = shared else { return path.display().to_string() };
+    let rest = rest.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if ups == 0 { format!("./{rest}") } else { "../".repeat(ups) + &rest }
+}
+
 /// A name for a framework that has not said its own.
 pub fn name_from_spec(spec: &str) -> String {
     let spec = display(spec);
@@ -139,7 +150,7 @@ impl Location {
         match self {
             Self::Listed(listed) => listed.name.clone(),
             Self::Local(local) => {
-                local.package.clone().unwrap_or_else(|| local::relative_spec(&local.path, root))
+                local.package.clone().unwrap_or_else(|| relative_spec(&local.path, root))
             }
             Self::Remote(remote) => remote.to_string(),
         }

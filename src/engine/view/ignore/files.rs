@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
 
-use super::patterns::MAX_FILE_BYTES;
 use crate::engine::repository::MARKERS;
 use crate::engine::view::disk;
-use crate::storage;
+use crate::storage::{self, MIB};
+
+pub const MAX_FILE_BYTES: u64 = 8 * MIB;
 
 pub const GITIGNORE: &str = ".gitignore";
 

@@ -1,7 +1,6 @@
 //! The ignore rules that stand in one folder: git's, and those of our own two kinds of file.
 
 mod files;
-mod git_settings;
 mod patterns;
 mod work_tree;
 
@@ -15,14 +14,13 @@ use gix::glob::pattern::Case;
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use files::FolderFiles;
-pub use git_settings::GitSettings;
 pub use patterns::IgnoreLine;
 
-use super::{Hidden, composed, folded};
+use super::paths::{composed, folded};
 use crate::engine::repository;
 use crate::storage;
-use files::{GITIGNORE, OWN_FILES};
-use patterns::{Lines, MAX_FILE_BYTES, Patterns};
+use files::{GITIGNORE, MAX_FILE_BYTES, OWN_FILES};
+use patterns::{Lines, Patterns};
 use work_tree::WorkTree;
 
 #[derive(Clone, Default)]
@@ -59,6 +57,12 @@ pub struct Matches {
     for_plugins: Option<IgnoreLine>,
     /// Whether git tracks the path although a line of its own matches.
     is_tracked: bool,
+}
+
+/// The line that hides a path.
+pub struct Ignored {
+    pub line: IgnoreLine,
+    pub blocks_module_loading: bool,
 }
 
 /// What reading a folder's ignore files showed, besides the rules.
@@ -292,7 +296,7 @@ impl IgnoreRules {
         folder: &Path,
         name: &str,
         is_folder: bool,
-    ) -> Option<Hidden> {
+    ) -> Option<Ignored> {
         let by_git = matches.git.as_ref().filter(|_| !matches.is_tracked);
         let line = matches.for_plugins.as_ref().or(matches.own.as_ref()).or(by_git)?;
         if !self.allowed.is_empty() {
@@ -304,7 +308,7 @@ impl IgnoreRules {
             }
         }
         let blocks_module_loading = matches.for_plugins.is_some();
-        Some(Hidden::Ignored { line: line.clone(), blocks_module_loading })
+        Some(Ignored { line: line.clone(), blocks_module_loading })
     }
 
     /// The rules that reach the subfolder `name`, which has these `matches`.

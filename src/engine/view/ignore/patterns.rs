@@ -11,11 +11,9 @@ use gix::glob::{Pattern, wildmatch};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::engine::view::folded;
-use crate::storage::MIB;
+use super::files::OWN_FILES;
+use crate::engine::view::paths::folded;
 use crate::text::{Decoded, unix_line_ends};
-
-pub const MAX_FILE_BYTES: u64 = 8 * MIB;
 
 /// The most patterns with wildcards in one stack. Each is tried on every path below it.
 const MAX_TRIED_PATTERNS: usize = 10_000;
@@ -219,7 +217,7 @@ impl IgnoreLine {
     pub fn is_from_git(&self) -> bool {
         let Self::Read(LineRef { file, .. }) = self else { return false };
         let name = file.source.file_name().unwrap_or_default();
-        !super::OWN_FILES.iter().any(|own| name.eq_ignore_ascii_case(own))
+        !OWN_FILES.iter().any(|own| name.eq_ignore_ascii_case(own))
     }
 }
 

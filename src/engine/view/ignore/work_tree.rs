@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use gix::bstr::{BStr, ByteSlice};
 use gix::index::entry::Flags;
 
-use super::git_settings::{GitSettings, default_ignore_file, expand};
+use crate::engine::repository::git_settings::{GitSettings, default_ignore_file, expand};
 use crate::engine::repository::{self, GitFolders, MAX_OBJECT_BYTES};
 use crate::sync::locked;
 

@@ -1,6 +1,6 @@
 //! The files and folders that a query is limited to.
 
-use super::view::{self, MAX_PATH_BYTES};
+use super::paths::{self, MAX_PATH_BYTES};
 
 /// Literal paths that bound what a service returns. With none, everything is within bounds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ impl Scopes {
             return Err(format!("a scope is over {MAX_PATH_BYTES} bytes long"));
         }
         // A scope outside the roots holds nothing, and no file has the path `..`.
-        let normalise = |path: &String| view::normalise(path).unwrap_or_else(|| "..".into());
+        let normalise = |path: &String| paths::normalise(path).unwrap_or_else(|| "..".into());
         Ok(Self(paths.iter().map(normalise).collect()))
     }
 
