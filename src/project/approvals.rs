@@ -82,7 +82,8 @@ impl Approvals {
     fn load_for(root: &Path, used_in: &Path) -> Result<Self> {
         let name = format!("{APPROVALS_SUBFOLDER}/{}.json", storage::path_key(root));
         let file = storage::state_folder().map(|folder| folder.join(name));
-        let (mut granted, mut distrusted) = (Granted::default(), None);
+        let mut granted = Granted::default();
+        let mut distrusted = None;
         // A folder that this process may not enter, as in an agent's sandbox, approves nothing.
         if let Some(path) = file.as_deref().filter(|file| file.exists()) {
             if !needs_signature(path, root) && !needs_signature(path, used_in) {

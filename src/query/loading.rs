@@ -75,6 +75,6 @@ impl Host {
 
     fn loader<'a>(&'a self, choice: &Choice, view: &'a View) -> Loader<'a> {
         let Self { cache, progress, limits, .. } = self;
-        Loader { view, cache, progress, limits, is_apart: choice.permit.is_some() }
+        Loader { view, cache, progress, limits, hides_project: choice.permit.is_some() }
     }
 }

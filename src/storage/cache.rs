@@ -131,7 +131,8 @@ impl Cache {
 
     pub fn project_entry(&self, project: &Path, name: &str) -> Option<CacheEntry> {
         let entry = self.other_project_entry(project, name)?;
-        let (marker, path) = (entry.path.with_file_name(ROOT_FILE), project.to_string_lossy());
+        let marker = entry.path.with_file_name(ROOT_FILE);
+        let path = project.to_string_lossy();
         if super::read_checksummed(&marker).as_deref() != Some(path.as_bytes()) {
             let folder = create_private_folder(&entry.path.with_file_name(""));
             self.record_error(
@@ -198,9 +199,11 @@ impl CacheEntry {
 
     /// Also stops waiting once the caller `is_cancelled`.
     pub fn lock_unless(&self, patience: Duration, is_cancelled: impl Fn() -> bool) -> Option<Lock> {
-        let prepare = || match is_cancelled() {
-            true => Err(io::ErrorKind::TimedOut.into()),
-            false => create_private_folder(&self.path),
+        let prepare = || {
+            if is_cancelled() {
+                return Err(io::ErrorKind::TimedOut.into());
+            }
+            create_private_folder(&self.path)
         };
         match Lock::acquire(&self.path.join(LOCK_FILE), patience, prepare) {
             // Busy is not unwritable, and calls for no warning.

@@ -85,7 +85,8 @@ impl Lock {
     fn hold(file: File, path: &Path) -> Self {
         file.set_modified(SystemTime::now()).ok();
         let file = Arc::new(file);
-        let (held, (_pulse, released)) = (Arc::downgrade(&file), mpsc::channel());
+        let held = Arc::downgrade(&file);
+        let (_pulse, released) = mpsc::channel();
         let pulse = move || {
             while released.recv_timeout(PULSE) == Err(RecvTimeoutError::Timeout) {
                 held.upgrade().map(|file| file.set_modified(SystemTime::now()));
@@ -158,7 +159,8 @@ mod tests {
     #[test]
     fn a_lock_has_one_holder_although_each_removes_its_file() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, is_held) = (folder.path().join("lock"), AtomicBool::new(false));
+        let path = folder.path().join("lock");
+        let is_held = AtomicBool::new(false);
         let take_turns = || {
             for _ in 0..100 {
                 let lock = Lock::acquire(&path, PATIENCE, || Ok(())).unwrap();

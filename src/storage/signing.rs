@@ -27,7 +27,8 @@ impl SigningKey {
     /// what was signed elsewhere does not pass.
     pub fn read(folder: &Path) -> Option<Self> {
         let file = open_unlinked(&folder.join(KEY_FILE)).ok()?;
-        let (size, identity) = (file.metadata().ok()?.len(), identity(&file).ok()?);
+        let size = file.metadata().ok()?.len();
+        let identity = identity(&file).ok()?;
         Some(Self([read_bounded(file, size, MAX_KEY_FILE_BYTES).ok()?, identity].concat()))
     }
 

@@ -51,7 +51,8 @@ pub fn change_time(file: &File) -> Option<i64> {
     /// Windows counts tenths of a microsecond from 1601.
     const TICKS_BEFORE_1970: i64 = 116_444_736_000_000_000;
     let mut info = FILE_BASIC_INFO::default();
-    let (buffer, size) = ((&raw mut info).cast(), size_of::<FILE_BASIC_INFO>() as u32);
+    let buffer = (&raw mut info).cast();
+    let size = size_of::<FILE_BASIC_INFO>() as u32;
     // SAFETY: the handle is open, and the buffer has the type and the size that this class asks for.
     check(unsafe {
         GetFileInformationByHandleEx(file.as_raw_handle(), FileBasicInfo, buffer, size)
@@ -62,7 +63,9 @@ pub fn change_time(file: &File) -> Option<i64> {
 
 /// Whether a folder is this user's, and whether another user can write to it.
 pub fn access_to(folder: &Path) -> io::Result<super::folders::Access> {
-    let (mut owner, mut list, mut descriptor) = (null_mut(), null_mut(), Allocation(null_mut()));
+    let mut owner = null_mut();
+    let mut list = null_mut();
+    let mut descriptor = Allocation(null_mut());
     // SAFETY: the name ends in a zero. `owner` and `list` point into `descriptor`, which outlives them.
     let status = unsafe {
         GetNamedSecurityInfoW(
@@ -137,7 +140,8 @@ pub(super) fn open_to_everyone(folder: &Path) -> io::Result<()> {
 fn descriptor_for(accounts: &[&str]) -> io::Result<Allocation> {
     let entries: String =
         accounts.iter().map(|account| format!("(A;OICI;FA;;;{account})")).collect();
-    let (text, mut descriptor) = (wide(format!("D:P{entries}")), Allocation(null_mut()));
+    let text = wide(format!("D:P{entries}"));
+    let mut descriptor = Allocation(null_mut());
     // SAFETY: the text ends in a zero.
     check(unsafe {
         ConvertStringSecurityDescriptorToSecurityDescriptorW(
@@ -153,8 +157,11 @@ fn descriptor_for(accounts: &[&str]) -> io::Result<Allocation> {
 /// The account that this process runs as, such as `S-1-5-21-…`.
 fn current_user() -> io::Result<String> {
     // An identifier has at most 68 bytes. These numbers give the buffer a pointer's alignment.
-    let (mut token, mut buffer, mut used) = (null_mut(), [0u64; 16], 0);
-    let (start, size) = (buffer.as_mut_ptr(), size_of_val(&buffer) as u32);
+    let mut token = null_mut();
+    let mut buffer = [0u64; 16];
+    let mut used = 0;
+    let start = buffer.as_mut_ptr();
+    let size = size_of_val(&buffer) as u32;
     // SAFETY: the token is ours to close. On success the buffer holds a `TOKEN_USER`, whose identifier
     // lies further on in the same buffer.
     unsafe {

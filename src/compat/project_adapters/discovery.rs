@@ -72,7 +72,8 @@ impl Discovery {
     }
 
     fn examine(&mut self, path: &Path, folder: &str) -> Result<Manifest, Vec<Problem>> {
-        let (manifest, file) = (path.join("adapter.json"), format!("{folder}/adapter.json"));
+        let manifest = path.join("adapter.json");
+        let file = format!("{folder}/adapter.json");
         let alone = |problem| vec![problem];
         check_folder(path, folder).map_err(alone)?;
         self.bytes_read += manifest_size(&manifest, &file).map_err(alone)?.min(document::MAX_BYTES);

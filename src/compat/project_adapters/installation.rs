@@ -47,7 +47,8 @@ fn check_entries<'a>(
     let installed: BTreeSet<_> = discovery.accepted.iter().map(|it| it.1.id()).collect();
     let mut declared = BTreeMap::new();
     for (index, entry) in items(&declaration["adapters"]).iter().enumerate() {
-        let (id, field) = (text(&entry["id"]), format!("adapters[{index}].id"));
+        let id = text(&entry["id"]);
+        let field = format!("adapters[{index}].id");
         if let Some(earlier) = declared.insert(id, index) {
             let complaint = format_args!("repeats `adapters[{earlier}].id`: keep one entry");
             problems.add(&field, "duplicate-adapter-declaration", complaint);

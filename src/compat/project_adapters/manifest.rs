@@ -87,7 +87,8 @@ fn check_detection(detection: &Value, problems: &mut Problems) {
 }
 
 fn check_skills(supported: &Value, problems: &mut Problems) {
-    let (exact, series) = (CATALOGUE.core_version, CATALOGUE.core_series());
+    let exact = CATALOGUE.core_version;
+    let series = CATALOGUE.core_series();
     for (index, entry) in items(supported).iter().enumerate() {
         let Some(skill) = CATALOGUE.skill(text(&entry["id"])) else { continue };
         if !items(&entry["compatibleVersions"]).iter().any(|it| it == exact || *it == series) {

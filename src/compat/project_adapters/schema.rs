@@ -97,7 +97,8 @@ impl Schema {
         if shape.additional_properties == Some(false)
             && let Some(first) = members.keys().position(|key| !is_known(key))
         {
-            let (position, known) = (first + 1, quoted(&shape.required));
+            let position = first + 1;
+            let known = quoted(&shape.required);
             let complaint =
                 format_args!("has an unknown key in position {position}: keep only {known}");
             self.add(place, false, complaint, problems);

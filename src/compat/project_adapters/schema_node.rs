@@ -84,7 +84,8 @@ impl<'a> Place<'a> {
 
     /// Goes to a key or an index. One that the schema does not know leads nowhere.
     pub fn child(&self, step: &str) -> Self {
-        let (shape, mut child) = (self.shape(), self.clone());
+        let shape = self.shape();
+        let mut child = self.clone();
         if let (Some(item), Ok(index)) = (&shape.items, step.parse::<usize>()) {
             _ = write!(child.field, "[{index}]");
             child.node = item;

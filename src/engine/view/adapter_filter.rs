@@ -91,7 +91,8 @@ impl AdapterFilter {
         };
         let strictest = self.excluded.iter().filter(excludes).max_by_key(|it| it.names_a_package());
         if let Some(rule) = strictest {
-            let (reason, blocks_module_loading) = (rule.reason.clone(), rule.names_a_package());
+            let reason = rule.reason.clone();
+            let blocks_module_loading = rule.names_a_package();
             return Some(Hidden::Adapter { reason, blocks_module_loading });
         }
         let allows = |it: &Vec<String>| path.starts_with(it) || is_folder && it.starts_with(&path);

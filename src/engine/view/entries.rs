@@ -114,7 +114,8 @@ fn read_directly(folder: &Dir) -> io::Result<Vec<RawEntry>> {
         })
     };
     let mut buffer = Vec::with_capacity(32 * 1024);
-    let (mut listing, mut entries) = (RawDir::new(folder, buffer.spare_capacity_mut()), Vec::new());
+    let mut listing = RawDir::new(folder, buffer.spare_capacity_mut());
+    let mut entries = Vec::new();
     while let Some(entry) = listing.next() {
         let entry = entry?;
         let name = entry.file_name();

@@ -91,7 +91,8 @@ impl Folder {
         let handle = self.open();
         let watched = self.watcher.as_ref().zip(handle.as_ref().ok());
         let watch = self.watch.get_or_init(|| watched.and_then(|(it, handle)| it.watch(handle)));
-        let (handle, read_at) = (handle?, SystemTime::now());
+        let handle = handle?;
+        let read_at = SystemTime::now();
         let found = read_entries(&handle)?;
 
         let names: Vec<_> = found.iter().map(|it| (&*it.name, it.is_folder())).collect();

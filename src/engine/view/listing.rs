@@ -133,7 +133,8 @@ mod tests {
 
     #[test]
     fn files_are_listed_in_the_order_of_their_whole_paths() {
-        let (mut random, folder) = (fastrand::Rng::with_seed(1), tempfile::tempdir().unwrap());
+        let mut random = fastrand::Rng::with_seed(1);
+        let folder = tempfile::tempdir().unwrap();
         let root = dunce::canonicalize(folder.path()).unwrap();
         let mut made = std::collections::BTreeSet::new();
         for turn in 0..300 {

@@ -93,9 +93,12 @@ impl OpenFile {
 
     /// None if nothing is masked.
     fn mask(&self, bytes: &[u8]) -> Option<Vec<u8>> {
-        let mask_text = |text: &[u8]| match self.meta.shows_credentials {
-            true => mask_private_keys(text),
-            false => mask(text, Origin::File(&self.path)),
+        let mask_text = |text: &[u8]| {
+            if self.meta.shows_credentials {
+                mask_private_keys(text)
+            } else {
+                mask(text, Origin::File(&self.path))
+            }
         };
         if !self.is_masked {
             None

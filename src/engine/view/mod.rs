@@ -124,8 +124,12 @@ impl View {
     /// allowed on top of the usual rules.
     pub fn policy_sharing(&self, paths: &[String]) -> Policy {
         let shared = Some(paths.iter().map(|path| self.root().join(path)).collect());
-        let (allow_read, not_secret) = Default::default();
-        Policy { shared, allow_read, not_secret, ..self.mounts[0].policy.clone() }
+        Policy {
+            shared,
+            allow_read: Vec::new(),
+            not_secret: Vec::new(),
+            ..self.mounts[0].policy.clone()
+        }
     }
 
     /// Whether this view has such a policy.

@@ -32,8 +32,14 @@ struct Root {
 impl Mount {
     /// `real_path` is canonical. Nothing is read yet.
     pub fn new(guest_path: String, real_path: &Path, policy: Policy) -> Self {
-        let (root, secret_inodes) = Default::default();
-        Self { guest_path, real_path: real_path.into(), policy, watcher: None, root, secret_inodes }
+        Self {
+            guest_path,
+            real_path: real_path.into(),
+            policy,
+            watcher: None,
+            root: OnceLock::new(),
+            secret_inodes: OnceLock::new(),
+        }
     }
 
     /// Has each folder watched from the time that it is read.

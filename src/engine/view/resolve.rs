@@ -52,6 +52,13 @@ pub struct Resolver<'a> {
     pub visited: Vec<String>,
 }
 
+/// What a look-up does with a link at the end of the path.
+#[derive(Clone, Copy, PartialEq)]
+enum LastLink {
+    Follow,
+    Keep,
+}
+
 /// The folders from a mount's root down to where a look-up stands.
 struct Trail<'a> {
     root: &'a Arc<Folder>,
@@ -78,16 +85,16 @@ impl<'a> Resolver<'a> {
 
     /// Finds what `path` leads to.
     pub fn find(&mut self, path: &str) -> Result<Found, Absent> {
-        self.resolve(path, true)
+        self.resolve(path, LastLink::Follow)
     }
 
     /// Like [`find`](Self::find), but stops at a final link. A link exists only if it leads to
     /// something visible.
     pub fn find_link(&mut self, path: &str) -> Result<Found, Absent> {
-        self.resolve(path, false)
+        self.resolve(path, LastLink::Keep)
     }
 
-    fn resolve(&mut self, path: &str, follows_last: bool) -> Result<Found, Absent> {
+    fn resolve(&mut self, path: &str, last_link: LastLink) -> Result<Found, Absent> {
         if path.len() > MAX_PATH_BYTES {
             return Err(Absent::Outside);
         }
@@ -129,7 +136,7 @@ impl<'a> Resolver<'a> {
                     return Ok(Found { path: here, node: Node::File(*meta) });
                 }
                 Kind::File(_) | Kind::Special => return Err(unless_hidden(Absent::NotAFolder)),
-                Kind::Link(_) if pending.is_empty() && !follows_last => {
+                Kind::Link(_) if pending.is_empty() && last_link == LastLink::Keep => {
                     let target = "../".repeat(trail.below.len()) + &self.find(&here)?.path;
                     let target = if target.is_empty() { ".".into() } else { target };
                     return Ok(Found { path: here, node: Node::Link(target) });
@@ -230,7 +237,8 @@ fn judge_missing(rules: &Rules, start: &str, pending: &[Cow<str>]) -> Option<Abs
     if pending.len() > MAX_DEPTH {
         return Some(Absent::Outside);
     }
-    let (mut rules, mut path) = (Cow::Borrowed(rules), start.to_owned());
+    let mut rules = Cow::Borrowed(rules);
+    let mut path = start.to_owned();
     let mut rest = pending.iter().rev().filter(|name| *name != ".").peekable();
     loop {
         let name = path.rsplit('/').next().unwrap_or_default();
@@ -248,6 +256,7 @@ fn judge_missing(rules: &Rules, start: &str, pending: &[Cow<str>]) -> Option<Abs
                 Err(error) => return Some(unreadable(&error)),
             }
         }
-        (rules, path) = (Cow::Owned(below), join(&path, next));
+        rules = Cow::Owned(below);
+        path = join(&path, next);
     }
 }

@@ -94,7 +94,9 @@ impl Rules {
         let mut findings = Findings::default();
         (top, &policy).hash(&mut findings.digest);
         let mut ignore = IgnoreRules::new(&policy.allow_read, plain_root);
-        let (mut folder, mut hidden, mut failure) = (top.to_owned(), None, None);
+        let mut folder = top.to_owned();
+        let mut hidden = None;
+        let mut failure = None;
         for name in root.strip_prefix(top).into_iter().flatten() {
             let handle = cap_std::fs::Dir::open_ambient_dir(&folder, cap_std::ambient_authority());
             let added = handle.and_then(|handle| {
@@ -111,7 +113,8 @@ impl Rules {
             folder.push(name);
         }
         failure.hash(&mut findings.digest);
-        let (policy, digest) = (Arc::new(policy), findings.digest.digest());
+        let policy = Arc::new(policy);
+        let digest = findings.digest.digest();
         let rules = Self { folder, policy, ignore, in_credentials_folder: None, digest, failure };
         Above { rules, hidden, notices: findings.notices }
     }
@@ -121,7 +124,8 @@ impl Rules {
         if let Some(failure) = &self.failure {
             return Err(io::Error::other(failure.to_string()));
         }
-        let (mut rules, mut findings) = (self.clone(), Findings::default());
+        let mut rules = self.clone();
+        let mut findings = Findings::default();
         self.digest.hash(&mut findings.digest);
         rules.ignore.add_files(files, &mut findings)?;
         rules.digest = findings.digest.digest();

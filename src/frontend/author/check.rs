@@ -114,16 +114,16 @@ const CASES_AS_TASKS: usize = 4;
 pub fn check(host: &Host, request: CheckRequest) -> Result<Report> {
     let CheckRequest { spec, mut tasks, cases, is_strict, settings, grant } = request;
     let project = Project::load(host.root())?;
-    let (mut choice, snapshot) =
-        (host.resolve_user_spec(&host.configured(&project), &spec)?, host.snapshot(&project)?);
+    let mut choice = host.resolve_user_spec(&host.configured(&project), &spec)?;
+    let snapshot = host.snapshot(&project)?;
     choice.permit = grant.map(Permit::typed).or(choice.permit);
     choice.add_settings(&settings);
     let described = host.describe(std::slice::from_ref(&choice), &snapshot).remove(0);
     let framework = host.name_of(&choice, described.as_ref().ok().map(|it| it.info.name.as_str()));
     if let Ok(described) = &described {
         // Every run must test the same bytes, and need fetch nothing.
-        (choice.location, choice.entry.pin) =
-            (Ok(described.location.clone()), described.pin.clone());
+        choice.location = Ok(described.location.clone());
+        choice.entry.pin.clone_from(&described.pin);
     }
 
     let mut checker = Checker {
@@ -258,9 +258,14 @@ impl Checker<'_> {
                     self.note(Rule::Budget, format!("with a budget of {budget} bytes: {problem}"));
                 }
             }
-            let (answer, is_given) = ((task.as_str(), &first), self.has_given_tasks);
-            let warning =
-                warnings::about(self.host, &self.snapshot, &self.choice, answer, is_given);
+            let warning = warnings::about(
+                self.host,
+                &self.snapshot,
+                &self.choice,
+                task,
+                &first,
+                self.has_given_tasks,
+            );
             self.warnings.extend(warning);
         }
     }

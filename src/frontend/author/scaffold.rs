@@ -65,7 +65,8 @@ pub fn scaffold(name: &str, language: Language) -> Result<Vec<String>> {
 
 /// Neither replacement may see what the other wrote.
 fn renamed(text: &str, name: &str) -> String {
-    let (old, new) = (PLACEHOLDER.replace('-', "_"), name.replace('-', "_"));
+    let old = PLACEHOLDER.replace('-', "_");
+    let new = name.replace('-', "_");
     text.split(PLACEHOLDER).map(|piece| piece.replace(&old, &new)).collect::<Vec<_>>().join(name)
 }
 

@@ -77,9 +77,11 @@ pub fn score(
     cases: &Cases,
 ) -> Result<Scores> {
     // A case's paths start at the root, wherever the command is run.
-    let (host, mut results) = (host.clone().with_paths_from_root(), Vec::new());
+    let host = host.clone().with_paths_from_root();
+    let mut results = Vec::new();
     for case in &cases.all {
-        let (scopes, max_bytes) = (case.scopes.clone(), cases.max_bytes);
+        let scopes = case.scopes.clone();
+        let max_bytes = cases.max_bytes;
         let query = Query { scopes, max_bytes, ..Query::new(&case.query) };
         let choose = || Ok((vec![choice.clone()], Vec::new()));
         let answers = host.retrieve_from(project, snapshot.clone(), &query, choose);
@@ -111,7 +113,8 @@ pub fn score(
 
 /// The spans with their paths spelled as answers spell them, and a note for each that no answer can have.
 fn locate(view: &View, spans: &[Span]) -> (Vec<Span>, Vec<String>) {
-    let (mut spans, mut notes) = (spans.to_vec(), IndexSet::new());
+    let mut spans = spans.to_vec();
+    let mut notes = IndexSet::new();
     for span in &mut spans {
         match view.find(&span.path).or_else(|_| view.find(&span.path.replace('\\', "/"))) {
             Ok(found) => span.path = found.path,

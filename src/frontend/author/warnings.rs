@@ -23,7 +23,8 @@ pub fn about(
     host: &Host,
     snapshot: &Arc<Snapshot>,
     choice: &Choice,
-    (task, answer): (&str, &Retrieval),
+    task: &str,
+    answer: &Retrieval,
     is_given: bool,
 ) -> Option<Warning> {
     let shown = one_line(task, 100);

@@ -306,8 +306,13 @@ pub struct AnswerArgs {
 
 impl AnswerArgs {
     pub fn apply_to(&self, query: Query) -> Query {
-        let (specs, scopes) = (self.frameworks.clone(), self.scopes.clone());
-        Query { specs, scopes, max_bytes: self.max_bytes, depth: self.depth, ..query }
+        Query {
+            specs: self.frameworks.clone(),
+            scopes: self.scopes.clone(),
+            max_bytes: self.max_bytes,
+            depth: self.depth,
+            ..query
+        }
     }
 }
 

@@ -80,7 +80,8 @@ pub(super) fn record(
         Error::stored_file("`proagent.toml` changed meanwhile").with_hint("run the command again")
     })?;
     withdraw(project, choice);
-    let (framework, grant) = (host.name_of(choice, None), Grant::clone(&permit.grant));
+    let framework = host.name_of(choice, None);
+    let grant = Grant::clone(&permit.grant);
     let binding = Binding::new(host.spec_of(choice), &described.code_sha256, &choice.entry);
     let mut notes = explain(&framework, &grant, described.copied.as_deref());
     if described.needs.hosts.is_empty() {

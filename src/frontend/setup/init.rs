@@ -3,7 +3,7 @@
 use super::{GrantRequest, access, all_configured, grant, may_answer_prompts, refusal};
 use crate::error::Result;
 use crate::frontend::wording::Reader;
-use crate::plugin::source::{Location, is_bare_name};
+use crate::plugin::source::{self, Location, is_bare_name};
 use crate::project::{Project, Section, SourceKind};
 use crate::query::{Choice, DEFAULT_FRAMEWORK, Described, Framework, Host, Origin, Permit};
 use crate::text::unused_name;
@@ -64,7 +64,9 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
         // Each must load as it will for later queries, which nobody types it for.
         wanted.iter_mut().flat_map(|it| &mut it.location).for_each(|it| it.set_typed(false));
     }
-    if let (Some(typed), [only]) = (&request.grant, &mut wanted[..]) {
+    if let Some(typed) = &request.grant
+        && let [only] = &mut wanted[..]
+    {
         only.permit = Some(Permit::typed(typed.resolve_for_storing(host)?));
     }
     for spec in &request.languages {
@@ -72,7 +74,9 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
     }
     if request.is_bare() {
         for choice in all_configured(host, &trial).into_iter().filter(is_pinned) {
-            if let (Some(_), Ok(location)) = (&choice.blocked_by, &choice.location) {
+            if choice.blocked_by.is_some()
+                && let Ok(location) = &choice.location
+            {
                 announce(&pinned_source(&choice, location));
             }
             wanted.push(Choice { blocked_by: None, ..choice });
@@ -117,7 +121,7 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
     {
         notes.push(format!(
             "`{}` was taken as the intent; `--context-framework` adds a framework",
-            crate::plugin::source::display(intent)
+            source::display(intent)
         ));
     }
     let languages = Reader::Person.reword_frameworks(host.languages_in_use(&project)?);
@@ -164,25 +168,22 @@ fn is_pinned(choice: &Choice) -> bool {
 }
 
 fn pinned_source(choice: &Choice, location: &Location) -> String {
-    let (spec, pin) = match location {
-        Location::Listed(listed) => {
-            listed.remote.as_ref().map(|(spec, pin)| (spec.to_string(), Some(pin)))
-        }
-        _ => None,
+    if let Location::Listed(listed) = location
+        && let Some((spec, pin)) = &listed.remote
+    {
+        return format!("{spec} at {pin}");
     }
-    .unwrap_or_else(|| {
-        (crate::plugin::source::display(&choice.entry.spec), choice.entry.pin.as_ref())
-    });
-    format!("{spec} at {}", pin.map(ToString::to_string).unwrap_or_default())
+    let pin = choice.entry.pin.as_ref().map(ToString::to_string).unwrap_or_default();
+    format!("{} at {pin}", source::display(&choice.entry.spec))
 }
 
 /// A new `proagent.toml` overrides the session, so it starts with what queries used until now.
 fn carry_over(host: &Host, project: &mut Project) -> Result<()> {
     for choice in &host.configured(project) {
-        let spec = choice.location.as_ref().map_or_else(
-            |_| crate::plugin::source::display(&choice.entry.spec),
-            |it| it.spec(host.root()),
-        );
+        let spec = choice
+            .location
+            .as_ref()
+            .map_or_else(|_| source::display(&choice.entry.spec), |it| it.spec(host.root()));
         let name = free_name(project, choice.section, &host.name_of(choice, None));
         project.config.add(choice.section, &name, &spec, None)?;
     }
@@ -216,7 +217,8 @@ fn record(
         approval.add_to(&mut project.approvals);
     }
 
-    let (section, known) = (choice.section, host.configured_in(project, choice.section));
+    let section = choice.section;
+    let known = host.configured_in(project, choice.section);
     // The session has ProAgents' format, which knows of no languages.
     let add_to_session = |project: &mut Project, spec: &str| {
         if section == Section::Framework {
@@ -233,7 +235,7 @@ fn record(
         }));
     };
     let entry = &known[index].entry;
-    add_to_session(project, &crate::plugin::source::display(&entry.spec));
+    add_to_session(project, &source::display(&entry.spec));
     match (&entry.pin, pin) {
         (None, Some(pin)) => project.config.set_pin(section, index, pin).map(|()| None),
         (Some(kept), Some(newer)) if kept != newer => {

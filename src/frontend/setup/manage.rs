@@ -40,14 +40,16 @@ pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
         if let Some(typed) =
             RemoteSpec::parse(name).transpose()?.map(Location::Remote).filter(|it| named.is_at(it))
         {
-            (named.location, named.blocked_by) = (Ok(typed), None);
+            named.location = Ok(typed);
+            named.blocked_by = None;
         }
         old = vec![named];
     }
     old.retain(is_fetched);
 
     let snapshot = host.snapshot(&project)?;
-    let (mut moved, mut report) = (Vec::new(), Vec::new());
+    let mut moved = Vec::new();
+    let mut report = Vec::new();
     for (old, before) in old.iter().zip(host.describe(&old, &snapshot)) {
         let (new, described) = newest(host, old, &snapshot).map_err(|failure| {
             refusal(old, &failure).with_hint(match failure.code {
@@ -58,9 +60,8 @@ pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
             })
         })?;
         let changed = old.entry.pin != new.entry.pin;
-        let (before, after) =
-            (host.summarise(&project, old, before), host.summarise(&project, &new, Ok(described)));
-        let [before, after] = [before, after].map(|it| Reader::Person.reword_framework(it));
+        let before = Reader::Person.reword_framework(host.summarise(&project, old, before));
+        let after = Reader::Person.reword_framework(host.summarise(&project, &new, Ok(described)));
         report.push(Update { name: after.name.clone(), changed, old: before, new: after });
         moved.push(new);
     }

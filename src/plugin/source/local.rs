@@ -101,9 +101,9 @@ pub fn load(loader: &Loader, local: &Local) -> Result<Plugin> {
         }
     })?;
     let is_script = entry::is_script(&local.entry.to_string_lossy());
-    if loader.is_apart && is_script {
+    if loader.hides_project && is_script {
         copy::script(loader, local, label)
-    } else if loader.is_apart {
+    } else if loader.hides_project {
         copy::component(loader, local, label, bytes)
     } else if is_script {
         bundle::javascript(label, script::of(view, local, storage::sha256(&bytes))?)

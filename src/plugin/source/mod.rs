@@ -75,7 +75,7 @@ pub struct Loader<'a> {
     pub progress: &'a Progress,
     pub limits: &'a Limits,
     /// Whether the plugin is to see nothing of the project, so that a script needs a copy of its code.
-    pub is_apart: bool,
+    pub hides_project: bool,
 }
 
 pub struct Loaded {

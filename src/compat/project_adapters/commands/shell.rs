@@ -25,7 +25,9 @@ pub fn fill_placeholders(line: &str) -> String {
 /// The simple commands of a line, and whether it ends inside quotes.
 pub fn split(line: &str) -> (Vec<String>, bool) {
     let bytes = line.as_bytes();
-    let (mut segments, mut start, mut quote) = (Vec::new(), 0, None);
+    let mut segments = Vec::new();
+    let mut start = 0;
+    let mut quote = None;
     for (at, &byte) in bytes.iter().enumerate() {
         if let Some(open) = quote {
             if byte == open && bytes[at - 1] != b'\\' {

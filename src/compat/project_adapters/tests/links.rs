@@ -13,7 +13,8 @@ impl Project {
 
 #[test]
 fn a_root_may_lie_behind_a_link_but_not_be_one() {
-    let (real, holder) = (Project::valid(), Project::empty());
+    let real = Project::valid();
+    let holder = Project::empty();
     holder.link("live", real.root()).link("broken", "absent");
     holder.link("parent", real.root().parent().unwrap());
     for typed in ["live", "live/", "live/."] {

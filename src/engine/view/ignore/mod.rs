@@ -25,8 +25,8 @@ use work_tree::WorkTree;
 
 #[derive(Clone, Default)]
 pub struct IgnoreRules {
-    /// The way here from the highest folder whose ignore files count, with a final slash.
-    trail: BString,
+    /// Path from the ignore root, ending in `/`. That root is the highest folder whose ignore files count.
+    relative_dir: BString,
     /// None until the highest folder's files are added.
     work_tree: Option<Arc<WorkTree>>,
     /// For git's files, which follow its `core.ignoreCase`.
@@ -123,16 +123,20 @@ impl IgnoreRules {
             // Allowing a folder of repositories lifts the rules above them, and not their own.
             let is_below = |path: &&PathBuf| path.starts_with(folder.path) && *path != folder.path;
             self.allowed = self.allowed.iter().filter(is_below).cloned().collect();
-            (self.own, self.inherited) = Default::default();
+            self.own = [Patterns::default(), Patterns::default()];
+            self.inherited = Matches::default();
         }
-        let tree = WorkTree::open(folder.path, self.trail.len());
+        let tree = WorkTree::open(folder.path, self.relative_dir.len());
         tree.hash_settings(&mut findings.digest);
         let case_of = |ignores_case| if ignores_case { Case::Fold } else { Case::Sensitive };
-        let (by_git, by_disk) = (tree.ignores_case, folder.ignores_case());
+        let by_git = tree.ignores_case;
+        let by_disk = folder.ignores_case();
         by_disk.hash(&mut findings.digest);
         self.case = case_of(by_git.unwrap_or(by_disk));
         self.own_case = case_of(by_disk || by_git == Some(true));
-        (self.git, self.unknown, self.inherited.git) = Default::default();
+        self.git = Patterns::default();
+        self.unknown = None;
+        self.inherited.git = None;
 
         if let Some(failure) = &tree.failure {
             findings.notices.push(format!(
@@ -168,7 +172,7 @@ impl IgnoreRules {
         (file, &bytes, may_reveal).hash(&mut findings.digest);
         let lines = Lines::of_git(&bytes)?;
         let lines = if may_reveal { lines } else { lines.without_negations() };
-        self.git = self.git.with(file, self.trail.len(), lines)?;
+        self.git = self.git.with(file, self.relative_dir.len(), lines)?;
         Ok(())
     }
 
@@ -217,7 +221,7 @@ impl IgnoreRules {
         lines: io::Result<Lines>,
     ) -> io::Result<Patterns> {
         let stacked =
-            lines.and_then(|it| below.with(&folder.path.join(name), self.trail.len(), it));
+            lines.and_then(|it| below.with(&folder.path.join(name), self.relative_dir.len(), it));
         stacked.map_err(|error| unreadable(name, &error))
     }
 
@@ -266,7 +270,9 @@ impl IgnoreRules {
             matches.for_plugins = line.filter(|_| name != "node_modules");
         }
         matches.git = matches.git.or_else(|| self.git_line(path, is_folder));
-        if let (Some(_), Some(tree)) = (&matches.git, &self.work_tree) {
+        if matches.git.is_some()
+            && let Some(tree) = &self.work_tree
+        {
             matches.is_tracked = tree.tracks(path, is_folder);
         }
         matches
@@ -313,15 +319,15 @@ impl IgnoreRules {
 
     /// The rules that reach the subfolder `name`, which has these `matches`.
     pub fn enter(&self, name: &str, matches: Matches) -> Self {
-        let mut trail = self.path_of(name);
-        trail.push(b'/');
-        Self { trail, inherited: matches, ..self.clone() }
+        let mut relative_dir = self.path_of(name);
+        relative_dir.push(b'/');
+        Self { relative_dir, inherited: matches, ..self.clone() }
     }
 
     /// The top of the git work tree, and the way from there to this folder.
     pub fn git_location(&self) -> Option<(&Path, &[u8])> {
         let tree = self.work_tree.as_ref()?;
-        Some((tree.git_top.as_ref()?, &self.trail[tree.base..]))
+        Some((tree.git_top.as_ref()?, &self.relative_dir[tree.base..]))
     }
 
     /// Whether a folder that is not on the disk can have ignore files.
@@ -355,7 +361,7 @@ impl IgnoreRules {
     fn path_of(&self, name: &str) -> BString {
         let composes = self.work_tree.as_ref().is_some_and(|tree| tree.composes_accents);
         let name = if composes { composed(name) } else { name.into() };
-        [&self.trail, name.as_bytes()].concat().into()
+        [&self.relative_dir, name.as_bytes()].concat().into()
     }
 }
 

@@ -120,7 +120,8 @@ impl Patterns {
         if lines.is_empty() {
             return Ok(self.clone());
         }
-        let (mut plain, mut tried) = (FxHashMap::default(), Vec::new());
+        let mut plain = FxHashMap::default();
+        let mut tried = Vec::new();
         for (position, (pattern, line)) in lines.iter().enumerate() {
             if pattern.first_wildcard_pos.is_none() && lines.len() > FEW_LINES {
                 let displaced = plain.insert(pattern.text.to_ascii_lowercase(), position);
@@ -142,7 +143,8 @@ impl Patterns {
             let message = format!("over {MAX_TRIED_PATTERNS} patterns with wildcards would apply");
             return Err(io::Error::other(message));
         }
-        let (source, outer) = (source.into(), self.clone());
+        let source = source.into();
+        let outer = self.clone();
         Ok(Self(Some(Arc::new(IgnoreFile { source, base, lines, plain, tried, outer }))))
     }
 
@@ -171,8 +173,8 @@ impl IgnoreFile {
         let path = path[self.base..].as_bstr();
         let name_start = path.rfind_byte(b'/').map(|slash| slash + 1);
         let matches = |position: &usize| {
-            let (pattern, mode) =
-                (&self.lines[*position].0, wildmatch::Mode::NO_MATCH_SLASH_LITERAL);
+            let pattern = &self.lines[*position].0;
+            let mode = wildmatch::Mode::NO_MATCH_SLASH_LITERAL;
             pattern.matches_repo_relative_path(path, name_start, Some(is_folder), case, mode)
         };
         let tried = self.tried.iter().copied().rfind(matches);

@@ -171,7 +171,8 @@ impl WorkTree {
                 |it: &gix::index::Entry| it.flags.contains(Flags::SKIP_WORKTREE).then_some(it.id);
             index.entries().iter().map(move |entry| (entry.path(index), skipped_id(entry)))
         }
-        let (known, fresh) = (self.index(), self.read_index());
+        let known = self.index();
+        let fresh = self.read_index();
         let is_same = known.into_iter().flat_map(facts).eq(fresh.iter().flat_map(facts));
         if is_same {
             *locked(&self.index_version) = Some(now);
@@ -203,7 +204,8 @@ impl WorkTree {
     fn version_on_disk(&self) -> IndexVersion {
         let path = self.index_file.as_ref()?;
         let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
-        let (mut file, mut checksum) = (std::fs::File::open(path).ok()?, [0; 20]);
+        let mut file = std::fs::File::open(path).ok()?;
+        let mut checksum = [0; 20];
         file.seek(io::SeekFrom::End(-20)).and_then(|_| file.read_exact(&mut checksum)).ok()?;
         Some((metadata.len(), metadata.modified().ok(), checksum))
     }
