@@ -1,5 +1,7 @@
-//! What each release made still works. Never regenerate a folder of `tests/fixtures`: a failure here
-//! is a broken promise.
+//! What a release stored opens whole, and a component for a released interface answers.
+//!
+//! The files in `tests/fixtures/v0.*` are as those releases wrote them, so never regenerate one. Only
+//! what depends on the run, such as a path or the hash of a test's plugin, is a word in angle brackets.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,15 +9,12 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::support::mcp::Client;
+use crate::install::changed;
+use crate::support::guests::{PROBE, bytes};
 use crate::support::web::Web;
-use crate::support::{Scene, assert_has, files_below};
+use crate::support::{Scene, assert_has, codes, files_below, texts};
 
-/// The keys whose values are not promised, so that only their types are compared.
-const FREE: &str = "additionalContext bytes change description files fuel memoryBytes message \
-                    nextSteps reason removedBytes seconds shown systemMessage";
-
-/// What one release made, laid out in a scene.
+/// What one release stored, laid out in a scene.
 struct Release {
     folder: PathBuf,
     scene: Scene,
@@ -24,132 +23,203 @@ struct Release {
 }
 
 impl Release {
-    fn new(version: &str, mut placeholders: Vec<(&'static str, String)>) -> Self {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(version);
-        let scene = Scene::new().with_own_cache();
+    fn unpack(version: &str, scene: Scene, mut placeholders: Vec<(&'static str, String)>) -> Self {
         placeholders.push(("<base>", scene.base.to_str().unwrap().into()));
-        Self { folder, scene, placeholders }
-    }
-
-    fn fixture(&self, name: &str) -> Vec<u8> {
-        let fill_in = |text: String| {
-            self.placeholders
-                .iter()
-                .fold(text, |text, (word, value)| text.replace(word, value))
-                .into()
-        };
-        let bytes = fs::read(self.folder.join(name)).unwrap();
-        String::from_utf8(bytes).map_or_else(|binary| binary.into_bytes(), fill_in)
-    }
-
-    /// Writes the project, what lies beside it, and the approvals.
-    fn unpack(&mut self) {
-        for file in files_below(&self.folder.join("tree")) {
-            let name = file.strip_prefix(&self.folder).unwrap().to_str().unwrap();
+        let release = Self { folder: fixtures().join(version), scene, placeholders };
+        for file in files_below(&release.folder.join("project")) {
+            let name = file.strip_prefix(&release.folder).unwrap().to_str().unwrap();
             // The fixtures' own repository would ignore, or obey, names with a dot.
-            self.scene
-                .write(&name.replacen("tree", "..", 1).replace("dot-", "."), self.fixture(name));
+            release.scene.write(&format!("../{}", name.replace("dot-", ".")), release.text(name));
         }
-        for date in ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"] {
-            self.scene.set(date, "2026-01-02T03:04:05Z");
-        }
-        // `proagent.toml` holds this scene's path, which would change the commit.
-        self.scene.git("init --initial-branch=main");
-        self.scene.git("add docs");
-        self.scene.git("commit -m failover");
-
         // The name of the file is part of the format.
-        let root = self.scene.root.to_str().unwrap();
+        let root = release.scene.root.to_str().unwrap();
         let key = Sha256::digest([&(root.len() as u64).to_le_bytes(), root.as_bytes()].concat());
         let name = format!("../state/approvals/{}.json", hex::encode(&key[..16]));
-        self.scene.write(&name, self.fixture("approvals.json"));
+        release.scene.write(&name, release.text("approvals.json"));
+        release
     }
 
-    fn assert_outputs_agree(&self) {
-        let steps: Vec<Value> = serde_json::from_slice(&self.fixture("outputs.json")).unwrap();
-        for step in steps {
-            let arguments: Vec<&str> =
-                step["run"].as_array().unwrap().iter().flat_map(Value::as_str).collect();
-            let outcome = self.scene.run_with_input(&arguments, step["input"].to_string());
-            let now = json!({"status": outcome.status, "output": serde_json::from_str::<Value>(&outcome.stdout).ok()});
-            assert!(agrees(&now, &step["gives"]), "{arguments:?} gave {now:#}\n{}", outcome.stderr);
+    fn text(&self, name: &str) -> String {
+        let text = fs::read_to_string(self.folder.join(name)).unwrap();
+        self.placeholders.iter().fold(text, |text, (word, value)| text.replace(word, value))
+    }
+
+    /// The status, which must show every value of the session and the approvals.
+    fn status(&self) -> Value {
+        let status = self.scene.run_line("status --json").json();
+        let object =
+            |name| serde_json::from_str::<serde_json::Map<_, _>>(&self.text(name)).unwrap();
+        for (key, value) in object("project/dot-proagent/session.json") {
+            assert_eq!(status[&key], value, "{key}");
         }
+        for (key, value) in object("approvals.json") {
+            if key != "version" && key != "root" {
+                assert_eq!(status["approvals"][&key], value, "{key}");
+            }
+        }
+        status
     }
 
-    fn assert_tools_agree(&self) {
-        let now =
-            Client::start(&self.scene, &[]).request("tools/list", json!({}))["result"].clone();
-        assert!(
-            agrees(&now, &serde_json::from_slice(&self.fixture("tools.json")).unwrap()),
-            "{now:#}"
+    fn ask(&self, framework: &str, task: &str) -> Vec<String> {
+        let flags = format!("--strict --context-framework {framework}");
+        texts(&self.scene.ask_all(task, &flags)[0])
+    }
+
+    /// Adds a framework, which must keep all that `proagent.toml` and the session held.
+    fn assert_an_edit_keeps_everything(&self) {
+        self.scene.run_line("init --context-framework edc").succeeds();
+        let added = "\n[[framework]]\nname = \"edc\"\nspec = \"edc\"\n";
+        let config = self.scene.read("proagent.toml");
+        assert_has(&config, added);
+        assert_eq!(config.replace(added, ""), self.text("project/proagent.toml"));
+
+        let stored: Value = self.text("project/dot-proagent/session.json").parse().unwrap();
+        let mut session: Value = self.scene.read(".proagent/session.json").parse().unwrap();
+        assert_eq!(
+            session["contextSources"].as_array_mut().unwrap().pop().unwrap()["value"],
+            "edc"
         );
+        session["updatedAt"] = stored["updatedAt"].clone();
+        assert_eq!(session, stored);
     }
 }
 
-/// Objects may gain keys, and a list of named things may gain entries.
-fn agrees(now: &Value, then: &Value) -> bool {
-    match (now, then) {
-        (Value::Object(now), Value::Object(then)) => then.iter().all(|(key, then)| {
-            let is_free = |now| {
-                FREE.split(' ').any(|free| free == key)
-                    && std::mem::discriminant(now) == std::mem::discriminant(then)
-            };
-            now.get(key).is_some_and(|now| agrees(now, then) || is_free(now))
-        }),
-        (Value::Array(now), Value::Array(then))
-            if then.first().is_some_and(|it| it["name"].is_string()) =>
-        {
-            then.iter().all(|then| now.iter().any(|now| agrees(now, then)))
-        }
-        (Value::Array(now), Value::Array(then)) => {
-            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| agrees(now, then))
-        }
-        _ => now == then,
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
+}
+
+/// A component for version `1.0` or `1.1` of the interface, which answers with its task.
+fn echo(version: &str) -> Vec<u8> {
+    let read = |name: &str| fs::read_to_string(fixtures().join("components").join(name)).unwrap();
+    let text = read("echo.wat").replace("{imports}", &read(&format!("imports-{version}.wat")));
+    wat::parse_str(text.replace("{version}", &format!("{version}.0"))).unwrap()
+}
+
+fn sha256(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// The name, the spec, the pin and the diagnostics of each entry in one of the status's lists.
+fn entries(list: &Value) -> Value {
+    let entry = |it: &Value| {
+        let pin = if it["commit"].is_null() { &it["sha256"] } else { &it["commit"] };
+        json!([it["name"], it["module"], pin, codes(it)])
+    };
+    list.as_array().unwrap().iter().map(entry).collect()
+}
+
+#[test]
+fn a_component_for_each_released_interface_answers() {
+    for version in ["1.0", "1.1"] {
+        let scene = Scene::new();
+        scene.write("a.wasm", echo(version));
+        let answer = scene.ask_all("walrus", "--strict --context-framework a.wasm").remove(0);
+        assert_eq!(answer["framework"], "echo", "{version}");
+        assert_eq!(texts(&answer), ["walrus"], "{version}");
     }
 }
 
 #[test]
 #[cfg_attr(windows, ignore = "the stored files hold Unix paths")]
-fn plugins_and_stored_files_of_0_1_load_and_every_output_keeps_its_shape() {
-    let mut release = Release::new("v0.1", Vec::new());
-    release.unpack();
-    release.scene.git("init --initial-branch=main ../plugins");
-    release.scene.commit("../plugins", "first");
-    release.assert_outputs_agree();
-}
+fn the_frameworks_settings_git_pin_session_and_approvals_of_0_1_open_whole() {
+    let script = "import { settings } from 'proagent:host';\n\
+        export default { retrieve: () => ({ snippets: [{ path: 'a:b', text: JSON.stringify(settings) }] }) };";
+    let scene = Scene::with_files(&[
+        ("docs/adapter.mjs", script),
+        (".ignore", "build\n"),
+        ("build/api.md", "generated"),
+        ("../wiki/oncall.md", "page the owner"),
+    ]);
+    scene.write("../probe.wasm", bytes(PROBE));
+    scene.write("../plugins/history/plugin.wasm", echo("1.0"));
+    scene.git("init --initial-branch=main ../plugins");
+    let commit = scene.commit("../plugins", "pinned");
+    scene.write("../plugins/history/plugin.wasm", "the branch has moved");
+    scene.commit("../plugins", "later");
+    let url = format!("file://{}/plugins#main:history", scene.base.display());
+    let pin = vec![("<commit>", commit.clone()), ("<sha256>", sha256(&echo("1.0")))];
+    let release = Release::unpack("v0.1", scene.with_own_cache(), pin);
 
-#[test]
-fn the_mcp_tools_of_0_1_keep_their_arguments() {
-    Release::new("v0.1", Vec::new()).assert_tools_agree();
+    assert_eq!(
+        entries(&release.status()["frameworks"]),
+        json!([
+            ["probe", "../probe.wasm", null, []],
+            ["external-git", url, commit, []],
+            ["script", "./docs/adapter.mjs", null, []],
+        ])
+    );
+    assert_eq!(
+        release.ask("probe", "read build/api.md\nread /context/wiki/oncall.md"),
+        ["generated", "page the owner"]
+    );
+    assert_eq!(release.ask("external-git", "walrus"), ["walrus"]);
+    assert_eq!(release.ask("script", "x"), [r#"{"size":7}"#]);
+    release.assert_an_edit_keeps_everything();
 }
 
 #[test]
 #[cfg_attr(windows, ignore = "the stored files hold Unix paths")]
-fn the_plugins_language_grants_pins_tools_and_outputs_of_0_2_keep_working() {
+fn the_language_grant_download_pins_session_and_approvals_of_0_2_open_whole() {
     // One server is both the web server and the registry of the pinned plugin.
-    let (downloads, wiki) = (Web::http(), Web::with_body("Promote the replica."));
-    let hosts = vec![("<downloads>", downloads.host.clone()), ("<wiki>", wiki.host.clone())];
-    let mut release = Release::new("v0.2", hosts);
-    downloads.set_body(release.fixture("runbooks.wasm"));
-    release.scene.set("WIKI_TOKEN", "t0ken");
-    release.unpack();
-    release.assert_tools_agree();
-    release.assert_outputs_agree();
+    let downloads = Web::http();
+    downloads.set_body(echo("1.1"));
+    let hash = sha256(&echo("1.1"));
+    let wiki = Web::with_body("Promote the replica.");
+    let mut scene = Scene::with_files(&[
+        ("docs/failover.md", ""),
+        ("docs/jobs.lua", "function retry(job)\n  return job\nend\n"),
+    ]);
+    scene.write("tools/probe.wasm", bytes(PROBE));
+    scene.write("tools/lua.wasm", bytes(Path::new(PROBE).with_file_name("lua.wasm")));
+    scene.set("WIKI_TOKEN", "t0ken");
+    let placeholders = vec![
+        ("<downloads>", downloads.host.clone()),
+        ("<wiki>", wiki.host.clone()),
+        ("<sha256>", hash.clone()),
+    ];
+    let release = Release::unpack("v0.2", scene.with_own_cache(), placeholders);
+
+    let status = release.status();
+    assert_eq!(
+        entries(&status["frameworks"]),
+        json!([
+            ["probe", "./tools/probe.wasm", null, []],
+            ["runbooks", format!("http://{}/runbooks.wasm", downloads.host), hash, []],
+            ["runbooks-2", format!("oci://{}/team/runbooks:1", downloads.host), hash, []],
+            ["wiki", "./tools/wiki", null, []],
+        ])
+    );
+    assert_eq!(entries(&status["languages"]), json!([["lua", "./tools/lua.wasm", null, []]]));
+    assert_has(&release.ask("probe", "outlines docs/jobs.lua")[0], "1..=3 function retry");
+    assert_eq!(release.ask("runbooks", "walrus"), ["walrus"]);
+    assert_eq!(release.ask("runbooks-2", "walrus"), ["walrus"]);
+    // The grant is bound to this script's code, and shares one of the two files in `docs`.
+    let page = format!("http://{}/page", wiki.host);
+    assert_eq!(release.ask("wiki", &page), ["Promote the replica. failover.md"]);
     assert_has(&wiki.everything(), "authorization: Bearer t0ken");
+    release.assert_an_edit_keeps_everything();
 }
 
 #[test]
-fn the_comparison_notices_a_lost_key_a_new_type_and_a_changed_value() {
-    let then = json!({"code": "trap", "message": "a", "lines": [1, 2]});
-    assert!(agrees(&json!({"code": "trap", "message": "b", "lines": [1, 2], "new": 1}), &then));
-    for (key, value) in [
-        ("code", json!("crash")),
-        ("message", json!(1)),
-        ("lines", json!([1])),
-        ("lines", Value::Null),
+#[cfg_attr(windows, ignore = "the stored files hold Unix paths")]
+fn what_install_wrote_is_known_and_removed() {
+    for (version, agent, files) in [
+        ("v0.1", "cursor", &[".cursor/mcp.json"][..]),
+        ("v0.2", "claude", &[".mcp.json", ".claude/settings.json"]),
+        ("v0.2", "copilot", &[".github/mcp.json", ".github/hooks/proagent-copilot.json"]),
     ] {
-        let mut now = then.clone();
-        now[key] = value;
-        assert!(!agrees(&now, &then), "{now}");
+        let scene =
+            Release::unpack(version, Scene::new(), vec![("<wiki>", "localhost".into())]).scene;
+        // Its plugins are not there.
+        fs::write(scene.root.join("proagent.toml"), "").unwrap();
+        let server = scene.read(files[0]);
+        let entry = |text: &str| text.parse::<Value>().unwrap()["mcpServers"].clone();
+        scene.run(&["install", agent]).succeeds();
+        assert_eq!(entry(&scene.read(files[0])), entry(&server));
+
+        let mut removed = changed(&scene, &format!("uninstall {agent}"));
+        removed.dedup();
+        assert_eq!(removed, files);
+        assert!(files.iter().all(|file| !scene.root.join(file).exists()), "{agent}");
     }
 }
