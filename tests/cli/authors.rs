@@ -5,6 +5,10 @@ use serde_json::Value;
 use crate::support::guests::RUNBOOKS;
 use crate::support::{Scene, assert_has, codes, files_below, messages, texts};
 
+/// A script's state is saved only if its `discover` takes longer than restoring would. The runtime
+/// reckons that from the size of the memory alone, and no machine ends a timer early.
+const WORTH_SAVING: &str = "await new Promise((done) => setTimeout(done, 500));";
+
 fn project() -> Scene {
     let section = "# Database failover\nTODO: promote the replica, and then check every runbook.\n"
         .repeat(40);
@@ -87,11 +91,6 @@ fn each_broken_rule_is_named_alone() {
             "snippet.reason += warm",
             "cold and warm runs agree",
         ),
-        (
-            "for (warm = Date.now(); Date.now() < warm + 150; );",
-            "snippet.reason += warm",
-            "cold and warm runs agree",
-        ),
         ("try { fs.writeFileSync('index.json', '') } catch {}", "", "nothing tries to write"),
         ("", "try { fs.writeFileSync('/cache/a', '') } catch {}", "nothing tries to write"),
     ];
@@ -129,7 +128,7 @@ fn a_plugin_that_does_not_load_leaves_the_other_rules_untested() {
 fn answering(discover: &str, expression: &str) -> String {
     format!(
         "import fs from 'fs'; import {{ settings }} from 'proagent:host';\n\
-         export default {{ discover() {{ {discover} }}, retrieve: () => ({{ snippets: [{{ path: 'a:b',\n\
+         export default {{ async discover() {{ {discover} }}, retrieve: () => ({{ snippets: [{{ path: 'a:b',\n\
          text: String({expression}), reason: 'r', confidence: 1, provenance: ['p'] }}] }}) }};"
     )
 }
@@ -153,8 +152,8 @@ fn typed_settings_go_on_top_of_the_projects_for_one_run() {
 
 #[test]
 fn a_restored_state_is_said_to_be_and_a_cold_run_discovers_again() {
-    let slow = "console.log('indexing'); for (const end = Date.now() + 300; Date.now() < end; );";
-    let scene = Scene::with_files(&[("a.mjs", &answering(slow, "1"))]);
+    let slow = format!("console.log('indexing'); {WORTH_SAVING}");
+    let scene = Scene::with_files(&[("a.mjs", &answering(&slow, "1"))]);
     let told = |flags: &str| {
         let stderr = scene.run_line(&format!("context x --context-framework a.mjs {flags}")).stderr;
         (stderr.contains("| indexing"), stderr.contains("`discover` did not run"))
@@ -162,6 +161,16 @@ fn a_restored_state_is_said_to_be_and_a_cold_run_discovers_again() {
     assert_eq!(told("--verbose"), (true, false));
     assert_eq!(told("--verbose"), (false, true));
     assert_eq!(told("--verbose --cold"), (true, false));
+}
+
+#[test]
+fn a_saved_state_does_not_hide_that_two_discoveries_differ() {
+    let discover = format!("globalThis.began = Date.now(); {WORTH_SAVING}");
+    let scene = Scene::with_files(&[("a.mjs", &answering(&discover, "began"))]);
+    let ask = || texts(&scene.ask_all("x", "--context-framework a.mjs")[0]);
+    assert_eq!(ask(), ask(), "the second answer should come from the saved state");
+    let checked = scene.run_line("plugin check a.mjs --task x");
+    assert_eq!(checked.stderr, "error: 1 rule broken: cold and warm runs agree\n");
 }
 
 #[test]

@@ -27,7 +27,8 @@ fn clean_answer() -> String {
 
 #[test]
 fn twenty_processes_on_a_cold_cache_answer_alike() {
-    let (scene, expected) = (busy_project(), clean_answer());
+    let scene = busy_project();
+    let expected = clean_answer();
     let running: Vec<_> = (0..20).map(|_| scene.command(&QUERY).spawn().unwrap()).collect();
     for process in running {
         let outcome = Outcome::from(process.wait_with_output().unwrap()).succeeds();
@@ -55,23 +56,35 @@ fn processes_that_share_an_index_through_edits_end_up_right() {
     assert_eq!(warm, scene.run(&QUERY).succeeds().stdout);
 }
 
+/// The system kills a process in the very write that takes a file past the limit on size.
+#[cfg(unix)]
 #[test]
-fn a_process_killed_at_any_point_leaves_a_usable_cache() {
-    let (scene, expected) = (busy_project(), clean_answer());
-    scene.run(&QUERY).succeeds();
-    for delay in 0..30 {
-        fs::remove_dir_all(scene.cache().join("proagent-v1/projects")).unwrap();
-        let mut process = scene.command(&QUERY).spawn().unwrap();
-        std::thread::sleep(std::time::Duration::from_micros(delay * delay * 40));
-        process.kill().unwrap();
-        process.wait().unwrap();
-        assert_eq!(scene.run(&QUERY).succeeds().stdout, expected, "delay {delay}");
+fn a_process_killed_while_it_writes_leaves_a_usable_cache() {
+    let scene = busy_project();
+    // These make the index span several blocks.
+    scene.write("words.txt", String::from_iter((0..100).map(|number| format!("tusk{number} "))));
+    let expected = scene.run(&QUERY).succeeds().stdout;
+    assert_has(&expected, "src/0.txt");
+    // Code is compiled differently under any such limit, so this leaves only the project to write.
+    scene.run_after("ulimit -f 1000000", &QUERY).succeeds();
+    let projects = scene.cache().join("proagent-v1/projects");
+    let size = |file: &Path| file.metadata().unwrap().len();
+    let largest = files_below(&projects).iter().map(|file| size(file)).max().unwrap();
+    assert!(largest > 512, "no kill would fall in the middle of a file");
+    // The shell counts in blocks of 512 bytes.
+    for blocks in 0..largest.div_ceil(512) {
+        fs::remove_dir_all(&projects).unwrap();
+        let killed = scene.run_after(&format!("ulimit -c 0; ulimit -f {blocks}"), &QUERY);
+        assert_eq!(killed.status, None, "{killed:?}");
+        assert!(files_below(&projects).iter().any(|file| size(file) == blocks * 512));
+        assert_eq!(scene.run(&QUERY).succeeds().stdout, expected, "{blocks} blocks");
     }
 }
 
 #[test]
 fn any_damage_to_any_file_is_repaired() {
-    let (scene, expected) = (busy_project(), clean_answer());
+    let scene = busy_project();
+    let expected = clean_answer();
     let damages: [fn(&Path, Vec<u8>); 4] = [
         |file, bytes| fs::write(file, &bytes[..bytes.len() / 2]).unwrap(),
         |file, mut bytes| {
@@ -110,7 +123,8 @@ fn a_damaged_plugin_cache_is_emptied() {
 
 #[test]
 fn without_a_writable_cache_the_answer_is_the_same() {
-    let (mut scene, expected) = (busy_project(), clean_answer());
+    let mut scene = busy_project();
+    let expected = clean_answer();
     scene.write("../file", "");
     scene.set("PROAGENT_CACHE_DIR", scene.base.join("file/cache"));
     let outcome = scene.run(&QUERY).succeeds();
@@ -125,8 +139,9 @@ fn without_a_writable_cache_the_answer_is_the_same() {
 
 #[cfg(unix)]
 #[test]
-fn a_read_only_or_missing_home_still_answers() {
-    let (mut scene, expected) = (busy_project(), clean_answer());
+fn a_read_only_home_still_answers() {
+    let mut scene = busy_project();
+    let expected = clean_answer();
     scene.environment.retain(|variable, _| !variable.starts_with("PROAGENT"));
     let read_only = |scene: &Scene, change| {
         Outcome::of(scene.program("chmod").args(["-R", change, "../home"])).succeeds()
@@ -144,11 +159,20 @@ fn a_read_only_or_missing_home_still_answers() {
         read_only(&scene, "u+w");
         check(&scene, 0);
     }
-    if rustix::process::geteuid().is_root() {
-        // For anyone else this would fall back to their real home folder.
-        scene.environment.remove("HOME");
-        check(&scene, 1);
-    }
+}
+
+/// Without `HOME` the system names the user's real home, so a relative one stands for none.
+#[cfg(unix)]
+#[test]
+fn a_user_without_a_home_still_gets_an_answer() {
+    let mut scene = busy_project();
+    scene.environment.retain(|variable, _| !variable.starts_with("PROAGENT"));
+    scene.set("HOME", "nowhere");
+    let before = scene.stored();
+    let outcome = scene.run(&QUERY).succeeds();
+    assert_eq!(outcome.stdout, clean_answer());
+    assert_eq!(outcome.stderr.matches("there is no home folder").count(), 1, "{outcome:?}");
+    assert_eq!(scene.stored(), before);
 }
 
 #[cfg(unix)]
@@ -238,14 +262,15 @@ fn cleaning_keeps_approvals_and_files_that_are_not_ours() {
 }
 
 #[test]
-fn a_plugin_does_not_wait_for_ever_on_another_process() {
+fn a_plugin_goes_without_a_cache_that_a_suspended_process_holds() {
     let scene = Scene::new().with_own_cache();
     scene.use_probe(&bytes(PROBE), "append /cache/log x");
     scene.ask("roots");
     let log = files_below(&scene.cache()).into_iter().find(|file| file.ends_with("log")).unwrap();
     let held = fs::File::open(log.parent().unwrap().with_file_name("lock")).unwrap();
+    // This holder never sets the file's time, as one at work would.
     held.lock().unwrap();
-    assert_eq!(texts(&scene.ask_all("read /cache/log", "--timeout 0.2")[0])[1], "x");
+    assert_eq!(texts(&scene.ask("read /cache/log"))[1], "x");
     drop(held);
     assert_eq!(texts(&scene.ask("read /cache/log"))[1], "xx");
 }
@@ -254,7 +279,8 @@ fn a_plugin_does_not_wait_for_ever_on_another_process() {
 #[cfg(target_os = "linux")]
 #[test]
 fn on_a_full_disk_a_plugin_still_has_its_cache() {
-    let (scene, expected) = (busy_project(), clean_answer());
+    let scene = busy_project();
+    let expected = clean_answer();
     let on_full_disk = |fill: &str| {
         let script = format!(
             "mkdir -p ../cache && mount -t tmpfs -o size=64k none ../cache || exit 77
