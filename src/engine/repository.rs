@@ -1,5 +1,7 @@
 //! Finds and opens repositories. One may have come in an archive, so nothing in it is trusted.
 
+pub mod git_settings;
+
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -7,8 +9,6 @@ use anyhow::{Result, anyhow, bail};
 
 use crate::storage::{self, MIB};
 use git_settings::GitSettings;
-
-pub mod git_settings;
 
 /// The folders that mark the top of a work tree of git, Jujutsu or Sapling. All obey `.gitignore`.
 pub const MARKERS: [&str; 3] = [".git", ".jj", ".sl"];

@@ -273,10 +273,10 @@ mod tests {
             ("sha256 = 7", "line 3, column 10: `sha256` must be 64 hexadecimal digits"),
             ("settings = 1", "line 3, column 12: `settings` must be a table"),
             ("[frameworks]", "line 3, column 2: unknown field `frameworks`"),
-            (&half_a_pin, "line 1, column 1: a pin needs both"),
+            (half_a_pin.as_str(), "line 1, column 1: a pin needs both"),
             ("name = 'a'\n[[framework]]\nname = 'a'\nspec = 'b'", "line 4, column 1: a second"),
             ("[[language]]\nspec = 'b'\nsettings = {}", "line 5, column 12: a language has no"),
-            (&too_many, "line 65, column 1: there may be at most 32 frameworks"),
+            (too_many.as_str(), "line 65, column 1: there may be at most 32 frameworks"),
         ] {
             let message = settings(toml).unwrap_err();
             assert!(message.contains(says), "{message}");
