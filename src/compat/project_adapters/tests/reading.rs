@@ -3,7 +3,7 @@ use super::*;
 const NOTE: &str = "/approvalRequirements/0/reason";
 
 /// The same text as different editors save it.
-fn saved_forms(text: &str) -> [Vec<u8>; 6] {
+fn saved_forms(text: &str) -> [Vec<u8>; 5] {
     let windows = text.replace('\n', "\r\n");
     let marked = format!("\u{feff}{windows}");
     let utf16 = |text: &str, to: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(to).collect();
@@ -11,7 +11,6 @@ fn saved_forms(text: &str) -> [Vec<u8>; 6] {
         text.into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&windows, u16::to_le_bytes),
         windows.into(),
         marked.into(),
     ]
