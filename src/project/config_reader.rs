@@ -32,7 +32,7 @@ pub struct Entries {
 #[serde(deny_unknown_fields)]
 struct File {
     #[serde(rename = "version")]
-    _version: Option<u8>,
+    _version: Option<IgnoredAny>,
     #[serde(default)]
     framework: Vec<Entry>,
     #[serde(default)]
@@ -76,10 +76,14 @@ pub fn read(path: &Path, text: &str) -> Result<Entries> {
     };
     let document = parse(text).map_err(damaged)?;
     // A later version may have any keys, so this comes first.
-    match document.get("version").and_then(Item::as_integer) {
-        None | Some(1) => entries(document).map_err(damaged),
-        Some(version) => Err(stored::unknown_version(path, version)),
+    if let Some(item) = document.get("version") {
+        match item.as_integer() {
+            Some(1) => {}
+            Some(version) => return Err(stored::unknown_version(path, version)),
+            None => return Err(damaged(fault(item.span(), "`version` must be the number 1"))),
+        }
     }
+    entries(document).map_err(damaged)
 }
 
 fn parse(text: &str) -> Result<Document<&str>, Fault> {

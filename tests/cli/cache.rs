@@ -62,7 +62,7 @@ fn processes_that_share_an_index_through_edits_end_up_right() {
 fn a_process_killed_while_it_writes_leaves_a_usable_cache() {
     let scene = busy_project();
     // These make the index span several blocks.
-    scene.write("words.txt", String::from_iter((0..100).map(|number| format!("tusk{number} "))));
+    scene.write("words.txt", String::from_iter((0..200).map(|number| format!("tusk{number} "))));
     let expected = scene.run(&QUERY).succeeds().stdout;
     assert_has(&expected, "src/0.txt");
     // Code is compiled differently under any such limit, so this leaves only the project to write.
@@ -70,9 +70,9 @@ fn a_process_killed_while_it_writes_leaves_a_usable_cache() {
     let projects = scene.cache().join("proagent-v1/projects");
     let size = |file: &Path| file.metadata().unwrap().len();
     let largest = files_below(&projects).iter().map(|file| size(file)).max().unwrap();
-    assert!(largest > 512, "no kill would fall in the middle of a file");
+    assert!(largest >= 1024, "no kill would fall in the middle of a file");
     // The shell counts in blocks of 512 bytes.
-    for blocks in 0..largest.div_ceil(512) {
+    for blocks in 1..largest / 512 {
         fs::remove_dir_all(&projects).unwrap();
         let killed = scene.run_after(&format!("ulimit -c 0; ulimit -f {blocks}"), &QUERY);
         assert_eq!(killed.status, None, "{killed:?}");

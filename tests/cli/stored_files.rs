@@ -201,7 +201,7 @@ fn a_damaged_file_is_named_with_line_and_column_and_never_overwritten() {
             "line 3, column 10: `commit` must be 40",
         ),
         ("proagent.toml", "framework = [['a', 'b']]", "line 1, column 14: each framework must be"),
-        ("proagent.toml", "version = '1'", "line 1, column 11: invalid type"),
+        ("proagent.toml", "version = '1'", "line 1, column 11: `version` must be the number 1"),
         ("proagent.toml", "<<<<<<< HEAD\nversion = 1", "line 1, column"),
         ("proagent.toml", "version = 2\nnew = true", "has format version 2"),
         (SESSION, "{\n  \"version\": 1,\n  \"inte", "session.json`: line 3, column 7"),

@@ -23,7 +23,7 @@ impl From<serde_json::Error> for Failure {
         if error.to_string().starts_with("recursion limit") {
             return Self::TooComplex;
         }
-        Self::Malformed { line: error.line(), column: error.column() }
+        Self::Malformed { line: error.line(), column: error.column().max(1) }
     }
 }
 
