@@ -60,6 +60,7 @@ mod engine {
 mod frontend {
     pub mod agents {
         pub mod hook {
+            pub mod event;
             mod fit;
             mod shell;
             pub mod shell_words;
@@ -92,10 +93,12 @@ mod frontend {
 
 #[path = "../../src/plugin"]
 mod plugin {
+    pub mod redaction;
     pub mod source {
         mod git {
             pub mod spec;
         }
+        pub mod netrc;
         pub use git::spec::GitSpec;
     }
 }

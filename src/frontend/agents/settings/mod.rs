@@ -9,15 +9,19 @@ pub mod toml;
 use std::path::{Path, PathBuf};
 
 pub use edits::Edits;
+use encoding_rs::UTF_8;
 
 use super::NAME;
 use crate::engine::view::is_in_secret_folder;
 use crate::error::{Error, Result};
 use crate::project::stored::{self, Form, Replacement, Saved};
-use crate::storage::canonical_or_planned;
+use crate::storage::{MIB, canonical_or_planned, read_regular};
 
-/// The change that is listed for a file in another encoding, which no agent reads.
+/// The change that is listed for a file in UTF-16, which no agent reads.
 const RECODED: &str = "saved it as UTF-8";
+
+/// The largest file that is read at all.
+const MAX_BYTES: u64 = 16 * MIB;
 
 /// The largest JSON or TOML file that is edited. Its syntax tree takes a hundred times the memory.
 const MAX_PARSED_BYTES: usize = 1 << 20;
@@ -52,9 +56,9 @@ impl Spot {
         self.folder.join(self.name)
     }
 
-    /// Whether the file holds our name anywhere.
+    /// Whether the file holds our name anywhere, even if some of it does not decode.
     pub fn mentions_us(&self) -> bool {
-        matches!(stored::read_lossy(&self.path()), Ok(Some(saved)) if saved.text.contains(NAME))
+        read_regular(&self.path(), MAX_BYTES).is_ok_and(|it| UTF_8.decode(&it).0.contains(NAME))
     }
 
     fn shown(&self) -> String {

@@ -18,6 +18,8 @@ pub struct ServiceReport {
     pub is_cut_short: bool,
     /// The limits that it met and survived.
     pub warnings: BTreeSet<String>,
+    /// Why the history that it asked for could not be read.
+    pub unreadable_history: Option<String>,
     /// Why its requests got no response.
     pub failed_requests: Vec<Diagnostic>,
     /// The first of the paths that it was refused, for its author.
