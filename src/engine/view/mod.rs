@@ -150,6 +150,16 @@ impl View {
         self.listing.get_or_init(|| Arc::new(Listing::of(&self.mounts)))
     }
 
+    /// Whether a walk of the disk, which takes no report on trust, lists the same files as this view.
+    pub(in crate::engine) fn matches_the_disk(&self) -> bool {
+        let unread = |mount: &Arc<Mount>| {
+            Arc::new(Mount::new(mount.guest_path.clone(), mount.real_path(), mount.policy.clone()))
+        };
+        let mounts: Vec<_> = self.mounts.iter().map(unread).collect();
+        let (known, found) = (&self.listing().files, Listing::of(&mounts).files);
+        known.iter().map(|it| (&it.path, it.meta)).eq(found.iter().map(|it| (&it.path, it.meta)))
+    }
+
     /// Whether anything has asked for the listing.
     pub fn is_listed(&self) -> bool {
         self.listing.get().is_some()

@@ -7,22 +7,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::Hidden;
 use super::folder::{Contents, Entry, Folder, Kind};
 use super::ignore::FolderFiles;
-use super::{Hidden, Listing, Mount, View};
 use crate::engine::watch::{Events, Watch};
-
-impl View {
-    /// Whether a walk of the disk, which takes no report on trust, lists the same files as this view.
-    pub(in crate::engine) fn matches_the_disk(&self) -> bool {
-        let unread = |mount: &Arc<Mount>| {
-            Arc::new(Mount::new(mount.guest_path.clone(), mount.real_path(), mount.policy.clone()))
-        };
-        let mounts: Vec<_> = self.mounts.iter().map(unread).collect();
-        let (known, found) = (&self.listing().files, Listing::of(&mounts).files);
-        known.iter().map(|it| (&it.path, it.meta)).eq(found.iter().map(|it| (&it.path, it.meta)))
-    }
-}
 
 /// `old` itself if nothing in it has changed. The rules that reach it must be the same as before.
 pub fn refresh(old: &Arc<Folder>, events: &Events) -> Arc<Folder> {
