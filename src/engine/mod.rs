@@ -9,7 +9,6 @@ pub mod history;
 pub mod outline;
 pub mod paths;
 pub mod repository;
-mod scopes;
 pub mod search;
 pub mod syntax;
 pub mod view;
@@ -19,7 +18,7 @@ mod word_bounds;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-pub use scopes::Scopes;
+pub use view::Scopes;
 
 use crate::progress::Progress;
 use crate::storage::Cache;

@@ -20,6 +20,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
+use super::evict::ROOT_FILE;
+use super::lock::LOCK_FILE;
 use super::{Lock, MIB, PATIENCE, SigningKey, create_private_folder, evict, ownership};
 use crate::sync::locked;
 
@@ -28,9 +30,6 @@ use crate::sync::locked;
 pub const CACHE_SUBFOLDER: &str = "proagent-v1";
 
 const DEFAULT_MAX_MIB: u64 = 4096;
-
-pub(super) const LOCK_FILE: &str = "lock";
-pub(super) const ROOT_FILE: &str = "root";
 
 #[derive(Clone)]
 pub struct Cache {
@@ -132,7 +131,8 @@ impl Cache {
 
     pub fn project_entry(&self, project: &Path, name: &str) -> Option<CacheEntry> {
         let entry = self.other_project_entry(project, name)?;
-        let (marker, path) = (entry.path.with_file_name(ROOT_FILE), project.to_string_lossy());
+        let marker = entry.path.with_file_name(ROOT_FILE);
+        let path = project.to_string_lossy();
         if super::read_checksummed(&marker).as_deref() != Some(path.as_bytes()) {
             let folder = create_private_folder(&entry.path.with_file_name(""));
             self.record_error(
@@ -199,9 +199,11 @@ impl CacheEntry {
 
     /// Also stops waiting once the caller `is_cancelled`.
     pub fn lock_unless(&self, patience: Duration, is_cancelled: impl Fn() -> bool) -> Option<Lock> {
-        let prepare = || match is_cancelled() {
-            true => Err(io::ErrorKind::TimedOut.into()),
-            false => create_private_folder(&self.path),
+        let prepare = || {
+            if is_cancelled() {
+                return Err(io::ErrorKind::TimedOut.into());
+            }
+            create_private_folder(&self.path)
         };
         match Lock::acquire(&self.path.join(LOCK_FILE), patience, prepare) {
             // Busy is not unwritable, and calls for no warning.

@@ -11,6 +11,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use super::files::retry_while_in_use;
 
+/// The file whose lock covers its folder in the cache.
+pub(super) const LOCK_FILE: &str = "lock";
+
 /// Longer than any holder works.
 pub const PATIENCE: Duration = Duration::from_secs(300);
 
@@ -82,7 +85,8 @@ impl Lock {
     fn hold(file: File, path: &Path) -> Self {
         file.set_modified(SystemTime::now()).ok();
         let file = Arc::new(file);
-        let (held, (_pulse, released)) = (Arc::downgrade(&file), mpsc::channel());
+        let held = Arc::downgrade(&file);
+        let (_pulse, released) = mpsc::channel();
         let pulse = move || {
             while released.recv_timeout(PULSE) == Err(RecvTimeoutError::Timeout) {
                 held.upgrade().map(|file| file.set_modified(SystemTime::now()));
@@ -155,7 +159,8 @@ mod tests {
     #[test]
     fn a_lock_has_one_holder_although_each_removes_its_file() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, is_held) = (folder.path().join("lock"), AtomicBool::new(false));
+        let path = folder.path().join("lock");
+        let is_held = AtomicBool::new(false);
         let take_turns = || {
             for _ in 0..100 {
                 let lock = Lock::acquire(&path, PATIENCE, || Ok(())).unwrap();

@@ -5,6 +5,10 @@ use serde_json::Value;
 use crate::support::guests::RUNBOOKS;
 use crate::support::{Scene, assert_has, codes, files_below, messages, texts};
 
+/// A script's state is saved only if its `discover` takes longer than restoring would. The runtime
+/// reckons that from the size of the memory alone, and no machine ends a timer early.
+const WORTH_SAVING: &str = "await new Promise((done) => setTimeout(done, 500));";
+
 fn project() -> Scene {
     let section = "# Database failover\nTODO: promote the replica, and then check every runbook.\n"
         .repeat(40);
@@ -87,11 +91,6 @@ fn each_broken_rule_is_named_alone() {
             "snippet.reason += warm",
             "cold and warm runs agree",
         ),
-        (
-            "for (warm = Date.now(); Date.now() < warm + 150; );",
-            "snippet.reason += warm",
-            "cold and warm runs agree",
-        ),
         ("try { fs.writeFileSync('index.json', '') } catch {}", "", "nothing tries to write"),
         ("", "try { fs.writeFileSync('/cache/a', '') } catch {}", "nothing tries to write"),
     ];
@@ -129,7 +128,7 @@ fn a_plugin_that_does_not_load_leaves_the_other_rules_untested() {
 fn answering(discover: &str, expression: &str) -> String {
     format!(
         "import fs from 'fs'; import {{ settings }} from 'proagent:host';\n\
-         export default {{ discover() {{ {discover} }}, retrieve: () => ({{ snippets: [{{ path: 'a:b',\n\
+         export default {{ async discover() {{ {discover} }}, retrieve: () => ({{ snippets: [{{ path: 'a:b',\n\
          text: String({expression}), reason: 'r', confidence: 1, provenance: ['p'] }}] }}) }};"
     )
 }
@@ -140,7 +139,8 @@ fn typed_settings_go_on_top_of_the_projects_for_one_run() {
         "[[framework]]\nname = 'a'\nspec = './a.mjs'\nsettings = { kept = 1, team = 'old' }";
     let source = answering("", "JSON.stringify(settings)");
     let scene = Scene::with_files(&[("a.mjs", &source), ("proagent.toml", config)]);
-    let typed = scene.ask_all("x", "--framework a --setting team=a=b --setting sizes=[1,2]");
+    let typed =
+        scene.ask_all("x", "--context-framework a --setting team=a=b --setting sizes=[1,2]");
     assert_eq!(texts(&typed[0]), [r#"{"kept":1,"team":"a=b","sizes":[1,2]}"#]);
     assert_eq!(texts(&scene.ask("x")), [r#"{"kept":1,"team":"old"}"#]);
     scene.run_line("context x --setting a=1").fails_with("for one framework");
@@ -152,15 +152,25 @@ fn typed_settings_go_on_top_of_the_projects_for_one_run() {
 
 #[test]
 fn a_restored_state_is_said_to_be_and_a_cold_run_discovers_again() {
-    let slow = "console.log('indexing'); for (const end = Date.now() + 300; Date.now() < end; );";
-    let scene = Scene::with_files(&[("a.mjs", &answering(slow, "1"))]);
+    let slow = format!("console.log('indexing'); {WORTH_SAVING}");
+    let scene = Scene::with_files(&[("a.mjs", &answering(&slow, "1"))]);
     let told = |flags: &str| {
-        let stderr = scene.run_line(&format!("context x --framework a.mjs {flags}")).stderr;
+        let stderr = scene.run_line(&format!("context x --context-framework a.mjs {flags}")).stderr;
         (stderr.contains("| indexing"), stderr.contains("`discover` did not run"))
     };
     assert_eq!(told("--verbose"), (true, false));
     assert_eq!(told("--verbose"), (false, true));
     assert_eq!(told("--verbose --cold"), (true, false));
+}
+
+#[test]
+fn a_saved_state_does_not_hide_that_two_discoveries_differ() {
+    let discover = format!("globalThis.began = Date.now(); {WORTH_SAVING}");
+    let scene = Scene::with_files(&[("a.mjs", &answering(&discover, "began"))]);
+    let ask = || texts(&scene.ask_all("x", "--context-framework a.mjs")[0]);
+    assert_eq!(ask(), ask(), "the second answer should come from the saved state");
+    let checked = scene.run_line("plugin check a.mjs --task x");
+    assert_eq!(checked.stderr, "error: 1 rule broken: cold and warm runs agree\n");
 }
 
 #[test]
@@ -172,7 +182,7 @@ fn only_paths_that_exist_are_listed_as_refused_and_a_cut_list_says_so() {
         (".gitignore", "out/\n*.log"),
         ("secret.log", ""),
     ]);
-    let told = || scene.run_line("context x --framework a.mjs --verbose --cold").stderr;
+    let told = || scene.run_line("context x --context-framework a.mjs --verbose --cold").stderr;
     let refusals = told();
     assert_eq!(refusals.matches("was refused").count(), 1, "{refusals}");
     assert_has(&refusals, "was refused reading `secret.log`");
@@ -191,10 +201,10 @@ fn a_package_whose_build_is_ignored_can_be_tried_in_place_but_not_added() {
     ])
     .in_git();
     scene.run_line("plugin check .").succeeds();
-    assert_eq!(texts(&scene.ask_all("x", "--framework .")[0]), ["|dist"]);
-    scene.run_line("init --framework .").fails_with("--allow-read dist");
+    assert_eq!(texts(&scene.ask_all("x", "--context-framework .")[0]), ["|dist"]);
+    scene.run_line("init --context-framework .").fails_with("--allow-read dist");
     scene.write("proagent.toml", "[[framework]]\nname = 'a'\nspec = '.'");
-    for flags in ["", "--framework a"] {
+    for flags in ["", "--context-framework a"] {
         assert_eq!(codes(&scene.ask_all("x", flags)[0]), ["load-failed"]);
     }
 }
@@ -202,7 +212,7 @@ fn a_package_whose_build_is_ignored_can_be_tried_in_place_but_not_added() {
 #[test]
 fn a_format_that_ignores_its_options_earns_a_warning() {
     let source = answering("", "new Date(0).toLocaleDateString('de', { month: 'long' })");
-    let answer = Scene::with_files(&[("a.mjs", &source)]).ask_all("x", "--framework a.mjs");
+    let answer = Scene::with_files(&[("a.mjs", &source)]).ask_all("x", "--context-framework a.mjs");
     assert_has(&messages(&answer[0]), "`Date.toLocaleDateString` ignores its locale");
 }
 
@@ -218,6 +228,6 @@ fn a_scripts_paths_are_resolved_as_the_system_would() {
         ("a/b/c/d.txt", ""),
     ]);
     scene.link("link", "a/b/c");
-    let answer = scene.ask_all("x", "--framework a.mjs");
+    let answer = scene.ask_all("x", "--context-framework a.mjs");
     assert_eq!(texts(&answer[0]), ["inner,ENOENT,ENOTDIR,ENOTDIR"]);
 }

@@ -279,7 +279,7 @@ fn likely_slips_get_the_next_step() {
     for (line, advice) in [
         ("init git", "was taken as the intent"),
         ("init --context git", "`--context-framework` adds"),
-        ("context x --framework runbook", "did you mean `runbooks`?"),
+        ("context x --context-framework runbook", "did you mean `runbooks`?"),
         ("plugin check ./source", "build it first"),
         ("find x", "try `proagent context TASK`"),
         ("plugin list", "try `proagent context frameworks`"),

@@ -226,14 +226,14 @@ fn a_stalled_fetch_holds_up_no_other_even_of_the_same_plugin() {
     let (scene, server, url) = served();
     server.traffic.stalls.store(true, SeqCst);
     let mut stalled =
-        scene.command(&["init", "--framework", &url, "--timeout", "600"]).spawn().unwrap();
+        scene.command(&["init", "--context-framework", &url, "--timeout", "600"]).spawn().unwrap();
     wait_until(|| server.traffic.has_stalled.load(SeqCst));
     server.traffic.stalls.store(false, SeqCst);
     let clones = || {
         let all = entries_below(&scene.cache().join("proagent-v1/git"));
         all.iter().filter(|path| path.ends_with("clone")).count()
     };
-    let ask = || paths(&scene.ask_all("walrus", &format!("--framework {url}"))[0]);
+    let ask = || paths(&scene.ask_all("walrus", &format!("--context-framework {url}"))[0]);
     assert_eq!((ask(), clones()), (vec!["a.md".into()], 1));
     assert!(stalled.try_wait().unwrap().is_none());
 

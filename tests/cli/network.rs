@@ -117,7 +117,15 @@ fn a_token_goes_to_its_own_host_alone_and_is_never_shown_or_stored() {
 fn init_stores_an_ordinary_header_and_no_token_whatever_its_name() {
     let (scene, web) = (Scene::new(), Web::http());
     let init = |header: &str| {
-        scene.run(&["init", "--framework", PROBE, "--allow-net", &web.host, "--net-header", header])
+        scene.run(&[
+            "init",
+            "--context-framework",
+            PROBE,
+            "--allow-net",
+            &web.host,
+            "--net-header",
+            header,
+        ])
     };
     let (before, token) = (scene.stored(), ["k3Jd9sLq", "0Zx7Bv2N", "m5Tw8r"].concat());
     for header in [format!("X-Honeycomb-Team: {token}"), format!("Cookie: a={token}; b=${{B}}")] {
@@ -211,7 +219,7 @@ fn a_bad_server_costs_one_framework_its_answer_and_the_reason_is_given() {
         scene.write("proagent.toml", config);
         scene
             .run_line(&format!(
-                "init --framework ../p --allow-net {} --allow-net {deaf_host}",
+                "init --context-framework ../p --allow-net {} --allow-net {deaf_host}",
                 web.host
             ))
             .succeeds();

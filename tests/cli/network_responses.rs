@@ -50,7 +50,7 @@ fn whole_response(scene: &Scene, web: &Web) -> Vec<String> {
             return { snippets: [{ path: 'a:b', text: parts.join('\\n'), confidence: 1 }] }; } };",
     );
     let flags = ["--allow-net", &web.host, "--net-header", BEARER];
-    let ask = ["context", "--json", &web.url, "--framework", "./whole.mjs"];
+    let ask = ["context", "--json", &web.url, "--context-framework", "./whole.mjs"];
     let text = texts(&scene.run(&[&ask[..], &flags].concat()).json()[0]).concat();
     text.lines().filter(|it| !it.starts_with("connection:")).map(String::from).collect()
 }

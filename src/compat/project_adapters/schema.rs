@@ -13,7 +13,7 @@ use super::catalogue::CATALOGUE;
 use super::paths;
 use super::problems::{Problems, quoted};
 use super::schema_node::{Format, Node, Place, Type};
-use super::version::{self, Version};
+use super::version;
 
 pub static MANIFEST: Schema = Schema {
     code: "schema-validation",
@@ -97,7 +97,8 @@ impl Schema {
         if shape.additional_properties == Some(false)
             && let Some(first) = members.keys().position(|key| !is_known(key))
         {
-            let (position, known) = (first + 1, quoted(&shape.required));
+            let position = first + 1;
+            let known = quoted(&shape.required);
             let complaint =
                 format_args!("has an unknown key in position {position}: keep only {known}");
             self.add(place, false, complaint, problems);
@@ -141,7 +142,7 @@ fn has_format(text: &str, format: Format) -> bool {
         Format::Slug => is_slug(text),
         Format::Skill => CATALOGUE.skill(text).is_some(),
         Format::SkillVersion => is_skill_version(text),
-        Format::Version => Version::parse(text).is_some(),
+        Format::Version => version::parse(text).is_some(),
         Format::RelativePath => paths::is_relative(text),
         Format::ReadablePath => paths::is_readable(text),
     }

@@ -1,5 +1,6 @@
 //! Finds and opens repositories. One may have come in an archive, so nothing in it is trusted.
 
+pub mod git_settings;
 mod refs;
 mod stack;
 pub mod table;
@@ -11,8 +12,8 @@ use anyhow::{Result, anyhow, bail};
 
 pub use refs::head;
 
-use super::view::GitSettings;
 use crate::storage::{self, MIB};
+use git_settings::GitSettings;
 
 /// The folders that mark the top of a work tree of git, Jujutsu or Sapling. All obey `.gitignore`.
 pub const MARKERS: [&str; 3] = [".git", ".jj", ".sl"];

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Hidden, composed, is_same_name};
+use super::Hidden;
+use super::paths::{composed, is_same_name};
 use crate::storage::canonical_or_planned;
 
 /// One declaration's paths. Each is literal, and starts at the folder that holds the declaration.
@@ -90,7 +91,8 @@ impl AdapterFilter {
         };
         let strictest = self.excluded.iter().filter(excludes).max_by_key(|it| it.names_a_package());
         if let Some(rule) = strictest {
-            let (reason, blocks_module_loading) = (rule.reason.clone(), rule.names_a_package());
+            let reason = rule.reason.clone();
+            let blocks_module_loading = rule.names_a_package();
             return Some(Hidden::Adapter { reason, blocks_module_loading });
         }
         let allows = |it: &Vec<String>| path.starts_with(it) || is_folder && it.starts_with(&path);

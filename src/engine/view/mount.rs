@@ -5,12 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::Hidden;
 use super::disk::Disk;
 use super::folder::Folder;
 use super::refresh::refresh;
-use super::resolve::{Absent, Found, Resolver};
 use super::rules::{Policy, Rules};
-use super::{Hidden, IgnoreOverride};
 use crate::engine::watch::{Events, Watcher};
 
 pub struct Mount {
@@ -33,8 +32,14 @@ struct Root {
 impl Mount {
     /// `real_path` is canonical. Nothing is read yet.
     pub fn new(guest_path: String, real_path: &Path, policy: Policy) -> Self {
-        let (root, secret_inodes) = Default::default();
-        Self { guest_path, real_path: real_path.into(), policy, watcher: None, root, secret_inodes }
+        Self {
+            guest_path,
+            real_path: real_path.into(),
+            policy,
+            watcher: None,
+            root: OnceLock::new(),
+            secret_inodes: OnceLock::new(),
+        }
     }
 
     /// Has each folder watched from the time that it is read.
@@ -96,10 +101,5 @@ impl Mount {
             mount if inside.is_empty() => mount.into(),
             mount => format!("{mount}/{inside}"),
         }
-    }
-
-    /// Finds what `path` leads to.
-    pub fn find(&self, path: &str, ignore_override: IgnoreOverride) -> Result<Found, Absent> {
-        Resolver::new(self, ignore_override).find(path)
     }
 }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::ignore::{Findings, FolderFiles, IgnoreRules, Matches};
+use super::paths::is_same_name;
 use super::secrets::{self, Certainty};
-use super::{AdapterFilter, Hidden, is_same_name};
+use super::{AdapterFilter, Hidden};
 use crate::engine::repository::{self, MARKERS};
 use crate::storage::is_too_wide;
 
@@ -93,7 +94,9 @@ impl Rules {
         let mut findings = Findings::default();
         (top, &policy).hash(&mut findings.digest);
         let mut ignore = IgnoreRules::new(&policy.allow_read, plain_root);
-        let (mut folder, mut hidden, mut failure) = (top.to_owned(), None, None);
+        let mut folder = top.to_owned();
+        let mut hidden = None;
+        let mut failure = None;
         for name in root.strip_prefix(top).into_iter().flatten() {
             let handle = cap_std::fs::Dir::open_ambient_dir(&folder, cap_std::ambient_authority());
             let added = handle.and_then(|handle| {
@@ -105,12 +108,13 @@ impl Rules {
             failure = failure.or(added.err().map(|error| error.to_string().into()));
             let text = name.to_string_lossy();
             let matches = ignore.matches(&text, true);
-            hidden = ignore.hides(&matches, &folder, &text, true);
+            hidden = ignore.hides(&matches, &folder, &text, true).map(Hidden::from);
             ignore = ignore.enter(&text, matches);
             folder.push(name);
         }
         failure.hash(&mut findings.digest);
-        let (policy, digest) = (Arc::new(policy), findings.digest.digest());
+        let policy = Arc::new(policy);
+        let digest = findings.digest.digest();
         let rules = Self { folder, policy, ignore, in_credentials_folder: None, digest, failure };
         Above { rules, hidden, notices: findings.notices }
     }
@@ -120,7 +124,8 @@ impl Rules {
         if let Some(failure) = &self.failure {
             return Err(io::Error::other(failure.to_string()));
         }
-        let (mut rules, mut findings) = (self.clone(), Findings::default());
+        let mut rules = self.clone();
+        let mut findings = Findings::default();
         self.digest.hash(&mut findings.digest);
         rules.ignore.add_files(files, &mut findings)?;
         rules.digest = findings.digest.digest();
@@ -142,7 +147,7 @@ impl Rules {
     pub fn judge(&self, name: &str, judged_as: JudgedAs) -> Verdict {
         let is_folder = judged_as != JudgedAs::File;
         let matches = self.ignore.matches(name, is_folder);
-        let ignored = self.ignore.hides(&matches, &self.folder, name, is_folder);
+        let ignored = self.ignore.hides(&matches, &self.folder, name, is_folder).map(Hidden::from);
         let hidden = self.as_secret(name, judged_as).or_else(|| self.as_excluded(name, is_folder));
         // An adapter's rule is reported before an ignore rule, since fewer things lift it.
         let by_ignore_or_adapter = || {

@@ -213,7 +213,7 @@ pub struct InitArgs {
     intent: Option<String>,
 
     /// Add a framework: a name, a path or a URL
-    #[arg(long = "context-framework", alias = "framework", value_name = "SPEC")]
+    #[arg(long = "context-framework", value_name = "SPEC")]
     frameworks: Vec<String>,
 
     /// Add a language to those that are bundled: a path or a URL
@@ -295,7 +295,7 @@ pub struct TargetArgs {
 #[derive(Args)]
 pub struct AnswerArgs {
     /// Ask this framework instead of the project's: a name, a path or a URL
-    #[arg(long = "context-framework", alias = "framework", value_name = "SPEC")]
+    #[arg(long = "context-framework", value_name = "SPEC")]
     pub frameworks: Vec<String>,
     /// Look only in this file or folder
     #[arg(long = "scope", value_name = "PATH")]
@@ -313,8 +313,13 @@ pub struct AnswerArgs {
 
 impl AnswerArgs {
     pub fn apply_to(&self, query: Query) -> Query {
-        let (specs, scopes) = (self.frameworks.clone(), self.scopes.clone());
-        Query { specs, scopes, max_bytes: self.max_bytes, depth: self.depth, ..query }
+        Query {
+            specs: self.frameworks.clone(),
+            scopes: self.scopes.clone(),
+            max_bytes: self.max_bytes,
+            depth: self.depth,
+            ..query
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 mod bundle;
 mod children;
 mod code_hash;
+mod component;
 mod copy;
 mod data;
 mod entry;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 pub use bundle::{languages as bundled_languages, languages_hash as bundled_languages_hash};
 #[cfg(test)]
 pub use git::GitSpec;
-pub use local::{is_bare_name, relative_spec};
+pub use local::is_bare_name;
 pub use registry::{Listed, Registry};
 pub use remote::RemoteSpec;
 
@@ -74,7 +75,7 @@ pub struct Loader<'a> {
     pub progress: &'a Progress,
     pub limits: &'a Limits,
     /// Whether the plugin is to see nothing of the project, so that a script needs a copy of its code.
-    pub is_apart: bool,
+    pub hides_project: bool,
 }
 
 pub struct Loaded {
@@ -92,8 +93,16 @@ pub fn locate(spec: &str, base: &Path, root: &Path, registry: &Registry) -> Resu
         return remote.map(Location::Remote);
     }
     if let Some(listed) = registry.get(spec) {
-        let own = listed.shares_name.then(|| local::locate(spec, base, root).ok().flatten());
-        return Ok(own.flatten().map_or_else(|| Location::Listed(listed.clone()), Location::Local));
+        // A spec that was stored for the package must not come to mean another plugin unnoticed.
+        if let Some(package) = local::package_made_for(spec, root) {
+            let message = format!(
+                "`{spec}` names both a framework in proagent's registry and the installed package `{package}`"
+            );
+            return Err(Error::plugin(message).with_hint(format!(
+                "give the spec `{package}` to use the package, or uninstall it to use the other"
+            )));
+        }
+        return Ok(Location::Listed(listed.clone()));
     }
     if let Some(local) = local::locate(spec, base, root)? {
         return Ok(Location::Local(local));
@@ -111,6 +120,16 @@ pub fn locate(spec: &str, base: &Path, root: &Path, registry: &Registry) -> Resu
 /// A spec as it may be shown, without any credentials in it.
 pub fn display(spec: &str) -> String {
     one_line(&git::without_credentials(spec), 1000)
+}
+
+/// `path` as seen from `root`, in a form that cannot be taken for a name.
+pub fn relative_spec(path: &Path, root: &Path) -> String {
+    let shared =
+        root.ancestors().enumerate().find_map(|(ups, it)| Some((ups, path.strip_prefix(it).ok()?)));
+    // On Windows the two may be on different drives.
+    let Some((ups, rest)) = shared else { return path.display().to_string() };
+    let rest = rest.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if ups == 0 { format!("./{rest}") } else { "../".repeat(ups) + &rest }
 }
 
 /// A name for a framework that has not said its own.
@@ -131,7 +150,7 @@ impl Location {
         match self {
             Self::Listed(listed) => listed.name.clone(),
             Self::Local(local) => {
-                local.package.clone().unwrap_or_else(|| local::relative_spec(&local.path, root))
+                local.package.clone().unwrap_or_else(|| relative_spec(&local.path, root))
             }
             Self::Remote(remote) => remote.to_string(),
         }

@@ -1,7 +1,6 @@
 //! The ignore rules that stand in one folder: git's, and those of our own two kinds of file.
 
 mod files;
-mod git_settings;
 mod patterns;
 mod work_tree;
 
@@ -15,20 +14,19 @@ use gix::glob::pattern::Case;
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use files::FolderFiles;
-pub use git_settings::GitSettings;
 pub use patterns::IgnoreLine;
 
-use super::{Hidden, composed, folded};
+use super::paths::{composed, folded};
 use crate::engine::repository;
 use crate::storage;
-use files::{GITIGNORE, OWN_FILES};
-use patterns::{Lines, MAX_FILE_BYTES, Patterns};
+use files::{GITIGNORE, MAX_FILE_BYTES, OWN_FILES};
+use patterns::{Lines, Patterns};
 use work_tree::WorkTree;
 
 #[derive(Clone, Default)]
 pub struct IgnoreRules {
-    /// The way here from the highest folder whose ignore files count, with a final slash.
-    trail: BString,
+    /// Path from the ignore root, ending in `/`. That root is the highest folder whose ignore files count.
+    relative_dir: BString,
     /// None until the highest folder's files are added.
     work_tree: Option<Arc<WorkTree>>,
     /// For git's files, which follow its `core.ignoreCase`.
@@ -59,6 +57,12 @@ pub struct Matches {
     for_plugins: Option<IgnoreLine>,
     /// Whether git tracks the path although a line of its own matches.
     is_tracked: bool,
+}
+
+/// The line that hides a path.
+pub struct Ignored {
+    pub line: IgnoreLine,
+    pub blocks_module_loading: bool,
 }
 
 /// What reading a folder's ignore files showed, besides the rules.
@@ -119,16 +123,20 @@ impl IgnoreRules {
             // Allowing a folder of repositories lifts the rules above them, and not their own.
             let is_below = |path: &&PathBuf| path.starts_with(folder.path) && *path != folder.path;
             self.allowed = self.allowed.iter().filter(is_below).cloned().collect();
-            (self.own, self.inherited) = Default::default();
+            self.own = [Patterns::default(), Patterns::default()];
+            self.inherited = Matches::default();
         }
-        let tree = WorkTree::open(folder.path, self.trail.len());
+        let tree = WorkTree::open(folder.path, self.relative_dir.len());
         tree.hash_settings(&mut findings.digest);
         let case_of = |ignores_case| if ignores_case { Case::Fold } else { Case::Sensitive };
-        let (by_git, by_disk) = (tree.ignores_case, folder.ignores_case());
+        let by_git = tree.ignores_case;
+        let by_disk = folder.ignores_case();
         by_disk.hash(&mut findings.digest);
         self.case = case_of(by_git.unwrap_or(by_disk));
         self.own_case = case_of(by_disk || by_git == Some(true));
-        (self.git, self.unknown, self.inherited.git) = Default::default();
+        self.git = Patterns::default();
+        self.unknown = None;
+        self.inherited.git = None;
 
         if let Some(failure) = &tree.failure {
             findings.notices.push(format!(
@@ -164,7 +172,7 @@ impl IgnoreRules {
         (file, &bytes, may_reveal).hash(&mut findings.digest);
         let lines = Lines::of_git(&bytes)?;
         let lines = if may_reveal { lines } else { lines.without_negations() };
-        self.git = self.git.with(file, self.trail.len(), lines)?;
+        self.git = self.git.with(file, self.relative_dir.len(), lines)?;
         Ok(())
     }
 
@@ -213,7 +221,7 @@ impl IgnoreRules {
         lines: io::Result<Lines>,
     ) -> io::Result<Patterns> {
         let stacked =
-            lines.and_then(|it| below.with(&folder.path.join(name), self.trail.len(), it));
+            lines.and_then(|it| below.with(&folder.path.join(name), self.relative_dir.len(), it));
         stacked.map_err(|error| unreadable(name, &error))
     }
 
@@ -262,7 +270,9 @@ impl IgnoreRules {
             matches.for_plugins = line.filter(|_| name != "node_modules");
         }
         matches.git = matches.git.or_else(|| self.git_line(path, is_folder));
-        if let (Some(_), Some(tree)) = (&matches.git, &self.work_tree) {
+        if matches.git.is_some()
+            && let Some(tree) = &self.work_tree
+        {
             matches.is_tracked = tree.tracks(path, is_folder);
         }
         matches
@@ -292,7 +302,7 @@ impl IgnoreRules {
         folder: &Path,
         name: &str,
         is_folder: bool,
-    ) -> Option<Hidden> {
+    ) -> Option<Ignored> {
         let by_git = matches.git.as_ref().filter(|_| !matches.is_tracked);
         let line = matches.for_plugins.as_ref().or(matches.own.as_ref()).or(by_git)?;
         if !self.allowed.is_empty() {
@@ -304,20 +314,20 @@ impl IgnoreRules {
             }
         }
         let blocks_module_loading = matches.for_plugins.is_some();
-        Some(Hidden::Ignored { line: line.clone(), blocks_module_loading })
+        Some(Ignored { line: line.clone(), blocks_module_loading })
     }
 
     /// The rules that reach the subfolder `name`, which has these `matches`.
     pub fn enter(&self, name: &str, matches: Matches) -> Self {
-        let mut trail = self.path_of(name);
-        trail.push(b'/');
-        Self { trail, inherited: matches, ..self.clone() }
+        let mut relative_dir = self.path_of(name);
+        relative_dir.push(b'/');
+        Self { relative_dir, inherited: matches, ..self.clone() }
     }
 
     /// The top of the git work tree, and the way from there to this folder.
     pub fn git_location(&self) -> Option<(&Path, &[u8])> {
         let tree = self.work_tree.as_ref()?;
-        Some((tree.git_top.as_ref()?, &self.trail[tree.base..]))
+        Some((tree.git_top.as_ref()?, &self.relative_dir[tree.base..]))
     }
 
     /// Whether a folder that is not on the disk can have ignore files.
@@ -351,7 +361,7 @@ impl IgnoreRules {
     fn path_of(&self, name: &str) -> BString {
         let composes = self.work_tree.as_ref().is_some_and(|tree| tree.composes_accents);
         let name = if composes { composed(name) } else { name.into() };
-        [&self.trail, name.as_bytes()].concat().into()
+        [&self.relative_dir, name.as_bytes()].concat().into()
     }
 }
 

@@ -11,11 +11,9 @@ use gix::glob::{Pattern, wildmatch};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::engine::view::folded;
-use crate::storage::MIB;
+use super::files::OWN_FILES;
+use crate::engine::view::paths::folded;
 use crate::text::{Decoded, unix_line_ends};
-
-pub const MAX_FILE_BYTES: u64 = 8 * MIB;
 
 /// The most patterns with wildcards in one stack. Each is tried on every path below it.
 const MAX_TRIED_PATTERNS: usize = 10_000;
@@ -122,7 +120,8 @@ impl Patterns {
         if lines.is_empty() {
             return Ok(self.clone());
         }
-        let (mut plain, mut tried) = (FxHashMap::default(), Vec::new());
+        let mut plain = FxHashMap::default();
+        let mut tried = Vec::new();
         for (position, (pattern, line)) in lines.iter().enumerate() {
             if pattern.first_wildcard_pos.is_none() && lines.len() > FEW_LINES {
                 let displaced = plain.insert(pattern.text.to_ascii_lowercase(), position);
@@ -144,7 +143,8 @@ impl Patterns {
             let message = format!("over {MAX_TRIED_PATTERNS} patterns with wildcards would apply");
             return Err(io::Error::other(message));
         }
-        let (source, outer) = (source.into(), self.clone());
+        let source = source.into();
+        let outer = self.clone();
         Ok(Self(Some(Arc::new(IgnoreFile { source, base, lines, plain, tried, outer }))))
     }
 
@@ -173,8 +173,8 @@ impl IgnoreFile {
         let path = path[self.base..].as_bstr();
         let name_start = path.rfind_byte(b'/').map(|slash| slash + 1);
         let matches = |position: &usize| {
-            let (pattern, mode) =
-                (&self.lines[*position].0, wildmatch::Mode::NO_MATCH_SLASH_LITERAL);
+            let pattern = &self.lines[*position].0;
+            let mode = wildmatch::Mode::NO_MATCH_SLASH_LITERAL;
             pattern.matches_repo_relative_path(path, name_start, Some(is_folder), case, mode)
         };
         let tried = self.tried.iter().copied().rfind(matches);
@@ -219,7 +219,7 @@ impl IgnoreLine {
     pub fn is_from_git(&self) -> bool {
         let Self::Read(LineRef { file, .. }) = self else { return false };
         let name = file.source.file_name().unwrap_or_default();
-        !super::OWN_FILES.iter().any(|own| name.eq_ignore_ascii_case(own))
+        !OWN_FILES.iter().any(|own| name.eq_ignore_ascii_case(own))
     }
 }
 

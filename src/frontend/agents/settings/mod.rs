@@ -9,15 +9,13 @@ pub mod toml;
 use std::path::{Path, PathBuf};
 
 pub use edits::Edits;
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 
 use super::NAME;
 use crate::engine::view::is_in_secret_folder;
 use crate::error::{Error, Result};
-use crate::project::stored::{self, Replacement};
+use crate::project::stored::{self, Form, Replacement, Saved};
 use crate::storage::{MIB, canonical_or_planned, read_regular};
-
-const BOM: &str = "\u{feff}";
 
 /// The change that is listed for a file in UTF-16, which no agent reads.
 const RECODED: &str = "saved it as UTF-8";
@@ -75,8 +73,7 @@ pub struct File {
     path: PathBuf,
     /// Without a byte order mark, and with LF if every line had CRLF. Empty for a missing file.
     text: String,
-    has_bom: bool,
-    has_crlf: bool,
+    form: Form,
     /// What to tell the user of the edits.
     changes: Vec<String>,
 }
@@ -94,20 +91,9 @@ impl File {
                 Error::stored_file(message).with_hint("replace the link, or edit its file by hand")
             );
         }
-        let text = stored::read(&path)?.unwrap_or_default();
-        let marked_as = Encoding::for_bom(&read_regular(&path, MAX_BYTES).unwrap_or_default());
-        let marked_as = marked_as.map(|(encoding, _)| encoding);
-        let has_crlf =
-            text.contains('\n') && text.matches("\r\n").count() == text.matches('\n').count();
-        let is_utf8 = marked_as.is_none_or(|encoding| encoding == UTF_8);
-        Ok(Self {
-            spot,
-            path,
-            text: if has_crlf { text.replace("\r\n", "\n") } else { text },
-            has_bom: marked_as == Some(UTF_8),
-            has_crlf,
-            changes: if is_utf8 { Vec::new() } else { vec![RECODED.into()] },
-        })
+        let Saved { text, form } = stored::read(&path)?.unwrap_or_default();
+        let changes = if form.is_utf16 { vec![RECODED.into()] } else { Vec::new() };
+        Ok(Self { spot, path, text, form, changes })
     }
 
     /// Sets the new text. [`Edits::save`] removes a file that is left blank.
@@ -143,11 +129,7 @@ impl File {
     }
 
     fn to_replacement(&self) -> Replacement {
-        let text = if self.has_crlf { self.text.replace('\n', "\r\n") } else { self.text.clone() };
-        Replacement {
-            path: self.path.clone(),
-            text: [if self.has_bom { BOM } else { "" }, &text].concat(),
-        }
+        Replacement { path: self.path.clone(), text: self.form.apply(&self.text) }
     }
 }
 
@@ -161,9 +143,8 @@ mod tests {
     use crate::frontend::agents::Agent;
 
     fn file(text: String) -> File {
-        let (path, changes) = Default::default();
         let spot = Spot::in_project(Path::new(""), "settings");
-        File { spot, path, text, has_bom: false, has_crlf: false, changes }
+        File { spot, path: PathBuf::new(), text, form: Form::default(), changes: Vec::new() }
     }
 
     fn set_hook(file: &mut File, is_wanted: bool) -> Result<()> {
