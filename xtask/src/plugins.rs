@@ -94,7 +94,7 @@ fn guests() -> Result<Vec<Guest>> {
 fn borrowed_sources(package: &str) -> Option<PathBuf> {
     match package {
         "edc" => Some(repository().join("src/compat/edc/contract")),
-        "symbols" => Some(repository().join("example-plugins/filesystem/src/slips.rs")),
+        
         _ => None,
     }
 }

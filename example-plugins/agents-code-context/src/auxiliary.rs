@@ -34,7 +34,8 @@ impl Guide {
         let name = self.name.to_lowercase();
         let continues_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
         text.match_indices(&name).any(|(at, _)| {
-            let (before, after) = (&text[..at], &text[at + name.len()..]);
+            let before = &text[..at];
+            let after = &text[at + name.len()..];
             !before.ends_with(continues_word) && !after.starts_with(continues_word)
         })
     }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use proagent_sdk::Project;
+use proagent_sdk::{Project, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::declared::{self, Declared};
 use crate::document::Document;
 use crate::tree::{FileId, Tree};
-use crate::words::{Analyzer, Vocabulary};
-use crate::{paths, rank, reading};
+use crate::vocabulary::Vocabulary;
+use crate::{paths, reading};
 
 /// A position in [`Boundaries::all`].
 pub type BoundaryId = usize;
@@ -38,15 +38,12 @@ pub struct Boundaries {
     owners: Vec<BoundaryId>,
 }
 
-pub fn is_contract(path: &str) -> bool {
-    paths::name(path).eq_ignore_ascii_case("agents.md")
-}
-
 /// The contract of each folder that has one.
 pub fn contracts<'a>(project: &Project, tree: &'a Tree) -> BTreeMap<&'a str, FileId> {
-    let (mut contracts, mut may_have_link) = (BTreeMap::new(), vec![""]);
+    let mut contracts = BTreeMap::new();
+    let mut may_have_link = vec![""];
     for (file, path) in tree.paths().enumerate() {
-        if is_contract(path) {
+        if paths::is_contract(path) {
             // Of several spellings in one folder, `AGENTS.md` sorts first.
             contracts.entry(paths::parent(path)).or_insert(file);
         } else if paths::name(path) == "CLAUDE.md" {
@@ -65,7 +62,11 @@ pub fn contracts<'a>(project: &Project, tree: &'a Tree) -> BTreeMap<&'a str, Fil
 }
 
 impl Boundaries {
-    pub fn read(project: &Project, tree: &Tree, contracts: &BTreeMap<&str, FileId>) -> Self {
+    pub fn read(
+        project: &Project,
+        tree: &Tree,
+        contracts: &BTreeMap<&str, FileId>,
+    ) -> Result<Self> {
         let boundary = |(&path, &contract): (&&str, &FileId)| Boundary {
             path: path.into(),
             contract: Some(tree.path(contract).into()),
@@ -80,7 +81,7 @@ impl Boundaries {
         for (path, &owner) in tree.paths().zip(&found.owners) {
             files[owner].push(path);
         }
-        let mut analyzer = Analyzer::new();
+
         for (boundary, files) in found.all.iter_mut().zip(files) {
             let contract = match &boundary.contract {
                 Some(path) => reading::document(project, path, &mut found.warnings),
@@ -90,9 +91,9 @@ impl Boundaries {
             boundary.dependencies = declared::dependencies(&contract);
             boundary.owners = declared::owners(&contract);
             boundary.vocabulary =
-                rank::vocabulary(&mut analyzer, &boundary.path, &contract, &files);
+                Vocabulary::of_boundary(project, &boundary.path, &contract, &files)?;
         }
-        found
+        Ok(found)
     }
 
     /// The boundary at or above `path`, which need not exist.

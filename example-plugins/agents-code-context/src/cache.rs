@@ -5,11 +5,12 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
+use proagent_sdk::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// The first byte of each stored value. Raise it when a stored type changes.
-const FORMAT: u8 = 3;
+const FORMAT: u8 = 4;
 
 /// The cache's folder while it may be written, and none afterwards.
 #[derive(Clone, Copy)]
@@ -22,13 +23,14 @@ impl Cache<'_> {
         self,
         name: &str,
         key: u64,
-        build: impl FnOnce() -> T,
-    ) -> T {
-        self.load(name, key).unwrap_or_else(|| {
-            let value = build();
-            self.store(name, key, &value);
-            value
-        })
+        build: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(value) = self.load(name, key) {
+            return Ok(value);
+        }
+        let value = build()?;
+        self.store(name, key, &value);
+        Ok(value)
     }
 
     pub fn load<T: DeserializeOwned>(self, name: &str, key: u64) -> Option<T> {

@@ -141,7 +141,8 @@ fn parse_yaml(text: &str) -> Result<Vec<Yaml>> {
         format!("not valid YAML on line {}: {}", error.marker().line(), error.info())
     };
     let text = with_globs_quoted(text);
-    let (mut parser, mut nesting) = (Parser::new_from_str(&text), 0);
+    let mut parser = Parser::new_from_str(&text);
+    let mut nesting = 0;
     loop {
         match parser.next_token().map_err(invalid)?.0 {
             Event::StreamEnd => return Ok(YamlLoader::load_from_str(&text).map_err(invalid)?),

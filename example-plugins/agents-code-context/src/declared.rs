@@ -20,9 +20,12 @@ pub struct Declared {
 /// counts if it has a slash. A word without one counts where it cannot be prose.
 pub fn dependencies(contract: &Document) -> Vec<Declared> {
     let mut found = Vec::new();
-    let (mut is_contrary, mut is_in_prose, mut is_in_brackets) = (false, false, false);
+    let mut is_contrary = false;
+    let mut is_in_prose = false;
+    let mut is_in_brackets = false;
     for (line, text) in lines(contract, Kind::Dependencies) {
-        let (item, is_heading) = (without_bullet(text), text.starts_with('#'));
+        let item = without_bullet(text);
+        let is_heading = text.starts_with('#');
         if is_heading {
             let is_listed = |word| CONTRARY_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word));
             is_contrary = text.split_whitespace().any(is_listed);
@@ -75,7 +78,7 @@ fn lines(contract: &Document, kind: Kind) -> impl Iterator<Item = (u32, &str)> {
         // The title of an underlined heading has no `#` to give it away.
         let lines = contract.text_of(section).lines().map(str::trim);
         let lines = lines.map(|line| if line == section.title { "#" } else { line });
-        (contract.line_of(section.bytes.start)..).zip(lines)
+        (contract.lines.number_at(section.bytes.start)..).zip(lines)
     })
 }
 

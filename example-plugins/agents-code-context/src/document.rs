@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use proagent_sdk::Lines;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 /// What a section is for.
@@ -37,10 +38,8 @@ const PURPOSE_WORDS: &str = "purpose overview about summary introduction";
 
 pub struct Document {
     pub path: String,
-    pub text: String,
+    pub lines: Lines,
     pub sections: Vec<Section>,
-    /// The offset of each line feed.
-    line_ends: Vec<usize>,
 }
 
 pub struct Section {
@@ -92,16 +91,12 @@ impl Document {
                 _ => {}
             }
         }
-        let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
-        Self { path: path.into(), sections: outline.finish(), text, line_ends }
+
+        Self { path: path.into(), sections: outline.finish(), lines: Lines::new(text) }
     }
 
     pub fn text_of(&self, section: &Section) -> &str {
-        &self.text[section.bytes.clone()]
-    }
-
-    pub fn line_of(&self, offset: usize) -> u32 {
-        1 + self.line_ends.partition_point(|&end| end < offset) as u32
+        &self.lines.text()[section.bytes.clone()]
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Section> {
@@ -112,7 +107,7 @@ impl Document {
     pub fn summary(&self) -> String {
         const MAX_BYTES: usize = 160;
         let opening = self.of_kind(Kind::Purpose).find_map(|section| section.opening.clone());
-        let words = self.text[opening.unwrap_or_default()].split_whitespace();
+        let words = self.lines.text()[opening.unwrap_or_default()].split_whitespace();
         let line = words.skip_while(|word| "-*+•".contains(word)).collect::<Vec<_>>().join(" ");
         let sentence = line.find(". ").map_or(line.as_str(), |end| &line[..=end]);
         let kept = &sentence[..sentence.floor_char_boundary(MAX_BYTES)];

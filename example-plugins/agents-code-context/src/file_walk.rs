@@ -75,7 +75,9 @@ pub fn imported<'a>(links: &'a [Link], tree: &Tree, start: &Start, hops: u32) ->
         Imported::File(file) => start.files.binary_search(file).is_ok(),
         Imported::Folder(folder) => paths::is_within(folder, start.path),
     };
-    let (mut files, mut reached, mut taken) = (start.files.to_vec(), HashSet::new(), Vec::new());
+    let mut files = start.files.to_vec();
+    let mut reached = HashSet::new();
+    let mut taken = Vec::new();
     for hop in 1..=hops {
         files.sort_unstable();
         for file in std::mem::take(&mut files) {

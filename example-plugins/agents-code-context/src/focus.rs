@@ -3,12 +3,13 @@
 
 use std::cell::OnceCell;
 
-use proagent_sdk::{Hit, Project, Query};
+use proagent_sdk::{Hit, Project, Query, Result};
 
-use crate::boundaries::{BoundaryId, ROOT, is_contract};
+use crate::boundaries::{BoundaryId, ROOT};
+use crate::mentions::{self, Mentions};
 use crate::model::ProjectModel;
+use crate::paths;
 use crate::rank::{self, Keyword, Ranked};
-use crate::{mentions, paths};
 
 /// The most scopes that become targets. Each costs a walk of the graph.
 const MAX_SCOPES: usize = 100;
@@ -46,6 +47,7 @@ pub enum Aim {
 
 pub struct Focus<'a> {
     pub keywords: Vec<Keyword>,
+    mentions: Mentions,
     project: &'a Project,
     model: &'a ProjectModel,
     query: &'a Query,
@@ -53,9 +55,10 @@ pub struct Focus<'a> {
 }
 
 impl<'a> Focus<'a> {
-    pub fn new(project: &'a Project, model: &'a ProjectModel, query: &'a Query) -> Self {
-        let keywords = rank::keywords(&query.task, model);
-        Self { keywords, project, model, query, hits: OnceCell::new() }
+    pub fn new(project: &'a Project, model: &'a ProjectModel, query: &'a Query) -> Result<Self> {
+        let keywords = rank::keywords(project, &query.task, model)?;
+        let mentions = mentions::find(project, query, &model.tree)?;
+        Ok(Self { keywords, mentions, project, model, query, hits: OnceCell::new() })
     }
 
     /// What the host's search finds, without contracts and ignored files.
@@ -89,12 +92,12 @@ impl<'a> Focus<'a> {
     /// What to answer about. None if what was given is unusable, and `warnings` then says why.
     pub fn targets(&self, aim: Aim, warnings: &mut Vec<String>) -> Option<Vec<Target>> {
         let scopes = self.scopes(warnings)?;
-        let mentions = mentions::find(&self.query.task, &self.model.tree);
-        if mentions.is_outside && scopes.is_empty() {
+        if self.mentions.is_outside && scopes.is_empty() {
             warnings.push(format!("`{}` is outside the project", self.query.task.trim()));
             return None;
         }
-        let named = mentions.paths.iter().filter(|path| self.query.covers(path)).take(MAX_NAMED);
+        let named =
+            self.mentions.paths.iter().filter(|path| self.query.covers(path)).take(MAX_NAMED);
         let mut targets: Vec<_> =
             named.map(|it| self.given(it, 0.9, "named in the task")).collect();
 
@@ -138,7 +141,8 @@ impl<'a> Focus<'a> {
 
     /// The scopes that narrow the project. None if there are some and all are unusable.
     fn scopes(&self, warnings: &mut Vec<String>) -> Option<Vec<Target>> {
-        let (tree, mut usable) = (&self.model.tree, Vec::new());
+        let tree = &self.model.tree;
+        let mut usable = Vec::new();
         for scope in &self.query.scopes {
             let is_new_file = |path: &str| {
                 tree.is_folder(paths::parent(path)) && !paths::extension(path).is_empty()
@@ -162,7 +166,7 @@ impl<'a> Focus<'a> {
 
     fn given(&self, path: &str, confidence: f64, reason: &str) -> Target {
         // A contract stands for its boundary.
-        let path = if is_contract(path) { paths::parent(path) } else { path };
+        let path = if paths::is_contract(path) { paths::parent(path) } else { path };
         let boundary = self.model.boundaries.nearest(path);
         Target { path: path.into(), boundary, confidence, reason: reason.into(), is_guess: false }
     }

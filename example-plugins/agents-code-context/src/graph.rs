@@ -97,10 +97,11 @@ impl Graph {
         }
 
         // Tests reach into everything. Their imports count only where a boundary has nothing else.
-        let is_test: Vec<bool> = tree.paths().map(paths::is_test).collect();
+
         let mut has_source = vec![false; boundaries.all.len()];
         for (file, path) in tree.paths().enumerate() {
-            has_source[boundaries.of_file(file)] |= !is_test[file] && Language::of(path).is_some();
+            has_source[boundaries.of_file(file)] |=
+                !tree.is_test(file) && Language::of(path).is_some();
         }
         for link in graph.imports.links.iter().filter(|link| !link.is_declaration) {
             let from = boundaries.of_file(link.from);
@@ -108,7 +109,7 @@ impl Graph {
                 Imported::File(file) => boundaries.of_file(*file),
                 Imported::Folder(folder) => boundaries.nearest(folder),
             };
-            if !is_test[link.from] || from != ROOT && !has_source[from] {
+            if !tree.is_test(link.from) || from != ROOT && !has_source[from] {
                 add(Edge { from, to, is_declared: false, file: link.from, line: link.line });
             }
         }
@@ -136,7 +137,8 @@ fn breadth_first<'a, T>(
     for (arrow, ((near, _), _)) in arrows.iter().enumerate() {
         leaving[*near].push(arrow);
     }
-    let (mut is_reached, mut next_arrows) = (vec![false; nodes], Vec::new());
+    let mut is_reached = vec![false; nodes];
+    let mut next_arrows = Vec::new();
     for start in starts.filter(|&start| start < nodes) {
         is_reached[start] = true;
         next_arrows.append(&mut leaving[start]);
@@ -206,7 +208,8 @@ impl<'a> NameResolver<'a> {
     /// Like [`Tree::actual_case`], but without a pass over the tree for each name.
     fn actual_case(&self, path: &str) -> Option<&'a str> {
         let index = self.by_lower_case.get_or_init(|| {
-            let (mut index, mut previous) = (HashMap::new(), "");
+            let mut index = HashMap::new();
+            let mut previous = "";
             for file in self.tree.paths() {
                 for path in paths::ancestors(file).take_while(|it| !paths::is_within(previous, it))
                 {

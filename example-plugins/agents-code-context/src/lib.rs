@@ -25,7 +25,7 @@ mod paths;
 mod rank;
 mod reading;
 mod tree;
-mod words;
+mod vocabulary;
 
 use proagent_sdk::{Framework, Info, Project, Query, Result, Retrieval};
 

@@ -18,7 +18,8 @@ pub fn some_of(items: &[impl Display]) -> String {
 
 /// The first of each distinct item, in order.
 pub fn distinct<T: Clone + Eq + Hash>(items: Vec<T>) -> Vec<T> {
-    let (mut seen, mut kept) = (HashSet::new(), Vec::new());
+    let mut seen = HashSet::new();
+    let mut kept = Vec::new();
     for item in items {
         if seen.insert(item.clone()) {
             kept.push(item);

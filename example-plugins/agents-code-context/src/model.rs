@@ -25,13 +25,13 @@ pub struct ProjectModel {
 impl ProjectModel {
     pub fn build(project: &Project) -> Result<Self> {
         let config = Config::load(project)?;
-        let tree = Tree::new(project.files(&[])?, &config.ignore);
+        let tree = Tree::list(project, &config.ignore)?;
         let cache = Cache(Some(project.cache()));
         let contracts = boundaries::contracts(project, &tree);
         let stamps = contracts.iter().map(|(folder, &file)| (folder, file, tree.files[file].stamp));
-        let key = cache::key([cache::key(tree.paths()), cache::key(stamps)]);
-        let boundaries =
-            cache.get_or_build("boundaries", key, || Boundaries::read(project, &tree, &contracts));
+        let key = cache::key([tree.layout(), cache::key(stamps)]);
+        let boundaries = cache
+            .get_or_build("boundaries", key, || Boundaries::read(project, &tree, &contracts))?;
 
         // With several boundaries nearly every answer uses the graph, so it is built now, while the
         // cache is writable.

@@ -64,22 +64,8 @@ pub fn display(path: &str) -> &str {
     if path.is_empty() { "." } else { path }
 }
 
-/// Whether a file is a test, by its folder or its name.
-pub fn is_test(path: &str) -> bool {
-    is_for_tests(parent(path))
-        || is_for_tests(stem(path)) && name(path) != "test.py"
-        || subject(path) != stem(path)
-}
-
-/// Whether a folder is for tests, or lies in one that is.
-pub fn is_for_tests(folder: &str) -> bool {
-    let is_plain = |name| matches!(name, "test" | "tests" | "Tests" | "__test__" | "__tests__");
-    // Gradle has `src/androidTest`, and .NET has `Shop.Tests`.
-    folder.split('/').any(|name| is_plain(name) || name.ends_with(".Tests"))
-        || folder
-            .split('/')
-            .zip(folder.split('/').skip(1))
-            .any(|(above, name)| above == "src" && name.ends_with("Test"))
+pub fn is_contract(path: &str) -> bool {
+    name(path).eq_ignore_ascii_case("agents.md")
 }
 
 /// A file's name without its extension or the marks of a test: `cart` for `cart.test.ts`.

@@ -1,25 +1,16 @@
 //! Ranks boundaries for a task: by the words of their contracts and file names, and by what the
 //! host's search finds in their files.
 
-use proagent_sdk::Hit;
+use proagent_sdk::{Hit, Project, Result};
 
-use crate::boundaries::{BoundaryId, ROOT, is_contract};
-use crate::document::{Document, Kind};
+use crate::boundaries::{BoundaryId, ROOT};
+use crate::document::Document;
 use crate::model::ProjectModel;
 use crate::paths;
-use crate::words::{Analyzer, Term, Vocabulary, words};
+use crate::vocabulary::{Term, Vocabulary};
 
-/// What one use of a word counts for, where a use in ordinary text counts for 1.
-const IN_OWN_NAME: f32 = 8.0;
-const IN_PARENT_NAME: f32 = 0.5;
-const IN_FILE_NAME: f32 = 1.5;
+/// What a word counts for if a boundary's name is short for it.
 const ABBREVIATED_BY_NAME: f32 = 3.0;
-
-/// The usual sizes of texts and lists of files. Longer ones count for less by the word, or they
-/// would match everything.
-const USUAL_SECTION_TERMS: f32 = 40.0;
-const USUAL_CONTRACT_TERMS: f32 = 150.0;
-const USUAL_FILES: f32 = 20.0;
 
 /// The weight at which a word counts as half matched.
 const HALF_MATCH: f32 = 1.5;
@@ -44,66 +35,24 @@ pub struct Ranked {
     pub words: Vec<String>,
 }
 
-pub fn vocabulary(
-    analyzer: &mut Analyzer,
-    path: &str,
-    contract: &Document,
-    files: &[&str],
-) -> Vocabulary {
-    let damping = |count: usize, usual: f32| (usual / count as f32).sqrt().min(1.0);
-    let mut texts = vec![
-        (analyzer.terms(paths::name(path)), IN_OWN_NAME),
-        (analyzer.terms(paths::parent(path)), IN_PARENT_NAME),
-    ];
-    let sections: Vec<_> = contract
-        .sections
-        .iter()
-        .map(|it| (it.kind, analyzer.terms(contract.text_of(it))))
-        .collect();
-    let length = sections.iter().map(|(_, terms)| terms.len()).sum();
-    for (kind, terms) in sections {
-        let weight = match kind {
-            Kind::Purpose | Kind::Responsibilities => {
-                3.0 * damping(terms.len(), USUAL_SECTION_TERMS)
-            }
-            // These are the names of other boundaries.
-            Kind::Dependencies => 0.1,
-            _ => damping(length, USUAL_CONTRACT_TERMS),
-        };
-        texts.push((terms, weight));
-    }
-    let mut names: Vec<&str> = Vec::new();
-    for file in files.iter().filter(|file| !is_contract(file)) {
-        names.push(paths::subject(file));
-        names.extend(paths::parent(file)[path.len()..].split('/'));
-    }
-    names.sort_unstable();
-    names.dedup();
-    texts
-        .push((analyzer.terms(&names.join(" ")), IN_FILE_NAME * damping(names.len(), USUAL_FILES)));
-    let weighted =
-        |(terms, weight): (Vec<Term>, f32)| terms.into_iter().map(move |it| (it, weight));
-    Vocabulary::new(texts.into_iter().flat_map(weighted))
-}
-
 /// The task's distinct words, the rarest among the boundaries first.
-pub fn keywords(task: &str, model: &ProjectModel) -> Vec<Keyword> {
+pub fn keywords(project: &Project, task: &str, model: &ProjectModel) -> Result<Vec<Keyword>> {
     // The end of a long report is mostly logs.
     const MAX_KEYWORDS: usize = 200;
-    let (all, mut analyzer) = (&model.boundaries.all, Analyzer::new());
+    let all = &model.boundaries.all;
     let mut keywords: Vec<Keyword> = Vec::new();
-    for word in words(task) {
+    for word in project.words(&[task])?.into_iter().flatten() {
         if keywords.len() < MAX_KEYWORDS
-            && let Some(term) = analyzer.term(word.clone())
+            && let Some(term) = Term::of(&word)
             && keywords.iter().all(|known| known.term != term)
         {
             let users = all.iter().filter(|it| it.vocabulary.weight(term) > 0.0).count().max(1);
             let rarity = (1.0 + (all.len() - users) as f64 / users as f64).ln() + 0.1;
-            keywords.push(Keyword { word, term, rarity });
+            keywords.push(Keyword { word: word.text, term, rarity });
         }
     }
     keywords.sort_by(|a, b| b.rarity.total_cmp(&a.rarity));
-    keywords
+    Ok(keywords)
 }
 
 /// The boundaries that match at all, best first.
@@ -138,16 +87,19 @@ pub fn boundaries(model: &ProjectModel, keywords: &[Keyword], hits: &[Hit]) -> V
     ranked
 }
 
-/// How much of the task a text accounts for, from 0 to 1, and with which words.
-pub fn text(analyzer: &mut Analyzer, text: &str, keywords: &[Keyword]) -> (f64, Vec<String>) {
-    let terms = analyzer.terms(text);
-    let weight = 3.0 * (USUAL_SECTION_TERMS / terms.len() as f32).sqrt().min(1.0);
-    let vocabulary = Vocabulary::new(terms.into_iter().map(|term| (term, weight)));
-    coverage(keywords, |keyword| vocabulary.weight(keyword.term))
+/// How much of the task each section accounts for, from 0 to 1, and with which words.
+pub fn sections(
+    project: &Project,
+    document: &Document,
+    keywords: &[Keyword],
+) -> Result<Vec<(f64, Vec<String>)>> {
+    let judge = |vocabulary: &Vocabulary| coverage(keywords, |it| vocabulary.weight(it.term));
+    Ok(Vocabulary::of_sections(project, document)?.iter().map(judge).collect())
 }
 
 fn coverage(keywords: &[Keyword], weight: impl Fn(&Keyword) -> f32) -> (f64, Vec<String>) {
-    let (mut matched, mut words) = (0.0, Vec::new());
+    let mut matched = 0.0;
+    let mut words = Vec::new();
     for keyword in keywords {
         let weight = weight(keyword);
         if weight > 0.0 {

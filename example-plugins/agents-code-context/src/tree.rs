@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use proagent_sdk::File;
+use proagent_sdk::{File, Project, Purpose, Result};
 
 use crate::ignore::Ignore;
+use crate::language::Language;
 use crate::{cache, paths};
 
 /// A position in [`Tree::files`].
@@ -12,11 +13,14 @@ pub type FileId = usize;
 
 pub struct Tree {
     pub files: Vec<File>,
+    /// Whether each is the source of a test.
+    is_test: Vec<bool>,
 }
 
 impl Tree {
-    /// Keeps the files that are inside the project and not ignored. `listed` must be in path order.
-    pub fn new(mut listed: Vec<File>, ignore: &Ignore) -> Self {
+    /// The files that are inside the project and not ignored.
+    pub fn list(project: &Project, ignore: &Ignore) -> Result<Self> {
+        let mut listed = project.files(&[])?;
         let exists = |path: &str| listed.binary_search_by(|it| it.path.as_str().cmp(path)).is_ok();
         let mut kept = Vec::with_capacity(listed.len());
         for files in listed.chunk_by(|a, b| paths::parent(&a.path) == paths::parent(&b.path)) {
@@ -26,7 +30,33 @@ impl Tree {
         }
         let mut kept = kept.into_iter();
         listed.retain(|_| kept.next() == Some(true));
-        Self { files: listed }
+
+        let sources = Vec::from_iter(
+            (0..listed.len()).filter(|&file| Language::of(&listed[file].path).is_some()),
+        );
+        let paths = Vec::from_iter(sources.iter().map(|&file| listed[file].path.clone()));
+        let mut is_test = vec![false; listed.len()];
+        for (file, purpose) in sources.into_iter().zip(project.purposes(&paths)?) {
+            is_test[file] = purpose == Purpose::Test;
+        }
+        Ok(Self { files: listed, is_test })
+    }
+
+    /// Whether a file is the source of a test.
+    pub fn is_test(&self, file: FileId) -> bool {
+        self.is_test[file]
+    }
+
+    /// Whether there is no source but tests at `path`, which is a file or a folder.
+    pub fn is_for_tests(&self, path: &str) -> bool {
+        let mut sources =
+            self.at(path).filter(|&file| Language::of(self.path(file)).is_some()).peekable();
+        sources.peek().is_some() && sources.all(|file| self.is_test(file))
+    }
+
+    /// A token that changes when a file comes or goes, or turns into a test.
+    pub fn layout(&self) -> u64 {
+        cache::key(self.paths().zip(&self.is_test))
     }
 
     pub fn path(&self, file: FileId) -> &str {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use proagent_sdk::{Project, Query, Result};
+use proagent_sdk::{NamedPaths, Project, Query, Result};
 
 use crate::contract::work::WorkLimit;
 use crate::contract::{Classifier, MANIFEST, Manifest, Module, State};
@@ -28,6 +28,15 @@ pub struct Route<'a> {
     pub reason: String,
     pub confidence: f64,
     weight: f64,
+}
+
+/// Where a path comes from.
+#[derive(PartialEq)]
+enum Origin {
+    /// The task or a scope.
+    Given,
+    /// A search for the task's words.
+    Found,
 }
 
 struct Router<'a, 'b> {
@@ -108,16 +117,15 @@ pub fn route<'a>(
 impl<'a> Router<'a, '_> {
     /// Routes the paths that the task names, and returns how many there are.
     fn add_named_paths(&mut self, project: &Project, query: &Query) -> Result<usize> {
-        let mut files = project.files_named(query)?;
+        let NamedPaths { mut files, others, .. } = project.paths_named(query)?;
         files.retain(|path| query.covers(path));
         for path in &files {
             self.add_given_path(path);
         }
         let mut count = files.len();
         // A folder, or a file that is yet to be written, counts if the manifest knows it.
-        for path in query.paths() {
-            let is_counted = files.iter().any(|it| path.ends_with(it) || it.ends_with(&path));
-            if is_counted || !path.contains('/') || !query.covers(&path) {
+        for path in others {
+            if !path.contains('/') || !query.covers(&path) {
                 continue;
             }
             if let Some(State::Module(_) | State::Ambiguous(_)) = self.classify(&path) {
@@ -175,7 +183,7 @@ impl<'a> Router<'a, '_> {
                     let reason = format!("the doc of module `{}` matches the task", module.name);
                     self.add(module, reason, weight, confidence);
                 }
-                None => self.add_path(&hit.path, weight, confidence, false),
+                None => self.add_path(&hit.path, weight, confidence, Origin::Found),
             }
         }
         Ok(())
@@ -192,10 +200,13 @@ impl<'a> Router<'a, '_> {
     }
 
     fn add_given_path(&mut self, path: &str) {
-        self.add_path(path, 1.0, 0.95, true);
+        let weight = 1.0;
+        let confidence = 0.95;
+        self.add_path(path, weight, confidence, Origin::Given);
     }
 
-    fn add_path(&mut self, path: &str, weight: f64, confidence: f64, is_asked_for: bool) {
+    fn add_path(&mut self, path: &str, weight: f64, confidence: f64, origin: Origin) {
+        let is_asked_for = origin == Origin::Given;
         let Some(state) = self.classify(path) else { return };
         let warning = match state {
             State::Module(module) => {

@@ -1,9 +1,10 @@
 //! Shows where a name is defined, and a few of the places that use it.
 
-use proagent_sdk::{Definition, Kind, Quote, Result};
+use proagent_sdk::{Command, Definition, Fact, FollowUp, Kind, Quote, Result};
 
-use crate::draft::{Draft, Pick, rank};
-use crate::uses::{MAX_LISTED_USERS, likely_uses, list_users, list_uses_in_source};
+use crate::draft::{ANY_SIZE, Draft, Pick, rank};
+use crate::outcome::Outcome;
+use crate::uses::{MAX_LISTED_USERS, MAX_USES, likely_uses, list_users, list_uses_in_source};
 
 /// Further definitions of a name are shown whole while the answer stays under this.
 const FURTHER_DEFINITIONS_BYTES: usize = 2400;
@@ -11,17 +12,17 @@ const FURTHER_DEFINITIONS_BYTES: usize = 2400;
 /// At depth 0, how many further definitions are listed.
 const MAX_LISTED_DEFINITIONS: usize = 10;
 
-/// Enough places to tell which files use a name.
-pub const MAX_USES: u32 = 2000;
-
 /// A longer comment is a manual, and would crowd out the code.
 const MAX_COMMENT_LINES: u32 = 15;
 
-/// Shows the likeliest definition whole, and then the others. Returns whether there is any.
-pub fn show(draft: &mut Draft, name: &str, confidence: f64) -> Result<bool> {
-    let (project, scopes) = (draft.project, &draft.query.scopes);
+/// Shows the likeliest definition whole, and then the others.
+pub fn show(draft: &mut Draft, name: &str, confidence: f64) -> Result<Outcome> {
+    let project = draft.project;
+    let scopes = &draft.query.scopes;
     let mut all = project.definitions(name, scopes, 1000)?;
-    let Some(bare) = all.first().map(|first| first.name.clone()) else { return Ok(false) };
+    let Some(bare) = all.first().map(|first| first.name.clone()) else {
+        return Ok(Outcome::NotMine);
+    };
     let purposes = project.purposes(&Vec::from_iter(all.iter().map(|it| it.path.clone())))?;
     let standing = |it: &Definition| (it.is_test, it.is_declaration);
     let is_peer =
@@ -34,21 +35,16 @@ pub fn show(draft: &mut Draft, name: &str, confidence: f64) -> Result<bool> {
         (is_member(it) && is_value(it), is_member(it), rank(&best_files, &it.path))
     });
 
-    let (first, is_a_value) = (&all[0], is_value(&all[0]) || all[0].kind == Kind::Constant);
-    if !draft.add_around(pick(first, confidence), usize::MAX / 2) {
-        let (path, last) = (&first.path, *first.lines.end());
-        let next = (first.signature_first + 1..=last).find(|line| !draft.has_line(path, *line));
-        draft.warnings.extend(
-            next.map(|next| format!("`read {path}:{next}-{last}` gives the rest of `{bare}`")),
-        );
-    }
+    let first = &all[0];
+    let is_a_value = is_value(first) || first.kind == Kind::Constant;
+    show_first(draft, first, confidence);
     for other in &all[1..peers] {
-        let room = FURTHER_DEFINITIONS_BYTES.saturating_sub(draft.used_bytes());
+        let room = FURTHER_DEFINITIONS_BYTES.saturating_sub(draft.budget.used());
         if !draft.add_whole(pick(other, confidence * 0.85), room) {
             break;
         }
     }
-    let widening = 1 + 3 * draft.depth as usize;
+    let widening = draft.widening();
     // A copy in a test or a vendored folder matters less than a use in the source.
     let mut lesser = all.split_off(peers);
     all.retain(|it| !draft.has_line(&it.path, it.signature_first));
@@ -83,11 +79,29 @@ pub fn show(draft: &mut Draft, name: &str, confidence: f64) -> Result<bool> {
     let unshown = uses.iter().filter(|it| !draft.has_line(&it.path, *it.lines.start())).count();
     if unshown > 0 {
         let more = if is_capped { " or more" } else { "" };
-        draft
-            .warnings
-            .push(format!("other lines with `{bare}`: {unshown}{more}; `references` lists them"));
+        let missing = format!("other lines with `{bare}`: {unshown}{more}");
+        draft.follow_ups.push(FollowUp::new(missing, Command::References, name));
     }
-    Ok(true)
+    Ok(Outcome::Answered)
+}
+
+/// Shows as much of a definition as fits, and says how to get the rest.
+fn show_first(draft: &mut Draft, definition: &Definition, confidence: f64) {
+    let whole = pick(definition, confidence);
+    if draft.add_whole(whole.clone(), ANY_SIZE) {
+        return;
+    }
+    draft.add_around(whole, ANY_SIZE);
+    let Definition { path, name, lines, signature_first, .. } = definition;
+    let last = *lines.end();
+    if let Some(next) = (signature_first + 1..=last).find(|line| !draft.has_line(path, *line)) {
+        let missing = format!("lines {next}-{last} of `{name}` remain");
+        draft.follow_ups.push(FollowUp::new(
+            missing,
+            Command::Read,
+            format!("{path}:{next}-{last}"),
+        ));
+    }
 }
 
 /// Lists the first `limit` of some definitions, and returns how many that leaves.
@@ -110,8 +124,12 @@ fn pick(definition: &Definition, confidence: f64) -> Pick {
     } else {
         comment_first
     };
-    let verb = if definition.is_declaration { "declares" } else { "defines" };
+    let (verb, fact) = if definition.is_declaration {
+        ("declares", Fact::Passage)
+    } else {
+        ("defines", Fact::Definition)
+    };
     let reason = format!("{verb} {}", definition.qualified_name);
     let pick = Pick::new(path, *first..=*lines.end(), reason, confidence);
-    Pick { focus: *signature_first, terms: vec![definition.name.clone()], ..pick }
+    Pick { focus: *signature_first, terms: vec![definition.name.clone()], fact, ..pick }
 }

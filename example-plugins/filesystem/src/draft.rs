@@ -2,13 +2,19 @@
 //! runners-up, a line each.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use proagent_sdk::{Project, Query, Retrieval, Snippet};
+use proagent_sdk::{
+    Budget, Fact, FollowUp, Lines, Project, Query, Result, Retrieval, Snippet, Task,
+};
 
-use crate::source::{Lines, Source};
-use crate::window;
+use crate::window::{self, Span};
+
+pub const NAME: &str = "filesystem";
+
+/// The size of a passage that only the budget limits.
+pub const ANY_SIZE: usize = usize::MAX / 2;
 
 /// Passages with no more lines than this between them are shown as one. A heading costs as much.
 const MAX_GAP_LINES: u32 = 2;
@@ -17,42 +23,55 @@ const MAX_GAP_LINES: u32 = 2;
 pub const ROW_BYTES: usize = 100;
 const LONG_LINE_BYTES: usize = 400;
 
-/// The host allows as many bytes of paths, reasons and warnings as of text, and never fewer than this.
-const MIN_METADATA_BYTES: usize = 4096;
+/// Kept back for warnings, which are written last.
 const WARNING_BYTES: usize = 500;
 
 /// Lines to show, and why.
 #[derive(Clone)]
 pub struct Pick {
     pub path: String,
-    pub lines: Lines,
+    pub lines: Span,
     /// The line to keep if not all fit.
     pub focus: u32,
     /// What to keep of that line if it is overlong, the most telling first.
     pub terms: Vec<String>,
     pub reason: String,
     pub confidence: f64,
+    pub fact: Fact,
     /// Its file's weight and its own. Passages are shown in that order, the greatest first.
     pub weight: (f64, f64),
+}
+
+/// A pick that is in the answer. Its snippet has only part of a line if that is overlong.
+struct Shown {
+    pick: Pick,
+    snippet: Snippet,
 }
 
 pub struct Draft<'a> {
     pub project: &'a Project,
     pub query: &'a Query,
+    /// The task's text, and how the host reads it.
+    pub text: &'a str,
+    pub task: Task,
     pub depth: u32,
-    pub truncated: bool,
+    pub budget: Budget,
     pub warnings: Vec<String>,
+    pub follow_ups: Vec<FollowUp>,
+    /// The files that the task points to, if it is a path.
+    pub named_files: Vec<String>,
     /// None for a file that cannot be read.
-    sources: HashMap<String, Option<Rc<Source>>>,
-    /// Each with its text, which is only part of a line if that is overlong.
-    passages: Vec<(Pick, String)>,
-    rows: Vec<(Pick, String)>,
+    sources: HashMap<String, Option<Rc<Lines>>>,
+    passages: Vec<Shown>,
+    rows: Vec<Shown>,
 }
 
 impl Pick {
     /// Lines that are sure to be wanted, and so come before any that are ranked.
-    pub fn new(path: &str, lines: Lines, reason: impl Into<String>, confidence: f64) -> Self {
-        let (path, focus, reason) = (path.into(), *lines.start(), reason.into());
+    pub fn new(path: &str, lines: Span, reason: impl Into<String>, confidence: f64) -> Self {
+        let path = path.into();
+        let focus = *lines.start();
+        let reason = reason.into();
         Self {
             path,
             lines,
@@ -60,6 +79,7 @@ impl Pick {
             terms: Vec::new(),
             reason,
             confidence,
+            fact: Fact::Passage,
             weight: (f64::INFINITY, 0.0),
         }
     }
@@ -68,178 +88,229 @@ impl Pick {
         self.weight.0.is_infinite()
     }
 
-    fn metadata_bytes(&self) -> usize {
-        2 * self.path.len() + self.reason.len() + "filesystem".len()
+    fn show(self, lines: Span, text: &str) -> Shown {
+        let mut snippet =
+            Snippet::new(&self.path, text).because(&self.reason).with_fact(self.fact.clone());
+        snippet.lines = Some(lines.clone());
+        Shown { pick: Self { lines, ..self }, snippet }
     }
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(project: &'a Project, query: &'a Query) -> Self {
-        let (warnings, sources, passages, rows) = Default::default();
-        let depth = query.depth.unwrap_or(0).min(4);
-        Self { project, query, depth, truncated: false, warnings, sources, passages, rows }
+    pub fn new(project: &'a Project, query: &'a Query) -> Result<Self> {
+        let text = query.task.trim();
+        Ok(Self {
+            project,
+            query,
+            text,
+            task: project.classify(text)?,
+            depth: query.depth.unwrap_or(0).min(4),
+            budget: Budget::new(query.max_bytes).with_metadata(NAME, WARNING_BYTES),
+            warnings: Vec::new(),
+            follow_ups: Vec::new(),
+            named_files: Vec::new(),
+            sources: HashMap::new(),
+            passages: Vec::new(),
+            rows: Vec::new(),
+        })
     }
 
-    pub fn task(&self) -> &'a str {
-        self.query.task.trim()
+    /// The factor by which the depth raises what is shown and listed.
+    pub fn widening(&self) -> usize {
+        1 + 3 * self.depth as usize
+    }
+
+    /// The task without the quotes around it.
+    pub fn unquoted(&self) -> String {
+        self.task.quotation.as_deref().unwrap_or(self.text).into()
     }
 
     pub fn is_empty(&self) -> bool {
         self.passages.is_empty() && self.rows.is_empty()
     }
 
-    pub fn used_bytes(&self) -> usize {
-        self.all().map(|(_, text)| text.len()).sum()
-    }
-
-    pub fn left(&self) -> usize {
-        self.query.max_bytes.saturating_sub(self.used_bytes())
-    }
-
     pub fn has_file(&self, path: &str) -> bool {
-        self.all().any(|(pick, _)| pick.path == path)
+        self.picks().any(|pick| pick.path == path)
     }
 
     pub fn file_count(&self) -> usize {
-        self.all().map(|(pick, _)| &pick.path).collect::<std::collections::HashSet<_>>().len()
+        self.picks().map(|pick| &pick.path).collect::<HashSet<_>>().len()
     }
 
     pub fn has_line(&self, path: &str, line: u32) -> bool {
-        self.all().any(|(pick, _)| pick.path == path && pick.lines.contains(&line))
+        self.picks().any(|pick| pick.path == path && pick.lines.contains(&line))
     }
 
-    fn all(&self) -> impl Iterator<Item = &(Pick, String)> {
-        self.passages.iter().chain(&self.rows)
+    fn picks(&self) -> impl Iterator<Item = &Pick> {
+        self.passages.iter().chain(&self.rows).map(|shown| &shown.pick)
     }
 
     /// A file's text. One that has gone since it was found is named in a warning.
-    pub fn source(&mut self, path: &str) -> Option<Rc<Source>> {
+    pub fn source(&mut self, path: &str) -> Option<Rc<Lines>> {
         let read = || {
             let text = self.project.text(path).map_err(|it| self.warnings.push(it.to_string()));
-            text.ok().map(|text| Rc::new(Source::new(text)))
+            text.ok().map(|text| Rc::new(Lines::new(text)))
         };
         self.sources.entry(path.into()).or_insert_with(read).clone()
     }
 
     /// Shows all of `pick`, unless that adds more than `max_bytes` or some line is unreadable.
-    pub fn add_whole(&mut self, mut pick: Pick, max_bytes: usize) -> bool {
+    pub fn add_whole(&mut self, pick: Pick, max_bytes: usize) -> bool {
         let Some(source) = self.source(&pick.path) else { return false };
         let Some(lines) = source.trim(&pick.lines) else { return false };
-        let reach = crate::source::widened(&lines, MAX_GAP_LINES + 1);
-        let touches = |(other, text): &(Pick, String)| {
+        let pick = Pick { lines, ..pick };
+        let reach = window::widened(&pick.lines, MAX_GAP_LINES + 1);
+        let touches = |Shown { pick: other, snippet }: &Shown| {
             other.path == pick.path
                 && other.lines.start() <= reach.end()
                 && reach.start() <= other.lines.end()
-                && text == source.cut(&other.lines)
+                && snippet.text == source.cut(&other.lines)
         };
-        let joined: Vec<usize> =
+        let touched: Vec<usize> =
             (0..self.passages.len()).filter(|&at| touches(&self.passages[at])).collect();
         // A sure passage keeps its own lines, its heading and its place.
-        if !pick.is_sure() && joined.iter().any(|&at| self.passages[at].0.is_sure()) {
-            let is_new = |line: &u32| !self.has_line(&pick.path, *line);
-            let new: Vec<u32> = lines.skip_while(|it| !is_new(it)).take_while(is_new).collect();
-            let rest = new.first().zip(new.last()).and_then(|(a, b)| source.trim(&(*a..=*b)));
-            let Some(rest) = rest else { return true };
-            let text = source.cut(&rest);
-            let fits = text.len() <= max_bytes.min(self.left()) && self.has_room_for(&pick);
-            // What is left may be only a scrap between two passages.
-            if fits && text.contains('\n') && text.lines().all(window::is_readable) {
-                self.passages.push((Pick { lines: rest, ..pick }, text.into()));
-            }
-            return fits;
+        if !pick.is_sure() && touched.iter().any(|&at| self.passages[at].pick.is_sure()) {
+            self.add_new_lines(pick, &source, max_bytes)
+        } else {
+            self.join(pick, &touched, &source, max_bytes)
         }
-        let (mut first, mut last, mut bytes_before) = (*lines.start(), *lines.end(), 0);
-        for (other, text) in joined.iter().map(|&at| &self.passages[at]) {
-            (first, last) = (first.min(*other.lines.start()), last.max(*other.lines.end()));
-            bytes_before += text.len();
+    }
+
+    /// Shows the first run of `pick` that is not shown yet, if it fits.
+    fn add_new_lines(&mut self, pick: Pick, source: &Lines, max_bytes: usize) -> bool {
+        let is_new = |line: &u32| !self.has_line(&pick.path, *line);
+        let new: Vec<u32> =
+            pick.lines.clone().skip_while(|it| !is_new(it)).take_while(is_new).collect();
+        let rest = new.first().zip(new.last()).and_then(|(a, b)| source.trim(&(*a..=*b)));
+        let Some(rest) = rest else { return true };
+        let text = source.cut(&rest);
+        let shown = pick.show(rest, text);
+        let fits = text.len() <= max_bytes && self.budget.fits(&shown.snippet);
+        // What is left may be only a scrap between two passages.
+        if fits && text.contains('\n') && text.lines().all(window::is_readable) {
+            self.budget.spend(&shown.snippet);
+            self.passages.push(shown);
         }
-        let text = source.cut(&(first..=last));
-        if text.len() > bytes_before + max_bytes.min(self.left())
+        fits
+    }
+
+    /// Shows `pick` as one passage with those at the positions `touched`, if that fits.
+    fn join(
+        &mut self,
+        mut pick: Pick,
+        touched: &[usize],
+        source: &Lines,
+        max_bytes: usize,
+    ) -> bool {
+        let (mut first, mut last) = pick.lines.clone().into_inner();
+        let mut bytes_before = 0;
+        for other in touched.iter().map(|&at| &self.passages[at]) {
+            first = first.min(*other.pick.lines.start());
+            last = last.max(*other.pick.lines.end());
+            bytes_before += other.snippet.text.len();
+        }
+        let lines = first..=last;
+        let text = source.cut(&lines);
+        if text.len() > bytes_before + max_bytes.min(self.budget.left())
             || !text.lines().all(window::is_readable)
-            || joined.is_empty() && !self.has_room_for(&pick)
+            || touched.is_empty()
+                && !self.budget.fits(&pick.clone().show(lines.clone(), text).snippet)
         {
             return false;
         }
         // The joined passage has the reason of its weightiest part, and the place of its earliest.
         let mut weight = pick.weight;
-        for (other, _) in joined.iter().rev().map(|&at| self.passages.remove(at)) {
+        for Shown { pick: other, snippet } in
+            touched.iter().rev().map(|&at| self.passages.remove(at))
+        {
+            self.budget.refund(&snippet);
             weight = (weight.0.max(other.weight.0), weight.1 + other.weight.1);
             pick = if other.weight >= pick.weight { other } else { pick };
         }
-        let place = joined.first().copied().unwrap_or(self.passages.len());
-        self.rows.retain(|(row, _)| row.path != pick.path || !(first..=last).contains(&row.focus));
-        self.passages.insert(place, (Pick { lines: first..=last, weight, ..pick }, text.into()));
+        let is_covered =
+            |row: &mut Shown| row.pick.path == pick.path && lines.contains(&row.pick.focus);
+        for row in self.rows.extract_if(.., is_covered) {
+            self.budget.refund(&row.snippet);
+        }
+        let shown = Pick { weight, ..pick }.show(lines, text);
+        self.budget.spend(&shown.snippet);
+        self.passages.insert(touched.first().copied().unwrap_or(self.passages.len()), shown);
         true
     }
 
-    /// Shows as much of `pick` around its focus as `max_bytes` allows. Returns whether that is all.
-    pub fn add_around(&mut self, pick: Pick, max_bytes: usize) -> bool {
+    /// Shows as much of `pick` around its focus as `max_bytes` allows.
+    pub fn add_around(&mut self, pick: Pick, max_bytes: usize) {
         if self.add_whole(pick.clone(), max_bytes) {
-            return true;
+            return;
         }
-        let Some(source) = self.source(&pick.path) else { return false };
-        let room = max_bytes.min(self.left());
-        self.truncated |= source.cut(&pick.lines).len() > self.left();
-        if let Some(lines) = window::around(&source, &pick.lines, pick.focus, room) {
+        let Some(source) = self.source(&pick.path) else { return };
+        let room = max_bytes.min(self.budget.left());
+        let focus = pick.focus;
+        self.budget.truncated |= source.cut(&pick.lines).len() > self.budget.left();
+        if let Some(lines) = window::around(&source, &pick.lines, focus, room) {
             self.add_whole(Pick { lines, ..pick }, room);
-        } else if !self.has_line(&pick.path, pick.focus) && self.has_room_for(&pick) {
-            let part = window::part_of_line(
-                source.line(pick.focus),
-                &pick.terms,
-                room.min(LONG_LINE_BYTES),
-            );
+        } else if !self.has_line(&pick.path, focus) {
+            let part =
+                window::part_of_line(source.line(focus), &pick.terms, room.min(LONG_LINE_BYTES));
             // A scrap of a line is worth showing only when there would be nothing else.
-            if !part.trim().is_empty() && (room >= ROW_BYTES || self.is_empty()) {
-                self.passages.push((Pick { lines: pick.focus..=pick.focus, ..pick }, part.into()));
+            let is_useful = !part.trim().is_empty() && (room >= ROW_BYTES || self.is_empty());
+            let shown = pick.show(focus..=focus, part);
+            if is_useful && self.budget.fits(&shown.snippet) {
+                self.budget.spend(&shown.snippet);
+                self.passages.push(shown);
             }
         }
-        false
     }
 
-    /// Lists the focus of `pick` as a runner-up. Returns false if the budget is used up.
-    pub fn add_row(&mut self, pick: Pick) -> bool {
-        let source = self.source(&pick.path).filter(|_| !self.has_line(&pick.path, pick.focus));
+    /// Lists the focus of `pick` in one line. Returns false if the budget is used up.
+    pub fn add_row(&mut self, mut pick: Pick) -> bool {
+        let focus = pick.focus;
+        let source = self.source(&pick.path).filter(|_| !self.has_line(&pick.path, focus));
         let Some(source) = source else { return true };
-        let line = source.line(pick.focus).trim();
         // A notebook's line must stay whole to be read as source.
         let max_bytes = if pick.path.ends_with(".ipynb") { LONG_LINE_BYTES } else { ROW_BYTES };
-        let text = window::part_of_line(line, &pick.terms, max_bytes).trim();
-        let fits = text.len() <= self.left() && self.has_room_for(&pick);
-        if fits && !text.is_empty() {
-            self.rows.push((Pick { lines: pick.focus..=pick.focus, ..pick }, text.into()));
+        let text = window::part_of_line(source.line(focus).trim(), &pick.terms, max_bytes).trim();
+        if text.is_empty() {
+            return true;
         }
-        self.truncated |= !fits;
-        fits
+        if pick.fact == Fact::Passage {
+            pick.fact = Fact::RunnerUp;
+        }
+        let Shown { pick, snippet } = pick.show(focus..=focus, text);
+        let Some(snippet) = self.budget.take(snippet) else { return false };
+        self.rows.push(Shown { pick, snippet });
+        true
     }
 
     /// The best files for `text` by the host's ranking of whole files, the best first.
-    pub fn best_files(&self, text: &str) -> proagent_sdk::Result<Vec<String>> {
+    pub fn best_files(&self, text: &str) -> Result<Vec<String>> {
         let hits = self.project.search(text, &self.query.scopes, 10 * (1 + self.depth))?;
         Ok(hits.chunk_by(|a, b| a.path == b.path).map(|hits| hits[0].path.clone()).collect())
     }
 
-    fn has_room_for(&self, pick: &Pick) -> bool {
-        let used: usize = self.all().map(|(pick, _)| pick.metadata_bytes()).sum();
-        used + pick.metadata_bytes() + WARNING_BYTES <= self.query.max_bytes.max(MIN_METADATA_BYTES)
-    }
-
     pub fn finish(mut self) -> Retrieval {
-        if self.is_empty() && self.warnings.is_empty() && !self.truncated {
+        let is_explained =
+            !self.warnings.is_empty() || !self.follow_ups.is_empty() || self.budget.truncated;
+        if self.is_empty() && !is_explained {
             self.warnings.push("no file matches the task".into());
         }
         self.passages
-            .sort_by(|a, b| b.0.weight.partial_cmp(&a.0.weight).unwrap_or(Ordering::Equal));
-        let mut answer = Retrieval::default().with_warnings(self.warnings);
-        answer.truncated = self.truncated;
+            .sort_by(|a, b| b.pick.weight.partial_cmp(&a.pick.weight).unwrap_or(Ordering::Equal));
+        let mut snippets = Vec::new();
         // Nothing is surer than what stands before it.
         let mut ceiling = 1.0;
-        for (pick, text) in self.passages.into_iter().chain(self.rows) {
+        for Shown { pick, mut snippet } in self.passages.into_iter().chain(self.rows) {
             ceiling = f64::min(ceiling, (pick.confidence * 100.0).round() / 100.0);
-            let mut snippet =
-                Snippet::new(pick.path, text).because(pick.reason).with_confidence(ceiling);
-            snippet.lines = Some(pick.lines);
-            answer.snippets.push(snippet);
+            // A script's name is read as a name, and still names its file.
+            if self.named_files.contains(&pick.path)
+                || pick.path.rsplit('/').next() == Some(self.text)
+            {
+                snippet.fact = Some(Fact::Definition);
+            }
+            snippets.push(snippet.with_confidence(ceiling));
         }
+        let mut answer = self.budget.answer(snippets).with_warnings(self.warnings);
+        answer.follow_ups = self.follow_ups;
         answer
     }
 }

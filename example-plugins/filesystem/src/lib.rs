@@ -6,22 +6,28 @@ mod definition;
 mod draft;
 mod message;
 mod name;
+mod outcome;
 mod place;
+mod quoted;
 mod ranked;
-mod slips;
-mod source;
+mod roles;
 mod text;
 mod uses;
 mod window;
 
-use draft::Draft;
+use draft::{Draft, NAME};
+use outcome::Outcome;
 use proagent_sdk::{Framework, Info, Project, Query, Result, Retrieval};
+
+/// The ways to read a task, the surest first.
+const READINGS: [fn(&mut Draft) -> Result<Outcome>; 4] =
+    [place::file, name::answer, place::traceback, text::answer];
 
 struct Filesystem;
 
 impl Framework for Filesystem {
     fn describe() -> Info {
-        Info::new("filesystem", "1.0.0", "ranked search over the project's files")
+        Info::new(NAME, "1.0.0", "ranked search over the project's files")
             .with_capabilities(["search", "lookup", "context"])
     }
 
@@ -29,16 +35,17 @@ impl Framework for Filesystem {
         Ok(Self)
     }
 
-    /// Each reading of the task says whether it has answered it. The surest are tried first.
     fn retrieve(&mut self, project: &Project, query: &Query) -> Result<Retrieval> {
-        let mut draft = Draft::new(project, query);
-        let is_answered = place::file(&mut draft)?
-            || name::answer(&mut draft)?
-            || place::traceback(&mut draft)?
-            || text::answer(&mut draft)?;
-        if !is_answered || draft.depth > 0 && !draft.is_empty() {
-            ranked::answer(&mut draft)?;
+        let mut draft = Draft::new(project, query)?;
+        for reading in READINGS {
+            if reading(&mut draft)? == Outcome::Answered {
+                if draft.depth > 0 && !draft.is_empty() {
+                    ranked::answer(&mut draft)?;
+                }
+                return Ok(draft.finish());
+            }
         }
+        ranked::answer(&mut draft)?;
         Ok(draft.finish())
     }
 }

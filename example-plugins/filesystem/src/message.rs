@@ -4,7 +4,8 @@
 use proagent_sdk::{Purpose, Quote, Result};
 
 use crate::draft::Draft;
-use crate::text::{self, MAX_PLACES, MAX_TEXT_BYTES, is_comment, is_in_source};
+use crate::outcome::Outcome;
+use crate::quoted::{self, MAX_PLACES, MAX_TEXT_BYTES, is_comment, is_in_source};
 
 /// The share of a text that must stand in a place for that to be the answer, and to be worth showing.
 pub const SURE_SHARE: f64 = 0.8;
@@ -17,12 +18,12 @@ const MIN_FIXED_WORDS: usize = 4;
 /// The most messages of one chain that are looked for.
 const MAX_CAUSES: usize = 6;
 
-/// Shows the source of each message in a chain, the last first, since that is the cause. Returns
-/// whether the source has that cause. If not, it may be the system's own, or a question about the rest.
-pub fn show_causes(draft: &mut Draft, chain: &str) -> Result<bool> {
-    let Some((start, last)) = chain.rsplit_once(": ") else { return Ok(false) };
+/// Shows the source of each message in a chain, the last first, since that is the cause. A
+/// cause that the source lacks may be the system's own, or a question about the rest.
+pub fn show_causes(draft: &mut Draft, chain: &str) -> Result<Outcome> {
+    let Some((start, last)) = chain.rsplit_once(": ") else { return Ok(Outcome::NotMine) };
     if chain.contains('\n') || chain.len() > MAX_TEXT_BYTES {
-        return Ok(false);
+        return Ok(Outcome::NotMine);
     }
     // A shorter piece is a value, or a label such as `Error`. Two words will do if the source has
     // their colon too, as in `duplicate key: {key}`.
@@ -35,20 +36,23 @@ pub fn show_causes(draft: &mut Draft, chain: &str) -> Result<bool> {
             _ => {}
         }
     }
-    let mut has_cause = false;
+    let mut outcome = Outcome::NotMine;
     for (position, message) in messages.iter().take(MAX_CAUSES).enumerate() {
         let mut places = sources_of(draft, message)?;
         places.retain(|it| it.share == 1.0 || !message.ends_with(':'));
-        has_cause |= position == 0 && !places.is_empty();
-        text::show(draft, message, &places)?;
+        if position == 0 && !places.is_empty() {
+            outcome = Outcome::Answered;
+        }
+        quoted::show(draft, message, &places)?;
     }
-    Ok(has_cause)
+    Ok(outcome)
 }
 
 /// The strings in the source that surely gave `message`.
 fn sources_of(draft: &mut Draft, message: &str) -> Result<Vec<Quote>> {
     let all = draft.project.quotes(message, &draft.query.scopes, MAX_PLACES)?;
-    let mut places = templates(draft, message, all, false);
+    let is_known_message = false;
+    let mut places = templates(draft, message, all, is_known_message);
     places.retain(|it| is_sure_place(draft, it, message) || fits_whole(draft, it, message));
     Ok(if is_in_source(draft, &places)? { places } else { Vec::new() })
 }

@@ -2,11 +2,11 @@
 
 use proagent_sdk::{Hit, Kind, Purpose, Quote, Result};
 
-use crate::definition::{self, MAX_USES};
 use crate::draft::{Draft, Pick, rank};
-use crate::{ranked, text};
+use crate::outcome::Outcome;
+use crate::uses::MAX_USES;
+use crate::{definition, quoted, ranked};
 
-const MAX_NAME_BYTES: usize = 200;
 const MAX_NEAR_NAMES: u32 = 6;
 
 /// How many lines that spell a setting's whole key are listed after its field.
@@ -15,14 +15,18 @@ const MAX_PLACES_OF_KEY: usize = 4;
 /// A plain word's answer names the files that have it, until it has this many.
 const MAX_FILES: usize = 10;
 
-pub fn answer(draft: &mut Draft) -> Result<bool> {
-    let Some((name, bare)) = as_name(draft.task()) else { return Ok(false) };
-    let (project, scopes) = (draft.project, &draft.query.scopes);
+pub fn answer(draft: &mut Draft) -> Result<Outcome> {
+    let Some(name) = draft.task.name.clone() else { return Ok(Outcome::NotMine) };
+    let name = name.as_str();
+    let bare = name.rsplit(['.', ':', '>', '#', '\\']).next().unwrap_or(name);
+    let project = draft.project;
+    let scopes = &draft.query.scopes;
     if let Some(original) = original_of_generated(draft, name)? {
         definition::show(draft, &original, 0.9)?;
-        return definition::list(draft, &[&name.to_owned()]).map(|()| true);
-    } else if definition::show(draft, name, 0.97)? {
-        return Ok(true);
+        definition::list(draft, &[&name.to_owned()])?;
+        return Ok(Outcome::Answered);
+    } else if definition::show(draft, name, 0.97)? == Outcome::Answered {
+        return Ok(Outcome::Answered);
     }
     // A plain word is a topic as likely as a name.
     let is_plain = !name.contains(['_', '.', ':', '#', '$', '\\'])
@@ -31,29 +35,34 @@ pub fn answer(draft: &mut Draft) -> Result<bool> {
     places.retain(|quote| quote.share == 1.0);
     if let Some(field) = field_of_key(draft, name)? {
         definition::show(draft, &field, 0.9)?;
-        text::list(draft, name, &places, MAX_PLACES_OF_KEY);
-        return Ok(true);
+        quoted::list(draft, name, &places, MAX_PLACES_OF_KEY);
+        return Ok(Outcome::Answered);
     } else if !places.is_empty() && !is_plain {
         let best = draft.best_files(name)?;
         places.sort_by_key(|place| rank(&best, &place.path));
-        text::show(draft, name, &places)?;
-        return text::add_other_spellings(draft, name).map(|()| true);
-    } else if name != bare && !is_key(name) && definition::show(draft, bare, 0.6)? {
+        quoted::show(draft, name, &places)?;
+        quoted::add_other_spellings(draft, name)?;
+        return Ok(Outcome::Answered);
+    } else if name != bare
+        && !is_key(name)
+        && definition::show(draft, bare, 0.6)? == Outcome::Answered
+    {
         draft.warnings.insert(0, format!("no definition of `{name}` was found; this is `{bare}`"));
-        return Ok(true);
+        return Ok(Outcome::Answered);
     }
 
     let near = project.similar_names(bare, scopes, MAX_NEAR_NAMES)?;
     let completes = |other: &&String| {
-        let (other, typed) = (folded(other), folded(bare));
+        let other = folded(other);
+        let typed = folded(bare);
         other.starts_with(&typed) || is_plain && other.contains(&typed)
     };
     let longer: Vec<&String> = near.iter().filter(completes).collect();
     let respelled = longer.first().filter(|it| folded(it) == folded(name));
     if let Some(other) = respelled.filter(|_| places.is_empty())
-        && definition::show(draft, other, 0.9)?
+        && definition::show(draft, other, 0.9)? == Outcome::Answered
     {
-        return Ok(true);
+        return Ok(Outcome::Answered);
     }
     let hits = if is_plain || longer.is_empty() { ranked::find(draft)? } else { Vec::new() };
     let fits = |hit: &Hit| {
@@ -62,10 +71,13 @@ pub fn answer(draft: &mut Draft) -> Result<bool> {
     if hits.iter().any(fits) {
         ranked::show(draft, &hits)?;
         list_files(draft, name, &places);
-        return definition::list(draft, &longer).map(|()| true);
+        definition::list(draft, &longer)?;
+        return Ok(Outcome::Answered);
     }
 
-    if let (true, [only]) = (name == bare, &longer[..]) {
+    if name == bare
+        && let [only] = &longer[..]
+    {
         definition::show(draft, only, 0.8)?;
     } else if name == bare {
         definition::list(draft, &longer)?;
@@ -78,15 +90,15 @@ pub fn answer(draft: &mut Draft) -> Result<bool> {
     draft
         .warnings
         .insert(0, format!("`{name}` does not exist in the files that were searched{nearest}"));
-    Ok(true)
+    Ok(Outcome::Answered)
 }
 
 /// The field behind a setting such as `server.port`: one of that name, in a type that is named for the table.
 fn field_of_key(draft: &Draft, key: &str) -> Result<Option<String>> {
-    let mut pieces = key.rsplit('.');
-    let (true, Some(name), Some(table)) = (is_key(key), pieces.next(), pieces.next()) else {
+    let Some((tables, name)) = key.rsplit_once('.').filter(|_| is_key(key)) else {
         return Ok(None);
     };
+    let table = tables.rsplit('.').next().unwrap_or(tables);
     let mut fields = draft.project.definitions(name, &draft.query.scopes, 100)?;
     fields.retain(|it| {
         let owner = it.qualified_name.rsplit_once('.').map_or("", |(owner, _)| owner);
@@ -99,7 +111,8 @@ fn field_of_key(draft: &Draft, key: &str) -> Result<Option<String>> {
 
 /// How the source spells `name`, if only generated code defines it as typed.
 fn original_of_generated(draft: &Draft, name: &str) -> Result<Option<String>> {
-    let (project, scopes) = (draft.project, &draft.query.scopes);
+    let project = draft.project;
+    let scopes = &draft.query.scopes;
     let purpose_of = |name: &str| {
         let likeliest = project.definitions(name, scopes, 1)?.into_iter().map(|it| it.path);
         project.purposes(&Vec::from_iter(likeliest))
@@ -113,20 +126,6 @@ fn original_of_generated(draft: &Draft, name: &str) -> Result<Option<String>> {
         }
     }
     Ok(None)
-}
-
-/// The task without its decoration, and the last piece of that, if it is a name.
-fn as_name(task: &str) -> Option<(&str, &str)> {
-    let name = task.trim_matches('`').trim_end_matches("()");
-    let is_name = |piece: &str| {
-        let piece = piece.trim_end_matches(['?', '!']);
-        piece.starts_with(|c: char| c.is_alphabetic() || "_$".contains(c))
-            && piece.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
-    };
-    let mut pieces =
-        name.split("::").flat_map(|it| it.split("->")).flat_map(|it| it.split(['.', '#', '\\']));
-    let bare = pieces.clone().last()?;
-    (name.len() <= MAX_NAME_BYTES && pieces.all(is_name)).then_some((name, bare))
 }
 
 /// Whether a dotted name may be a setting or a module, whose pieces stand on different lines.

@@ -1,9 +1,10 @@
 //! A task that points to places: a file's name or path, with or without lines, or a traceback.
 
-use proagent_sdk::{Citation, Definition, Kind, Result};
+use proagent_sdk::{Citation, Command, Definition, FollowUp, Kind, Result};
 
-use crate::draft::{Draft, Pick};
-use crate::source::{Lines, widened};
+use crate::draft::{ANY_SIZE, Draft, Pick};
+use crate::outcome::Outcome;
+use crate::window::{Span, widened};
 use crate::{message, ranked};
 
 /// A file of up to this size is shown whole. Of a larger one, the definitions are listed.
@@ -25,25 +26,28 @@ const MAX_SENTENCES: usize = 2;
 const MIN_CERTAINTY: f64 = 0.25;
 
 /// Answers a task that is one path.
-pub fn file(draft: &mut Draft) -> Result<bool> {
-    let task = draft.task().trim_matches(['`', '"', '\'']);
-    let (project, scopes) = (draft.project, &draft.query.scopes);
+pub fn file(draft: &mut Draft) -> Result<Outcome> {
+    let task = &draft.unquoted();
+    let project = draft.project;
+    let scopes = &draft.query.scopes;
     let is_one_word = !task.contains(char::is_whitespace);
     let is_path = task.contains(['.', '/']) && task.len() < 1000 && draft.query.covers(task);
     if is_path && (!is_one_word || task.contains('/')) && project.text(task).is_ok() {
-        return whole_file(draft, task).map(|()| true);
+        draft.named_files.push(task.clone());
+        whole_file(draft, task)?;
+        return Ok(Outcome::Answered);
     } else if !is_one_word {
-        return Ok(false);
+        return Ok(Outcome::NotMine);
     }
     let mut cited = project.citations(task, scopes)?;
     cited.sort_by_key(|it| it.path.matches('/').count());
-    let Some(first) = cited.first() else { return Ok(false) };
+    let Some(first) = cited.first() else { return Ok(Outcome::NotMine) };
     // A script may have the name of a function, and a link may end with a file's.
     let is_word = !task.contains(['.', '/', ':']);
     if is_word && !task.starts_with(char::is_uppercase)
         || first.certainty * (cited.len() as f64) < 0.9
     {
-        return Ok(false);
+        return Ok(Outcome::NotMine);
     }
     let name = task
         .split_once(':')
@@ -53,7 +57,7 @@ pub fn file(draft: &mut Draft) -> Result<bool> {
         ([only], Some(name)) if !name.contains(['/', '\\']) => {
             let Some(found) = project.definitions(name, std::slice::from_ref(&only.path), 1)?.pop()
             else {
-                return Ok(false);
+                return Ok(Outcome::NotMine);
             };
             let pick = Pick::new(
                 &only.path,
@@ -61,19 +65,20 @@ pub fn file(draft: &mut Draft) -> Result<bool> {
                 format!("defines {name}"),
                 1.0,
             );
-            draft.add_around(Pick { focus: found.signature_first, ..pick }, usize::MAX / 2);
+            draft.add_around(Pick { focus: found.signature_first, ..pick }, ANY_SIZE);
         }
         ([only], _) if only.lines.is_none() => whole_file(draft, &only.path)?,
         ([only], _) => show_lines(draft, only, LINE_BYTES, 1.0)?,
         _ => list_files(draft, &cited),
     }
-    Ok(true)
+    draft.named_files.extend(cited.into_iter().map(|it| it.path));
+    Ok(Outcome::Answered)
 }
 
 fn whole_file(draft: &mut Draft, path: &str) -> Result<()> {
-    let widening = 1 + 3 * draft.depth as usize;
+    let widening = draft.widening();
     let Some(source) = draft.source(path) else { return Ok(()) };
-    let whole = Pick::new(path, 1..=source.line_count(), "the file that was named", 1.0);
+    let whole = Pick::new(path, 1..=source.count(), "the file that was named", 1.0);
     if source.trim(&whole.lines).is_none() {
         draft.warnings.push(format!("`{path}` is empty"));
         return Ok(());
@@ -97,17 +102,20 @@ fn whole_file(draft: &mut Draft, path: &str) -> Result<()> {
         .take(MAX_LISTED * widening)
         .take_while(|it| draft.add_row(row(it)))
         .count();
-    let shown = if listed == 0 {
+    let lines = source.count();
+    let follow_up = if listed == 0 {
         let focus = source.trim(&whole.lines).map_or(1, |lines| *lines.start());
         draft.add_around(Pick { focus, ..whole }, MAX_WHOLE_FILE_BYTES * widening);
-        "this is its start".into()
+        let next = (focus..=lines).find(|line| !draft.has_line(path, *line)).unwrap_or(focus);
+        let missing = format!("the file has {lines} lines, and this is its start");
+        FollowUp::new(missing, Command::Read, format!("{path}:{next}-{lines}"))
     } else {
-        format!("these are {listed} of its {all} functions, types and sections")
+        let missing = format!(
+            "the file has {lines} lines, and these are {listed} of its {all} functions, types and sections"
+        );
+        FollowUp::new(missing, if listed < all { Command::Outline } else { Command::Read }, path)
     };
-    let lines = source.line_count();
-    draft
-        .warnings
-        .push(format!("the file has {lines} lines, and {shown}; `outline` and `read` give more"));
+    draft.follow_ups.push(follow_up);
     Ok(())
 }
 
@@ -118,7 +126,7 @@ fn list_files(draft: &mut Draft, cited: &[Citation]) {
         let Some(source) = draft.source(path) else { continue };
         let from = lines.as_ref().map_or(1, |lines| *lines.start());
         let is_code = |line: &u32| source.line(*line).trim_start().starts_with(char::is_alphabetic);
-        let line = (from..=source.line_count()).find(is_code).unwrap_or(1);
+        let line = (from..=source.count()).find(is_code).unwrap_or(1);
         listed += usize::from(draft.add_row(Pick::new(path, line..=line, "has that name", 0.6)));
     }
     let more = if listed < cited.len() {
@@ -136,25 +144,28 @@ fn show_lines(
     max_bytes: usize,
     confidence: f64,
 ) -> Result<()> {
-    let (path, lines) = (&cited.path, cited.lines.clone().unwrap_or(1..=1));
+    let path = &cited.path;
+    let lines = cited.lines.clone().unwrap_or(1..=1);
     let Some(source) = draft.source(path) else { return Ok(()) };
-    let (line, mut reason) = (*lines.start(), "the lines that were named".to_owned());
-    let (wanted, focus, max_bytes) = if lines.start() < lines.end() {
-        (lines, line, usize::MAX / 2)
+    let line = *lines.start();
+    let is_range = line < *lines.end();
+    let (wanted, focus) = if is_range {
+        (lines, line)
     } else {
-        let (wanted, focus) = function_at(draft.project.outline(path)?.definitions, cited, line);
-        reason = if focus == line {
-            format!("holds line {line}")
-        } else {
-            format!("is named for line {line}, and has moved")
-        };
-        (wanted, focus, max_bytes * (1 + 3 * draft.depth as usize))
+        function_at(draft.project.outline(path)?.definitions, cited, line)
     };
-    let Some(wanted) = source.trim(&wanted).filter(|_| focus <= source.line_count()) else {
-        draft.warnings.push(format!(
-            "`{path}` has {} lines, and no text at line {line}",
-            source.line_count()
-        ));
+    let reason = if is_range {
+        "the lines that were named".into()
+    } else if focus == line {
+        format!("holds line {line}")
+    } else {
+        format!("is named for line {line}, and has moved")
+    };
+    let max_bytes = if is_range { ANY_SIZE } else { max_bytes * draft.widening() };
+    let Some(wanted) = source.trim(&wanted).filter(|_| focus <= source.count()) else {
+        draft
+            .warnings
+            .push(format!("`{path}` has {} lines, and no text at line {line}", source.count()));
         return Ok(());
     };
     let focus = focus.clamp(*wanted.start(), *wanted.end());
@@ -164,7 +175,7 @@ fn show_lines(
 
 /// The lines of the function that a frame means, and the line in it. A traceback may come from
 /// another version, so its function's name counts for more than its line.
-fn function_at(definitions: Vec<Definition>, cited: &Citation, line: u32) -> (Lines, u32) {
+fn function_at(definitions: Vec<Definition>, cited: &Citation, line: u32) -> (Span, u32) {
     let is_named =
         |it: &&Definition| Some(&it.name) == cited.function.as_ref() && !it.is_declaration;
     let distance = |it: &&Definition| {
@@ -184,23 +195,23 @@ fn function_at(definitions: Vec<Definition>, cited: &Citation, line: u32) -> (Li
 }
 
 /// Answers a task that is little more than a traceback, or a compiler's message.
-pub fn traceback(draft: &mut Draft) -> Result<bool> {
+pub fn traceback(draft: &mut Draft) -> Result<Outcome> {
     let is_sentence = |line: &&str| {
         !line.starts_with([' ', '\t', '#'])
             && line.split(' ').filter(|it| it.chars().all(char::is_alphabetic)).count() > 6
     };
-    if draft.task().lines().filter(is_sentence).count() > MAX_SENTENCES {
-        return Ok(false);
+    if draft.text.lines().filter(is_sentence).count() > MAX_SENTENCES {
+        return Ok(Outcome::NotMine);
     }
-    let mut frames = draft.project.citations(draft.task(), &draft.query.scopes)?;
+    let mut frames = draft.project.citations(draft.text, &draft.query.scopes)?;
     frames.retain(|frame| frame.lines.is_some() && frame.certainty > MIN_CERTAINTY);
     // Any path may end like that of a file at the top, so there the function has to agree.
     frames.retain(|Citation { path, function, .. }| {
         let Some(function) = function.as_ref().filter(|_| !path.contains('/')) else { return true };
-        draft.source(path).is_some_and(|it| it.cut(&(1..=it.line_count())).contains(function))
+        draft.source(path).is_some_and(|it| it.text().contains(function))
     });
     if frames.is_empty() {
-        return Ok(false);
+        return Ok(Outcome::NotMine);
     }
     let shown = MAX_SHOWN_FRAMES * (1 + draft.depth as usize);
     for (position, frame) in frames.iter().enumerate().take(MAX_LISTED) {
@@ -215,8 +226,8 @@ pub fn traceback(draft: &mut Draft) -> Result<bool> {
         }
     }
     // What went wrong often lies beside the frames, and the message says where.
-    if !message::show_causes(draft, draft.task())? {
+    if message::show_causes(draft, draft.text)? == Outcome::NotMine {
         ranked::answer(draft)?;
     }
-    Ok(true)
+    Ok(Outcome::Answered)
 }

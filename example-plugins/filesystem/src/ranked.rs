@@ -3,13 +3,10 @@
 
 use std::collections::HashMap;
 
-use proagent_sdk::{Definition, Hit, Kind, Result};
+use proagent_sdk::{Definition, Fact, Hit, Kind, Result};
 
 use crate::draft::{Draft, Pick, ROW_BYTES, rank};
-use crate::source::widened;
-
-/// The most words in a question. A longer task is a report, and may use the whole budget.
-const MAX_QUESTION_WORDS: usize = 30;
+use crate::window::widened;
 
 /// The text that a question's passages may have at depth 0, and that those after a sure answer may.
 const QUESTION_BYTES: usize = 4600;
@@ -36,12 +33,13 @@ const MIN_PASSAGE_BYTES: usize = 120;
 
 /// The most words that a reason names. A pasted report matches dozens.
 const MAX_NAMED_TERMS: usize = 4;
+const MAX_NAMED_TERMS_OF_ROW: usize = 2;
 
 pub fn find(draft: &Draft) -> Result<Vec<Hit>> {
     /// The host returns no more.
     const ALL: u32 = 1000;
     let wanted = 300 + draft.query.max_bytes / 200;
-    draft.project.passages(draft.task(), &draft.query.scopes, (wanted as u32).min(ALL))
+    draft.project.passages(draft.text, &draft.query.scopes, (wanted as u32).min(ALL))
 }
 
 pub fn answer(draft: &mut Draft) -> Result<()> {
@@ -51,12 +49,12 @@ pub fn answer(draft: &mut Draft) -> Result<()> {
 
 pub fn show(draft: &mut Draft, hits: &[Hit]) -> Result<()> {
     let best = hits.iter().map(|hit| hit.score).fold(0.0, f64::max);
-    let is_report = draft.task().split_whitespace().nth(MAX_QUESTION_WORDS).is_some();
+    let is_report = draft.task.is_report;
     // A question is about a subject, which a file's name and length tell better than any passage.
-    let leading = if is_report { Vec::new() } else { draft.best_files(draft.task())? };
+    let leading = if is_report { Vec::new() } else { draft.best_files(draft.text)? };
     let files = Files::of(hits, &leading);
-    let (widening, wanted_files) =
-        (1 + 2 * draft.depth as usize, USUAL_FILES * (1 + draft.depth as usize));
+    let widening = 1 + 2 * draft.depth as usize;
+    let wanted_files = USUAL_FILES * (1 + draft.depth as usize);
     let is_weak = !is_report
         && draft.is_empty()
         && hits
@@ -67,17 +65,19 @@ pub fn show(draft: &mut Draft, hits: &[Hit]) -> Result<()> {
     if is_weak {
         draft.warnings.push("these matches are weak: no file has most of the task's words".into());
     }
-    let usual_bytes = match (draft.is_empty() || draft.depth > 0, is_report) {
-        (true, true) => usize::MAX,
-        (true, false) => QUESTION_BYTES * widening,
-        (false, _) => AFTERWORD_BYTES,
+    let usual_bytes = if !draft.is_empty() && draft.depth == 0 {
+        AFTERWORD_BYTES
+    } else if is_report {
+        usize::MAX
+    } else {
+        QUESTION_BYTES * widening
     };
     let min_share = if is_report { MIN_SHARE_FOR_REPORT } else { MIN_SHARE_FOR_QUESTION };
     let min_score = best * min_share / (widening * widening) as f64;
     // Some of a tight budget is kept for the runners-up.
-    let for_rows = (wanted_files * ROW_BYTES / 3).min(draft.left() / 16);
-    let limit = draft.used_bytes() + usual_bytes.min(draft.left() - for_rows);
-    let is_limited_by_budget = usual_bytes > draft.left();
+    let for_rows = (wanted_files * ROW_BYTES / 3).min(draft.budget.left() / 16);
+    let limit = draft.budget.used() + usual_bytes.min(draft.budget.left() - for_rows);
+    let is_limited_by_budget = usual_bytes > draft.budget.left();
 
     let best_of = |path: &String| {
         hits.iter().filter(|hit| hit.path == *path).max_by(|a, b| a.score.total_cmp(&b.score))
@@ -85,12 +85,15 @@ pub fn show(draft: &mut Draft, hits: &[Hit]) -> Result<()> {
     let openers = leading.iter().take(LEADING_FILES).filter_map(best_of);
     let openers = openers.filter(|hit| hit.score >= min_score / 10.0);
     for hit in openers.chain(hits.iter().filter(|hit| hit.score >= min_score)) {
-        let room = limit.saturating_sub(draft.used_bytes());
+        let room = limit.saturating_sub(draft.budget.used());
         if room < MIN_PASSAGE_BYTES && !draft.is_empty() {
-            draft.truncated |= is_limited_by_budget;
+            draft.budget.truncated |= is_limited_by_budget;
             break;
         }
-        let pick = Pick { lines: widened(&hit.lines, 3 * draft.depth), ..files.pick(hit) };
+        let pick = Pick {
+            lines: widened(&hit.lines, 3 * draft.depth),
+            ..files.pick(hit, MAX_NAMED_TERMS)
+        };
         let Some(source) = draft.source(&hit.path) else { continue };
         // A passage is cut only if it could never be shown whole, or nothing else is shown.
         let text = source.cut(&pick.lines);
@@ -99,7 +102,7 @@ pub fn show(draft: &mut Draft, hits: &[Hit]) -> Result<()> {
         if is_awkward || draft.is_empty() {
             draft.add_around(pick, room.min(MAX_PASSAGE_BYTES));
         } else if !draft.add_whole(pick, room) {
-            draft.truncated |= is_limited_by_budget;
+            draft.budget.truncated |= is_limited_by_budget;
         }
     }
 
@@ -115,7 +118,7 @@ pub fn show(draft: &mut Draft, hits: &[Hit]) -> Result<()> {
         files.share(b).total_cmp(&files.share(a)).then(b.score.total_cmp(&a.score))
     });
     for hit in runners_up {
-        let row = || Pick { reason: reason(hit, 2), ..files.pick(hit) };
+        let row = || files.pick(hit, MAX_NAMED_TERMS_OF_ROW);
         if !draft.has_file(&hit.path)
             && (draft.file_count() >= wanted_files || !draft.add_row(row()))
         {
@@ -130,7 +133,7 @@ fn complete_best_function(draft: &mut Draft, hits: &[Hit], limit: usize) -> Resu
     const MAX_LINES: u32 = 40;
     const MAX_EXTRA_BYTES: usize = 800;
     let Some(best) = hits.iter().max_by(|a, b| a.score.total_cmp(&b.score)) else { return Ok(()) };
-    let is_small = draft.source(&best.path).is_some_and(|it| it.line_count() < 5000);
+    let is_small = draft.source(&best.path).is_some_and(|it| it.count() < 5000);
     if !is_small || !draft.has_line(&best.path, best.focus) {
         return Ok(());
     }
@@ -139,7 +142,7 @@ fn complete_best_function(draft: &mut Draft, hits: &[Hit], limit: usize) -> Resu
     let holder =
         definitions.into_iter().rfind(|it| is_function(it) && it.lines.contains(&best.focus));
     if let Some(function) = holder.filter(|it| it.lines.end() - it.lines.start() < MAX_LINES) {
-        let room = (limit + MAX_EXTRA_BYTES).saturating_sub(draft.used_bytes());
+        let room = (limit + MAX_EXTRA_BYTES).saturating_sub(draft.budget.used());
         draft.add_whole(
             Pick { weight: (0.0, 0.0), ..Pick::new(&best.path, function.lines, "", 0.0) },
             room,
@@ -173,12 +176,13 @@ impl<'a> Files<'a> {
         self.shares[hit.path.as_str()]
     }
 
-    fn pick(&self, hit: &Hit) -> Pick {
+    fn pick(&self, hit: &Hit, max_terms: usize) -> Pick {
         // Words alone never make a match certain, hence the ceiling.
         let confidence = 0.9 * hit.coverage * (self.share(hit) / self.best).powf(0.25);
-        let pick =
-            Pick::new(&hit.path, hit.lines.clone(), reason(hit, MAX_NAMED_TERMS), confidence);
+        let (reason, fact) = explain(hit, max_terms);
+        let pick = Pick::new(&hit.path, hit.lines.clone(), reason, confidence);
         Pick {
+            fact,
             focus: hit.focus,
             terms: hit.terms.clone(),
             weight: (self.share(hit), hit.score),
@@ -187,11 +191,11 @@ impl<'a> Files<'a> {
     }
 }
 
-fn reason(hit: &Hit, max_terms: usize) -> String {
+fn explain(hit: &Hit, max_terms: usize) -> (String, Fact) {
     let terms = hit.terms[..hit.terms.len().min(max_terms)].join(", ");
     match &hit.defines {
-        Some(name) if *name == terms => format!("defines {name}"),
-        _ if terms.is_empty() => "is near what matches".into(),
-        _ => format!("matched: {terms}"),
+        Some(name) if *name == terms => (format!("defines {name}"), Fact::Definition),
+        _ if terms.is_empty() => ("is near what matches".into(), Fact::Passage),
+        _ => (format!("matched: {terms}"), Fact::Passage),
     }
 }

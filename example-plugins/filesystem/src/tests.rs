@@ -22,13 +22,13 @@ fn numbered_lines() -> String {
     (1..=500).map(|number| format!("this is line number {number:03}\n")).collect()
 }
 
-fn scored(path: &str, lines: source::Lines, score: f64) -> Hit {
+fn scored(path: &str, lines: window::Span, score: f64) -> Hit {
     let mut hit = hit(path, lines);
     hit.score = score;
     hit
 }
 
-fn places(answer: &Retrieval) -> Vec<(&str, source::Lines)> {
+fn places(answer: &Retrieval) -> Vec<(&str, window::Span)> {
     answer.snippets.iter().map(|it| (it.path.as_str(), it.lines.clone().unwrap())).collect()
 }
 

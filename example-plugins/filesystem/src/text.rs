@@ -1,191 +1,124 @@
 //! A task that stands word for word in the project, such as a message, a key, a flag or a version.
 
-use proagent_sdk::{Purpose, Quote, Result};
+use proagent_sdk::{Quote, Result};
 
 use crate::absent;
-use crate::draft::{Draft, Pick};
-use crate::message::{self, SURE_SHARE, is_string, templates};
-use crate::source::widened;
+use crate::draft::Draft;
+use crate::message::{self, SURE_SHARE};
+use crate::outcome::Outcome;
+use crate::quoted::{self, MAX_PLACES, MAX_SHOWN, MAX_TEXT_BYTES};
 
-/// A longer task is a report, and no message.
-pub const MAX_TEXT_BYTES: usize = 600;
-pub const MAX_PLACES: u32 = 2000;
+/// A text of no more plain words than this may be a topic, which any comment could have.
+const MAX_TOPIC_WORDS: usize = 3;
 
-/// At depth 0, how many places are shown with the lines around them, and how many more are listed.
-const MAX_SHOWN: usize = 2;
-const MAX_SHOWN_OF_MESSAGE: usize = 3;
-const MAX_LISTED: usize = 12;
+/// Where a text of several words stands.
+struct Places {
+    exact: Vec<Quote>,
+    /// Whether `exact` has the text as a text, and not just a topic's words by chance.
+    is_literal: bool,
+    /// The strings that give the text once values are filled in.
+    templates: Vec<Quote>,
+}
 
-/// A place comes with its whole definition if that is no longer than this, or else with a few lines.
-const MAX_WHOLE_LINES: u32 = 20;
-const LINES_AROUND: u32 = 5;
-const MAX_PLACE_BYTES: usize = 1200;
+/// How well those places account for the text.
+#[derive(PartialEq)]
+enum Match {
+    /// The source has all or nearly all of it in one place.
+    Whole,
+    /// They are the answer, unless the text is a chain of messages. A template that has only the start
+    /// of a chain takes the cause for one of its values.
+    Likely,
+    /// They are at most worth showing before the ranked passages.
+    Weak,
+}
 
-pub fn answer(draft: &mut Draft) -> Result<bool> {
-    let task = draft.task();
-    let unquoted =
-        ['"', '\'', '`'].iter().find_map(|mark| task.strip_prefix(*mark)?.strip_suffix(*mark));
-    let text = unquoted.unwrap_or(task);
+pub fn answer(draft: &mut Draft) -> Result<Outcome> {
+    let text = &draft.unquoted();
     if text.len() > MAX_TEXT_BYTES {
-        return Ok(false);
+        return Ok(Outcome::NotMine);
     }
     let all = draft.project.quotes(text, &draft.query.scopes, MAX_PLACES)?;
     let (mut exact, partial): (Vec<Quote>, Vec<Quote>) =
         all.into_iter().partition(|it| it.share == 1.0);
-    put_code_first(draft, text, &mut exact)?;
-    let words = text.split_whitespace().count();
-    if words == 1 {
-        let is_in_source = is_in_source(draft, &exact)?;
-        if !is_in_source {
-            add_other_spellings(draft, text)?;
-        }
-        show(draft, text, &exact)?;
-        if is_in_source {
-            add_other_spellings(draft, text)?;
-        }
-        return Ok(!draft.is_empty() || absent::answer(draft, text)?);
+    if text.split_whitespace().count() == 1 {
+        return one_word(draft, text, &exact);
     }
+    quoted::put_code_first(draft, text, &mut exact)?;
+    let places = Places::sort_out(draft, text, exact, partial);
+    let found = places.classify(draft, text)?;
+    if found != Match::Whole {
+        let outcome = message::show_causes(draft, text)?;
+        if !draft.is_empty() {
+            quoted::list(draft, text, &places.exact, MAX_SHOWN);
+            return Ok(outcome);
+        }
+    }
+    places.show(draft, text)?;
+    Ok(match found {
+        Match::Whole | Match::Likely => Outcome::Answered,
+        Match::Weak => Outcome::NotMine,
+    })
+}
 
-    // A few plain words may be a topic, which any comment could have.
-    let has_marks = text.contains(|c: char| !c.is_alphabetic() && !" ?".contains(c));
-    let is_literal = unquoted.is_some() || words > 3 || has_marks;
-    let is_message = exact.first().is_some_and(|first| is_string(draft, first, text))
-        && (words > 2 || exact.len() <= MAX_SHOWN);
-    let is_exact = !exact.is_empty() && (is_literal || is_message);
-    let templates = if words > 3 { templates(draft, text, partial, is_exact) } else { Vec::new() };
-    let has_template = message::is_sure(draft, &templates, text, is_exact)?;
-    let is_exact_in_source = is_exact && is_in_source(draft, &exact)?;
-    // A template that has only the start of a chain takes the cause for one of its values.
-    let is_one_message = is_exact_in_source || has_template && templates[0].share >= SURE_SHARE;
-    let has_cause = !is_one_message && message::show_causes(draft, text)?;
-    if !draft.is_empty() {
-        list(draft, text, &exact, MAX_SHOWN);
-        return Ok(has_cause);
-    } else if unquoted.is_some() && !is_exact && templates.is_empty() {
-        draft.warnings.push("the text stands nowhere word for word".into());
-    }
-    // One exact place is surely wanted. Several that are not source are only tests of the template.
-    if is_exact && (exact.len() == 1 || templates.is_empty()) {
-        show(draft, text, &exact)?;
-        show(draft, text, &templates)?;
+/// A key, a flag or a version. Whichever spelling the source has comes first.
+fn one_word(draft: &mut Draft, text: &str, exact: &[Quote]) -> Result<Outcome> {
+    if quoted::is_in_source(draft, exact)? {
+        quoted::show(draft, text, exact)?;
+        quoted::add_other_spellings(draft, text)?;
     } else {
-        show(draft, text, &templates)?;
-        if is_exact {
-            list(draft, text, &exact, MAX_SHOWN);
-        }
+        quoted::add_other_spellings(draft, text)?;
+        quoted::show(draft, text, exact)?;
     }
-    Ok(has_template || is_exact_in_source || is_exact && (unquoted.is_some() || exact.len() == 1))
+    if draft.is_empty() { absent::answer(draft, text) } else { Ok(Outcome::Answered) }
 }
 
-pub fn is_in_source(draft: &Draft, places: &[Quote]) -> Result<bool> {
-    let first = Vec::from_iter(places.first().map(|it| it.path.clone()));
-    Ok(draft.project.purposes(&first)? == [Purpose::Source])
-}
-
-/// Shows where the source has a flag without its dashes, or a key as an identifier.
-pub fn add_other_spellings(draft: &mut Draft, typed: &str) -> Result<()> {
-    let bare = typed.trim_start_matches('-');
-    let mut spellings = vec![bare.to_owned(), bare.replace('-', "_")];
-    // Code reaches a nested setting from partway down.
-    spellings
-        .extend(bare.split_once('.').filter(|(_, rest)| rest.contains('.')).map(|it| it.1.into()));
-    spellings.dedup();
-    let is_distinctive = |it: &&String| {
-        *it != typed && it.contains(['-', '_', '.']) && it.starts_with(char::is_alphabetic)
-    };
-    for spelling in spellings.iter().filter(is_distinctive) {
-        let mut places = draft.project.quotes(spelling, &draft.query.scopes, MAX_PLACES)?;
-        places.retain(|it| it.share == 1.0 && !draft.has_line(&it.path, *it.lines.start()));
-        let purposes =
-            draft.project.purposes(&Vec::from_iter(places.iter().map(|it| it.path.clone())))?;
-        places.truncate(purposes.iter().take_while(|it| **it == Purpose::Source).count());
-        if draft.is_empty() {
-            show(draft, spelling, &places)?;
+impl Places {
+    fn sort_out(draft: &mut Draft, text: &str, exact: Vec<Quote>, partial: Vec<Quote>) -> Self {
+        let words = text.split_whitespace().count();
+        let has_marks = text.contains(|c: char| !c.is_alphabetic() && !" ?".contains(c));
+        let may_be_topic = draft.task.quotation.is_none() && words <= MAX_TOPIC_WORDS && !has_marks;
+        let is_literal = exact.first().is_some_and(|first| {
+            let is_rare = words > 2 || exact.len() <= MAX_SHOWN;
+            !may_be_topic || is_rare && message::is_string(draft, first, text)
+        });
+        let templates = if words > MAX_TOPIC_WORDS {
+            message::templates(draft, text, partial, is_literal)
         } else {
-            put_code_first(draft, spelling, &mut places)?;
-            list(draft, spelling, &places, MAX_LISTED / 2);
+            Vec::new()
+        };
+        Self { exact, is_literal, templates }
+    }
+
+    fn classify(&self, draft: &mut Draft, text: &str) -> Result<Match> {
+        if self.is_literal && quoted::is_in_source(draft, &self.exact)? {
+            return Ok(Match::Whole);
+        }
+        if message::is_sure(draft, &self.templates, text, self.is_literal)? {
+            return Ok(if self.templates[0].share >= SURE_SHARE {
+                Match::Whole
+            } else {
+                Match::Likely
+            });
+        }
+        let is_wanted = draft.task.quotation.is_some() || self.exact.len() == 1;
+        Ok(if self.is_literal && is_wanted { Match::Likely } else { Match::Weak })
+    }
+
+    fn show(&self, draft: &mut Draft, text: &str) -> Result<()> {
+        let Self { exact, is_literal, templates } = self;
+        if !is_literal {
+            if draft.task.quotation.is_some() && templates.is_empty() {
+                draft.warnings.push("the text stands nowhere word for word".into());
+            }
+            quoted::show(draft, text, templates)
+        } else if exact.len() == 1 || templates.is_empty() {
+            quoted::show(draft, text, exact)?;
+            quoted::show(draft, text, templates)
+        } else {
+            // Several exact places that are not source are only tests of the template.
+            quoted::show(draft, text, templates)?;
+            quoted::list(draft, text, exact, MAX_SHOWN);
+            Ok(())
         }
     }
-    Ok(())
-}
-
-pub fn is_comment(line: &str) -> bool {
-    ["//", "/*", "* ", "# ", "-- "].iter().any(|mark| line.trim_start().starts_with(mark))
-}
-
-/// How much a line that has `name` tells of how it is used: the higher, the more.
-pub fn tells_of_use(line: &str, name: &str) -> u8 {
-    let is_import =
-        ["import ", "from ", "use ", "#include"].iter().any(|it| line.trim_start().starts_with(it));
-    if is_comment(line) || is_import || line.trim().trim_end_matches(',') == name {
-        return 0;
-    }
-    if is_call(line, name) { 2 } else { 1 }
-}
-
-pub fn is_call(line: &str, name: &str) -> bool {
-    !is_comment(line) && line.contains(&format!("{name}("))
-}
-
-/// Orders the first places that are in files of one purpose, and returns how many those are. Code
-/// comes before a comment that quotes it, and a line that is little else before one that says more.
-fn put_code_first(draft: &mut Draft, text: &str, places: &mut [Quote]) -> Result<usize> {
-    let paths = Vec::from_iter(places.iter().take(2 * MAX_LISTED).map(|it| it.path.clone()));
-    let purposes = draft.project.purposes(&paths)?;
-    let peers = purposes.iter().take_while(|it| **it == purposes[0]).count();
-    places[..peers].sort_by_cached_key(|place| {
-        let source = draft.source(&place.path)?;
-        let line = source.line(*place.lines.start());
-        Some((tells_of_use(line, text) == 0, line.trim().len() > text.len() + 50))
-    });
-    Ok(peers)
-}
-
-/// Shows the first places with what is around them, and lists the rest.
-pub fn show(draft: &mut Draft, text: &str, places: &[Quote]) -> Result<()> {
-    let widening = 1 + 3 * draft.depth as usize;
-    let mut places = places.to_vec();
-    let peers = put_code_first(draft, text, &mut places)?;
-    // Any of the few places that give a message may be the one that gave it.
-    let is_rare_message = text.contains(' ') && peers <= MAX_SHOWN_OF_MESSAGE;
-    let shown = if places.len() <= MAX_SHOWN || is_rare_message { peers } else { 1 } * widening;
-    for place in places.iter().take(shown) {
-        let outline = draft.project.outline(&place.path)?;
-        let holder =
-            outline.definitions.iter().rev().find(|it| {
-                it.lines.contains(place.lines.start()) && it.lines.start() < it.lines.end()
-            });
-        let around = widened(&place.lines, LINES_AROUND * widening as u32);
-        let lines = match holder.map(|it| &it.lines) {
-            Some(whole) if whole.end() - whole.start() < MAX_WHOLE_LINES => whole.clone(),
-            Some(whole) => *around.start().max(whole.start())..=*around.end().min(whole.end()),
-            None => widened(&place.lines, 2 * widening as u32),
-        };
-        draft.add_around(Pick { lines, ..pick(place, text, 0.95) }, MAX_PLACE_BYTES * widening);
-    }
-    list(draft, text, &places, MAX_LISTED);
-    Ok(())
-}
-
-/// Lists up to `limit` of the places that are not shown yet, and says how many that leaves.
-pub fn list(draft: &mut Draft, text: &str, places: &[Quote], limit: usize) {
-    let is_new = |place: &&Quote| !draft.has_line(&place.path, *place.lines.start());
-    let rest: Vec<&Quote> = places.iter().filter(is_new).collect();
-    let listed = rest.iter().take(limit * (1 + 3 * draft.depth as usize));
-    let listed = listed.take_while(|place| draft.add_row(pick(place, text, 0.8))).count();
-    if let Some(next) = rest.get(listed) {
-        let more = if places.len() >= MAX_PLACES as usize { " or more" } else { "" };
-        let (lines, path) = (rest.len() - listed, &next.path);
-        let text = &text[..text.floor_char_boundary(40)];
-        draft.warnings.push(format!(
-            "other lines with `{text}`: {lines}{more}, as in `{path}`; more depth or a scope lists them"
-        ));
-    }
-}
-
-fn pick(place: &Quote, text: &str, confidence: f64) -> Pick {
-    let reason = if place.share == 1.0 { "has the text" } else { "has most of the text" };
-    let pick = Pick::new(&place.path, place.lines.clone(), reason, confidence * place.share);
-    let terms = std::iter::once(text).chain(text.split_whitespace().filter(|word| word.len() > 3));
-    Pick { terms: terms.map(String::from).collect(), ..pick }
 }

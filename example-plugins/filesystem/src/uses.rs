@@ -2,11 +2,14 @@
 
 use std::cmp::Reverse;
 
-use proagent_sdk::{Purpose, Quote, Reference, Result, Role};
+use proagent_sdk::{Fact, Purpose, Quote, Reference, Result, Role};
 
-use crate::definition::MAX_USES;
 use crate::draft::{Draft, Pick, rank};
-use crate::text;
+use crate::quoted::is_comment;
+use crate::roles::Roles;
+
+/// Enough places to tell which files use a name.
+pub const MAX_USES: u32 = 2000;
 
 /// At depth 0, how many files that use the name are listed.
 pub const MAX_LISTED_USERS: usize = 5;
@@ -35,7 +38,9 @@ pub fn likely_uses(
     if paths.is_empty() {
         return Ok(Vec::new());
     }
-    let mut references = draft.project.references(name, &paths, MAX_USES, false)?.references;
+    let with_mentions = false;
+    let mut references =
+        draft.project.references(name, &paths, MAX_USES, with_mentions)?.references;
     references.retain(|it| it.is_likely && !draft.has_line(&it.path, it.line));
     // A line such as `charge.settle()` is surer than `it.settle()`, and a call than a field of that name.
     let dotted = |text: &str| text.replace("::", ".").replace("->", ".").to_lowercase();
@@ -57,24 +62,54 @@ fn prefer(references: &mut Vec<Reference>, is_better: impl Fn(&Reference) -> boo
 
 /// A field's or a constant's definition says little, and what the source does with it says the rest.
 pub fn list_uses_in_source(draft: &mut Draft, name: &str, uses: &[Quote]) -> Result<()> {
-    let (mut listed, limit) = (0, MAX_LISTED_USES * (1 + 3 * draft.depth as usize));
+    let limit = MAX_LISTED_USES * draft.widening();
     let uses = &uses[..uses.len().min(4 * limit)];
     let purposes =
         draft.project.purposes(&Vec::from_iter(uses.iter().map(|it| it.path.clone())))?;
-    for (quote, _) in uses.iter().zip(purposes).filter(|(_, purpose)| *purpose == Purpose::Source) {
-        let line = *quote.lines.start();
-        let is_telling =
-            draft.source(&quote.path).is_some_and(|it| text::tells_of_use(it.line(line), name) > 0);
-        if is_telling && listed < limit && !draft.has_line(&quote.path, line) {
-            listed += usize::from(list_use(draft, name, quote));
+    let in_source = uses.iter().zip(purposes).filter(|(_, purpose)| *purpose == Purpose::Source);
+    let in_source: Vec<&Quote> = in_source.map(|(quote, _)| quote).collect();
+    let roles = Roles::find(draft, name, in_source.iter().copied())?;
+    let mut listed = 0;
+    for quote in in_source {
+        let role = roles.of(quote);
+        let is_new = !draft.has_line(&quote.path, *quote.lines.start());
+        if listed < limit && is_new && worth(draft, name, quote, role) > Worth::Little {
+            listed += usize::from(list_use(draft, name, quote, role));
         }
     }
     Ok(())
 }
 
-fn list_use(draft: &mut Draft, name: &str, quote: &Quote) -> bool {
+/// How much a line that has a name tells of how that is used.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Worth {
+    Little,
+    /// In a string or in prose.
+    Mention,
+    /// A mention that shows a call, as an example in a guide does.
+    Example,
+    Use,
+    Call,
+}
+
+fn worth(draft: &mut Draft, name: &str, quote: &Quote, role: Option<Role>) -> Worth {
+    let Some(source) = draft.source(&quote.path) else { return Worth::Little };
+    let line = source.line(*quote.lines.start());
+    match role {
+        Some(Role::Call) => Worth::Call,
+        Some(Role::Import) => Worth::Little,
+        Some(Role::Mention) | None if is_comment(line) => Worth::Little,
+        Some(Role::Mention) | None if line.contains(&format!("{name}(")) => Worth::Example,
+        Some(Role::Mention) | None => Worth::Mention,
+        Some(_) if line.trim().trim_end_matches(',') == name => Worth::Little,
+        Some(_) => Worth::Use,
+    }
+}
+
+fn list_use(draft: &mut Draft, name: &str, quote: &Quote, role: Option<Role>) -> bool {
     let pick = Pick::new(&quote.path, quote.lines.clone(), "uses it", 0.4);
-    draft.add_row(Pick { terms: vec![name.into()], ..pick })
+    let fact = role.map_or(Fact::RunnerUp, |role| Fact::Reference { role, holder: None });
+    draft.add_row(Pick { terms: vec![name.into()], fact, ..pick })
 }
 
 /// The uses in each file. Source comes first, as tests use much and explain little.
@@ -101,18 +136,17 @@ pub fn list_users(
     best_files: &[String],
 ) -> Result<()> {
     let mut uses = uses.to_vec();
-    uses.retain(|Quote { path, lines, .. }| {
-        !draft.has_file(path)
-            || !draft.has_line(path, *lines.start())
-                && draft.source(path).is_some_and(|it| text::is_call(it.line(*lines.start()), name))
-    });
-    let by_file = by_file(draft, &uses, best_files)?;
-    for of_file in by_file.into_iter().take(MAX_LISTED_USERS * (1 + 3 * draft.depth as usize)) {
-        let Some(source) = draft.source(&of_file[0].path) else { continue };
-        let telling =
-            |quote: &&Quote| Reverse(text::tells_of_use(source.line(*quote.lines.start()), name));
-        let quote = of_file.iter().min_by_key(telling).unwrap_or(&of_file[0]);
-        list_use(draft, name, quote);
+    uses.retain(|it| !draft.has_line(&it.path, *it.lines.start()));
+    let roles = Roles::find(draft, name, uses.iter().filter(|it| draft.has_file(&it.path)))?;
+    uses.retain(|it| !draft.has_file(&it.path) || roles.of(it) == Some(Role::Call));
+    let mut by_file = by_file(draft, &uses, best_files)?;
+    by_file.truncate(MAX_LISTED_USERS * draft.widening());
+    let roles = Roles::find(draft, name, by_file.iter().map(|of_file| &of_file[0]))?;
+    for of_file in by_file {
+        let best = of_file.iter().min_by_key(|it| Reverse(worth(draft, name, it, roles.of(it))));
+        if let Some(quote) = best {
+            list_use(draft, name, quote, roles.of(quote));
+        }
     }
     Ok(())
 }

@@ -1,8 +1,11 @@
 //! Chooses what to show of lines that are too long to show whole.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use crate::source::{Lines, Source};
+use proagent_sdk::Lines;
+
+/// The numbers of some lines.
+pub type Span = RangeInclusive<u32>;
 
 /// The shortest run of base64 that counts as data. It is longer than any hash that code spells out.
 const MIN_BLOB_BYTES: usize = 160;
@@ -10,13 +13,18 @@ const MIN_BLOB_BYTES: usize = 160;
 /// A longer line is minified code or data, and is never shown only for standing near a match.
 const MAX_LINE_BYTES: usize = 1000;
 
+/// `lines` with `more` on each side.
+pub fn widened(lines: &Span, more: u32) -> Span {
+    lines.start().saturating_sub(more).max(1)..=lines.end().saturating_add(more)
+}
+
 /// Whether a line is fit to be shown whole.
 pub fn is_readable(line: &str) -> bool {
     line.len() < MIN_BLOB_BYTES || line.len() <= MAX_LINE_BYTES && first_blob(line).is_none()
 }
 
 /// As many of the lines `wanted` around `focus` as are readable and fit. None if `focus` does not.
-pub fn around(source: &Source, wanted: &Lines, focus: u32, max_bytes: usize) -> Option<Lines> {
+pub fn around(source: &Lines, wanted: &Span, focus: u32, max_bytes: usize) -> Option<Span> {
     let fits = |number: u32, left: usize| {
         let line = source.line(number);
         wanted.contains(&number) && is_readable(line) && line.len() < left

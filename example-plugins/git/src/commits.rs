@@ -2,7 +2,7 @@
 
 use proagent_sdk::{Commit, CommitMatch, Project, Query, Result, Retrieval, Snippet};
 
-use crate::{headline, nothing, recent_commits, rounded, short_id, wanted};
+use crate::log::{headline, nothing, recent_commits, rounded, short_id, wanted};
 
 /// The fewest bytes for a commit: its subject and a few paths. When the budget is tighter, fewer
 /// commits share it.
@@ -47,7 +47,8 @@ pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
     if snippets.is_empty() {
         return Ok(nothing("no commit matches the task"));
     }
-    let (all, affordable) = (snippets.len(), (query.max_bytes / MIN_SHARE).max(1));
+    let all = snippets.len();
+    let affordable = (query.max_bytes / MIN_SHARE).max(1);
     snippets.truncate(affordable);
     let mut answer = Retrieval::share(snippets, query.max_bytes);
     answer.truncated |= all > affordable;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proagent_sdk::{Commit, Project, Query, Result, Retrieval, Snippet};
 
-use crate::{MAX_SUBJECT_BYTES, headline, nothing, recent_commits, rounded, wanted};
+use crate::log::{MAX_SUBJECT_BYTES, headline, nothing, recent_commits, rounded, wanted};
 
 /// How many of the newest commits are read. Recent habits say more than old ones.
 const MAX_COMMITS: u32 = 1000;
@@ -24,7 +24,8 @@ struct Partner<'a> {
 }
 
 pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
-    let (mut subjects, mut warnings) = (named(project, query)?, Vec::new());
+    let mut subjects = named(project, query)?;
+    let mut warnings = Vec::new();
     // Scopes bound the partners of a named file, and are otherwise what is asked about.
     let bounds = if subjects.is_empty() { &[] } else { &query.scopes[..] };
     if subjects.is_empty() {
@@ -70,7 +71,9 @@ pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
     let mut partners = Vec::from_iter(partners);
     partners.sort_by(|a, b| b.1.strength.total_cmp(&a.1.strength));
     let show = |(path, partner): (&str, Partner)| {
-        let (together, all, latest) = (partner.commits, commits.len(), headline(partner.latest));
+        let together = partner.commits;
+        let all = commits.len();
+        let latest = headline(partner.latest);
         let text = format!("changed in {together} of {all} commits to {subject}\nlast in {latest}");
         // One shared commit of one proves little.
         let confidence = rounded(together as f64 / (all + 1) as f64);
@@ -86,6 +89,7 @@ pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
 fn named(project: &Project, query: &Query) -> Result<Vec<String>> {
     let is_folder =
         |path: &String| !path.starts_with(['/', '.']) && project.roots()[0].join(path).is_dir();
-    let folders = query.paths().into_iter().filter(is_folder);
-    Ok(project.files_named(query)?.into_iter().chain(folders).take(MAX_SUBJECTS).collect())
+    let named = project.paths_named(query)?;
+    let folders = named.others.into_iter().filter(is_folder);
+    Ok(named.files.into_iter().chain(folders).take(MAX_SUBJECTS).collect())
 }

@@ -1,3 +1,4 @@
+use proagent_sdk::Commit;
 use proagent_sdk::testing::TestHost;
 
 use super::*;

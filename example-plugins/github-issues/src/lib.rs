@@ -93,8 +93,7 @@ impl Findings {
 impl GithubIssues {
     fn find(&mut self, project: &Project, query: &Query, findings: &mut Findings) -> Result<()> {
         let levels = 1 + query.depth.unwrap_or(0).min(20) as usize;
-        let task = task::without_masks(&query.task);
-        let numbers = task::numbers(&task);
+        let numbers = task::numbers(&query.task);
         for &number in &numbers {
             match self.0.issue(project, number)? {
                 Some(issue) => {
@@ -106,7 +105,7 @@ impl GithubIssues {
         }
 
         // GitHub finds only what has every word, so fewer are tried until something does.
-        let words = task::telling_words(&task);
+        let words = task::telling_words(project, query)?;
         let mut tried = &words[..];
         while !tried.is_empty() {
             if self.search(project, tried, &words, levels, findings)? {
@@ -145,7 +144,8 @@ impl GithubIssues {
                 findings.add(snippet.with_confidence(confidence(issue, tried, words)));
             }
             if found.total_count > found.items.len() {
-                let (shown, total) = (found.items.len(), found.total_count);
+                let shown = found.items.len();
+                let total = found.total_count;
                 findings
                     .warnings
                     .push(format!("these are {shown} of the {total} {plural} with `{terms}`"));

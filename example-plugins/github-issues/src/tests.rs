@@ -17,7 +17,8 @@ fn page(items: &[serde_json::Value], total: usize) -> Response {
 
 /// The answer, and each URL that was asked for, without the API's address.
 fn ask(query: &Query, serve: fn(&str) -> Response) -> (Result<Retrieval>, Vec<String>) {
-    let (folder, urls) = (tempfile::tempdir().unwrap(), Arc::new(Mutex::new(Vec::new())));
+    let folder = tempfile::tempdir().unwrap();
+    let urls = Arc::new(Mutex::new(Vec::new()));
     let seen = urls.clone();
     let server = move |request: &Request| {
         let url = request.url.strip_prefix("https://code.test/api/v3").unwrap();
@@ -54,14 +55,14 @@ fn a_task_cannot_become_query_syntax() {
 
 #[test]
 fn the_words_of_a_mask_are_not_searched_for() {
-    let task = "login[secret hidden: credential #3]fails [again]\nwith [secret hidden by proagent]";
+    let task = "login=SECRET_HIDDEN_BY_PROAGENT__THE_FILE_HAS_THE_REAL_VALUE fails again\nwith SECRET_HIDDEN";
     let (_, urls) = ask(&Query::new(task), |_| page(&[issue(1, "a")], 1));
     assert_eq!(
         urls[0],
         "/search/issues?q=repo%3Ao%2Fr%20is%3Aissue%20login%20fails%20again&per_page=5"
     );
 
-    let (answer, urls) = ask(&Query::new("[secret hidden by proagent]"), |_| page(&[], 0));
+    let (answer, urls) = ask(&Query::new("SECRET_HIDDEN_BY_PROAGENT"), |_| page(&[], 0));
     assert_eq!(answer.unwrap().warnings, ["the task has no word to search for"]);
     assert!(urls.is_empty());
 }

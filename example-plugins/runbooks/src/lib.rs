@@ -4,7 +4,8 @@
 
 use std::{fs, path::Path};
 
-use proagent_sdk::{Framework, Info, Project, Query, Result, Retrieval, Snippet};
+use proagent_sdk::{Framework, Info, Lines, Project, Query, Result, Retrieval, Snippet};
+use pulldown_cmark::{Event, Options, Parser, Tag};
 
 /// The largest file that is read, and the most sections that it may have.
 const MAX_FILE_BYTES: u64 = 2 << 20;
@@ -50,7 +51,8 @@ impl Framework for Runbooks {
     }
 
     fn retrieve(&mut self, _: &Project, query: &Query) -> Result<Retrieval> {
-        let (mut words, mut warnings) = (query.words(), self.warnings.clone());
+        let mut words = query.words();
+        let mut warnings = self.warnings.clone();
         if words.len() > MAX_WORDS {
             words.truncate(MAX_WORDS);
             warnings.insert(0, format!("only the task's first {MAX_WORDS} words were used"));
@@ -98,29 +100,22 @@ impl Runbooks {
     }
 }
 
-/// Splits at each heading. A `#` inside a code fence is a comment, and starts nothing.
+/// Splits at each heading.
 fn sections(path: &str, text: &str) -> Result<Vec<Snippet>> {
-    // The line number and the offset at which each section starts.
-    let mut starts = vec![(1, 0)];
-    let (mut offset, mut fenced) = (0, false);
-    for (number, line) in (1..).zip(text.split_inclusive('\n')) {
-        fenced ^= line.trim_start().starts_with("```");
-        if line.starts_with('#') && !fenced && number > 1 {
-            starts.push((number, offset));
+    let file = Lines::of_raw(text);
+    let parser = Parser::new_ext(file.text(), Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
+    let mut starts = vec![1];
+    for (event, bytes) in parser.into_offset_iter() {
+        if let Event::Start(Tag::Heading { .. }) = event {
+            starts.push(file.number_at(bytes.start));
         }
-        offset += line.len();
     }
+    starts.dedup();
     if starts.len() > MAX_SECTIONS {
         return Err(format!("it has over {MAX_SECTIONS} sections").into());
     }
-    let ends = starts.iter().skip(1).map(|&(_, offset)| offset).chain([text.len()]);
-    let mut sections = Vec::new();
-    for (&(first, start), end) in starts.iter().zip(ends) {
-        let mut section = Snippet::excerpt(path, &text[start..end], 1..=u32::MAX);
-        section.lines = section.lines.map(|it| first + it.start() - 1..=first + it.end() - 1);
-        sections.push(section);
-    }
-    Ok(sections)
+    starts.push(file.count() + 1);
+    Ok(starts.windows(2).map(|it| Snippet::of_lines(path, &file, it[0]..=it[1] - 1)).collect())
 }
 
 proagent_sdk::export!(Runbooks);

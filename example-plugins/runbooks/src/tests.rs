@@ -17,6 +17,15 @@ fn the_section_with_most_words_comes_first() -> Result<()> {
 }
 
 #[test]
+fn only_what_markdown_takes_for_a_heading_starts_a_section() -> Result<()> {
+    let text =
+        "# A\r\n````\r\n```\r\n# no\r\n````\r\n~~~\r\n# no\r\n~~~\r\n#tag\r\n\r\nB\r\n===\r\n";
+    let lines: Vec<_> = sections("a.md", text)?.into_iter().map(|it| it.lines).collect();
+    assert_eq!(lines, [Some(1..=9), Some(11..=12)]);
+    Ok(())
+}
+
+#[test]
 fn a_file_with_many_lines_and_sections_is_read() -> Result<()> {
     let project = tempfile::tempdir()?;
     let text = "\n".repeat(1_000_000) + &"# Step\n".repeat(9000) + "# Failover\n";

@@ -2,11 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use proagent_sdk::{Change, Lineage, Project, Query, Result, Retrieval, Snippet};
+use proagent_sdk::{
+    Change, Command, Fact, FollowUp, Lineage, Project, Query, Result, Retrieval, Snippet,
+};
 
-use crate::budget::Budget;
+use crate::answer::{budget, nothing, stated, widening};
+use crate::target;
 use crate::words::{count, list, range, ranges, shortened};
-use crate::{nothing, target};
 
 /// How many commits are listed at depth 0, unless more than that wrote lines that still stand.
 const USUAL_COMMITS: usize = 25;
@@ -30,29 +32,34 @@ pub fn answer(project: &Project, query: &Query) -> Result<Retrieval> {
         // Having no history is not a failure.
         Err(error) => return Ok(nothing(error.to_string())),
     };
-    let mut budget = fill(query, &lineage, &target.path);
-    let (all, listed) = (lineage.changes.len(), budget.answer.snippets.len());
+    let mut answer = fill(query, &lineage, &target.path);
+    let all = lineage.changes.len();
+    let listed = answer.snippets.len();
     let place = format!("{}:{}", target.path, list(pieces.iter().map(range), 100));
-    budget.warn(match (&lineage.cut_short, all) {
+    answer.warnings.push(match (&lineage.cut_short, all) {
         (None, _) => format!("{} changed {place}", count(all, "commit")),
         (Some(_), 0) => format!("the commits that changed {place} are not known"),
         (Some(_), _) => format!("at least {} changed {place}", count(all, "commit")),
     });
     if listed < all {
-        budget.answer.truncated = true;
-        budget.warn(format!(
+        answer.truncated = true;
+        answer.warnings.push(format!(
             "the {} that matter least are not listed; depth 1 or a larger budget lists more",
             all - listed
         ));
     }
     if let Some(line) = target.line.filter(|_| all > 1) {
-        budget
-            .warn(format!("`{}:{line}-{line}` gives the commits of that line alone", target.path));
+        let missing = format!("line {line} alone may have fewer commits");
+        answer.follow_ups.push(FollowUp::new(
+            missing,
+            Command::History,
+            format!("{}:{line}-{line}", target.path),
+        ));
     }
     if !lineage.uncommitted.is_empty() {
-        budget.warn(format!("not committed yet: lines {}", ranges(&lineage.uncommitted)));
+        answer.warnings.push(format!("not committed yet: lines {}", ranges(&lineage.uncommitted)));
     }
-    Ok(budget.answer.with_warnings(lineage.cut_short).with_warnings(target.notes))
+    Ok(answer.with_warnings(lineage.cut_short).with_warnings(target.notes))
 }
 
 /// One history for several overloads, without that of the lines between them.
@@ -81,8 +88,9 @@ fn trace_all(project: &Project, path: &str, pieces: &[RangeInclusive<u32>]) -> R
 }
 
 /// Lists the commits that matter most, newest first. The oldest does, and those that wrote most.
-fn fill(query: &Query, lineage: &Lineage, path: &str) -> Budget {
-    let (changes, depth) = (&lineage.changes, query.depth.unwrap_or(0).min(20) as usize);
+fn fill(query: &Query, lineage: &Lineage, path: &str) -> Retrieval {
+    let changes = &lineage.changes;
+    let depth = query.depth.unwrap_or(0);
     let oldest = changes.len().saturating_sub(1);
     let mut by_worth: Vec<usize> = (0..changes.len()).collect();
     by_worth.sort_by_key(|&at| (at != oldest, std::cmp::Reverse(changes[at].surviving.len())));
@@ -92,21 +100,20 @@ fn fill(query: &Query, lineage: &Lineage, path: &str) -> Budget {
         to_snippet(&changes[at], path, at == oldest && lineage.cut_short.is_none(), body_bytes)
     };
 
-    let mut trial = Budget::of(query);
-    by_worth.truncate(trial.add_all(by_worth.iter().map(|&at| snippet(at, 0))));
+    let mut trial = budget(query);
+    let subjects = trial.fill_whole(by_worth.iter().map(|&at| snippet(at, 0)));
+    by_worth.truncate(subjects.snippets.len());
     let with_body =
         by_worth.iter().copied().take(if depth == 0 { USUAL_BODIES } else { usize::MAX });
     let with_body: Vec<usize> = with_body.collect();
     // A line feed and an ellipsis go with each body.
-    let share = (trial.text_left / with_body.len().max(1)).saturating_sub(4);
-    let body_bytes = share.min(USUAL_BODY_BYTES * (1 + 3 * depth));
+    let share = (trial.left() / with_body.len().max(1)).saturating_sub(4);
+    let body_bytes = share.min(USUAL_BODY_BYTES * widening(query));
 
     by_worth.sort_unstable();
-    let mut budget = Budget::of(query);
-    budget.add_all(
+    budget(query).fill_whole(
         by_worth.iter().map(|at| snippet(*at, if with_body.contains(at) { body_bytes } else { 0 })),
-    );
-    budget
+    )
 }
 
 fn to_snippet(change: &Change, path: &str, is_origin: bool, body_bytes: usize) -> Snippet {
@@ -134,9 +141,9 @@ fn to_snippet(change: &Change, path: &str, is_origin: bool, body_bytes: usize) -
     }
     let label = format!("git:commit:{}", commit.id.get(..10).unwrap_or(&commit.id));
     let confidence = if surviving.is_empty() && !is_origin { 0.5 } else { 1.0 };
-    let mut snippet = Snippet::new(label, text).because(reason).with_confidence(confidence);
+    let mut snippet = Snippet::new(label, text).because(reason);
     snippet.provenance = vec![commit.id.clone()];
-    snippet
+    stated(snippet, Fact::Passage).with_confidence(confidence)
 }
 
 /// Such as `Signed-off-by: …`, which says nothing of why.

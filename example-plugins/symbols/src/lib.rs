@@ -1,19 +1,18 @@
 //! Navigation: the references, outline, text and history of the code's definitions.
 
-mod budget;
+mod answer;
 mod history;
 mod map;
 mod outline;
 mod read;
 mod references;
-#[path = "../../filesystem/src/slips.rs"]
-mod slips;
+
 mod target;
 mod words;
 
 use proagent_sdk::{Framework, Info, Project, Query, Result, Retrieval};
 
-const NAME: &str = "symbols";
+use answer::{NAME, nothing};
 
 /// No name is longer than this, and a path with its lines is hardly so.
 const MAX_TARGET_BYTES: usize = 1000;
@@ -47,11 +46,6 @@ impl Framework for Symbols {
             _ => read::answer(project, query),
         }
     }
-}
-
-/// An empty answer that says why.
-fn nothing(reason: impl Into<String>) -> Retrieval {
-    Retrieval::default().with_warnings([reason])
 }
 
 proagent_sdk::export!(Symbols);

@@ -1,8 +1,10 @@
 //! `outline`: each definition of a file, as its signature and its lines.
 
-use proagent_sdk::{Definition, Kind, Project, Query, Result, Retrieval, Snippet};
+use proagent_sdk::{
+    Command, Definition, Fact, FollowUp, Kind, Project, Query, Result, Retrieval, Snippet,
+};
 
-use crate::budget::{Budget, cited};
+use crate::answer::{budget, cited};
 use crate::words::count;
 use crate::{map, target};
 
@@ -34,16 +36,16 @@ pub fn answer(project: &Project, query: &Query) -> Result<Retrieval> {
     };
     let all: Vec<&Definition> = outline.definitions.iter().filter(is_wanted).collect();
 
-    let mut budget = fill(query, &all, &target.path);
-    let lines = count(target.text.lines().count(), "line");
+    let mut answer = fill(query, &all, &target.path);
+    let lines = count(target.text.count() as usize, "line");
     let found =
         if all.is_empty() { "no definitions found".into() } else { count(all.len(), "definition") };
-    budget.answer.warnings.insert(0, format!("{found}; the file has {lines}"));
-    Ok(budget.answer.with_warnings(outline.problem.map(|problem| format!("the file {problem}"))))
+    answer.warnings.insert(0, format!("{found}; the file has {lines}"));
+    Ok(answer.with_warnings(outline.problem.map(|problem| format!("the file {problem}"))))
 }
 
 /// Lists all definitions if they fit. Otherwise fields go first, then what is nested, then the end.
-fn fill(query: &Query, all: &[&Definition], path: &str) -> Budget {
+fn fill(query: &Query, all: &[&Definition], path: &str) -> Retrieval {
     let top = all.iter().map(|it| it.depth).min().unwrap_or(0);
     let is_value =
         |it: &Definition| matches!(it.kind, Kind::Field | Kind::Variable | Kind::Constant);
@@ -52,32 +54,42 @@ fn fill(query: &Query, all: &[&Definition], path: &str) -> Budget {
         (&|it| !is_value(it), "fields and constants"),
         (&|it| !is_value(it) && it.depth <= top + 1, "fields, constants and nested definitions"),
     ];
-    let mut budget = Budget::of(query);
+    let list =
+        |some: &[&Definition]| budget(query).fill_whole(some.iter().map(|it| to_snippet(it)));
+    let outline_of = |missing: String, first: u32, last: u32| {
+        FollowUp::new(missing, Command::Outline, format!("{path}:{first}-{last}"))
+    };
+    let mut answer = Retrieval::default();
     for (level, (is_kept, what)) in levels.iter().enumerate() {
-        let kept: Vec<&&Definition> = all.iter().filter(|it| is_kept(it)).collect();
+        let kept: Vec<&Definition> = all.iter().copied().filter(|it| is_kept(it)).collect();
         // A file of nothing but values is better cut at its end.
-        let kept = if kept.is_empty() { all.iter().collect() } else { kept };
-        budget = Budget::of(query);
-        let listed = budget.add_all(kept.iter().map(|it| to_snippet(it)));
+        let kept = if kept.is_empty() { all } else { &kept };
+        answer = list(kept);
+        let listed = answer.snippets.len();
         if listed < kept.len() && level + 1 < levels.len() {
             continue;
         }
         if kept.len() < all.len() {
-            budget.answer.truncated = true;
+            answer.truncated = true;
+            // The first part that has any of them, and whose whole outline fits.
+            let rest = &all[all.iter().take_while(|it| is_kept(it)).count()..];
+            let last = rest[list(rest).snippets.len().saturating_sub(1)];
             let left = all.len() - kept.len();
-            budget.warn(format!(
-                "{left} {what} are left out; `outline {path}:FIRST-LAST` lists all of a part"
+            let missing = format!("{left} {what} are left out, which the outline of a part has");
+            answer.follow_ups.push(outline_of(
+                missing,
+                rest[0].signature_first,
+                last.signature_first,
             ));
         }
-        if let (Some(next), Some(last)) =
-            (kept.get(listed), all.iter().map(|it| it.lines.end()).max())
-        {
-            let (left, first) = (kept.len() - listed, next.signature_first);
-            budget.warn(format!("{left} more follow; go on with `outline {path}:{first}-{last}`"));
+        if let Some(next) = kept.get(listed) {
+            let last = all.iter().map(|it| *it.lines.end()).fold(0, u32::max);
+            let missing = format!("{} more follow", kept.len() - listed);
+            answer.follow_ups.push(outline_of(missing, next.signature_first, last));
         }
         break;
     }
-    budget
+    answer
 }
 
 fn to_snippet(definition: &Definition) -> Snippet {
@@ -89,5 +101,7 @@ fn to_snippet(definition: &Definition) -> Snippet {
         _ => signature,
     };
     let confidence = if definition.is_guess { 0.6 } else { 1.0 };
-    cited(path, lines.clone(), text, kind.as_str().into()).with_confidence(confidence)
+    cited(path, lines.clone(), text, Fact::Definition)
+        .because(kind.as_str())
+        .with_confidence(confidence)
 }

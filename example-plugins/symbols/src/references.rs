@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
-use proagent_sdk::{Project, Query, Reference, Result, Retrieval, Role, Snippet, Tally};
+use proagent_sdk::{
+    Command, Fact, Project, Query, Reference, Result, Retrieval, Role, Snippet, Tally,
+};
 
-use crate::budget::{Budget, cited};
-use crate::nothing;
+use crate::answer::{ask_instead, budget, cited, nothing};
 use crate::target::{self, bare, near_misses};
 use crate::words::{count, list, places, shortened};
 
-/// No line of a list is shorter than this, with its path and its reason.
-const MIN_BYTES_PER_REFERENCE: usize = 30;
+/// Hardly any line of a list has less of path, reason and provenance than this.
+const MIN_BYTES_PER_REFERENCE: usize = 20;
 
 /// How many of the unlikely references are listed, unless more depth or budget is given.
 const USUAL_UNLIKELY: usize = 30;
@@ -21,8 +22,8 @@ pub fn answer(project: &Project, query: &Query) -> Result<Retrieval> {
         Ok(name) => name,
         Err(answer) => return Ok(answer),
     };
-    let mut budget = Budget::of(query);
-    let limit = budget.max_snippets.min(query.max_bytes.max(4096) / MIN_BYTES_PER_REFERENCE);
+    let mut budget = budget(query);
+    let limit = budget.most_snippets(MIN_BYTES_PER_REFERENCE);
     let usage = project.references(name, &query.scopes, limit as u32, with_mentions)?;
     if usage.files.is_empty() {
         let place = if query.scopes.is_empty() { "file" } else { "file in the scopes" };
@@ -36,23 +37,23 @@ pub fn answer(project: &Project, query: &Query) -> Result<Retrieval> {
     let likely = usage.references.iter().take_while(|it| it.is_likely).count();
     let is_tight = !with_mentions && likely > 0 && query.max_bytes <= Query::new("").max_bytes;
     let wanted = if is_tight { likely + USUAL_UNLIKELY } else { usize::MAX };
-    let listed = budget.add_all(usage.references.iter().take(wanted).map(to_snippet));
-    let listed = &usage.references[..listed];
-    budget.warn(totals(bare(name), &usage.files, with_mentions));
+    let mut answer = budget.fill_whole(usage.references.iter().take(wanted).map(to_snippet));
+    let listed = &usage.references[..answer.snippets.len()];
+    answer.warnings.push(totals(bare(name), &usage.files, with_mentions));
     if listed.iter().any(|it| !it.is_likely) {
         let qualified = shortened(name, 100);
-        budget.warn(format!("those marked `?` are less likely to be `{qualified}`"));
+        answer.warnings.push(format!("those marked `?` are less likely to be `{qualified}`"));
     }
     if let Some(rest) = unlisted(&usage.files, listed, with_mentions) {
-        budget.answer.truncated = true;
-        budget.warn(rest);
+        answer.truncated = true;
+        answer.warnings.push(rest);
     }
     let guessed = usage.files.iter().filter(|it| it.is_guess && in_code(it) > 0);
     let guessed = list(guessed.map(|it| it.path.clone()), 100);
     if !guessed.is_empty() {
-        budget.warn(format!("not parsed, so their roles are guessed: {guessed}"));
+        answer.warnings.push(format!("not parsed, so their roles are guessed: {guessed}"));
     }
-    Ok(budget.answer)
+    Ok(answer)
 }
 
 /// The name that was typed, or that of the definition which a `PATH:NAME` or `PATH:LINE` means.
@@ -66,12 +67,12 @@ fn name_in(project: &Project, query: &Query) -> Result<std::result::Result<Strin
         Err(answer) => return Ok(Err(answer)),
     };
     let Some(definition) = &target.pieces[0].definition else {
-        return Ok(Err(nothing(
-            "`references` takes a name, not a path; `outline` lists a file's names",
-        )));
+        let reason = "`references` takes a name, not a path";
+        return Ok(Err(ask_instead(reason, Command::Outline, &target.path)));
     };
     // Only its module tells a name at the top of a file from its namesakes.
-    let (name, module) = (&definition.qualified_name, module_name(&target.path));
+    let name = &definition.qualified_name;
+    let module = module_name(&target.path);
     let has_namesakes = || {
         let all = project.definitions(name, &query.scopes, 100).unwrap_or_default();
         all.iter()
@@ -91,15 +92,19 @@ fn module_name(path: &str) -> &str {
 
 fn to_snippet(reference: &Reference) -> Snippet {
     let Reference { path, line, text, role, holder, is_test, is_likely, .. } = reference;
-    let is_own = matches!(role, Role::Definition | Role::Declaration);
-    let holder = holder.as_deref().map(|name| match (is_own, name.rsplit_once('.')) {
-        (true, Some((owner, _))) => format!(" in {}", shortened(owner, 60)),
-        (true, None) => String::new(),
-        (false, _) => format!(" in {}", shortened(name, 60)),
-    });
-    let (doubt, test) = (if *is_likely { "" } else { "? " }, if *is_test { "test " } else { "" });
-    let reason = format!("{doubt}{test}{}{}", role.as_str(), holder.unwrap_or_default());
-    cited(path, *line..=*line, text, reason).with_confidence(if *is_likely { 1.0 } else { 0.3 })
+    // A definition's line is inside that definition, so what holds it is one further out.
+    let holder = match role {
+        Role::Definition | Role::Declaration => {
+            holder.as_ref().and_then(|name| Some(name.rsplit_once('.')?.0))
+        }
+        _ => holder.as_deref(),
+    };
+    let fact = Fact::Reference { role: *role, holder: holder.map(|name| shortened(name, 60)) };
+    let doubt = if *is_likely { "" } else { "? " };
+    let test = if *is_test { "test " } else { "" };
+    cited(path, *line..=*line, text, fact)
+        .because(format!("{doubt}{test}{}", role.as_str()))
+        .with_confidence(if *is_likely { 1.0 } else { 0.3 })
 }
 
 /// The lines of a file that are known not to be mentions.

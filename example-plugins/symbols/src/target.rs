@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use proagent_sdk::{Definition, Kind, Project, Query, Result, Retrieval};
+use proagent_sdk::{
+    Command, Definition, Fact, Kind, Lines, Project, Query, Result, Retrieval, Tally,
+};
 
-use crate::budget::{Budget, cited};
-use crate::nothing;
+use crate::answer::{ask_instead, budget, cited, nothing, widening};
 use crate::words::{count, list, places, range, shortened};
 
 const MAX_CANDIDATES: u32 = 1000;
@@ -20,7 +21,7 @@ const LINES_AROUND: u32 = 10;
 /// Some lines of one file.
 pub struct Target {
     pub path: String,
-    pub text: String,
+    pub text: Lines,
     /// There are several only for overloads, which share a name and a file.
     pub pieces: Vec<Piece>,
     /// The one line that was given, if the target is the lines around it.
@@ -50,16 +51,16 @@ pub fn resolve(project: &Project, query: &Query) -> Result<Resolved> {
     let files = files_ending_with(project, query, path)?;
     let is_path = path.contains('/') || parse_lines(rest).is_some();
     if files.is_empty() && is_path {
-        return Ok(Err(nothing(no_such_file(project, query, path, &problem)?)));
+        return Ok(Err(no_such_file(project, query, path, &problem)?));
     } else if files.is_empty() || !path.contains(['.', '/']) {
         let found = project.definitions(typed, &query.scopes, MAX_CANDIDATES)?;
         if found.is_empty() && files.is_empty() && is_folder(project, typed) {
-            return Ok(Err(nothing(no_such_file(project, query, typed, &problem)?)));
+            return Ok(Err(no_such_file(project, query, typed, &problem)?));
         } else if found.is_empty()
             && files.is_empty()
             && !like_named(project, query, path)?.is_empty()
         {
-            return Ok(Err(nothing(no_such_file(project, query, path, &problem)?)));
+            return Ok(Err(no_such_file(project, query, path, &problem)?));
         } else if !found.is_empty() || files.is_empty() {
             return by_name(project, query, typed, &query.scopes, found);
         }
@@ -113,7 +114,7 @@ fn is_folder(project: &Project, path: &str) -> bool {
 /// The files that are spelled almost as `path` is, or else that best match its words and have its
 /// extension.
 fn like_named(project: &Project, query: &Query, path: &str) -> Result<Vec<String>> {
-    let meant = crate::slips::meant_files(project, &query.scopes, path)?;
+    let meant = project.files_spelled_like(path, &query.scopes)?;
     if !meant.is_empty() {
         return Ok(meant);
     }
@@ -125,12 +126,12 @@ fn like_named(project: &Project, query: &Query, path: &str) -> Result<Vec<String
     Ok(paths)
 }
 
-fn no_such_file(project: &Project, query: &Query, path: &str, problem: &str) -> Result<String> {
+fn no_such_file(project: &Project, query: &Query, path: &str, problem: &str) -> Result<Retrieval> {
     let inside = project.files(&[path.into()])?;
     if inside.iter().any(|file| file.path == path) {
-        return Ok(problem.into());
+        return Ok(nothing(problem));
     } else if !inside.is_empty() {
-        return Ok(format!("`{path}` is a folder; `outline` gives a map of it"));
+        return Ok(ask_instead(format!("`{path}` is a folder"), Command::Outline, path));
     }
     let name = path.rsplit('/').next().unwrap_or(path);
     let same_name = files_ending_with(project, query, name)?;
@@ -140,7 +141,7 @@ fn no_such_file(project: &Project, query: &Query, path: &str, problem: &str) -> 
     } else {
         format!("; of that name: {}", list(same_name, 300))
     };
-    Ok(format!("there is no visible file `{}`{near}", shortened(path, 150)))
+    Ok(nothing(format!("there is no visible file `{}`{near}", shortened(path, 150))))
 }
 
 /// `rest` is what followed the path.
@@ -151,7 +152,8 @@ fn in_file(
     text: String,
     rest: &str,
 ) -> Result<Resolved> {
-    let line_count = text.lines().count() as u32;
+    let text = Lines::new(text);
+    let line_count = text.count();
     let (first, last) = match parse_lines(rest) {
         Some(lines) => lines,
         None if rest.is_empty() && line_count == 0 => {
@@ -169,8 +171,7 @@ fn in_file(
     } else if last.is_some_and(|last| last < first) {
         return Ok(Err(nothing(format!("`{}` ends before it begins", shortened(rest, 40)))));
     }
-    let mut target =
-        Target { path: path.into(), text, pieces: Vec::new(), line: None, notes: Vec::new() };
+    let mut target = Target::new(path, text);
     if let Some(last) = last {
         target.pieces.push(Piece { lines: first..=last, definition: None });
         return Ok(Ok(target));
@@ -192,14 +193,14 @@ fn in_file(
 }
 
 fn named_in_file(project: &Project, query: &Query, path: &str, name: &str) -> Result<Resolved> {
-    let (all, dotted) =
-        (project.outline(path)?.definitions, name.trim_end_matches("()").replace("::", "."));
+    let all = project.outline(path)?.definitions;
+    let dotted = name.trim_end_matches("()").replace("::", ".");
     let is_named = |it: &&Definition| {
         let rest = it.qualified_name.strip_suffix(&dotted);
         rest.is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
     };
-    let (scopes, mut found) =
-        ([path.to_owned()], Vec::from_iter(all.iter().filter(is_named).cloned()));
+    let scopes = [path.to_owned()];
+    let mut found = Vec::from_iter(all.iter().filter(is_named).cloned());
     if found.iter().any(|it| it.kind != Kind::Extension) {
         found.retain(|it| it.kind != Kind::Extension);
     } else if found.is_empty() {
@@ -232,8 +233,7 @@ fn by_name(
         let heading = format!("`{name}` has {}", count(all.len(), "definition"));
         return Ok(Err(candidates(query, &heading, &all)));
     }
-    let (path, text) = (first.path.clone(), project.text(&first.path)?);
-    let mut target = Target { path, text, pieces: Vec::new(), line: None, notes: Vec::new() };
+    let mut target = Target::new(&first.path, Lines::new(project.text(&first.path)?));
     meant.into_iter().for_each(|definition| target.add(definition));
     let elsewhere = others.iter().filter(|it| is_constructor(it) == wants_constructor);
     let elsewhere = list(elsewhere.map(|it| format!("{}:{}", it.path, it.signature_first)), 300);
@@ -244,6 +244,10 @@ fn by_name(
 }
 
 impl Target {
+    fn new(path: &str, text: Lines) -> Self {
+        Self { path: path.into(), text, pieces: Vec::new(), line: None, notes: Vec::new() }
+    }
+
     fn add(&mut self, definition: Definition) {
         if definition.is_guess && self.pieces.is_empty() {
             self.notes.push("this code was not parsed, so where the definition ends is guessed from indentation".into());
@@ -260,21 +264,23 @@ fn candidates(query: &Query, heading: &str, all: &[Definition]) -> Retrieval {
         let reason = format!("{} ({}{test})", it.qualified_name, range(&it.lines));
         let head = it.signature.lines().next().unwrap_or_default();
         let line = it.signature_first;
-        cited(&it.path, line..=line, &head[..head.floor_char_boundary(120)], reason)
+        cited(&it.path, line..=line, &head[..head.floor_char_boundary(120)], Fact::RunnerUp)
+            .because(reason)
             .with_confidence(0.5)
     };
-    let mut budget = Budget::of(query);
-    let wanted =
-        USUAL_CANDIDATES.saturating_mul(1 + 3 * query.depth.unwrap_or(0).min(100) as usize);
-    let listed = budget.add_all(all.iter().take(wanted).map(row));
+    let wanted = USUAL_CANDIDATES * widening(query);
+    let mut answer = budget(query).fill_whole(all.iter().take(wanted).map(row));
+    let listed = answer.snippets.len();
     let at_least = if all.len() == MAX_CANDIDATES as usize { " or more" } else { "" };
-    budget.warn(format!("{heading}{at_least}; choose one as PATH:LINE, or qualify the name"));
+    answer
+        .warnings
+        .push(format!("{heading}{at_least}; choose one as PATH:LINE, or qualify the name"));
     if listed < all.len() {
         let rest: Vec<(&str, usize)> = all[listed..].iter().map(|it| (&*it.path, 1)).collect();
-        budget.answer.truncated = true;
-        budget.warn(format!("{} more are in {}", rest.len(), places(&rest, 350)));
+        answer.truncated = true;
+        answer.warnings.push(format!("{} more are in {}", rest.len(), places(&rest, 350)));
     }
-    budget.answer
+    answer
 }
 
 /// The last piece of a qualified name.
@@ -303,15 +309,23 @@ fn unknown(project: &Project, query: &Query, name: &str, scopes: &[String]) -> R
             return Ok(candidates(query, &heading, &others));
         }
     }
-    let (files, mut used) = (project.references(name, scopes, 0, false)?.files, String::new());
-    if !files.is_empty() {
-        used = format!("; `references` shows it in {}", count(files.len(), "file"));
+    let heading = heading + &near_misses(project, name, scopes)?;
+    let files = files_holding(project, name, scopes)?;
+    if files.is_empty() {
+        return Ok(nothing(heading));
     }
+    let mut reason = format!("{heading}; it stands in {}", count(files.len(), "file"));
     let unparsed = list(files.into_iter().filter(|it| it.is_guess).map(|it| it.path), 100);
     if !unparsed.is_empty() {
-        used += &format!(", of which these are not parsed and may define it: {unparsed}");
+        reason += &format!(", of which these are not parsed and may define it: {unparsed}");
     }
-    Ok(nothing(format!("{heading}{used}{}", near_misses(project, name, scopes)?)))
+    Ok(ask_instead(reason, Command::References, name))
+}
+
+fn files_holding(project: &Project, name: &str, scopes: &[String]) -> Result<Vec<Tally>> {
+    let listed_lines = 0;
+    let with_mentions = false;
+    Ok(project.references(name, scopes, listed_lines, with_mentions)?.files)
 }
 
 /// The end of a sentence, which lists the names that are nearest to `name` if any is near.

@@ -36,16 +36,14 @@ fn following_what_remains_reads_every_line_once() {
     );
     let host = TestHost::new(project.path()).with_outlines([outline]);
     for max_bytes in [8, 30, 1000] {
-        let (mut target, mut read) = (Some("long".to_owned()), Vec::new());
+        let mut target = Some("long".to_owned());
+        let mut read = Vec::new();
         while let Some(next) = target {
             let mut query = Query::new(next);
             query.max_bytes = max_bytes;
             let answer = host.ask::<Symbols>(&query).unwrap();
             read.extend(answer.snippets[0].text.lines().map(String::from));
-            target = answer
-                .warnings
-                .first()
-                .map(|it| it.split_once("`read ").unwrap().1.replace('`', ""));
+            target = answer.follow_ups.first().map(|it| it.target.clone());
             assert_eq!(answer.truncated, target.is_some());
         }
         assert_eq!(read, lines);

@@ -18,7 +18,8 @@ pub fn range(lines: &RangeInclusive<u32>) -> String {
 
 /// As many of `items` as fit in `max_bytes`, and how many more there are.
 pub fn list(items: impl IntoIterator<Item = String>, max_bytes: usize) -> String {
-    let (mut text, mut more) = (String::new(), 0);
+    let mut text = String::new();
+    let mut more = 0;
     for item in items {
         if more > 0 || !text.is_empty() && text.len() + item.len() > max_bytes {
             more += 1;

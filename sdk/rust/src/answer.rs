@@ -1,6 +1,8 @@
-//! What a framework returns, and the helpers that cut it to size.
+//! What a framework returns.
 
 use std::ops::RangeInclusive;
+
+use crate::{Fact, FollowUp, Lines};
 
 /// What a user sees before choosing a framework.
 #[derive(Clone, Debug)]
@@ -52,6 +54,8 @@ pub struct Snippet {
     pub provenance: Vec<String>,
     /// Where the text stands in the file, counted from 1.
     pub lines: Option<RangeInclusive<u32>>,
+    /// What it is. Once one snippet of an answer says, the others count as passages.
+    pub fact: Option<Fact>,
 }
 
 impl Snippet {
@@ -65,33 +69,23 @@ impl Snippet {
             stale: false,
             provenance: Vec::new(),
             lines: None,
+            fact: None,
         }
     }
 
     /// Cuts `lines` out of a file's whole text, and cites them.
     ///
-    /// The range is narrowed to the file, and past blank lines at either end. Each call reads from
-    /// the top of `file`, so to cut many snippets from one file, split it into lines once.
+    /// The range is narrowed to the file, and past blank lines at either end. Each call reads all of
+    /// `file`, so to cut many snippets from one file, use [`of_lines`](Self::of_lines).
     pub fn excerpt(path: impl Into<String>, file: &str, lines: RangeInclusive<u32>) -> Self {
-        let mut snippet = Self::new(path, "");
-        let mut end_of_text = 0;
-        // Unlike `Project::text`, `fs::read_to_string` leaves the mark and the line ends as they are.
-        let file = crate::text::with_lf_line_ends(file.trim_start_matches('\u{feff}'));
-        for (number, line) in (1..=*lines.end()).zip(file.lines()) {
-            if number < *lines.start() {
-                continue;
-            }
-            if !line.trim().is_empty() {
-                let first = snippet.lines.as_ref().map_or(number, |cited| *cited.start());
-                snippet.lines = Some(first..=number);
-                end_of_text = snippet.text.len() + line.len();
-            }
-            if snippet.lines.is_some() {
-                snippet.text.extend([line, "\n"]);
-            }
-        }
-        snippet.text.truncate(end_of_text);
-        snippet
+        Self::of_lines(path, &Lines::of_raw(file), lines)
+    }
+
+    /// Like [`excerpt`](Self::excerpt), for a file whose lines are indexed.
+    pub fn of_lines(path: impl Into<String>, file: &Lines, lines: RangeInclusive<u32>) -> Self {
+        let lines = file.trim(&lines);
+        let text = lines.as_ref().map_or("", |lines| file.cut(lines));
+        Self { lines, ..Self::new(path, text) }
     }
 
     /// Sets the reason.
@@ -106,6 +100,12 @@ impl Snippet {
         self
     }
 
+    /// Says what it is.
+    pub fn with_fact(mut self, fact: Fact) -> Self {
+        self.fact = Some(fact);
+        self
+    }
+
     /// Shortens the text to `max_bytes`, at the end of a line if one fits, and adjusts `lines`.
     pub fn truncate(&mut self, max_bytes: usize) {
         if self.text.len() <= max_bytes {
@@ -113,7 +113,12 @@ impl Snippet {
         }
         let line_end = self.text.as_bytes()[..=max_bytes].iter().rposition(|&byte| byte == b'\n');
         let end = line_end.filter(|&end| end > 0);
-        self.text.truncate(end.unwrap_or_else(|| self.text.floor_char_boundary(max_bytes)));
+        self.cut_at(end.unwrap_or(max_bytes));
+    }
+
+    /// Keeps the characters before the offset `end`, and adjusts `lines`.
+    pub(crate) fn cut_at(&mut self, end: usize) {
+        self.text.truncate(self.text.floor_char_boundary(end));
         if let Some(lines) = &mut self.lines {
             *lines = *lines.start()..=lines.start() + self.text.matches('\n').count() as u32;
         }
@@ -130,50 +135,22 @@ pub struct Retrieval {
     pub truncated: bool,
     /// What the user should know, such as why the answer is empty.
     pub warnings: Vec<String>,
+    /// The calls that get what the answer leaves out. The host keeps the first three.
+    pub follow_ups: Vec<FollowUp>,
 }
 
 impl Retrieval {
-    /// Takes snippets in order until `max_bytes` of text is spent, shortening the last one.
-    pub fn fill(snippets: impl IntoIterator<Item = Snippet>, max_bytes: usize) -> Self {
-        let mut retrieval = Self::default();
-        let mut left = max_bytes;
-        for mut snippet in snippets {
-            if snippet.text.len() > left {
-                let first_line = snippet.text.lines().next().unwrap_or_default();
-                // Part of a line is worth showing only when there would be nothing else.
-                let worth_keeping = first_line.len() <= left || retrieval.snippets.is_empty();
-                snippet.truncate(left);
-                if worth_keeping && !snippet.text.is_empty() {
-                    retrieval.snippets.push(snippet);
-                }
-                retrieval.truncated = true;
-                break;
-            }
-            left -= snippet.text.len();
-            retrieval.snippets.push(snippet);
-        }
-        retrieval
-    }
-
-    /// Keeps every snippet, and shortens the long ones to equal shares of `max_bytes`.
-    pub fn share(mut snippets: Vec<Snippet>, max_bytes: usize) -> Self {
-        let truncated = snippets.iter().map(|it| it.text.len()).sum::<usize>() > max_bytes;
-        let mut shortest_first: Vec<&mut Snippet> = snippets.iter_mut().collect();
-        shortest_first.sort_by_key(|snippet| snippet.text.len());
-        let (mut left, count) = (max_bytes, shortest_first.len());
-        for (done, snippet) in shortest_first.into_iter().enumerate() {
-            snippet.truncate(left / (count - done));
-            left -= snippet.text.len();
-        }
-        snippets.retain(|snippet| !snippet.text.is_empty());
-        Self { snippets, truncated, warnings: Vec::new() }
-    }
-
     /// Gives each snippet without provenance the framework's name and its own path.
     pub(crate) fn credited_to(mut self, framework: &str) -> Self {
         for snippet in self.snippets.iter_mut().filter(|snippet| snippet.provenance.is_empty()) {
             snippet.provenance = vec![framework.into(), snippet.path.clone()];
         }
+        self
+    }
+
+    /// Adds a call that gets something which the answer leaves out.
+    pub fn with_follow_up(mut self, follow_up: FollowUp) -> Self {
+        self.follow_ups.push(follow_up);
         self
     }
 
@@ -197,27 +174,5 @@ mod tests {
     #[test]
     fn an_excerpt_past_the_end_cites_nothing() {
         assert_eq!(Snippet::excerpt("a", "one\n", 5..=6), Snippet::new("a", ""));
-    }
-
-    #[test]
-    fn filling_cuts_the_last_snippet_at_a_line() {
-        let file = "one\ntwo\nthree\nfour";
-        let snippets = [1..=1, 2..=4].map(|lines| Snippet::excerpt("a", file, lines));
-        let filled = Retrieval::fill(snippets, 12);
-        assert!(filled.truncated);
-        assert_eq!(filled.snippets[1], Snippet::excerpt("a", file, 2..=3));
-    }
-
-    #[test]
-    fn sharing_hands_on_what_a_short_snippet_leaves() {
-        let snippets = ["aaaaaaaaa", "b", "ccccccccc"].map(|text| Snippet::new("a", text));
-        let shared = Retrieval::share(snippets.into(), 9);
-        assert!(shared.truncated);
-        assert!(shared.snippets.iter().map(|it| &it.text).eq(["aaaa", "b", "cccc"]));
-    }
-
-    #[test]
-    fn filling_never_splits_a_character() {
-        assert_eq!(Retrieval::fill([Snippet::new("a", "数据库")], 7).snippets[0].text, "数据");
     }
 }

@@ -33,27 +33,38 @@
 //! ```
 
 mod answer;
+mod budget;
+mod facts;
+mod file;
 #[cfg(target_family = "wasm")]
 #[doc(hidden)]
 pub mod guest;
+mod history;
+mod host;
 pub mod http;
-mod lineage;
+mod lines;
+mod named;
 mod needs;
 mod project;
 mod query;
 mod search;
-mod services;
+
 mod syntax;
 #[cfg(not(target_family = "wasm"))]
 pub mod testing;
 mod text;
 
 pub use answer::{Info, Retrieval, Snippet};
-pub use lineage::{Change, Lineage};
+pub use budget::Budget;
+pub use facts::{Command, Fact, FollowUp};
+pub use file::File;
+pub use history::{Change, Commit, CommitMatch, Lineage};
+pub use lines::Lines;
+pub use named::NamedPaths;
 pub use needs::{Needs, Setting};
-pub use project::{Commit, CommitMatch, File, Hit, Project};
+pub use project::Project;
 pub use query::Query;
-pub use search::{Citation, Purpose, Quote};
+pub use search::{Citation, Hit, Purpose, Quote, Task, Word};
 pub use syntax::{Definition, Import, Kind, Landmark, Outline, Reference, Role, Tally, Usage};
 
 /// Any error. Its message reaches the user as a `plugin-error` diagnostic.

@@ -5,14 +5,19 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
+use crate::host::{Host, Services};
 use crate::http::{self, Request, Response};
-use crate::services::{Host, Services};
 use crate::{
-    Citation, Definition, Landmark, Lineage, Outline, Purpose, Query, Quote, Result, Usage,
+    Citation, Commit, CommitMatch, Definition, File, Hit, Landmark, Lineage, Outline, Purpose,
+    Quote, Result, Task, Usage, Word, text,
 };
 
 /// The most paths that the host takes in one call to `purposes`.
 const PURPOSES_PER_CALL: usize = 10_000;
+
+/// How much is split in one call to `words`. A word takes far more memory than its text, so this is
+/// well under the host's limit.
+const WORD_BYTES_PER_CALL: usize = 128 << 10;
 
 /// A reply holds only so many outlines, so more paths than this would be sent in vain.
 const OUTLINES_PER_CALL: usize = 256;
@@ -44,28 +49,6 @@ impl Project {
     /// Every file within `scopes`, in path order. Far quicker than walking with `std::fs`.
     pub fn files(&self, scopes: &[String]) -> Result<Vec<File>> {
         self.services.files(scopes)
-    }
-
-    /// The visible files that a task names by their paths, or by the end of a path that only one
-    /// file has. A longer path, as in a traceback, names the file that it ends with. Only the
-    /// task's first 100 paths count.
-    pub fn files_named(&self, query: &Query) -> Result<Vec<String>> {
-        const MAX_PATHS: usize = 100;
-        let mut typed = query.paths();
-        typed.push(query.task.trim().into());
-        let files = self.files(&[])?;
-        let ends_with = |path: &str, end: &str| {
-            path.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
-        };
-        let mut named = Vec::new();
-        for typed in typed.iter().take(MAX_PATHS) {
-            let paths = || files.iter().map(|file| &file.path);
-            let whole = paths().filter(|path| ends_with(typed, path)).max_by_key(|path| path.len());
-            let mut longer = paths().filter(|path| ends_with(path, typed));
-            let found = whole.or_else(|| longer.next().filter(|_| longer.next().is_none()));
-            named.extend(found.filter(|path| !named.contains(*path)).cloned());
-        }
-        Ok(named)
     }
 
     /// A file's text, from UTF-8 or from UTF-16 with a byte order mark. Its line ends are LF, its
@@ -103,6 +86,37 @@ impl Project {
             purposes.extend(self.services.purposes(page)?);
         }
         Ok(purposes)
+    }
+
+    /// The words of each of `texts`, in order, as the index splits them. This reads no file, so it
+    /// also works under a grant.
+    pub fn words(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Vec<Word>>> {
+        let mut pieces = Vec::new();
+        for (at, text) in texts.iter().enumerate() {
+            pieces.extend(text::pieces(text.as_ref(), WORD_BYTES_PER_CALL).map(|it| (at, it)));
+        }
+        let mut bytes = 0;
+        let share_a_call = |(_, piece): &(usize, &str), (_, next): &(usize, &str)| {
+            bytes += piece.len();
+            let fits = bytes + next.len() <= WORD_BYTES_PER_CALL;
+            if !fits {
+                bytes = 0;
+            }
+            fits
+        };
+        let mut words = vec![Vec::new(); texts.len()];
+        for call in pieces.chunk_by(share_a_call) {
+            let texts: Vec<String> = call.iter().map(|(_, piece)| (*piece).into()).collect();
+            for ((at, _), found) in call.iter().zip(self.services.words(&texts)?) {
+                words[*at].extend(found);
+            }
+        }
+        Ok(words)
+    }
+
+    /// Whether the search takes `text` for a name, a quotation or a report.
+    pub fn classify(&self, text: &str) -> Result<Task> {
+        self.services.classify(text)
     }
 
     /// The checked-out commit, or none before the first one. Fails outside git.
@@ -199,64 +213,4 @@ impl Project {
         T::deserialize(table)
             .map_err(|error| format!("bad settings in proagent.toml: {error}").into())
     }
-}
-
-/// A visible file.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct File {
-    /// The path to read or cite.
-    pub path: String,
-    /// The size in bytes.
-    pub size: u64,
-    /// An opaque token that changes when the file does.
-    pub stamp: u64,
-}
-
-/// A passage that matches a search.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Hit {
-    /// The path to read or cite.
-    pub path: String,
-    /// A whole function or section, where that is short enough.
-    pub lines: RangeInclusive<u32>,
-    /// The line that matches best.
-    pub focus: u32,
-    /// Higher is better. Comparable only within one result.
-    pub score: f64,
-    /// How much of the task the file accounts for, from 0 to 1.
-    pub coverage: f64,
-    /// The task's words that stand in the passage or the path, the most telling first.
-    pub terms: Vec<String>,
-    /// The name from the task that the passage defines, if any.
-    pub defines: Option<String>,
-}
-
-/// A git commit.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Commit {
-    /// The full hash.
-    pub id: String,
-    /// When it was committed, in seconds since 1970.
-    pub time: i64,
-    /// The whole message.
-    pub message: String,
-    /// The visible files that it changed.
-    pub paths: Vec<String>,
-}
-
-/// A commit that matches a search.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct CommitMatch {
-    /// The commit itself.
-    pub commit: Commit,
-    /// Higher is better. Comparable only within one result.
-    pub score: f64,
-    /// How much of the task the commit accounts for, from 0 to 1.
-    pub coverage: f64,
-    /// The task's words that stand in the message, a path or the id, the most telling first.
-    pub terms: Vec<String>,
 }

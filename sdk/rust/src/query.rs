@@ -1,5 +1,8 @@
 //! The question that a framework is asked.
 
+/// How the word begins that the host puts in place of a credential.
+const MASK: &str = "SECRET_HIDDEN";
+
 /// One request for context.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -33,27 +36,32 @@ impl Query {
         in_scopes(&self.scopes, path)
     }
 
-    /// The task's distinct words, in lower case and in order.
+    /// The task's distinct words, in lower case and in order. A name such as `max_len` stays whole,
+    /// where [`Project::words`](crate::Project::words) gives its parts and their stems.
     pub fn words(&self) -> Vec<String> {
-        let mut seen = std::collections::BTreeSet::new();
-        self.task
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .map(str::to_lowercase)
-            .filter(|word| !word.is_empty() && seen.insert(word.clone()))
-            .collect()
+        let words = self.task.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let own = words.filter(|word| !word.is_empty() && !word.contains(MASK));
+        distinct(own.map(str::to_lowercase))
     }
 
-    /// The task's distinct words that may be paths, in order: those with a `/` or a `.` inside.
-    /// Quotes, line numbers and a leading `./` are taken off.
-    pub fn paths(&self) -> Vec<String> {
-        let is_gap = |c: char| c.is_whitespace() || "\"'`,;:()<>[]{}=?!#。、，：“”".contains(c);
-        let tidy = |word: &str| {
-            word.replace('\\', "/").trim_start_matches("./").trim_end_matches('.').to_owned()
-        };
-        let mut seen = std::collections::BTreeSet::new();
-        let words = self.task.split(is_gap).map(tidy);
-        words.filter(|word| word.contains(['/', '.']) && seen.insert(word.clone())).collect()
+    /// The task's distinct words with a `/` or a `.` inside, without what prose puts around a path.
+    pub(crate) fn path_words(&self) -> Vec<String> {
+        let is_gap =
+            |c: char| c.is_whitespace() || "\"'`,;:<>{}|=?!*#。、，：？！（）“”‘’«»".contains(c);
+        let task = self.task.replace('\\', "/");
+        let words = task.split(is_gap).flat_map(|word| {
+            // In a route such as `app/[id]`, brackets are part of the name.
+            let is_route = word.contains("/[") || word.contains("/(");
+            word.split(move |c| !is_route && "()[]".contains(c))
+        });
+        let words = words.map(|word| word.trim_start_matches("./").trim_end_matches('.'));
+        distinct(words.filter(|word| word.contains(['/', '.'])).map(String::from))
     }
+}
+
+fn distinct(words: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = std::collections::BTreeSet::new();
+    words.filter(|word| seen.insert(word.clone())).collect()
 }
 
 pub(crate) fn in_scopes(scopes: &[String], path: &str) -> bool {
@@ -81,12 +89,15 @@ mod tests {
 
     #[test]
     fn paths_lose_what_prose_puts_around_them() {
-        let query = Query::new(r"see `./src/a.rs:12`, (b.py) and src\a.rs. Or docs/?");
-        assert_eq!(query.paths(), ["src/a.rs", "b.py", "docs/"]);
+        let query = Query::new(r"see `./src/a.rs:12`, (b.py) and src\a.rs. Or app/[id] or docs/?");
+        assert_eq!(query.path_words(), ["src/a.rs", "b.py", "app/[id]", "docs/"]);
     }
 
     #[test]
     fn words_are_distinct_and_lower_case() {
-        assert_eq!(Query::new("Größe, größe: max_len?").words(), ["größe", "max_len"]);
+        assert_eq!(
+            Query::new("Größe, größe: SECRET_HIDDEN_X max_len?").words(),
+            ["größe", "max_len"]
+        );
     }
 }

@@ -1,4 +1,4 @@
-//! What the host's finer searches return.
+//! What the host's searches return.
 
 use std::ops::RangeInclusive;
 
@@ -63,4 +63,48 @@ impl Purpose {
             Self::Other => "other",
         }
     }
+}
+
+/// A passage that matches a search.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The path to read or cite.
+    pub path: String,
+    /// A whole function or section, where that is short enough.
+    pub lines: RangeInclusive<u32>,
+    /// The line that matches best.
+    pub focus: u32,
+    /// Higher is better. Comparable only within one result.
+    pub score: f64,
+    /// How much of the task the file accounts for, from 0 to 1.
+    pub coverage: f64,
+    /// The task's words that stand in the passage or the path, the most telling first.
+    pub terms: Vec<String>,
+    /// The name from the task that the passage defines, if any.
+    pub defines: Option<String>,
+}
+
+/// A word, or a part of a name such as `lateFee`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Word {
+    /// In lower case.
+    pub text: String,
+    /// What its other inflections have in common with it.
+    pub stem: String,
+    /// Whether it is one of the common English words that the search drops from a task.
+    pub is_filler: bool,
+}
+
+/// How the host's search reads a task.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Task {
+    /// The name that the task is, if it is just one: `Charge.settle` for `Charge.settle()`.
+    pub name: Option<String>,
+    /// The text between the quotes, if the task is one quotation.
+    pub quotation: Option<String>,
+    /// Whether it is too long for a question, as a bug report is.
+    pub is_report: bool,
 }

@@ -147,8 +147,12 @@ pub enum Role {
     /// Any other use in code.
     #[default]
     Use,
-    /// The name is in a comment, a string or prose.
+    /// The name is in a comment or prose. The host's references count a string as this too.
     Mention,
+    /// It makes a subtype, or overrides a method. Only a framework's facts say this.
+    Implementation,
+    /// The name is in a string of a source file. Only a framework's facts say this.
+    String,
 }
 
 impl Role {
@@ -161,6 +165,8 @@ impl Role {
             Self::Import => "import",
             Self::Use => "use",
             Self::Mention => "mention",
+            Self::Implementation => "implementation",
+            Self::String => "string",
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Turns bytes into text by the host's rules.
+//! Turns bytes into text by the host's rules, and divides a long text.
 
 use std::borrow::Cow;
 
@@ -15,4 +15,17 @@ pub(crate) fn with_lf_line_ends(text: &str) -> Cow<'_, str> {
     let text = text.replace("\r\n", "\n");
     let ends_lines_with_cr = text.matches('\r').count() > text.matches('\n').count();
     if ends_lines_with_cr { text.replace('\r', "\n").into() } else { text.into() }
+}
+
+/// `text` in pieces of up to `max_bytes`, which end at white space where there is any.
+pub(crate) fn pieces(mut text: &str, max_bytes: usize) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut end = text.floor_char_boundary(max_bytes);
+        if end < text.len() {
+            end = text[..end].rfind(char::is_whitespace).filter(|at| *at > 0).unwrap_or(end);
+        }
+        let (piece, rest) = text.split_at(end);
+        text = rest;
+        (!piece.is_empty()).then_some(piece)
+    })
 }

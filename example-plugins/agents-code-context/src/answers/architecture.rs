@@ -1,8 +1,8 @@
 //! The `architecture` answer: the boundaries, their purposes and their edges.
 
-use super::edges::{self, TRUST_IN_IMPORTS};
+use super::edges;
 use super::gaps;
-use super::reply::{Relevance, Reply};
+use super::reply::{Relevance, Reply, TRUST_IN_IMPORTS};
 use crate::boundaries::{BoundaryId, ROOT};
 use crate::document::Kind;
 use crate::focus::Target;
@@ -10,7 +10,8 @@ use crate::graph::Edge;
 use crate::{paths, rank};
 
 pub fn write(reply: &mut Reply, targets: &[Target]) {
-    let (boundaries, graph) = (&reply.model.boundaries, reply.graph());
+    let boundaries = &reply.model.boundaries;
+    let graph = reply.graph();
     let shown = in_order_of_interest(reply, targets);
     let subject = if let [only] = targets { only.path.as_str() } else { "" };
 

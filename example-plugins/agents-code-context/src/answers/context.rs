@@ -14,8 +14,17 @@ const MAX_SOURCES: usize = 3;
 /// The share of the budget for a list of edges, which only introduces the contracts after it.
 const SHARE_OF_EDGES: f64 = 0.08;
 
+/// Which of a contract's sections are quoted, besides its constraints.
+#[derive(Clone, Copy, PartialEq)]
+enum Sections {
+    /// The few that match the task best.
+    Matching,
+    All,
+}
+
 pub fn write(reply: &mut Reply, targets: &[Target]) {
-    let (model, is_wide) = (reply.model, reply.depth() > 0);
+    let model = reply.model;
+    let is_wide = reply.depth() > 0;
     let includes = |part| model.config.includes(part);
     let each = |reply: &mut Reply, part, write: fn(&mut Reply, &Target)| {
         if includes(part) {
@@ -32,15 +41,16 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
     }
     each(reply, Part::Contract, |reply, target| reply.quote_own(target, &[Kind::Purpose]));
     each(reply, Part::Contract, |reply, target| {
-        other_sections(reply, target.boundary, &reply.why_own(target), true);
+        other_sections(reply, target.boundary, &reply.why_own(target), Sections::All);
     });
     if is_wide {
-        each(reply, Part::Hierarchy, |reply, target| inherited(reply, target, false));
+        each(reply, Part::Hierarchy, |reply, target| inherited(reply, target, Sections::Matching));
     }
     each(reply, Part::Memory, memory);
     if is_wide && model.boundaries.all.len() > 1 {
         each(reply, Part::Dependencies, |reply, target| {
-            let (way, hops) = (Direction::Dependencies, reply.depth());
+            let way = Direction::Dependencies;
+            let hops = reply.depth();
             neighbours(reply, target, way, hops, &edges::WHAT_A_CALLER_NEEDS);
         });
         each(reply, Part::Dependencies, |reply, target| {
@@ -49,35 +59,35 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
     }
     each(reply, Part::Contract, guides);
     if is_wide {
-        each(reply, Part::Hierarchy, |reply, target| inherited(reply, target, true));
+        each(reply, Part::Hierarchy, |reply, target| inherited(reply, target, Sections::All));
     }
     if is_wide && includes(Part::Implementations) {
         sources(reply, targets);
     }
 }
 
-/// Quotes what is not a constraint, the sections that match the task first. The others follow
-/// only with `all`.
-fn other_sections(reply: &mut Reply, boundary: BoundaryId, why: &Relevance, all: bool) {
+/// Quotes what is not a constraint, the sections that match the task first.
+fn other_sections(reply: &mut Reply, boundary: BoundaryId, why: &Relevance, wanted: Sections) {
     let Some(contract) = reply.contract(boundary) else { return };
-    let scores = reply.section_scores(&contract);
-    let mut sections: Vec<_> = scores.iter().copied().zip(&contract.sections).collect();
+    let matches = reply.section_matches(&contract);
+    let mut sections: Vec<_> =
+        matches.iter().map(|(score, _)| *score).zip(&contract.sections).collect();
     sections.retain(|(_, section)| section.kind != Kind::Constraints);
     sections.sort_by(|a, b| b.0.total_cmp(&a.0));
     // A long contract has a word of any task in most sections, so few come early.
     let early = sections.iter().take(2).filter(|(score, _)| *score > 0.0).count();
-    for (_, section) in &sections[..if all { sections.len() } else { early }] {
+    for (_, section) in &sections[..if wanted == Sections::All { sections.len() } else { early }] {
         reply.quote(&contract, section, why);
     }
 }
 
 /// Quotes the other sections of the contracts above a target. An `AGENTS.md` applies to everything
 /// below it, whatever its headings are.
-fn inherited(reply: &mut Reply, target: &Target, all: bool) {
+fn inherited(reply: &mut Reply, target: &Target, wanted: Sections) {
     let mut why = reply.why_inherited(target);
-    why.confidence *= if all { 0.6 } else { 0.8 };
+    why.confidence *= if wanted == Sections::All { 0.6 } else { 0.8 };
     for above in reply.model.boundaries.above(target.boundary) {
-        other_sections(reply, above, &why, all);
+        other_sections(reply, above, &why, wanted);
     }
 }
 
@@ -111,8 +121,8 @@ fn neighbours(reply: &mut Reply, target: &Target, way: Direction, hops: u32, kin
 fn guides(reply: &mut Reply, target: &Target) {
     for guide in reply.guides(target.boundary) {
         let reason = format!("{} required by {}", guide.kind(), reply.name(target.boundary));
-        let (document, why) =
-            (reply.document(&guide.path), Relevance::new(reason, 0.7 * target.confidence));
+        let document = reply.document(&guide.path);
+        let why = Relevance::new(reason, 0.7 * target.confidence);
         // A skill's opening says when to load the rest.
         let sections = if guide.is_skill { 1 } else { usize::MAX };
         for section in document.sections.iter().take(sections) {
@@ -122,7 +132,8 @@ fn guides(reply: &mut Reply, target: &Target) {
 }
 
 fn sources(reply: &mut Reply, targets: &[Target]) {
-    let (model, hits) = (reply.model, reply.focus.hits());
+    let model = reply.model;
+    let hits = reply.focus.hits();
     for target in targets {
         let is_inside = |path: &str| {
             paths::is_within(path, &target.path)

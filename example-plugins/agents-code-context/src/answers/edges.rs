@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use super::extent::{covered, is_boundary};
 use super::files::Linked;
 use super::gaps;
-use super::reply::{Relevance, Reply};
+use super::reply::{Relevance, Reply, SHARE_OF_A_LIST, TRUST_IN_IMPORTS};
 use crate::boundaries::BoundaryId;
 use crate::document::Kind;
 use crate::focus::Target;
@@ -14,18 +15,12 @@ use crate::paths;
 pub const WHAT_A_CALLER_NEEDS: [Kind; 4] =
     [Kind::Purpose, Kind::Constraints, Kind::Interface, Kind::Responsibilities];
 
-/// The factor on the confidence of a discovered edge. An import is a fact about today's code, where
-/// a declaration is a promise.
-pub const TRUST_IN_IMPORTS: f64 = 0.7;
-
-/// The share of the budget for one list. An answer has up to four, and contracts after them.
-pub const SHARE_OF_A_LIST: f64 = 0.25;
-
 /// The share of the budget for one section of a neighbour, so that it cannot crowd out the others.
 const SHARE_OF_A_NEIGHBOUR: f64 = 0.1;
 
 pub fn write_dependencies(reply: &mut Reply, targets: &[Target]) {
-    let (way, hops) = (Direction::Dependencies, reply.depth().max(1));
+    let way = Direction::Dependencies;
+    let hops = reply.depth().max(1);
     let walks: Vec<_> =
         targets.iter().map(|target| list_both_levels(reply, target, way, hops).0).collect();
     for (target, steps) in targets.iter().zip(&walks) {
@@ -69,22 +64,6 @@ fn structure(reply: &mut Reply, id: BoundaryId) -> Vec<String> {
     let children = boundaries.within(&boundaries.all[id].path).filter(|&it| parent(it) == Some(id));
     items.extend(children.map(|it| format!("- contains {}", reply.name(it))));
     items
-}
-
-/// The boundaries that a target stands for. A plain folder stands for all that have files in it.
-pub fn covered(reply: &Reply, target: &Target) -> Vec<BoundaryId> {
-    let (tree, boundaries) = (&reply.model.tree, &reply.model.boundaries);
-    if is_boundary(reply, target) || !tree.is_folder(&target.path) {
-        return vec![target.boundary];
-    }
-    let mut covered: Vec<_> = tree.at(&target.path).map(|file| boundaries.of_file(file)).collect();
-    covered.sort_unstable();
-    covered.dedup();
-    covered
-}
-
-pub fn is_boundary(reply: &Reply, target: &Target) -> bool {
-    reply.model.boundaries.all[target.boundary].path == target.path
 }
 
 /// Lists the files that a target is linked to, then the edges of its boundaries. If there are
@@ -186,7 +165,8 @@ pub fn warn_of_unresolved(
         let names = entries.iter().filter(|(_, name)| should_report(name));
         let names: Vec<_> = names.map(|(_, name)| format!("`{name}`")).collect();
         if !names.is_empty() {
-            let (boundary, names) = (reply.name(entries[0].0), names.join(", "));
+            let boundary = reply.name(entries[0].0);
+            let names = names.join(", ");
             reply
                 .warnings
                 .push(format!("`{boundary}` depends on what is not in the project: {names}"));

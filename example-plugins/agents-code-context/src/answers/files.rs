@@ -1,7 +1,7 @@
 //! The files that a target is linked to, by import or by name, and how an answer lists them.
 
-use super::edges::{self, SHARE_OF_A_LIST, TRUST_IN_IMPORTS};
-use super::reply::{Relevance, Reply};
+use super::extent::files_of;
+use super::reply::{Relevance, Reply, SHARE_OF_A_LIST, TRUST_IN_IMPORTS};
 use crate::by_name::{self, Users};
 use crate::file_walk::{self, Hop, Start};
 use crate::focus::Target;
@@ -23,7 +23,8 @@ pub struct Linked<'a> {
 
 impl<'a> Linked<'a> {
     pub fn find(reply: &Reply<'a>, target: &Target, way: Direction, hops: u32) -> Self {
-        let (tree, links) = (&reply.model.tree, &reply.graph().imports.links);
+        let tree = &reply.model.tree;
+        let links = &reply.graph().imports.links;
         let files: Vec<_> = files_of(reply, target).collect();
         let start = Start { path: &target.path, files: &files };
         if files.len() == tree.files.len() {
@@ -57,7 +58,7 @@ impl<'a> Linked<'a> {
     /// Lists the users, and returns whether there are any. `impact` has its own list for tests.
     pub fn list_users(&self, reply: &mut Reply, target: &Target) -> bool {
         let tree = &reply.model.tree;
-        let users = self.users.files.iter().filter(|&(&file, _)| !paths::is_test(tree.path(file)));
+        let users = self.users.files.iter().filter(|&(&file, _)| !tree.is_test(file));
         let items: Vec<_> = users
             .map(|(&file, user)| {
                 format!("- {}:{} uses {}", tree.path(file), user.line, lists::some_of(&user.names))
@@ -76,9 +77,8 @@ impl<'a> Linked<'a> {
     /// Lists the imports, and returns whether there are any. Those from tests are left out too.
     pub fn list_imports(&self, reply: &mut Reply, target: &Target, way: Direction) -> bool {
         let tree = &reply.model.tree;
-        let is_shown = |(link, _): &&Hop| {
-            way == Direction::Dependencies || !paths::is_test(tree.path(link.from))
-        };
+        let is_shown =
+            |(link, _): &&Hop| way == Direction::Dependencies || !tree.is_test(link.from);
         let item = |(link, hop): &Hop| {
             let to = match &link.to {
                 Imported::File(file) => tree.path(*file),
@@ -103,11 +103,4 @@ impl<'a> Linked<'a> {
         reply.list(topic, &target.path, &heading, &items, &why.up_to(SHARE_OF_A_LIST));
         !items.is_empty()
     }
-}
-
-/// The files of a target. Those of a boundary are the ones that no boundary below it owns.
-pub fn files_of(reply: &Reply, target: &Target) -> impl Iterator<Item = FileId> {
-    let (is_boundary, boundaries) = (edges::is_boundary(reply, target), &reply.model.boundaries);
-    let files = reply.model.tree.at(&target.path);
-    files.filter(move |&file| !is_boundary || boundaries.of_file(file) == target.boundary)
 }

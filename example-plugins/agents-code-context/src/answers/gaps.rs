@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use proagent_sdk::Purpose;
 
-use super::edges;
-use super::files::{Linked, files_of};
+use super::extent::{files_of, is_boundary};
+use super::files::Linked;
 use super::reply::Reply;
 use crate::focus::Target;
 use crate::graph::Direction;
@@ -29,7 +29,7 @@ pub fn of_target(reply: &Reply, target: &Target, way: Direction, linked: &Linked
     let mut warnings = linked.users.warnings.clone();
     if way == Direction::Dependents {
         // A walk between boundaries can pass through any language.
-        let is_boundary = edges::is_boundary(reply, target);
+        let is_boundary = is_boundary(reply, target);
         warnings.extend(unread_imports(reply, |file| {
             is_boundary || Language::of(tree.path(file)).is_some_and(|it| languages.contains(&it))
         }));

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::edges::{self, SHARE_OF_A_LIST, TRUST_IN_IMPORTS};
-use super::files::{Linked, files_of};
-use super::reply::{Relevance, Reply};
+use super::edges;
+use super::extent::{covered, files_of, is_boundary};
+use super::files::Linked;
+use super::reply::{Relevance, Reply, SHARE_OF_A_LIST, TRUST_IN_IMPORTS};
 use crate::document::Kind;
 use crate::focus::Target;
 use crate::graph::Direction::Dependents;
@@ -37,7 +38,7 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
         // A plain folder may hold boundaries, whose constraints are its own too.
         let why =
             Relevance::new(format!("within {}", paths::display(&target.path)), target.confidence);
-        for inner in edges::covered(reply, target) {
+        for inner in covered(reply, target) {
             reply.quote_contract(inner, &[Kind::Constraints], &why);
         }
         edges::quote_steps(reply, target, Dependents, steps, &[Kind::Constraints]);
@@ -52,7 +53,8 @@ fn affected_tests(
     steps: &[Step<Edge>],
     linked: &Linked,
 ) -> Vec<FileId> {
-    let (tree, boundaries) = (&reply.model.tree, &reply.model.boundaries);
+    let tree = &reply.model.tree;
+    let boundaries = &reply.model.boundaries;
     let mut tests = own_tests(reply, target);
     tests.extend(linked.direct_dependents());
     // A test needs no import for the file that it is named after, where that file needed none.
@@ -60,24 +62,25 @@ fn affected_tests(
     tests.extend(linked.imports.iter().map(|(link, _)| link.from));
     for step in steps {
         // Imports already show which of a boundary's tests reach a single file.
-        if step.by.is_declared || edges::is_boundary(reply, target) {
+        if step.by.is_declared || is_boundary(reply, target) {
             let files = tree.at(&boundaries.all[step.reached].path);
             tests.extend(files.filter(|&file| boundaries.of_file(file) == step.reached));
         }
     }
-    tests.retain(|&file| is_test_source(tree.path(file)));
+    tests.retain(|&file| tree.is_test(file));
     lists::distinct(tests)
 }
 
 /// The tests within the target, and those in its boundary that are named after one of its files.
 pub fn own_tests(reply: &Reply, target: &Target) -> Vec<FileId> {
-    let (tree, boundaries) = (&reply.model.tree, &reply.model.boundaries);
+    let tree = &reply.model.tree;
+    let boundaries = &reply.model.boundaries;
     let in_boundary = tree
         .at(&boundaries.all[target.boundary].path)
         .filter(|&file| boundaries.of_file(file) == target.boundary);
     let paired = named_after(reply, files_of(reply, target), in_boundary);
     let files: BTreeSet<_> = files_of(reply, target).chain(paired).collect();
-    files.into_iter().filter(|&file| is_test_source(tree.path(file))).collect()
+    files.into_iter().filter(|&file| tree.is_test(file)).collect()
 }
 
 /// Those of the `candidates` that are named after one of `files`.
@@ -94,8 +97,4 @@ fn named_after(
     };
     let subjects: BTreeSet<_> = files.map(subject).collect();
     candidates.filter(|&file| subjects.contains(&subject(file))).collect()
-}
-
-fn is_test_source(path: &str) -> bool {
-    paths::is_test(path) && Language::of(path).is_some()
 }

@@ -1,6 +1,6 @@
 //! The `lookup` answer: which boundary a path or a name belongs to, and that boundary's contract.
 
-use super::files::files_of;
+use super::extent::files_of;
 use super::impact::own_tests;
 use super::reply::{Relevance, Reply};
 use crate::focus::Target;
@@ -10,7 +10,8 @@ const MAX_NAMED_TESTS: usize = 10;
 
 pub fn write(reply: &mut Reply, targets: &[Target]) {
     for target in targets {
-        let (heading, facts) = (format!("{}:", paths::display(&target.path)), facts(reply, target));
+        let heading = format!("{}:", paths::display(&target.path));
+        let facts = facts(reply, target);
         let why = Relevance::new(&target.reason, target.confidence);
         reply.list("lookup", &target.path, &heading, &facts, &why.up_to(0.5));
     }
@@ -24,7 +25,8 @@ pub fn write(reply: &mut Reply, targets: &[Target]) {
 }
 
 fn facts(reply: &mut Reply, target: &Target) -> Vec<String> {
-    let (tree, boundaries) = (&reply.model.tree, &reply.model.boundaries);
+    let tree = &reply.model.tree;
+    let boundaries = &reply.model.boundaries;
     let chain = std::iter::once(target.boundary).chain(boundaries.above(target.boundary));
     let contracts = chain.filter_map(|id| boundaries.all[id].contract.as_deref());
     let owners = boundaries.all[target.boundary].owners.iter().map(|it| it.name.as_str());

@@ -1,9 +1,10 @@
 //! One answer for each capability, and what they share.
 
 mod architecture;
-mod budget;
+
 mod context;
 mod edges;
+mod extent;
 mod files;
 mod gaps;
 mod impact;
@@ -18,7 +19,7 @@ use proagent_sdk::{Project, Query, Result, Retrieval};
 use crate::focus::{Aim, Focus, Target};
 use crate::language::Language;
 use crate::model::ProjectModel;
-use budget::Budget;
+
 use reply::Reply;
 
 #[derive(Clone, Copy)]
@@ -65,8 +66,8 @@ pub fn answer(project: &Project, model: &ProjectModel, query: &Query) -> Result<
     let capability = CAPABILITIES.iter().find(|capability| capability.name == name);
     let capability = capability.ok_or_else(|| format!("there is no capability `{name}`"))?;
 
-    let focus = Focus::new(project, model, query);
-    let budget = Budget::new(query.max_bytes, model.config.max_bytes);
+    let focus = Focus::new(project, model, query)?;
+
     let mut warnings = model.config.warnings.clone();
     if model.boundaries.all.iter().all(|boundary| boundary.contract.is_none()) {
         warnings.push("the project has no `AGENTS.md`".into());
@@ -75,7 +76,7 @@ pub fn answer(project: &Project, model: &ProjectModel, query: &Query) -> Result<
     let followed = targets.as_deref().filter(|_| capability.follows_files).unwrap_or_default();
     let graph = model.graph(project, &languages_of(model, followed))?;
 
-    let mut reply = Reply::new(project, model, &graph, query, &focus, budget);
+    let mut reply = Reply::new(project, model, &graph, query, &focus);
     reply.warnings = warnings;
     if let Some(targets) = targets {
         (capability.write)(&mut reply, &targets);

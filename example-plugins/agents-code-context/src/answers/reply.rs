@@ -4,16 +4,15 @@ use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use proagent_sdk::{Hit, Project, Query, Retrieval, Snippet};
+use proagent_sdk::{Budget, Hit, Project, Query, Retrieval, Snippet};
 
-use super::Budget;
 use crate::auxiliary::{self, Guide};
 use crate::boundaries::BoundaryId;
 use crate::document::{Document, Kind, Section};
 use crate::focus::{Focus, Target};
 use crate::graph::Graph;
 use crate::model::ProjectModel;
-use crate::words::Analyzer;
+
 use crate::{lists, paths, rank, reading};
 
 /// The most warnings, and the longest warning or reason. The host would cut what goes over.
@@ -23,6 +22,22 @@ const MAX_NOTE_BYTES: usize = 450;
 /// The most lines in a quote of source, which is here only to show where to start reading.
 const MAX_SOURCE_LINES: u32 = 30;
 
+/// The factor on the confidence of a discovered edge. An import is a fact about today's code, where
+/// a declaration is a promise.
+pub const TRUST_IN_IMPORTS: f64 = 0.7;
+
+/// The share of the budget for one list. An answer has up to four, and contracts after them.
+pub const SHARE_OF_A_LIST: f64 = 0.25;
+
+/// Even a small share of the budget has room for a short text.
+const MIN_SHARE_BYTES: usize = 400;
+
+/// How many snippets may fail to fit before the answer ends. Until then, smaller ones may follow.
+const MAX_MISSES: usize = 8;
+
+/// Each section's score, from 0 to 1, and the task's words that it has.
+type SectionMatches = Rc<[(f64, Vec<String>)]>;
+
 pub struct Reply<'a> {
     pub project: &'a Project,
     pub model: &'a ProjectModel,
@@ -30,7 +45,11 @@ pub struct Reply<'a> {
     pub focus: &'a Focus<'a>,
     pub warnings: Vec<String>,
     graph: &'a Graph,
+    /// What the query asks for, or the project's configured size if that is lower.
+    max_bytes: usize,
     budget: Budget,
+    snippets: Vec<Snippet>,
+    misses: usize,
     documents: HashMap<String, Rc<Document>>,
     /// The texts quoted so far. Nothing is quoted twice, even from two files.
     quoted: HashSet<String>,
@@ -38,7 +57,7 @@ pub struct Reply<'a> {
     all_guides: Option<Rc<[Guide]>>,
     /// The positions in `all_guides` of those that each contract names.
     named_guides: HashMap<BoundaryId, Vec<usize>>,
-    section_scores: HashMap<String, Rc<[f64]>>,
+    section_matches: HashMap<String, SectionMatches>,
     /// Whether the answer rests on the graph, and so needs its warnings.
     uses_graph: Cell<bool>,
 }
@@ -68,21 +87,25 @@ impl<'a> Reply<'a> {
         graph: &'a Graph,
         query: &'a Query,
         focus: &'a Focus,
-        budget: Budget,
     ) -> Self {
+        let max_bytes =
+            query.max_bytes.min(model.config.max_bytes.map_or(usize::MAX, |it| it as usize));
         Self {
             project,
             model,
             query,
             focus,
             graph,
-            budget,
+            max_bytes,
+            budget: Budget::new(max_bytes),
+            snippets: Vec::new(),
+            misses: 0,
             warnings: Vec::new(),
             documents: HashMap::new(),
             quoted: HashSet::new(),
             all_guides: None,
             named_guides: HashMap::new(),
-            section_scores: HashMap::new(),
+            section_matches: HashMap::new(),
             uses_graph: Cell::new(false),
         }
     }
@@ -111,14 +134,17 @@ impl<'a> Reply<'a> {
         Some(self.document(self.model.boundaries.all[boundary].contract.as_ref()?))
     }
 
-    /// How well each section of a document matches the task, from 0 to 1.
-    pub fn section_scores(&mut self, document: &Document) -> Rc<[f64]> {
-        let score_all = || {
-            let (mut analyzer, keywords) = (Analyzer::new(), &self.focus.keywords);
-            let texts = document.sections.iter().map(|section| document.text_of(section));
-            texts.map(|text| rank::text(&mut analyzer, text, keywords).0).collect()
+    /// How well each section of a document matches the task.
+    pub fn section_matches(&mut self, document: &Document) -> SectionMatches {
+        let judge = || match rank::sections(self.project, document, &self.focus.keywords) {
+            Ok(matches) => matches.into(),
+            Err(error) => {
+                self.warnings
+                    .push(format!("cannot rank the sections of `{}`: {error}", document.path));
+                vec![(0.0, Vec::new()); document.sections.len()].into()
+            }
         };
-        self.section_scores.entry(document.path.clone()).or_insert_with(score_all).clone()
+        self.section_matches.entry(document.path.clone()).or_insert_with(judge).clone()
     }
 
     /// Every standard and skill of the project.
@@ -130,11 +156,12 @@ impl<'a> Reply<'a> {
     /// The standards and skills that a boundary's contract names, then those that it inherits.
     pub fn guides(&mut self, boundary: BoundaryId) -> Vec<Guide> {
         let all = self.all_guides();
-        let (mut is_taken, mut guides) = (vec![false; all.len()], Vec::new());
+        let mut is_taken = vec![false; all.len()];
+        let mut guides = Vec::new();
         for id in std::iter::once(boundary).chain(self.model.boundaries.above(boundary)) {
             let Some(contract) = self.contract(id) else { continue };
             let named = self.named_guides.entry(id).or_insert_with(|| {
-                let text = contract.text.to_lowercase();
+                let text = contract.lines.text().to_lowercase();
                 (0..all.len()).filter(|&at| all[at].is_named_in(&text)).collect()
             });
             for &at in named.iter() {
@@ -149,21 +176,22 @@ impl<'a> Reply<'a> {
 
     /// Quotes a section, unless its text is in the answer already.
     pub fn quote(&mut self, document: &Document, section: &Section, why: &Relevance) {
-        let (text, start) = (document.text_of(section), section.bytes.start);
-        if self.budget.is_spent() || self.quoted.contains(text) {
+        let text = document.text_of(section);
+        let start = section.bytes.start;
+        if self.is_spent() || self.quoted.contains(text) {
             return;
         }
         self.quoted.insert(text.into());
-        let mut snippet = explained(Snippet::new(&document.path, text), why);
-        let line = document.line_of(start);
-        snippet.lines = Some(line..=line);
+        let mut snippet = Snippet::new(&document.path, text);
+        let first = document.lines.number_at(start);
+        snippet.lines = Some(first..=document.lines.number_at(section.bytes.end));
         let ends: Vec<_> = section.block_ends.iter().map(|end| end - start).collect();
-        self.budget.add(snippet, &ends, why.share);
+        self.add(snippet, ends, why);
     }
 
     /// Quotes a contract's sections of each kind in turn.
     pub fn quote_contract(&mut self, boundary: BoundaryId, kinds: &[Kind], why: &Relevance) {
-        if !self.budget.is_spent()
+        if !self.is_spent()
             && let Some(contract) = self.contract(boundary)
         {
             for section in kinds.iter().flat_map(|&kind| contract.of_kind(kind)) {
@@ -219,7 +247,7 @@ impl<'a> Reply<'a> {
         if !snippet.text.is_empty() && !self.quoted.contains(&snippet.text) {
             self.quoted.insert(snippet.text.clone());
             let ends: Vec<_> = snippet.text.match_indices("\n\n").map(|(end, _)| end).collect();
-            self.budget.add(explained(snippet, why), &ends, why.share);
+            self.add(snippet, ends, why);
         }
     }
 
@@ -232,15 +260,57 @@ impl<'a> Reply<'a> {
         items: &[String],
         why: &Relevance,
     ) {
+        if items.is_empty() || self.is_spent() {
+            return;
+        }
         let snippet = Snippet::new(format!("acc:{topic}:{}", paths::display(path)), heading);
-        self.budget.add_list(explained(snippet, why), items, why.share);
+        let taken = self.budget.take_list(snippet, items, self.room(why));
+        self.keep(taken, why);
+    }
+
+    /// Adds as much of `snippet` as fits in its share. `ends` are where its blocks end.
+    fn add(&mut self, snippet: Snippet, mut ends: Vec<usize>, why: &Relevance) {
+        if self.is_spent() {
+            return;
+        }
+        let room = self.room(why).max(ends.first().copied().unwrap_or(0));
+        // A line that introduces a list says nothing without it.
+        ends.retain(|&end| !snippet.text[..end].ends_with(':'));
+        let taken = self.budget.take_blocks(snippet, &ends, room);
+        self.keep(taken, why);
+    }
+
+    fn room(&self, why: &Relevance) -> usize {
+        ((self.max_bytes as f64 * why.share) as usize).max(MIN_SHARE_BYTES)
+    }
+
+    fn keep(&mut self, taken: Option<Snippet>, why: &Relevance) {
+        let confidence = (why.confidence * 100.0).round() / 100.0;
+        match taken {
+            Some(it) => self.snippets.push(it.because(&why.reason).with_confidence(confidence)),
+            None => self.misses += 1,
+        }
+    }
+
+    fn is_spent(&self) -> bool {
+        self.misses >= MAX_MISSES
     }
 
     pub fn finish(mut self) -> Retrieval {
         if self.uses_graph.get() {
             self.warnings.extend_from_slice(&self.graph().warnings);
         }
-        let mut answer = self.budget.finish().with_warnings(self.warnings);
+        let mut answer = self.budget.answer(self.snippets);
+        let max_bytes = self.max_bytes;
+        if answer.truncated && answer.snippets.is_empty() {
+            answer.warnings.push(format!("no whole paragraph or bullet fits in {max_bytes} bytes"));
+        }
+        if answer.truncated && max_bytes < self.query.max_bytes {
+            answer.warnings.push(format!(
+                "`context.default_max_bytes` limits the answer to {max_bytes} bytes"
+            ));
+        }
+        answer.warnings.append(&mut self.warnings);
         if answer.snippets.is_empty() && answer.warnings.is_empty() {
             answer.warnings.push("the contracts that govern the task have nothing to show".into());
         }
@@ -257,10 +327,6 @@ impl<'a> Reply<'a> {
         }
         answer
     }
-}
-
-fn explained(snippet: Snippet, why: &Relevance) -> Snippet {
-    snippet.because(&why.reason).with_confidence(why.confidence)
 }
 
 fn shorten(note: &mut String) {

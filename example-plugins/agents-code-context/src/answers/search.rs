@@ -4,7 +4,6 @@
 use super::reply::{Relevance, Reply};
 use crate::focus::Target;
 use crate::rank;
-use crate::words::Analyzer;
 
 const MAX_CONTRACTS: usize = 20;
 const SECTIONS_FOR_EACH_DEPTH: usize = 5;
@@ -14,7 +13,9 @@ const SOURCES_FOR_EACH_DEPTH: usize = 3;
 const MIN_RELATIVE_SCORE: f64 = 0.4;
 
 pub fn write(reply: &mut Reply, _: &[Target]) {
-    let (model, focus, breadth) = (reply.model, reply.focus, 1 + reply.depth().min(20) as usize);
+    let model = reply.model;
+    let focus = reply.focus;
+    let breadth = 1 + reply.depth().min(20) as usize;
     let ranked = focus.ranked();
     let contracts =
         ranked.iter().filter_map(|it| model.boundaries.all[it.boundary].contract.clone());
@@ -23,13 +24,12 @@ pub fn write(reply: &mut Reply, _: &[Target]) {
     let paths = contracts.take(MAX_CONTRACTS).chain(guides.filter(|path| reply.query.covers(path)));
     let documents: Vec<_> = paths.collect::<Vec<_>>().iter().map(|it| reply.document(it)).collect();
 
-    let (mut analyzer, mut found) = (Analyzer::new(), Vec::new());
+    let mut found = Vec::new();
     for document in &documents {
-        for section in &document.sections {
-            let (score, words) =
-                rank::text(&mut analyzer, document.text_of(section), &focus.keywords);
-            if score > 0.0 {
-                found.push((score, words, document, section));
+        let matches = reply.section_matches(document);
+        for (section, (score, words)) in document.sections.iter().zip(matches.iter()) {
+            if *score > 0.0 {
+                found.push((*score, words.clone(), document, section));
             }
         }
     }

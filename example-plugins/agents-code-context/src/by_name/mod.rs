@@ -67,7 +67,7 @@ pub fn users(project: &Project, tree: &Tree, links: &[Link], start: &Start) -> R
         names.truncate(MAX_NAMES);
     }
 
-    let (mut sight, mut passed_over) = (Sight::new(project, links), Vec::new());
+    let (mut sight, mut passed_over) = (Sight::new(project, tree, links), Vec::new());
     for name in &names {
         if name.is_too_plain() {
             passed_over.push(&name.text);
@@ -115,7 +115,7 @@ fn definers(tree: &Tree, links: &[Link], start: &Start) -> Vec<String> {
     };
     let needs_names = |path: &&str| match Language::of(path) {
         None => false,
-        _ if !is_file && paths::is_test(path) => false,
+        _ if !is_file && tree.is_for_tests(path) => false,
         // A whole package is always imported, and a header is always included.
         Some(Language::Go) => is_file,
         Some(Language::C) => !language::is_header(path),

@@ -10,10 +10,11 @@ use super::names::Name;
 use crate::imports::{Imported, Link};
 use crate::language::Language;
 use crate::paths;
-use crate::tree::FileId;
+use crate::tree::{FileId, Tree};
 
 pub struct Sight<'a> {
     project: &'a Project,
+    tree: &'a Tree,
     links: &'a [Link],
     heads: HashMap<String, Rc<Head>>,
 }
@@ -28,8 +29,8 @@ struct Head {
 }
 
 impl<'a> Sight<'a> {
-    pub fn new(project: &'a Project, links: &'a [Link]) -> Self {
-        Self { project, links, heads: HashMap::new() }
+    pub fn new(project: &'a Project, tree: &'a Tree, links: &'a [Link]) -> Self {
+        Self { project, tree, links, heads: HashMap::new() }
     }
 
     /// Whether a line of `file` means `name`, and not its namesake in one of the `rivals`.
@@ -53,7 +54,7 @@ impl<'a> Sight<'a> {
                         .imported_folders(file)
                         .any(|folder| paths::is_within(&name.path, folder))
             }
-            _ => is_written_like(name, line) && is_nearest(name, line, rivals),
+            _ => is_written_like(name, line) && is_nearest(self.tree, name, line, rivals),
         }
     }
 
@@ -191,7 +192,7 @@ fn is_written_like(name: &Name, line: &Reference) -> bool {
 }
 
 /// Whether no namesake is nearer to the line. One in a test is no rival outside tests.
-fn is_nearest(name: &Name, line: &Reference, rivals: &[String]) -> bool {
+fn is_nearest(tree: &Tree, name: &Name, line: &Reference, rivals: &[String]) -> bool {
     let is_spelled_out =
         |before| name.qualifier.is_some() && qualifier(before, "::") == name.qualifier.as_deref();
     if before(&name.text, &line.text).any(is_spelled_out) {
@@ -199,7 +200,7 @@ fn is_nearest(name: &Name, line: &Reference, rivals: &[String]) -> bool {
     }
     let own = paths::shared_names(&name.path, &line.path);
     let mut seen =
-        rivals.iter().filter(|rival| !paths::is_test(rival) || paths::is_test(&line.path));
+        rivals.iter().filter(|rival| !tree.is_for_tests(rival) || tree.is_for_tests(&line.path));
     seen.all(|rival| paths::shared_names(rival, &line.path) <= own)
 }
 

@@ -35,7 +35,11 @@ impl<'a> Endings<'a> {
         });
         let namesakes = index.get(paths::name(end)).into_iter().flatten().copied();
         let fitting = namesakes.filter(|&file| paths::ends_with(self.tree.path(file), end));
-        nearest(fitting.map(|file| (self.tree.path(file), Imported::File(file))), importer)
+        nearest(
+            self.tree,
+            fitting.map(|file| (self.tree.path(file), Imported::File(file))),
+            importer,
+        )
     }
 
     /// The same for the folders that hold files in the importer's language. A dot in a folder's
@@ -58,23 +62,24 @@ impl<'a> Endings<'a> {
         let fitting = namesakes.filter(|(folder, language)| {
             Some(*language) == wanted && paths::ends_with(&folder.replace('.', "/"), end)
         });
-        nearest(fitting.map(|&(folder, _)| (folder, Imported::Folder(folder.into()))), importer)
+        nearest(
+            self.tree,
+            fitting.map(|&(folder, _)| (folder, Imported::Folder(folder.into()))),
+            importer,
+        )
     }
 }
 
 /// The candidates that share the most folders with `importer`. Source does not import tests, so
 /// for source those come last.
 fn nearest<'a>(
+    tree: &Tree,
     candidates: impl Iterator<Item = (&'a str, Imported)>,
     importer: &str,
 ) -> Vec<Imported> {
-    let is_for_test = paths::is_test(importer);
+    let is_for_test = tree.is_for_tests(importer);
     let ranked = candidates.map(|(path, found)| {
-        let is_test = match found {
-            Imported::File(_) => paths::is_test(path),
-            Imported::Folder(_) => paths::is_for_tests(path),
-        };
-        ((is_for_test || !is_test, paths::shared_names(path, importer)), found)
+        ((is_for_test || !tree.is_for_tests(path), paths::shared_names(path, importer)), found)
     });
     let ranked: Vec<_> = ranked.collect();
     let best = ranked.iter().map(|(rank, _)| *rank).max();

@@ -46,7 +46,7 @@ impl Manifests {
                 "tsconfig.json" | "tsconfig.app.json" | "tsconfig.base.json" | "jsconfig.json" => {
                     manifests.add_aliases(folder, reader.inherited_aliases(path));
                 }
-                "__init__.py" if !paths::is_test(path) => {
+                "__init__.py" if !tree.is_for_tests(path) => {
                     // Only a distribution's own packages can be imported from elsewhere.
                     let home = paths::parent(folder);
                     let is_installable = paths::name(home) == "src"

@@ -7,6 +7,7 @@ mod aliases;
 mod c;
 mod csharp;
 mod endings;
+mod found;
 mod go;
 mod javascript;
 mod jvm;
@@ -29,8 +30,9 @@ use crate::language::Language;
 use crate::paths;
 use crate::tree::{FileId, Tree};
 use endings::Endings;
+use found::Import;
 pub use manifests::Manifests;
-use scan::{Gap, Import, Scan};
+use scan::{Gap, Scan};
 
 /// The longest import or path alias that is followed. Resolving one tries each start of it.
 const MAX_NAME_BYTES: usize = 512;
@@ -76,7 +78,7 @@ impl Imports {
         let sources: Vec<FileId> = (0..tree.files.len()).filter(is_wanted).collect();
         let resolver = Resolver { tree, manifests, endings: Endings::new(tree) };
 
-        let layout = cache::key([cache::key(tree.paths()), tree.stamp(may_be_manifest)]);
+        let layout = cache::key([tree.layout(), tree.stamp(may_be_manifest)]);
         let mut by_file: BTreeMap<FileId, (u64, Scan<Link>)> =
             cache.load("links", layout).unwrap_or_default();
         let is_current = |&file: &FileId| {

@@ -2,7 +2,7 @@
 
 use proagent_sdk::Outline;
 
-use super::scan::Found;
+use super::found::Found;
 use super::{Imported, Manifests};
 use crate::paths;
 use crate::tree::Tree;

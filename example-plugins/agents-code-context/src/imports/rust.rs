@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use proagent_sdk::{Definition, Import, Kind, Outline};
 
-use super::scan::Found;
+use super::found::Found;
 use super::{Imported, MAX_NAME_BYTES, Manifests};
 use crate::paths;
 use crate::tree::Tree;

@@ -19,7 +19,8 @@ fn numbered(count: usize, item: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn an_odd_file_is_named_and_the_other_edges_stay() {
-    let (leaves, long) = (" b".repeat(200_000), "a".repeat(500));
+    let leaves = " b".repeat(200_000);
+    let long = "a".repeat(500);
     let targets = numbered(17, |it| format!("\"t{it}\","));
     let cases = [
         ("big.js", ";".repeat((1 << 20) + 1), "over 1 MiB"),
@@ -89,7 +90,8 @@ fn many_imports_meet_many_aliases() {
 
 #[test]
 fn a_huge_contract_is_read_up_to_its_limit() {
-    let (long_word, deep_quote) = ("ay".repeat(100_000) + "\n", ">".repeat(100_000) + "a\n");
+    let long_word = "ay".repeat(100_000) + "\n";
+    let deep_quote = ">".repeat(100_000) + "a\n";
     for filler in ["## Dependencies\nq\n", "- a\n", "\n", &long_word, &deep_quote] {
         let filler = filler.repeat((2 << 20) / filler.len());
         let contract = format!("## Constraints\n- Be brief.\n## More\n{filler}");

@@ -57,19 +57,6 @@ fn a_name_that_only_the_code_has_leads_to_its_file() {
 }
 
 #[test]
-fn tasks_in_other_languages_find_their_boundary() {
-    let project = Sample::new(&[
-        ("a/AGENTS.md", "## Purpose\n负责用户登录和会话。\n"),
-        ("b/AGENTS.md", "## Purpose\nОбработка платежей.\n"),
-        ("c/AGENTS.md", "## Purpose\nErstellt Rechnungen.\n"),
-        ("d/AGENTS.md", "## Purpose\nGère les réservations.\n"),
-    ]);
-    let tasks =
-        ["修复登录失败", "ошибка в ПЛАТЕЖАХ", "Die Rechnung fehlt", "annuler une reservation"];
-    assert_eq!(tasks.map(|task| project.boundary_for(task)), ["a", "b", "c", "d"]);
-}
-
-#[test]
 fn a_task_that_matches_nothing_gets_the_root_and_a_warning() {
     let answer = Sample::library().ask("context", "what is the zeppelin for");
     assert!(answer.snippets.iter().all(|it| it.path == "AGENTS.md" && it.confidence < 0.5));

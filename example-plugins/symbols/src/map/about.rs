@@ -2,7 +2,7 @@
 
 use proagent_sdk::Project;
 
-use super::Entry;
+use super::entry::Entry;
 use crate::words::shortened;
 
 /// Files whose `description` is about their folder.

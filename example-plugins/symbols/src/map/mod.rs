@@ -1,15 +1,16 @@
 //! `outline` of a folder: a short map for someone who has never seen it.
 
 mod about;
+mod entry;
 mod parts;
 
 use std::collections::BTreeMap;
 
-use proagent_sdk::{File, Kind, Project, Purpose, Query, Result, Retrieval, Snippet};
+use proagent_sdk::{Budget, Fact, File, Kind, Project, Purpose, Query, Result, Retrieval, Snippet};
 
-use crate::budget::Budget;
-use crate::nothing;
+use crate::answer::{nothing, stated};
 use crate::words::{count, list, places};
+use entry::Entry;
 
 /// The text of a map at depth 0. With its headings it prints in under 6 kB.
 const USUAL_BYTES: usize = 5200;
@@ -76,26 +77,6 @@ const GUIDES: [&str; 9] = [
     "testing",
 ];
 
-pub struct Entry {
-    pub path: String,
-    pub size: u64,
-    pub purpose: Purpose,
-}
-
-impl Entry {
-    fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or(&self.path)
-    }
-
-    fn extension(&self) -> &str {
-        self.name().rsplit_once('.').map_or("", |(_, extension)| extension)
-    }
-
-    fn depth(&self) -> usize {
-        self.path.matches('/').count()
-    }
-}
-
 pub fn answer(
     project: &Project,
     query: &Query,
@@ -126,16 +107,17 @@ pub fn answer(
         ("tests", "where the tests are", tests(&files, share(6))),
         ("guides", "what to read", guides(&top, &files, share(7))),
     ];
-    let mut budget = Budget::of(query);
-    budget.text_left = bytes;
+    let mut budget = Budget::new(bytes);
+    let mut snippets = Vec::new();
+    let mut warnings = Vec::new();
     for (label, reason, text) in sections.into_iter().filter(|(.., text)| !text.is_empty()) {
-        if !budget
-            .add(Snippet::new(format!("map:{label}"), text).because(reason).with_confidence(1.0))
-        {
-            budget.warn(format!("`map:{label}` does not fit the budget"));
+        let section = Snippet::new(format!("map:{label}"), text).because(reason);
+        match budget.take(stated(section, Fact::Passage)) {
+            Some(section) => snippets.push(section),
+            None => warnings.push(format!("`map:{label}` does not fit the budget")),
         }
     }
-    Ok(budget.answer)
+    Ok(budget.answer(snippets).with_warnings(warnings))
 }
 
 fn summary(project: &Project, top: &str, files: &[Entry]) -> String {
@@ -163,7 +145,8 @@ fn landmarks(project: &Project, scopes: &[String], max_bytes: usize) -> Result<S
     const MAX_PER_FILE: usize = 4;
     let mut by_file: Vec<(String, Vec<String>)> = Vec::new();
     for landmark in project.landmarks(scopes, (max_bytes / 30) as u32)? {
-        let (it, users) = (landmark.definition, landmark.users);
+        let it = landmark.definition;
+        let users = landmark.users;
         let call = if it.kind == Kind::Function { "()" } else { "" };
         let name = format!("{}{call} ({users})", it.name);
         match by_file.iter_mut().find(|(path, _)| *path == it.path) {

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use proagent_sdk::{Kind, Project, Purpose, Result};
 
-use super::{Entry, about};
+use super::about;
+use super::entry::Entry;
 use crate::words::{count, list};
 
 /// About what one part's line takes.
@@ -87,7 +88,8 @@ pub fn describe(project: &Project, top: &str, files: &[Entry], max_bytes: usize)
     let whole = Part { path: top, files: files.iter().collect() };
     let wanted = (max_bytes / BYTES_PER_PART).max(1);
     let mut parts = divide(&whole, wanted);
-    let (mut lines, mut said) = (Vec::<(&str, String)>::new(), HashSet::new());
+    let mut lines = Vec::<(&str, String)>::new();
+    let mut said = HashSet::new();
     // The last line names some of the rest.
     let mut left = max_bytes.saturating_sub(max_bytes / 10 + 30);
     for part in parts.iter().take(wanted) {
@@ -112,7 +114,8 @@ pub fn describe(project: &Project, top: &str, files: &[Entry], max_bytes: usize)
 fn divide<'a>(whole: &Part<'a>, wanted: usize) -> Vec<Part<'a>> {
     /// Bounds the work where folders are nested without end.
     const MAX_OPENED: usize = 20;
-    let (mut parts, total) = (whole.children(), whole.weight());
+    let mut parts = whole.children();
+    let total = whole.weight();
     for _ in 0..MAX_OPENED {
         let weighty = parts.iter().filter(|it| it.weight() * 100 > total).count();
         let is_worth_opening = |part: &Part| {

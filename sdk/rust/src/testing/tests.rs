@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::{Kind, Role};
+use crate::{Kind, Purpose, Quote, Role};
 
 #[test]
 fn files_and_text_come_from_the_folder() -> Result<()> {
@@ -50,6 +50,33 @@ fn a_task_names_a_file_only_where_that_is_certain() -> Result<()> {
     let project = TestHost::new(folder.path()).project()?;
     let query = Query::new("two.rs, ne.rs, /srv/app/b/two.rs:3 and one.rs");
     assert_eq!(project.files_named(&query)?, ["b/two.rs", "a/one.rs"]);
+    Ok(())
+}
+
+#[test]
+fn a_path_that_is_no_file_is_told_apart_from_a_namesake_at_the_top() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    fs::create_dir(folder.path().join("lib"))?;
+    for path in ["index.js", "main.js", "lib/main.js", "my notes.md"] {
+        fs::write(folder.path().join(path), "")?;
+    }
+    let project = TestHost::new(folder.path()).project()?;
+    let named = project.paths_named(&Query::new("add lib/index.js to lib/, and main.js"))?;
+    assert_eq!(named.files, ["main.js"]);
+    assert_eq!(named.others, ["lib/index.js", "lib/"]);
+    assert_eq!(project.files_named(&Query::new("my notes.md"))?, ["my notes.md"]);
+    assert_eq!(project.files_spelled_like("lib/mian.js", &[])?, ["lib/main.js"]);
+    Ok(())
+}
+
+#[test]
+fn more_text_than_fits_in_a_call_keeps_each_word_whole_and_in_its_text() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let project = TestHost::new(folder.path()).project()?;
+    let words = project.words(&["the lateFees", "", &"größer ".repeat(50_000), "end"])?;
+    assert_eq!(Vec::from_iter(words.iter().map(Vec::len)), [3, 0, 50_000, 1]);
+    assert!(words[2].iter().all(|word| word.text == "größer"));
+    assert_eq!((words[0][0].is_filler, words[0][2].stem.as_str()), (true, "fee"));
     Ok(())
 }
 

@@ -22,6 +22,10 @@ pub fn run(project: &Project, command: &str, argument: &str) -> Result<Option<Ve
         }),
         "citations" => each(project.citations(argument, &[])?, citation),
         "purposes" => each(project.purposes(&paths)?, |it| it.as_str().into()),
+        "words" => each(project.words(&[argument])?.concat(), |it| {
+            format!("{} {}{}", it.text, it.stem, if it.is_filler { " filler" } else { "" })
+        }),
+        "classify" => vec![format!("{:?}", project.classify(argument)?)],
         "trace" => {
             let [path, first, last] = &paths[..] else {
                 return Err("give a path and two lines".into());

@@ -1,6 +1,6 @@
 //! Replies made to order: the task `reply` followed by a JSON [`Order`], or `query` for an echo.
 
-use proagent_sdk::{Query, Result, Retrieval, Snippet};
+use proagent_sdk::{Command, Fact, FollowUp, Query, Result, Retrieval, Role, Snippet};
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
@@ -8,6 +8,8 @@ use serde::Deserialize;
 struct Order {
     snippets: Vec<SnippetOrder>,
     warnings: Vec<String>,
+    /// Each is what is missing, and the target to `read`.
+    follow_ups: Vec<[String; 2]>,
     /// How many times to repeat the snippets and the warnings.
     copies: Option<usize>,
     /// How many times to repeat the text within each reason, provenance item and warning.
@@ -24,6 +26,9 @@ struct SnippetOrder {
     confidence: Option<String>,
     provenance: Vec<String>,
     lines: Option<[u32; 2]>,
+    /// `definition`, `runner-up`, or the role of a reference.
+    fact: Option<String>,
+    holder: Option<String>,
 }
 
 pub fn requested(query: &Query) -> Result<Option<Retrieval>> {
@@ -45,8 +50,25 @@ pub fn requested(query: &Query) -> Result<Option<Retrieval>> {
             snippet.confidence = wanted.confidence.as_deref().map_or(Ok(0.5), str::parse)?;
             snippet.provenance = wanted.provenance.iter().map(stretched).collect();
             snippet.lines = wanted.lines.map(|[first, last]| first..=last);
+            snippet.fact =
+                wanted.fact.as_deref().map(|name| fact(name, &wanted.holder)).transpose()?;
             retrieval.snippets.push(snippet);
         }
     }
+    for [missing, target] in order.follow_ups {
+        retrieval.follow_ups.push(FollowUp::new(missing, Command::Read, target));
+    }
     Ok(Some(retrieval))
+}
+
+fn fact(name: &str, holder: &Option<String>) -> Result<Fact> {
+    let role = match name {
+        "definition" => return Ok(Fact::Definition),
+        "runner-up" => return Ok(Fact::RunnerUp),
+        "call" => Role::Call,
+        "implementation" => Role::Implementation,
+        "string" => Role::String,
+        _ => return Err(format!("there is no fact `{name}`").into()),
+    };
+    Ok(Fact::Reference { role, holder: holder.clone() })
 }

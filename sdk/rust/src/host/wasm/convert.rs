@@ -1,14 +1,14 @@
-//! Turns what the services return into this crate's own types.
+//! Converts between the services' types and this crate's own.
 
-use super::bindings::proagent::context::{code, files, history, search, syntax};
+use super::bindings::proagent::context::{code, facts, files, history, search, syntax};
 use crate::{
-    Change, Citation, Commit, CommitMatch, Definition, File, Hit, Import, Kind, Landmark, Lineage,
-    Outline, Purpose, Quote, Reference, Role, Tally, Usage,
+    Change, Citation, Command, Commit, CommitMatch, Definition, Fact, File, FollowUp, Hit, Import,
+    Kind, Landmark, Lineage, Outline, Purpose, Quote, Reference, Role, Tally, Task, Usage, Word,
 };
 
 /// Converts each item of a list.
-pub fn all<Wire, Own: From<Wire>>(list: Vec<Wire>) -> Vec<Own> {
-    list.into_iter().map(Own::from).collect()
+pub fn all<A, B: From<A>>(list: Vec<A>) -> Vec<B> {
+    list.into_iter().map(B::from).collect()
 }
 
 impl From<files::File> for File {
@@ -59,6 +59,18 @@ impl From<search::Purpose> for Purpose {
             search::Purpose::Generated => Self::Generated,
             search::Purpose::Other => Self::Other,
         }
+    }
+}
+
+impl From<search::Word> for Word {
+    fn from(wire: search::Word) -> Self {
+        Self { text: wire.text, stem: wire.stem, is_filler: wire.is_filler }
+    }
+}
+
+impl From<search::Task> for Task {
+    fn from(wire: search::Task) -> Self {
+        Self { name: wire.name, quotation: wire.quotation, is_report: wire.is_report }
     }
 }
 
@@ -214,5 +226,46 @@ impl From<syntax::Usage> for Usage {
 impl From<syntax::Landmark> for Landmark {
     fn from(wire: syntax::Landmark) -> Self {
         Self { definition: wire.definition.into(), users: wire.users }
+    }
+}
+
+impl From<Fact> for facts::Fact {
+    fn from(fact: Fact) -> Self {
+        match fact {
+            Fact::Passage => Self::Passage,
+            Fact::Definition => Self::Definition,
+            Fact::Reference { role, holder } => {
+                Self::Reference(facts::Reference { role: role.into(), holder })
+            }
+            Fact::RunnerUp => Self::RunnerUp,
+        }
+    }
+}
+
+impl From<Role> for facts::Role {
+    fn from(role: Role) -> Self {
+        match role {
+            Role::Definition => Self::Definition,
+            Role::Declaration => Self::Declaration,
+            Role::Call => Self::Call,
+            Role::Import => Self::Import,
+            Role::Use => Self::Use,
+            Role::Mention => Self::Mention,
+            Role::Implementation => Self::Implementation,
+            Role::String => Self::String,
+        }
+    }
+}
+
+impl From<FollowUp> for facts::FollowUp {
+    fn from(FollowUp { missing, command, target }: FollowUp) -> Self {
+        let command = match command {
+            Command::Context => facts::Command::Context,
+            Command::References => facts::Command::References,
+            Command::Outline => facts::Command::Outline,
+            Command::Read => facts::Command::Read,
+            Command::History => facts::Command::History,
+        };
+        Self { missing, command, target }
     }
 }

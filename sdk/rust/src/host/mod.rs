@@ -1,19 +1,24 @@
 //! What a [`Project`](crate::Project) needs of its host.
 
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod native;
+#[cfg(target_family = "wasm")]
+pub(crate) mod wasm;
+
 use std::ops::RangeInclusive;
 
 use crate::http::{Request, Response};
 use crate::{
     Citation, Commit, CommitMatch, Definition, File, Hit, Landmark, Lineage, Outline, Purpose,
-    Quote, Result, Usage,
+    Quote, Result, Task, Usage, Word,
 };
 
 // The host is a plain type and not a trait object. A table of methods would keep every one of them
 // in the component, which would then import services that it never calls.
 #[cfg(target_family = "wasm")]
-pub(crate) type Host = crate::guest::Host;
+pub(crate) type Host = wasm::Host;
 #[cfg(not(target_family = "wasm"))]
-pub(crate) type Host = crate::testing::TestHost;
+pub(crate) type Host = native::Host;
 
 /// The host in a component, and a stand-in in native tests.
 pub(crate) trait Services {
@@ -28,6 +33,8 @@ pub(crate) trait Services {
     fn quotes(&self, text: &str, scopes: &[String], limit: u32) -> Result<Vec<Quote>>;
     fn citations(&self, text: &str, scopes: &[String]) -> Result<Vec<Citation>>;
     fn purposes(&self, paths: &[String]) -> Result<Vec<Purpose>>;
+    fn words(&self, texts: &[String]) -> Result<Vec<Vec<Word>>>;
+    fn classify(&self, text: &str) -> Result<Task>;
     fn trace(&self, path: &str, lines: RangeInclusive<u32>) -> Result<Lineage>;
     /// May return only the first of them.
     fn outlines(&self, paths: &[String]) -> Result<Vec<Outline>>;

@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::TestHost;
+use super::Host;
 use super::search::purpose;
+use crate::host::Services;
 use crate::query::in_scopes;
-use crate::services::Services;
 use crate::{Definition, Landmark, Outline, Purpose, Reference, Result, Role, Tally, Usage};
 
 /// The supplied outline, with its empty signatures and statements filled in from the file.
-pub fn outline(host: &TestHost, path: &str) -> Outline {
+pub fn outline(host: &Host, path: &str) -> Outline {
     let unparsed = |problem: &str| Outline {
         path: path.into(),
         problem: Some(problem.into()),
@@ -29,7 +29,7 @@ pub fn outline(host: &TestHost, path: &str) -> Outline {
     outline
 }
 
-pub fn definitions(host: &TestHost, name: &str, scopes: &[String], limit: u32) -> Vec<Definition> {
+pub fn definitions(host: &Host, name: &str, scopes: &[String], limit: u32) -> Vec<Definition> {
     let ending = format!(".{}", name.replace("::", "."));
     let mut found = all_definitions(host, scopes);
     found.retain(|it| format!(".{}", it.qualified_name.replace("::", ".")).ends_with(&ending));
@@ -39,7 +39,7 @@ pub fn definitions(host: &TestHost, name: &str, scopes: &[String], limit: u32) -
 }
 
 /// Finds the names that hold `name` in any case, but no misspellings.
-pub fn similar_names(host: &TestHost, name: &str, scopes: &[String], limit: u32) -> Vec<String> {
+pub fn similar_names(host: &Host, name: &str, scopes: &[String], limit: u32) -> Vec<String> {
     let wanted = name.to_lowercase();
     let mut names: Vec<_> = all_definitions(host, scopes).into_iter().map(|it| it.name).collect();
     names.retain(|it| it.to_lowercase().contains(&wanted));
@@ -50,20 +50,22 @@ pub fn similar_names(host: &TestHost, name: &str, scopes: &[String], limit: u32)
 }
 
 pub fn references(
-    host: &TestHost,
+    host: &Host,
     name: &str,
     scopes: &[String],
     limit: u32,
     with_mentions: bool,
 ) -> Result<Usage> {
     let mut parts = name.rsplit(['.', ':']).filter(|part| !part.is_empty());
-    let (name, qualifier) = (parts.next().unwrap_or_default(), parts.next());
+    let name = parts.next().unwrap_or_default();
+    let qualifier = parts.next();
     let mut usage = Usage::default();
     for (path, text) in host.texts(scopes)? {
         if !has_word(&text, name) {
             continue;
         }
-        let (outline, purpose) = (outline(host, &path), purpose(host, &path));
+        let outline = outline(host, &path);
+        let purpose = purpose(host, &path);
         let is_likely = qualifier.is_none_or(|qualifier| has_word(&text, qualifier));
         let is_guess = outline.language.is_none();
         let mut tally = Tally { path: path.clone(), is_guess, ..Tally::default() };
@@ -95,7 +97,7 @@ pub fn references(
     Ok(usage)
 }
 
-pub fn landmarks(host: &TestHost, scopes: &[String], limit: u32) -> Result<Vec<Landmark>> {
+pub fn landmarks(host: &Host, scopes: &[String], limit: u32) -> Result<Vec<Landmark>> {
     let mut sources = host.texts(&[])?;
     sources.retain(|(path, _)| purpose(host, path) == Purpose::Source);
     let mut found = Vec::new();
@@ -111,7 +113,7 @@ pub fn landmarks(host: &TestHost, scopes: &[String], limit: u32) -> Result<Vec<L
     Ok(found)
 }
 
-fn all_definitions(host: &TestHost, scopes: &[String]) -> Vec<Definition> {
+fn all_definitions(host: &Host, scopes: &[String]) -> Vec<Definition> {
     let in_scope = host.outlines.iter().filter(|it| in_scopes(scopes, &it.path));
     in_scope.flat_map(|it| outline(host, &it.path).definitions).collect()
 }
@@ -139,8 +141,8 @@ fn count(tally: &mut Tally, reference: &Reference) {
         Role::Declaration => tally.declarations += 1,
         Role::Call => tally.calls += 1,
         Role::Import => tally.imports += 1,
-        Role::Use => tally.uses += 1,
-        Role::Mention => tally.mentions += 1,
+        Role::Use | Role::Implementation => tally.uses += 1,
+        Role::Mention | Role::String => tally.mentions += 1,
     }
     if reference.is_test && reference.role != Role::Mention {
         tally.in_tests += 1;

@@ -1,6 +1,32 @@
-//! The history of a range of lines.
+//! Commits, and the history of a range of lines.
 
-use crate::Commit;
+/// A git commit.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Commit {
+    /// The full hash.
+    pub id: String,
+    /// When it was committed, in seconds since 1970.
+    pub time: i64,
+    /// The whole message.
+    pub message: String,
+    /// The visible files that it changed.
+    pub paths: Vec<String>,
+}
+
+/// A commit that matches a search.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CommitMatch {
+    /// The commit itself.
+    pub commit: Commit,
+    /// Higher is better. Comparable only within one result.
+    pub score: f64,
+    /// How much of the task the commit accounts for, from 0 to 1.
+    pub coverage: f64,
+    /// The task's words that stand in the message, a path or the id, the most telling first.
+    pub terms: Vec<String>,
+}
 
 /// How some lines came to be.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,17 +1,43 @@
 //! The services, as calls to the real host.
 
+mod convert;
+mod http;
+
 use std::ops::RangeInclusive;
 
-use super::bindings::proagent::context::{files, history, search, settings, syntax};
-use super::convert::all;
+use bindings::proagent::context::{facts, files, history, search, settings, syntax};
+use convert::all;
+
+use super::Services;
 use crate::http::{Request, Response};
-use crate::services::Services;
 use crate::{
-    Citation, Commit, CommitMatch, Definition, File, Hit, Landmark, Lineage, Outline, Purpose,
-    Quote, Result, Usage,
+    Citation, Commit, CommitMatch, Definition, Fact, File, Hit, Landmark, Lineage, Outline,
+    Purpose, Quote, Result, Retrieval, Task, Usage, Word,
 };
 
+#[doc(hidden)]
+pub mod bindings {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "plugin-with-needs",
+        pub_export_macro: true,
+        export_macro_name: "export_plugin",
+    });
+}
+
 pub struct Host;
+
+/// Tells the host what the framework has stated of an answer, if anything.
+pub fn state_facts(answer: &Retrieval) {
+    let stated = answer.snippets.iter().map(|snippet| snippet.fact.clone());
+    let mut snippets = Vec::new();
+    if answer.snippets.iter().any(|snippet| snippet.fact.is_some()) {
+        snippets.extend(stated.map(|fact| facts::Fact::from(fact.unwrap_or(Fact::Passage))));
+    }
+    if !snippets.is_empty() || !answer.follow_ups.is_empty() {
+        facts::state(&snippets, &all(answer.follow_ups.clone()));
+    }
+}
 
 impl Services for Host {
     fn files(&self, scopes: &[String]) -> Result<Vec<File>> {
@@ -66,6 +92,14 @@ impl Services for Host {
         Ok(all(search::purposes(paths)?))
     }
 
+    fn words(&self, texts: &[String]) -> Result<Vec<Vec<Word>>> {
+        Ok(search::words(texts)?.into_iter().map(all).collect())
+    }
+
+    fn classify(&self, text: &str) -> Result<Task> {
+        Ok(search::classify(text)?.into())
+    }
+
     fn trace(&self, path: &str, lines: RangeInclusive<u32>) -> Result<Lineage> {
         Ok(history::trace(path, *lines.start(), *lines.end())?.into())
     }
@@ -97,7 +131,7 @@ impl Services for Host {
     }
 
     fn exchange(&self, request: &Request) -> Result<Response> {
-        super::http::exchange(request)
+        http::exchange(request)
     }
 
     fn settings(&self) -> String {

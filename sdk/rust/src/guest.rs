@@ -1,27 +1,15 @@
 //! Converts between the generated bindings and this crate's own types. Only `export!` uses it.
 
-mod convert;
-mod host;
-mod http;
-
 use std::any::Any;
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
 use bindings::exports::proagent::context::{framework as wire, needs};
 
-use crate::services::Services;
+use crate::host::Services;
+pub use crate::host::wasm::bindings;
+use crate::host::wasm::{Host, state_facts};
 use crate::{Framework, Project, Query, Result, Setting, Snippet};
-pub(crate) use host::Host;
-
-pub mod bindings {
-    wit_bindgen::generate!({
-        path: "../../wit",
-        world: "plugin-with-needs",
-        pub_export_macro: true,
-        export_macro_name: "export_plugin",
-    });
-}
 
 pub struct Exported<F>(PhantomData<F>);
 
@@ -68,6 +56,7 @@ impl<F: Framework> wire::Guest for Exported<F> {
             framework.retrieve(project, &query).map_err(|error| error.to_string())
         })?;
         let retrieval = retrieval.credited_to(&F::describe().name);
+        state_facts(&retrieval);
         Ok(wire::Retrieval {
             snippets: retrieval.snippets.into_iter().map(to_wire).collect(),
             truncated: retrieval.truncated,
