@@ -61,11 +61,8 @@ pub fn review(
 
 fn finish(Draft { mut answer, warnings, .. }: Draft) -> Answer {
     answer.total_bytes = answer.snippets.iter().map(|snippet| snippet.text.len()).sum();
-    for FollowUp { missing, command, target, .. } in &answer.follow_ups {
-        let remedy = Remedy::Call(command, target.clone());
-        answer.diagnostics.push(Diagnostic::new(Code::Warning, missing).with_remedy(remedy));
-    }
-    let is_explained = answer.diagnostics.iter().any(|it| it.code != Code::Skipped);
+    let is_explained = !answer.follow_ups.is_empty()
+        || answer.diagnostics.iter().any(|it| it.code != Code::Skipped);
     if answer.snippets.is_empty() && warnings.is_empty() && !is_explained {
         answer.diagnostics.push(if answer.truncated {
             Diagnostic::new(Code::Warning, "nothing fits in the budget")
@@ -77,5 +74,9 @@ fn finish(Draft { mut answer, warnings, .. }: Draft) -> Answer {
     answer
         .diagnostics
         .extend(warnings.into_iter().map(|warning| Diagnostic::new(Code::Warning, warning)));
+    for FollowUp { missing, command, target, .. } in &answer.follow_ups {
+        let remedy = Remedy::Call(command, target.clone());
+        answer.diagnostics.push(Diagnostic::new(Code::Warning, missing).with_remedy(remedy));
+    }
     answer
 }
