@@ -200,3 +200,28 @@ fn an_edit_changes_the_edges_between_boundaries() {
     scene.write("cart/cart.go", "package cart\n\nimport \"shop/tax\"\n");
     assert_has(&texts(&impact(&scene, "tax"))[0], "cart -> tax (hop 1, cart/cart.go:3)");
 }
+
+#[test]
+fn what_the_search_takes_for_a_test_is_listed_as_one() {
+    let user = "import tax\n";
+    let files = [("tax.py", "RATE = 1\n"), ("conftest.py", user), ("e2e/buy.py", user)];
+    let text = texts(&impact(&Scene::with_files(&files), "tax.py")).join("\n");
+    assert_has(&text, "can affect:\n- conftest.py\n- e2e/buy.py");
+}
+
+#[test]
+fn tasks_in_other_languages_find_their_boundary() {
+    let scene = Scene::with_files(&[
+        ("a/AGENTS.md", "## Purpose\n负责用户登录和会话。\n"),
+        ("b/AGENTS.md", "## Purpose\nОбработка платежей.\n"),
+        ("c/AGENTS.md", "## Purpose\nErstellt Rechnungen.\n"),
+        ("d/AGENTS.md", "## Purpose\nGère les réservations.\n"),
+    ]);
+    let tasks =
+        ["修复登录失败", "ошибка в ПЛАТЕЖАХ", "Die Rechnung fehlt", "annuler une reservation"];
+    for (task, boundary) in tasks.into_iter().zip(["a", "b", "c", "d"]) {
+        let answer =
+            scene.ask_all(task, "--context-framework agents-code-context --capability lookup");
+        assert_has(&texts(&answer[0])[0], &format!("- boundary: {boundary}\n"));
+    }
+}

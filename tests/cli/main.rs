@@ -20,6 +20,7 @@ mod downloads;
 mod edc;
 mod edc_framework;
 mod encodings;
+mod facts;
 mod failures;
 mod git_failures;
 mod git_framework;

@@ -93,7 +93,7 @@ fn a_long_definition_comes_whole_or_says_how_to_get_the_rest() {
         (first_place(&cut).as_str(), &cut["truncated"]),
         ("src/long.py:1-101", &json!(true))
     );
-    assert_has(&messages(&cut), "`read src/long.py:102-301` gives the rest");
+    assert_has(&messages(&cut), "remain; go on with `read src/long.py:102-301`");
 }
 
 #[test]
