@@ -26,11 +26,27 @@ jobs:
       - run: apt-get update && apt-get install --yes python3-venv
       - run: .ci/run
 
+  # The committed WebAssembly must be what its sources give. Its bytes depend on the versions of
+  # rustc and clang and on the builder's architecture, so rebuild it with this job's.
+  plugins:
+    if: github.event_name != 'schedule'
+    runs-on: ubuntu-24.04
+    container: rust:1.95.0-bookworm
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 20
+      - run: apt-get update && apt-get install --yes --no-install-recommends clang-19 llvm-19 wasi-libc
+      - run: rustup target add wasm32-wasip2
+      - run: cargo xtask plugins --check
+
   advisories:
     strategy:
       fail-fast: false
       matrix:
-        workspace: [., example-plugins, languages, sdk/js, fuzz]
+        workspace: [., plugins/frameworks, plugins/languages, plugins/javascript]
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
@@ -40,7 +56,7 @@ jobs:
         with:
           tool: cargo-deny@0.19
       - run: >
-          cargo deny --locked --manifest-path ${{ matrix.workspace }}/Cargo.toml
+          cargo deny --locked --workspace --manifest-path ${{ matrix.workspace }}/Cargo.toml
           check --config deny.toml advisories
 
   platforms:

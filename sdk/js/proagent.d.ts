@@ -19,6 +19,26 @@ declare module "proagent:adapter" {
     capability?: string;
   }
 
+  /**
+   * What a snippet is: text that bears on the task, the definition or the file that the task names,
+   * one line on which its name stands, or a line that stands for a place which is not quoted.
+   */
+  export type SnippetKind = "passage" | "definition" | "reference" | "runner-up";
+
+  /**
+   * What a line does with a name. An `implementation` is a subtype or an override, a `string`
+   * stands in a string of a source file, and a `mention` in a comment or in prose.
+   */
+  export type ReferenceKind = import("proagent:host").Role | "implementation" | "string";
+
+  /** A call that gets something which the answer leaves out. */
+  export interface FollowUp {
+    /** What that is, as a clause: `lines 41-90 remain`. */
+    missing: string;
+    command: "context" | "references" | "outline" | "read" | "history";
+    target: string;
+  }
+
   /** One piece of context. */
   export interface Snippet {
     /** The file that the text comes from, or a label such as `git:commit:1a2b3c`. */
@@ -34,6 +54,12 @@ declare module "proagent:adapter" {
     provenance: string[];
     /** Where the text stands in the file, counted from 1, both ends included. */
     lines?: [first: number, last: number];
+    /** The host lays the answer out by this. Beside snippets that have one, it is `passage`. */
+    kind?: SnippetKind;
+    /** A `reference` must have one, and no other kind may. */
+    role?: ReferenceKind;
+    /** For a `reference`: the name of the definition around the line, if that is worth showing. */
+    holder?: string | null;
   }
 
   /** The answer to a query. */
@@ -44,6 +70,11 @@ declare module "proagent:adapter" {
     truncated?: boolean;
     /** What the user should know, such as why the answer is empty. */
     warnings?: string[];
+    /**
+     * The host keeps up to three. With this list, even an empty one, an unknown `kind` or `role` is
+     * always an error. Without it, they may be taken for the adapter's own fields, and ignored.
+     */
+    followUps?: FollowUp[];
     /** Accepted for ProAgents' sake. The host fills it in itself. */
     framework?: string;
     /** Accepted for ProAgents' sake. The host counts for itself. */
@@ -169,6 +200,26 @@ declare module "proagent:host" {
 
   /** What a file is for. `other` is one that is not indexed, such as a picture. */
   export type Purpose = "source" | "test" | "example" | "prose" | "data" | "generated" | "other";
+
+  /** A word, or a part of a name such as `lateFee`. */
+  export interface Word {
+    /** In lower case. */
+    text: string;
+    /** What its other inflections have in common with it. */
+    stem: string;
+    /** Whether it is one of the common English words that the search drops from a task. */
+    isFiller: boolean;
+  }
+
+  /** How the search reads a task. */
+  export interface Task {
+    /** The name that the task is, if it is just one: `Charge.settle` for `Charge.settle()`. */
+    name: string | null;
+    /** The text between the quotes, if the task is one quotation. */
+    quotation: string | null;
+    /** Whether it is too long for a question, as a bug report is. */
+    isReport: boolean;
+  }
 
   /** What one commit did to some lines. It holds none of their old text. */
   export interface Change {
@@ -344,6 +395,10 @@ declare module "proagent:host" {
     citations(text: string, options?: Scoped): Citation[];
     /** Returns what each of `paths` is for, in the same order. */
     purposes(paths: string[]): Purpose[];
+    /** Splits each of `texts` into its words, as the index does. They may have 1 MiB together. */
+    words(texts: string[]): Word[][];
+    /** Says whether a task is a name, a quotation or a report. */
+    classify(text: string): Task;
   };
 
   /** The project's newest 100,000 commits. Every function throws outside a git work tree. */

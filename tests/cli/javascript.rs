@@ -25,10 +25,10 @@ fn outcome(scene: &Scene, flags: &str) -> String {
     texts(&answer).remove(0)
 }
 
-/// `npm test` in `sdk/js` shows that these expectations are Node's own results.
+/// `npm test` in `plugins/javascript` shows that these expectations are Node's own results.
 #[test]
 fn every_fixture_gives_what_node_gives() {
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("sdk/js/tests/adapters");
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("plugins/javascript/tests/adapters");
     let mut expectations = files_below(&fixtures);
     expectations.retain(|file| file.ends_with("expected.txt"));
     assert!(expectations.len() > 15);

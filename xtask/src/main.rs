@@ -19,11 +19,7 @@ use clap::Parser;
 #[derive(Parser)]
 enum Task {
     /// Rebuild the committed guests and templates that are out of date
-    Plugins {
-        /// Rebuild all of them
-        #[arg(long)]
-        all: bool,
-    },
+    Plugins(plugins::Options),
     /// Measure speed beside Node, ripgrep and native code, and print a table
     Bench(bench::Options),
     /// Measure how good the answers are, and print a table
@@ -42,7 +38,7 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Plugins { all } => plugins::rebuild(all).and_then(|()| templates::pack()),
+        Task::Plugins(options) => plugins::build(&options),
         Task::Bench(options) => bench::bench(&options),
         Task::Quality(options) => quality::measure(&options),
         Task::Clients(options) => clients::check(&options),

@@ -39,7 +39,7 @@ pub fn check(build: &str, folder: &Path, start: &dyn Fn() -> Command) -> Result<
         fs::create_dir_all(project.join(path).with_file_name(""))?;
         fs::write(project.join(path), text)?;
     }
-    fs::copy(repository().join("assets/plugins/runbooks.wasm"), project.join("plugin.wasm"))?;
+    fs::copy(repository().join("tests/guests/runbooks.wasm"), project.join("plugin.wasm"))?;
 
     for (line, wanted) in STEPS {
         let mut command = start();

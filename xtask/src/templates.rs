@@ -28,7 +28,8 @@ const RUST_SDK_MANIFEST: &str = "sdk/rust/Cargo.toml";
 /// Each packed file's path, and what it should hold.
 fn packed() -> Result<Vec<(PathBuf, String)>> {
     let pack = |(language, additions): (&str, &[(&str, &str)])| {
-        let (mut files, template) = (BTreeMap::new(), format!("sdk/{language}/template"));
+        let mut files = BTreeMap::new();
+        let template = format!("sdk/{language}/template");
         for (from, to) in [(template.as_str(), "")].iter().chain(additions) {
             add(&mut files, &repository().join(from), to)
                 .with_context(|| format!("cannot read `{from}`"))?;
@@ -62,27 +63,25 @@ fn add(files: &mut BTreeMap<String, String>, from: &Path, to: &str) -> Result<()
 
 pub fn pack() -> Result<()> {
     fs::create_dir_all(repository().join("assets/templates"))?;
-    for (path, text) in packed()?.into_iter().filter(|(path, text)| !holds(path, text)) {
+    for (path, text) in outdated()? {
         fs::write(&path, text)?;
         println!("packed {}", path.strip_prefix(repository())?.display());
     }
     Ok(())
 }
 
-fn holds(path: &Path, text: &str) -> bool {
-    fs::read_to_string(path).is_ok_and(|stored| stored == text)
+/// Each packed file that does not hold what it should, and what that is.
+pub fn outdated() -> Result<Vec<(PathBuf, String)>> {
+    let mut files = packed()?;
+    files.retain(|(path, text)| !fs::read_to_string(path).is_ok_and(|stored| stored == *text));
+    Ok(files)
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn every_packed_template_matches_its_sources() {
-        for (path, text) in super::packed().unwrap() {
-            assert!(
-                super::holds(&path, &text),
-                "{} is out of date: run `cargo xtask plugins`",
-                path.display()
-            );
-        }
+        let paths: Vec<_> = super::outdated().unwrap().into_iter().map(|(path, _)| path).collect();
+        assert!(paths.is_empty(), "{paths:?} out of date: run `cargo xtask plugins`");
     }
 }

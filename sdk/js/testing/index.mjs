@@ -47,7 +47,8 @@ export class TestHost {
    * @returns {Promise<Retrieval>}
    */
   async ask(module, query) {
-    const [folder, realFetch] = [process.cwd(), fetch];
+    const folder = process.cwd();
+    const realFetch = fetch;
     use(this.#services);
     globalThis.fetch = (input, options) => this.#answer(new Request(input, options));
     process.chdir(this.#root);

@@ -14,6 +14,12 @@ const PURPOSES = [
   ["data", /\.(csv|json|toml|xml|ya?ml)$/],
 ];
 
+const WORD = /[A-Z]+(?![a-z])\d*|[A-Z]?[^\P{L}A-Z]+\d*|\d+/gu;
+const FILLER = "a an and are do does how in is it of on or the to what where why".split(" ");
+const NAME = /^`?([\p{L}_$][\p{L}\d_$]*(?:(?:\.|::)[\p{L}_$][\p{L}\d_$]*)*)(?:\(\))?`?$/u;
+const QUOTATION = /^(["'`])((?:(?!\1).)+)\1$/s;
+const MAX_QUESTION_WORDS = 30;
+
 /**
  * Judges a text file by the words of its path.
  * @param {Files} files
@@ -69,5 +75,27 @@ export function searchOf(files, hits) {
     },
 
     purposes: (paths) => paths.map((path) => purposeOf(files, path)),
+
+    // A stem is the word without a common ending.
+    words: (given) =>
+      given.map((whole) =>
+        (whole.match(WORD) ?? []).map((word) => {
+          const text = word.toLowerCase();
+          return {
+            text,
+            stem: text.replace(/(?<=...)(ing|ed|s)$/, ""),
+            isFiller: FILLER.includes(text),
+          };
+        }),
+      ),
+
+    classify(typed) {
+      const text = typed.trim();
+      return {
+        name: NAME.exec(text)?.[1] ?? null,
+        quotation: QUOTATION.exec(text)?.[2] ?? null,
+        isReport: text.split(/\s+/).length > MAX_QUESTION_WORDS,
+      };
+    },
   };
 }

@@ -93,12 +93,14 @@ function outlineOf(files, path, supplied) {
  */
 function referencesIn(files, outline, qualified) {
   const { path } = outline;
-  const [whole, purpose] = [files.text(path), purposeOf(files, path)];
+  const whole = files.text(path);
+  const purpose = purposeOf(files, path);
   const [name, qualifier] = parts(qualified).reverse();
   const isLikely = !qualifier || hasWord(whole, qualifier);
   return whole.split("\n").flatMap((written, index) => {
     if (!hasWord(written, name)) return [];
-    const [line, text] = [index + 1, written.trim()];
+    const line = index + 1;
+    const text = written.trim();
     const around = outline.definitions.filter((it) => it.first <= line && line <= it.last);
     const role = purpose === "prose" ? "mention" : roleOf(outline, line, text, name);
     const isTest = purpose === "test" || around.some((it) => it.isTest);

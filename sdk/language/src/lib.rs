@@ -28,6 +28,7 @@
 //! assert_eq!(Lua::parse(text, "lua").unwrap().definitions[0].name.of(text), "greet");
 //! ```
 
+mod error;
 #[cfg(target_family = "wasm")]
 #[doc(hidden)]
 pub mod guest;
@@ -39,6 +40,7 @@ mod signature;
 mod tags;
 mod walk;
 
+pub use error::{Error, Result};
 pub use info::Info;
 pub use node::NodeExt;
 pub use parsed::{Definition, Import, Kind, Parsed, Span};
@@ -46,12 +48,6 @@ pub use place::{Part, Place, Scope};
 pub use tags::parse_with_tags;
 pub use tree_sitter::{self, Node};
 pub use walk::{walk, walk_or_give_up};
-
-/// Any error. Its message tells the user why a file was not parsed.
-pub type Error = Box<dyn std::error::Error>;
-
-/// The result of parsing. A syntax error is no failure: it goes in [`Parsed::errors`].
-pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A parser for one programming language.
 pub trait Language {

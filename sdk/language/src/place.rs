@@ -115,4 +115,39 @@ impl<'a> Place<'a> {
     pub fn text(self, span: impl Into<Span>) -> &'a str {
         span.into().of(self.file)
     }
+
+    /// The attributes that stand before this node as its siblings, the nearest first.
+    pub(crate) fn attributes_before(self) -> Vec<Node<'a>> {
+        let part = |node: &Node| (self.part_of)(node.kind());
+        // Keywords are not among the siblings, so the text must show that none comes between.
+        let mut end = self.node.start_byte();
+        self.earlier_siblings()
+            .take_while(|node| {
+                let is_adjacent = self.text(Span::new(node.end_byte(), end)).trim().is_empty();
+                end = node.start_byte();
+                is_adjacent && matches!(part(node), Part::Attribute | Part::Comment)
+            })
+            .filter(|node| part(node) == Part::Attribute)
+            .collect()
+    }
+
+    /// The attributes that this node begins with, and where the code after them starts.
+    pub(crate) fn head(self) -> (Vec<Node<'a>>, usize) {
+        let mut attributes = Vec::new();
+        let mut cursor = self.node.walk();
+        loop {
+            let node = cursor.node();
+            match (self.part_of)(node.kind()) {
+                Part::Attribute => attributes.push(node),
+                Part::Comment => {}
+                _ if cursor.goto_first_child() => continue,
+                _ => return (attributes, node.start_byte()),
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return (attributes, self.node.start_byte());
+                }
+            }
+        }
+    }
 }

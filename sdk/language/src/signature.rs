@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use crate::{Definition, Kind, NodeExt, Parsed, Part, Place, Scope, Span};
+use crate::{Definition, Kind, NodeExt, Parsed, Place, Scope, Span};
 
 impl Parsed {
     /// Adds the definition that `whole` covers, together with any attributes just before it.
@@ -71,42 +71,5 @@ impl Span {
     /// This up to its first line break.
     pub fn first_line(self, text: &str) -> Self {
         self.of(text).find('\n').map_or(self, |length| Self::new(self.start, self.start + length))
-    }
-}
-
-impl<'a> Place<'a> {
-    /// The attributes that stand before this node as its siblings, the nearest first.
-    pub(crate) fn attributes_before(self) -> Vec<Node<'a>> {
-        let part = |node: &Node| (self.part_of)(node.kind());
-        // Keywords are not among the siblings, so the text must show that none comes between.
-        let mut end = self.node.start_byte();
-        self.earlier_siblings()
-            .take_while(|node| {
-                let is_adjacent = self.text(Span::new(node.end_byte(), end)).trim().is_empty();
-                end = node.start_byte();
-                is_adjacent && matches!(part(node), Part::Attribute | Part::Comment)
-            })
-            .filter(|node| part(node) == Part::Attribute)
-            .collect()
-    }
-
-    /// The attributes that this node begins with, and where the code after them starts.
-    pub(crate) fn head(self) -> (Vec<Node<'a>>, usize) {
-        let mut attributes = Vec::new();
-        let mut cursor = self.node.walk();
-        loop {
-            let node = cursor.node();
-            match (self.part_of)(node.kind()) {
-                Part::Attribute => attributes.push(node),
-                Part::Comment => {}
-                _ if cursor.goto_first_child() => continue,
-                _ => return (attributes, node.start_byte()),
-            }
-            while !cursor.goto_next_sibling() {
-                if !cursor.goto_parent() {
-                    return (attributes, self.node.start_byte());
-                }
-            }
-        }
     }
 }

@@ -22,7 +22,8 @@ use crate::{NodeExt, Parsed, Part, Place, Result, Scope, Span};
 ///
 /// fn visit(place: Place, parsed: &mut Parsed) -> Option<()> {
 ///     if place.kind == "function_declaration" {
-///         let (name, body) = (place.node.field("name")?, place.node.field("body"));
+///         let name = place.node.field("name")?;
+///         let body = place.node.field("body");
 ///         parsed.define(Kind::Function, name, place, body);
 ///     }
 ///     Some(())
@@ -64,7 +65,8 @@ pub fn walk_or_give_up(
 ) -> Result<Option<Parsed>> {
     let mut parser = Parser::new();
     parser.set_language(&grammar.into())?;
-    let (mut reports, limit) = (0, most_reports(text));
+    let mut reports = 0;
+    let limit = most_reports(text);
     let mut on_progress = |state: &ParseState| {
         reports += if state.has_error() { WEIGHT_OF_RECOVERY } else { 1 };
         if reports > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -92,7 +94,8 @@ pub(crate) fn walk_tree(
     let mut kinds = Kinds { known: vec![None; tree.language().node_kind_count()], part_of };
     let has_errors = tree.root_node().has_error();
     let mut steps = Vec::new();
-    let (mut parent, mut scope) = (None, Scope::File);
+    let mut parent = None;
+    let mut scope = Scope::File;
     let mut cursor = tree.walk();
     loop {
         let node = cursor.node();

@@ -5,21 +5,24 @@ componentize-py. The same class runs natively, where `proagent_sdk.testing` stan
 """
 
 from .answer import Info, Lines, Retrieval, Snippet
+from .facts import Command, FollowUp, ReferenceKind, SnippetKind
 from .framework import Framework
 from .needs import Needs, Setting
 from .network import Request, Response
 from .project import Change, Commit, CommitMatch, File, Hit, HostError, Lineage, Project
 from .query import Query
-from .search import Citation, Purpose, Quote
+from .search import Citation, Purpose, Quote, Task, Word
 from .syntax import Definition, Import, Kind, Landmark, Outline, Reference, Role, Tally, Usage
 
 __all__ = [
     "Change",
     "Citation",
+    "Command",
     "Commit",
     "CommitMatch",
     "Definition",
     "File",
+    "FollowUp",
     "Framework",
     "Hit",
     "HostError",
@@ -36,12 +39,16 @@ __all__ = [
     "Query",
     "Quote",
     "Reference",
+    "ReferenceKind",
     "Request",
     "Response",
     "Retrieval",
     "Role",
     "Setting",
     "Snippet",
+    "SnippetKind",
     "Tally",
+    "Task",
     "Usage",
+    "Word",
 ]

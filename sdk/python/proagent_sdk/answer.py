@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
+from .facts import FollowUp, ReferenceKind, SnippetKind
 from .text import with_lf_line_ends
 
 
@@ -42,6 +43,12 @@ class Snippet:
     """Where the knowledge comes from. Left empty, it becomes the framework's name and the path."""
     lines: Lines | None = None
     """Where the text stands in the file."""
+    kind: SnippetKind | None = None
+    """The host lays the answer out by this. Beside snippets that have one, it is a passage."""
+    role: ReferenceKind | None = None
+    """A reference must have one, and no other kind may."""
+    holder: str | None = None
+    """For a reference: the name of the definition around the line, if that is worth showing."""
 
     @classmethod
     def excerpt(
@@ -86,6 +93,8 @@ class Retrieval:
     """Whether the budget kept something out."""
     warnings: list[str] = field(default_factory=list)
     """What the user should know, such as why the answer is empty."""
+    follow_ups: list[FollowUp] = field(default_factory=list)
+    """The calls that get what the answer leaves out. The host keeps up to three."""
 
     @classmethod
     def fill(cls, snippets: Iterable[Snippet], max_bytes: int) -> Self:

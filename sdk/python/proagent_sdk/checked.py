@@ -5,6 +5,10 @@ an exception that names the field instead.
 """
 
 from collections.abc import Iterable
+from enum import StrEnum
+from typing import TypeVar
+
+Choice = TypeVar("Choice", bound=StrEnum)
 
 
 def text(name: str, value: object) -> str:
@@ -35,6 +39,14 @@ def count(name: str, value: object, bits: int = 32) -> int:
     if not 0 <= value < 2**bits:
         raise ValueError(f"`{name}` must be from 0 to {2**bits - 1}, not {value}")
     return value
+
+
+def one_of(name: str, value: object, choices: type[Choice]) -> Choice:
+    """A member of an enum, given as itself or as its value."""
+    for choice in choices:
+        if choice == value:
+            return choice
+    raise ValueError(f"`{name}` must be one of {', '.join(choices)}, not {value!r}")
 
 
 def _wrong_type(name: str, wanted: str, value: object) -> TypeError:

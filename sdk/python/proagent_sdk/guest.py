@@ -9,9 +9,11 @@ from typing import TypeVar
 from componentize_py_types import Err
 from wit_world import exports
 from wit_world.exports import framework as wire
+from wit_world.imports import facts
 
 from . import checked
 from .answer import Retrieval, Snippet
+from .facts import SnippetKind
 from .failure import summarise
 from .framework import Framework, answer
 from .host import HostProject
@@ -44,7 +46,9 @@ def export(framework: type[Framework]) -> type[exports.Framework]:
         if discovered is None:
             raise RuntimeError("`discover` has not run")
         query = Query(asked.task, asked.scopes, asked.max_bytes, asked.depth, asked.capability)
-        return _wire_retrieval(answer(*discovered, query))
+        retrieval = answer(*discovered, query)
+        _state_facts(retrieval)
+        return _wire_retrieval(retrieval)
 
     class Exported(exports.Framework):
         def describe(self) -> wire.Info:
@@ -70,6 +74,25 @@ def reporting_errors(call: Callable[[], T]) -> T:
         # The interpreter never exits, so nothing else would flush a print.
         sys.stdout.flush()
         sys.stderr.flush()
+
+
+def _state_facts(retrieval: Retrieval) -> None:
+    if retrieval.follow_ups or any(snippet.kind for snippet in retrieval.snippets):
+        follow_ups = [
+            facts.FollowUp(it.missing, facts.Command[it.command.name], it.target)
+            for it in retrieval.follow_ups
+        ]
+        facts.state([_wire_fact(snippet) for snippet in retrieval.snippets], follow_ups)
+
+
+def _wire_fact(snippet: Snippet) -> facts.Fact:
+    if snippet.role is not None:
+        return facts.Fact_Reference(facts.Reference(facts.Role[snippet.role.name], snippet.holder))
+    if snippet.kind is SnippetKind.DEFINITION:
+        return facts.Fact_Definition()
+    if snippet.kind is SnippetKind.RUNNER_UP:
+        return facts.Fact_RunnerUp()
+    return facts.Fact_Passage()
 
 
 def _wire_retrieval(retrieval: Retrieval) -> wire.Retrieval:

@@ -11,7 +11,7 @@ from . import checked, convert
 from .answer import Lines
 from .network import Request, Response
 from .project import Commit, CommitMatch, File, Hit, HostError, Lineage, Project
-from .search import Citation, Purpose, Quote
+from .search import Citation, Purpose, Quote, Task, Word
 from .syntax import Definition, Landmark, Outline, Usage
 
 T = TypeVar("T")
@@ -74,6 +74,14 @@ class HostProject(Project):
             page = _call(search.purposes, wanted[start : start + _LARGEST_PAGE])
             found.extend(Purpose[it.name] for it in page)
         return found
+
+    def words(self, texts: Sequence[str]) -> list[list[Word]]:
+        found = _call(search.words, checked.texts("texts", texts))
+        return [[Word(it.text, it.stem, it.is_filler) for it in words] for words in found]
+
+    def classify(self, text: str) -> Task:
+        task = _call(search.classify, checked.text("text", text))
+        return Task(task.name, task.quotation, task.is_report)
 
     def head(self) -> str | None:
         return _call(history.head)

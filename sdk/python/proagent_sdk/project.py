@@ -8,7 +8,7 @@ from typing import Any
 
 from .answer import Lines
 from .network import Request, Response, redirected
-from .search import Citation, Purpose, Quote
+from .search import Citation, Purpose, Quote, Task, Word
 from .syntax import Definition, Landmark, Outline, Usage
 
 _MAX_REDIRECTS = 10
@@ -147,6 +147,14 @@ class Project(ABC):
     @abstractmethod
     def purposes(self, paths: Sequence[str]) -> list[Purpose]:
         """What each of `paths` is for, in the same order."""
+
+    @abstractmethod
+    def words(self, texts: Sequence[str]) -> list[list[Word]]:
+        """The words of each of `texts`, as the index splits them. They may have 1 MiB together."""
+
+    @abstractmethod
+    def classify(self, text: str) -> Task:
+        """Whether a task is a name, a quotation or a report."""
 
     @abstractmethod
     def head(self) -> str | None:

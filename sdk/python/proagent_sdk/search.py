@@ -39,3 +39,27 @@ class Purpose(StrEnum):
     GENERATED = auto()
     OTHER = auto()
     """A file that is not indexed, such as a picture."""
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word, or a part of a name such as `lateFee`."""
+
+    text: str
+    """In lower case."""
+    stem: str
+    """What its other inflections have in common with it."""
+    is_filler: bool = False
+    """Whether it is one of the common English words that the search drops from a task."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """How the search reads a task."""
+
+    name: str | None = None
+    """The name that the task is, if it is just one: `Charge.settle` for `Charge.settle()`."""
+    quotation: str | None = None
+    """The text between the quotes, if the task is one quotation."""
+    is_report: bool = False
+    """Whether it is too long for a question, as a bug report is."""

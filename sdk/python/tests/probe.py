@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 
 import proagent_sdk
 from proagent_sdk import HostError, Info, Lines, Request, Retrieval, Snippet, guest, guest_needs
@@ -71,6 +71,20 @@ class Probe(proagent_sdk.Framework):
                 "changes": [(it.commit.id, it.surviving) for it in lineage.changes],
             }
         )
+
+    def reading(self, project, query):
+        words = [[astuple(it) for it in text] for text in project.words(["the lateFees", ""])]
+        return report([words, astuple(project.classify("Charge.settle()"))])
+
+    def states_facts(self, project, query):
+        snippets = [
+            Snippet("probe:1", "one", kind="definition"),
+            Snippet("probe:2", "two", kind="reference", role="import", holder="Card"),
+            Snippet("probe:3", "three"),
+            Snippet("probe:4", "four", kind="runner-up"),
+        ]
+        follow_up = proagent_sdk.FollowUp("lines 4-5 remain", "read", "src/bill.py:4-5")
+        return Retrieval(snippets, follow_ups=[follow_up])
 
     def folders(self, project, query):
         found = [project.cite(file) for file in project.roots[0].rglob("*.md")]

@@ -163,6 +163,28 @@ class SandboxTest(unittest.TestCase):
         line = 1 + lines.index('        return json.loads("{")')
         self.assertRegex(self.failure("raises"), rf"JSONDecodeError: .* \(probe\.py:{line}\)$")
 
+    def test_the_search_splits_words_and_classifies_a_task(self):
+        words = [["the", "the", True], ["late", "late", False], ["fees", "fee", False]]
+        self.assertEqual(self.report("reading"), [[words, []], ["Charge.settle", None, False]])
+
+    def test_facts_reach_the_answer_only_if_they_are_stated(self):
+        answer, _ = self.ask("states_facts")
+        self.assertEqual(
+            [(it["kind"], it.get("role"), it.get("holder")) for it in answer["snippets"]],
+            [
+                ("definition", None, None),
+                ("reference", "import", "Card"),
+                ("passage", None, None),
+                ("runner-up", None, None),
+            ],
+        )
+        self.assertEqual(
+            answer["followUps"],
+            [{"missing": "lines 4-5 remain", "command": "read", "target": "src/bill.py:4-5"}],
+        )
+        plain, _ = self.ask("echo")
+        self.assertNotIn("kind", plain["snippets"][0])
+
     def test_discover_can_fail(self):
         message = self.failure("echo", settings="{ fail = true }")
         self.assertIn("`discover` failed: ValueError: told to fail", message)

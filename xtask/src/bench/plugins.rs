@@ -27,7 +27,7 @@ pub fn start_up(bench: &Bench) -> Result<()> {
     fs::write(project.join("notes.md"), "# Database failover\nPromote the replica.\n")?;
     git(&project, "init")?;
     let [runbooks, adapter] =
-        ["assets/plugins/runbooks.wasm", "xtask/bench/minimal.mjs"].map(|path| {
+        ["tests/guests/runbooks.wasm", "xtask/bench/minimal.mjs"].map(|path| {
             let copy = project.join(path.rsplit('/').next().unwrap_or(path));
             fs::copy(repository().join(path), &copy).map(|_| copy)
         });

@@ -14,9 +14,11 @@ use crate::{output, repository, sorted_children};
 /// The licences of the crates in the binary and in its plugins, each text once.
 pub fn notices(platform: &str) -> Result<String> {
     let mut users: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    for (workspace, target) in
-        [(".", platform), ("example-plugins", "wasm32-wasip2"), ("sdk/js", "wasm32-wasip2")]
-    {
+    for (workspace, target) in [
+        (".", platform),
+        ("plugins/frameworks", "wasm32-wasip2"),
+        ("plugins/javascript", "wasm32-wasip2"),
+    ] {
         let cargo = |arguments: &[&str]| {
             let folder = repository().join(workspace);
             output(
@@ -44,7 +46,8 @@ pub fn notices(platform: &str) -> Result<String> {
             }
         }
     }
-    let mut notices = fs::read_to_string(repository().join("sdk/js/THIRD-PARTY-NOTICES.md"))?;
+    let mut notices =
+        fs::read_to_string(repository().join("plugins/javascript/THIRD-PARTY-NOTICES.md"))?;
     notices.push('\n');
     notices += &fs::read_to_string(repository().join("assets/languages/THIRD-PARTY-NOTICES.md"))?;
     notices.push_str("\n# Rust crates\n");

@@ -4,28 +4,32 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use super::Guest;
+use super::guest::Guest;
 use crate::{repository, sorted_children};
 
 /// What every language is built from, besides its own package and the interface.
-const INPUTS: [&str; 4] =
-    ["sdk/language", "languages/.cargo", "languages/Cargo.toml", "languages/Cargo.lock"];
+const INPUTS: [&str; 4] = [
+    "sdk/language",
+    "plugins/languages/.cargo",
+    "plugins/languages/Cargo.toml",
+    "plugins/languages/Cargo.lock",
+];
 
-pub(super) fn guests() -> Result<Vec<Guest>> {
+pub fn guests() -> Result<Vec<Guest>> {
     let root = repository();
     let interface = language_world(&fs::read_to_string(root.join("wit/plugin.wit"))?)?;
     let guest = |package: &str, own_inputs: &[&str], output: &str| Guest {
         package: package.into(),
         example: None,
-        workspace: root.join("languages"),
+        workspace: "plugins/languages",
         inputs: INPUTS.iter().chain(own_inputs).map(|input| root.join(input)).collect(),
-        interface: interface.clone(),
+        excerpts: interface.clone(),
         output: root.join(output),
     };
-    let mut guests = vec![guest("lua", &["languages/lua-example"], "tests/guests/lua.wasm")];
-    for source in sorted_children(&root.join("languages/bundled/components"))? {
+    let mut guests = vec![guest("lua", &["example-plugins/lua"], "tests/guests/lua.wasm")];
+    for source in sorted_children(&root.join("plugins/languages/bundled/components"))? {
         let name = source.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let inputs = ["languages/bundled", "assets/languages/languages.toml"];
+        let inputs = ["plugins/languages/bundled", "assets/languages/languages.toml"];
         let output = format!("assets/languages/{name}.wasm.gz");
         guests.push(Guest { example: Some(name), ..guest("bundled", &inputs, &output) });
     }

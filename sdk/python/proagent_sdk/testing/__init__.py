@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from .. import checked
 from ..answer import Lines, Retrieval
 from ..framework import Framework, answer
 from ..network import Request, Response
 from ..project import Commit, CommitMatch, File, Hit, HostError, Lineage, Project
 from ..query import Query, in_scopes
-from ..search import Citation, Purpose, Quote
+from ..search import Citation, Purpose, Quote, Task, Word
 from ..syntax import Definition, Landmark, Outline, Usage
 from ..text import decode, with_lf_line_ends
 from . import search, syntax
@@ -99,6 +100,12 @@ class TestHost(Project):
 
     def purposes(self, paths: Sequence[str]) -> list[Purpose]:
         return [search.purpose(self, path) for path in paths]
+
+    def words(self, texts: Sequence[str]) -> list[list[Word]]:
+        return [search.words(text) for text in checked.texts("texts", texts)]
+
+    def classify(self, text: str) -> Task:
+        return search.classify(text)
 
     def head(self) -> str | None:
         return self._commits[0].id if self._commits else None

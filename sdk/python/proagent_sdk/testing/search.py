@@ -1,4 +1,4 @@
-"""The test host's quotes, citations and purposes."""
+"""The test host's quotes, citations, purposes, words and tasks."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from ..answer import Lines
 from ..project import HostError, Project
-from ..search import Citation, Purpose, Quote
+from ..search import Citation, Purpose, Quote, Task, Word
 
 _PURPOSES_BY_WORD = {
     Purpose.GENERATED: {"generated", "min", "lock"},
@@ -17,6 +17,12 @@ _PURPOSES_BY_ENDING = {
     Purpose.PROSE: (".md", ".rst", ".txt"),
     Purpose.DATA: (".csv", ".json", ".toml", ".xml", ".yaml", ".yml"),
 }
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\d_A-Z]+\d*|\d+")
+_FILLER = re.compile(r"a|an|and|are|do|does|how|in|is|it|of|on|or|the|to|what|where|why")
+_NAME = re.compile(r"`?((?!\d)[\w$]+(?:(?:\.|::)(?!\d)[\w$]+)*)(?:\(\))?`?")
+_QUOTATION = re.compile(r"([\"'`])((?:(?!\1).)+)\1", re.DOTALL)
+_MAX_QUESTION_WORDS = 30
 
 
 def texts(host: Project, scopes: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -63,3 +69,22 @@ def purpose(host: Project, path: str) -> Purpose:
         if path.endswith(endings):
             return found
     return Purpose.SOURCE
+
+
+def words(text: str) -> list[Word]:
+    """A stem is the word without a common ending."""
+    return [
+        Word(word, re.sub(r"(?<=...)(ing|ed|s)$", "", word), bool(_FILLER.fullmatch(word)))
+        for word in map(str.lower, _WORD.findall(text))
+    ]
+
+
+def classify(text: str) -> Task:
+    """Knows only the usual qualifiers, and no quotation inside another."""
+    name = _NAME.fullmatch(text.strip())
+    quotation = _QUOTATION.fullmatch(text.strip())
+    return Task(
+        name=name[1] if name else None,
+        quotation=quotation[2] if quotation else None,
+        is_report=len(text.split()) > _MAX_QUESTION_WORDS,
+    )

@@ -1,0 +1,91 @@
+// `node:buffer`: the `buffer` package, with native conversions and `base64url`.
+
+const { viewBytes } = require("../bytes");
+const { refuseMissing } = require("../errors");
+const native = require("../native");
+
+/** @type {typeof import("node:buffer")} */
+const portable = /** @type {any} */ (require("buffer/"));
+const { Buffer } = portable;
+/** @type {Record<string, (...args: any[]) => any>} */
+const { byteLength, from, isEncoding } = /** @type {any} */ (Buffer);
+const { toString, write } = Buffer.prototype;
+
+/** @param {unknown} encoding */
+function canonical(encoding) {
+  const name = typeof encoding === "string" && encoding ? encoding.toLowerCase() : "utf8";
+  return name === "utf-8" ? "utf8" : name;
+}
+
+/**
+ * The package decodes both alphabets under one name.
+ * @param {unknown} argument
+ */
+function asBase64(argument) {
+  return canonical(argument) === "base64url" ? "base64" : argument;
+}
+
+Object.assign(Buffer, {
+  /**
+   * @param {unknown} value
+   * @param {unknown} encoding
+   * @param {unknown} length
+   */
+  from: (value, encoding, length) =>
+    typeof value === "string" && canonical(encoding) === "utf8"
+      ? Object.setPrototypeOf(native.encodeUtf8(value), Buffer.prototype)
+      : from(value, asBase64(encoding), length),
+  /**
+   * @param {unknown} value
+   * @param {unknown} encoding
+   */
+  byteLength: (value, encoding) =>
+    typeof value === "string" && canonical(encoding) === "utf8"
+      ? native.utf8Length(value)
+      : byteLength(value, asBase64(encoding)),
+  isEncoding: (/** @type {unknown} */ encoding) => isEncoding(asBase64(encoding)),
+});
+
+/**
+ * @this {Uint8Array}
+ * @param {string} [encoding]
+ */
+Buffer.prototype.toString = function (encoding, start = 0, end = Infinity) {
+  /** @type {any} TypeScript does not know `toBase64` and `toHex` yet. */
+  const part = viewBytes(this).subarray(Math.max(0, start), Math.max(0, end));
+  switch (canonical(encoding)) {
+    case "utf8":
+      return native.decodeUtf8(part);
+    case "hex":
+      return part.toHex();
+    case "base64":
+      return part.toBase64();
+    case "base64url":
+      return part.toBase64({ alphabet: "base64url", omitPadding: true });
+    default:
+      return toString.call(this, encoding, start, end);
+  }
+};
+
+/**
+ * @param {string} text
+ * @param {unknown[]} rest
+ */
+Buffer.prototype.write = function (text, ...rest) {
+  return write.call(this, text, ...rest.map(asBase64));
+};
+
+// Node has both spellings of these.
+for (const name of ["readBigUInt64BE", "readBigUInt64LE", "writeBigUInt64BE", "writeBigUInt64LE"]) {
+  Buffer.prototype[name.replace("UInt", "Uint")] = Buffer.prototype[name];
+}
+refuseMissing(Buffer, "Buffer", ["copyBytesFrom"]);
+
+module.exports = {
+  ...portable,
+  atob,
+  btoa,
+  constants: { MAX_LENGTH: portable.kMaxLength, MAX_STRING_LENGTH: 2 ** 30 - 1 },
+  isAscii: (/** @type {ArrayBufferView} */ bytes) => viewBytes(bytes).every((byte) => byte < 0x80),
+  isUtf8: (/** @type {ArrayBufferView} */ bytes) => native.isUtf8(viewBytes(bytes)),
+};

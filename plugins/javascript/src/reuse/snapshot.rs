@@ -1,0 +1,91 @@
+//! Stores the adapter as `discover` left it, and decides when that state may be used again.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::image::{self, Seal, Staged};
+use super::journal::{self, Journal, Verdict};
+use super::store;
+use crate::exports::proagent::context::framework::Info;
+
+const DESCRIPTION: &str = "description";
+const STATE: &str = "state";
+const IMAGE: &str = "image";
+
+/// Restoring takes about a nanosecond a byte. Twice that leaves room for checking the journal.
+const NANOSECONDS_PER_BYTE: u64 = 2;
+
+/// The host checks a `/cache` that is in use against the project, which has its own cost. This
+/// also keeps one slow run on a busy machine from burdening a light adapter with a snapshot.
+const OVERHEAD: Duration = Duration::from_millis(15);
+
+/// Lets `describe` answer without loading any JavaScript.
+#[derive(Deserialize, Serialize)]
+struct Description {
+    name: String,
+    version: String,
+    description: String,
+    capabilities: Vec<String>,
+    journal: Journal,
+}
+
+#[derive(Deserialize, Serialize)]
+struct State {
+    roots: Vec<String>,
+    image: Seal,
+    journal: Journal,
+}
+
+/// Whether restoring memory as it is now would be quicker than `work`.
+pub fn is_cheaper_than(work: Duration) -> bool {
+    OVERHEAD + Duration::from_nanos(image::size() as u64 * NANOSECONDS_PER_BYTE) < work
+}
+
+/// Stores the live adapter. Nothing may be borrowed from a static during this call.
+pub fn save(info: Info, roots: &[String]) {
+    let Some(image) = store::replace(IMAGE, image::write) else { return };
+    store::save(STATE, &State { roots: roots.to_vec(), image, journal: journal::everything() });
+    let Info { name, version, description, capabilities } = info;
+    let journal = journal::loading();
+    store::save(DESCRIPTION, &Description { name, version, description, capabilities, journal });
+}
+
+/// Removes the snapshot.
+pub fn discard() {
+    for name in [DESCRIPTION, STATE, IMAGE] {
+        store::remove(name);
+    }
+}
+
+/// Returns the stored description, if loading the adapter would give the same.
+pub fn description() -> Option<Info> {
+    let Description { name, version, description, capabilities, mut journal } =
+        store::load(DESCRIPTION)?;
+    (journal.check() != Verdict::Outdated).then_some(Info {
+        name,
+        version,
+        description,
+        capabilities,
+    })
+}
+
+/// Reads the snapshot, if it is sound and `discover` would see the same as it saw then.
+pub fn stage(roots: &[String]) -> Option<Staged> {
+    let mut state = store::load::<State>(STATE).filter(|state| state.roots == roots)?;
+    match state.journal.check() {
+        Verdict::Outdated => return None,
+        Verdict::Restamped => restamp(&state),
+        Verdict::Current => {}
+    }
+    image::stage(&store::open(IMAGE)?, state.image)
+}
+
+fn restamp(state: &State) {
+    store::save(STATE, state);
+    if let Some(mut description) = store::load::<Description>(DESCRIPTION)
+        && description.journal.check() == Verdict::Restamped
+    {
+        store::save(DESCRIPTION, &description);
+    }
+}
