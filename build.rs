@@ -13,7 +13,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("bundle.rs"), component_table(&package.join("assets/plugins"), &out)?)?;
     fs::write(out.join("languages.rs"), component_table(&package.join("assets/languages"), &out)?)?;
-    println!("cargo::rustc-env=INDEX_FORMAT={}", index_format(&package)?);
 
     // Windows gives the main thread 1 MiB of stack, where the other systems give 8.
     if env::var("CARGO_CFG_TARGET_OS")? == "windows" {
@@ -53,32 +52,6 @@ fn compress(mut component: impl io::Read, file: &Path) -> io::Result<()> {
     let mut writer = XzWriter::new(fs::File::create(file)?, XzOptions::with_preset(6))?;
     io::copy(&mut component, &mut writer)?;
     writer.finish().map(drop)
-}
-
-/// A hash of the code that decides what an index holds. An index made by other code would still
-/// open, and would quietly rank wrongly.
-fn index_format(package: &Path) -> io::Result<String> {
-    let mut hash = Sha256::new();
-    // The lock file stands for the stemmer, and for whatever else turns bytes into terms.
-    let files = [
-        "src/text/decode.rs",
-        "src/engine/paths.rs",
-        "src/engine/word_bounds.rs",
-        "src/engine/view/masked_file.rs",
-        "Cargo.lock",
-    ];
-    for file in files {
-        println!("cargo::rerun-if-changed={file}");
-        hash.update(fs::read(package.join(file))?);
-    }
-    for folder in ["document", "outline", "search", "history", "syntax", "view/secrets/mask"] {
-        let folder = package.join("src/engine").join(folder);
-        // Subfolders only read the index.
-        for file in watched_files(&folder)?.iter().filter(|it| it.is_file()) {
-            hash.update(fs::read(file)?);
-        }
-    }
-    Ok(hex::encode(&hash.finalize()[..8]))
 }
 
 fn watched_files(folder: &Path) -> io::Result<Vec<PathBuf>> {

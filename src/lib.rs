@@ -19,31 +19,28 @@
 //! # Ok::<(), proagent::Error>(())
 //! ```
 
-mod answer;
-mod compat;
-mod engine;
-mod error;
-mod facts;
+mod edc;
 mod frontend;
-#[cfg(test)]
-#[path = "../fuzz/checks/mod.rs"]
-mod fuzz_checks;
-mod grant;
-mod limits;
+#[warn(missing_docs)]
+mod host;
 mod plugin;
-mod progress;
 mod project;
-mod query;
-mod remedy;
-mod storage;
-mod sync;
-mod text;
 
-pub use answer::{Answer, Code, Diagnostic, Snippet, Symbol};
-pub use error::{Error, ErrorKind};
-pub use facts::{FollowUp, ReferenceKind, SnippetKind};
 #[doc(hidden)]
 pub use frontend::cli;
-pub use limits::Limits;
+pub use host::{Framework, Host, Navigation, Need, NeedKind, Options, Origin, Query, Remote};
 pub use plugin::compile::run_compiler_if_asked;
-pub use query::{Framework, Host, Navigation, Need, NeedKind, Options, Origin, Query, Remote};
+pub use proagent_base::answer::{Answer, Code, Diagnostic, Snippet, Symbol};
+pub use proagent_base::error::{Error, ErrorKind};
+pub use proagent_base::facts::{FollowUp, ReferenceKind, SnippetKind};
+pub use proagent_base::limits::Limits;
+
+/// What the fuzz targets call. It may change with any release.
+#[doc(hidden)]
+pub mod parsers {
+    pub use crate::frontend::agents::hook::{event, shell_words, touched};
+    pub use crate::frontend::agents::{Agent, settings};
+    pub use crate::plugin::redaction::Redactor;
+    pub use crate::plugin::source::{UrlSpec, netrc};
+    pub use crate::project::{Config, Configured, Pin, Section, Session, SourceKind};
+}

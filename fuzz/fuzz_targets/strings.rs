@@ -1,3 +1,3 @@
 #![no_main]
 
-proagent_fuzz::target!(proagent_fuzz::checks::STRINGS);
+proagent_fuzz::target!(proagent_checks::STRINGS);

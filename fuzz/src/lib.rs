@@ -1,108 +1,39 @@
-//! The host's parsers and its view, compiled without the rest of the host.
-//!
-//! The modules below are the host's own files, at the same `crate::` paths as there. The few items
-//! that are written out here stand in for ones whose real files need the whole host.
+//! Makes one fuzz target of a group of checks. The first byte of an input picks the check.
 
-// Much of each module serves parts of the host that are left out.
-#![allow(dead_code, unused_imports)]
+use proagent_checks::Check;
 
-#[path = "../checks/mod.rs"]
-pub mod checks;
-pub mod target;
+/// How many mutations there are for each that starts again from a seed.
+const MUTATIONS_PER_SEED: usize = 200;
 
-#[path = "../../src/answer.rs"]
-mod answer;
-#[path = "../../src/error.rs"]
-mod error;
-#[path = "../../src/facts.rs"]
-mod facts;
-#[path = "../../src/grant.rs"]
-mod grant;
-#[path = "../../src/project/mod.rs"]
-mod project;
-#[path = "../../src/remedy.rs"]
-mod remedy;
-#[path = "../../src/storage/mod.rs"]
-mod storage;
-#[path = "../../src/sync.rs"]
-mod sync;
-#[path = "../../src/text/mod.rs"]
-mod text;
-
-#[path = "../../src/compat"]
-mod compat {
-    pub mod edc {
-        pub mod contract;
-    }
-    pub mod project_adapters;
+/// Defines the fuzz target for a group of checks.
+#[macro_export]
+macro_rules! target {
+    ($group:expr) => {
+        libfuzzer_sys::fuzz_target!(|data: &[u8]| $crate::run($group, data));
+        libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max: usize, random: u32| {
+            $crate::write_seed($group, &mut data[..max], random as usize)
+                .unwrap_or_else(|| libfuzzer_sys::fuzzer_mutate(data, size, max))
+        });
+    };
 }
 
-#[path = "../../src/engine"]
-mod engine {
-    pub mod document;
-    pub mod outline;
-    pub mod paths;
-    mod word_bounds;
-    pub mod search {
-        pub mod citations;
-        pub mod evidence {
-            pub mod cut;
-        }
-        mod file_kind;
-        pub mod task;
-        mod weights;
-        pub mod words;
-    }
-    pub mod repository;
-    pub mod view;
-    mod watch;
-
-    pub use view::Scopes;
-}
-
-#[path = "../../src/frontend"]
-mod frontend {
-    pub mod agents {
-        pub mod hook {
-            pub mod event;
-            mod fit;
-            mod shell;
-            pub mod shell_words;
-            pub mod touched;
-        }
-        pub mod settings;
-
-        const NAME: &str = "proagent";
-
-        /// Stands in for the host's, which needs clap.
-        #[derive(Clone, Copy, PartialEq)]
-        pub enum Agent {
-            Claude,
-            Codex,
-        }
-
-        impl std::fmt::Display for Agent {
-            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                f.write_str(if *self == Self::Claude { "claude" } else { "codex" })
-            }
-        }
-
-        /// Stands in for the one in `install.rs`.
-        pub struct Change {
-            pub file: String,
-            pub change: String,
-        }
+/// Runs the check that `data` picks on the rest of `data`.
+pub fn run(group: &[Check], data: &[u8]) {
+    if let Some((&choice, input)) = data.split_first() {
+        (group[usize::from(choice) % group.len()].run)(input);
     }
 }
 
-#[path = "../../src/plugin"]
-mod plugin {
-    pub mod redaction;
-    pub mod source {
-        mod git {
-            pub mod spec;
-        }
-        pub mod netrc;
-        pub use git::spec::GitSpec;
+/// Now and then, overwrites `data` with a check's seed and returns the new length. That is why no
+/// corpus has to be kept.
+pub fn write_seed(group: &[Check], data: &mut [u8], random: usize) -> Option<usize> {
+    if !random.is_multiple_of(MUTATIONS_PER_SEED) {
+        return None;
     }
+    let random = random / MUTATIONS_PER_SEED;
+    let choice = random % group.len();
+    let seeds = group[choice].seeds;
+    let input = [&[choice as u8], seeds[random / group.len() % seeds.len()].as_bytes()].concat();
+    data.get_mut(..input.len())?.copy_from_slice(&input);
+    Some(input.len())
 }

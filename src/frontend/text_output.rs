@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
+use proagent_base::answer::Diagnostic;
+use proagent_base::text::without_controls;
 
-use crate::answer::Diagnostic;
-use crate::query::{Framework, NeedKind};
-use crate::text::without_controls;
+use crate::host::{Framework, NeedKind};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();

@@ -1,12 +1,13 @@
 //! Puts a [`Remedy`] in words. A person is told the flag to pass. A model cannot pass one, so it is
 //! told its tool's argument, or what to ask of its user.
 
-use crate::answer::Diagnostic;
-use crate::error::Error;
-use crate::grant::Grant;
-use crate::query::{Framework, Means};
-use crate::remedy::Remedy;
-use crate::text::shell_word;
+use proagent_base::answer::Diagnostic;
+use proagent_base::error::Error;
+use proagent_base::grant::Grant;
+use proagent_base::remedy::Remedy;
+use proagent_base::text::shell_word;
+
+use crate::host::{Framework, NeedFix};
 
 #[derive(Clone, Copy)]
 pub enum Reader {
@@ -65,10 +66,10 @@ impl Reader {
     }
 }
 
-fn command_to_meet(means: &Means) -> Option<String> {
+fn command_to_meet(means: &NeedFix) -> Option<String> {
     match *means {
-        Means::Remedy(ref remedy) => command(remedy),
-        Means::Limits { fuel, timeout_seconds, memory_mib } => {
+        NeedFix::Remedy(ref remedy) => command(remedy),
+        NeedFix::Limits { fuel, timeout_seconds, memory_mib } => {
             let flags = [
                 fuel.map(|it| format!(" --fuel {it}")),
                 timeout_seconds.map(|it| format!(" --timeout {it}")),

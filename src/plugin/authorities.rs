@@ -158,7 +158,8 @@ impl ServerCertVerifier for Verifier {
         if trusted.clone().any(|it| it == certificate) {
             self.verify_trusted_itself(certificate, name, now)?;
         } else if self.listed().is_empty() {
-            let (roots, provider) = (self.options.also_trusted.clone(), self.provider.clone());
+            let roots = self.options.also_trusted.clone();
+            let provider = self.provider.clone();
             let system = if roots.is_empty() {
                 rustls_platform_verifier::Verifier::new(provider)?
             } else {

@@ -1,7 +1,7 @@
 //! What the host and a plugin say to each other. These mirror the records of the WIT package, so that
 //! its generated types stay inside the sandbox and a new version of it changes nothing outside.
 
-use crate::facts::{FollowUp, ReferenceKind, SnippetKind};
+use proagent_base::facts::{FollowUp, ReferenceKind, SnippetKind};
 
 /// What a plugin says of itself.
 #[derive(Clone, Debug, PartialEq)]

@@ -15,9 +15,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use messages::{Fact, Info, RawSnippet, Request, Retrieval};
 pub use needs::{NeededHost, Needs, Setting};
-
-use crate::engine::view::{IgnoreOverride, Mount};
-use crate::storage::{self, MIB};
+use proagent_base::storage::{self, MIB};
+use proagent_view::{IgnoreOverride, Mount};
 
 pub const MAX_COMPONENT_BYTES: u64 = 64 * MIB;
 
@@ -76,8 +75,10 @@ impl Plugin {
     /// The same for two instances only if they run the same code with the same settings,
     /// languages and grant.
     fn key(&self, context: &sandbox::RunContext) -> String {
-        let (settings, languages) = (&context.settings, context.snapshot.syntax.fingerprint());
-        let (entry, hash) = (self.script.as_ref().map_or("", |it| &it.entry), self.code_sha256());
+        let settings = &context.settings;
+        let languages = context.snapshot.syntax.fingerprint();
+        let entry = self.script.as_ref().map_or("", |it| &it.entry);
+        let hash = self.code_sha256();
         let grant = serde_json::to_string(&context.grant.as_deref()).unwrap_or_default();
         let parts = [self.sha256.as_str(), entry, hash, settings, &languages, &grant];
         storage::key(&parts.map(str::as_bytes))

@@ -1,10 +1,9 @@
 //! What a plugin says that it needs. Saying so grants nothing.
 
+use proagent_base::grant::{Endpoint, Grant, GrantedHost, Header};
+use proagent_base::text::{is_unsafe_control, one_line};
+use proagent_view::{MAX_PATH_BYTES, normalise};
 use serde::Deserialize;
-
-use crate::engine::view::{MAX_PATH_BYTES, normalise};
-use crate::grant::{Endpoint, Grant, GrantedHost, Header};
-use crate::text::{is_unsafe_control, one_line};
 
 /// The most hosts, headers for a host, paths and settings.
 const MAX_ITEMS: usize = 16;

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
-
-use crate::grant::has_random_word;
+use proagent_base::grant::has_random_word;
 
 /// What stands in a secret's place. It needs no escaping in JSON, a URL or a header.
 pub const REDACTED: &str = "REDACTED";
@@ -60,7 +59,8 @@ impl Redactor {
         if found.is_empty() {
             return None;
         }
-        let (mut clean, mut kept_from) = (Vec::with_capacity(text.len()), 0);
+        let mut clean = Vec::with_capacity(text.len());
+        let mut kept_from = 0;
         for secret in found {
             clean.extend(&text[kept_from..secret.start]);
             clean.extend(REDACTED.as_bytes());
@@ -92,7 +92,8 @@ impl Redactor {
 
     /// The places of the secrets in order, with those that touch or overlap joined.
     fn find(&self, text: &[u8]) -> Vec<Range<usize>> {
-        let (mut found, mut pending) = (Vec::<Range<usize>>::new(), Vec::new());
+        let mut found = Vec::<Range<usize>>::new();
+        let mut pending = Vec::new();
         if self.is_empty() {
             return found;
         }
@@ -145,7 +146,8 @@ fn parts_of(secret: &str) -> Vec<String> {
 /// The whole, and if it is a token, also its pieces, except a known start such as `github_pat_1`. The
 /// last takes in what is left over.
 fn pieces_of(part: &str) -> Vec<&[u8]> {
-    let (mut pieces, count) = (vec![part.as_bytes()], part.len() / PIECE_BYTES);
+    let mut pieces = vec![part.as_bytes()];
+    let count = part.len() / PIECE_BYTES;
     if count > 1 && part.chars().all(|c| c.is_ascii_alphanumeric() || "+-./_~".contains(c)) {
         let end =
             |number| if number + 1 == count { part.len() } else { (number + 1) * PIECE_BYTES };

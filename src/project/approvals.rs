@@ -5,12 +5,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use proagent_base::error::{Error, Result};
+use proagent_base::storage::{self, SigningKey};
 use serde::{Deserialize, Serialize};
 
 use super::grants::Grants;
 use super::stored::{self, Replacement};
-use crate::error::{Error, Result};
-use crate::storage::{self, SigningKey};
 
 /// Its place in the state folder.
 pub const APPROVALS_SUBFOLDER: &str = "approvals";
@@ -104,7 +104,7 @@ impl Approvals {
         Some(format!(
             "the approvals in `{}` are not used, as they lie inside the checkout and were not made \
              there; give them again, or keep the state folder outside it",
-            crate::text::one_line(&self.distrusted.as_ref()?.to_string_lossy(), 500)
+            proagent_base::text::one_line(&self.distrusted.as_ref()?.to_string_lossy(), 500)
         ))
     }
 

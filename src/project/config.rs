@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use proagent_base::error::{Error, Result};
+use proagent_base::text::unix_line_ends;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value, value};
 
 use super::config_reader::{self, Entries};
 use super::entry::{Configured, Pin, Section};
 use super::stored::{self, Form, Replacement};
-use crate::error::{Error, Result};
-use crate::text::unix_line_ends;
 
 pub const FILE_NAME: &str = "proagent.toml";
 

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
+use proagent_base::error::{Error, Result};
+use proagent_base::storage::is_hex;
 use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
@@ -10,8 +12,6 @@ use toml_edit::{Document, Item, TableLike, Value};
 
 use super::entry::{Configured, Pin, Section};
 use super::stored;
-use crate::error::{Error, Result};
-use crate::storage::is_hex;
 
 /// The most frameworks in a file. All run at once, each on a thread and with memory of its own.
 pub(super) const MAX_FRAMEWORKS: usize = 32;

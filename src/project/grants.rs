@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use proagent_base::grant::{Endpoint, Grant};
+use proagent_base::storage;
 use serde::{Deserialize, Serialize};
 
 use super::entry::Configured;
-use crate::grant::{Endpoint, Grant};
-use crate::storage;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]

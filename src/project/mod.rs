@@ -13,17 +13,15 @@ use std::path::{Path, PathBuf};
 
 pub use approvals::{APPROVALS_SUBFOLDER, Approvals};
 pub use config::Config;
+use config_reader::MAX_FRAMEWORKS;
 pub use entry::{Configured, Pin, Section};
 pub use grants::{Binding, Grants, StoredGrant};
+use proagent_base::error::{Error, ErrorKind, Result};
+use proagent_base::remedy::Remedy;
+use proagent_base::storage::{self, Lock, PATIENCE, is_too_wide};
+use proagent_view::is_in_secret_folder;
+use proagent_view::repository::MARKERS;
 pub use session::{Session, SourceKind};
-
-use crate::engine::repository::MARKERS;
-use crate::engine::view::is_in_secret_folder;
-use crate::error::{Error, ErrorKind, Result};
-use crate::remedy::Remedy;
-use crate::storage::{self, Lock, PATIENCE, is_too_wide};
-
-use config_reader::MAX_FRAMEWORKS;
 use stored::Replacement;
 
 const OWN_FOLDER: &str = ".proagent";

@@ -4,13 +4,13 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use proagent_base::error::Result;
+use proagent_base::text::unix_line_ends;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::stored::{self, Form, Replacement};
-use crate::error::Result;
-use crate::text::unix_line_ends;
 
 pub const FILE_NAME: &str = ".proagent/session.json";
 

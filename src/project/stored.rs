@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
-
-use crate::error::{Error, Result};
-use crate::storage::{self, MIB};
-use crate::text::{Decoded, one_line};
+use proagent_base::error::{Error, Result};
+use proagent_base::storage::{self, MIB};
+use proagent_base::text::{Decoded, one_line};
 
 const MAX_BYTES: u64 = 16 * MIB;
 

@@ -19,8 +19,8 @@ fn shop() -> Scene {
 
 /// The hook's reply to the first prompt of a conversation.
 fn reply(scene: &Scene) -> Value {
-    let (session, prompt) =
-        (fastrand::u64(..).to_string(), "Why does `settle_invoice` round down?");
+    let session = fastrand::u64(..).to_string();
+    let prompt = "Why does `settle_invoice` round down?";
     let event =
         json!({"hook_event_name": "UserPromptSubmit", "session_id": session, "prompt": prompt});
     scene.run_with_input(&["hook", "claude"], event.to_string()).json()
@@ -109,7 +109,8 @@ fn a_folders_modules_a_components_data_and_a_plugin_outside_count_too() {
 
 #[test]
 fn a_pin_that_a_colleague_moves_is_not_accepted_or_fetched_and_one_that_this_user_moves_is() {
-    let (theirs, mine) = (shop(), shop());
+    let theirs = shop();
+    let mine = shop();
     theirs.publish("plugin.wasm", bytes(RUNBOOKS));
     let server = Server::daemon(&theirs);
     let url = format!("{}/team/plugins", server.url);

@@ -56,7 +56,8 @@ fn cases_are_scored_by_the_lines_shown_and_a_miss_fails() {
 
 #[test]
 fn a_file_of_cases_may_be_saved_by_any_editor() {
-    let (scene, text) = (project(), format!("\r\n{}\r\n\r\n", case("é", &[("a.txt", 1, 2)])));
+    let scene = project();
+    let text = format!("\r\n{}\r\n\r\n", case("é", &[("a.txt", 1, 2)]));
     for saved in [format!("\u{feff}{text}").into_bytes(), utf16(&text)] {
         scene.write("../cases.jsonl", saved);
         let (checked, report) = check(&scene, "--cases ../cases.jsonl");
@@ -68,7 +69,8 @@ fn a_file_of_cases_may_be_saved_by_any_editor() {
 
 #[test]
 fn a_bad_case_is_refused_by_its_line() {
-    let (scene, good) = (project(), case("x", &[("a.txt", 1, 2)]));
+    let scene = project();
+    let good = case("x", &[("a.txt", 1, 2)]);
     for (bad, cause) in [
         ("{\"query\": \"x\"}".to_owned(), "line 2: missing field `spans`"),
         (case("x", &[]), "line 2: `spans` is empty"),

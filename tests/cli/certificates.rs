@@ -81,7 +81,8 @@ fn its_name_and_dates_are_still_checked() {
         params.distinguished_name.push(DnType::CommonName, common);
         params
     };
-    let (mut expired, mut early) = (authority(&["127.0.0.1"]), authority(&["127.0.0.1"]));
+    let mut expired = authority(&["127.0.0.1"]);
+    let mut early = authority(&["127.0.0.1"]);
     expired.not_after = date_time_ymd(2001, 1, 1);
     early.not_before = date_time_ymd(3001, 1, 1);
     for (params, outcome) in [
@@ -99,7 +100,8 @@ fn its_name_and_dates_are_still_checked() {
 #[test]
 fn an_authority_vouches_only_for_servers_with_the_right_name() {
     let mut scene = Scene::new();
-    let (mut params, key) = (authority(&[]), KeyPair::generate().unwrap());
+    let mut params = authority(&[]);
+    let key = KeyPair::generate().unwrap();
     params.distinguished_name.push(DnType::CommonName, "company");
     scene.write("../trusted.pem", params.self_signed(&key).unwrap().pem());
     scene.set("SSL_CERT_FILE", scene.base.join("trusted.pem"));

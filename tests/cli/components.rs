@@ -66,7 +66,8 @@ fn the_pin_covers_the_data() {
 
 #[test]
 fn a_grant_covers_the_data() {
-    let (scene, web) = (Scene::with_files(&[("a.data/a.txt", "one")]), Web::http());
+    let scene = Scene::with_files(&[("a.data/a.txt", "one")]);
+    let web = Web::http();
     scene.write("a.wasm", bytes(PROBE));
     let granted =
         scene.run_line(&format!("init --context-framework a.wasm --allow-net {}", web.host));

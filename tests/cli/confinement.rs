@@ -116,7 +116,9 @@ fn the_cache_is_private_to_plugin_settings_and_project() {
         scene.use_probe(probe, setting);
         texts(&scene.ask("read /cache/log")).pop().unwrap()
     };
-    let (scene, probe, append) = (Scene::new(), bytes(PROBE), "append /cache/log x");
+    let scene = Scene::new();
+    let probe = bytes(PROBE);
+    let append = "append /cache/log x";
     assert_eq!(log_after(&scene, &probe, append), "x");
     assert_eq!(log_after(&scene, &probe_with("name", "other"), append), "x");
     assert_eq!(log_after(&scene, &probe, "append /cache/log y"), "y");

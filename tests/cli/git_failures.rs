@@ -257,7 +257,8 @@ fn a_process_that_stopped_while_storing_a_plugin_holds_up_no_fetch_of_it() {
 #[cfg(target_os = "linux")]
 #[test]
 fn ssh_is_heard_kept_off_the_terminal_and_stopped() {
-    let (mut scene, spec) = (Scene::new().with_own_cache(), "git@forge.invalid:team/plugins");
+    let mut scene = Scene::new().with_own_cache();
+    let spec = "git@forge.invalid:team/plugins";
     let complaints = [
         ("Host key verification failed.", "the host's key is not trusted"),
         ("git@forge.invalid: Permission denied (publickey).", "add your key to the agent"),

@@ -83,7 +83,8 @@ fn relationships_are_the_files_that_change_together() {
 fn the_kept_history_follows_every_change_to_the_repository_and_the_view() {
     let mut scene = shop();
     let agrees_with_a_cold_cache = |scene: &mut Scene| {
-        let (warm, shared) = (ask(scene, "payment once tidy", ""), scene.cache());
+        let warm = ask(scene, "payment once tidy", "");
+        let shared = scene.cache();
         let cold = tempfile::tempdir().unwrap();
         scene.set("PROAGENT_CACHE_DIR", cold.path());
         assert_eq!(ask(scene, "payment once tidy", ""), warm);

@@ -145,7 +145,8 @@ fn a_colleague_gets_the_pinned_bytes_after_the_branch_has_moved() {
         add(&scene, &format!("{url}#main")).succeeds();
         scene.publish("plugin.wasm", newer_runbooks());
 
-        let (colleague, connections) = (scene.colleague(), server.connections());
+        let colleague = scene.colleague();
+        let connections = server.connections();
         assert_eq!(codes(&colleague.ask("x")), ["not-approved"]);
         for command in
             ["status", "context frameworks", "init --context-framework git", "plugin remove git"]

@@ -20,8 +20,8 @@ fn wiki(web: &Web) -> String {
 
 /// A project with `filesystem`, and a granted `wiki` in its folder `tools/wiki`.
 fn granted() -> (Scene, Web) {
-    let (mut scene, web) =
-        (Scene::with_files(&[("docs/a b.md", "def settle_up(): walrus")]).in_git(), Web::http());
+    let mut scene = Scene::with_files(&[("docs/a b.md", "def settle_up(): walrus")]).in_git();
+    let web = Web::http();
     scene.write("tools/wiki/index.mjs", wiki(&web));
     scene.write("tools/wiki/word.mjs", "export const word = 'remote';");
     scene.set("KEY", "k");
@@ -95,7 +95,8 @@ fn a_change_of_code_settings_or_source_suspends_it_until_the_shown_command_is_ru
 
 #[test]
 fn moving_a_pin_suspends_it_and_sends_nothing() {
-    let (scene, web) = (Scene::new(), Web::http());
+    let scene = Scene::new();
+    let web = Web::http();
     scene.publish("index.mjs", wiki(&web));
     scene.publish("word.mjs", "export const word = 'first';");
     let url = format!("{}/team/plugins", Server::daemon(&scene).url);
@@ -131,7 +132,8 @@ fn a_grant_that_is_unclear_or_unsafe_is_refused_and_nothing_is_stored() {
     let (scene, web) = granted();
     scene.write(".env", "A=1");
     scene.write("index.mjs", wiki(&web));
-    let (before, host) = (scene.stored(), &web.host);
+    let before = scene.stored();
+    let host = &web.host;
     for (flags, cause) in [
         (format!("--allow-net {host}"), "name exactly one"),
         (

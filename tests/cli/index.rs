@@ -60,7 +60,9 @@ fn edit_at_random(scene: &Scene, random: &mut Rng) {
             [".py", ".md"][random.usize(..2)]
         )
     };
-    let (path, other, words) = (name(random), name(random), random.usize(0..300));
+    let path = name(random);
+    let other = name(random);
+    let words = random.usize(0..300);
     match random.u8(..12) {
         0 => drop(fs::remove_file(scene.root.join(path))),
         1 => drop(fs::rename(scene.root.join(path), scene.root.join(other))),
@@ -74,7 +76,8 @@ fn edit_at_random(scene: &Scene, random: &mut Rng) {
 #[test]
 fn any_mix_of_edits_gives_the_bytes_of_a_fresh_index() {
     for seed in 0..4 {
-        let (scene, mut random) = (Scene::new(), Rng::with_seed(seed));
+        let scene = Scene::new();
+        let mut random = Rng::with_seed(seed);
         (0..40).for_each(|_| edit_at_random(&scene, &mut random));
         for round in 0..25 {
             (0..random.u8(1..4)).for_each(|_| edit_at_random(&scene, &mut random));
@@ -182,7 +185,8 @@ fn many_large_files_with_few_words_are_indexed_only_once() {
 
 #[test]
 fn damage_that_keeps_a_shards_size_and_time_is_repaired_in_silence() {
-    let (scene, mut random) = (Scene::new().with_own_cache(), Rng::with_seed(1));
+    let scene = Scene::new().with_own_cache();
+    let mut random = Rng::with_seed(1);
     for number in 0..40 {
         scene.write(&format!("{number}.txt"), random_text(&mut random, 50));
     }
@@ -190,8 +194,8 @@ fn damage_that_keeps_a_shards_size_and_time_is_repaired_in_silence() {
     let expected = ask().stdout;
     for tenth in 0..10 {
         let shard = shards(&scene).remove(0);
-        let (time, mut bytes) =
-            (shard.metadata().unwrap().modified().unwrap(), fs::read(&shard).unwrap());
+        let time = shard.metadata().unwrap().modified().unwrap();
+        let mut bytes = fs::read(&shard).unwrap();
         let length = bytes.len();
         bytes[length * tenth / 10..length * (tenth + 1) / 10].fill(0);
         fs::write(&shard, bytes).unwrap();

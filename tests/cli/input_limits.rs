@@ -4,7 +4,8 @@ use crate::support::{Outcome, Scene, assert_has, messages, paths, texts};
 
 /// A repository made by `git fast-import`, with each commit given as its message and its changes.
 fn imported(commits: impl Iterator<Item = (String, String)>) -> Scene {
-    let (scene, mut stream) = (Scene::new().in_git(), String::new());
+    let scene = Scene::new().in_git();
+    let mut stream = String::new();
     for (time, (message, changes)) in (1_600_000_000..).zip(commits) {
         stream += &format!("commit refs/heads/main\ncommitter a <a@example.com> {time} +0000\n");
         stream += &format!("data {}\n{message}\n{changes}\n", message.len());

@@ -277,7 +277,8 @@ fn a_file_with_a_stray_byte_is_refused_and_left_as_it_is() {
         ("claude", ".mcp.json", "{\"a\": \"café\",\n\"b\": \"isn~t\"}\n"),
         ("codex", ".codex/config.toml", "# Café\n# isn~t\n"),
     ] {
-        let (scene, install) = (project(), format!("install {agent} --mode advisory"));
+        let scene = project();
+        let install = format!("install {agent} --mode advisory");
         scene.write(file, text);
         changed(&scene, &install);
         let (bare, installed): (Vec<u8>, Vec<u8>) = (stray(text.into()), stray(scene.read(file)));

@@ -106,7 +106,8 @@ fn uninstalling_keeps_the_folder_that_a_link_leads_to() {
 fn a_prompt_hook_with_one_event_is_kept_or_removed_and_edcs_hooks_are_kept_apart() {
     let hooks = json!([{"type": "command", "command": "proagent hook claude; exit 0"}]);
     let one_event = json!({"hooks": {"UserPromptSubmit": [{"hooks": hooks}]}}).to_string();
-    let (scene, file) = (crate::support::edc::project(), ".claude/settings.json");
+    let scene = crate::support::edc::project();
+    let file = ".claude/settings.json";
     let counts_after = |command| {
         changed(&scene, command);
         let text = std::fs::read_to_string(scene.root.join(file)).unwrap_or_default();

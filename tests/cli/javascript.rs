@@ -33,7 +33,8 @@ fn every_fixture_gives_what_node_gives() {
     expectations.retain(|file| file.ends_with("expected.txt"));
     assert!(expectations.len() > 15);
     for expected in expectations {
-        let (scene, fixture) = (Scene::new(), expected.parent().unwrap());
+        let scene = Scene::new();
+        let fixture = expected.parent().unwrap();
         for file in files_below(fixture) {
             scene.write(
                 file.strip_prefix(fixture).unwrap().to_str().unwrap(),
@@ -269,7 +270,8 @@ fn a_monorepo_around_the_project_keeps_its_ignored_files_hidden() {
 #[cfg(unix)]
 #[test]
 fn a_package_that_pnpm_installed_above_the_project_finds_its_dependencies() {
-    let (scene, store) = (Scene::new(), "../node_modules/.pnpm");
+    let scene = Scene::new();
+    let store = "../node_modules/.pnpm";
     scene.write(
         &format!("{store}/wiki@1/node_modules/wiki/index.mjs"),
         adapter("(await import('dep')).default"),

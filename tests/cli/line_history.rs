@@ -92,7 +92,8 @@ fn an_index_file_is_no_rewrite_of_another_folders() {
 
 #[test]
 fn every_commit_that_blame_names_is_listed_through_branches_and_merges() {
-    let (scene, mut random) = (Scene::new().in_git(), fastrand::Rng::with_seed(1));
+    let scene = Scene::new().in_git();
+    let mut random = fastrand::Rng::with_seed(1);
     let mut serial = 0;
     // Each branch keeps to its own half, so that the merges are clean.
     let mut edit = |half: usize| {

@@ -38,7 +38,6 @@ mod install;
 mod install_prompts;
 mod javascript;
 mod languages;
-mod layers;
 mod left_out;
 mod library;
 mod line_history;

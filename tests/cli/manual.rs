@@ -63,9 +63,10 @@ fn every_link_in_the_docs_leads_to_its_file_and_heading() {
 
 #[test]
 fn every_help_has_an_example_and_every_command_completes() {
-    let (scene, mut pending) = (Scene::new(), vec![String::new()]);
-    let (completions, manual) =
-        (scene.run_line("completions bash").stdout, scene.run_line("man").stdout);
+    let scene = Scene::new();
+    let mut pending = vec![String::new()];
+    let completions = scene.run_line("completions bash").stdout;
+    let manual = scene.run_line("man").stdout;
     let mut seen = 0;
     while let Some(command) = pending.pop() {
         let help = scene.run_line(&format!("{command}--help")).succeeds().stdout;

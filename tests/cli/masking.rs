@@ -108,7 +108,8 @@ fn allowing_a_file_lifts_its_mask_except_from_a_private_key_until_that_is_revoke
 
 #[test]
 fn a_framework_with_a_grant_gets_the_task_masked() {
-    let (scene, web) = (Scene::new(), Web::http());
+    let scene = Scene::new();
+    let web = Web::http();
     scene.write(
         "../echo/index.mjs",
         "export default { retrieve: ({ task }) => ({ snippets: [{ path: 'task:text', text: task }] }) };",

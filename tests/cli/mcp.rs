@@ -126,7 +126,8 @@ fn a_models_arguments_load_nothing_and_widen_nothing() {
         "node_modules/proagent-context-wiki/index.mjs",
         "export default { retrieve: () => [] }",
     );
-    let (commit, sha256) = ("0".repeat(40), "0".repeat(64));
+    let commit = "0".repeat(40);
+    let sha256 = "0".repeat(64);
     let listed = format!(
         "[[framework]]\nname = 'ops'\norigin = 'optional'\nversion = '1'\ndescription = 'x'\n\
          capabilities = []\nspec = 'file:///missing'\ncommit = '{commit}'\nsha256 = '{sha256}'"

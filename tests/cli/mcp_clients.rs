@@ -133,7 +133,8 @@ fn a_long_call_reports_progress_and_gets_a_reply_even_when_the_input_ends() {
 fn each_of_the_clients_folders_is_searched_or_named() {
     let scene = fees();
     scene.write("../api/tax.py", "def add_tax():\n    return late_fee()\n");
-    let (api, home) = (scene.base.join("api"), scene.base.join("home"));
+    let api = scene.base.join("api");
+    let home = scene.base.join("home");
     let mut client = Client::spawn(&scene, &[]);
     client.folders = vec![scene.root.clone(), api.clone(), home.clone(), scene.base.join("gone")];
     client.initialize();

@@ -91,7 +91,8 @@ fn map(file: &fs::File, length: usize) -> &'static mut [u8] {
             from: isize,
         ) -> *mut u8;
     }
-    let (read_and_write, shared) = (3, 1);
+    let read_and_write = 3;
+    let shared = 1;
     // SAFETY: the mapping is new, is checked, and is never removed. Nothing shortens the file.
     unsafe {
         let start = mmap(std::ptr::null_mut(), length, read_and_write, shared, file.as_raw_fd(), 0);

@@ -146,7 +146,8 @@ shop/billing.py
   17-18| def settle(self)
 note: 5 definitions; the file has 18 lines
 ";
-    let (scene, crlf) = (shop(), BILLING.replace('\n', "\r\n"));
+    let scene = shop();
+    let crlf = BILLING.replace('\n', "\r\n");
     for saved in [BILLING.into(), format!("\u{feff}{crlf}").into_bytes(), utf16(&crlf)] {
         scene.write("shop/billing.py", saved);
         assert_eq!(
@@ -185,7 +186,8 @@ fn a_map_names_the_parts_the_most_used_names_and_where_to_start() {
 
 #[test]
 fn every_form_of_target_reads_the_same_definition() {
-    let (scene, method) = (shop(), Vec::from_iter(BILLING.lines())[4..10].join("\n"));
+    let scene = shop();
+    let method = Vec::from_iter(BILLING.lines())[4..10].join("\n");
     let absolute = format!("{}:8", scene.root.join("shop/billing.py").display());
     for target in [
         "Charge.settle",

@@ -33,7 +33,8 @@ fn a_granted_host_answers_over_http_and_https() {
 
 #[test]
 fn without_a_grant_nothing_is_sent() {
-    let (scene, web) = (Scene::new(), Web::http());
+    let scene = Scene::new();
+    let web = Web::http();
     let answer = scene.ask_probe(&format!("http GET {}", web.url), &[]);
     assert_eq!((texts(&answer), web.server.connections()), (vec![REFUSED.into()], 0));
     assert_has(&messages(&answer), "no grant for the network; `proagent context frameworks`");
@@ -41,8 +42,11 @@ fn without_a_grant_nothing_is_sent() {
 
 #[test]
 fn what_the_grant_does_not_cover_is_refused_with_the_reason() {
-    let (scene, web, other) = (Scene::new(), Web::http(), Web::http());
-    let (url, host) = (&web.url, &web.host);
+    let scene = Scene::new();
+    let web = Web::http();
+    let other = Web::http();
+    let url = &web.url;
+    let host = &web.host;
     for (request, reason) in [
         (format!("GET {}", other.url), "that host is not granted"),
         (format!("GET {}", url.replace("127.0.0.1", "localhost")), "that host is not granted"),
@@ -68,7 +72,8 @@ fn what_the_grant_does_not_cover_is_refused_with_the_reason() {
 
 #[test]
 fn post_needs_its_flag_and_opens_no_other_method() {
-    let (scene, web) = (Scene::new(), Web::http());
+    let scene = Scene::new();
+    let web = Web::http();
     let commands =
         format!("http POST {0} 70000 x-http-method-override:DELETE\nhttp PUT {0}", web.url);
     assert_eq!(texts(&send(&scene, &web, &commands, &["--allow-post"])), ["200 ok", REFUSED]);
@@ -78,8 +83,10 @@ fn post_needs_its_flag_and_opens_no_other_method() {
 
 #[test]
 fn a_token_goes_to_its_own_host_alone_and_is_never_shown_or_stored() {
-    let (mut scene, web, second, third) =
-        (Scene::new().with_own_cache(), Web::http(), Web::http(), Web::http());
+    let mut scene = Scene::new().with_own_cache();
+    let web = Web::http();
+    let second = Web::http();
+    let third = Web::http();
     scene.set("WIKI_TOKEN", format!("{TOKEN}\r\n"));
     scene.set("PROAGENT_LOG", "trace");
     let header = "Authorization: Bearer ${WIKI_TOKEN}";
@@ -115,7 +122,8 @@ fn a_token_goes_to_its_own_host_alone_and_is_never_shown_or_stored() {
 
 #[test]
 fn init_stores_an_ordinary_header_and_no_token_whatever_its_name() {
-    let (scene, web) = (Scene::new(), Web::http());
+    let scene = Scene::new();
+    let web = Web::http();
     let init = |header: &str| {
         scene.run(&[
             "init",
@@ -127,7 +135,8 @@ fn init_stores_an_ordinary_header_and_no_token_whatever_its_name() {
             header,
         ])
     };
-    let (before, token) = (scene.stored(), ["k3Jd9sLq", "0Zx7Bv2N", "m5Tw8r"].concat());
+    let before = scene.stored();
+    let token = ["k3Jd9sLq", "0Zx7Bv2N", "m5Tw8r"].concat();
     for header in [format!("X-Honeycomb-Team: {token}"), format!("Cookie: a={token}; b=${{B}}")] {
         assert!(!init(&header).fails_with("names no variable").stderr.contains(&token));
     }
@@ -148,7 +157,8 @@ fn init_stores_an_ordinary_header_and_no_token_whatever_its_name() {
 
 #[test]
 fn a_missing_or_broken_variable_is_named_and_nothing_is_sent() {
-    let (mut scene, web) = (Scene::new(), Web::http());
+    let mut scene = Scene::new();
+    let web = Web::http();
     let ask = |scene: &Scene| {
         messages(&send(
             scene,
@@ -166,7 +176,8 @@ fn a_missing_or_broken_variable_is_named_and_nothing_is_sent() {
 #[test]
 fn a_certificate_that_is_not_trusted_stops_the_request() {
     let mut scene = Scene::new();
-    let (web, _trusted_instead) = (Web::https(&mut scene), Web::https(&mut scene));
+    let web = Web::https(&mut scene);
+    let _trusted_instead = Web::https(&mut scene);
     assert_has(
         &messages(&send(&scene, &web, &format!("http GET {}", web.url), &[])),
         "certificate",
@@ -177,7 +188,8 @@ fn a_certificate_that_is_not_trusted_stops_the_request() {
 #[test]
 fn the_proxy_is_used_for_https_unless_no_proxy_names_the_host() {
     let mut scene = Scene::new();
-    let (web, plain) = (Web::https(&mut scene), Web::http());
+    let web = Web::https(&mut scene);
+    let plain = Web::http();
     let proxy = Web::proxy_to(&web.server);
     scene.set("ALL_PROXY", &proxy.url);
     let ask =
@@ -202,8 +214,9 @@ fn a_socks_proxy_carries_requests_and_downloads() {
 
 #[test]
 fn a_bad_server_costs_one_framework_its_answer_and_the_reason_is_given() {
-    let (scene, web, deaf) =
-        (Scene::with_files(&[("a.txt", "walrus")]), Web::http(), Server::silent("https"));
+    let scene = Scene::with_files(&[("a.txt", "walrus")]);
+    let web = Web::http();
+    let deaf = Server::silent("https");
     let deaf_host = deaf.url.trim_start_matches("https://");
     scene.write("../p/index.mjs", "import { settings } from 'proagent:host';\n\
         export default { async retrieve() { await fetch(settings.url); return { snippets: [] }; } };");
@@ -232,7 +245,8 @@ fn a_bad_server_costs_one_framework_its_answer_and_the_reason_is_given() {
 
 #[test]
 fn the_number_of_requests_is_limited() {
-    let (scene, web) = (Scene::new(), Web::http());
+    let scene = Scene::new();
+    let web = Web::http();
     let answer = send(&scene, &web, &format!("http GET {}\n", web.url).repeat(105), &[]);
     assert_eq!((web.lines().len(), &*texts(&answer)[100]), (100, REFUSED));
     assert_eq!(messages(&answer), "it may make only 100 requests for one query");

@@ -43,7 +43,8 @@ fn fetch_sends_bodies_and_follows_redirects_as_the_standard_says() {
 
 #[test]
 fn requests_run_side_by_side_and_beside_timers() {
-    let (scene, web) = (Scene::new(), Web::http());
+    let scene = Scene::new();
+    let web = Web::http();
     let outcome = run(&scene, &web, "
         const both = await Promise.all([1, 2].map(async () => (await fetch(`${url}/together`)).text()));
         const late = fetch(`${url}/silent`, { signal: AbortSignal.timeout(20) });
@@ -53,7 +54,9 @@ fn requests_run_side_by_side_and_beside_timers() {
 
 #[test]
 fn fetch_cannot_be_redirected_off_the_grant() {
-    let (scene, web, other) = (Scene::new(), Web::http(), Web::http());
+    let scene = Scene::new();
+    let web = Web::http();
+    let other = Web::http();
     let body = format!("return fetch(`${{url}}/redirect/302?{}`).catch(String);", other.url);
     assert_eq!(run(&scene, &web, &body), "TypeError: fetch failed: the host refused the request");
     assert_eq!(other.server.connections(), 0);
@@ -61,7 +64,8 @@ fn fetch_cannot_be_redirected_off_the_grant() {
 
 #[test]
 fn what_discover_fetched_is_never_restored_in_place_of_asking_again() {
-    let (scene, web) = (Scene::new(), Web::http());
+    let scene = Scene::new();
+    let web = Web::http();
     let module = format!(
         "export default {{ async discover() {{ await fetch('{}'); await new Promise((it) => setTimeout(it, 200)); }},\n\
          retrieve: () => ({{ snippets: [] }}) }};",

@@ -71,7 +71,8 @@ const GUESSES: [&str; 9] = [
 
 /// A project with the spy in it, and `docs/open.md` as the one file that is fit to share.
 fn project(seed: u64, web: &Web) -> Scene {
-    let (scene, mut random) = (Scene::new().in_git(), fastrand::Rng::with_seed(seed));
+    let scene = Scene::new().in_git();
+    let mut random = fastrand::Rng::with_seed(seed);
     let private = format!("module.exports = function walrus() {{ return 'walrus {MARK}'; }}");
     for number in 0..12 {
         // Some of these only begin as the shared folder does.
@@ -241,7 +242,8 @@ fn scores_come_from_the_shared_files_alone() {
 
 #[test]
 fn dependencies_are_copied_as_node_finds_them_but_never_from_the_projects_source() {
-    let (scene, web) = (Scene::new(), Web::http());
+    let scene = Scene::new();
+    let web = Web::http();
     let package = |folder: &str, needs: &[&str], code: &str| {
         let dependencies =
             serde_json::Map::from_iter(needs.iter().map(|it| (it.to_string(), json!("*"))));

@@ -57,7 +57,9 @@ fn whole_response(scene: &Scene, web: &Web) -> Vec<String> {
 
 #[test]
 fn gzip_and_deflate_are_decompressed() {
-    let (scene, text, level) = (scene(), &b"walrus"[..], Compression::fast());
+    let scene = scene();
+    let text = &b"walrus"[..];
+    let level = Compression::fast();
     for (coding, body) in [
         ("gzip", gzip(text)),
         ("X-GZIP", [gzip("wal"), gzip("rus")].concat()),
@@ -82,7 +84,9 @@ fn the_headers_describe_the_decompressed_body() {
 
 #[test]
 fn a_bomb_or_a_damaged_body_is_refused() {
-    let (scene, mebibyte, level) = (scene(), gzip(vec![0; 1 << 20]), Compression::fast());
+    let scene = scene();
+    let mebibyte = gzip(vec![0; 1 << 20]);
+    let level = Compression::fast();
     let cut = |bytes: Vec<u8>| bytes[..bytes.len() / 2].to_vec();
     let text = "a walrus and a carpenter were walking close at hand".as_bytes();
     for (coding, body, reason) in [
@@ -153,7 +157,8 @@ fn each_secret_part_is_removed_and_ordinary_text_stays() {
 
 #[test]
 fn a_plugin_cannot_have_a_secret_sent_in_ranges_or_in_a_coding_that_is_not_read() {
-    let (scene, web) = (scene(), Web::http());
+    let scene = scene();
+    let web = Web::http();
     let own = "range:bytes=0-3 accept-encoding:br accept-charset:ibm037";
     probe(&scene, &web, own, &[BEARER]);
     probe(&scene, &web, own, &[]);

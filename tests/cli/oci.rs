@@ -133,7 +133,8 @@ fn a_private_registry_takes_dockers_stored_password_or_its_helpers() {
 
 #[test]
 fn a_registry_that_sends_other_bytes_or_none_gets_nothing_run() {
-    let (scene, web) = (Scene::new(), Web::http());
+    let scene = Scene::new();
+    let web = Web::http();
     web.set_body(bytes(PROBE));
     let pinned = |host: &str| {
         let entry = format!("spec = 'oci://{host}/runbooks:1'\nsha256 = '{}'", sha256(RUNBOOKS));
@@ -163,7 +164,8 @@ fn registry_with_tokens(sign_in: &Web, storage: [&str; 2]) -> String {
 }
 
 pub fn manifest_of(component: &str) -> String {
-    let (digest, size) = (format!("sha256:{}", sha256(component)), bytes(component).len());
+    let digest = format!("sha256:{}", sha256(component));
+    let size = bytes(component).len();
     serde_json::json!({"layers": [{"mediaType": "application/wasm", "digest": digest, "size": size}]}).to_string()
 }
 
@@ -174,7 +176,8 @@ fn the_password_buys_a_token_and_neither_follows_a_redirect() {
     layer.set_body(bytes(RUNBOOKS));
     let by_itself = |web: &Web| format!("{0}/redirect/307?{0}/file", web.url);
     let host = registry_with_tokens(&sign_in, [&by_itself(&manifest), &by_itself(&layer)]);
-    let (mut scene, proxy) = (Scene::new().with_own_cache(), Web::http());
+    let mut scene = Scene::new().with_own_cache();
+    let proxy = Web::http();
     scene.set("HTTP_PROXY", &proxy.url);
     let stored = serde_json::json!({"auths": {&host: {"username": USER, "password": PASSWORD}}});
     scene.write("../home/.docker/config.json", stored.to_string());

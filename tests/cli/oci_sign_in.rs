@@ -1,6 +1,7 @@
 //! Signing in to a registry with what Docker has stored, and what a registry's refusals say.
 
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 
 use serde_json::{Value, json};
 
@@ -20,7 +21,8 @@ fn content(request: &Received) -> Vec<u8> {
 /// Has the repositories `public` and `private`. The second takes `a:b` as a password, or [`IDENTITY`].
 fn registry() -> Web {
     Web::answering(|request| {
-        let (line, authorization) = (&request.line, request.header("authorization"));
+        let line = &request.line;
+        let authorization = request.header("authorization");
         if line.contains(" /token") {
             let is_known = authorization == "Basic YTpi"
                 || request
@@ -51,7 +53,8 @@ fn pull(scene: &Scene, web: &Web, name: &str, config: &Value) -> Outcome {
 
 #[test]
 fn the_password_is_chosen_from_beside_a_browsers_tokens() {
-    let (scene, web) = (Scene::new(), registry());
+    let scene = Scene::new();
+    let web = registry();
     let key = |ending: &str| format!("https://{}/v1/{ending}", web.host);
     let other = json!({"auth": "YTp0b2tlbg=="});
     let auths =
@@ -62,7 +65,8 @@ fn the_password_is_chosen_from_beside_a_browsers_tokens() {
 
 #[test]
 fn an_identity_token_is_exchanged_and_a_registry_token_is_sent_as_it_is() {
-    let (scene, web) = (Scene::new(), registry());
+    let scene = Scene::new();
+    let web = registry();
     let stored = |entry: Value| json!({"auths": {&web.host: entry}});
     pull(&scene, &web, "private", &stored(json!({"auth": "MDAwMDo=", "identitytoken": IDENTITY})))
         .succeeds();
@@ -74,7 +78,8 @@ fn an_identity_token_is_exchanged_and_a_registry_token_is_sent_as_it_is() {
 
 #[test]
 fn a_stale_or_unreadable_sign_in_is_named_and_stops_no_public_pull() {
-    let (scene, web) = (Scene::new(), registry());
+    let scene = Scene::new();
+    let web = registry();
     for (config, cause) in [
         (
             json!({"auths": {&web.host: {"identitytoken": "old"}}}),
@@ -99,7 +104,8 @@ fn a_stale_or_unreadable_sign_in_is_named_and_stops_no_public_pull() {
 #[cfg(unix)]
 #[test]
 fn a_helper_may_give_an_identity_token_or_nothing_or_fail() {
-    let (mut scene, web) = (Scene::new(), registry());
+    let mut scene = Scene::new();
+    let web = registry();
     scene.write("../helper.txt", "#!/bin/sh\nread -r reply < ~/reply; echo \"$reply\"");
     Outcome::of(scene.program("install").args(["../helper.txt", "../docker-credential-test"]))
         .succeeds();

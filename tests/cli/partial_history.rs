@@ -47,7 +47,8 @@ fn a_clone_without_old_files_lists_the_commits_that_changed_the_file() {
     scene.write("b.txt", "A\nC\n");
     scene.commit(".", "Local");
     let answer = scene.navigate("history b.txt:2-2 --strict");
-    let unsure = ["Bottom", "Top", "Add"].map(|it| format!("{it}: +0 -0; then in a.txt"));
+    let unsure =
+        ["Bottom", "Top", "Add"].map(|it| format!("{it}: changed the file; then in a.txt"));
     let mut found = changes(&answer);
     assert_eq!((found.remove(0), found), ("Local: +1 -1; wrote 2".into(), unsure.into()));
     for part in ["partial clone", "for 3 of these commits", "`git backfill`"] {

@@ -102,7 +102,8 @@ fn however_much_there_is_it_stays_within_four_kilobytes() {
 fn a_definition_and_its_file_are_both_given_and_no_line_twice() {
     let scene = shop();
     let prompt = "why is settle_invoice in billing.py";
-    let (mut text, mut tries) = (String::new(), 0);
+    let mut text = String::new();
+    let mut tries = 0;
     // A conversation is told nothing twice, so each try is a new one.
     wait_until(|| {
         tries += 1;
@@ -205,8 +206,8 @@ fn a_framework_that_never_answers_holds_up_neither_the_prompt_nor_the_others() {
         "export default { retrieve: () => new Promise((done) => setTimeout(done, 1e9)) };",
     );
     scene.run_line("init --context-framework filesystem --context-framework ./slow.mjs").succeeds();
-    let (arguments, event) =
-        (["hook", "claude", "--timeout", "1e6"], event("one", PROMPT).to_string());
+    let arguments = ["hook", "claude", "--timeout", "1e6"];
+    let event = event("one", PROMPT).to_string();
     wait_until(|| {
         scene.run_with_input(&arguments, &event).succeeds().stdout.contains("round(total)")
     });

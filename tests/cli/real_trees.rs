@@ -9,8 +9,8 @@ use crate::support::{Scene, assert_has, codes, messages, paths, texts, utf16};
 #[test]
 fn source_with_a_byte_order_mark_is_found_and_verified() {
     let source = |comment: &str| format!("// {comment}\r\nfunction settleInvoice() {{\r\n}}\r\n");
-    let (japanese, french) =
-        ("請求書を毎月発行します。これはテストです。", "Règle la facture déjà créée");
+    let japanese = "請求書を毎月発行します。これはテストです。";
+    let french = "Règle la facture déjà créée";
     let saved = [
         (japanese, utf16(&source(japanese))),
         (french, format!("\u{feff}{}", source(french)).into()),

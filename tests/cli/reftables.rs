@@ -43,7 +43,8 @@ fn the_history_follows_head_wherever_it_points() {
     for hash in ["sha1", "sha256"] {
         let scene = scene_with(hash);
         assert_eq!(scene.probe(&["head", "log"]), ["", ""]);
-        let (first, second) = (edit(&scene, ".", "one"), edit(&scene, ".", "two"));
+        let first = edit(&scene, ".", "one");
+        let second = edit(&scene, ".", "two");
         assert_eq!(scene.probe(&["head", "log"]), [&second, "two: a.txt\none: a.txt"]);
         assert_eq!(subjects(&scene, "a.txt"), "two one");
 

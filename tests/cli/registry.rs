@@ -56,7 +56,8 @@ fn an_optional_framework_is_listed_and_suggested_without_fetching_or_compiling()
     let mut scene = Scene::new().with_own_cache();
     let commit = scene.publish("plugin.wasm", bytes(RUNBOOKS));
     scene.publish("plugin.wasm", "the branch has moved");
-    let (server, sha256) = (Server::daemon(&scene), hex::encode(Sha256::digest(bytes(RUNBOOKS))));
+    let server = Server::daemon(&scene);
+    let sha256 = hex::encode(Sha256::digest(bytes(RUNBOOKS)));
     with_entry(
         &mut scene,
         &format!(

@@ -101,8 +101,8 @@ fn a_task_is_never_query_syntax() {
 fn confidence_falls_with_the_match_and_no_match_says_so() {
     let scene =
         Scene::with_files(&[("a.py", "def rotate_keys():\n    pass"), ("b.py", "print(1)")]);
-    let (strong, weak) =
-        (scene.ask("rotate keys"), scene.ask("rotate the hydraulic telescope mirror"));
+    let strong = scene.ask("rotate keys");
+    let weak = scene.ask("rotate the hydraulic telescope mirror");
     assert!(confidence(&strong) > 0.8 && confidence(&weak) < 0.3, "{strong:#} {weak:#}");
     for task in ["zeppelin mooring", "?!"] {
         assert_eq!(

@@ -76,7 +76,8 @@ fn what_git_ignores_is_hidden_however_the_names_are_spelled() {
             scene.write(path, "walrus");
         }
         let untracked = scene.git("ls-files --others --exclude-standard -z");
-        let (by_git, by_us) = (Vec::from_iter(untracked.split('\0')), found(&scene));
+        let by_git = Vec::from_iter(untracked.split('\0'));
+        let by_us = found(&scene);
         assert!(by_us.iter().any(|path| path == "visible.txt"));
         for path in by_us {
             assert!(by_git.contains(&path.as_str()), "{path}, with {ignore_file}");

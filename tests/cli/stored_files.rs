@@ -241,7 +241,8 @@ fn inits_at_the_same_time_all_count() {
 fn a_full_disk_or_a_kill_while_writing_loses_nothing() {
     let scene = with_plugins();
     scene.run(&["init", &"long ".repeat(500), "--context-framework", "probe.wasm"]).succeeds();
-    let (before, add) = (scene.stored(), ["init", "--context-framework", "runbooks.wasm"]);
+    let before = scene.stored();
+    let add = ["init", "--context-framework", "runbooks.wasm"];
     // `proagent.toml` fits under this limit, and the session does not.
     scene.run_after("trap '' XFSZ; ulimit -f 1", &add).fails_with("cannot write");
     assert_eq!(scene.stored(), before);

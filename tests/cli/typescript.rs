@@ -98,7 +98,8 @@ fn loading_is_charged_to_discover_and_they_share_its_limit() {
     let scene = Scene::new();
     let fuel_of = |loading: u32, discovering: u32, flags: &str| {
         let work = |millions| format!("for (let n = 0; n < {millions}e6; n++);");
-        let (loading, discovering) = (work(loading), work(discovering));
+        let loading = work(loading);
+        let discovering = work(discovering);
         let adapter =
             format!("discover() {{ {discovering} }}, retrieve: () => ({{ snippets: [] }})");
         scene.write("a.mjs", format!("{loading}\nexport default {{ {adapter} }};"));

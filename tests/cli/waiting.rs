@@ -13,7 +13,8 @@ const NO_LIMIT: &str = "--timeout 1e6";
 
 #[test]
 fn plugins_whose_server_is_silent_hold_up_neither_a_query_nor_a_prompt() {
-    let (scene, web) = (Scene::with_files(&[("billing.py", BILLING)]).in_git(), Web::http());
+    let scene = Scene::with_files(&[("billing.py", BILLING)]).in_git();
+    let web = Web::http();
     web.set_body(bytes(RUNBOOKS));
     let url = |name: &str| format!("{}/{name}.wasm", web.url);
     scene

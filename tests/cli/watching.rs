@@ -40,8 +40,8 @@ fn random_change(random: &mut Rng) -> String {
     let mut folder = || random.choice(&FOLDERS[1..]).unwrap().trim_end_matches('/');
     let (folder, other_folder) = (folder(), folder());
     let mut file = || {
-        let (folder, kind) =
-            (random.choice(FOLDERS).unwrap(), ["py", "py", "log"][random.usize(..3)]);
+        let folder = random.choice(FOLDERS).unwrap();
+        let kind = ["py", "py", "log"][random.usize(..3)];
         format!("{folder}{}.{kind}", random.u8(..3))
     };
     let (file, other_file) = (file(), file());
@@ -80,7 +80,8 @@ fn random_change(random: &mut Rng) -> String {
 fn a_watching_host_answers_as_a_cold_run_does_after_any_mix_of_changes() {
     let mut answers = std::collections::BTreeSet::new();
     for seed in 0..3 {
-        let (mut scene, mut random) = (project(), Rng::with_seed(seed));
+        let mut scene = project();
+        let mut random = Rng::with_seed(seed);
         scene.write("../home/.config/git/ignore", "");
         let mut watching = Client::start(&scene, &[]);
         scene.set("PROAGENT_CACHE_DIR", scene.base.join("cold"));

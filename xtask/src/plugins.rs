@@ -8,10 +8,10 @@ mod workshop;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-
-use crate::{repository, templates};
 use guest::Guest;
 use workshop::Workshop;
+
+use crate::{repository, templates};
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -2,7 +2,8 @@
 //!
 //! It reads with plain `std::fs`, which in the sandbox sees a read-only project without secrets.
 
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
 use proagent_sdk::{Framework, Info, Lines, Project, Query, Result, Retrieval, Snippet};
 use pulldown_cmark::{Event, Options, Parser, Tag};

@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
+use proagent_base::error::{Error, Result};
+use proagent_base::storage::{Lock, PATIENCE};
+use proagent_edc::{Classifier, INDEX};
+use proagent_view::{Absent, Hidden, Policy, View};
 use serde::Serialize;
 
 use super::Agent;
 use super::layout::{self, PromptHook, Reach, Server};
 use super::next_steps::next_steps;
-use super::settings::{Edits, File, Spot, json, markdown, script, toml};
-use crate::compat::edc::contract::{Classifier, INDEX};
-use crate::compat::edc::{Docs, Mode};
-use crate::engine::view::{Absent, Hidden, Policy, View};
-use crate::error::{Error, Result};
-use crate::storage::{Lock, PATIENCE};
+use super::settings::{Edits, File, SettingsPath, json, markdown, script, toml};
+use crate::edc::{Docs, Mode};
 
 const CODEX_OVERRIDE: &str = "AGENTS.override.md";
 
@@ -208,7 +208,7 @@ fn plan_edc_hooks(
     let hooks = [("SessionStart", None), ("PreToolUse", Some(tools))].map(|(event, matcher)| {
         json::HookEntry::grouped(event, matcher, command.unwrap_or_default())
     });
-    edits.edit(Spot::in_project(root, name), command.is_some(), |file| {
+    edits.edit(SettingsPath::in_project(root, name), command.is_some(), |file| {
         json::set_hooks(file, &hooks, command.is_some(), "the EDC hooks")
     })
 }
@@ -221,7 +221,7 @@ fn plan_edc_pointer(
 ) -> Result<()> {
     let mut point = |name, write: fn(&str) -> String| {
         let set = |file: &mut File| markdown::set_block(file, agent, entry_file.map(write));
-        edits.edit(Spot::in_project(root, name), entry_file.is_some(), set)
+        edits.edit(SettingsPath::in_project(root, name), entry_file.is_some(), set)
     };
     match agent {
         Agent::Claude => point("CLAUDE.md", |entry| format!("@{entry}\n@{INDEX}"))?,

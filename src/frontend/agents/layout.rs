@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
+use proagent_base::error::{Error, Result};
 use serde_json::{Value, json};
 
-use super::settings::Spot;
+use super::settings::SettingsPath;
 use super::settings::json::{FORGET_FLAG, HOOK_SECONDS, HookEntry};
 use super::{Agent, NAME};
-use crate::error::{Error, Result};
 
 /// Whose settings are edited.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ pub fn hook_command(agent: Agent, flags: &str) -> String {
     format!("{NAME} hook {agent}{flags}; exit 0")
 }
 
-pub fn server(agent: Agent, reach: Reach) -> Result<(Spot, Server)> {
+pub fn server(agent: Agent, reach: Reach) -> Result<(SettingsPath, Server)> {
     let json = |key, entry| Server::Json { key, entry };
     let plain = json!({"command": NAME, "args": ["mcp"]});
     let typed = json!({"type": "stdio", "command": NAME, "args": ["mcp"]});
@@ -72,15 +72,15 @@ pub fn server(agent: Agent, reach: Reach) -> Result<(Spot, Server)> {
         }
     };
     let mut spot = match reach {
-        Reach::Project(root) => Spot::in_project(root, in_project),
+        Reach::Project(root) => SettingsPath::in_project(root, in_project),
         // Claude Code keeps this one file beside its folder, unless the folder was moved.
         Reach::User if agent == Agent::Claude && variable("CLAUDE_CONFIG_DIR").is_none() => {
-            Spot::of_user(home()?, for_user)
+            SettingsPath::of_user(home()?, for_user)
         }
-        Reach::User => Spot::of_user(user_folder(agent)?, for_user),
+        Reach::User => SettingsPath::of_user(user_folder(agent)?, for_user),
     };
     if agent == Agent::Opencode {
-        let with_comments = Spot { name: "opencode.jsonc", ..spot.clone() };
+        let with_comments = SettingsPath { name: "opencode.jsonc", ..spot.clone() };
         if with_comments.path().exists() && !spot.mentions_us() {
             spot = with_comments;
         }
@@ -99,7 +99,7 @@ pub fn reference(agent: Agent, variable: &str) -> Option<String> {
 }
 
 /// None for an agent that has no such hook.
-pub fn prompt_hook(agent: Agent, reach: Reach) -> Result<Option<(Spot, PromptHook)>> {
+pub fn prompt_hook(agent: Agent, reach: Reach) -> Result<Option<(SettingsPath, PromptHook)>> {
     let command = hook_command(agent, "");
     let grouped = |event| HookEntry::grouped(event, None, &command);
     let flat = |event, timeout_key: &str| {
@@ -148,9 +148,9 @@ pub fn prompt_hook(agent: Agent, reach: Reach) -> Result<Option<(Spot, PromptHoo
         Agent::Zed => return Ok(None),
     };
     let spot = match reach {
-        Reach::Project(root) => Spot::in_project(root, in_project),
-        Reach::User if agent == Agent::Vscode => Spot::of_user(home()?, for_user),
-        Reach::User => Spot::of_user(user_folder(agent)?, for_user),
+        Reach::Project(root) => SettingsPath::in_project(root, in_project),
+        Reach::User if agent == Agent::Vscode => SettingsPath::of_user(home()?, for_user),
+        Reach::User => SettingsPath::of_user(user_folder(agent)?, for_user),
     };
     Ok(Some((spot, hook)))
 }

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
+use proagent_base::error::{Error, Result};
+use proagent_base::limits::MAX_TASK_BYTES;
+use proagent_base::storage::{self, MIB};
+use proagent_base::text::decode;
 use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, Result};
-use crate::limits::MAX_TASK_BYTES;
-use crate::storage::{self, MIB};
-use crate::text::decode;
 
 const MAX_FILE_BYTES: u64 = 16 * MIB;
 const MAX_CASES: usize = 10_000;

@@ -3,22 +3,22 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use proagent_base::answer::{Code, Diagnostic};
+use proagent_base::error::Result;
+use proagent_base::grant::Grant;
+use proagent_base::storage::MIB;
+use proagent_base::text::one_line;
+use proagent_code::Snapshot;
 use serde::Serialize;
 
 use super::scores::{self, Cases, Scores};
 use super::warnings::{self, Warning};
-use crate::answer::{Code, Diagnostic};
-use crate::engine::Snapshot;
-use crate::error::Result;
 use crate::frontend::wording::Reader;
-use crate::grant::Grant;
+use crate::host::review::{Reply, review};
+use crate::host::{Host, Job, Outcome, Permit, SelectedPlugin, Settings, trial_request};
 use crate::plugin::sandbox::{Phase, Purpose, Trace};
 use crate::plugin::{Request, Retrieval};
 use crate::project::Project;
-use crate::query::review::{Reply, review};
-use crate::query::{Choice, Host, Job, Outcome, Permit, Settings, trial_request};
-use crate::storage::MIB;
-use crate::text::one_line;
 
 /// Small enough that nearly any real answer has to be cut.
 const TIGHT_BUDGETS: [u32; 2] = [1000, 64];
@@ -98,7 +98,7 @@ pub struct Usage {
 
 struct Checker<'a> {
     host: &'a Host,
-    choice: Choice,
+    choice: SelectedPlugin,
     snapshot: Arc<Snapshot>,
     problems: BTreeSet<(Rule, String)>,
     /// Each with whether its run failed.

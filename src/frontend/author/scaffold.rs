@@ -2,13 +2,13 @@
 //! nothing published.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
-use crate::error::{Error, Result};
+use proagent_base::error::{Error, Result};
+use proagent_base::text::one_line;
+
 use crate::plugin::source::Registry;
-use crate::text::one_line;
 
 /// What the templates call themselves.
 const PLACEHOLDER: &str = "my-framework";

@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use proagent_base::answer::Snippet;
+use proagent_base::error::{Error, Result};
+use proagent_base::text::one_line;
+use proagent_code::Snapshot;
+use proagent_view::View;
 use serde::Serialize;
 
 use super::cases::{Case, Span};
-use crate::answer::Snippet;
-use crate::engine::Snapshot;
-use crate::engine::view::View;
-use crate::error::{Error, Result};
 use crate::frontend::wording::Reader;
+use crate::host::{Host, Query, SelectedPlugin};
 use crate::project::Project;
-use crate::query::{Choice, Host, Query};
-use crate::text::one_line;
 
 /// How many of an answer's files count for `file_at_5`, and how many of its places a result lists.
 const FIRST_FILES: usize = 5;
@@ -73,7 +73,7 @@ pub fn score(
     host: &Host,
     project: &Project,
     snapshot: &Arc<Snapshot>,
-    choice: &Choice,
+    choice: &SelectedPlugin,
     cases: &Cases,
 ) -> Result<Scores> {
     // A case's paths start at the root, wherever the command is run.

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
+use proagent_base::text::one_line;
+use proagent_code::Snapshot;
+use proagent_view::{Node, Scopes};
 use serde::Serialize;
 
-use crate::engine::view::Node;
-use crate::engine::{Scopes, Snapshot};
+use crate::host::{Host, Job, SelectedPlugin, trial_request};
 use crate::plugin::sandbox::Purpose;
 use crate::plugin::{Request, Retrieval};
-use crate::query::{Choice, Host, Job, trial_request};
-use crate::text::one_line;
 
 #[derive(Serialize)]
 pub struct Warning {
@@ -22,7 +22,7 @@ pub struct Warning {
 pub fn about(
     host: &Host,
     snapshot: &Arc<Snapshot>,
-    choice: &Choice,
+    choice: &SelectedPlugin,
     task: &str,
     answer: &Retrieval,
     is_given: bool,

@@ -3,21 +3,21 @@
 use std::path::Path;
 use std::process::ExitCode;
 
+use proagent_adapters::{Adapter, Report};
+use proagent_base::error::Result;
+use proagent_base::text::count;
 use serde_json::{Value, json};
 
 use super::exit_status;
 use super::output::Output;
-use crate::compat::project_adapters::{self, Adapter, Report};
-use crate::error::Result;
 use crate::frontend::text_output::{BAD, BOLD, GOOD, PLAIN, TextBuffer};
-use crate::query::bounding_paths;
-use crate::text::count;
+use crate::host::bounding_paths;
 
 pub fn validate(root: &Path, is_installation: bool, output: &Output) -> Result<ExitCode> {
     let report = if is_installation {
-        project_adapters::validate_installation(root)
+        proagent_adapters::validate_installation(root)
     } else {
-        project_adapters::validate(root)
+        proagent_adapters::validate(root)
     };
     output.data(&report, |out| {
         show_problems(out, &report);

@@ -7,18 +7,18 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
+use proagent_base::error::Result;
+use proagent_base::text::one_line;
 use serde_json::{Value, json};
 
 use super::args::{AgentArgs, InstallArgs, UninstallArgs};
 use super::output::Output;
-use crate::error::Result;
 use crate::frontend::agents::hook::event::{self, BadEvent};
 use crate::frontend::agents::hook::{Hook, prompt};
 use crate::frontend::agents::{self, Change, Outcome, Reach};
 use crate::frontend::text_output::{BOLD, PATH, PLAIN};
+use crate::host::{Host, Options};
 use crate::project::Approvals;
-use crate::query::{Host, Options};
-use crate::text::one_line;
 
 /// Without a `root`, the user's own settings are edited. The agent is made to pass on the variables
 /// that the grants in `project` name.
@@ -78,7 +78,8 @@ pub fn warn_of_unaccepted(options: Options, output: &Output) {
 }
 
 pub fn uninstall(root: Option<&Path>, args: &UninstallArgs, output: &Output) -> Result<()> {
-    let (reach, agent) = (root.map_or(Reach::User, Reach::Project), args.agent);
+    let reach = root.map_or(Reach::User, Reach::Project);
+    let agent = args.agent;
     let (outcome, what) = if args.on_prompt {
         (agents::uninstall_prompt_hook(reach, agent)?, "prompt hook")
     } else {

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+use proagent_base::limits::Limits;
 
 use super::author_args::{CheckArgs, SettingArgs};
 use super::grant_args::GrantArgs;
-use crate::compat::edc::Mode;
+use crate::edc::Mode;
 use crate::frontend::agents::Agent;
 use crate::frontend::author::Language;
 use crate::frontend::setup::InitRequest;
-use crate::limits::Limits;
-use crate::query::{Options, Query, Remote};
+use crate::host::{Options, Query, Remote};
 
 /// Searches a project's code for coding agents, and adds context from sandboxed plugins, called frameworks
 #[derive(Parser)]
@@ -193,13 +193,12 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl LimitArgs {
     fn to_limits(&self) -> Limits {
-        let default = Limits::default();
-        Limits {
-            fuel: self.fuel.unwrap_or(default.fuel),
-            timeout: self.timeout.unwrap_or(default.timeout),
-            max_memory_mib: self.max_memory.unwrap_or(default.max_memory_mib),
-            max_clone_mib: self.max_clone.unwrap_or(default.max_clone_mib),
-        }
+        let mut limits = Limits::default();
+        limits.fuel = self.fuel.unwrap_or(limits.fuel);
+        limits.timeout = self.timeout.unwrap_or(limits.timeout);
+        limits.max_memory_mib = self.max_memory.unwrap_or(limits.max_memory_mib);
+        limits.max_clone_mib = self.max_clone.unwrap_or(limits.max_clone_mib);
+        limits
     }
 }
 
@@ -240,7 +239,7 @@ pub struct InitArgs {
 }
 
 impl InitArgs {
-    pub fn to_request(&self) -> crate::error::Result<InitRequest> {
+    pub fn to_request(&self) -> proagent_base::error::Result<InitRequest> {
         Ok(InitRequest {
             intent: self.intent.clone().unwrap_or_else(|| self.words.join(" ")).trim().into(),
             frameworks: self.frameworks.clone(),

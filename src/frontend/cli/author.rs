@@ -2,17 +2,17 @@
 
 use std::process::ExitCode;
 
+use proagent_base::error::Result;
+use proagent_base::storage::MIB;
+use proagent_base::text::{count, one_line};
 use serde_json::json;
 
 use super::author_args::CheckArgs;
 use super::context::show_trace;
 use super::output::Output;
-use crate::error::Result;
 use crate::frontend::author::{self, Cases, CheckRequest, Language, Report, Scores};
 use crate::frontend::text_output::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, TextBuffer};
-use crate::query::Host;
-use crate::storage::MIB;
-use crate::text::{count, one_line};
+use crate::host::Host;
 
 pub fn new(name: &str, language: Language, output: &Output) -> Result<()> {
     let files = author::scaffold(name, language)?;
@@ -100,7 +100,8 @@ fn show_report(out: &mut TextBuffer, report: &Report) {
         let fuel = format!("fuel {:.1e} of {:.1e}", usage.fuel as f64, usage.fuel_limit as f64);
         out.line(&format!("  {:<8} {time}, {fuel}", usage.call));
     }
-    let (used, limit) = (report.memory_bytes as f64 / MIB as f64, report.memory_limit_bytes / MIB);
+    let used = report.memory_bytes as f64 / MIB as f64;
+    let limit = report.memory_limit_bytes / MIB;
     out.line(&format!("  memory   {used:.1} MiB of {limit} MiB"));
     if let Some(scores) = &report.cases {
         show_scores(out, scores);

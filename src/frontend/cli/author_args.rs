@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use proagent_base::error::{Error, Result};
 use serde_json::Value;
 
 use super::grant_args::GrantArgs;
-use crate::error::{Error, Result};
-use crate::query::{Query, Settings};
+use crate::host::{Query, Settings};
 
 #[derive(Args)]
 pub struct CheckArgs {
@@ -23,7 +23,7 @@ pub struct CheckArgs {
     pub cases: Option<PathBuf>,
 
     /// The share of the cases, from 0 to 1, that must show one of their spans
-    #[arg(long, alias = "threshold", value_name = "SHARE", default_value_t = 1.0, requires = "cases", value_parser = parse_share)]
+    #[arg(long, value_name = "SHARE", default_value_t = 1.0, requires = "cases", value_parser = parse_share)]
     pub min_hit: f64,
 
     /// The most snippet text in the answer to a case

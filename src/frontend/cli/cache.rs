@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use proagent_base::error::{Error, Result};
+use proagent_base::storage::{self, Cache, MIB};
+use proagent_base::text::count;
 use serde_json::json;
 
 use super::context::show_diagnostics;
 use super::exit_status;
 use super::output::Output;
-use crate::error::{Error, Result};
 use crate::frontend::wording::Reader;
-use crate::query::Host;
-use crate::storage::{self, Cache, MIB};
-use crate::text::count;
+use crate::host::Host;
 
 pub fn dir(output: &Output) -> Result<()> {
     let shown = folder()?.display().to_string();

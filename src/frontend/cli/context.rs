@@ -2,17 +2,18 @@
 
 use std::process::ExitCode;
 
+use proagent_base::answer::{Answer, Diagnostic};
+use proagent_base::error::Result;
+use proagent_base::storage::MIB;
+
 use super::exit_status;
 use super::output::Output;
-use crate::answer::{Answer, Diagnostic};
-use crate::error::Result;
 use crate::frontend::page::{Page, is_on_page};
 use crate::frontend::text_output::{BAD, CAUTION, DIM, show_framework};
 use crate::frontend::wording::Reader;
+use crate::host::{Host, Query};
 use crate::plugin::sandbox::Trace;
 use crate::project::Project;
-use crate::query::{Host, Query};
-use crate::storage::MIB;
 
 pub fn answer(
     host: &Host,

@@ -5,14 +5,15 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use proagent_base::error::{Error, Result};
+use proagent_base::storage;
+use proagent_base::text::{Decoded, count, decode};
+use proagent_edc::{Classifier, MANIFEST, Manifest};
+
 use super::exit_status;
 use super::output::Output;
-use crate::compat::edc::contract::{Classifier, MANIFEST, Manifest};
-use crate::compat::edc::{self, Docs, MAX_FILE_BYTES};
-use crate::error::{Error, Result};
+use crate::edc::{self, Docs, MAX_FILE_BYTES};
 use crate::frontend::text_output::{BAD, CAUTION, GOOD, PLAIN};
-use crate::storage;
-use crate::text::{Decoded, count, decode};
 
 /// EDC's own classifier exits with this for wrong usage and for a manifest that it cannot read.
 pub const USAGE: u8 = 64;

@@ -4,10 +4,10 @@
 use std::collections::HashSet;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
+use proagent_base::error::{Error, Result};
+use proagent_base::grant::{Endpoint, GrantedHost, Header};
 
-use crate::error::{Error, Result};
 use crate::frontend::setup::GrantRequest;
-use crate::grant::{Endpoint, GrantedHost, Header};
 
 #[derive(Args)]
 #[command(next_help_heading = "Network")]

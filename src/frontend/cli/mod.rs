@@ -20,18 +20,18 @@ mod spinner;
 use std::io;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
-
-use crate::compat::edc::Docs;
-use crate::error::Result;
-use crate::frontend::agents::hook::Hook;
-use crate::frontend::setup::GrantRequest;
-use crate::project::{current_folder, find_root};
-use crate::query::{Host, Navigation, Query};
 use args::{
     AdaptersCommand, AgentArgs, AnswerArgs, CacheCommand, Cli, Command, EdcCommand, PluginCommand,
 };
+use clap::{CommandFactory, Parser};
 use output::{Output, quiet_if_closed};
+use proagent_base::error::Result;
+
+use crate::edc::Docs;
+use crate::frontend::agents::hook::Hook;
+use crate::frontend::setup::GrantRequest;
+use crate::host::{Host, Navigation, Query};
+use crate::project::{current_folder, find_root};
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
@@ -105,7 +105,8 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
     let root = || find_root(cli.root.as_deref(), &current_folder()?);
     // A monorepo may keep its EDC docs in a folder below its root.
     let docs = || -> Result<Docs> {
-        let (root, nearest) = (root()?, Docs::nearest(&current_folder()?));
+        let root = root()?;
+        let nearest = Docs::nearest(&current_folder()?);
         Ok(nearest
             .filter(|it| cli.root.is_none() && it.root.starts_with(&root))
             .unwrap_or(Docs::at(root)))

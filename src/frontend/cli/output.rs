@@ -7,12 +7,12 @@ use std::io::{self, Write};
 use anstream::AutoStream;
 use anstyle::Style;
 use indicatif::ProgressBar;
+use proagent_base::error::{Error, Result};
+use proagent_base::text::is_unsafe_control;
 use serde::Serialize;
 
-use crate::error::{Error, Result};
 use crate::frontend::text_output::{BAD, BOLD, CAUTION, PLAIN, TextBuffer};
 use crate::frontend::wording::Reader;
-use crate::text::is_unsafe_control;
 
 pub struct Output {
     pub is_json: bool,

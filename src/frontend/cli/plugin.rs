@@ -1,12 +1,12 @@
 //! `proagent plugin update` and `proagent plugin remove`.
 
+use proagent_base::error::Result;
 use serde_json::json;
 
 use super::output::Output;
-use crate::error::Result;
 use crate::frontend::setup::{self, Update};
 use crate::frontend::text_output::{BOLD, DIM, PLAIN, TextBuffer, show_problems};
-use crate::query::{Framework, Host};
+use crate::host::{Framework, Host};
 
 pub fn update(host: &Host, name: Option<&str>, output: &Output) -> Result<()> {
     let updates = setup::update(host, name)?;

@@ -1,18 +1,18 @@
 //! `proagent init` and `proagent status`.
 
+use proagent_base::error::Result;
+use proagent_base::grant::variable;
 use serde_json::{Value, json};
 
 use super::adapters;
 use super::args::{InitArgs, StatusArgs};
 use super::output::Output;
-use crate::error::Result;
 use crate::frontend::setup::{self, InitReport, Why};
 use crate::frontend::text_output::{CAUTION, GOOD, PLAIN, TextBuffer, show_framework};
 use crate::frontend::wording::Reader;
-use crate::grant::variable;
+use crate::host::Host;
 use crate::plugin::source::RemoteSpec;
 use crate::project::{Project, StoredGrant};
-use crate::query::Host;
 
 pub fn init(host: &Host, args: &InitArgs, output: &Output) -> Result<()> {
     let announce = |source: &str| {

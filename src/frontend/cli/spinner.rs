@@ -5,10 +5,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{ProgressDrawTarget, ProgressStyle};
+use proagent_base::progress::Progress;
+use proagent_base::text::one_line;
 
 use super::output::Output;
-use crate::progress::Progress;
-use crate::text::one_line;
 
 const QUIET: Duration = Duration::from_secs(1);
 const FRAME: Duration = Duration::from_millis(100);
@@ -22,7 +22,8 @@ pub fn while_logging<T>(progress: &Progress, output: &Output, work: impl FnOnce(
     let (running, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let (mut last, mut pause) = (String::new(), FRAME);
+            let mut last = String::new();
+            let mut pause = FRAME;
             while finished.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 if let Some(doing) = progress.current().filter(|doing| *doing != last) {
                     output.note(&one_line(&doing, 200));

@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
+use proagent_base::answer::{Answer, Snippet};
+use proagent_base::error::Result;
+use proagent_base::storage::canonical_or_planned;
+
 use super::denials;
 use super::projects::Workspace;
 use super::tools::REMOTE_CONTEXT;
-use crate::answer::{Answer, Snippet};
-use crate::error::Result;
 use crate::frontend::page::{Page, is_on_page};
 use crate::frontend::text_output::TextBuffer;
 use crate::frontend::wording::Reader;
-use crate::query::{Host, Navigation, Query, Remote};
-use crate::storage::canonical_or_planned;
+use crate::host::{Host, Navigation, Query, Remote};
 
 /// How often a query is put with a smaller budget, to make its result fit.
 const MAX_RETRIES: usize = 4;
@@ -35,7 +36,8 @@ struct Part<'a> {
 }
 
 pub fn ask(workspace: &Workspace, asking: &Asking) -> Result<String> {
-    let (mut query, wanted) = (asking.query.clone(), asking.query.max_bytes as usize);
+    let mut query = asking.query.clone();
+    let wanted = asking.query.max_bytes as usize;
     if let Some(limit) = asking.max_result_bytes {
         // Headings and line numbers add about a third.
         query.max_bytes = wanted.min(limit * 7 / 10) as u32;
@@ -69,7 +71,8 @@ pub fn ask(workspace: &Workspace, asking: &Asking) -> Result<String> {
 
 /// The parts that are worth showing, the best first, and a note on each project that has none.
 fn ask_each<'a>(workspace: &'a Workspace, query: &Query) -> Result<(Vec<Part<'a>>, Vec<String>)> {
-    let (mut parts, mut failures) = (Vec::new(), Vec::new());
+    let mut parts = Vec::new();
+    let mut failures = Vec::new();
     let asked = projects_to_ask(workspace, query);
     let is_for_all = asked.len() == workspace.hosts.len();
     for (host, scopes) in asked {
@@ -142,7 +145,8 @@ impl Part<'_> {
 }
 
 fn write(parts: &[Part], asking: &Asking, has_headings: bool, notes: &[String]) -> String {
-    let (mut out, query) = (TextBuffer::default(), &asking.query);
+    let mut out = TextBuffer::default();
+    let query = &asking.query;
     for part in parts {
         if has_headings {
             out.line("");
@@ -165,18 +169,22 @@ fn write(parts: &[Part], asking: &Asking, has_headings: bool, notes: &[String]) 
 
 /// How to get what a partial answer leaves out.
 fn calls_for_the_rest(parts: &[Part], asking: &Asking) -> Vec<String> {
-    let (mut notes, query) = (Vec::new(), &asking.query);
+    let mut notes = Vec::new();
+    let query = &asking.query;
     let is_search = query.navigation.is_none();
     let mut snippets = parts.iter().flat_map(Part::snippets).filter(|_| is_search);
     if let Some(target) = snippets.find_map(rest_of_definition) {
         notes.push(format!("`read` gives the rest of a definition, as with the target `{target}`"));
     }
-    // A framework that names the next call has said it better.
-    let is_open = |answer: &Answer| answer.truncated && answer.follow_ups.is_empty();
+    // A framework that says how to read the rest has said it better.
+    let is_open = |answer: &Answer| {
+        answer.truncated && answer.follow_ups.iter().all(|it| it.command != "read")
+    };
     if parts.iter().flat_map(|part| &part.answers).any(is_open) {
         let search = if query.remote == Remote::Only { REMOTE_CONTEXT } else { "context" };
         let tool = query.navigation.map_or(search, |it| it.capability());
-        let (depth, max_bytes) = (query.depth.unwrap_or(0), query.max_bytes);
+        let depth = query.depth.unwrap_or(0);
+        let max_bytes = query.max_bytes;
         // These also stop at a number of entries, which depth raises.
         let is_counted = query.remote == Remote::Only
             || matches!(query.navigation, Some(Navigation::Read | Navigation::History));

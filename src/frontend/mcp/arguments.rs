@@ -2,11 +2,10 @@
 //! meaning is accepted.
 
 use jsonc_parser::{JsonValue, ParseOptions, parse_to_value};
+use proagent_base::error::{Error, Result};
+use proagent_base::text::{first_few, one_line};
 use rmcp::model::JsonObject;
 use serde_json::Value;
-
-use crate::error::{Error, Result};
-use crate::text::{first_few, one_line};
 
 /// Each argument is taken out as it is understood.
 pub struct Arguments(pub JsonObject);

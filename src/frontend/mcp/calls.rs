@@ -1,17 +1,17 @@
 //! What each tool does with its arguments.
 
+use proagent_base::error::{Error, Result};
+use proagent_base::text::one_line;
 use rmcp::model::JsonObject;
 
 use super::answers::{self, Asking};
 use super::arguments::Arguments;
 use super::projects::Workspace;
 use super::tools::REMOTE_CONTEXT;
-use crate::error::{Error, Result};
 use crate::frontend::text_output::{TextBuffer, show_framework};
 use crate::frontend::wording::Reader;
+use crate::host::{Navigation, Query, Remote};
 use crate::plugin::Cancellation;
-use crate::query::{Navigation, Query, Remote};
-use crate::text::one_line;
 
 /// One call to a tool that the server lists.
 pub struct Call {

@@ -3,9 +3,10 @@
 //!
 //! A denial is known by what the answer lacks, and not by its wording, which is a plugin's own.
 
-use crate::answer::{Answer, Code, Snippet};
-use crate::error::Result;
-use crate::query::{Host, Navigation, Query, Remote};
+use proagent_base::answer::{Answer, Code, Snippet};
+use proagent_base::error::Result;
+
+use crate::host::{Host, Navigation, Query, Remote};
 
 /// A search is less sure than this of anything but a definition, a file or text word for word.
 const SURE: f64 = 0.85;

@@ -3,11 +3,10 @@
 
 use std::sync::LazyLock;
 
+use proagent_base::text::{one_line, parse_json};
 use regex::Regex;
 use rmcp::model::ClientJsonRpcMessage;
 use serde_json::{Value, json};
-
-use crate::text::{one_line, parse_json};
 
 /// Far more than the longest task.
 pub const MAX_MESSAGE_BYTES: usize = 16 * 1024 * 1024;

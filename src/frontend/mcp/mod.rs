@@ -14,14 +14,14 @@ mod tools;
 
 use std::time::Duration;
 
+use proagent_base::error::{Error, Result};
+use projects::Projects;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
+use server::Server;
 use tokio::sync::watch;
 
-use crate::error::{Error, Result};
-use crate::query::Options;
-use projects::Projects;
-use server::Server;
+use crate::host::Options;
 
 /// How long calls may go on once stdin has closed. A script that pipes requests in closes its end at
 /// once, and still wants its answers.

@@ -1,15 +1,16 @@
 //! Decides which projects a call is about, and keeps their hosts warm.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+
+use parking_lot::Mutex;
+use proagent_base::error::Result;
+use proagent_base::storage::canonical_or_planned;
+use proagent_base::text::one_line;
+use proagent_view::repository::is_linked_worktree;
 
 use super::start::Start;
-use crate::engine::repository::is_linked_worktree;
-use crate::error::Result;
-use crate::query::{Host, Options};
-use crate::storage::canonical_or_planned;
-use crate::text::one_line;
-use crate::{project, sync::locked};
+use crate::host::{Host, Options};
+use crate::project;
 
 /// The most projects that are searched at once. Each keeps an index and instances in memory.
 const MAX_PROJECTS: usize = 6;
@@ -44,13 +45,14 @@ impl Projects {
 
     /// The slow work that the hosts have under way, if they have any.
     pub fn doing(&self) -> Option<String> {
-        locked(&self.hosts).iter().find_map(|host| host.progress().current())
+        self.hosts.lock().iter().find_map(|host| host.progress().current())
     }
 
     /// The projects at the client's folders, or else the one that the server was started in.
     pub fn workspace(&self, client_folders: &[PathBuf]) -> Result<Workspace> {
-        let mut kept = locked(&self.hosts);
-        let (mut hosts, mut failures) = (Vec::<Host>::new(), Vec::new());
+        let mut kept = self.hosts.lock();
+        let mut hosts = Vec::<Host>::new();
+        let mut failures = Vec::new();
         let mut unsearched = Vec::new();
         for start in starts(&self.start, client_folders)? {
             match self.host(&start, &kept) {
@@ -84,7 +86,7 @@ impl Projects {
 
     pub fn has_remote_frameworks(&self, client_folders: &[PathBuf]) -> bool {
         // This may run beside a call about other folders, so it leaves the kept hosts as they are.
-        let kept = locked(&self.hosts).clone();
+        let kept = self.hosts.lock().clone();
         let starts = starts(&self.start, client_folders).unwrap_or_default();
         starts
             .iter()

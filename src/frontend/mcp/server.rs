@@ -4,9 +4,12 @@ use std::convert::Infallible;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, Once};
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
+use parking_lot::Mutex;
+use proagent_base::error::{Error, ErrorKind, Result};
+use proagent_base::text::one_line;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, DiscoverResult,
     Implementation, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
@@ -20,11 +23,8 @@ use tokio::time::sleep;
 use super::calls::{self, Call};
 use super::clients::{self, Folders, Protocol};
 use super::{LAST_CALLS, Projects, after_the_end, tools};
-use crate::error::{Error, ErrorKind, Result};
 use crate::frontend::wording::Reader;
 use crate::plugin::Cancellation;
-use crate::sync::locked;
-use crate::text::one_line;
 
 /// Each call may run several instances. Further calls wait their turn.
 const MAX_CALLS: usize = 8;
@@ -66,8 +66,9 @@ impl Server {
     }
 
     fn start_warming(&self) {
-        let (projects, folders) = (self.projects, locked(&self.last_folders).clone());
-        if locked(&self.warmed_for).replace(folders.clone()).as_ref() != Some(&folders) {
+        let projects = self.projects;
+        let folders = self.last_folders.lock().clone();
+        if self.warmed_for.lock().replace(folders.clone()).as_ref() != Some(&folders) {
             std::thread::spawn(move || projects.warm(&folders));
         }
     }
@@ -76,7 +77,7 @@ impl Server {
     async fn has_grant(&self, protocol: Protocol) -> bool {
         let projects = self.projects;
         let folders = match protocol {
-            Protocol::WithSession => locked(&self.last_folders).clone(),
+            Protocol::WithSession => self.last_folders.lock().clone(),
             Protocol::Stateless { .. } => Vec::new(),
         };
         let look = move || {
@@ -90,7 +91,7 @@ impl Server {
     /// Whether the client's list of tools is out of date. It is told so only once.
     async fn have_tools_changed(&self, protocol: Protocol) -> bool {
         let has_grant = self.has_grant(protocol).await;
-        locked(&self.listed_grant).take_if(|listed| *listed != has_grant).is_some()
+        self.listed_grant.lock().take_if(|listed| *listed != has_grant).is_some()
     }
 
     /// Calls `notify` whenever a grant changes the tools, until the input ends.
@@ -108,11 +109,13 @@ impl Server {
 
     /// `started` is set when the call's turn has come.
     async fn run(&self, call: Call, started: Arc<AtomicBool>) -> Result<String> {
-        let (projects, folders) = (self.projects, locked(&self.last_folders).clone());
+        let projects = self.projects;
+        let folders = self.last_folders.lock().clone();
         // The thread holds the turn, since it outlives a call that is given up.
         let turn = self.free_slots.clone().acquire_owned().await;
         let work = tokio::task::spawn_blocking(move || {
-            let (_turn, workspace) = (turn, projects.workspace(&folders)?);
+            let _turn = turn;
+            let workspace = projects.workspace(&folders)?;
             started.store(true, Relaxed);
             let text = calls::run(&workspace, call);
             static WARNED: Once = Once::new();
@@ -189,7 +192,7 @@ impl ServerHandler for Server {
         if self.projects.follows_the_client()
             && let Some(folders) = clients::ask_for_folders(&context.peer).await
         {
-            *locked(&self.last_folders) = folders;
+            *self.last_folders.lock() = folders;
         }
         self.start_warming();
         // The tools may also have been listed before the client's folders were known.
@@ -220,7 +223,7 @@ impl ServerHandler for Server {
             self.start_warming();
         }
         let has_grant = self.has_grant(Protocol::of(&context)).await;
-        *locked(&self.listed_grant) = Some(has_grant);
+        *self.listed_grant.lock() = Some(has_grant);
         let mut tools = tools::list();
         tools.extend(has_grant.then(tools::remote_context));
         Ok(ListToolsResult::with_all_items(tools))
@@ -239,12 +242,13 @@ impl ServerHandler for Server {
         }
         if self.projects.follows_the_client() {
             match clients::folders(&request, &context).await {
-                Folders::Known(folders) => *locked(&self.last_folders) = folders,
+                Folders::Known(folders) => *self.last_folders.lock() = folders,
                 Folders::AfterAsking(asking) => return Ok(asking.into()),
                 Folders::Unknown => {}
             }
         }
-        let (cancellation, started) = (Cancellation::default(), Arc::<AtomicBool>::default());
+        let cancellation = Cancellation::default();
+        let started = Arc::<AtomicBool>::default();
         let call = Call {
             tool: request.name.into(),
             arguments: request.arguments.unwrap_or_default(),

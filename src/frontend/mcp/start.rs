@@ -3,7 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use proagent_base::error::{Error, Result};
+
 use crate::project;
 
 pub struct Start {

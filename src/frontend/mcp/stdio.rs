@@ -61,7 +61,8 @@ fn print(to_print: &mpsc::Sender<Outgoing>, json: String) -> oneshot::Receiver<i
 
 /// The next line, and whether only its two ends were kept. None at the end of the input.
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<(Vec<u8>, bool)>> {
-    let (mut line, mut is_cut) = (Vec::new(), false);
+    let mut line = Vec::new();
+    let mut is_cut = false;
     loop {
         let room = MAX_MESSAGE_BYTES + 1 - line.len();
         let read = input.by_ref().take(room as u64).read_until(b'\n', &mut line)?;

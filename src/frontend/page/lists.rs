@@ -1,8 +1,9 @@
 //! Snippets as one line each.
 
+use proagent_base::answer::Snippet;
+
 use super::passages::ShownLines;
 use super::{as_source, range};
-use crate::answer::Snippet;
 use crate::frontend::text_output::{CAUTION, DIM, PATH, PLAIN, TextBuffer};
 
 /// A search's runners-up, or the candidates for a name. A row leaves out what the one above has said.

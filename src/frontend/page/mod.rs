@@ -6,12 +6,12 @@ mod lists;
 mod passages;
 
 use indexmap::IndexMap;
+use passages::ShownLines;
+use proagent_base::answer::{Answer, Code, Diagnostic, Snippet};
+use proagent_base::text::count;
 
 use super::text_output::{BOLD, PLAIN, TextBuffer};
-use crate::answer::{Answer, Code, Diagnostic, Snippet};
-use crate::query::{DEFAULT_NAVIGATOR, Navigation};
-use crate::text::count;
-use passages::ShownLines;
+use crate::host::{DEFAULT_NAVIGATOR, Navigation};
 
 /// The answers to one query.
 pub struct Page<'a> {
@@ -69,8 +69,8 @@ impl<'a> Page<'a> {
     }
 
     fn summary(&mut self, answer: &Answer) {
-        let (snippets, bytes) =
-            (count(answer.snippets.len(), "snippet"), count(answer.total_bytes, "byte"));
+        let snippets = count(answer.snippets.len(), "snippet");
+        let bytes = count(answer.total_bytes, "byte");
         let summary =
             if answer.failed() { "failed".into() } else { format!("{snippets}, {bytes}") };
         let truncated = if answer.truncated { ", truncated" } else { "" };
@@ -109,7 +109,7 @@ impl<'a> Page<'a> {
 
 /// A line of a notebook as the source that it encodes. Any other line is as it is.
 fn as_source(path: &str, line: &str) -> String {
-    if !crate::engine::paths::is_notebook(path) {
+    if !proagent_code::paths::is_notebook(path) {
         return line.into();
     }
     let json = line.trim().trim_start_matches("\"source\":").trim_end_matches(',');

@@ -1,9 +1,9 @@
 //! A snippet as a heading and numbered lines.
 
+use proagent_base::answer::Snippet;
 use rustc_hash::FxHashMap;
 
 use super::{as_source, range};
-use crate::answer::Snippet;
 use crate::frontend::text_output::{BOLD, CAUTION, DIM, PATH, PLAIN, TextBuffer};
 
 /// The text that has been shown of each line, by the file's path and the line's number.
@@ -78,7 +78,8 @@ fn heading(out: &mut TextBuffer, snippet: &Snippet, confidence: Option<f64>) {
 
 /// The definition that a snippet starts in, and its lines if some of them are missing.
 fn enclosing(snippet: &Snippet) -> Option<String> {
-    let (symbol, start) = (snippet.symbol.as_ref()?, snippet.start?);
+    let symbol = snippet.symbol.as_ref()?;
+    let start = snippet.start?;
     let end = start + snippet.text.trim_end().matches('\n').count() as u32;
     let (name, [first, last]) = (&symbol.name, symbol.lines);
     let own = if start <= first && end >= last {

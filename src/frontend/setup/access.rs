@@ -1,12 +1,13 @@
 //! Widening and narrowing what frameworks may read: `--context`, `--allow-read` and `--revoke`.
 
-use crate::engine::view::{Absent, Hidden, is_in_secret_folder};
-use crate::error::{Error, Result};
-use crate::grant::Endpoint;
+use proagent_base::error::{Error, Result};
+use proagent_base::grant::Endpoint;
+use proagent_base::storage::canonical_or_planned;
+use proagent_view::{Absent, Hidden, is_in_secret_folder};
+
+use crate::host::Host;
 use crate::plugin::source;
 use crate::project::{Project, SourceKind};
-use crate::query::Host;
-use crate::storage::canonical_or_planned;
 
 /// Returns a note for each path that is recorded but changes nothing.
 pub fn add_context(host: &Host, project: &mut Project, typed: &str) -> Result<Vec<String>> {

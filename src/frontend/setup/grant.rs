@@ -1,10 +1,11 @@
 //! Giving a framework the network, and saying in plain words what that lets leave the machine.
 
-use crate::error::{Error, Result};
-use crate::grant::{self, Grant, GrantedHost};
+use proagent_base::error::{Error, Result};
+use proagent_base::grant::{self, Grant, GrantedHost};
+use proagent_base::text::one_line;
+
+use crate::host::{Described, Host, SelectedPlugin};
 use crate::project::{Binding, Grants, Project, StoredGrant};
-use crate::query::{Choice, Described, Host};
-use crate::text::one_line;
 
 /// A grant as the user typed it.
 #[derive(Clone)]
@@ -68,7 +69,7 @@ impl GrantRequest {
 pub(super) fn record(
     host: &Host,
     project: &mut Project,
-    granted: &Choice,
+    granted: &SelectedPlugin,
     described: &Described,
 ) -> Result<Vec<String>> {
     let Some(permit) = &granted.permit else { return Ok(Vec::new()) };
@@ -104,7 +105,7 @@ pub(super) fn explain_ended(earlier: &Grants, project: &Project) -> Vec<String> 
 }
 
 /// Removes the framework's stored grant, if it has one.
-pub(super) fn withdraw(project: &mut Project, choice: &Choice) {
+pub(super) fn withdraw(project: &mut Project, choice: &SelectedPlugin) {
     if let Some(stored) = choice.permit.as_ref().and_then(|permit| permit.stored.as_ref()) {
         project.approvals.granted.network.remove(&stored.framework);
     }

@@ -1,12 +1,13 @@
 //! `proagent init`: adds frameworks and approvals, or readies a colleague's clone.
 
+use proagent_base::error::Result;
+use proagent_base::text::unused_name;
+
 use super::{GrantRequest, access, all_configured, grant, may_answer_prompts, refusal};
-use crate::error::Result;
 use crate::frontend::wording::Reader;
+use crate::host::{DEFAULT_FRAMEWORK, Described, Framework, Host, Origin, Permit, SelectedPlugin};
 use crate::plugin::source::{self, Location, is_bare_name};
 use crate::project::{Project, Section, SourceKind};
-use crate::query::{Choice, DEFAULT_FRAMEWORK, Described, Framework, Host, Origin, Permit};
-use crate::text::unused_name;
 
 #[derive(Default)]
 pub struct InitRequest {
@@ -79,7 +80,7 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
             {
                 announce(&pinned_source(&choice, location));
             }
-            wanted.push(Choice { blocked_by: None, ..choice });
+            wanted.push(SelectedPlugin { blocked_by: None, ..choice });
         }
     }
     let described = host.describe(&wanted, &host.snapshot(&trial)?);
@@ -87,7 +88,7 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
         .iter()
         .zip(described)
         .map(|(choice, it)| Ok((choice, it.map_err(|it| refusal(choice, &it))?)));
-    let loaded: Vec<(&Choice, Described)> = loaded.collect::<Result<_>>()?;
+    let loaded: Vec<(&SelectedPlugin, Described)> = loaded.collect::<Result<_>>()?;
 
     let (mut project, mut notes) = Project::update(host.root(), |project| {
         let had_only_the_default = project.frameworks().is_empty();
@@ -135,7 +136,7 @@ fn accept_for_prompts(
     project: &mut Project,
     is_wanted: impl Fn(&Location) -> bool,
 ) -> Option<String> {
-    let code_of = |choice: Choice| {
+    let code_of = |choice: SelectedPlugin| {
         let location = choice.location().ok().filter(|it| is_wanted(it))?;
         let sha256 = location.code_sha256(choice.entry.pin.as_ref(), host.root())?;
         Some((location.spec(host.root()), sha256))
@@ -159,7 +160,7 @@ fn accept_for_prompts(
 }
 
 /// Whether its bytes are fixed, by the project or by the registry.
-fn is_pinned(choice: &Choice) -> bool {
+fn is_pinned(choice: &SelectedPlugin) -> bool {
     match &choice.location {
         Ok(Location::Listed(listed)) => listed.remote.is_some(),
         Ok(Location::Remote(_)) => choice.entry.pin.is_some(),
@@ -167,7 +168,7 @@ fn is_pinned(choice: &Choice) -> bool {
     }
 }
 
-fn pinned_source(choice: &Choice, location: &Location) -> String {
+fn pinned_source(choice: &SelectedPlugin, location: &Location) -> String {
     if let Location::Listed(listed) = location
         && let Some((spec, pin)) = &listed.remote
     {
@@ -208,7 +209,7 @@ fn free_name(project: &Project, section: Section, wanted: &str) -> String {
 fn record(
     host: &Host,
     project: &mut Project,
-    choice: &Choice,
+    choice: &SelectedPlugin,
     described: &Described,
 ) -> Result<Option<String>> {
     let Described { info, location, pin, .. } = described;

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
+use proagent_base::answer::{Code, Diagnostic};
+use proagent_base::error::{Error, Result};
+use proagent_base::text::closest;
+use proagent_code::Snapshot;
 use serde::Serialize;
 
 use super::{all_configured, refusal};
-use crate::answer::{Code, Diagnostic};
-use crate::engine::Snapshot;
-use crate::error::{Error, Result};
 use crate::frontend::wording::Reader;
+use crate::host::{Described, Framework, Host, Job, SelectedPlugin, trial_request};
 use crate::plugin::sandbox::Purpose;
 use crate::plugin::source::{self, Approval, Location, RemoteSpec};
 use crate::project::{Project, Section, SourceKind};
-use crate::query::{Choice, Described, Framework, Host, Job, trial_request};
-use crate::text::closest;
 
 /// One framework before and after its pin was moved to where its ref now stands.
 #[derive(Serialize)]
@@ -27,7 +27,7 @@ pub struct Update {
 /// Updates the framework called `name`, or all that come from a URL. All move or none does.
 pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
     let project = Project::load(host.root())?;
-    let is_fetched = |choice: &Choice| matches!(choice.location, Ok(Location::Remote(_)));
+    let is_fetched = |choice: &SelectedPlugin| matches!(choice.location, Ok(Location::Remote(_)));
     let mut old = all_configured(host, &project);
     if let Some(name) = name {
         let mut named = old.swap_remove(position(host, &old, name)?);
@@ -76,9 +76,9 @@ pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
 /// The framework pinned to where its ref now stands, if it can answer a query from there.
 fn newest(
     host: &Host,
-    old: &Choice,
+    old: &SelectedPlugin,
     snapshot: &Arc<Snapshot>,
-) -> Result<(Choice, Described), Diagnostic> {
+) -> Result<(SelectedPlugin, Described), Diagnostic> {
     let mut new = old.clone();
     new.entry.pin = None;
     // An entry without a pin may be given one, but an unapproved one is still not fetched.
@@ -96,7 +96,7 @@ fn newest(
     Ok((new, described))
 }
 
-fn move_pin(host: &Host, project: &mut Project, choice: &Choice) -> Result<()> {
+fn move_pin(host: &Host, project: &mut Project, choice: &SelectedPlugin) -> Result<()> {
     let approval =
         choice.location.as_ref().ok().and_then(|location| location.approval(host.root()));
     if let Some(approval) = approval {
@@ -143,7 +143,7 @@ pub fn remove(host: &Host, name: &str) -> Result<String> {
             .filter_map(|it| it.location.as_ref().ok()?.approval(host.root()))
             .collect();
         let missing_file =
-            crate::storage::canonical_or_planned(&host.root().join(&removed.entry.spec));
+            proagent_base::storage::canonical_or_planned(&host.root().join(&removed.entry.spec));
         let approval = removed
             .location
             .as_ref()
@@ -159,10 +159,10 @@ pub fn remove(host: &Host, name: &str) -> Result<String> {
 }
 
 /// Finds a framework by its name, or else by its spec.
-fn position(host: &Host, choices: &[Choice], typed: &str) -> Result<usize> {
+fn position(host: &Host, choices: &[SelectedPlugin], typed: &str) -> Result<usize> {
     let names: Vec<String> = choices.iter().map(|choice| host.name_of(choice, None)).collect();
     let location = source::locate(typed, host.current_folder(), host.root(), host.registry());
-    let has_spec = |choice: &Choice| {
+    let has_spec = |choice: &SelectedPlugin| {
         choice.entry.spec == typed || location.as_ref().is_ok_and(|it| choice.is_at(it))
     };
     names

@@ -10,17 +10,17 @@ mod why;
 pub use grant::{GrantRequest, shared_in_words};
 pub use init::{InitReport, InitRequest, init};
 pub use manage::{Update, remove, update};
+use proagent_base::answer::Diagnostic;
+use proagent_base::error::Error;
 pub use why::{Why, why};
 
-use crate::answer::Diagnostic;
-use crate::error::Error;
 use crate::frontend::wording::Reader;
+use crate::host::{Host, SelectedPlugin};
 use crate::plugin::source;
 use crate::project::{Project, Section};
-use crate::query::{Choice, Host};
 
 /// A framework that had to load, and did not.
-fn refusal(choice: &Choice, failure: &Diagnostic) -> Error {
+fn refusal(choice: &SelectedPlugin, failure: &Diagnostic) -> Error {
     let spec = source::display(&choice.entry.spec);
     let is_named = failure.message.contains(spec.trim_start_matches(['.', '/']));
     let subject = if is_named { String::new() } else { format!("`{spec}` does not load: ") };
@@ -28,11 +28,11 @@ fn refusal(choice: &Choice, failure: &Diagnostic) -> Error {
 }
 
 /// The project's frameworks, and then its languages.
-fn all_configured(host: &Host, project: &Project) -> Vec<Choice> {
+fn all_configured(host: &Host, project: &Project) -> Vec<SelectedPlugin> {
     [Section::Framework, Section::Language].map(|it| host.configured_in(project, it)).concat()
 }
 
 /// Whether the prompt hook would ask it, once it is accepted.
-fn may_answer_prompts(choice: &Choice) -> bool {
+fn may_answer_prompts(choice: &SelectedPlugin) -> bool {
     choice.section == Section::Framework && choice.permit.is_none()
 }

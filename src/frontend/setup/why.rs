@@ -1,11 +1,11 @@
 //! `proagent status --why`: the view's decision on one path.
 
+use proagent_base::error::Result;
+use proagent_view::{Absent, Hidden, View};
 use serde::Serialize;
 
-use crate::engine::view::{Absent, Hidden, View};
-use crate::error::Result;
+use crate::host::Host;
 use crate::project::Project;
-use crate::query::Host;
 
 #[derive(Serialize)]
 pub struct Why {

@@ -7,9 +7,10 @@ use std::io::{self, Read, Write};
 use std::process::exit;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use proagent_base::storage::MIB;
+
 use super::{POLL, form, new_engine};
 use crate::plugin::MAX_COMPONENT_BYTES;
-use crate::storage::MIB;
 
 /// The next argument is the limit on memory, in MiB.
 pub(super) const ARGUMENT: &str = "__proagent-compiler";

@@ -6,14 +6,14 @@ use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::time::{Duration, SystemTime};
 
+use proagent_base::storage::{self, Cache, CacheEntry, Lock, SigningKey};
+use proagent_view::FileMeta;
 use serde::{Deserialize, Serialize};
 use wasmtime::Engine;
 use wasmtime::component::Component;
 
 use super::{Budget, Failure};
-use crate::engine::view::FileMeta;
 use crate::plugin::Plugin;
-use crate::storage::{self, Cache, CacheEntry, Lock, SigningKey};
 
 const CODE_FILE: &str = "native";
 const SIGNATURE_FILE: &str = "signature";

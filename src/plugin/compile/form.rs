@@ -1,11 +1,11 @@
 //! Says what is wrong with a file that cannot be compiled, and what to do about it. Each message
 //! completes a sentence that begins with the plugin's name.
 
+use proagent_base::text::one_line;
 use wasmparser::{Parser, Payload, Validator, WasmFeatures};
 use wasmtime::Engine;
 
 use crate::plugin::WASM_MAGIC;
-use crate::text::one_line;
 
 /// Checks that the bytes are a whole component.
 pub fn check(bytes: &[u8]) -> Result<(), String> {

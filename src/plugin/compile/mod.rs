@@ -9,24 +9,22 @@ mod form;
 mod parent;
 mod settings;
 
-use std::sync::Mutex;
 use std::time::Duration;
 
+pub use child::run_compiler_if_asked;
+use code_cache::CodeCache;
+use parking_lot::Mutex;
+use proagent_base::answer::{Code, Diagnostic};
+use proagent_base::limits::Limits;
+use proagent_base::progress::Progress;
+use proagent_base::remedy::Remedy;
+use proagent_base::storage::{Cache, MIB};
 use serde::{Deserialize, Serialize};
+pub(super) use settings::new_engine;
 use wasmtime::Engine;
 use wasmtime::component::Component;
 
-pub use child::run_compiler_if_asked;
-pub(super) use settings::new_engine;
-
 use super::{Cancellation, Plugin};
-use crate::answer::{Code, Diagnostic};
-use crate::limits::Limits;
-use crate::progress::Progress;
-use crate::remedy::Remedy;
-use crate::storage::{Cache, MIB};
-use crate::sync::locked;
-use code_cache::CodeCache;
 
 /// The most third-party plugins that are compiled at once. It bounds the memory of all together.
 const MAX_RUNNING: usize = 4;
@@ -173,7 +171,7 @@ impl Compiler {
 
     fn take_turn(&self, cancellation: &Cancellation) -> Result<Turn<'_>, Failure> {
         while !cancellation.is_set() {
-            let mut running = locked(&self.running);
+            let mut running = self.running.lock();
             if *running < MAX_RUNNING {
                 *running += 1;
                 return Ok(Turn(&self.running));
@@ -190,7 +188,7 @@ struct Turn<'a>(&'a Mutex<usize>);
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        *locked(self.0) -= 1;
+        *self.0.lock() -= 1;
     }
 }
 

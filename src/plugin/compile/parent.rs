@@ -6,11 +6,11 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Instant;
 
+use proagent_base::text::one_line;
 use wasmtime::Engine;
 
 use super::{Budget, Failure, POLL, child, form};
 use crate::plugin::Cancellation;
-use crate::text::one_line;
 
 /// None if this program cannot act as the compiler.
 pub(super) fn start(budget: Budget) -> Option<io::Result<Child>> {
@@ -24,7 +24,8 @@ pub(super) fn start(budget: Budget) -> Option<io::Result<Child>> {
 
 /// Linux can still start a program whose file an upgrade has replaced.
 fn own_program() -> io::Result<PathBuf> {
-    let (named, running) = (std::env::current_exe(), PathBuf::from("/proc/self/exe"));
+    let named = std::env::current_exe();
+    let running = PathBuf::from("/proc/self/exe");
     if named.as_ref().is_ok_and(|path| path.exists()) || !running.exists() {
         named
     } else {
@@ -41,8 +42,10 @@ pub(super) fn compile(
 ) -> Result<Vec<u8>, Failure> {
     let piped = "the child's streams are piped";
     let mut input = child.stdin.take().expect(piped);
-    let (output, errors) = (child.stdout.take().expect(piped), child.stderr.take().expect(piped));
-    let (output, errors) = (in_thread(|| read_all(output)), in_thread(|| read_all(errors)));
+    let output = child.stdout.take().expect(piped);
+    let errors = child.stderr.take().expect(piped);
+    let output = in_thread(|| read_all(output));
+    let errors = in_thread(|| read_all(errors));
     // If the child has died, its status says more than this would.
     let length = (wasm.len() as u64).to_le_bytes();
     input.write_all(&length).and_then(|()| input.write_all(wasm)).ok();
@@ -51,7 +54,8 @@ pub(super) fn compile(
     if output.is_err() {
         child.kill().ok();
     }
-    let (status, output) = (child.wait(), output?);
+    let status = child.wait();
+    let output = output?;
     let text = |bytes: &[u8]| one_line(&String::from_utf8_lossy(bytes), 400);
     match status.as_ref().ok().and_then(|status| status.code()) {
         Some(0) => Ok(output),
@@ -76,7 +80,8 @@ pub(super) fn compile_here(
     budget: Budget,
     cancellation: &Cancellation,
 ) -> Result<Vec<u8>, Failure> {
-    let (engine, wasm) = (engine.clone(), wasm.to_vec());
+    let engine = engine.clone();
+    let wasm = wasm.to_vec();
     let compiled = in_thread(move || {
         let threads = rayon::ThreadPoolBuilder::new().build();
         let threads = threads.map_err(|error| format!("cannot be compiled: {error}"))?;

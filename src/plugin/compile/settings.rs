@@ -1,8 +1,7 @@
 //! How wasmtime is configured. The compiler's process and the host must agree on it.
 
+use proagent_base::storage::MIB;
 use wasmtime::{Config, Engine, WasmBacktraceDetails};
-
-use crate::storage::MIB;
 
 /// An interpreter needs this much to recurse as deeply as scripts expect.
 const WASM_STACK_BYTES: u64 = 16 * MIB;

@@ -1,13 +1,14 @@
 //! The time by which one framework must finish what it is doing now.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use crate::answer::{Code, Diagnostic};
-use crate::engine::Clock;
+use parking_lot::Mutex;
+use proagent_base::answer::{Code, Diagnostic};
+use proagent_code::Clock;
+
 use crate::plugin::Cancellation;
-use crate::sync::locked;
 
 /// How often a guest that is asleep, or stuck, is looked at.
 pub(super) const CHECK_INTERVAL: Duration = Duration::from_millis(250);
@@ -42,16 +43,16 @@ pub struct Running<'a>(&'a Deadline);
 
 impl Drop for Running<'_> {
     fn drop(&mut self) {
-        *locked(&self.0.current) = None;
+        *self.0.current.lock() = None;
     }
 }
 
 impl Deadline {
     /// Sets the deadline to `limit` from now.
     pub fn start(&self, limit: Duration, on_passing: Diagnostic) -> Running<'_> {
-        let (ends_at, timed_out) = (Instant::now() + limit.min(LONGEST), TimedOut(on_passing));
-        *locked(&self.current) =
-            Some(Limit { ends_at, reserve: limit.min(LONGEST) / 3, timed_out });
+        let ends_at = Instant::now() + limit.min(LONGEST);
+        let timed_out = TimedOut(on_passing);
+        *self.current.lock() = Some(Limit { ends_at, reserve: limit.min(LONGEST) / 3, timed_out });
         Running(self)
     }
 
@@ -62,7 +63,7 @@ impl Deadline {
 
     /// When to check again on a guest that is asleep.
     pub fn next_check(&self) -> Option<Instant> {
-        locked(&self.current).as_ref().map(|it| it.ends_at.min(Instant::now() + CHECK_INTERVAL))
+        self.current.lock().as_ref().map(|it| it.ends_at.min(Instant::now() + CHECK_INTERVAL))
     }
 
     pub fn check(&self) -> Result<(), TimedOut> {
@@ -73,7 +74,7 @@ impl Deadline {
     }
 
     pub(super) fn check_allowing(&self, grace: Duration) -> Result<(), TimedOut> {
-        match &*locked(&self.current) {
+        match &*self.current.lock() {
             Some(limit) if Instant::now() >= limit.ends_at + grace => Err(limit.timed_out.clone()),
             _ => Ok(()),
         }
@@ -86,12 +87,13 @@ impl Deadline {
 
     /// Does work of the host's own, and moves the deadline on by as long as that took.
     pub fn excluding<T>(&self, activity: &str, work: impl FnOnce() -> T) -> T {
-        let (paused, started) = (locked(&self.current).take(), Instant::now());
+        let paused = self.current.lock().take();
+        let started = Instant::now();
         let message = format!("{activity} took over {} minutes", HOST_WORK_LIMIT.as_secs() / 60);
         let running = self.start(HOST_WORK_LIMIT, Diagnostic::new(Code::Timeout, message));
         let result = work();
         drop(running);
-        *locked(&self.current) =
+        *self.current.lock() =
             paused.map(|it| Limit { ends_at: it.ends_at + started.elapsed(), ..it });
         result
     }
@@ -104,7 +106,7 @@ impl Clock for Deadline {
 
     fn is_up(&self) -> bool {
         let is_near = |limit: &Limit| Instant::now() + limit.reserve >= limit.ends_at;
-        let is_up = self.check().is_err() || locked(&self.current).as_ref().is_some_and(is_near);
+        let is_up = self.check().is_err() || self.current.lock().as_ref().is_some_and(is_near);
         if is_up {
             self.has_cut_short.store(true, Ordering::Relaxed);
         }

@@ -1,5 +1,9 @@
 //! Turns the way that a call ended into a diagnostic that names the cause and the remedy.
 
+use proagent_base::answer::{Code, Diagnostic};
+use proagent_base::remedy::Remedy;
+use proagent_base::storage::MIB;
+use proagent_base::text::one_line;
 use wasmtime::Trap;
 use wasmtime::component::ResourceTableError;
 use wasmtime_wasi::I32Exit;
@@ -8,16 +12,13 @@ use super::deadline::TimedOut;
 use super::guest::{Guest, MAX_HANDLES, Phase};
 use super::instance::MAX_TRANSFER_BYTES;
 use super::memory::MAX_MEMORIES;
-use crate::answer::{Code, Diagnostic};
-use crate::remedy::Remedy;
-use crate::storage::MIB;
-use crate::text::one_line;
 
 const MAX_QUOTED_BYTES: usize = 1000;
 
 /// The guest returned `message` as its error.
 pub fn returned(guest: &Guest, message: &str) -> Diagnostic {
-    let (phase, message) = (guest.phase.name(), one_line(message, MAX_QUOTED_BYTES));
+    let phase = guest.phase.name();
+    let message = one_line(message, MAX_QUOTED_BYTES);
     refused_memory(guest).unwrap_or_else(|| {
         Diagnostic::new(Code::PluginError, format!("`{phase}` failed: {message}"))
     })
@@ -79,7 +80,8 @@ pub fn stopped(guest: &Guest, error: &wasmtime::Error, out_of_fuel: String) -> D
 }
 
 fn refused_memory(guest: &Guest) -> Option<Diagnostic> {
-    let (phase, limit) = (guest.phase.name(), guest.context.limits.max_memory_mib);
+    let phase = guest.phase.name();
+    let limit = guest.context.limits.max_memory_mib;
     let message = format!("`{phase}` was refused memory (the limit is {limit} MiB)");
     guest
         .memory

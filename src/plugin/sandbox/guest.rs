@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use proagent_base::limits::Limits;
+use proagent_base::storage::MIB;
+use proagent_view::WORKSPACE;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use wasmtime::component::ResourceTable;
@@ -11,13 +14,10 @@ use super::RunContext;
 use super::memory::MemoryLimiter;
 use super::output::Output;
 use super::scratch::Scratch;
-use super::services::filesystem::{self, Filesystem};
 use super::services::network::Network;
+use super::services::wasi_files::{self, Filesystem};
 use super::services::{ServiceReport, Services};
-use crate::engine::view::WORKSPACE;
-use crate::limits::Limits;
 use crate::plugin::Plugin;
-use crate::storage::MIB;
 
 /// Streams, timers and the like, all together.
 pub const MAX_HANDLES: usize = 10_000;
@@ -63,7 +63,8 @@ pub struct Guest {
 impl Guest {
     /// `scratch` is the folder to mount as `/cache`.
     pub fn new(plugin: &Plugin, context: RunContext, scratch: Option<&Path>) -> Self {
-        let (stdout, stderr) = (Output::default(), Output::default());
+        let stdout = Output::default();
+        let stderr = Output::default();
         let mut wasi = closed_wasi();
         wasi.stdout(stdout.clone())
             .stderr(stderr.clone())
@@ -75,7 +76,7 @@ impl Guest {
         }
         // If another process has just cleaned the cache, the guest goes without.
         let scratch = scratch
-            .filter(|it| wasi.preopened_dir(it, filesystem::CACHE, FsPerms::ReadWrite).is_ok());
+            .filter(|it| wasi.preopened_dir(it, wasi_files::CACHE, FsPerms::ReadWrite).is_ok());
 
         let mut table = ResourceTable::new();
         table.set_max_capacity(MAX_HANDLES);

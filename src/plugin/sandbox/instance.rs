@@ -5,6 +5,10 @@ use std::pin::pin;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
+use proagent_base::answer::{Code, Diagnostic};
+use proagent_base::remedy::Remedy;
+use proagent_base::storage::{self, Cache, MIB};
+use proagent_base::text::one_line;
 use wasmtime::{Store, WasmBacktrace};
 
 use super::bindings::with_needs::Declaring;
@@ -12,11 +16,7 @@ use super::guest::{Guest, Phase};
 use super::link::Linked;
 use super::scratch::Scratch;
 use super::{Deadline, RunContext, Sandbox, ServiceReport, bindings, failure};
-use crate::answer::{Code, Diagnostic};
 use crate::plugin::{Info, Needs, Plugin, Request, Retrieval};
-use crate::remedy::Remedy;
-use crate::storage::{self, Cache, MIB};
-use crate::text::one_line;
 
 /// The most that the host allocates for the arguments or the result of one call.
 pub const MAX_TRANSFER_BYTES: u64 = 64 * MIB;
@@ -285,8 +285,8 @@ impl Instance {
         let (spent_time, spent_fuel) = spent.map(|it| (it.time, it.fuel)).unwrap_or_default();
 
         let guest = self.store.data_mut();
-        let (deadline, limits) =
-            (guest.context.deadline.clone(), charged_to.limits(&guest.context.limits));
+        let deadline = guest.context.deadline.clone();
+        let limits = charged_to.limits(&guest.context.limits);
         (guest.phase, guest.memory.has_refused) = (phase, false);
         guest.filesystem.set_cache_writable(phase == Phase::Discover);
         guest.network.gate.set_open(phase != Phase::Describe);
@@ -296,7 +296,8 @@ impl Instance {
             true => "loading the module, which counts as `discover`,".to_owned(),
             false => format!("`{}`", phase.name()),
         };
-        let (seconds, started) = (limits.timeout.as_secs_f64(), Instant::now());
+        let seconds = limits.timeout.as_secs_f64();
+        let started = Instant::now();
         let timed_out = Diagnostic::new(Code::Timeout, format!("{work} took over {seconds} s"))
             .with_remedy(Remedy::RaiseTimeout);
         let running = deadline.start(limits.timeout.saturating_sub(spent_time), timed_out);
@@ -345,7 +346,8 @@ async fn until_deadline<T>(
     deadline: &Deadline,
     call: impl Future<Output = wasmtime::Result<T>>,
 ) -> wasmtime::Result<T> {
-    let (mut call, mut alarm) = (pin!(call), pin!(tokio::time::sleep(Duration::ZERO)));
+    let mut call = pin!(call);
+    let mut alarm = pin!(tokio::time::sleep(Duration::ZERO));
     poll_fn(|task| {
         if let Poll::Ready(result) = call.as_mut().poll(task) {
             return Poll::Ready(result);

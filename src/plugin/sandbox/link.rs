@@ -1,5 +1,6 @@
 //! Joins a component to the host's imports, or says why the two do not fit.
 
+use proagent_base::text::one_line;
 use wasmtime::Engine;
 use wasmtime::component::{Component, Linker};
 
@@ -7,7 +8,6 @@ use super::bindings::PluginPre;
 use super::guest::Guest;
 use super::{preview, services};
 use crate::plugin::compile;
-use crate::text::one_line;
 
 const PACKAGE: &str = "proagent:context/";
 pub const PARSER: &str = "proagent:context/parser@";

@@ -15,29 +15,28 @@ mod scratch;
 mod services;
 mod supervised;
 
-use std::sync::{Arc, Mutex, OnceLock};
-
-use indexmap::IndexMap;
+use std::sync::{Arc, OnceLock};
 
 pub use deadline::Deadline;
 pub use guest::Phase;
+use indexmap::IndexMap;
 pub use instance::{Instance, Purpose, Trace};
+use language::LoadedLanguages;
 pub use language::SandboxedLanguage;
+use link::{Linked, Runtime};
+use parking_lot::Mutex;
+use proagent_base::answer::{Code, Diagnostic};
+use proagent_base::grant::Grant;
+use proagent_base::limits::Limits;
+use proagent_base::progress::Progress;
+use proagent_base::storage::Cache;
+use proagent_code::Snapshot;
+use proagent_view::IgnoreOverride;
 pub use services::ServiceReport;
 pub use supervised::Supervised;
 
 use super::compile::Compiler;
 use super::{Cancellation, Plugin};
-use crate::answer::{Code, Diagnostic};
-use crate::engine::Snapshot;
-use crate::engine::view::IgnoreOverride;
-use crate::grant::Grant;
-use crate::limits::Limits;
-use crate::progress::Progress;
-use crate::storage::Cache;
-use crate::sync::locked;
-use language::LoadedLanguages;
-use link::{Linked, Runtime};
 
 /// The most plugins whose code stays loaded. A project has no more frameworks than this.
 const MAX_LOADED: usize = 32;
@@ -80,7 +79,7 @@ impl Sandbox {
     pub fn prepare(&self, likely: Option<&Plugin>) {
         let (Ok(runtime), Some(plugin)) = (self.runtime(), likely) else { return };
         // The lock is held, so that the plugin's own thread waits for this in place of repeating it.
-        let mut loaded = locked(&self.loaded);
+        let mut loaded = self.loaded.lock();
         if !loaded.contains_key(&plugin.sha256)
             && let Some(component) = self.compiler.cached(&runtime.engine, plugin)
             && let Ok(linked) = runtime.link(&component)
@@ -92,7 +91,7 @@ impl Sandbox {
     /// Whether the plugin can start without being compiled.
     pub fn is_compiled(&self, plugin: &Plugin) -> bool {
         self.prepare(Some(plugin));
-        locked(&self.loaded).contains_key(&plugin.sha256)
+        self.loaded.lock().contains_key(&plugin.sha256)
     }
 
     fn runtime(&self) -> Result<&Runtime, &String> {
@@ -112,7 +111,7 @@ impl Sandbox {
     }
 
     fn load(&self, plugin: &Plugin, context: &RunContext) -> Result<Linked, Diagnostic> {
-        if let Some(linked) = locked(&self.loaded).get(&plugin.sha256) {
+        if let Some(linked) = self.loaded.lock().get(&plugin.sha256) {
             return Ok(linked.clone());
         }
         let runtime =
@@ -125,7 +124,7 @@ impl Sandbox {
             &|wasm| runtime.check_before_compiling(wasm),
         )?;
         let linked = runtime.link(&component).map_err(|problem| refuse(plugin, &problem))?;
-        let mut loaded = locked(&self.loaded);
+        let mut loaded = self.loaded.lock();
         loaded.insert(plugin.sha256.clone(), linked.clone());
         if loaded.len() > MAX_LOADED {
             loaded.shift_remove_index(0);

@@ -1,13 +1,12 @@
 //! Takes whatever a guest prints, and keeps the end of it for diagnostics.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use bytes::Bytes;
+use parking_lot::Mutex;
 use wasmtime_wasi::cli::{IsTerminal, StdoutStream};
 use wasmtime_wasi::p2::{OutputStream, Pollable, StreamResult};
-
-use crate::sync::locked;
 
 const KEPT_BYTES: usize = 32 * 1024;
 
@@ -32,27 +31,27 @@ struct Kept {
 
 impl Output {
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(locked(&self.0).bytes.make_contiguous()).into_owned()
+        String::from_utf8_lossy(self.0.lock().bytes.make_contiguous()).into_owned()
     }
 
     /// Where a script last said that it was, the innermost call first.
     pub fn take_stack(&self) -> Option<String> {
-        let stack = std::mem::take(&mut locked(&self.0).stack);
+        let stack = std::mem::take(&mut self.0.lock().stack);
         (!stack.is_empty()).then(|| String::from_utf8_lossy(&stack).into_owned())
     }
 
     pub fn was_restored(&self) -> bool {
-        locked(&self.0).was_restored
+        self.0.lock().was_restored
     }
 
     pub fn clear(&self) {
-        *locked(&self.0) = Kept::default();
+        *self.0.lock() = Kept::default();
     }
 }
 
 impl OutputStream for Output {
     fn write(&mut self, bytes: Bytes) -> StreamResult<()> {
-        let kept = &mut *locked(&self.0);
+        let kept = &mut *self.0.lock();
         if bytes.starts_with(STACK_MARK) {
             kept.stack = bytes.slice(STACK_MARK.len()..bytes.len().min(KEPT_BYTES));
         } else if bytes == RESTORED_MARK {

@@ -15,8 +15,11 @@ pub struct Preview {
 
 /// None if the bytes are malformed, which the compiler reports.
 pub fn of(engine: &Engine, wasm: &[u8]) -> Option<Preview> {
-    let (mut parser, mut rest) = (Parser::new(0), wasm);
-    let (mut exports, mut kept, mut is_among_imports) = (Vec::new(), Vec::new(), true);
+    let mut parser = Parser::new(0);
+    let mut rest = wasm;
+    let mut exports = Vec::new();
+    let mut kept = Vec::new();
+    let mut is_among_imports = true;
     loop {
         let Chunk::Parsed { consumed, payload } = parser.parse(rest, true).ok()? else {
             return None;

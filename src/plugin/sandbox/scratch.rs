@@ -6,13 +6,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use proagent_base::storage::{self, Cache, CacheEntry, Lock};
+use proagent_view::{FileMeta, Found, IgnoreOverride, Node, View};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::{Purpose, RunContext};
-use crate::engine::view::{FileMeta, Found, IgnoreOverride, Node, View};
 use crate::plugin::Plugin;
-use crate::storage::{self, Cache, CacheEntry, Lock};
 
 const FILES: &str = "files";
 const RECORD: &str = "record-2";
@@ -67,10 +67,8 @@ impl Scratch {
     ) -> Option<Self> {
         let view = &context.snapshot.view;
         let cached = cache.project_entry(view.root(), key).and_then(|entry| {
-            let (lock, folder) = (
-                entry.lock_within(context.limits.for_preparing().timeout)?,
-                entry.path.join(FILES),
-            );
+            let lock = entry.lock_within(context.limits.for_preparing().timeout)?;
+            let folder = entry.path.join(FILES);
             let is_folder = storage::is_real_folder(&folder);
             let is_empty = is_folder && storage::children(&folder).next().is_none();
             if !is_empty

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use proagent_base::answer::{Code, Diagnostic};
+
 use super::deadline::{CHECK_INTERVAL, Deadline};
-use crate::answer::{Code, Diagnostic};
 
 /// How long past its deadline a guest may take to stop of its own accord.
 const GRACE: Duration = Duration::from_secs(1);
@@ -20,7 +21,8 @@ impl<T: Send + 'static> Supervised<T> {
     pub fn spawn(work: impl FnOnce(Arc<Deadline>) -> T + Send + 'static) -> Self {
         let deadline = Arc::new(Deadline::default());
         let (sender, receiver) = mpsc::channel();
-        let (theirs, span) = (deadline.clone(), tracing::Span::current());
+        let theirs = deadline.clone();
+        let span = tracing::Span::current();
         let run = move || sender.send(span.in_scope(|| work(theirs))).ok();
         Self { deadline, result: std::thread::Builder::new().spawn(run).map(|_| receiver) }
     }

@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
+use proagent_base::error::{Error, Result};
+use proagent_code::syntax::language::LanguageInfo;
 use serde::Deserialize;
 
-use crate::engine::syntax::language::LanguageInfo;
-use crate::error::{Error, Result};
 use crate::plugin::{Plugin, Script};
 
 /// Each one's name, SHA-256 and compressed bytes.

@@ -3,10 +3,9 @@
 
 use std::io::{self, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::Mutex;
 
-use crate::storage::MIB;
-use crate::sync::locked;
+use parking_lot::Mutex;
+use proagent_base::storage::MIB;
 
 /// None once they have been stopped.
 pub struct Children(Mutex<Option<Vec<Child>>>);
@@ -21,7 +20,7 @@ impl Children {
         command.env("SSH_ASKPASS_REQUIRE", "never").stdin(Stdio::piped()).stdout(Stdio::piped());
         detach_from_terminal(command);
 
-        let mut children = locked(&self.0);
+        let mut children = self.0.lock();
         let children = children.as_mut().ok_or(io::ErrorKind::Interrupted)?;
         let mut child = command.spawn().map_err(|error| {
             io::Error::other(format!("cannot start `{}`: {error}", command.get_program().display()))
@@ -53,7 +52,7 @@ impl Children {
 
     /// Ends them all, with whatever they started, and lets no more begin.
     pub fn stop(&self) {
-        for mut child in locked(&self.0).take().into_iter().flatten() {
+        for mut child in self.0.lock().take().into_iter().flatten() {
             #[cfg(unix)]
             rustix::process::kill_process_group(
                 rustix::process::Pid::from_child(&child),

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use oxc_resolver::{ResolveOptions, Resolver, TsconfigDiscovery};
+use proagent_base::storage;
 use regex::bytes::Regex;
 
 use super::files::MAX_ENTRIES;
 use super::{Local, data, entry, relative_spec};
 use crate::plugin::MAX_COMPONENT_BYTES;
-use crate::storage;
 
 /// It also matches in comments and strings, which can only add files to the hash.
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
@@ -52,7 +52,7 @@ fn add_imported(files: &mut BTreeSet<PathBuf>, entry: &Path) -> Option<()> {
     let mut pending = vec![entry.to_owned()];
     while let Some(module) = pending.pop() {
         let text = storage::read_regular(&module, MAX_COMPONENT_BYTES).ok()?;
-        let text = crate::text::Decoded::new(&text).text;
+        let text = proagent_base::text::Decoded::new(&text).text;
         for import in IMPORT.captures_iter(text.as_bytes()) {
             let specifier = String::from_utf8_lossy(&import[1]);
             for found in resolvers.iter().filter_map(|it| it.resolve_file(&module, &specifier).ok())

@@ -1,8 +1,9 @@
 //! A plugin that is one WebAssembly component.
 
-use crate::error::Error;
+use proagent_base::error::Error;
+use proagent_base::storage::{self, MIB};
+
 use crate::plugin::{MAX_COMPONENT_BYTES, Plugin};
-use crate::storage::{self, MIB};
 
 pub fn plugin(label: String, bytes: Vec<u8>) -> Plugin {
     let sha256 = storage::sha256(&bytes);

@@ -5,17 +5,17 @@ use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use proagent_base::error::{Error, Result};
+use proagent_base::remedy::Remedy;
+use proagent_base::storage::{self, MIB, is_too_wide};
+use proagent_base::text::{count, decode, one_line};
+use proagent_view::{IgnoreOverride, Mount, Node, Resolver, View, join};
 use serde_json::Value;
 
 use super::files::{Files, MAX_ENTRIES};
 use super::script::{PLUGIN, check_visible, is_hidden_by_adapter, policy_showing_build};
 use super::{Loader, Local, component, data, entry, relative_spec};
-use crate::engine::view::{IgnoreOverride, Mount, Node, Resolver, View, join};
-use crate::error::{Error, Result};
 use crate::plugin::Plugin;
-use crate::remedy::Remedy;
-use crate::storage::{self, MIB, is_too_wide};
-use crate::text::{count, decode, one_line};
 
 const MANIFEST: &str = "package.json";
 const PACKAGES: &str = "node_modules";
@@ -40,7 +40,8 @@ struct Source {
 }
 
 pub fn script(loader: &Loader, local: &Local, label: String) -> Result<Plugin> {
-    let (view, own_folder) = (loader.view, own_folder(loader.view, local)?);
+    let view = loader.view;
+    let own_folder = own_folder(loader.view, local)?;
     let top = own_folder.or(local.entry.parent()).unwrap_or(&local.entry);
     let entry = storage::path_below(top, &local.entry).ok_or_else(|| not_unicode(&local.entry))?;
     let mut copier = Copier::new(loader, local, entry.clone());
@@ -179,7 +180,8 @@ impl<'a> Copier<'a> {
         if is_installed && !self.view.root().starts_with(&real) {
             return Ok(Some(real));
         }
-        let (name, target) = (one_line(name, 100), relative_spec(&real, self.view.root()));
+        let name = one_line(name, 100);
+        let target = relative_spec(&real, self.view.root());
         Err(Error::plugin(format!(
             "it cannot have the network: its dependency `{name}` is a link to `{}`",
             one_line(&target, 500)
@@ -197,7 +199,8 @@ impl<'a> Copier<'a> {
                 self.entries_left = self.entries_left.checked_sub(1).ok_or_else(|| {
                     Error::plugin(format!("its code has over {MAX_ENTRIES} files"))
                 })?;
-                let (from, to_path) = (join(&folder, &name), join(&to, &name));
+                let from = join(&folder, &name);
+                let to_path = join(&to, &name);
                 match node {
                     Node::Folder(_) if is_package && to == place && name == PACKAGES => {}
                     Node::Folder(_) => pending.push((from, to_path)),

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use proagent_base::storage;
+use proagent_view::{IgnoreOverride, Mount, Policy, View};
+
 use super::{Local, entry};
-use crate::engine::view::{IgnoreOverride, Mount, Policy, View};
 use crate::plugin::Data;
-use crate::storage;
 
 /// Where a guest finds it.
 pub const DATA: &str = "/data";

@@ -42,14 +42,14 @@ pub fn find(tree: &dyn Tree) -> Result<String, String> {
     let manifest = tree.read("package.json");
     let is_package = manifest.is_some();
     if let Some(named) = manifest.map(named_in_package).transpose()?.flatten() {
-        let path = crate::engine::view::normalise(&named).filter(|path| !path.starts_with('/'));
+        let path = proagent_view::normalise(&named).filter(|path| !path.starts_with('/'));
         let path = path.ok_or("has a `package.json` that names a file outside the folder")?;
         // Node tries these for `main`.
         let spellings =
             [format!("{path}.js"), format!("{path}/index.js").trim_start_matches('/').into()];
         let missing = format!(
             "lacks `{}`, which its `package.json` names",
-            crate::text::one_line(&path, 200)
+            proagent_base::text::one_line(&path, 200)
         );
         return [path].into_iter().chain(spellings).find(|path| tree.has_file(path)).ok_or(missing);
     }
@@ -73,8 +73,9 @@ pub fn find(tree: &dyn Tree) -> Result<String, String> {
 }
 
 fn named_in_package(bytes: Vec<u8>) -> Result<Option<String>, String> {
-    let package: Value = serde_json::from_str(&crate::text::decode(bytes).unwrap_or_default())
-        .map_err(|error| format!("has a damaged `package.json`: {error}"))?;
+    let package: Value =
+        serde_json::from_str(&proagent_base::text::decode(bytes).unwrap_or_default())
+            .map_err(|error| format!("has a damaged `package.json`: {error}"))?;
     let main = || package["main"].as_str().or(package["module"].as_str());
     Ok(exported(&package["exports"]).or_else(main).map(String::from))
 }

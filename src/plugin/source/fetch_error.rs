@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use proagent_base::error::Error;
+use proagent_base::remedy::Remedy;
+use proagent_base::storage::MIB;
+use proagent_base::text::one_line;
+
 use super::RemoteSpec;
 use super::git::without_credentials;
-use crate::error::Error;
-use crate::remedy::Remedy;
-use crate::storage::MIB;
-use crate::text::one_line;
 
 /// The end of a sentence that begins with the spec, and what to do about it.
 pub struct FetchError {

@@ -6,13 +6,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use proagent_base::error::{Error, Result};
+use proagent_base::storage;
+use proagent_view::{IgnoreOverride, Mount, Policy};
 use sha2::{Digest, Sha256};
 
 use super::{bundle, component, data, entry, script};
-use crate::engine::view::{IgnoreOverride, Mount, Policy};
-use crate::error::{Error, Result};
 use crate::plugin::{Data, MAX_COMPONENT_BYTES, Plugin};
-use crate::storage;
 
 /// Folders and files together. A small pack, or a few links, can describe billions.
 pub const MAX_ENTRIES: usize = 20_000;

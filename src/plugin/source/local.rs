@@ -3,12 +3,13 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use proagent_base::error::{Error, Result};
+use proagent_base::storage::{self, MIB};
+use proagent_base::text::one_line;
+
 use super::entry::{self, Tree};
 use super::{Loader, Local, bundle, component, copy, data, script};
-use crate::error::{Error, Result};
 use crate::plugin::{MAX_COMPONENT_BYTES, Plugin};
-use crate::storage::{self, MIB};
-use crate::text::one_line;
 
 const PACKAGE_PREFIX: &str = "proagent-context-";
 

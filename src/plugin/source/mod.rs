@@ -25,20 +25,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use bundle::{languages as bundled_languages, languages_hash as bundled_languages_hash};
-#[cfg(test)]
-pub use git::GitSpec;
+pub use git::UrlSpec;
 pub use local::is_bare_name;
+use proagent_base::error::{Error, Result};
+use proagent_base::limits::Limits;
+use proagent_base::progress::Progress;
+use proagent_base::storage::Cache;
+use proagent_base::text::one_line;
+use proagent_view::View;
 pub use registry::{Listed, Registry};
 pub use remote::RemoteSpec;
 
-use crate::engine::view::View;
-use crate::error::{Error, Result};
-use crate::limits::Limits;
 use crate::plugin::Plugin;
-use crate::progress::Progress;
 use crate::project::{Approvals, Pin};
-use crate::storage::Cache;
-use crate::text::one_line;
 
 /// Where a spec's plugin is.
 #[derive(Clone, PartialEq)]
@@ -108,7 +107,7 @@ pub fn locate(spec: &str, base: &Path, root: &Path, registry: &Registry) -> Resu
         return Ok(Location::Local(local));
     }
     let names: Vec<&str> = registry.entries().iter().map(|listed| listed.name.as_str()).collect();
-    let hint = match crate::text::closest(spec, &names) {
+    let hint = match proagent_base::text::closest(spec, &names) {
         Some(name) => format!("did you mean `{name}`?"),
         None => {
             format!("give a path, a URL, an installed npm package, or one of: {}", names.join(", "))

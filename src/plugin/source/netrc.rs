@@ -1,7 +1,7 @@
 //! Finds a host's name and password in the user's `.netrc`, which git reads through curl.
 
-use crate::storage::{self, MIB};
-use crate::text::decode;
+use proagent_base::storage::{self, MIB};
+use proagent_base::text::decode;
 
 pub fn credentials(host: &str) -> Option<(String, String)> {
     let home = std::env::home_dir()?;
@@ -12,7 +12,9 @@ pub fn credentials(host: &str) -> Option<(String, String)> {
 
 /// The first entry for `host`, or else the default one, which stands last.
 pub fn find(text: &str, host: &str) -> Option<(String, String)> {
-    let (mut is_wanted, mut login, mut password) = (false, None, None);
+    let mut is_wanted = false;
+    let mut login = None;
+    let mut password = None;
     for (key, value) in pairs(text) {
         match key.as_str() {
             "machine" | "default" if is_wanted => break,
@@ -30,7 +32,9 @@ pub fn find(text: &str, host: &str) -> Option<(String, String)> {
 /// passed over by itself. A value may begin with `#`, and one in quotes may have spaces and escapes.
 fn pairs(text: &str) -> Vec<(String, String)> {
     let word = regex::Regex::new(r#""((?:\\.|[^"\\])*)"|\S+"#).expect("the pattern is valid");
-    let (mut pairs, mut open_key, mut is_in_macro) = (Vec::new(), None, false);
+    let mut pairs = Vec::new();
+    let mut open_key = None;
+    let mut is_in_macro = false;
     for line in text.lines().map(str::trim) {
         is_in_macro &= !line.is_empty();
         if is_in_macro || line.starts_with('#') {

@@ -4,14 +4,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use proagent_base::error::{Error, Result};
+use proagent_base::storage::{self, MIB};
+use proagent_view::IgnoreOverride;
 use serde::Deserialize;
 
 use super::RemoteSpec;
-use crate::engine::view::IgnoreOverride;
-use crate::error::{Error, Result};
 use crate::plugin::{Info, Needs};
 use crate::project::Pin;
-use crate::storage::{self, MIB};
 
 const BUILT_IN: &str = include_str!("../../../assets/registry.toml");
 
@@ -75,8 +75,9 @@ impl Registry {
         if let Some(path) = std::env::var_os(EXTRA_VARIABLE).filter(|path| !path.is_empty()) {
             let bytes =
                 storage::read_regular(path.as_ref(), MIB).map_err(|error| error.to_string());
-            let text =
-                bytes.and_then(|bytes| crate::text::decode(bytes).ok_or("it is not text".into()));
+            let text = bytes.and_then(|bytes| {
+                proagent_base::text::decode(bytes).ok_or("it is not text".into())
+            });
             text.and_then(|text| registry.extend(&text)).map_err(|problem| {
                 Error::plugin(format!(
                     "cannot read `{}`, which {EXTRA_VARIABLE} names: {problem}",

@@ -3,20 +3,21 @@
 
 use std::fmt;
 
+use proagent_base::error::{Error, Result};
+use proagent_base::remedy::Remedy;
+
 use super::fetch_error::FetchError;
 use super::files::Files;
-use super::git::{self, GitSpec};
+use super::git::{self, UrlSpec};
 use super::oci::{self, OciSpec};
 use super::{Loaded, Loader, Location, store, web};
-use crate::error::{Error, Result};
 use crate::project::Pin;
-use crate::remedy::Remedy;
 
 /// It displays without credentials, as it is stored.
 #[derive(Clone, PartialEq)]
 pub enum RemoteSpec {
     /// A repository. A URL that ends in `.wasm` may turn out to be a file instead.
-    Git(GitSpec),
+    Git(UrlSpec),
     Oci(OciSpec),
 }
 
@@ -34,7 +35,7 @@ impl RemoteSpec {
     pub fn parse(spec: &str) -> Option<Result<Self>> {
         match OciSpec::parse(spec) {
             Some(oci) => Some(oci.map(Self::Oci)),
-            None => Some(GitSpec::parse(spec)?.map(Self::Git)),
+            None => Some(UrlSpec::parse(spec)?.map(Self::Git)),
         }
     }
 

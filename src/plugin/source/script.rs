@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use proagent_base::error::{Error, Result};
+use proagent_base::remedy::Remedy;
+use proagent_base::storage::is_too_wide;
+use proagent_view::{Absent, Hidden, IgnoreOverride, Mount, Policy, View, WORKSPACE};
+
 use super::Local;
-use crate::engine::view::{Absent, Hidden, IgnoreOverride, Mount, Policy, View, WORKSPACE};
-use crate::error::{Error, Result};
 use crate::plugin::Script;
-use crate::remedy::Remedy;
-use crate::storage::is_too_wide;
 
 /// Where a guest finds its own code when that is outside the project.
 pub const PLUGIN: &str = "/plugin";

@@ -2,17 +2,17 @@
 //! is checked against the pin every time.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io;
 use std::path::Path;
 use std::time::Duration;
+use std::{fs, io};
+
+use proagent_base::error::Result;
+use proagent_base::storage::{self, CacheEntry};
 
 use super::files::Files;
 use super::{Loader, RemoteSpec};
-use crate::error::Result;
 use crate::plugin::Plugin;
 use crate::project::Pin;
-use crate::storage::{self, CacheEntry};
 
 const FILES: &str = "files";
 

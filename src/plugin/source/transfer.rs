@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use proagent_base::limits::Limits;
+use proagent_base::storage::MIB;
 use reqwest::Response;
 
 use super::fetch_error::{FetchError, describe};
-use crate::limits::Limits;
 use crate::plugin::{MAX_COMPONENT_BYTES, authorities};
-use crate::storage::MIB;
 
 pub const USER_AGENT: &str = concat!("proagent/", env!("CARGO_PKG_VERSION"));
 
@@ -25,7 +25,8 @@ pub fn within_time<T>(
     work: impl Future<Output = Result<T, FetchError>>,
 ) -> Result<T, FetchError> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let (runtime, limit) = (runtime.map_err(|it| it.to_string())?, limits.for_preparing().timeout);
+    let runtime = runtime.map_err(|it| it.to_string())?;
+    let limit = limits.for_preparing().timeout;
     let outcome = runtime.block_on(async { tokio::time::timeout(limit.min(LONGEST), work).await });
     // A look-up of a name cannot be stopped, and must not be waited for.
     runtime.shutdown_background();

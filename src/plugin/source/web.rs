@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
+use proagent_base::limits::Limits;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION, RETRY_AFTER};
 use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, Response, StatusCode};
 use url::Url;
 
 use super::fetch_error::FetchError;
-use super::git::{GitSpec, is_loopback};
+use super::git::{UrlSpec, is_loopback};
 use super::{netrc, transfer};
-use crate::limits::Limits;
 use crate::plugin::WASM_MAGIC;
 use crate::plugin::authorities::TlsOptions;
 
@@ -31,7 +31,7 @@ pub enum Login {
     Token(String),
 }
 
-pub fn download(spec: &GitSpec, limits: &Limits) -> Result<Vec<u8>, FetchError> {
+pub fn download(spec: &UrlSpec, limits: &Limits) -> Result<Vec<u8>, FetchError> {
     let mut url = Url::parse(&spec.url).map_err(|error| error.to_string())?;
     url.set_query(spec.query.as_deref());
     let login = match spec.credentials.clone().or_else(|| netrc::credentials(url.host_str()?)) {
@@ -134,7 +134,8 @@ async fn follow_redirects(
 ) -> Result<Response, FetchError> {
     let failed = |error| transfer::explain(error, limits);
     let is_local = |url: &Url| url.host_str().is_some_and(is_loopback);
-    let (mut url, mut has_stayed_local) = (first.clone(), true);
+    let mut url = first.clone();
+    let mut has_stayed_local = true;
     for _ in 0..=MAX_REDIRECTS {
         has_stayed_local &= is_local(&url);
         if url.scheme() != "https" && !has_stayed_local {

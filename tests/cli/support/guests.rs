@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Scene, texts};
 
 pub const PROBE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/guests/probe.wasm");
-pub const RUNBOOKS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/plugins/runbooks.wasm");
+pub const RUNBOOKS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/guests/runbooks.wasm");
 
 pub const NOT_FOUND: &str = "error: NotFound";
 
@@ -17,7 +17,8 @@ pub fn bytes(path: impl AsRef<Path>) -> Vec<u8> {
 
 /// The probe with `value` written into its `describe` or `name` slot.
 pub fn probe_with(slot: &str, value: &str) -> Vec<u8> {
-    let (mut probe, marker) = (bytes(PROBE), format!("{slot}-slot:"));
+    let mut probe = bytes(PROBE);
+    let marker = format!("{slot}-slot:");
     let start = memchr::memmem::find(&probe, marker.as_bytes()).unwrap() + marker.len();
     probe[start..start + value.len()].copy_from_slice(value.as_bytes());
     probe

@@ -38,7 +38,8 @@ impl Scene {
     pub fn within(parent: &Path) -> Self {
         let folder = tempfile::tempdir_in(parent).unwrap();
         let base = dunce::canonicalize(folder.path()).unwrap();
-        let (root, home) = (base.join("project"), base.join("home"));
+        let root = base.join("project");
+        let home = base.join("home");
         fs::create_dir(&root).unwrap();
         fs::create_dir(&home).unwrap();
         let mut environment = BTreeMap::from([

@@ -6,7 +6,8 @@ use std::net::{Shutdown, TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::thread;
 
 use rustls::pki_types::CertificateDer;
@@ -58,12 +59,14 @@ impl Server {
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("{scheme}://{}", listener.local_addr().unwrap());
-        let (traffic, serve) = (Arc::<Traffic>::default(), Arc::new(serve));
+        let traffic = Arc::<Traffic>::default();
+        let serve = Arc::new(serve);
         let shared = traffic.clone();
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 shared.connections.fetch_add(1, SeqCst);
-                let (serve, traffic) = (serve.clone(), shared.clone());
+                let serve = serve.clone();
+                let traffic = shared.clone();
                 thread::spawn(move || serve(stream, &traffic));
             }
         });
@@ -89,8 +92,8 @@ impl Server {
             let mut daemon = git(&served);
             let mut daemon =
                 daemon.args(["daemon", "--inetd", "--export-all", "--base-path=."]).spawn()?;
-            let (mut input, mut output) =
-                (daemon.stdin.take().unwrap(), daemon.stdout.take().unwrap());
+            let mut input = daemon.stdin.take().unwrap();
+            let mut output = daemon.stdout.take().unwrap();
             let mut incoming = stream.try_clone()?;
             thread::spawn(move || relay(&mut incoming, &mut input, &AtomicUsize::default()));
             relay(&mut output, &mut stream, &traffic.bytes_sent).ok();

@@ -42,8 +42,10 @@ impl Web {
     }
 
     pub fn with_body(text: &str) -> Self {
-        let (received, body) = (Arc::<Mutex<Vec<Received>>>::default(), body_of(text));
-        let (log, served) = (received.clone(), body.clone());
+        let received = Arc::<Mutex<Vec<Received>>>::default();
+        let body = body_of(text);
+        let log = received.clone();
+        let served = body.clone();
         let server = Server::start("http", move |stream, _| answer(stream, &log, &served));
         Self { body, ..Self::of(server, received) }
     }
@@ -55,7 +57,8 @@ impl Web {
     pub fn with_tls(config: Arc<rustls::ServerConfig>) -> Self {
         let received = Arc::<Mutex<Vec<Received>>>::default();
         let body = body_of("ok");
-        let (log, served) = (received.clone(), body.clone());
+        let log = received.clone();
+        let served = body.clone();
         let server = Server::start("https", move |stream, _| {
             let tls = rustls::ServerConnection::new(config.clone()).map_err(io::Error::other)?;
             answer(rustls::StreamOwned::new(tls, stream), &log, &served)
@@ -122,7 +125,8 @@ impl Received {
 
 /// A whole response. `head` is its status, and then any headers on lines of their own.
 pub fn response(head: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
-    let (head, length) = (head.replace('\n', "\r\n"), body.as_ref().len());
+    let head = head.replace('\n', "\r\n");
+    let length = body.as_ref().len();
     let head = format!("HTTP/1.1 {head}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n");
     [head.as_bytes(), body.as_ref()].concat()
 }
@@ -167,8 +171,10 @@ fn answer(stream: impl Read + Write, log: &Mutex<Vec<Received>>, body: &Body) ->
     let mut reader = BufReader::new(stream);
     let request = read_request(&mut reader)?;
     log.lock().unwrap().push(request.clone());
-    let (stream, target) = (reader.get_mut(), request.line.split_once(' ').unwrap().1);
-    let (mut status, mut location) = ("200", String::new());
+    let stream = reader.get_mut();
+    let target = request.line.split_once(' ').unwrap().1;
+    let mut status = "200";
+    let mut location = String::new();
     if let Some((code, url)) = target.strip_prefix("/redirect/").and_then(|it| it.split_once('?')) {
         (status, location) = (&code[..3], format!("Location: {url}\r\n"));
     } else if target.starts_with("/silent") {

@@ -89,7 +89,8 @@ fn generate(project: &Path) -> Result<()> {
 }
 
 fn contract(boundary: usize) -> String {
-    let (words, declared) = (name(boundary).replace('_', " "), neighbour(boundary, 0));
+    let words = name(boundary).replace('_', " ");
+    let declared = neighbour(boundary, 0);
     format!(
         "# {words}\n\n## Purpose\n\nRuns the {words} for each shop.\n\n\
          ## Responsibilities\n\n- Check every request for the {words}.\n- Record the outcome.\n\n\
@@ -103,7 +104,8 @@ fn source(boundary: usize, part: usize) -> (&'static str, String) {
     let extension = ["ts", "js", "py", "rs"][boundary % 4];
     let import = |which: usize| {
         // The parts that are tests have another name.
-        let (folder, other) = (neighbour(boundary, which), (part + which) % 4 * 6 + part % 5);
+        let folder = neighbour(boundary, which);
+        let other = (part + which) % 4 * 6 + part % 5;
         match extension {
             "py" => format!("from src.{folder}.part{other} import step0 as step_{which}\n"),
             "rs" => format!("use crate::{folder}::part{other}::step0 as step_{which};\n"),
@@ -117,7 +119,8 @@ fn source(boundary: usize, part: usize) -> (&'static str, String) {
         }
         let subject = SUBJECTS[(boundary + part + step) % SUBJECTS.len()];
         let note = format!("Applies step {step} to the {subject}.");
-        let (name, value) = (format!("step{step}"), format!("step_{}({subject})", step % IMPORTS));
+        let name = format!("step{step}");
+        let value = format!("step_{}({subject})", step % IMPORTS);
         text += &match extension {
             "py" => format!("\n# {note}\ndef {name}({subject}):\n    return {value}\n"),
             "rs" => format!("\n// {note}\npub fn {name}({subject}: u32) -> u32 {{ {value} }}\n"),

@@ -15,10 +15,8 @@ pub fn hook(bench: &Bench) -> Result<()> {
     git(&project, "init")?;
     git(&project, "commit --allow-empty --message first")?;
     let module = |number| {
-        let (name, rules) = (
-            format!("m{number}"),
-            json!({"prefixes": [format!("src/m{number}/")], "globs": [format!("tests/**m{number}*")]}),
-        );
+        let name = format!("m{number}");
+        let rules = json!({"prefixes": [format!("src/m{number}/")], "globs": [format!("tests/**m{number}*")]});
         let doc = "## Section\n\nA line of about eighty characters, which says what the module is for.\n\n";
         fs::write(project.join(format!("edc-context/modules/{name}.md")), doc.repeat(100))?;
         Ok(json!({"name": name, "match": rules}))

@@ -43,7 +43,8 @@ fn word(number: usize) -> String {
 
 /// Each commit has 50 words, a few of them common and most rare, and changes one to four files.
 fn import_stream() -> Result<String> {
-    let (mut random, mut stream) = (fastrand::Rng::with_seed(1), String::new());
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut stream = String::new();
     for time in 0..COMMITS {
         let mut words = |count| {
             Vec::from_iter((0..count).map(|_| word(VOCABULARY.powf(random.f64()) as usize)))

@@ -121,8 +121,8 @@ impl Bench {
 fn timed(command: &mut Command) -> Result<(f64, String)> {
     let started = Instant::now();
     let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
-    let (seconds, printed) =
-        (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout));
+    let seconds = started.elapsed().as_secs_f64();
+    let printed = String::from_utf8_lossy(&output.stdout);
     ensure!(
         output.status.success(),
         "{command:?} failed: {printed}{}",
@@ -183,7 +183,8 @@ fn time(seconds: f64) -> String {
 }
 
 fn row(work: &str, (ours, theirs): (f64, f64), rival: &str, target: &str) {
-    let (ours_shown, theirs_shown) = (time(ours), time(theirs));
+    let ours_shown = time(ours);
+    let theirs_shown = time(theirs);
     println!(
         "| {work} | {ours_shown} | {rival}: {theirs_shown} | {:.3} | {target} |",
         ours / theirs

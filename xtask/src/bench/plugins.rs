@@ -31,7 +31,8 @@ pub fn start_up(bench: &Bench) -> Result<()> {
             let copy = project.join(path.rsplit('/').next().unwrap_or(path));
             fs::copy(repository().join(path), &copy).map(|_| copy)
         });
-    let (runbooks, adapter) = (runbooks?, adapter?);
+    let runbooks = runbooks?;
+    let adapter = adapter?;
 
     let ours = || answered(&mut bench.query(&[], &project, &runbooks, TASK));
     against_node("Repeated `runbooks` query", "0.1", ours)?;
@@ -54,7 +55,8 @@ pub fn guest_reads(bench: &Bench, django: &Path) -> Result<()> {
         fs::read_dir(path).into_iter().flatten().flatten().flat_map(|it| walk(&it.path())).collect()
     }
     let read_all = |path| walk(path).iter().flat_map(fs::read).map(|it| it.len()).sum::<usize>();
-    let (probe, all_bytes) = (repository().join("tests/guests/probe.wasm"), read_all(django));
+    let probe = repository().join("tests/guests/probe.wasm");
+    let all_bytes = read_all(django);
     let ours = || {
         let printed = timed(&mut bench.query(&[], django, &probe, "read-all /workspace"))?.1;
         let outcome = snippets(&printed, "text")?.concat();
@@ -75,7 +77,8 @@ pub fn guest_reads(bench: &Bench, django: &Path) -> Result<()> {
 }
 
 pub fn full_text_adapter(bench: &Bench, django: &Path) -> Result<()> {
-    let (project, package) = (bench.path("django"), bench.path("full-text"));
+    let project = bench.path("django");
+    let package = bench.path("full-text");
     copy_tree(django, &project, 1)?;
     fs::create_dir(&package)?;
     fs::write(package.join("package.json"), "{}")?;

@@ -18,7 +18,8 @@ pub fn measure(bench: &Bench) -> Result<()> {
     )?;
     let mut client = Client::start(bench, &project)?;
 
-    let (mut seconds, mut memory) = (Vec::new(), Vec::new());
+    let mut seconds = Vec::new();
+    let mut memory = Vec::new();
     for call in 1..=CALLS {
         if call % 100 == 0 {
             fs::write(project.join("edited.md"), call.to_string())?;
@@ -32,7 +33,8 @@ pub fn measure(bench: &Bench) -> Result<()> {
     }
     fs::remove_file(project.join("proagent.toml"))?;
     println!("| MCP call to `filesystem` and a script | {} | | | |", time(median(seconds)));
-    let (early, late) = (memory[0], memory[1]);
+    let early = memory[0];
+    let late = memory[1];
     println!(
         "| The server's memory after 10,000 calls | {late:.0} MiB | after 1,000: {early:.0} MiB | {:.3} | flat |",
         late / early

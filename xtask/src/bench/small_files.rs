@@ -10,7 +10,8 @@ use super::{Bench, answered, git, in_turns, row};
 const FILES_PER_FOLDER: usize = 100;
 
 pub fn measure(bench: &Bench) -> Result<()> {
-    let (many, few) = (generate(bench, 300_000)?, generate(bench, 30_000)?);
+    let many = generate(bench, 300_000)?;
+    let few = generate(bench, 30_000)?;
     let query =
         |project| answered(&mut bench.query(&[], project, "filesystem".as_ref(), "handler77"));
     let later = in_turns(9, || query(&many), || query(&few))?;

@@ -15,10 +15,9 @@ mod wiretap;
 
 use std::path::{Path, PathBuf};
 
+use agents::Agent;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-
-use agents::Agent;
 use scene::Scene;
 
 #[derive(clap::Args)]
@@ -58,7 +57,8 @@ pub fn check(options: &Options) -> Result<()> {
 }
 
 fn run_checks(binary: &Path, agents: &[Agent]) -> Result<()> {
-    let (mut total, mut failed) = (0, 0);
+    let mut total = 0;
+    let mut failed = 0;
     for &agent in agents {
         let client = format!("{} {}", agent.name(), agent.client().package().version);
         for (topic, scenario) in checks::scenarios(agent) {

@@ -92,7 +92,8 @@ impl Scene {
 
     /// Puts a shell script in proagent's place, in which `$real` is the program that it replaces.
     pub fn replace_proagent(&self, script: &str) -> Result<()> {
-        let (path, real) = (self.path("bin/proagent"), self.binary.display().to_string());
+        let path = self.path("bin/proagent");
+        let real = self.binary.display().to_string();
         // Writing through the link would overwrite the real one.
         fs::remove_file(&path)?;
         fs::write(&path, format!("#!/bin/sh\nreal='{}'\n{script}\n", real.replace('\'', r"'\''")))?;
@@ -129,7 +130,9 @@ impl Scene {
     fn session(&self, prompt: &str, arguments: &[&str], steps: &[Step]) -> Result<Transcript> {
         let number = self.sessions.get() + 1;
         self.sessions.set(number);
-        let (client, mut calls, mut moments) = (self.agent.client(), Vec::new(), vec![0]);
+        let client = self.agent.client();
+        let mut calls = Vec::new();
+        let mut moments = vec![0];
         for step in steps {
             calls.extend(client.calls(step, &self.project()));
             moments.push(calls.len());
@@ -147,7 +150,9 @@ impl Scene {
             self.path(&format!("requests-{number}.json")),
             serde_json::to_string_pretty(&requests)?,
         )?;
-        let (status, made, expected) = (status?, requests.len(), calls.len() + 1);
+        let status = status?;
+        let made = requests.len();
+        let expected = calls.len() + 1;
         ensure!(status.success(), "the client ended with {status}");
         ensure!(made == expected, "the client made {made} requests, not {expected}");
         let shown = Transcript::new(moments.iter().map(|turn| &requests[*turn]));
@@ -161,7 +166,8 @@ impl Scene {
         let output = output.with_context(|| format!("cannot start `{program}`"))?;
         let [stdout, stderr] =
             [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
-        let (words, said) = (arguments.join(" "), format!("{stdout}{stderr}").replace('\n', " "));
+        let words = arguments.join(" ");
+        let said = format!("{stdout}{stderr}").replace('\n', " ");
         ensure!(output.status.success(), "`{program} {words}` failed: {}", said.trim());
         Ok(stdout.into())
     }

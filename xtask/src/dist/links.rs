@@ -3,7 +3,8 @@
 /// `text` with each such link reduced to its words. `page` and `present` are paths from the top of
 /// the repository.
 pub fn without_dead_links(text: &str, page: &str, present: &[String]) -> String {
-    let (mut kept, mut rest) = (String::new(), text);
+    let mut kept = String::new();
+    let mut rest = text;
     while let Some((before, after)) = rest.split_once("](")
         && let Some((link, after)) = after.split_once(')')
     {

@@ -15,10 +15,10 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-
-use crate::{output, repository};
 use pack::Entry;
 pub use platform::{LINUX_ARM, Platform};
+
+use crate::{output, repository};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const DESCRIPTION: &str = env!("CARGO_PKG_DESCRIPTION");

@@ -12,8 +12,8 @@ use super::pack::{self, Entry};
 use super::{DESCRIPTION, LICENCE, Release, VERSION};
 
 pub fn write(release: &Release, folder: &Path) -> Result<PathBuf> {
-    let (name, tag) =
-        (format!("proagent-{VERSION}"), format!("py3-none-{}", release.platform.wheel_tag));
+    let name = format!("proagent-{VERSION}");
+    let tag = format!("py3-none-{}", release.platform.wheel_tag);
     let about = format!("{name}.dist-info");
     let format =
         format!("Wheel-Version: 1.0\nGenerator: xtask\nRoot-Is-Purelib: false\nTag: {tag}\n");

@@ -226,11 +226,11 @@ impl Lexer<'_> {
         let mut depth = 1;
         while depth > 0 && at < self.text.len() {
             if self.has(at, closer) {
-                at = at + closer.len();
-                depth = depth - 1;
+                at += closer.len();
+                depth -= 1;
             } else if self.has(at, opener) {
-                at = at + opener.len();
-                depth = depth + 1;
+                at += opener.len();
+                depth += 1;
             } else {
                 at += 1;
             }

@@ -18,9 +18,9 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use program::Program;
 
 use crate::build_release;
-use program::Program;
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -17,7 +17,8 @@ const POOL: &str = "proagent-test";
 pub fn check() -> Result<()> {
     for with_disk in [with_exfat, with_zfs] {
         let folder = tempfile::tempdir()?;
-        let (image, disk) = (folder.path().join("image"), folder.path().join("disk"));
+        let image = folder.path().join("image");
+        let disk = folder.path().join("disk");
         File::create(&image)?.set_len(IMAGE_BYTES)?;
         fs::create_dir(&disk)?;
         with_disk(&image, &disk)?;

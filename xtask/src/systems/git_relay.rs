@@ -5,13 +5,12 @@
 //! fields with a zero after each: the secret, the folder, the environment, an empty field, and the
 //! arguments. Back come messages, each a kind, a length and that many bytes.
 
-use std::fs;
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
-use std::thread;
+use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 
@@ -36,7 +35,8 @@ pub fn start(tools: &Path, target: &str) -> Result<()> {
     let listener = TcpListener::bind("127.0.0.1:0")?;
     let mut random = [0; 16];
     fs::File::open("/dev/urandom")?.read_exact(&mut random)?;
-    let (secret, mut file) = (hex::encode(random), tempfile::NamedTempFile::new_in(tools)?);
+    let secret = hex::encode(random);
+    let mut file = tempfile::NamedTempFile::new_in(tools)?;
     write!(file, "{} {secret}", listener.local_addr()?)?;
     file.persist(tools.join("git.relay"))?;
 
@@ -52,8 +52,8 @@ pub fn start(tools: &Path, target: &str) -> Result<()> {
 fn serve(mut stream: TcpStream, secret: &str) -> Result<()> {
     stream.set_nodelay(true)?;
     let mut child = read_request(&mut stream, secret)?.spawn()?;
-    let (mut from_client, mut input) =
-        (stream.try_clone()?, child.stdin.take().context("no input")?);
+    let mut from_client = stream.try_clone()?;
+    let mut input = child.stdin.take().context("no input")?;
     thread::spawn(move || copy(&mut from_client, |bytes| input.write_all(bytes)));
 
     let stream = Mutex::new(stream);

@@ -22,7 +22,8 @@ const USUAL_TESTS: &str = "--lib --test cli -- engine:: storage:: frontend:: cac
 
 pub fn check(test_arguments: &[String]) -> Result<()> {
     let folder = repository().join("target/wine");
-    let (tools, scratch) = (folder.join("tools"), tempfile::tempdir()?);
+    let tools = folder.join("tools");
+    let scratch = tempfile::tempdir()?;
     fs::create_dir_all(&tools)?;
     let with_wine = |program: &str| {
         let mut command = Command::new(program);

@@ -13,10 +13,11 @@ use std::panic::RefUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use samples::{change, definition, hit, import, outline};
+
 use crate::host::native::{Host, Server};
 use crate::http::{Request, Response};
 use crate::{Commit, Framework, Hit, Lineage, Outline, Project, Query, Result, Retrieval};
-pub use samples::{change, definition, hit, import, outline};
 
 /// A stand-in for the host.
 #[derive(Clone, Debug)]

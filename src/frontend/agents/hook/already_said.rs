@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use proagent_base::storage::{self, Cache, Lock};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::conversation::{self, Conversation};
 use super::prompt::Given;
 use crate::frontend::agents::Agent;
-use crate::storage::{self, Cache, Lock};
 
 /// Parallel hooks take turns of a few milliseconds. Saying a thing twice beats holding up the agent.
 const PATIENCE: Duration = Duration::from_secs(3);

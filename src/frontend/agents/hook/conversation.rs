@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use proagent_base::storage;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::transcript::{Bookmark, News};
 use crate::frontend::agents::{Agent, layout};
-use crate::storage;
 
 /// The agents' names for a conversation's id.
 const SESSION_KEYS: [&str; 3] = ["session_id", "sessionId", "conversation_id"];

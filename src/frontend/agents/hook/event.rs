@@ -3,10 +3,9 @@
 use std::io::{self, BufRead};
 
 use encoding_rs::UTF_8;
+use proagent_base::storage::MIB;
+use proagent_base::text::parse_json;
 use serde_json::Value;
-
-use crate::storage::MIB;
-use crate::text::parse_json;
 
 /// An event holds the whole of a file that is being written.
 const MAX_EVENT_BYTES: u64 = 64 * MIB;
@@ -34,13 +33,16 @@ pub fn read(input: impl BufRead) -> Result<Value, BadEvent> {
 }
 
 fn read_object(mut input: impl BufRead, text: &mut String) -> Result<(), String> {
-    let (mut decoder, mut scanner, mut total) = (UTF_8.new_decoder(), Scanner::default(), 0);
+    let mut decoder = UTF_8.new_decoder();
+    let mut scanner = Scanner::default();
+    let mut total = 0;
     loop {
         let bytes = match input.fill_buf() {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
             bytes => bytes.map_err(|error| format!("cannot read the hook's input: {error}"))?,
         };
-        let (count, start) = (bytes.len(), text.len());
+        let count = bytes.len();
+        let start = text.len();
         total += count as u64;
         if total > MAX_EVENT_BYTES {
             let limit = MAX_EVENT_BYTES / MIB;

@@ -1,9 +1,10 @@
 //! Fits docs into the context that an agent accepts. One character over, and the model would get
 //! only a preview.
 
+use proagent_base::text::{Markup, headings, one_line, without_controls};
+
 use crate::frontend::agents::Agent;
-use crate::query::review::budget;
-use crate::text::{Markup, headings, one_line, without_controls};
+use crate::host::review::budget;
 
 /// The most context that an agent takes from a hook. Claude Code counts UTF-16 units, and Codex
 /// bytes.
@@ -41,7 +42,8 @@ impl Doc {
 /// The first lines of `text` that fit in `room`. They end before a heading, unless that would lose
 /// half of them.
 fn start_within(agent: Agent, text: &str, mut room: usize) -> &str {
-    let (mut end, mut last_heading) = (0, None);
+    let mut end = 0;
+    let mut last_heading = None;
     let mut has_body = false;
     // A line takes at least one unit of room.
     let lines: Vec<&str> = text.split_inclusive('\n').take(room + 2).collect();

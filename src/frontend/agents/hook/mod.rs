@@ -17,21 +17,21 @@ mod transcript;
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-
-use super::Agent;
-use crate::compat::edc::contract::INDEX;
-use crate::compat::edc::{Docs, Mode, check_index};
-use crate::engine::view::{MAX_PATH_BYTES, View};
-use crate::error::Error;
-use crate::project::{Approvals, find_root, is_marked};
-use crate::query::{Host, Options};
-use crate::storage::canonical_or_planned;
 use already_said::AlreadySaid;
 use fit::Doc;
+use proagent_base::error::Error;
+use proagent_base::storage::canonical_or_planned;
+use proagent_edc::INDEX;
+use proagent_view::{MAX_PATH_BYTES, View};
 use reply::Reply;
 use route::route;
+use serde_json::{Value, json};
 use touched::{Certainty, Touched};
+
+use super::Agent;
+use crate::edc::{Docs, Mode, check_index};
+use crate::host::{Host, Options};
+use crate::project::{Approvals, find_root, is_marked};
 
 /// What the registered command line says.
 pub struct Hook {
@@ -52,7 +52,8 @@ impl Hook {
             "PreToolUse" if let Some(touched) = touched::by(event, &current) => Some(touched),
             _ => return json!({}),
         };
-        let (docs, mut reply) = (self.docs(&current, touched.as_deref()), Reply::default());
+        let docs = self.docs(&current, touched.as_deref());
+        let mut reply = Reply::default();
         let docs = self.restrict(docs, current);
         if let Err(problem) = docs.and_then(|docs| self.fill(&mut reply, &docs, event, touched)) {
             reply.warn(format!("no EDC docs can be added: {problem}; run `proagent edc doctor`"));

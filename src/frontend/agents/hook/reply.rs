@@ -1,11 +1,11 @@
 //! What a hook has to say, and the JSON in which Claude Code and Codex take it.
 
 use indexmap::IndexSet;
+use proagent_base::text::one_line;
 use serde_json::{Value, json};
 
 use super::fit::{self, Doc, Fitted};
 use crate::frontend::agents::Agent;
-use crate::text::one_line;
 
 /// These keep remarks to a third of the room that an agent gives.
 const MAX_REMARKS: usize = 4;
@@ -61,10 +61,12 @@ impl Reply {
     }
 
     pub fn to_json(&self, agent: Agent, event: &str) -> Value {
-        let (stale, warnings) = (self.staleness.as_ref(), lines("Warning: ", &self.warnings));
+        let stale = self.staleness.as_ref();
+        let warnings = lines("Warning: ", &self.warnings);
         let context = self.fitted(agent).text;
 
-        let (mut reply, mut specific) = (json!({}), json!({"hookEventName": event}));
+        let mut reply = json!({});
+        let mut specific = json!({"hookEventName": event});
         if let Some(reason) = lines("", &self.denials) {
             specific["permissionDecision"] = "deny".into();
             specific["permissionDecisionReason"] = reason.into();

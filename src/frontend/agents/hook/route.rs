@@ -3,17 +3,17 @@
 use std::path::Path;
 
 use indexmap::IndexMap;
+use proagent_base::storage;
+use proagent_base::text::one_line;
+use proagent_edc::work::WorkLimit;
+use proagent_edc::{Classifier, FOLDER, MANIFEST, Manifest, State};
+use proagent_view::{Absent, Hidden};
 
 use super::already_said::AlreadySaid;
 use super::fit::Doc;
 use super::reply::Reply;
 use super::touched::{Certainty, Touched};
-use crate::compat::edc::contract::work::WorkLimit;
-use crate::compat::edc::contract::{Classifier, FOLDER, MANIFEST, Manifest, State};
-use crate::compat::edc::{Docs, ENTRY_FILES};
-use crate::engine::view::{Absent, Hidden};
-use crate::storage;
-use crate::text::one_line;
+use crate::edc::{Docs, ENTRY_FILES};
 
 /// More would leave each too little room. The rest are named, and come with a later call.
 const MAX_DOCS: usize = 6;
@@ -53,7 +53,8 @@ pub fn route(
     let ignored = docs.ignore_patterns()?;
     let classifier = Classifier::new(manifest, &ignored)?;
     let mut work = WorkLimit::new(MAX_COMPARISONS);
-    let (mut modules, mut uncovered) = (IndexMap::new(), Vec::new());
+    let mut modules = IndexMap::new();
+    let mut uncovered = Vec::new();
     for touched in touched {
         // The agent has to be able to read the docs, and to mend a manifest that stops it.
         let is_routed = |path: &String| !Path::new(path).starts_with(FOLDER);
@@ -96,7 +97,8 @@ pub fn route(
             reply.warn(format!("`{path}` is in no module of `{MANIFEST}`, so it has no doc"));
         }
     }
-    let (mut added, is_alone) = (Vec::new(), modules.len() == 1);
+    let mut added = Vec::new();
+    let is_alone = modules.len() == 1;
     for (module, path) in modules.into_values() {
         let (file, text) = match docs.module_doc(module) {
             Ok(found) => found,

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 
 use memchr::memmem;
+use proagent_base::storage::{canonical_or_planned, path_below};
+use proagent_view::MAX_PATH_BYTES;
 use serde_json::Value;
 
 use super::shell;
-use crate::engine::view::MAX_PATH_BYTES;
-use crate::storage::{canonical_or_planned, path_below};
 
 /// The most paths that are taken from a patch, from a command's comments, or from its words. Each
 /// costs a look at the disk, and a command may hold a whole file.

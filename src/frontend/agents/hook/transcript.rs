@@ -8,11 +8,10 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
+use proagent_base::storage::MIB;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::storage::MIB;
 
 /// More than this is not read while the agent waits, and so counts as a loss.
 const MAX_NEW_BYTES: u64 = 16 * MIB;
@@ -60,7 +59,8 @@ impl Bookmark {
     pub fn advance(&mut self, path: &Path) -> Option<News> {
         let length = path.metadata().ok().filter(|it| it.is_file())?.len();
         let read_from = |start: u64| {
-            let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
+            let mut file = File::open(path).ok()?;
+            let mut bytes = Vec::new();
             file.seek(SeekFrom::Start(start)).ok()?;
             file.take(length - start).read_to_end(&mut bytes).ok().map(|_| bytes)
         };

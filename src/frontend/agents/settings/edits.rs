@@ -2,8 +2,9 @@
 
 use std::fs;
 
-use super::{File, RECODED, Spot};
-use crate::error::{Error, Result};
+use proagent_base::error::{Error, Result};
+
+use super::{File, RECODED, SettingsPath};
 use crate::frontend::agents::{Change, NAME};
 use crate::project::stored;
 
@@ -15,7 +16,7 @@ impl Edits {
     /// `is_needed` or mentions us. Otherwise it is not our concern.
     pub fn edit(
         &mut self,
-        spot: Spot,
+        spot: SettingsPath,
         is_needed: bool,
         change: impl FnOnce(&mut File) -> Result<()>,
     ) -> Result<()> {

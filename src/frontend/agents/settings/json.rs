@@ -2,10 +2,10 @@
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
+use proagent_base::error::Result;
 use serde_json::{Value, json};
 
 use super::{File, MAX_OWN_ENTRIES, added_or_removed};
-use crate::error::Result;
 use crate::frontend::agents::NAME;
 
 const HOOKS: &str = "hooks";
@@ -85,7 +85,8 @@ pub fn pass_variables(
 
 /// Makes `hooks` our only ones for their events, or removes ours. `what` is their name for the user.
 pub fn set_hooks(file: &mut File, hooks: &[HookEntry], is_wanted: bool, what: &str) -> Result<()> {
-    let (before, mut has_replaced) = (file.text.clone(), false);
+    let before = file.text.clone();
+    let mut has_replaced = false;
     for hook in hooks {
         let length = file.text.len();
         let is_there = remove_others(file, hook, is_wanted)?;
@@ -128,11 +129,13 @@ fn add_version(file: &mut File) -> Result<()> {
 /// Removes our hooks of the kind of `entry`, but for one with its command if that `is_wanted`. Returns
 /// whether one was kept.
 fn remove_others(file: &mut File, entry: &HookEntry, is_wanted: bool) -> Result<bool> {
-    let (event, forgets) = (entry.event, entry.command.contains(FORGET_FLAG));
+    let event = entry.event;
+    let forgets = entry.command.contains(FORGET_FLAG);
     let (root, top) = parse(file)?;
     let Some(events) = object_at(file, &top, HOOKS)? else { return Ok(false) };
     let groups = property(&events, event).and_then(|it| it.array_value());
-    let (mut is_there, mut removed) = (false, 0);
+    let mut is_there = false;
+    let mut removed = 0;
     for group in groups.iter().flat_map(CstArray::elements).filter_map(|it| it.as_object()) {
         // Some agents list their hooks without groups.
         let alone = || vec![group.clone().into()];

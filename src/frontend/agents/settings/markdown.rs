@@ -1,7 +1,8 @@
 //! Our block in the instructions that an agent loads at the start.
 
+use proagent_base::error::Result;
+
 use super::{File, added_or_removed};
-use crate::error::Result;
 use crate::frontend::agents::{Agent, NAME};
 
 /// The size above which the block goes first in a file, and not last. Codex reads only the first

@@ -10,12 +10,12 @@ use std::path::{Path, PathBuf};
 
 pub use edits::Edits;
 use encoding_rs::UTF_8;
+use proagent_base::error::{Error, Result};
+use proagent_base::storage::{MIB, canonical_or_planned, read_regular};
+use proagent_view::is_in_secret_folder;
 
 use super::NAME;
-use crate::engine::view::is_in_secret_folder;
-use crate::error::{Error, Result};
 use crate::project::stored::{self, Form, Replacement, Saved};
-use crate::storage::{MIB, canonical_or_planned, read_regular};
 
 /// The change that is listed for a file in UTF-16, which no agent reads.
 const RECODED: &str = "saved it as UTF-8";
@@ -35,7 +35,7 @@ const MAX_OWN_ENTRIES: usize = 100;
 
 /// Where one of an agent's files is.
 #[derive(Clone, Default, PartialEq)]
-pub struct Spot {
+pub struct SettingsPath {
     pub folder: PathBuf,
     /// The path from `folder`.
     pub name: &'static str,
@@ -43,7 +43,7 @@ pub struct Spot {
     pub is_in_project: bool,
 }
 
-impl Spot {
+impl SettingsPath {
     pub fn in_project(root: &Path, name: &'static str) -> Self {
         Self { folder: root.into(), name, is_in_project: true }
     }
@@ -68,7 +68,7 @@ impl Spot {
 
 /// One of an agent's files, with the edits that are not saved yet.
 pub struct File {
-    spot: Spot,
+    spot: SettingsPath,
     /// Where `spot` leads.
     path: PathBuf,
     /// Without a byte order mark, and with LF if every line had CRLF. Empty for a missing file.
@@ -79,7 +79,7 @@ pub struct File {
 }
 
 impl File {
-    fn open(spot: Spot) -> Result<Self> {
+    fn open(spot: SettingsPath) -> Result<Self> {
         let path = canonical_or_planned(&spot.path());
         // A link that came with a clone must not make us write to the user's own files.
         let leaves_project =
@@ -143,7 +143,7 @@ mod tests {
     use crate::frontend::agents::Agent;
 
     fn file(text: String) -> File {
-        let spot = Spot::in_project(Path::new(""), "settings");
+        let spot = SettingsPath::in_project(Path::new(""), "settings");
         File { spot, path: PathBuf::new(), text, form: Form::default(), changes: Vec::new() }
     }
 

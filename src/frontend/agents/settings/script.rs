@@ -1,7 +1,8 @@
 //! A file that is wholly ours: the plugin by which an agent without hooks calls us.
 
+use proagent_base::error::Result;
+
 use super::{File, added_or_removed};
-use crate::error::Result;
 
 /// Makes `script` the file's text, or removes the file. Its first line marks the file as ours.
 pub fn set_script(file: &mut File, script: &str, is_wanted: bool, what: &str) -> Result<()> {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use proagent_base::error::Result;
 use toml_edit::{Array, Document, Item, Table, value};
 
 use super::{File, MAX_OWN_ENTRIES, added_or_removed};
-use crate::error::Result;
 use crate::frontend::agents::NAME;
 use crate::project::stored;
 

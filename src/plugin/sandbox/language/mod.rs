@@ -3,10 +3,16 @@
 
 mod wire;
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use indexmap::IndexMap;
+use parking_lot::Mutex;
+use proagent_base::answer::Diagnostic;
+use proagent_base::limits::Limits;
+use proagent_base::storage::MIB;
+use proagent_code::outline::Parsed;
+use proagent_code::syntax::language::{LanguageInfo, ParseFailure, Parser};
 use wasmtime::component::{Component, Linker, ResourceTable};
 use wasmtime::{Engine, Store, Trap};
 use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
@@ -15,15 +21,8 @@ use super::guest::{MAX_HANDLES, closed_wasi};
 use super::instance::{FUEL_BETWEEN_YIELDS, MAX_TRANSFER_BYTES};
 use super::link::{PARSER, cause};
 use super::memory::MemoryLimiter;
-use super::preview;
-use super::{MAX_LOADED, Sandbox, refuse};
-use crate::answer::Diagnostic;
-use crate::engine::outline::Parsed;
-use crate::engine::syntax::language::{LanguageInfo, ParseFailure, Parser};
-use crate::limits::Limits;
+use super::{MAX_LOADED, Sandbox, preview, refuse};
 use crate::plugin::{Cancellation, Plugin};
-use crate::storage::MIB;
-use crate::sync::locked;
 
 // What one file may use. These are fixed, so that a cached result never depends on a user's limits.
 // Sound code takes a tenth of this fuel.
@@ -130,7 +129,7 @@ impl SandboxedLanguage {
 
     fn load(&self) -> Result<Linked, Diagnostic> {
         let (Self { sandbox, plugin, limits, .. }, loaded) = (self, &self.sandbox.languages);
-        if let Some(linked) = locked(&loaded.linked).get(&plugin.sha256) {
+        if let Some(linked) = loaded.linked.lock().get(&plugin.sha256) {
             return Ok(linked.clone());
         } else if plugin.script.is_some() {
             return Err(refuse(plugin, "is JavaScript, and a language must be a component"));
@@ -145,7 +144,7 @@ impl SandboxedLanguage {
             &|wasm| loaded.check_before_compiling(&runtime.engine, wasm),
         )?;
         let linked = loaded.link(&runtime.engine, &component).map_err(|it| refuse(plugin, &it))?;
-        let mut all = locked(&loaded.linked);
+        let mut all = loaded.linked.lock();
         all.insert(plugin.sha256.clone(), linked.clone());
         if all.len() > MAX_LOADED {
             all.shift_remove_index(0);
@@ -185,7 +184,8 @@ fn call<T>(
 ) -> Result<T, ParseFailure> {
     let mut table = ResourceTable::new();
     table.set_max_capacity(MAX_HANDLES);
-    let (wasi, memory) = (closed_wasi().build(), MemoryLimiter::new(MEMORY_BYTES));
+    let wasi = closed_wasi().build();
+    let memory = MemoryLimiter::new(MEMORY_BYTES);
     let mut store = Store::new(linked.engine(), LanguageGuest { wasi, table, memory });
     store.limiter(|guest| &mut guest.memory);
     store.set_hostcall_fuel(MAX_TRANSFER_BYTES as usize);

@@ -1,10 +1,11 @@
 //! The types generated for the `language` world, and their conversion to the engine's.
 
+use proagent_base::text::one_line;
+use proagent_code::outline::{Parsed, RawDefinition, RawImport, Span};
+use proagent_code::syntax::language::LanguageInfo;
+
 use self::exports::proagent::context::parser;
-use crate::engine::outline::{Parsed, RawDefinition, RawImport, Span};
-use crate::engine::syntax::language::LanguageInfo;
 use crate::plugin::sandbox::services::kind_from_wire;
-use crate::text::one_line;
 
 wasmtime::component::bindgen!({
     path: "wit",

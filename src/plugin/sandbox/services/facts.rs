@@ -1,9 +1,9 @@
 //! The `facts` service: what a guest states of the answer that it is about to return.
 
+use proagent_base::facts::{FollowUp, ReferenceKind, SnippetKind};
 use wasmtime::component::Linker;
 
 use super::{Call, HasCall};
-use crate::facts::{FollowUp, ReferenceKind, SnippetKind};
 use crate::plugin::sandbox::bindings::facts;
 use crate::plugin::sandbox::guest::{Guest, Phase};
 use crate::plugin::{Fact, Retrieval};

@@ -3,16 +3,15 @@
 use std::collections::{BTreeSet, HashSet};
 use std::io;
 
+use proagent_base::text::one_line;
+use proagent_view::{Found, ListedFile, MAX_PATH_BYTES, Node, Scopes};
 use wasmtime::component::Linker;
 
 use super::path_reads::PathReads;
 use super::{Call, ChangeLog, HasCall, MAX_PAGE, Served, Service, bounded, size_of_strings};
-use crate::engine::Scopes;
-use crate::engine::view::{Found, ListedFile, MAX_PATH_BYTES, Node};
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::files;
 use crate::plugin::sandbox::guest::{Guest, Phase};
-use crate::text::one_line;
 
 /// A guest that lists under more sets of scopes than this counts as having listed everything.
 const MAX_RECORDED_SCOPES: usize = 16;
@@ -48,7 +47,8 @@ impl files::Host for Call<'_, FilesService> {
     ) -> Served<Vec<files::File>> {
         self.serve(|call| {
             call.list_files();
-            let (scopes, listing) = (Scopes::new(&scopes)?, call.context.snapshot.view.listing());
+            let scopes = Scopes::new(&scopes)?;
+            let listing = call.context.snapshot.view.listing();
             call.report.skipped.add(&listing.skipped, &scopes);
             call.report.has_browsed = true;
             let listed = &mut call.service.listed;

@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 
+use proagent_base::text::one_line;
+use proagent_code as engine;
+use proagent_code::Clock;
+use proagent_code::history::{Commit, LineChange, Lineage, Log, Match, NoHistory};
+use proagent_view::{MAX_PATH_BYTES, Scopes};
 use wasmtime::component::Linker;
 
 use super::{
     Call, ChangeLog, HasCall, MAX_FOUND, MAX_PAGE, Served, Service, bounded, check_task_length,
     size_of_strings,
 };
-use crate::engine::history::{Commit, LineChange, Lineage, Log, Match, NoHistory};
-use crate::engine::view::MAX_PATH_BYTES;
-use crate::engine::{self, Clock, Scopes};
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::history;
 use crate::plugin::sandbox::guest::Guest;
-use crate::text::one_line;
 
 #[derive(Default)]
 pub struct HistoryService {
@@ -57,8 +58,10 @@ impl history::Host for Call<'_, HistoryService> {
 
     fn log(&mut self, scopes: Vec<String>, skip: u32, limit: u32) -> Served<Vec<history::Commit>> {
         self.serve(|call| {
-            let (scopes, history) = (Scopes::new(&scopes)?, &call.context.snapshot.history);
-            let (skip, limit) = (skip as usize, limit.min(MAX_PAGE) as usize);
+            let scopes = Scopes::new(&scopes)?;
+            let history = &call.context.snapshot.history;
+            let skip = skip as usize;
+            let limit = limit.min(MAX_PAGE) as usize;
             let log = call.read_until(|log| {
                 history.visible(log, &scopes).positions().nth(skip + limit).is_some()
             })?;
@@ -77,7 +80,8 @@ impl history::Host for Call<'_, HistoryService> {
     ) -> Served<Vec<history::Match>> {
         self.serve(|call| {
             check_task_length(&text)?;
-            let (scopes, log) = (Scopes::new(&scopes)?, call.read_until(|_| false)?);
+            let scopes = Scopes::new(&scopes)?;
+            let log = call.read_until(|_| false)?;
             let visible = call.context.snapshot.history.visible(&log, &scopes);
             let found = engine::history::find(&visible, &text, limit.min(MAX_FOUND) as usize);
             let found = found.map_err(|it| call.describe(it))?.map(|it| it.map(match_to_wire));

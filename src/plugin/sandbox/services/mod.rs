@@ -7,7 +7,6 @@
 
 mod facts;
 mod files;
-pub(super) mod filesystem;
 mod history;
 pub(super) mod network;
 mod path_reads;
@@ -15,22 +14,21 @@ mod report;
 mod search;
 mod settings;
 mod syntax;
+pub(super) mod wasi_files;
 
 use std::marker::PhantomData;
 
-use wasmtime::component::{HasData, Linker};
-
 pub use path_reads::{ChangeLog, MountChanges};
+use proagent_base::limits::MAX_TASK_BYTES;
+use proagent_base::storage::MIB;
+use proagent_code::search::Damaged;
+use proagent_view::{Scopes, View};
 pub use report::ServiceReport;
 pub(super) use syntax::kind_from_wire;
+use wasmtime::component::{HasData, Linker};
 
 use super::RunContext;
 use super::guest::{Guest, Phase};
-use crate::engine::Scopes;
-use crate::engine::search::Damaged;
-use crate::engine::view::View;
-use crate::limits::MAX_TASK_BYTES;
-use crate::storage::MIB;
 
 /// The most items in a page of a list, and the most results of a search.
 const MAX_PAGE: u32 = 10_000;
@@ -90,7 +88,7 @@ pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
     syntax::add_to_linker(linker)?;
     settings::add_to_linker(linker)?;
     network::add_to_linker(linker)?;
-    filesystem::replace_in(linker.allow_shadowing(true))
+    wasi_files::replace_in(linker.allow_shadowing(true))
 }
 
 /// What a service has while it answers one call.
@@ -169,7 +167,8 @@ fn bounded<T>(
     items: impl Iterator<Item = Result<T, String>>,
     size_of: impl Fn(&T) -> usize,
 ) -> Result<Vec<T>, String> {
-    let (mut list, mut bytes) = (Vec::new(), 0);
+    let mut list = Vec::new();
+    let mut bytes = 0;
     for item in items {
         let item = item?;
         bytes += size_of(&item);

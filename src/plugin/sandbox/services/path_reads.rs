@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Bound;
 use std::sync::Arc;
 
-use crate::engine::Scopes;
-use crate::engine::view::{Absent, Change, ChangeKind, IgnoreOverride, Mount};
+use proagent_view::{Absent, Change, ChangeKind, IgnoreOverride, Mount, Scopes};
 
 /// A guest can invent paths without end. Past this, it counts as having read everything.
 const MAX_BYTES: usize = 32 * 1024 * 1024;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::answer::Diagnostic;
-use crate::engine::view::Skipped;
-use crate::text::one_line;
+use proagent_base::answer::Diagnostic;
+use proagent_base::text::one_line;
+use proagent_view::Skipped;
 
 const MAX_REFUSALS: usize = 50;
 

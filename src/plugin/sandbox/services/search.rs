@@ -1,20 +1,19 @@
 //! The `search` service: ranked full-text search over the visible files.
 
+use proagent_base::storage::MIB;
+use proagent_code::search::task::{self, Form};
+use proagent_code::search::words::{self, Word};
+use proagent_code::search::{Citation, FileKind, Hit, Quote, Selection};
+use proagent_view::{Scopes, normalise};
 use wasmtime::component::Linker;
 
 use super::{
     Call, ChangeLog, HasCall, MAX_FOUND, MAX_PAGE, Served, Service, bounded, cannot_search,
     check_task_length, size_of_strings,
 };
-use crate::engine::Scopes;
-use crate::engine::search::task::{self, Form};
-use crate::engine::search::words::{self, Word};
-use crate::engine::search::{Citation, FileKind, Hit, Quote, Selection};
-use crate::engine::view::normalise;
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::search;
 use crate::plugin::sandbox::guest::Guest;
-use crate::storage::MIB;
 
 const MAX_PASSAGES: u32 = 1000;
 

@@ -3,19 +3,20 @@
 //! gix can run helpers itself, but they would keep the terminal and could prompt. They are only read:
 //! nothing is stored in them or erased from them.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use gix::bstr::ByteSlice;
 use gix::credentials::helper::Action;
 use gix::credentials::protocol::{Context, Outcome};
 use gix::sec::identity::Credentials;
 
-use super::spec::{GitSpec, is_loopback};
+use super::spec::{UrlSpec, is_loopback};
 use crate::plugin::source::children::Children;
 use crate::plugin::source::netrc;
 
 pub struct SignIn<'a> {
-    spec: &'a GitSpec,
+    spec: &'a UrlSpec,
     children: &'a Children,
     was_asked: AtomicBool,
     /// Whether `.netrc` has a password that was passed over for a helper's.
@@ -24,7 +25,7 @@ pub struct SignIn<'a> {
 }
 
 impl<'a> SignIn<'a> {
-    pub fn new(spec: &'a GitSpec, children: &'a Children) -> Self {
+    pub fn new(spec: &'a UrlSpec, children: &'a Children) -> Self {
         let [was_asked, has_second_choice, skips_helpers] = Default::default();
         Self { spec, children, was_asked, has_second_choice, skips_helpers }
     }

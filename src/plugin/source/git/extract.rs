@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use gix::bstr::ByteSlice;
 use gix::object::tree::EntryKind;
 use gix::{ObjectId, Repository};
+use proagent_base::text::one_line;
 
 use crate::plugin::source::entry::{self, Tree};
 use crate::plugin::source::fetch_error::FetchError;
 use crate::plugin::source::files::{Files, MAX_ENTRIES};
 use crate::project::Pin;
-use crate::text::one_line;
 
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
@@ -120,7 +120,9 @@ fn read_all(
     mut pending: Vec<(String, EntryKind, ObjectId)>,
     max_bytes: u64,
 ) -> Result<BTreeMap<String, Vec<u8>>, FetchError> {
-    let (mut contents, mut bytes, mut entries) = (BTreeMap::new(), 0, 0);
+    let mut contents = BTreeMap::new();
+    let mut bytes = 0;
+    let mut entries = 0;
     while let Some((path, kind, id)) = pending.pop() {
         let shown = one_line(&path, 300);
         let unreadable = |error: gix::Error| format!("cannot read `{shown}`: {error}");

@@ -6,17 +6,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use proagent_base::error::Result;
+use proagent_base::limits::Limits;
+use proagent_base::storage::{self, Cache, CacheEntry, Lock, MIB};
+
 use super::extract;
 use super::remote::Remote;
-use super::spec::{GitSpec, Target};
-use crate::error::Result;
-use crate::limits::Limits;
+use super::spec::{Target, UrlSpec};
 use crate::plugin::source::children::Children;
 use crate::plugin::source::fetch_error::FetchError;
 use crate::plugin::source::files::nowhere_to_write;
 use crate::plugin::source::remote::{Fetched, RemoteSpec};
 use crate::project::Pin;
-use crate::storage::{self, Cache, CacheEntry, Lock, MIB};
 
 const POLL: Duration = Duration::from_millis(25);
 
@@ -68,18 +69,22 @@ impl CloneDir {
     /// for the server.
     pub fn fetch(
         &self,
-        spec: &GitSpec,
+        spec: &UrlSpec,
         pin: Option<&Pin>,
         project: &Path,
         limits: &Limits,
     ) -> Result<Fetched, FetchError> {
         let max_bytes = limits.max_clone_mib.saturating_mul(MIB);
         let (sender, receiver) = mpsc::channel();
-        let (interrupt, children) = (Arc::new(AtomicBool::new(false)), Arc::new(Children::new()));
+        let interrupt = Arc::new(AtomicBool::new(false));
+        let children = Arc::new(Children::new());
         let work = {
-            let (interrupt, children) = (interrupt.clone(), children.clone());
-            let (spec, pin, folder, project) =
-                (spec.clone(), pin.cloned(), self.folder(), project.to_owned());
+            let interrupt = interrupt.clone();
+            let children = children.clone();
+            let spec = spec.clone();
+            let pin = pin.cloned();
+            let folder = self.folder();
+            let project = project.to_owned();
             move || -> Result<Fetched, FetchError> {
                 let mut remote =
                     Remote::new(&spec, &folder, &project, max_bytes, &interrupt, &children)?;
@@ -88,18 +93,21 @@ impl CloneDir {
                 let files =
                     extract::extract(&remote.repository, commit, &path, pin.as_ref(), max_bytes)?;
                 let target = Target::Named { reference, path };
-                let resolved = RemoteSpec::Git(GitSpec { target, ..spec.clone() });
+                let resolved = RemoteSpec::Git(UrlSpec { target, ..spec.clone() });
                 Ok(Fetched { files, commit: Some(commit.to_string()), resolved })
             }
         };
         let thread = std::thread::Builder::new().spawn(move || drop(sender.send(work())));
         thread.map_err(|error| error.to_string())?;
 
-        let (started, whole_limit) = (Instant::now(), limits.for_preparing().timeout);
-        let (mut size, mut last_growth) = (0, started);
+        let started = Instant::now();
+        let whole_limit = limits.for_preparing().timeout;
+        let mut size = 0;
+        let mut last_growth = started;
         let problem = loop {
             let outcome = receiver.recv_timeout(POLL);
-            let (now, new_size) = (Instant::now(), storage::usage(&self.folder()).0);
+            let now = Instant::now();
+            let new_size = storage::usage(&self.folder()).0;
             if std::mem::replace(&mut size, new_size) != new_size {
                 last_growth = now;
             }

@@ -9,6 +9,7 @@ use gix::bstr::{BString, ByteSlice};
 use gix::config::File;
 use gix::config::file::Metadata;
 use gix_transport::client::blocking_io::http;
+use proagent_base::storage::{self, MIB};
 use reqwest::blocking::ClientBuilder;
 use reqwest::{NoProxy, Proxy};
 use rustls::sign::CertifiedKey;
@@ -16,7 +17,6 @@ use url::Url;
 
 use super::settings::expand_path;
 use crate::plugin::authorities::{self, Certificate, TlsOptions};
-use crate::storage::{self, MIB};
 
 const MAX_PEM_BYTES: u64 = 16 * MIB;
 
@@ -44,7 +44,8 @@ pub fn apply(
         identity: settings.identity().ok().flatten(),
         trusts_everyone: !settings.verifies(),
     };
-    let (tls, proxy) = (tls.into_config(), settings.proxy()?);
+    let tls = tls.into_config();
+    let proxy = settings.proxy()?;
     let configure = move |builder: ClientBuilder| {
         let builder = builder.tls_backend_preconfigured(tls.clone());
         Ok(match &proxy {
@@ -101,7 +102,8 @@ struct Settings<'a> {
 impl Settings<'_> {
     /// The values of `key` that count, in order. As in git, one does not if an earlier one fits the URL better.
     fn values(&self, key: &str, is_wanted: impl Fn(&Metadata, Fit) -> bool) -> Vec<BString> {
-        let (mut values, mut best) = (Vec::new(), Fit::default());
+        let mut values = Vec::new();
+        let mut best = Fit::default();
         for section in self.config.sections_by_name("http").into_iter().flatten() {
             let fit = match section.header().subsection_name() {
                 Some(pattern) => fit(&pattern.to_str_lossy(), self.url),
@@ -185,7 +187,7 @@ fn read_pem(path: &Path) -> Result<Vec<u8>, String> {
     let bytes = storage::read_regular(path, MAX_PEM_BYTES).map_err(|error| {
         format!("cannot read `{}`, which git's settings name: {error}", path.display())
     })?;
-    Ok(crate::text::decode(bytes).unwrap_or_default().into_bytes())
+    Ok(proagent_base::text::decode(bytes).unwrap_or_default().into_bytes())
 }
 
 fn not_pem(path: &Path, what: &str) -> String {
@@ -195,8 +197,10 @@ fn not_pem(path: &Path, what: &str) -> String {
 /// None if `pattern` is not for `url`. In its host, `*` stands for one name.
 fn fit(pattern: &str, url: &Url) -> Option<Fit> {
     let pattern = Url::parse(pattern).ok()?;
-    let (host, path) = (pattern.host_str()?, pattern.path().trim_end_matches('/'));
-    let (wanted, names) = (host.split('.'), url.host_str()?.split('.'));
+    let host = pattern.host_str()?;
+    let path = pattern.path().trim_end_matches('/');
+    let wanted = host.split('.');
+    let names = url.host_str()?.split('.');
     let has_user = !pattern.username().is_empty();
     let fits = pattern.scheme() == url.scheme()
         && pattern.port_or_known_default() == url.port_or_known_default()

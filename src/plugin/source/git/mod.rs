@@ -13,4 +13,4 @@ mod spec;
 mod ssh;
 
 pub use fetch::CloneDir;
-pub use spec::{GitSpec, is_loopback, without_credentials};
+pub use spec::{UrlSpec, is_loopback, without_credentials};

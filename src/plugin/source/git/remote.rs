@@ -11,20 +11,20 @@ use gix::progress::Discard;
 use gix::remote::Direction;
 use gix::remote::fetch::{Shallow, Tags};
 use gix_transport::client::blocking_io::Transport;
+use proagent_base::remedy::Remedy;
+use proagent_base::text::{closest, one_line};
 
 use super::credentials::SignIn;
-use super::spec::{self, GitSpec, Target};
+use super::spec::{self, Target, UrlSpec};
 use super::ssh::Ssh;
 use super::{http_settings, settings};
 use crate::plugin::authorities;
 use crate::plugin::source::children::Children;
 use crate::plugin::source::fetch_error::{FetchError, describe};
-use crate::remedy::Remedy;
-use crate::text::{closest, one_line};
 
 pub struct Remote<'a> {
     pub repository: gix::Repository,
-    spec: &'a GitSpec,
+    spec: &'a UrlSpec,
     folder: &'a Path,
     project: &'a Path,
     max_bytes: u64,
@@ -60,7 +60,7 @@ impl Offered {
 impl<'a> Remote<'a> {
     /// Makes an empty bare repository in `folder`. The URL is never written into it.
     pub fn new(
-        spec: &'a GitSpec,
+        spec: &'a UrlSpec,
         folder: &'a Path,
         project: &'a Path,
         max_bytes: u64,
@@ -188,7 +188,8 @@ impl<'a> Remote<'a> {
         } else {
             remote.connect(Direction::Fetch)?
         };
-        let (address, mut from_checkout) = (url.to_bstring(), Vec::new());
+        let address = url.to_bstring();
+        let mut from_checkout = Vec::new();
         if let Some(options) = self.repository.transport_options(address.as_bstr(), None)?
             && let Ok(address) = address.to_string().parse()
         {
@@ -279,7 +280,7 @@ fn new_repository(
     hash: gix::hash::Kind,
     max_bytes: u64,
     project: &Path,
-    spec: &GitSpec,
+    spec: &UrlSpec,
 ) -> Result<gix::Repository, String> {
     let mut options = gix::open::Options::default();
     // The git installation's own settings name the system's credential helper.

@@ -9,12 +9,15 @@ use std::borrow::Cow;
 use gix::bstr::BStr;
 use gix::sec::identity::Credentials;
 use gix_transport::client::blocking_io::{RequestWriter, SetServiceResponse, Transport};
-use gix_transport::client::git::{ConnectMode, blocking_io::Connection};
+use gix_transport::client::git::ConnectMode;
+use gix_transport::client::git::blocking_io::Connection;
 use gix_transport::client::{Capabilities, Error, MessageKind, TransportWithoutIO, WriteMode};
 use gix_transport::{Protocol, Service};
 
 pub fn keep_depth_absolute(transport: &mut Box<dyn Transport + Send>) {
-    let (nothing, nowhere, no_host) = (std::io::empty(), std::io::sink(), None::<(String, _)>);
+    let nothing = std::io::empty();
+    let nowhere = std::io::sink();
+    let no_host = None::<(String, _)>;
     let placeholder =
         Connection::new(nothing, nowhere, Protocol::V2, "", no_host, ConnectMode::Process, false);
     let inner = std::mem::replace(transport, Box::new(placeholder));

@@ -4,10 +4,9 @@ use std::fmt;
 use std::net::IpAddr;
 
 use percent_encoding::percent_decode_str;
-
-use crate::engine::view::normalise;
-use crate::error::{Error, Result};
-use crate::text::one_line;
+use proagent_base::error::{Error, Result};
+use proagent_base::text::one_line;
+use proagent_view::normalise;
 
 /// The longest spec, which leaves room for a token and a deep subfolder.
 const MAX_BYTES: usize = 8192;
@@ -29,7 +28,7 @@ const PAGE_MARKERS: [&str; 9] = [
 
 /// A repository, and the plugin's place in it. It displays without credentials, as it is stored.
 #[derive(Clone, PartialEq)]
-pub struct GitSpec {
+pub struct UrlSpec {
     /// The repository, without credentials.
     pub url: String,
     pub target: Target,
@@ -95,7 +94,7 @@ pub fn is_loopback(host: &str) -> bool {
     host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
 }
 
-impl GitSpec {
+impl UrlSpec {
     /// Reads `spec`, or returns none if it is not meant as a git URL.
     pub fn parse(spec: &str) -> Option<Result<Self>> {
         let is_scp_style = spec.split_once(':').is_some_and(|(login, _)| {
@@ -196,7 +195,7 @@ fn split_page(address: &str) -> Option<(&str, &str)> {
     splits.find(is_real).filter(|_| !address.ends_with(".git"))
 }
 
-impl fmt::Display for GitSpec {
+impl fmt::Display for UrlSpec {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.url)?;
         match &self.target {
@@ -215,7 +214,7 @@ mod tests {
     use super::*;
 
     fn stored(spec: &str) -> String {
-        GitSpec::parse(spec).unwrap().map_or_else(|error| error.to_string(), |git| git.to_string())
+        UrlSpec::parse(spec).unwrap().map_or_else(|error| error.to_string(), |git| git.to_string())
     }
 
     #[test]
@@ -240,7 +239,7 @@ mod tests {
 
     #[test]
     fn a_repository_called_tree_is_not_a_page() {
-        let url = |spec| GitSpec::parse(spec).unwrap().unwrap().url;
+        let url = |spec| UrlSpec::parse(spec).unwrap().unwrap().url;
         assert_eq!(url("https://a.example/tree/r"), "https://a.example/tree/r");
         assert_eq!(url("https://a.example/o/tree/tree/main"), "https://a.example/o/tree");
         assert_eq!(url("https://a.example/g/tree/r.git"), "https://a.example/g/tree/r.git");
@@ -269,7 +268,7 @@ mod tests {
     #[test]
     fn paths_and_packages_are_not_urls() {
         for spec in ["./a@b:c.wasm", "@team/name", "C:\\plugins\\a.wasm", "a@2.wasm"] {
-            assert!(GitSpec::parse(spec).is_none(), "{spec}");
+            assert!(UrlSpec::parse(spec).is_none(), "{spec}");
         }
     }
 }

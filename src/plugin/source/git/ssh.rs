@@ -10,11 +10,12 @@ use gix::bstr::ByteSlice;
 use gix::url::ArgumentSafety::{Absent, Usable};
 use gix_transport::Protocol;
 use gix_transport::client::blocking_io::Transport;
-use gix_transport::client::git::{ConnectMode, blocking_io::Connection};
+use gix_transport::client::git::ConnectMode;
+use gix_transport::client::git::blocking_io::Connection;
+use proagent_base::storage::{self, MIB};
+use proagent_base::text::one_line;
 
 use crate::plugin::source::children::Children;
-use crate::storage::{self, MIB};
-use crate::text::one_line;
 
 /// The ssh connections of one fetch.
 pub struct Ssh<'a> {
@@ -34,7 +35,8 @@ impl Ssh<'_> {
         let mut command = command(repository, url, service)?;
         command.envs([("GIT_PROTOCOL", "version=2"), ("LC_ALL", "C")]);
         let (input, output) = self.children.start(command.stderr(File::create(&self.log)?))?;
-        let (no_host, is_traced) = (None::<(String, _)>, false);
+        let no_host = None::<(String, _)>;
+        let is_traced = false;
         Ok(Box::new(Connection::new(
             output,
             input,

@@ -7,13 +7,13 @@ use std::process::Command;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use proagent_base::storage::{self, MIB};
+use proagent_base::text::{decode, one_line};
 use serde::Deserialize;
 
 use super::spec::DOCKER_HUB_NAMES;
 use crate::plugin::source::children::Children;
 use crate::plugin::source::web::Login;
-use crate::storage::{self, MIB};
-use crate::text::{decode, one_line};
 
 /// Docker keeps its own registry's password under an older address.
 const DOCKER_HUB_KEY: &str = "https://index.docker.io/v1/";

@@ -7,20 +7,19 @@ mod spec;
 
 use std::sync::Arc;
 
+use proagent_base::limits::Limits;
+use proagent_base::remedy::Remedy;
+use proagent_base::storage;
+use proagent_base::text::one_line;
 use reqwest::StatusCode;
 use serde::Deserialize;
-
+use session::Session;
 pub use spec::OciSpec;
 
 use super::children::Children;
 use super::fetch_error::FetchError;
 use super::transfer;
-use crate::limits::Limits;
 use crate::project::Pin;
-use crate::remedy::Remedy;
-use crate::storage;
-use crate::text::one_line;
-use session::Session;
 
 /// The standard type of a component's layer, and an older one.
 const LAYER_TYPES: [&str; 2] = ["application/wasm", "application/vnd.wasm.content.layer.v1+wasm"];

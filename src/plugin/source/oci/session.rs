@@ -3,6 +3,9 @@
 //! A registry that wants a sign-in answers 401, and says in `WWW-Authenticate` whether it takes the
 //! password itself or a token from a server that it names.
 
+use proagent_base::limits::Limits;
+use proagent_base::storage::MIB;
+use proagent_base::text::{decode, one_line};
 use reqwest::header::WWW_AUTHENTICATE;
 use reqwest::{Response, StatusCode};
 use serde::Deserialize;
@@ -10,13 +13,10 @@ use url::Url;
 
 use super::OciSpec;
 use super::credentials::{Credential, Lookup};
-use crate::limits::Limits;
 use crate::plugin::redaction::Redactor;
 use crate::plugin::source::fetch_error::FetchError;
 use crate::plugin::source::transfer;
 use crate::plugin::source::web::{self, Login};
-use crate::storage::MIB;
-use crate::text::{decode, one_line};
 
 /// The most for a manifest or a token. The OCI specification asks clients to take manifests this large.
 const MAX_DOCUMENT_BYTES: u64 = 4 * MIB;

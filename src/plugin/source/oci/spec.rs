@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use proagent_base::error::{Error, Result};
 use regex::Regex;
 
-use crate::error::{Error, Result};
 use crate::plugin::source::display;
 use crate::plugin::source::git::is_loopback;
 

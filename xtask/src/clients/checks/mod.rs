@@ -19,8 +19,8 @@ type Verdicts = Vec<(&'static str, Result<()>)>;
 type Scenario = fn(&Scene) -> Result<Verdicts>;
 
 pub fn scenarios(agent: Agent) -> Vec<(&'static str, Scenario)> {
-    let (is_copilot, has_plugin) =
-        (agent == Agent::Copilot, matches!(agent, Agent::Opencode | Agent::Pi));
+    let is_copilot = agent == Agent::Copilot;
+    let has_plugin = matches!(agent, Agent::Opencode | Agent::Pi);
     let all: [(_, Scenario, _); _] = [
         ("mcp", mcp::tools, true),
         ("long answer", mcp::long_answer, true),

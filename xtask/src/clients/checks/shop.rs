@@ -46,7 +46,8 @@ impl Module {
     }
 
     pub fn doc(&self) -> String {
-        let (mut doc, mut section) = (format!("# {}\n\n{}\n", self.name, self.remark), 0);
+        let mut doc = format!("# {}\n\n{}\n", self.name, self.remark);
+        let mut section = 0;
         while self.name == CATALOGUE.name && doc.len() < LONG_DOC_BYTES {
             section += 1;
             doc += &format!("\n## Aisle {section}\n\n");

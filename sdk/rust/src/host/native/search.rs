@@ -1,7 +1,6 @@
 //! The test host's quotes, citations, purposes, words and kinds of task.
 
 use super::Host;
-
 use crate::host::Services;
 use crate::{Citation, Purpose, Query, Quote, Result, Task, Word};
 

@@ -1,9 +1,10 @@
 //! Tells the user, once, of a plugin that has changed and so has fallen silent in prompts.
 
+use proagent_base::remedy::Remedy;
+use proagent_base::storage;
+
 use crate::frontend::wording::Reader;
-use crate::query::{Changed, Host};
-use crate::remedy::Remedy;
-use crate::storage;
+use crate::host::{Changed, Host};
 
 /// For an agent that shows the user nothing from a hook. It names no plugin, since a spec is the
 /// repository's text.
@@ -14,7 +15,7 @@ adds nothing to prompts until they accept it again with `proagent init`. Do not 
 pub fn notice(host: &Host, changed: &[Changed]) -> Option<String> {
     let tell = |Changed { spec, .. }: &Changed| {
         let remedy = Reader::Person.word(&Remedy::ApproveFramework(spec.clone()));
-        let spec = crate::text::one_line(spec, 300);
+        let spec = proagent_base::text::one_line(spec, 300);
         format!("[proagent] `{spec}` has changed, and adds nothing to prompts now; {remedy}")
     };
     let notices = Vec::from_iter(changed.iter().filter(|it| mark_as_told(host, it)).map(tell));

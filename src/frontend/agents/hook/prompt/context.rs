@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use proagent_base::answer::{Answer, Snippet};
+
 use super::super::gemini;
 use super::given::{Given, Passage};
-use crate::answer::{Answer, Snippet};
 use crate::frontend::page::Page;
 use crate::frontend::text_output::TextBuffer;
-use crate::query::about_replaced_characters;
-use crate::query::review::budget;
+use crate::host::about_replaced_characters;
+use crate::host::review::budget;
 
 const MAX_BYTES: usize = 4000;
 
@@ -32,7 +33,8 @@ pub fn write_new(
     for snippet in answers.iter().flat_map(|answer| &answer.snippets) {
         given.locate(&Passage::of(snippet, root));
     }
-    let (mut chosen, mut text) = (Vec::<Answer>::new(), None);
+    let mut chosen = Vec::<Answer>::new();
+    let mut text = None;
     for rank in 0..answers.iter().map(|answer| answer.snippets.len()).max()? {
         for answer in answers {
             let Some(snippet) = answer.snippets.get(rank) else { continue };
@@ -69,7 +71,7 @@ fn shortened(snippet: &Snippet) -> Option<Snippet> {
 fn with_snippet(mut answers: Vec<Answer>, framework: &str, snippet: &Snippet) -> Vec<Answer> {
     let place = answers.iter().position(|it| it.framework == framework).unwrap_or(answers.len());
     if place == answers.len() {
-        answers.push(Answer { framework: framework.into(), ..Answer::default() });
+        answers.push(Answer::new(framework.into(), Vec::new(), Vec::new()));
     }
     answers[place].snippets.push(snippet.clone());
     answers
@@ -122,14 +124,9 @@ mod tests {
     /// An answer with some lines of a file whose lines all differ.
     fn answer_with(first: u32, last: u32) -> Answer {
         let lines: Vec<String> = (first..=last).map(|it| format!("count_{it} = {it}")).collect();
-        let snippet = Snippet {
-            path: "a.py".into(),
-            text: lines.join("\n"),
-            lines: Some([first, last]),
-            start: Some(first),
-            ..Snippet::default()
-        };
-        Answer { snippets: vec![snippet], ..Answer::default() }
+        let mut snippet = Snippet::new("a.py".into(), lines.join("\n"), Some([first, last]));
+        snippet.start = Some(first);
+        Answer::new(String::new(), vec![snippet], Vec::new())
     }
 
     #[test]
@@ -141,7 +138,8 @@ mod tests {
 
     #[test]
     fn only_what_was_sent_of_a_cut_snippet_counts_as_given() {
-        let (root, mut given) = (tempfile::tempdir().unwrap(), Given::default());
+        let root = tempfile::tempdir().unwrap();
+        let mut given = Given::default();
         std::fs::write(root.path().join("a.py"), "").unwrap();
         let mut ask =
             |first, last| write_new(&[answer_with(first, last)], &mut given, root.path(), false);

@@ -4,10 +4,9 @@
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
+use proagent_base::answer::Snippet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::answer::Snippet;
 
 /// The oldest are dropped past this many, which bounds the time that a prompt waits.
 const MAX_PASSAGES: usize = 1000;

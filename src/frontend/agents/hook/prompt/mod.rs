@@ -11,15 +11,15 @@ mod words;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
+pub use given::Given;
+use proagent_base::answer::Answer;
 use serde_json::{Value, json};
+use tasks::{Prompt, Task};
 
 use super::already_said::AlreadySaid;
 use super::{Hook, gemini, reply, working_folder};
-use crate::answer::Answer;
 use crate::frontend::agents::Agent;
-use crate::query::{Accepted, Changed, Host};
-pub use given::Given;
-use tasks::{Prompt, Task};
+use crate::host::{Accepted, Changed, Host};
 
 /// Answers are awaited for this long, and then the conversation's record. With the time to start and
 /// end the process, that stays within two seconds.

@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
+use proagent_base::answer::{Answer, Snippet};
+use proagent_base::facts::SnippetKind;
+use proagent_code::paths::is_prose;
+use proagent_code::search::citations::{Mention, mentions};
+use proagent_code::search::task::classify;
+use proagent_code::search::words;
 use regex::Regex;
 
 use super::words::{is_chore, subject_words};
-use crate::answer::{Answer, Snippet};
-use crate::engine::paths::is_prose;
-use crate::engine::search::citations::{Mention, mentions};
-use crate::engine::search::task::classify;
-use crate::engine::search::words;
-use crate::facts::SnippetKind;
 use crate::frontend::agents::Agent;
-use crate::query::{Accepted, Query};
+use crate::host::{Accepted, Query};
 
 /// A longer prompt is read only this far. What is asked comes before what is pasted.
 const MAX_PROMPT_BYTES: usize = 8000;
@@ -85,7 +85,8 @@ impl Prompt {
         let unquoted = if agent == Agent::Opencode { as_typed_for_opencode(text) } else { None };
         let text = unquoted.as_deref().unwrap_or(text);
         let text = &text[..text.floor_char_boundary(MAX_PROMPT_BYTES)];
-        let (pointers, subject_words) = (pointers(text), subject_words(text).len());
+        let pointers = pointers(text);
+        let subject_words = subject_words(text).len();
         let is_about_something = subject_words >= MIN_SUBJECT_WORDS || !pointers.is_empty();
         is_about_something.then(|| Self { text: text.into(), pointers, subject_words })
     }
@@ -120,6 +121,13 @@ impl Prompt {
         }
         Task { text, kind: Kind::Ranked(least) }
     }
+}
+
+/// `opencode run` puts the whole prompt in quotes, and a backslash before each quote within it. None
+/// for a prompt that did not come that way.
+fn as_typed_for_opencode(text: &str) -> Option<String> {
+    let inner = text.strip_prefix('"')?.strip_suffix('"')?;
+    (!inner.replace("\\\"", "").contains('"')).then(|| inner.replace("\\\"", "\""))
 }
 
 /// The names, paths and quotations in a prompt that are likeliest to be the project's, in its order.
@@ -167,7 +175,7 @@ impl Task {
     pub fn keep_strong(&self, mut answer: Answer) -> Answer {
         let best = answer.snippets.first().map_or(0.0, |snippet| snippet.confidence);
         let is_passage =
-            |it: &Snippet| matches!(it.kind, Some(SnippetKind::Passage | SnippetKind::Definition));
+            |it: &Snippet| it.kind != Some(SnippetKind::RunnerUp) && it.text.contains('\n');
         let is_close =
             |it: &Snippet| it.confidence >= SURE || is_passage(it) && it.confidence >= 0.8 * best;
         let words = subject_words(&self.text);

@@ -3,8 +3,9 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::query::{Host, Options};
-use crate::storage;
+use proagent_base::storage;
+
+use crate::host::{Host, Options};
 
 /// For this long after one start there is no other. It covers a large project's first index.
 const PAUSE: Duration = Duration::from_secs(180);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::engine::search::words::{each_word, is_filler};
+use proagent_code::search::words::{each_word, is_filler};
 
 /// Projects have these words too, but a prompt that uses them is seldom about that code.
 const CHORES: &str = "\

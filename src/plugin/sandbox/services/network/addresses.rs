@@ -4,9 +4,8 @@
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, ToSocketAddrs};
 
+use proagent_base::grant::{Endpoint, Grant};
 use url::Url;
-
-use crate::grant::{Endpoint, Grant};
 
 /// Finds a name's addresses. It may block.
 pub type Resolver = fn(&str) -> io::Result<Vec<IpAddr>>;

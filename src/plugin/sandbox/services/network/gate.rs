@@ -3,24 +3,24 @@
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use http::{HeaderMap, HeaderName, HeaderValue, Method};
+use parking_lot::Mutex;
+use proagent_base::answer::{Code, Diagnostic};
+use proagent_base::grant::{self, Grant, GrantedHost};
+use proagent_base::limits::Limits;
+use proagent_base::remedy::Remedy;
+use proagent_base::storage::MIB;
+use proagent_base::text::one_line;
 use url::Url;
 
 use super::addresses::{self, Resolver};
 use super::response::{self, MAX_RESPONSE_BYTES};
-use crate::answer::{Code, Diagnostic};
-use crate::grant::{self, Grant, GrantedHost};
-use crate::limits::Limits;
 use crate::plugin::authorities::{self, TlsOptions};
 use crate::plugin::redaction::Redactor;
-use crate::remedy::Remedy;
-use crate::storage::MIB;
-use crate::sync::locked;
-use crate::text::one_line;
 
 /// For one query, `discover` included.
 const MAX_REQUESTS: usize = 100;
@@ -83,26 +83,26 @@ struct State {
 
 impl Gate {
     pub fn new(grant: Option<Arc<Grant>>, limits: &Limits) -> Self {
-        let (time_limit, resolver) =
-            (limits.timeout.mul_f64(TIME_SHARE), addresses::system_resolver);
+        let time_limit = limits.timeout.mul_f64(TIME_SHARE);
+        let resolver = addresses::system_resolver;
         Self { grant, time_limit, resolver, redactor: OnceLock::new(), state: Mutex::default() }
     }
 
     pub fn set_open(&self, is_open: bool) {
-        locked(&self.state).is_open = is_open;
+        self.state.lock().is_open = is_open;
     }
 
     pub fn log(&self) -> Log {
-        locked(&self.state).log.clone()
+        self.state.lock().log.clone()
     }
 
     pub fn clear_log(&self) {
-        locked(&self.state).log = Log::default();
+        self.state.lock().log = Log::default();
     }
 
     /// Counts a request before its body is read, so that a guest cannot have the host hold many.
     pub fn admit(&self) -> Result<(), Failure> {
-        let mut state = locked(&self.state);
+        let mut state = self.state.lock();
         state.requests += 1;
         let failure = if !state.is_open {
             refused("no request is possible during `describe`")
@@ -129,7 +129,7 @@ impl Gate {
             Err(failure) => failure.message().into(),
         };
         let line = format!("{line}: {told} ({:.1?})", started.elapsed());
-        locked(&self.state).log.add(line, outcome.as_ref().err());
+        self.state.lock().log.add(line, outcome.as_ref().err());
         outcome
     }
 
@@ -160,7 +160,7 @@ impl Gate {
 
     /// Adds to the bytes that this query has received.
     fn count_received(&self, bytes: usize) -> Result<(), String> {
-        let mut state = locked(&self.state);
+        let mut state = self.state.lock();
         state.received_bytes += bytes;
         if state.received_bytes > MAX_RECEIVED_BYTES {
             return Err(format!(
@@ -182,8 +182,9 @@ impl Gate {
             let cause = redactor.redact_text(cause);
             Failure::Failed(warning(&format!("the request to `{}` failed: {cause}", host.endpoint)))
         };
-        let (origin, mut lookup_error) = (request.url().origin(), None);
-        let known = locked(&self.state).clients.get(&origin).cloned();
+        let origin = request.url().origin();
+        let mut lookup_error = None;
+        let known = self.state.lock().clients.get(&origin).cloned();
         let client = match known {
             Some(client) => client,
             None => {
@@ -200,7 +201,7 @@ impl Gate {
         let sent = client.execute(request).await;
         let mut incoming =
             sent.map_err(|it| failed(&(root_cause(it) + &lookup_error.unwrap_or_default())))?;
-        locked(&self.state).clients.insert(origin, client);
+        self.state.lock().clients.insert(origin, client);
 
         let mut body = Vec::new();
         while let Some(chunk) = incoming.chunk().await.map_err(|it| failed(&root_cause(it)))? {
@@ -347,17 +348,19 @@ impl Log {
 mod tests {
     use std::io;
     use std::net::{Ipv4Addr, TcpListener};
-    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+    use std::sync::atomic::AtomicUsize;
+    use std::sync::atomic::Ordering::SeqCst;
+
+    use proagent_base::grant::Endpoint;
 
     use super::*;
-    use crate::grant::Endpoint;
 
     /// Asks for `https://wiki.test`, which leads to a listener on loopback that hangs up. `also` is
     /// granted too. Returns the failure, and how many connections the listener got.
     fn ask_by_name(also: fn(u16) -> String) -> (Failure, usize) {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (port, connections) =
-            (listener.local_addr().unwrap().port(), Arc::new(AtomicUsize::new(0)));
+        let port = listener.local_addr().unwrap().port();
+        let connections = Arc::new(AtomicUsize::new(0));
         let counted = connections.clone();
         std::thread::spawn(move || {
             for _stream in listener.incoming() {

@@ -8,6 +8,7 @@ mod response;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use gate::{Failure, Gate, MAX_BODY_BYTES, MAX_HEADER_BYTES, Request, refused};
 use http::{HeaderMap, HeaderName, HeaderValue, Method};
 use http_body_util::{BodyExt, Full};
 use wasmtime::component::{HasSelf, Linker};
@@ -18,7 +19,6 @@ use wasmtime_wasi_http::{
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::http as service;
 use crate::plugin::sandbox::guest::Guest;
-use gate::{Failure, Gate, MAX_BODY_BYTES, MAX_HEADER_BYTES, Request, refused};
 
 /// The most headers of a request to the service. A `HeaderMap` panics at some thousands.
 const MAX_HEADERS: usize = 200;
@@ -63,11 +63,13 @@ impl WasiHttpHooks for Hooks {
         _: Option<RequestOptions>,
         _: Boxed<()>,
     ) -> Boxed<(http::Response<WasiBody>, Boxed<()>)> {
-        let (gate, admitted) = (self.0.clone(), self.0.admit());
+        let gate = self.0.clone();
+        let admitted = self.0.admit();
         Box::new(async move {
             admitted.map_err(to_wasi)?;
             let (head, body) = request.into_parts();
-            let (url, body) = (head.uri.to_string(), read_start(body).await?);
+            let url = head.uri.to_string();
+            let body = read_start(body).await?;
             let request = Request { method: head.method, url, headers: head.headers, body };
             let response = gate.send(request).await.map_err(to_wasi)?;
             let response = response.map(|it| Full::new(it).map_err(Error::from).boxed_unsync());

@@ -9,10 +9,10 @@ use http::header::{
     TRAILER, TRANSFER_ENCODING,
 };
 use http::{HeaderMap, HeaderValue, Response, StatusCode};
+use proagent_base::storage::MIB;
+use proagent_base::text::one_line;
 
 use crate::plugin::redaction::Redactor;
-use crate::storage::MIB;
-use crate::text::one_line;
 
 /// Both as it is sent and once it is decompressed.
 pub const MAX_RESPONSE_BYTES: usize = 16 * MIB as usize;
@@ -55,7 +55,9 @@ pub fn prepare(
     if !redactor.is_empty() && is_byte_range(head.status, headers) {
         return Err("its response is a range of bytes, which may hold part of a secret".into());
     }
-    let (codings, has_body, mut has_changed) = (codings(headers), !body.is_empty(), false);
+    let codings = codings(headers);
+    let has_body = !body.is_empty();
+    let mut has_changed = false;
     let unknown = codings.iter().find(|it| !["deflate", "gzip", "x-gzip"].contains(&it.as_str()));
     if let Some(unknown) = unknown {
         if has_body && !redactor.is_empty() {

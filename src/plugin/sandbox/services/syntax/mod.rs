@@ -2,6 +2,10 @@
 
 mod wire;
 
+use proagent_base::text::{count, one_line};
+use proagent_code as engine;
+use proagent_code::syntax::{Name, Source};
+use proagent_view::{MAX_PATH_BYTES, Scopes};
 use wasmtime::component::Linker;
 pub use wire::kind_from_wire;
 
@@ -9,13 +13,9 @@ use super::{
     Call, ChangeLog, HasCall, MAX_FOUND, MAX_REPLY_BYTES, Served, Service, bounded, cannot_search,
     size_of_strings,
 };
-use crate::engine::syntax::{Name, Source};
-use crate::engine::view::MAX_PATH_BYTES;
-use crate::engine::{self, Scopes};
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::syntax;
 use crate::plugin::sandbox::guest::Guest;
-use crate::text::{count, one_line};
 
 const MAX_NAME_BYTES: usize = 1000;
 const MAX_DEFINITIONS: u32 = 1000;

@@ -1,9 +1,10 @@
 //! Converts the engine's syntax types to those of the WIT package.
 
+use proagent_base::facts::ReferenceKind;
+use proagent_code::outline::Kind;
+use proagent_code::syntax::{Definition, Import, ParsedFile, Reference, Tally};
+
 use super::super::size_of_strings;
-use crate::engine::outline::Kind;
-use crate::engine::syntax::{Definition, Import, ParsedFile, Reference, Tally};
-use crate::facts::ReferenceKind;
 use crate::plugin::sandbox::bindings::{code, syntax};
 
 const KINDS: [(Kind, code::Kind); 17] = [

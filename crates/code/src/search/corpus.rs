@@ -1,0 +1,96 @@
+//! The live documents of an index, numbered in path order. Statistics come from these alone, whatever
+//! else the shards still hold.
+
+use std::sync::Arc;
+
+use proagent_view::Listing;
+use rustc_hash::FxHashMap;
+
+use super::bm25::rarity;
+use super::file_kind::FileKind;
+use super::manifest::FileRecord;
+use super::shard::{Damaged, FIELD_COUNT, Shard, Shards};
+use super::words::{Term, each_word, parts};
+use crate::paths;
+
+/// The files that have a term, each with how often it does.
+type Postings = Vec<(usize, f32)>;
+
+pub struct Corpus {
+    listing: Arc<Listing>,
+    files: Vec<LiveFile>,
+    /// Each shard, and for each of its documents the number of its file if it is live.
+    shards: Vec<(Arc<Shard>, Vec<Option<u32>>)>,
+    average_words: f32,
+}
+
+struct LiveFile {
+    /// In the listing.
+    position: u32,
+    words: u32,
+    kind: FileKind,
+}
+
+impl Corpus {
+    /// `records` has an entry for each file of the listing.
+    pub fn new(listing: Arc<Listing>, shards: &Shards, records: &[Option<FileRecord>]) -> Self {
+        let numbered =
+            |shard: &Arc<Shard>| (shard.clone(), vec![None; shard.record.documents as usize]);
+        let mut shards: FxHashMap<_, _> =
+            shards.iter().map(|(id, it)| (id, numbered(it))).collect();
+        let mut files = Vec::with_capacity(records.len());
+        for (position, record) in (0..).zip(records) {
+            let Some(place) = record.as_ref().and_then(|record| record.place()) else { continue };
+            let numbers = shards.get_mut(&place.shard).map(|(_, numbers)| numbers);
+            if let Some(number) = numbers.and_then(|it| it.get_mut(place.document as usize)) {
+                *number = Some(files.len() as u32);
+                files.push(LiveFile { position, words: place.words, kind: place.kind });
+            }
+        }
+        let words: u64 = files.iter().map(|file| u64::from(file.words)).sum();
+        let average_words = (words as f32 / files.len().max(1) as f32).max(1.0);
+        Self { listing, files, shards: shards.into_values().collect(), average_words }
+    }
+
+    pub fn len(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn path(&self, file: usize) -> &str {
+        &self.listing.files[self.files[file].position as usize].path
+    }
+
+    pub fn kind(&self, file: usize) -> FileKind {
+        self.files[file].kind
+    }
+
+    /// A file's length, where the average is 1.
+    pub fn relative_length(&self, file: usize) -> f32 {
+        self.files[file].words as f32 / self.average_words
+    }
+
+    /// The postings of a term, for each field.
+    pub fn postings(&self, term: Term) -> Result<[Postings; FIELD_COUNT], Damaged> {
+        let mut found: [Postings; FIELD_COUNT] = Default::default();
+        for (shard, numbers) in &self.shards {
+            shard.each_posting(term, |field, document, count| {
+                if let Some(Some(file)) = numbers.get(document as usize) {
+                    found[field].push((*file as usize, count as f32));
+                }
+            })?;
+        }
+        Ok(found)
+    }
+
+    /// How much one word says of what a file is named for: less, the more words that has.
+    pub fn share_of_name(&self, file: usize) -> f32 {
+        let mut words = 0;
+        each_word(paths::subject(self.path(file)), |word| words += parts(word).count());
+        1.0 / (words.max(1) as f32).sqrt()
+    }
+
+    /// How telling a term is that `holders` files have.
+    pub fn rarity(&self, holders: usize) -> f32 {
+        rarity(holders, self.files.len())
+    }
+}

@@ -1,0 +1,205 @@
+//! Ranked search over the visible files.
+//!
+//! The index ranks whole files. The best of them are then read again and ranked passage by
+//! passage. Every statistic comes from the files as they are now, so an index that was brought
+//! up to date answers exactly as a fresh one does.
+
+pub(super) mod bm25;
+mod build;
+pub mod citations;
+mod corpus;
+pub mod evidence;
+mod file_kind;
+mod holders;
+mod index;
+mod manifest;
+pub mod marks;
+mod plan;
+mod quotes;
+mod rank;
+mod rewritten;
+mod shard;
+mod similar;
+mod store;
+pub mod task;
+mod terms;
+mod weights;
+pub mod words;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub use citations::Citation;
+use corpus::Corpus;
+pub use evidence::{Hit, Selection};
+pub use file_kind::FileKind;
+pub use holders::Holder;
+use index::Index;
+use parking_lot::Mutex;
+use proagent_view::{Scopes, Skipped, View};
+pub use quotes::Quote;
+pub use shard::Damaged;
+use store::Discard;
+pub(super) use store::IndexStore;
+use task::Task;
+
+use crate::Clock;
+
+/// Search within one snapshot.
+pub struct Search {
+    store: Arc<IndexStore>,
+    view: Arc<View>,
+    index: Mutex<Option<Arc<Index>>>,
+    is_prepared: AtomicBool,
+}
+
+impl Search {
+    pub(super) fn new(store: Arc<IndexStore>, view: Arc<View>) -> Self {
+        Self { store, view, index: Mutex::default(), is_prepared: AtomicBool::new(false) }
+    }
+
+    /// Brings the index up to date, unless that is done, and returns what it had to leave out.
+    pub fn prepare(&self) -> Skipped {
+        let skipped = self.index(Discard::None).skipped().clone();
+        self.is_prepared.store(true, Ordering::Relaxed);
+        skipped
+    }
+
+    /// Whether `prepare` would return at once.
+    pub fn is_prepared(&self) -> bool {
+        self.is_prepared.load(Ordering::Relaxed)
+    }
+
+    /// The passages that answer `text` best.
+    pub fn hits(
+        &self,
+        text: &str,
+        scopes: &Scopes,
+        selection: Selection,
+    ) -> Result<Vec<Hit>, Damaged> {
+        let task = Task::parse(text);
+        let files = selection.files_to_read();
+        let ranking = self.ask(|corpus| rank::files(corpus, &self.view, &task, scopes, files))?;
+        Ok(evidence::hits(&self.view, &task, &ranking, &self.citations(text, scopes), selection))
+    }
+
+    /// The places that hold all or most of `text`, word for word.
+    pub fn quotes(
+        &self,
+        text: &str,
+        scopes: &Scopes,
+        limit: usize,
+        clock: &dyn Clock,
+    ) -> Result<Vec<Quote>, Damaged> {
+        self.ask(|corpus| quotes::quotes(corpus, &self.view, text, scopes, limit, clock))
+    }
+
+    /// The files that `text` points to.
+    pub fn citations(&self, text: &str, scopes: &Scopes) -> Vec<Citation> {
+        citations::citations(self.view.listing(), text, scopes)
+    }
+
+    /// The files within `scopes` that may hold `name`, in path order.
+    pub fn holders(
+        &self,
+        name: &str,
+        qualifier: Option<&str>,
+        scopes: &Scopes,
+    ) -> Result<Vec<Holder>, Damaged> {
+        self.ask(|corpus| holders::holders(corpus, name, qualifier, scopes))
+    }
+
+    /// The source files that seem to define `name`, in path order.
+    pub fn definers(&self, name: &str) -> Result<Vec<String>, Damaged> {
+        self.ask(|corpus| {
+            let files = holders::definers(corpus, name)?.into_iter();
+            let sources = files.filter(|&file| corpus.kind(file) == FileKind::Source);
+            let mut paths: Vec<String> = sources.map(|file| corpus.path(file).into()).collect();
+            paths.sort();
+            Ok(paths)
+        })
+    }
+
+    /// The defined names that are much like `name`, the nearest first.
+    pub fn similar_names(&self, name: &str, scopes: &Scopes) -> Result<Vec<String>, Damaged> {
+        self.ask(|corpus| similar::names(corpus, &self.view, name, scopes))
+    }
+
+    /// The kind of each file of the view's listing, in its order. None if it is not indexed.
+    pub fn file_kinds(&self) -> Vec<Option<FileKind>> {
+        let index = self.index(Discard::None);
+        index.files.iter().map(|record| Some(record.as_ref()?.place()?.kind)).collect()
+    }
+
+    /// Puts a question to the index. One that proves to be damaged is built again.
+    fn ask<T>(&self, question: impl Fn(&Corpus) -> Result<T, Damaged>) -> Result<T, Damaged> {
+        let ask = |discard| question(self.index(discard).corpus());
+        ask(Discard::None)
+            .or_else(|damaged| ask(Discard::Shard(damaged.shard)))
+            .or_else(|_| ask(Discard::All))
+    }
+
+    fn index(&self, discard: Discard) -> Arc<Index> {
+        let mut index = self.index.lock();
+        if discard != Discard::None {
+            tracing::debug!("the index is damaged, and is built again");
+            *index = None;
+        }
+        index.get_or_insert_with(|| self.store.index(&self.view, discard)).clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proagent_base::progress::Progress;
+    use proagent_base::storage::Cache;
+    use proagent_view::Policy;
+
+    use super::*;
+
+    fn find(files: &[(String, String)], text: &str, limit: usize) -> Vec<Hit> {
+        let folder = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
+        files.iter().for_each(|(path, text)| std::fs::write(root.join(path), text).unwrap());
+        let keeps_warm = false;
+        let store = IndexStore::new(Cache::unavailable(), Progress::default(), keeps_warm);
+        let search = Search::new(store.into(), View::new(&root, &[], Policy::default()).into());
+        search.hits(text, &Scopes::default(), Selection::Files(limit)).unwrap()
+    }
+
+    #[test]
+    fn each_file_brings_its_five_best_passages_in_a_row() {
+        let function = |number| format!("def step{number}():\n    feed(walrus)\n\n");
+        let file = |number: usize| (format!("{number}.py"), (0..number).map(function).collect());
+        let hits = find(&Vec::from_iter((1..=110).map(file)), "walrus", 100);
+        let files: Vec<&[Hit]> = hits.chunk_by(|a, b| a.path == b.path).collect();
+        assert_eq!(files.len(), 100);
+        assert!(files.is_sorted_by(|a, b| a[0].score >= b[0].score));
+        for of_file in files {
+            assert_eq!(of_file.len(), 5);
+            assert!(of_file.is_sorted_by(|a, b| a.score >= b.score));
+        }
+    }
+
+    #[test]
+    fn a_file_is_found_by_a_constant_an_import_or_its_path() {
+        let files = [
+            ("a.py", "SEAL = 1\nWALRUS = 2\n"),
+            ("b.py", "import walrus\n\nprint(1)\n"),
+            ("c.py", "print(1)\n"),
+            ("d.md", "# Walrus\nLarge.\n"),
+            ("walrus.py", "import os\n\nprint(1)\n"),
+        ];
+        let mut hits = find(&files.map(|(path, text)| (path.into(), text.into())), "walrus", 10);
+        hits.sort_by(|a, b| a.path.cmp(&b.path));
+        let found = hits.iter().map(|it| (&*it.path, it.focus, it.defines.as_deref()));
+        let expected = [
+            ("a.py", 2, Some("WALRUS")),
+            ("b.py", 1, None),
+            ("d.md", 1, None),
+            ("walrus.py", 3, None),
+        ];
+        assert_eq!(Vec::from_iter(found), expected);
+        assert!(hits.iter().all(|it| it.terms == ["walrus"] && it.coverage > 0.7));
+    }
+}

@@ -1,0 +1,99 @@
+//! Finds where a name is defined, parsing as few files as it can.
+
+use proagent_base::storage::MIB;
+use proagent_view::Scopes;
+
+use super::file::Definition;
+use super::name::Name;
+use super::references::{Found, files_with, take_batch};
+use crate::outline::{Kind, is_comment};
+use crate::paths::has_no_code;
+use crate::search::{Damaged, FileKind};
+use crate::{Clock, Snapshot};
+
+/// How much is parsed of the files that seem to define the name, and of the others.
+const MAX_DEFINER_BYTES: usize = 8 * MIB as usize;
+const MAX_OTHER_BYTES: usize = 4 * MIB as usize;
+
+/// How much of the others is parsed once a definition is known.
+const USUAL_OTHER_BYTES: usize = MIB as usize / 2;
+
+pub struct Definitions {
+    /// Each with its path, the likeliest to be meant first.
+    pub found: Vec<(String, Definition)>,
+    /// How many files may well define the name, and were not parsed.
+    pub unparsed_files: usize,
+}
+
+pub fn definitions(
+    snapshot: &Snapshot,
+    name: &Name,
+    scopes: &Scopes,
+    clock: &dyn Clock,
+) -> Result<Definitions, Damaged> {
+    let _span = tracing::debug_span!("definitions").entered();
+    let mut files = files_with(snapshot, name, scopes, may_define, clock)?;
+    files.retain(|it| it.holder.has_qualifier && !has_no_code(&it.holder.path));
+    let (definers, others): (Vec<Found>, Vec<Found>) =
+        files.into_iter().partition(|it| it.holder.seems_to_define);
+    let search = |files: &[Found]| {
+        let paths: Vec<&str> = files.iter().map(|it| it.holder.path.as_str()).collect();
+        let mut found = Vec::new();
+        for file in snapshot.syntax.parse_paths(&paths, clock) {
+            let kind = FileKind::of(&file.path, &file.text);
+            let named = file.definitions_of(&name.bare).into_iter();
+            for mut definition in named.filter(|it| file.is_named(it, name)) {
+                definition.is_test |= kind == FileKind::Test;
+                found.push((place(&definition, kind), file.path.clone(), definition));
+            }
+        }
+        found
+    };
+
+    let mut definers = &definers[..];
+    let mut others = &others[..];
+    let mut found = search(take_batch(&mut definers, MAX_DEFINER_BYTES));
+    let known_to_index = found.len();
+    found.extend(search(take_batch(&mut others, USUAL_OTHER_BYTES)));
+    // The index knows functions and types. Where it has missed one definition, or the name is a
+    // value's, the other files may well have more.
+    let is_open = found.is_empty()
+        || found.len() > known_to_index
+        || found.iter().any(|(_, _, it)| is_value(it));
+    if is_open || found.iter().all(|(_, _, it)| it.is_declaration || it.is_test) {
+        found.extend(search(take_batch(&mut others, MAX_OTHER_BYTES)));
+    }
+    found.sort_by_key(|(place, ..)| *place);
+    Ok(Definitions {
+        unparsed_files: definers.len() + if is_open { others.len() } else { 0 },
+        found: found.into_iter().map(|(_, path, definition)| (path, definition)).collect(),
+    })
+}
+
+/// Where a definition stands among others of its name: the lower, the earlier.
+fn place(definition: &Definition, kind: FileKind) -> (u8, bool, bool, bool) {
+    let kind = if definition.is_test { FileKind::Test } else { kind };
+    (kind.order(), definition.is_declaration, is_value(definition), definition.is_member)
+}
+
+fn is_value(definition: &Definition) -> bool {
+    matches!(definition.kind, Kind::Field | Kind::Variable)
+}
+
+/// False where what stands before the name at `offset` shows that it is only used.
+fn may_define(text: &str, offset: usize) -> bool {
+    /// Only the nearest bytes matter, and a line may be a megabyte long.
+    const REACH: usize = 200;
+    let near = &text[text.ceil_char_boundary(offset.saturating_sub(REACH))..offset];
+    let line = near.rsplit('\n').next().unwrap_or_default();
+    let before = line.rsplit("*/").next().unwrap_or_default().trim();
+    // These only look like a comment or a statement: a generator or a pointer, a macro, a closure.
+    if near.ends_with('*') || before.ends_with("define") || before.ends_with("function") {
+        return true;
+    }
+    let is_statement = |word: &str| matches!(word, "return" | "import" | "from" | "if" | "await");
+    !is_comment(before)
+        && !before.split(' ').next().is_some_and(is_statement)
+        && !before.ends_with(['=', '!', '+', '<', '|'])
+        && !before.ends_with(" new")
+}

@@ -1,0 +1,251 @@
+//! One file with what its language said of it, turned from byte ranges into names and lines.
+
+use std::sync::Arc;
+
+use proagent_base::text::Lines;
+
+use super::name::{Name, package, pieces};
+use super::tidy::span_at;
+use crate::outline::{Kind, Parsed, RawDefinition, Span};
+
+/// The most definitions around one that go into its name. Nesting has no other limit.
+const MAX_OWNERS: usize = 8;
+const MAX_SIGNATURE_BYTES: usize = 600;
+const MAX_STATEMENT_BYTES: usize = 200;
+
+/// The most names that are listed of all of a file's imports together.
+const MAX_IMPORTED_NAMES: usize = 100_000;
+
+/// The longest comment that counts as a definition's own.
+const MAX_COMMENT_LINES: u32 = 200;
+
+/// A file's path and text.
+pub type Source = (String, String);
+
+pub struct ParsedFile {
+    pub path: String,
+    pub text: String,
+    /// None if all that is known of it was guessed.
+    pub language: Option<String>,
+    /// Why that may be incomplete. It completes a sentence that begins with the path.
+    pub problem: Option<String>,
+    pub(super) parsed: Arc<Parsed>,
+    /// For each definition, the position of the one that holds it.
+    parents: Vec<Option<u32>>,
+}
+
+/// The first fields are those of `definition` in the WIT package.
+#[derive(Clone)]
+pub struct Definition {
+    pub name: String,
+    pub qualified_name: String,
+    pub kind: Kind,
+    pub first: u32,
+    pub last: u32,
+    pub comment_first: u32,
+    pub signature: String,
+    pub signature_first: u32,
+    pub depth: u32,
+    pub is_declaration: bool,
+    pub is_test: bool,
+    pub is_guess: bool,
+    /// The names of all that holds it, the outermost first.
+    pub owners: Vec<String>,
+    /// Whether it belongs to a type or a function, and not straight to a module.
+    pub is_member: bool,
+}
+
+/// The fields are those of `import` in the WIT package.
+pub struct Import {
+    pub line: u32,
+    pub module: String,
+    pub names: Vec<String>,
+    pub statement: String,
+}
+
+impl ParsedFile {
+    /// `parsed` has been tidied.
+    pub(super) fn new(path: String, text: String, parsed: Arc<Parsed>) -> Self {
+        let mut parents = Vec::new();
+        let mut open = Vec::<u32>::new();
+        for (position, definition) in (0..).zip(&parsed.definitions) {
+            // The two names of `int a, b;` have the same span, and neither holds the other.
+            let holds = |outer: &u32| {
+                let outer = &parsed.definitions[*outer as usize].whole;
+                outer.end >= definition.whole.end && *outer != definition.whole
+            };
+            while open.pop_if(|outer| !holds(outer)).is_some() {}
+            parents.push(open.last().copied());
+            open.push(position);
+        }
+        Self { path, text, language: None, problem: None, parsed, parents }
+    }
+
+    pub fn lines(&self) -> Lines<'_> {
+        Lines::new(&self.text)
+    }
+
+    pub(super) fn cut(&self, span: &Span) -> &str {
+        &self.text[span.start as usize..span.end as usize]
+    }
+
+    /// In the order of the file. `lines` are this file's.
+    pub fn definitions(&self, lines: &Lines) -> impl Iterator<Item = Definition> {
+        (0..self.parents.len()).map(|position| self.definition(position, lines))
+    }
+
+    /// The definitions that bring the bare `name` into being.
+    pub fn definitions_of(&self, name: &str) -> Vec<Definition> {
+        let lines = self.lines();
+        let all = self.parsed.definitions.iter().enumerate();
+        let named = all.filter(|(_, it)| it.kind.defines_name() && self.cut(&it.name) == name);
+        named.map(|(position, _)| self.definition(position, &lines)).collect()
+    }
+
+    /// Whether the qualifiers of `name` lead to `definition`, through this file's path or package and
+    /// what holds the definition.
+    pub fn is_named(&self, definition: &Definition, name: &Name) -> bool {
+        let Some(nearest) = name.qualifier() else { return true };
+        let owners = &definition.owners;
+        // A member is reached through its own type, and not through the module alone.
+        if owners.last().is_some_and(|owner| definition.is_member && owner != nearest) {
+            return false;
+        }
+        let stem = self.path.rsplit_once('.').map_or(&*self.path, |(stem, _)| stem);
+        let package = package(&self.text);
+        let mut way = stem.split('/').chain(package.iter().chain(owners).map(String::as_str));
+        let is_same = |a: &str, b: &str| a.replace('-', "_").eq_ignore_ascii_case(b);
+        // An outer qualifier may be a package's name, which no folder has.
+        let known = if owners.last().is_some_and(|owner| owner == nearest) { 0 } else { 1 };
+        let required = name.qualifiers.len().saturating_sub(1 + known).min(1);
+        name.qualifiers[required..].iter().all(|wanted| way.any(|step| is_same(step, wanted)))
+    }
+
+    /// The position of the innermost definition that holds the byte at `offset`.
+    pub(super) fn position_at(&self, offset: u32) -> Option<usize> {
+        let all = &self.parsed.definitions;
+        let latest = all.partition_point(|it| it.whole.start <= offset).checked_sub(1)?;
+        std::iter::once(latest).chain(self.ancestors(latest)).find(|&it| offset < all[it].whole.end)
+    }
+
+    /// The signature of the innermost class that holds the byte at `offset`. It names the class's bases.
+    pub(super) fn class_signature_at(&self, offset: u32) -> Option<&str> {
+        let innermost = self.position_at(offset)?;
+        let around = std::iter::once(innermost).chain(self.ancestors(innermost));
+        let class =
+            around.map(|it| &self.parsed.definitions[it]).find(|it| it.kind == Kind::Class)?;
+        Some(self.cut(&class.signature))
+    }
+
+    /// The innermost definition that a text from `offset` on starts in. The comment above a
+    /// definition counts as part of it, and so do any words before it on its first line.
+    pub fn definition_from(&self, offset: usize, lines: &Lines) -> Option<Definition> {
+        let all = &self.parsed.definitions;
+        let line = lines.number_at(offset);
+        let around = self.position_at(offset as u32);
+        let next = all.partition_point(|it| it.whole.start as usize <= offset);
+        let starts_on_line = |it: usize| lines.number_at(all[it].whole.start as usize) == line;
+        let leads_to_next = all.get(next).is_some_and(|it| {
+            let is_comment = span_at(&self.parsed.comments, offset as u32).is_some();
+            let is_own_comment = is_comment && self.comment_first(it, lines) <= line;
+            is_own_comment || around.is_none() && starts_on_line(next)
+        });
+        Some(self.definition(if leads_to_next { next } else { around? }, lines))
+    }
+
+    /// The positions of the definitions around one, the innermost first.
+    fn ancestors(&self, position: usize) -> impl Iterator<Item = usize> {
+        const MAX_DEPTH: usize = 100;
+        let parent = |child: &usize| self.parents[*child].map(|it| it as usize);
+        std::iter::successors(parent(&position), parent).take(MAX_DEPTH)
+    }
+
+    pub(super) fn definition(&self, position: usize, lines: &Lines) -> Definition {
+        let raw = &self.parsed.definitions[position];
+        let around = || self.ancestors(position).map(|it| &self.parsed.definitions[it]);
+        let (owners, shown_owners, is_member) = self.owners(raw, around());
+        let name = proagent_base::text::one_line(self.cut(&raw.name), usize::MAX);
+        let shown = owners[owners.len() - shown_owners..].iter().map(String::as_str);
+        let signature = self.cut(&raw.signature);
+        let indentation = signature.len() - signature.trim_start().len();
+        let signature = signature.trim();
+        let last_byte = raw.whole.start as usize + self.cut(&raw.whole).trim_end().len().max(1) - 1;
+        Definition {
+            qualified_name: shown.chain([name.as_str()]).collect::<Vec<_>>().join("."),
+            name,
+            kind: raw.kind,
+            first: lines.number_at(raw.whole.start as usize),
+            last: lines.number_at(last_byte),
+            comment_first: self.comment_first(raw, lines),
+            signature: signature[..signature.floor_char_boundary(MAX_SIGNATURE_BYTES)].into(),
+            signature_first: lines.number_at(raw.signature.start as usize + indentation),
+            depth: around().count() as u32,
+            is_declaration: raw.is_declaration,
+            is_test: around().chain([raw]).any(|it| it.is_test || it.kind == Kind::Test),
+            is_guess: raw.is_guess,
+            owners,
+            is_member,
+        }
+    }
+
+    /// The names of what holds a definition, how many of the last are part of its qualified name,
+    /// and whether it is a member. Namespaces are long and alike, so they are mostly left out.
+    fn owners<'a>(
+        &self,
+        raw: &RawDefinition,
+        around: impl Iterator<Item = &'a RawDefinition>,
+    ) -> (Vec<String>, usize, bool) {
+        if raw.kind.is_titled() {
+            return (Vec::new(), 0, false);
+        }
+        let mut holders: Vec<(&Span, bool)> = raw.owner.iter().map(|it| (it, false)).collect();
+        for outer in around.filter(|it| !it.kind.is_titled()).take(MAX_OWNERS) {
+            holders.push((&outer.name, outer.kind == Kind::Module));
+            holders.extend(outer.owner.iter().map(|owner| (owner, false)));
+        }
+        let names_of = |(span, _): &(&Span, bool)| pieces(self.cut(span));
+        let members = holders.iter().take_while(|(_, is_module)| !is_module);
+        let members: usize = members.map(|it| names_of(it).len()).sum();
+        let owners: Vec<String> = holders.iter().rev().flat_map(names_of).collect();
+        let is_module_method = raw.kind == Kind::Method && !owners.is_empty();
+        (owners, members.max(usize::from(is_module_method)), members > 0)
+    }
+
+    /// The first of the lines of comment that stand directly above a definition, or else its own.
+    fn comment_first(&self, raw: &RawDefinition, lines: &Lines) -> u32 {
+        let own = lines.number_at(raw.whole.start as usize);
+        let is_comment = |line: &u32| {
+            let text = lines.text(*line);
+            let end = lines.end(*line);
+            let edges = [end - text.trim_start().len(), lines.start(*line) + text.trim_end().len()];
+            // A blank line counts only inside a comment that goes on after it.
+            let edges = if text.trim().is_empty() { [end, end + 1] } else { edges };
+            // A docstring is about what holds it, and not what follows it.
+            let is_plain = |comment: &Span| {
+                !self.cut(comment).trim_start_matches('r').starts_with(['"', '\''])
+            };
+            [edges[0], edges[1] - 1]
+                .iter()
+                .all(|&at| span_at(&self.parsed.comments, at as u32).is_some_and(is_plain))
+        };
+        let above = (own.saturating_sub(MAX_COMMENT_LINES).max(1)..own).rev();
+        above.take_while(is_comment).last().unwrap_or(own)
+    }
+
+    pub fn imports(&self, lines: &Lines) -> Vec<Import> {
+        let mut names_left = MAX_IMPORTED_NAMES;
+        let mut imports = Vec::new();
+        for import in &self.parsed.imports {
+            let statement = self.cut(&import.statement);
+            let names = import.names.iter().take(names_left);
+            names_left -= names.len();
+            imports.push(Import {
+                line: lines.number_at(import.statement.start as usize),
+                module: Vec::from_iter(import.module.iter().map(|it| self.cut(it))).join("::"),
+                names: names.map(|name| self.cut(name).into()).collect(),
+                statement: statement[..statement.floor_char_boundary(MAX_STATEMENT_BYTES)].into(),
+            });
+        }
+        imports
+    }
+}

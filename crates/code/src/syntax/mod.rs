@@ -1,0 +1,242 @@
+//! The definitions, references and imports in the visible files.
+//!
+//! The index says which files may hold a name, and only those are parsed. A file that no language
+//! parses is guessed at, and says so.
+
+mod definitions;
+mod file;
+mod landmarks;
+pub mod language;
+mod name;
+mod qualifier;
+mod references;
+mod store;
+mod tidy;
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+pub use definitions::definitions;
+pub use file::{Definition, Import, ParsedFile, Source};
+pub use landmarks::landmarks;
+use language::{Catalogue, Language, Languages, ParseFailure};
+pub use name::Name;
+use proagent_base::answer::Diagnostic;
+use proagent_base::storage::MIB;
+use proagent_base::text::Lines;
+use proagent_view::View;
+use rayon::prelude::*;
+pub use references::{Reference, Tally, references};
+pub(super) use store::SyntaxStore;
+use store::{Key, Outcome};
+
+use crate::Clock;
+use crate::outline::{Parsed, Span, guess};
+use crate::paths::{extension, file_name, is_markdown};
+
+/// The largest file that a language is given. Its tree would take a hundred times that in memory.
+const MAX_PARSED_BYTES: usize = 4 * MIB as usize;
+
+/// The syntax of one snapshot's files.
+pub struct Syntax {
+    store: Arc<SyntaxStore>,
+    view: Arc<View>,
+    languages: Arc<dyn Languages>,
+    catalogue: OnceLock<Catalogue>,
+    cache_folder: OnceLock<Option<PathBuf>>,
+}
+
+/// A file on its way to being parsed.
+struct Pending<'a> {
+    path: String,
+    text: String,
+    language: Option<&'a Language>,
+    outcome: Option<Outcome>,
+}
+
+impl Syntax {
+    pub(super) fn new(
+        store: Arc<SyntaxStore>,
+        view: Arc<View>,
+        languages: Arc<dyn Languages>,
+    ) -> Self {
+        Self { store, view, languages, catalogue: OnceLock::new(), cache_folder: OnceLock::new() }
+    }
+
+    /// Changes whenever a language does.
+    pub fn fingerprint(&self) -> String {
+        self.languages.fingerprint()
+    }
+
+    /// Why some of the project's languages cannot be used, if any file has needed a language.
+    pub fn problems(&self) -> &[Diagnostic] {
+        self.catalogue.get().map_or(&[], |catalogue| &catalogue.problems)
+    }
+
+    /// Compiles the languages that the visible files' names call for.
+    pub fn prepare_languages_in_use(&self) {
+        self.catalogue.get_or_init(|| self.languages.catalogue(&self.view));
+        let files = &self.view.listing().files;
+        for language in self.languages() {
+            let fits = |path: &str| language.info.fits_name(file_name(path), extension(path));
+            if files.iter().any(|file| fits(&file.path)) {
+                language.parser.prepare();
+            }
+        }
+    }
+
+    /// A visible file's text. None if it has gone, or is not text.
+    fn read(&self, path: &str) -> Option<Source> {
+        Some((path.into(), self.view.text(self.view.find(path)).ok()?))
+    }
+
+    /// Reads and parses some listed files. Those that cannot be read are left out.
+    fn parse_paths(&self, paths: &[&str], clock: &dyn Clock) -> Vec<ParsedFile> {
+        self.parse(paths.par_iter().filter_map(|path| self.read(path)).collect(), clock)
+    }
+
+    /// Parses files side by side, unless their results are cached.
+    pub fn parse(&self, sources: Vec<Source>, clock: &dyn Clock) -> Vec<ParsedFile> {
+        let _span = tracing::debug_span!("parse", files = sources.len()).entered();
+        if self.catalogue.get().is_none() {
+            clock.pause_for("loading languages", &mut || {
+                self.catalogue.get_or_init(|| self.languages.catalogue(&self.view));
+            });
+        }
+        let pending = |(path, text): Source| Pending {
+            language: self.language_of(&path, &text),
+            path,
+            text,
+            outcome: None,
+        };
+        let mut files: Vec<Pending> = sources.into_iter().map(pending).collect();
+        self.resolve(&mut files, clock);
+        files.into_par_iter().map(finish).collect()
+    }
+
+    fn languages(&self) -> &[Language] {
+        self.catalogue.get().map_or(&[], |catalogue| &catalogue.languages)
+    }
+
+    fn language_of(&self, path: &str, text: &str) -> Option<&Language> {
+        let name = file_name(path);
+        let extension = if is_cpp_header(path, text) { "hpp" } else { extension(path) };
+        let by_name = self.languages().iter().find(|it| it.info.fits_name(name, extension));
+        by_name.or_else(|| self.languages().iter().find(|it| it.info.fits_script(text)))
+    }
+
+    /// Gives an outcome to each file that has a language.
+    fn resolve(&self, files: &mut [Pending], clock: &dyn Clock) {
+        let mut files: Vec<&mut Pending> =
+            files.iter_mut().filter(|it| it.language.is_some()).collect();
+        if files.is_empty() {
+            return;
+        }
+        let folder =
+            self.cache_folder.get_or_init(|| self.store.folder(self.view.root())).as_deref();
+        files.par_iter_mut().for_each(|file| {
+            file.outcome = match file.identity() {
+                Some((slot, key)) => self.store.get(folder, &slot, key),
+                None => Some(Err(failure(&format!(
+                    "takes files of up to {} MiB",
+                    MAX_PARSED_BYTES >> 20
+                )))),
+            };
+        });
+        files.retain(|file| file.outcome.is_none());
+        for language in files.iter().filter_map(|file| file.language) {
+            if !language.parser.is_prepared() {
+                clock.pause_for("compiling a language", &mut || language.parser.prepare());
+            }
+        }
+        // The largest go first, so that no thread is left alone with one at the end.
+        files.sort_by_key(|file| std::cmp::Reverse(file.text.len()));
+        // A scope moves the work off this thread, which may be running a guest already.
+        rayon::scope(|_| {
+            files.into_iter().par_bridge().for_each(|file| {
+                let (Some(language), Some((slot, key))) = (file.language, file.identity()) else {
+                    return;
+                };
+                let outcome = if clock.is_up() {
+                    Err(failure("was not asked, as time ran out"))
+                } else {
+                    let parsed = language.parser.parse(&file.text, &file.extension());
+                    parsed.map(|parsed| Arc::new(tidy::tidy(parsed, &file.text)))
+                };
+                self.store.put(folder, &slot, key, &outcome);
+                file.outcome = Some(outcome);
+            });
+        });
+    }
+}
+
+/// Whether a header is C++, which shares the extension `.h` with C.
+fn is_cpp_header(path: &str, text: &str) -> bool {
+    const STARTS: [&str; 5] = ["namespace ", "template <", "template<", "public:", "using "];
+    let is_class = |code: &str| code.starts_with("class ") && code.ends_with(['{', ';']);
+    let is_cpp = |code: &str| is_class(code) || STARTS.iter().any(|start| code.starts_with(start));
+    extension(path).eq_ignore_ascii_case("h") && text.lines().map(str::trim).any(is_cpp)
+}
+
+fn failure(cause: &str) -> ParseFailure {
+    ParseFailure { cause: cause.into(), is_certain: false }
+}
+
+impl Pending<'_> {
+    fn extension(&self) -> String {
+        extension(&self.path).to_ascii_lowercase()
+    }
+
+    /// Its slot and key in the store. None if it is too large to parse.
+    fn identity(&self) -> Option<(String, Key)> {
+        let language = self.language.filter(|_| self.text.len() <= MAX_PARSED_BYTES)?;
+        let key = Key::new(&language.hash, &self.extension(), &self.text);
+        Some((format!("{}\0{}", language.info.name, self.path), key))
+    }
+}
+
+/// Fills in with guesses whatever the language could not tell.
+fn finish(Pending { path, text, language, outcome }: Pending) -> ParsedFile {
+    const GUESSED: &str = "so its definitions are guessed from keywords and indentation";
+    let guessed = || Arc::new(tidy::tidy(guess(&path, &text), &text));
+    let name = language.map(|it| it.info.name.clone());
+    let (parsed, language, problem) = match (name, outcome) {
+        (Some(name), Some(Ok(parsed))) => match parsed.errors.first() {
+            None => (parsed, Some(name), None),
+            Some(error) => {
+                let line = Lines::new(&text).number_at(error.start as usize);
+                let problem = format!(
+                    "has syntax that `{name}` cannot parse, first at line {line}; definitions there are guessed"
+                );
+                (Arc::new(with_guesses(&parsed, &guessed())), Some(name), Some(problem))
+            }
+        },
+        (Some(name), Some(Err(ParseFailure { cause, .. }))) => {
+            (guessed(), None, Some(format!("was not parsed: `{name}` {cause}, {GUESSED}")))
+        }
+        _ if is_markdown(&path) => (guessed(), Some("markdown".into()), None),
+        _ => (guessed(), None, Some(format!("is in no language that is parsed, {GUESSED}"))),
+    };
+    let mut file = ParsedFile::new(path, text, parsed);
+    file.language = language;
+    file.problem = problem;
+    file
+}
+
+/// Adds the guessed definitions that stand where the language met errors.
+fn with_guesses(parsed: &Parsed, guessed: &Parsed) -> Parsed {
+    let known: rustc_hash::FxHashSet<u32> =
+        parsed.definitions.iter().map(|it| it.name.start).collect();
+    let is_in = |spans: &[Span], offset| tidy::span_at(spans, offset).is_some();
+    let is_missed = |at: u32| {
+        is_in(&parsed.errors, at)
+            && !known.contains(&at)
+            && !is_in(&parsed.comments, at)
+            && !is_in(&parsed.strings, at)
+    };
+    let mut both = parsed.clone();
+    both.definitions
+        .extend(guessed.definitions.iter().filter(|it| is_missed(it.name.start)).cloned());
+    tidy::sort_definitions(&mut both.definitions);
+    both
+}

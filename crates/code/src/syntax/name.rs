@@ -1,0 +1,78 @@
+//! A name as someone types it, and the qualifiers that are written in a text.
+
+use crate::word_bounds::is_word_char;
+
+/// What stands between the pieces of a qualified name, in one language or another.
+const SEPARATORS: [&str; 5] = ["::", "->", ".", "#", "\\"];
+
+/// Qualifiers that say nothing of where a name is defined.
+const RELATIVE: [&str; 6] = ["self", "Self", "this", "crate", "super", "prototype"];
+
+/// `Charge::settle()` has the qualifier `Charge`, and is `settle` when bare.
+pub struct Name {
+    pub bare: String,
+    pub qualifiers: Vec<String>,
+}
+
+impl Name {
+    pub fn parse(typed: &str) -> Self {
+        let typed = without_parameters(typed.trim().trim_matches('`'));
+        let mut pieces = pieces(typed);
+        let bare = pieces.pop().unwrap_or_else(|| typed.into());
+        pieces.retain(|piece| !RELATIVE.contains(&piece.as_str()));
+        Self { bare, qualifiers: pieces }
+    }
+
+    /// The qualifier that is nearest to the name.
+    pub fn qualifier(&self) -> Option<&str> {
+        self.qualifiers.last().map(String::as_str)
+    }
+}
+
+/// A name without the list that follows it in `settle()` or `Charge#settle(Bank, int)`.
+fn without_parameters(name: &str) -> &str {
+    let split = name.strip_suffix(')').and_then(|open| open.rsplit_once('('));
+    let is_call = |(before, _): &(&str, &str)| before.ends_with(is_word_char);
+    split.filter(is_call).map_or(name.trim_end_matches("()"), |(before, _)| before)
+}
+
+/// The pieces of the package or namespace that a whole file says it is in. Its folder may have
+/// another name, as at the top of a Go module.
+pub fn package(text: &str) -> Vec<String> {
+    /// It comes first, after the licence and the package's own documentation.
+    const MAX_LINES: usize = 300;
+    let declared = text.lines().take(MAX_LINES).find_map(|line| {
+        let line = line.trim_start_matches("<?php ");
+        line.strip_prefix("package ").or(line.strip_prefix("namespace "))
+    });
+    pieces(declared.and_then(|rest| rest.split([';', ' ']).next()).unwrap_or_default())
+}
+
+/// The pieces of a qualified name, without the brackets that SQL and Go put around them.
+pub fn pieces(name: &str) -> Vec<String> {
+    let dotted = SEPARATORS.iter().fold(name.to_owned(), |name, it| name.replace(it, "."));
+    let bare = dotted.split('.').map(|it| it.trim_matches(['[', ']', '(', ')', '*', '"', ' ']));
+    bare.filter(|piece| !piece.is_empty()).map(String::from).collect()
+}
+
+/// The qualifier that is written just before the name at `offset`, as `Charge` is in `Charge.settle`.
+pub fn qualifier_before(text: &str, offset: usize) -> Option<&str> {
+    let before = SEPARATORS.iter().find_map(|it| text[..offset].strip_suffix(it))?;
+    let word = &before[before.trim_end_matches(is_word_char).len()..];
+    (!word.is_empty() && !RELATIVE.contains(&word)).then_some(word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_qualifying_gives_the_same_name() {
+        for typed in
+            ["A.b", "A::b()", "`A#b`", "(*A).b", "crate::A::b", "A->b", "[A].[b]", "A#b(c.D, int)"]
+        {
+            let name = Name::parse(typed);
+            assert_eq!((name.bare, name.qualifiers), ("b".into(), vec!["A".into()]), "{typed}");
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The two quick passes over a whole text, which find the places where a credential can be.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::packed::Searcher;
+
+use super::bytes::{is_word, skip};
+
+/// What a place in the text may be.
+#[derive(Clone, Copy)]
+pub enum Clue {
+    /// Part of a name such as `password`.
+    Key,
+    /// Part of a private key that has no PEM header.
+    PrivateKey,
+    Url,
+    GoDsn,
+    /// A program that takes a password after a one-letter flag.
+    Command,
+    /// Words that a credential follows, such as `Bearer`.
+    Scheme,
+}
+
+/// The SIMD search tells eight texts apart, in any letter case, and grows slow with many more. So there
+/// are two searches, and this one has all the texts of three bytes.
+const COMMON: &[(Clue, &[&str])] = &[
+    (Clue::Key, &["pass", "Pass", "PASS", "cret", "CRET", "oken", "OKEN", "pwd", "Pwd", "PWD"]),
+    (Clue::Key, &["key", "Key", "KEY", "auth", "Auth", "AUTH"]),
+    (Clue::PrivateKey, &["kty"]),
+    (Clue::Url, &["://"]),
+];
+
+const RARE: &[(Clue, &[&str])] = &[
+    (Clue::Key, &["edential", "EDENTIAL", "sig="]),
+    (Clue::PrivateKey, &["-Lines:"]),
+    (Clue::PrivateKey, &super::private_keys::ENCODED_HEADERS),
+    (Clue::GoDsn, &["@tcp(", "@unix("]),
+    (Clue::Command, &["curl ", "mysql"]),
+    (Clue::Scheme, &["Bearer ", "Basic ", "IDENTIFIED BY "]),
+];
+
+/// No provider's token is shorter.
+pub const LONG_WORD: usize = 20;
+
+/// Calls `check` for each clue, and goes on from the place that it returns.
+pub fn clues(text: &[u8], mut check: impl FnMut(Clue, Range<usize>) -> usize) {
+    static SEARCHES: LazyLock<[Search; 2]> = LazyLock::new(|| [COMMON, RARE].map(Search::new));
+    for search in &*SEARCHES {
+        let mut from = 0;
+        while let Some((clue, at)) = search.next(text, from) {
+            from = check(clue, at.clone()).max(at.end);
+        }
+    }
+}
+
+struct Search {
+    clues: Vec<(Clue, &'static str)>,
+    /// There is none on processors without SIMD.
+    searcher: Option<Searcher>,
+}
+
+impl Search {
+    fn new(groups: &[(Clue, &[&'static str])]) -> Self {
+        let clues = groups.iter().flat_map(|(clue, texts)| texts.iter().map(|text| (*clue, *text)));
+        let clues = Vec::from_iter(clues);
+        Self { searcher: Searcher::new(clues.iter().map(|(_, text)| text)), clues }
+    }
+
+    fn next(&self, text: &[u8], from: usize) -> Option<(Clue, Range<usize>)> {
+        let Some(searcher) = &self.searcher else {
+            return (from..text.len()).find_map(|at| {
+                let (clue, found) =
+                    self.clues.iter().find(|(_, it)| text[at..].starts_with(it.as_bytes()))?;
+                Some((*clue, at..at + found.len()))
+            });
+        };
+        let hit = searcher.find_in(text, (from..text.len()).into())?;
+        Some((self.clues[hit.pattern()].0, hit.range()))
+    }
+}
+
+/// Calls `check` for each long run of [word bytes](is_word), and goes on from the place that it returns.
+pub fn long_words(text: &[u8], mut check: impl FnMut(Range<usize>) -> usize) {
+    let (blocks, rest) = text.as_chunks::<64>();
+    let mut last = [0; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    let mut previous = 0;
+    let mut done = 0;
+    for (index, block) in blocks.iter().chain([&last]).enumerate() {
+        let current = word_bits(block);
+        let both = u128::from(current) << 64 | u128::from(previous);
+        previous = current;
+        // A bit stays where it is the last of 2, 4, 8, 16 and then 20 in a row.
+        let runs = [1, 2, 4, 8, LONG_WORD - 16].iter().fold(both, |bits, by| bits & bits << by);
+        let mut firsts = ((runs & !(runs << 1)) >> 64) as u64;
+        while firsts != 0 {
+            let known = index * 64 + firsts.trailing_zeros() as usize + 1;
+            firsts &= firsts - 1;
+            if known - LONG_WORD >= done {
+                done = check(known - LONG_WORD..skip(text, known, is_word));
+            }
+        }
+    }
+}
+
+/// A bit for each byte, set for a word byte.
+fn word_bits(block: &[u8; 64]) -> u64 {
+    let mut flags = [0; 64];
+    for (flag, &byte) in flags.iter_mut().zip(block) {
+        *flag = u8::from(is_word(byte));
+    }
+    // The product gathers the lowest bits of eight bytes in its top byte.
+    let gather = |it: &[u8; 8]| u64::from_le_bytes(*it).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
+}

@@ -1,0 +1,252 @@
+//! `outline` of a folder: a short map for someone who has never seen it.
+
+mod about;
+mod entry;
+mod parts;
+
+use std::collections::BTreeMap;
+
+use entry::Entry;
+use proagent_sdk::{Budget, Fact, File, Kind, Project, Purpose, Query, Result, Retrieval, Snippet};
+
+use crate::answer::{nothing, stated};
+use crate::words::{count, list, places};
+
+/// The text of a map at depth 0. With its headings it prints in under 6 kB.
+const USUAL_BYTES: usize = 5200;
+
+/// Files at which a program or a library begins, whatever they define.
+const ENTRY_FILES: [&str; 16] = [
+    "__main__.py",
+    "manage.py",
+    "wsgi.py",
+    "asgi.py",
+    "config.ru",
+    "routes.rb",
+    "Program.cs",
+    "main.swift",
+    "main.ts",
+    "main.js",
+    "cli.ts",
+    "cli.js",
+    "server.ts",
+    "server.js",
+    "index.php",
+    "artisan",
+];
+const LIBRARY_FILES: [&str; 4] = ["src/lib.rs", "src/index.ts", "src/index.js", "src/index.tsx"];
+
+/// What starts in these helps with the project, and is not the project.
+const TOOL_FOLDERS: [&str; 7] =
+    ["script", "scripts", "tools", "utils", "deps", "playground", "hooks"];
+
+/// How a project is built and tested is in these.
+const BUILD_FILES: [&str; 20] = [
+    "Makefile",
+    "justfile",
+    "Rakefile",
+    "CMakeLists.txt",
+    "meson.build",
+    "package.json",
+    "Cargo.toml",
+    "go.mod",
+    "pyproject.toml",
+    "setup.py",
+    "tox.ini",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "Gemfile",
+    "composer.json",
+    "Package.swift",
+    "Dockerfile",
+    "BUILD.bazel",
+    "mix.exs",
+];
+
+/// The starts of the names of a project's own guides, the most useful first.
+const GUIDES: [&str; 9] = [
+    "agents",
+    "claude",
+    "readme",
+    "architecture",
+    "design",
+    "contributing",
+    "hacking",
+    "develop",
+    "testing",
+];
+
+pub fn answer(
+    project: &Project,
+    query: &Query,
+    scopes: &[String],
+    files: Vec<File>,
+) -> Result<Retrieval> {
+    if files.is_empty() {
+        return Ok(nothing("there are no visible files here"));
+    }
+    let purposes = project.purposes(&Vec::from_iter(files.iter().map(|it| it.path.clone())))?;
+    let entry =
+        |(file, purpose): (File, Purpose)| Entry { path: file.path, size: file.size, purpose };
+    let files: Vec<Entry> = files.into_iter().zip(purposes).map(entry).collect();
+    let top = match scopes {
+        [folder] if folder != "." => format!("{folder}/"),
+        _ => String::new(),
+    };
+    let top = if files.iter().all(|it| it.path.starts_with(&top)) { top } else { String::new() };
+    let bytes =
+        query.max_bytes.min(USUAL_BYTES * (1 + 2 * query.depth.unwrap_or(0).min(10) as usize));
+    let share = |percent: usize| bytes * percent / 100;
+
+    let sections = [
+        ("about", "what this is", summary(project, &top, &files)),
+        ("parts", "where the files are", parts::describe(project, &top, &files, share(45))?),
+        ("names", "what the most files use, by name", landmarks(project, scopes, share(24))?),
+        ("entry-points", "where it starts", entry_points(project, scopes, &files, share(8))?),
+        ("tests", "where the tests are", tests(&files, share(6))),
+        ("guides", "what to read", guides(&top, &files, share(7))),
+    ];
+    let mut budget = Budget::new(bytes);
+    let mut snippets = Vec::new();
+    let mut warnings = Vec::new();
+    for (label, reason, text) in sections.into_iter().filter(|(.., text)| !text.is_empty()) {
+        let section = Snippet::new(format!("map:{label}"), text).because(reason);
+        match budget.take(stated(section, Fact::Passage)) {
+            Some(section) => snippets.push(section),
+            None => warnings.push(format!("`map:{label}` does not fit the budget")),
+        }
+    }
+    Ok(budget.answer(snippets).with_warnings(warnings))
+}
+
+fn summary(project: &Project, top: &str, files: &[Entry]) -> String {
+    let mut by_extension: BTreeMap<&str, usize> = BTreeMap::new();
+    for file in files.iter().filter(|it| it.purpose == Purpose::Source) {
+        if let Some((_, extension)) = file.name().rsplit_once('.').filter(|it| !it.0.is_empty()) {
+            *by_extension.entry(extension).or_default() += 1;
+        }
+    }
+    let mut kinds = Vec::from_iter(by_extension);
+    kinds.sort_by_key(|(_, number)| std::cmp::Reverse(*number));
+    let kinds = kinds.iter().take(4).map(|(extension, number)| format!("{number} .{extension}"));
+    let mut text = count(files.len(), "file");
+    if kinds.len() > 0 {
+        text += &format!("; the source is mostly {}", list(kinds, 80));
+    }
+    let files: Vec<&Entry> = files.iter().collect();
+    about::folder(project, top, &files, 240)
+        .map_or(text.clone(), |about| format!("{about}\n{text}"))
+}
+
+/// The most used names, gathered by their files.
+fn landmarks(project: &Project, scopes: &[String], max_bytes: usize) -> Result<String> {
+    /// So that one file of helpers cannot fill the list.
+    const MAX_PER_FILE: usize = 4;
+    let mut by_file: Vec<(String, Vec<String>)> = Vec::new();
+    for landmark in project.landmarks(scopes, (max_bytes / 30) as u32)? {
+        let it = landmark.definition;
+        let users = landmark.users;
+        let call = if it.kind == Kind::Function { "()" } else { "" };
+        let name = format!("{}{call} ({users})", it.name);
+        match by_file.iter_mut().find(|(path, _)| *path == it.path) {
+            Some((_, names)) => names.extend((names.len() < MAX_PER_FILE).then_some(name)),
+            None => by_file.push((it.path, vec![name])),
+        }
+    }
+    Ok(lines_within(
+        by_file.iter().map(|(path, names)| format!("{}: {path}", names.join(", "))),
+        max_bytes,
+    ))
+}
+
+fn lines_within(lines: impl Iterator<Item = String>, max_bytes: usize) -> String {
+    let mut used = 0;
+    let fits = |line: &String| {
+        used += line.len() + 1;
+        used <= max_bytes
+    };
+    lines.take_while(fits).collect::<Vec<_>>().join("\n")
+}
+
+fn entry_points(
+    project: &Project,
+    scopes: &[String],
+    files: &[Entry],
+    max_bytes: usize,
+) -> Result<String> {
+    let mut mains = project.definitions("main", scopes, 1000)?;
+    mains.extend(project.definitions("Main", scopes, 1000)?);
+    mains.retain(|it| {
+        !it.is_test && !it.is_declaration && matches!(it.kind, Kind::Function | Kind::Method)
+    });
+    let sources: Vec<&Entry> = files.iter().filter(|it| it.purpose == Purpose::Source).collect();
+    // A `main` in a language that the project hardly uses is a helper's. A launcher often is in one.
+    let is_common_language = |file: &Entry| {
+        let alike = sources.iter().filter(|it| it.extension() == file.extension());
+        file.path.split('/').any(|it| it == "bin") || alike.count() * 10 >= sources.len()
+    };
+    let mut found: Vec<(u8, &Entry)> = Vec::new();
+    for &file in &sources {
+        let has_main = mains.iter().any(|main| main.path == file.path);
+        let is_in =
+            |names: &[&str]| file.path.split('/').rev().skip(1).any(|it| names.contains(&it));
+        let is_tool = is_in(&TOOL_FOLDERS)
+            || file.path.starts_with('.')
+            || file.name() == "build.rs"
+            || file.path.split('/').any(|it| it.starts_with("template"));
+        let is_named = has_main || ENTRY_FILES.contains(&file.name());
+        let is_program = is_in(&["bin", "exe"]);
+        if is_named || is_program {
+            let rank = match (is_named, is_program) {
+                _ if is_tool || !is_common_language(file) => 4,
+                (true, true) => 0,
+                (true, false) => 1,
+                (false, _) => 2,
+            };
+            found.push((rank, file));
+        } else if LIBRARY_FILES.iter().any(|end| file.path.ends_with(end)) {
+            found.push((if is_tool { 4 } else { 3 }, file));
+        }
+    }
+    found.sort_by_key(|(rank, file)| (*rank, file.depth(), std::cmp::Reverse(file.size)));
+    Ok(list(found.into_iter().map(|(_, file)| file.path.clone()), max_bytes))
+}
+
+fn tests(files: &[Entry], max_bytes: usize) -> String {
+    let tests = files.iter().filter(|it| it.purpose == Purpose::Test);
+    let tests: Vec<(&str, usize)> = tests.map(|it| (&*it.path, 1)).collect();
+    if tests.is_empty() {
+        return "no file is named as a test, though some may hold tests".into();
+    }
+    format!("{}: {}", count(tests.len(), "file"), places(&tests, max_bytes))
+}
+
+fn guides(top: &str, files: &[Entry], max_bytes: usize) -> String {
+    let rank = |file: &Entry| {
+        let name = file.name().to_ascii_lowercase();
+        let is_near_top =
+            !file.path[top.len()..].contains('/') || file.depth() <= top.matches('/').count() + 1;
+        let rank = GUIDES.iter().position(|guide| name.starts_with(guide))?;
+        (file.purpose == Purpose::Prose && (is_near_top || rank < 2)).then_some(rank)
+    };
+    let mut found: Vec<(usize, usize, &Entry)> =
+        files.iter().filter_map(|file| Some((file.depth(), rank(file)?, file))).collect();
+    // A folder's own README is about that folder, and the parts already quote it.
+    found.sort_by_key(|(depth, rank, _)| {
+        (*depth > top.matches('/').count() && GUIDES[*rank] == "readme", *depth, *rank)
+    });
+    let is_build = |it: &&Entry| BUILD_FILES.contains(&&it.path[top.len()..]);
+    let lines = [
+        ("", list(found.into_iter().map(|(.., file)| file.path.clone()), max_bytes * 2 / 3)),
+        (
+            "to build: ",
+            list(files.iter().filter(is_build).map(|it| it.path.clone()), max_bytes / 3),
+        ),
+    ];
+    let lines = lines
+        .iter()
+        .filter(|(_, list)| !list.is_empty())
+        .map(|(label, list)| format!("{label}{list}"));
+    lines.collect::<Vec<_>>().join("\n")
+}

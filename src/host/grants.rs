@@ -1,0 +1,161 @@
+//! Keeps a framework that has the network apart from the project.
+
+use std::sync::Arc;
+
+use proagent_base::answer::{Code, Diagnostic};
+use proagent_base::error::{Error, Result};
+use proagent_base::grant::Grant;
+use proagent_base::remedy::Remedy;
+use proagent_base::storage;
+use proagent_code::{Engine, Snapshot};
+use proagent_view::{Scopes, View};
+
+use super::{DEFAULT_FRAMEWORK, Host, Query, SelectedPlugin};
+use crate::plugin::{Plugin, Request};
+use crate::project::{Binding, Configured, Project, Section};
+
+/// Whether a query is put to the frameworks that the user has granted the network. Such a framework
+/// can send the task to its hosts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remote {
+    /// It is not, so the task stays on this machine.
+    #[default]
+    Never,
+    /// They are asked along with the others.
+    Also,
+    /// They alone are asked.
+    Only,
+}
+
+/// A framework's grant.
+#[derive(Clone)]
+pub struct Permit {
+    pub grant: Arc<Grant>,
+    /// None for one that the user has just typed.
+    pub stored: Option<Stored>,
+}
+
+#[derive(Clone)]
+pub struct Stored {
+    /// The name that it is stored under.
+    pub framework: String,
+    binding: Binding,
+}
+
+impl Permit {
+    pub fn typed(grant: Grant) -> Self {
+        Self { grant: grant.into(), stored: None }
+    }
+}
+
+impl Host {
+    pub(super) fn permit_of(&self, project: &Project, choice: &SelectedPlugin) -> Option<Permit> {
+        let grants = &project.approvals.granted.network;
+        if grants.is_empty() || choice.section != Section::Framework {
+            return None;
+        }
+        let found =
+            grants.find(&self.name_of(choice, None), &self.spec_of(choice), &choice.entry)?;
+        let stored = Stored { framework: found.framework.clone(), binding: found.binding.clone() };
+        Some(Permit { grant: found.grant.clone().into(), stored: Some(stored) })
+    }
+
+    pub(crate) fn spec_of(&self, choice: &SelectedPlugin) -> String {
+        match &choice.location {
+            Ok(location) => location.spec(&self.root),
+            Err(_) => crate::plugin::source::display(&choice.entry.spec),
+        }
+    }
+
+    /// Whether any of the project's frameworks has a grant.
+    pub(crate) fn has_remote_frameworks(&self) -> bool {
+        let has_one = |it: Project| self.configured(&it).iter().any(|it| it.permit.is_some());
+        Project::load(&self.root).is_ok_and(has_one)
+    }
+
+    /// Fails if the plugin is no longer what its grant was given for.
+    pub(super) fn check_binding(
+        &self,
+        choice: &SelectedPlugin,
+        plugin: &Plugin,
+    ) -> Result<(), Diagnostic> {
+        let Some(Permit { grant, stored: Some(stored) }) = &choice.permit else { return Ok(()) };
+        let now = Binding::new(self.spec_of(choice), plugin.code_sha256(), &choice.entry);
+        let Some(change) = stored.binding.change(&now) else { return Ok(()) };
+        let message = format!("its grant for the network is suspended, since {change} changed");
+        Err(Diagnostic::new(Code::NotApproved, message).with_remedy(self.granting(choice, grant)))
+    }
+
+    /// The remedy that gives `grant` to this framework.
+    pub(super) fn granting(&self, choice: &SelectedPlugin, grant: &Grant) -> Remedy {
+        // A spec stands for the first entry that has it, so only its name picks a later one.
+        let configured =
+            Project::load(&self.root).map(|it| self.configured(&it)).unwrap_or_default();
+        let first = configured.iter().find(|it| self.spec_of(it) == self.spec_of(choice));
+        let is_later = |entry: &&Configured| first.is_some_and(|first| first.entry != **entry);
+        let name = Some(&choice.entry).filter(is_later).and_then(|entry| entry.name.clone());
+        Remedy::GrantNetwork(name.unwrap_or_else(|| self.spec_of(choice)), grant.clone().into())
+    }
+
+    /// What a framework sees whose grant shares these paths. It has an index of its own, so that not even a word's
+    /// frequency comes from any other file.
+    pub(crate) fn shared_snapshot(&self, whole: &View, shared: &[String]) -> Arc<Snapshot> {
+        let key = storage::key(&Vec::from_iter(shared.iter().map(String::as_bytes)));
+        let engine = Engine::new(&self.root, &self.cache.apart(&key), &self.progress, false);
+        let policy = whole.policy_sharing(shared);
+        Arc::new(engine.snapshot(&[], policy, self.bundled_languages()))
+    }
+
+    /// Keeps the `choices` that `query` is for, with a notice of each remote one that is left out.
+    pub(super) fn keep_for_remote(
+        &self,
+        mut choices: Vec<SelectedPlugin>,
+        query: &Query,
+    ) -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)> {
+        let is_named = !query.frameworks.is_empty() || !query.specs.is_empty();
+        let is_unwanted = |choice: &mut SelectedPlugin| match query.remote {
+            Remote::Never => choice.permit.is_some(),
+            Remote::Also => false,
+            Remote::Only => choice.permit.is_none(),
+        };
+        let left_out = Vec::from_iter(choices.extract_if(.., is_unwanted));
+        let mut notices = Vec::new();
+        for name in left_out.iter().map(|choice| self.name_of(choice, None)) {
+            let message = format!("`{name}` has the network, and was not asked");
+            match (query.remote, is_named) {
+                (Remote::Only, false) => {}
+                (Remote::Only, true) => {
+                    return Err(Error::invalid_input(format!(
+                        "`{name}` has no grant for the network"
+                    )));
+                }
+                (_, true) => {
+                    return Err(Error::invalid_input(message).with_remedy(Remedy::AskRemote));
+                }
+                (_, false) => {
+                    notices.push(
+                        Diagnostic::new(Code::Skipped, message).with_remedy(Remedy::AskRemote),
+                    );
+                }
+            }
+        }
+        if choices.is_empty() && query.remote == Remote::Only {
+            return Err(Error::invalid_input("no framework here has a grant for the network")
+                .with_remedy(Remedy::ShowNeeds));
+        } else if choices.is_empty() {
+            choices.push(SelectedPlugin::of_listed(self.registry.built_in(DEFAULT_FRAMEWORK)));
+        }
+        Ok((choices, notices))
+    }
+}
+
+/// The request as a framework with `grant` may have it. Resolving a scope follows the project's
+/// links, so one that is not shared stays as it was typed.
+pub fn request_for(grant: &Grant, request: &Request, typed_scopes: &[String]) -> Request {
+    let shared = Scopes::new(&grant.shared).ok().filter(|_| !grant.shared.is_empty());
+    let is_shared = |scope: &str| shared.as_ref().is_some_and(|shared| shared.contains(scope));
+    let pairs = request.scopes.iter().zip(typed_scopes);
+    let scopes = pairs.map(|(resolved, typed)| if is_shared(resolved) { resolved } else { typed });
+    Request { scopes: scopes.cloned().collect(), ..request.clone() }
+}

@@ -1,0 +1,82 @@
+//! The four questions about the code itself, and which frameworks they are put to.
+
+use proagent_base::answer::{Code, Diagnostic};
+use proagent_base::error::Result;
+use proagent_view::View;
+
+use super::{Host, SelectedPlugin};
+use crate::project::Project;
+
+/// The bundled framework that answers all four, unless one of the project's does.
+pub const DEFAULT_NAVIGATOR: &str = "symbols";
+
+/// A question about the code itself. Each is a capability that any framework may declare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Navigation {
+    /// Every definition and use of a name.
+    References,
+    /// A file's definitions, or a map of a folder.
+    Outline,
+    /// The text of a definition, a file or some lines.
+    Read,
+    /// The commits that made some lines what they are.
+    History,
+}
+
+impl Navigation {
+    /// The name of the capability, which is also that of the command.
+    pub fn capability(self) -> &'static str {
+        match self {
+            Self::References => "references",
+            Self::Outline => "outline",
+            Self::Read => "read",
+            Self::History => "history",
+        }
+    }
+}
+
+impl Host {
+    /// The project's frameworks that declare the capability, or else the bundled one. A notice names
+    /// each that might have declared it, and does not load.
+    pub(super) fn choose_navigators(
+        &self,
+        project: &Project,
+        navigation: Navigation,
+    ) -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)> {
+        let mut configured = self.configured(project);
+        let capability = navigation.capability();
+        configured.retain(|choice| choice.permit.is_none());
+        let summaries = self.summarise_all(project, &configured)?;
+        let mut chosen = Vec::new();
+        let mut notices = Vec::new();
+        for (choice, framework) in configured.iter().zip(summaries) {
+            if framework.capabilities.iter().any(|declared| declared == capability) {
+                chosen.push(choice.clone());
+            } else if framework.capabilities.is_empty() {
+                let opening = format!("`{}` was not asked", framework.name);
+                let failures = framework.diagnostics.iter();
+                notices.extend(failures.map(|it| it.as_notice(Code::Skipped, &opening)));
+            }
+        }
+        if chosen.is_empty() {
+            chosen.push(SelectedPlugin::of_listed(self.registry.built_in(DEFAULT_NAVIGATOR)));
+        }
+        Ok((chosen, notices))
+    }
+
+    /// A target with its path spelled as in results, if it begins with one that exists.
+    pub(super) fn with_path_from_root(&self, view: &View, target: &str) -> String {
+        /// A Windows path has a colon of its own, and a name may have several.
+        const MAX_COLONS: usize = 3;
+        let target = target.trim();
+        let colons = target.match_indices(':').map(|(at, _)| at).take(MAX_COLONS);
+        for end in std::iter::once(target.len()).chain(colons).filter(|&end| end > 0) {
+            let path = self.display_path(view, &target[..end]);
+            if let Some(path) = path.filter(|path| view.find(path).is_ok()) {
+                return format!("{}{}", if path.is_empty() { "." } else { &path }, &target[end..]);
+            }
+        }
+        if target.is_empty() { ".".into() } else { target.into() }
+    }
+}

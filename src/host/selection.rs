@@ -1,0 +1,264 @@
+//! Decides which frameworks a query uses, and whether the user has allowed each.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use proagent_base::answer::{Code, Diagnostic};
+use proagent_base::error::{Error, Result};
+use proagent_base::remedy::Remedy;
+use proagent_view::IgnoreOverride;
+
+use super::{Host, Permit, Query, Settings};
+use crate::plugin::source::{self, Approval, Listed, Location};
+use crate::project::{Configured, Project, Section};
+
+/// What a query uses when nothing names a framework.
+pub const DEFAULT_FRAMEWORK: &str = "filesystem";
+
+/// A framework or a language to run, or the reason that it will not be.
+#[derive(Clone)]
+pub struct SelectedPlugin {
+    pub section: Section,
+    pub entry: Configured,
+    /// An error if the spec names nothing.
+    pub location: Result<Location, Diagnostic>,
+    /// Why it may not be loaded until the user acts.
+    pub blocked_by: Option<Diagnostic>,
+    /// Set if it has the network, and so not the project.
+    pub permit: Option<Permit>,
+}
+
+impl Host {
+    /// The frameworks that a query is put to, and any notices of those that it is not.
+    pub(super) fn choose_for(
+        &self,
+        project: &Project,
+        query: &Query,
+    ) -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)> {
+        let mut choices = self.choose_known(project, &query.frameworks)?;
+        let is_open = choices.is_empty() && query.specs.is_empty();
+        if let Some(navigation) = query.navigation.filter(|_| is_open) {
+            return self.choose_navigators(project, navigation);
+        } else if is_open || !query.specs.is_empty() {
+            choices.extend(self.choose(project, &query.specs)?);
+        }
+        if let (Some(grant), [only]) = (&query.grant, &mut choices[..]) {
+            only.permit = Some(Permit::typed(grant.clone()));
+        }
+        choices.iter_mut().for_each(|choice| choice.add_settings(&query.settings));
+        self.keep_for_remote(choices, query)
+    }
+
+    /// The frameworks of `typed`, or else the project's.
+    pub(crate) fn choose(
+        &self,
+        project: &Project,
+        typed: &[String],
+    ) -> Result<Vec<SelectedPlugin>> {
+        let mut configured = self.configured(project);
+        if typed.is_empty() && configured.is_empty() {
+            configured.push(self.resolve_user_spec(&[], DEFAULT_FRAMEWORK)?);
+        }
+        if typed.is_empty() {
+            return Ok(configured);
+        }
+        let mut choices: Vec<SelectedPlugin> = Vec::new();
+        for spec in typed {
+            let choice = self.resolve_user_spec(&configured, spec)?;
+            if !choices.iter().any(|earlier| earlier.entry == choice.entry) {
+                choices.push(choice);
+            }
+        }
+        Ok(choices)
+    }
+
+    /// Picks among what the project uses and what is bundled. No name is ever taken for a spec.
+    fn choose_known(&self, project: &Project, names: &[String]) -> Result<Vec<SelectedPlugin>> {
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut known = self.configured(project);
+        for listed in self.registry.entries().iter().filter(|listed| listed.remote.is_none()) {
+            known.push(SelectedPlugin::of_listed(listed));
+        }
+        let mut known_names: Vec<String> = known.iter().map(|it| self.name_of(it, None)).collect();
+        if !names.iter().all(|name| known_names.contains(name)) {
+            // An entry without a name is called what its plugin calls itself.
+            let in_use =
+                self.frameworks_in_use(project)?.into_iter().take(project.frameworks().len());
+            known_names.iter_mut().zip(in_use).for_each(|(name, framework)| *name = framework.name);
+        }
+        let mut choices: Vec<SelectedPlugin> = Vec::new();
+        for name in names {
+            let position = known_names.iter().position(|known| known == name).ok_or_else(|| {
+                let listed: Vec<&str> =
+                    IndexSet::<&str>::from_iter(known_names.iter().map(String::as_str))
+                        .into_iter()
+                        .collect();
+                Error::invalid_input(format!(
+                    "there is no framework `{}` here",
+                    source::display(name)
+                ))
+                .with_hint(format!("give one of: {}", listed.join(", ")))
+            })?;
+            if !choices.iter().any(|earlier| earlier.entry == known[position].entry) {
+                choices.push(known[position].clone());
+            }
+        }
+        Ok(choices)
+    }
+
+    /// The frameworks that the project's files name.
+    pub(crate) fn configured(&self, project: &Project) -> Vec<SelectedPlugin> {
+        self.configured_in(project, Section::Framework)
+    }
+
+    /// What the project's files name. They cannot allow anything themselves.
+    pub(crate) fn configured_in(&self, project: &Project, section: Section) -> Vec<SelectedPlugin> {
+        let choose = |entry: Configured| {
+            let location = source::locate(&entry.spec, &self.root, &self.root, &self.registry)
+                .map_err(|error| error.to_load_failure());
+            let blocked_by = location
+                .as_ref()
+                .ok()
+                .and_then(|location| self.blocked_by(project, section, &entry, location));
+            let choice = SelectedPlugin { section, entry, location, blocked_by, permit: None };
+            SelectedPlugin { permit: self.permit_of(project, &choice), ..choice }
+        };
+        let entries = match section {
+            Section::Framework => project.frameworks(),
+            Section::Language => project.config.entries(section).to_vec(),
+        };
+        entries.into_iter().map(choose).collect()
+    }
+
+    fn blocked_by(
+        &self,
+        project: &Project,
+        section: Section,
+        entry: &Configured,
+        location: &Location,
+    ) -> Option<Diagnostic> {
+        let spec = location.spec(&self.root);
+        let is_unpinned = matches!(location, Location::Remote(_)) && entry.pin.is_none();
+        let by_typing = match section {
+            Section::Framework => Remedy::ApproveFramework(spec.clone()),
+            Section::Language => Remedy::ApproveLanguage(spec.clone()),
+        };
+        let missing = location.approval(&self.root).filter(|it| !it.is_in(&project.approvals));
+        let (code, mut message, remedy) = match missing {
+            Some(Approval::Fetching(url)) => {
+                let remedy = if is_unpinned { by_typing } else { Remedy::ApprovePinnedFrameworks };
+                (Code::NotApproved, format!("you have not approved fetching `{url}`"), remedy)
+            }
+            Some(Approval::Outside(path)) => (
+                Code::NotApproved,
+                format!("`{}` is outside the project", path.display()),
+                by_typing,
+            ),
+            None if is_unpinned => (
+                Code::LoadFailed,
+                format!("`{spec}` is not pinned to a commit or a hash"),
+                by_typing,
+            ),
+            None => return None,
+        };
+        if let Some(distrust) = project.approvals.distrust() {
+            message += &format!(" ({distrust})");
+        }
+        Some(Diagnostic::new(code, message).with_remedy(remedy))
+    }
+
+    /// A spec that the user typed, with the project's name, pin, settings and grant for it if it has any.
+    ///
+    /// Typing only the name of a project's entry approves nothing: the user has not seen its spec.
+    pub(crate) fn resolve_user_spec(
+        &self,
+        configured: &[SelectedPlugin],
+        spec: &str,
+    ) -> Result<SelectedPlugin> {
+        let is_named = |choice: &&SelectedPlugin| {
+            choice.entry.name.as_deref() == Some(spec) && source::is_bare_name(spec)
+        };
+        if let Some(named) =
+            configured.iter().find(is_named).filter(|_| self.registry.get(spec).is_none())
+        {
+            return Ok(named.clone());
+        }
+        let own_names = Vec::from_iter(configured.iter().filter_map(|it| it.entry.name.as_deref()));
+        let suggest = |error: Error| match proagent_base::text::closest(spec, &own_names) {
+            Some(name) if source::is_bare_name(spec) => {
+                error.with_hint(format!("did you mean `{name}`?"))
+            }
+            _ => error,
+        };
+        let mut location =
+            source::locate(spec, &self.current, &self.root, &self.registry).map_err(suggest)?;
+        location.set_typed(true);
+        let (entry, permit) = match configured.iter().find(|choice| choice.is_at(&location)) {
+            Some(same) => (same.entry.clone(), same.permit.clone()),
+            None => (Configured::from_spec(location.spec(&self.root)), None),
+        };
+        let section = Section::Framework;
+        let location = Ok(location);
+        Ok(SelectedPlugin { section, entry, location, blocked_by: None, permit })
+    }
+
+    /// What to call a framework that describes itself as `described`. Only a registry entry may
+    /// have a registry entry's name.
+    pub(crate) fn name_of(&self, choice: &SelectedPlugin, described: Option<&str>) -> String {
+        let given =
+            choice.entry.name.as_deref().map(|name| proagent_base::text::one_line(name, 100));
+        let listed = match &choice.location {
+            Ok(Location::Listed(listed)) => Some(listed.name.clone()),
+            _ => None,
+        };
+        let name = given
+            .or(listed.clone())
+            .or(described.map(String::from))
+            .filter(|name| !name.is_empty());
+        let name = name.unwrap_or_else(|| source::name_from_spec(&choice.entry.spec));
+        match self.registry.get(&name) {
+            Some(owner) if listed.as_ref() != Some(&owner.name) => format!("external-{name}"),
+            _ => name,
+        }
+    }
+}
+
+impl SelectedPlugin {
+    pub fn of_listed(listed: &Arc<Listed>) -> Self {
+        let entry = Configured::from_spec(&listed.name);
+        let location = Location::Listed(listed.clone());
+        let section = Section::Framework;
+        let location = Ok(location);
+        Self { section, entry, location, blocked_by: None, permit: None }
+    }
+
+    /// Each replaces any setting of the same name.
+    pub fn add_settings(&mut self, typed: &Settings) {
+        if !typed.is_empty() {
+            let mut all: Settings = serde_json::from_str(&self.entry.settings).unwrap_or_default();
+            all.extend(typed.clone());
+            self.entry.settings = serde_json::Value::from(all).to_string();
+        }
+    }
+
+    /// Where to load it from, if that may be done.
+    pub fn location(&self) -> Result<&Location, Diagnostic> {
+        match (&self.location, &self.blocked_by) {
+            (Err(failure), _) | (_, Some(failure)) => Err(failure.clone()),
+            (Ok(location), None) => Ok(location),
+        }
+    }
+
+    pub fn ignore_override(&self) -> IgnoreOverride {
+        match &self.location {
+            Ok(Location::Listed(listed)) if self.permit.is_none() => listed.ignore_override,
+            _ => IgnoreOverride::None,
+        }
+    }
+
+    pub fn is_at(&self, location: &Location) -> bool {
+        self.location.as_ref().is_ok_and(|own| own.is_same(location))
+    }
+}
