@@ -38,7 +38,7 @@ pub use proagent_base::limits::Limits;
 /// What the fuzz targets call. It may change with any release.
 #[doc(hidden)]
 pub mod parsers {
-    pub use crate::frontend::agents::hook::{event, shell_words, touched};
+    pub use crate::frontend::agents::hook::{event, named_path, shell_words, touched};
     pub use crate::frontend::agents::{Agent, settings};
     pub use crate::plugin::redaction::Redactor;
     pub use crate::plugin::source::{UrlSpec, netrc};

@@ -3,51 +3,16 @@
 use std::sync::Arc;
 
 use proagent_base::answer::{Code, Diagnostic};
-use proagent_base::error::{Error, Result};
 use proagent_base::grant::Grant;
 use proagent_base::remedy::Remedy;
 use proagent_base::storage;
 use proagent_code::{Engine, Snapshot};
 use proagent_view::{Scopes, View};
 
-use super::{DEFAULT_FRAMEWORK, Host, Query, SelectedPlugin};
+use super::permit::{Permit, Stored};
+use super::{Host, SelectedPlugin};
 use crate::plugin::{Plugin, Request};
 use crate::project::{Binding, Configured, Project, Section};
-
-/// Whether a query is put to the frameworks that the user has granted the network. Such a framework
-/// can send the task to its hosts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Remote {
-    /// It is not, so the task stays on this machine.
-    #[default]
-    Never,
-    /// They are asked along with the others.
-    Also,
-    /// They alone are asked.
-    Only,
-}
-
-/// A framework's grant.
-#[derive(Clone)]
-pub struct Permit {
-    pub grant: Arc<Grant>,
-    /// None for one that the user has just typed.
-    pub stored: Option<Stored>,
-}
-
-#[derive(Clone)]
-pub struct Stored {
-    /// The name that it is stored under.
-    pub framework: String,
-    binding: Binding,
-}
-
-impl Permit {
-    pub fn typed(grant: Grant) -> Self {
-        Self { grant: grant.into(), stored: None }
-    }
-}
 
 impl Host {
     pub(super) fn permit_of(&self, project: &Project, choice: &SelectedPlugin) -> Option<Permit> {
@@ -105,48 +70,6 @@ impl Host {
         let engine = Engine::new(&self.root, &self.cache.apart(&key), &self.progress, false);
         let policy = whole.policy_sharing(shared);
         Arc::new(engine.snapshot(&[], policy, self.bundled_languages()))
-    }
-
-    /// Keeps the `choices` that `query` is for, with a notice of each remote one that is left out.
-    pub(super) fn keep_for_remote(
-        &self,
-        mut choices: Vec<SelectedPlugin>,
-        query: &Query,
-    ) -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)> {
-        let is_named = !query.frameworks.is_empty() || !query.specs.is_empty();
-        let is_unwanted = |choice: &mut SelectedPlugin| match query.remote {
-            Remote::Never => choice.permit.is_some(),
-            Remote::Also => false,
-            Remote::Only => choice.permit.is_none(),
-        };
-        let left_out = Vec::from_iter(choices.extract_if(.., is_unwanted));
-        let mut notices = Vec::new();
-        for name in left_out.iter().map(|choice| self.name_of(choice, None)) {
-            let message = format!("`{name}` has the network, and was not asked");
-            match (query.remote, is_named) {
-                (Remote::Only, false) => {}
-                (Remote::Only, true) => {
-                    return Err(Error::invalid_input(format!(
-                        "`{name}` has no grant for the network"
-                    )));
-                }
-                (_, true) => {
-                    return Err(Error::invalid_input(message).with_remedy(Remedy::AskRemote));
-                }
-                (_, false) => {
-                    notices.push(
-                        Diagnostic::new(Code::Skipped, message).with_remedy(Remedy::AskRemote),
-                    );
-                }
-            }
-        }
-        if choices.is_empty() && query.remote == Remote::Only {
-            return Err(Error::invalid_input("no framework here has a grant for the network")
-                .with_remedy(Remedy::ShowNeeds));
-        } else if choices.is_empty() {
-            choices.push(SelectedPlugin::of_listed(self.registry.built_in(DEFAULT_FRAMEWORK)));
-        }
-        Ok((choices, notices))
     }
 }
 

@@ -9,10 +9,24 @@ use proagent_base::storage::canonical_or_planned;
 use proagent_base::text::one_line;
 use proagent_view::{Absent, MAX_PATH_BYTES, Scopes, View, normalise};
 
-use super::{Host, Navigation, Remote};
+use super::{Host, Navigation};
 use crate::plugin::{Cancellation, Request};
 
 pub type Settings = serde_json::Map<String, serde_json::Value>;
+
+/// Whether a query is put to the frameworks that the user has granted the network. Such a framework
+/// can send the task to its hosts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remote {
+    /// It is not, so the task stays on this machine.
+    #[default]
+    Never,
+    /// They are asked along with the others.
+    Also,
+    /// They alone are asked.
+    Only,
+}
 
 /// A request for context.
 #[derive(Clone, Debug)]

@@ -1,32 +1,16 @@
 //! Decides which frameworks a query uses, and whether the user has allowed each.
 
-use std::sync::Arc;
-
 use indexmap::IndexSet;
 use proagent_base::answer::{Code, Diagnostic};
 use proagent_base::error::{Error, Result};
 use proagent_base::remedy::Remedy;
-use proagent_view::IgnoreOverride;
 
-use super::{Host, Permit, Query, Settings};
-use crate::plugin::source::{self, Approval, Listed, Location};
+use super::{Host, Permit, Query, Remote, SelectedPlugin};
+use crate::plugin::source::{self, Approval, Location};
 use crate::project::{Configured, Project, Section};
 
 /// What a query uses when nothing names a framework.
 pub const DEFAULT_FRAMEWORK: &str = "filesystem";
-
-/// A framework or a language to run, or the reason that it will not be.
-#[derive(Clone)]
-pub struct SelectedPlugin {
-    pub section: Section,
-    pub entry: Configured,
-    /// An error if the spec names nothing.
-    pub location: Result<Location, Diagnostic>,
-    /// Why it may not be loaded until the user acts.
-    pub blocked_by: Option<Diagnostic>,
-    /// Set if it has the network, and so not the project.
-    pub permit: Option<Permit>,
-}
 
 impl Host {
     /// The frameworks that a query is put to, and any notices of those that it is not.
@@ -47,6 +31,48 @@ impl Host {
         }
         choices.iter_mut().for_each(|choice| choice.add_settings(&query.settings));
         self.keep_for_remote(choices, query)
+    }
+
+    /// Keeps those that `query` is for, with a notice of each remote one that is left out.
+    fn keep_for_remote(
+        &self,
+        mut choices: Vec<SelectedPlugin>,
+        query: &Query,
+    ) -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)> {
+        let is_named = !query.frameworks.is_empty() || !query.specs.is_empty();
+        let is_unwanted = |choice: &mut SelectedPlugin| match query.remote {
+            Remote::Never => choice.permit.is_some(),
+            Remote::Also => false,
+            Remote::Only => choice.permit.is_none(),
+        };
+        let left_out = Vec::from_iter(choices.extract_if(.., is_unwanted));
+        let mut notices = Vec::new();
+        for name in left_out.iter().map(|choice| self.name_of(choice, None)) {
+            let message = format!("`{name}` has the network, and was not asked");
+            match (query.remote, is_named) {
+                (Remote::Only, false) => {}
+                (Remote::Only, true) => {
+                    return Err(Error::invalid_input(format!(
+                        "`{name}` has no grant for the network"
+                    )));
+                }
+                (_, true) => {
+                    return Err(Error::invalid_input(message).with_remedy(Remedy::AskRemote));
+                }
+                (_, false) => {
+                    notices.push(
+                        Diagnostic::new(Code::Skipped, message).with_remedy(Remedy::AskRemote),
+                    );
+                }
+            }
+        }
+        if choices.is_empty() && query.remote == Remote::Only {
+            return Err(Error::invalid_input("no framework here has a grant for the network")
+                .with_remedy(Remedy::ShowNeeds));
+        } else if choices.is_empty() {
+            choices.push(SelectedPlugin::of_listed(self.registry.built_in(DEFAULT_FRAMEWORK)));
+        }
+        Ok((choices, notices))
     }
 
     /// The frameworks of `typed`, or else the project's.
@@ -222,43 +248,5 @@ impl Host {
             Some(owner) if listed.as_ref() != Some(&owner.name) => format!("external-{name}"),
             _ => name,
         }
-    }
-}
-
-impl SelectedPlugin {
-    pub fn of_listed(listed: &Arc<Listed>) -> Self {
-        let entry = Configured::from_spec(&listed.name);
-        let location = Location::Listed(listed.clone());
-        let section = Section::Framework;
-        let location = Ok(location);
-        Self { section, entry, location, blocked_by: None, permit: None }
-    }
-
-    /// Each replaces any setting of the same name.
-    pub fn add_settings(&mut self, typed: &Settings) {
-        if !typed.is_empty() {
-            let mut all: Settings = serde_json::from_str(&self.entry.settings).unwrap_or_default();
-            all.extend(typed.clone());
-            self.entry.settings = serde_json::Value::from(all).to_string();
-        }
-    }
-
-    /// Where to load it from, if that may be done.
-    pub fn location(&self) -> Result<&Location, Diagnostic> {
-        match (&self.location, &self.blocked_by) {
-            (Err(failure), _) | (_, Some(failure)) => Err(failure.clone()),
-            (Ok(location), None) => Ok(location),
-        }
-    }
-
-    pub fn ignore_override(&self) -> IgnoreOverride {
-        match &self.location {
-            Ok(Location::Listed(listed)) if self.permit.is_none() => listed.ignore_override,
-            _ => IgnoreOverride::None,
-        }
-    }
-
-    pub fn is_at(&self, location: &Location) -> bool {
-        self.location.as_ref().is_ok_and(|own| own.is_same(location))
     }
 }

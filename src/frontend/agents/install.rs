@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::Agent;
 use super::layout::{self, PromptHook, Reach, Server};
 use super::next_steps::next_steps;
-use super::settings::{Edits, File, SettingsPath, json, markdown, script, toml};
+use super::settings::{Change, Edits, File, SettingsPath, json, markdown, script, toml};
 use crate::edc::{Docs, Mode};
 
 const CODEX_OVERRIDE: &str = "AGENTS.override.md";
@@ -33,12 +33,6 @@ pub struct Outcome {
     pub next_steps: Vec<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub struct Change {
-    pub file: String,
-    pub change: String,
 }
 
 /// What the agent's files should hold.

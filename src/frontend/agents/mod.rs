@@ -8,7 +8,7 @@ pub mod settings;
 
 use std::fmt;
 
-pub use install::{Change, Outcome, install, uninstall, uninstall_prompt_hook};
+pub use install::{Outcome, install, uninstall, uninstall_prompt_hook};
 pub use layout::Reach;
 
 /// The name of our entry in every agent's settings, and of the program that it starts.

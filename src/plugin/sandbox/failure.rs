@@ -8,10 +8,11 @@ use wasmtime::Trap;
 use wasmtime::component::ResourceTableError;
 use wasmtime_wasi::I32Exit;
 
+use super::Phase;
 use super::deadline::TimedOut;
-use super::guest::{Guest, MAX_HANDLES, Phase};
-use super::instance::MAX_TRANSFER_BYTES;
-use super::memory::MAX_MEMORIES;
+use super::guest::MAX_HANDLES;
+use super::memory::{MAX_MEMORIES, MAX_TRANSFER_BYTES};
+use super::services::Guest;
 
 const MAX_QUOTED_BYTES: usize = 1000;
 

@@ -1,64 +1,27 @@
-//! What the host holds for one running guest.
+//! Sets a guest up with WASI and its services, and readies it for a later query.
 
 use std::path::Path;
 
-use proagent_base::limits::Limits;
 use proagent_base::storage::MIB;
 use proagent_view::WORKSPACE;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use wasmtime::component::ResourceTable;
-use wasmtime_wasi::{FsPerms, WasiCtx, WasiCtxBuilder, WasiCtxView, WasiView};
+use wasmtime_wasi::{FsPerms, WasiCtx, WasiCtxBuilder};
 
-use super::RunContext;
 use super::memory::MemoryLimiter;
 use super::output::Output;
 use super::scratch::Scratch;
 use super::services::network::Network;
 use super::services::wasi_files::{self, Filesystem};
-use super::services::{ServiceReport, Services};
+use super::services::{Guest, ServiceReport, Services};
+use super::{Phase, RunContext};
 use crate::plugin::Plugin;
 
 /// Streams, timers and the like, all together.
 pub const MAX_HANDLES: usize = 10_000;
 
 const MAX_RANDOM_BYTES: u64 = MIB;
-
-/// Which export is running.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Phase {
-    Describe,
-    Discover,
-    Retrieve,
-}
-
-impl Phase {
-    pub fn limits(self, limits: &Limits) -> Limits {
-        if self == Self::Discover { limits.for_preparing() } else { limits.clone() }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Describe => "describe",
-            Self::Discover => "discover",
-            Self::Retrieve => "retrieve",
-        }
-    }
-}
-
-pub struct Guest {
-    pub wasi: WasiCtx,
-    pub table: ResourceTable,
-    pub context: RunContext,
-    pub phase: Phase,
-    pub memory: MemoryLimiter,
-    pub filesystem: Filesystem,
-    pub network: Network,
-    pub stdout: Output,
-    pub stderr: Output,
-    pub services: Services,
-    pub report: ServiceReport,
-}
 
 impl Guest {
     /// `scratch` is the folder to mount as `/cache`.
@@ -138,10 +101,4 @@ pub fn closed_wasi() -> WasiCtxBuilder {
         .insecure_random_seed(3)
         .max_random_size(MAX_RANDOM_BYTES);
     wasi
-}
-
-impl WasiView for Guest {
-    fn ctx(&mut self) -> WasiCtxView<'_> {
-        WasiCtxView { ctx: &mut self.wasi, table: &mut self.table }
-    }
 }

@@ -12,14 +12,12 @@ use proagent_base::text::one_line;
 use wasmtime::{Store, WasmBacktrace};
 
 use super::bindings::with_needs::Declaring;
-use super::guest::{Guest, Phase};
 use super::link::Linked;
+use super::memory::MAX_TRANSFER_BYTES;
 use super::scratch::Scratch;
-use super::{Deadline, RunContext, Sandbox, ServiceReport, bindings, failure};
+use super::services::Guest;
+use super::{Deadline, Phase, Purpose, RunContext, Sandbox, ServiceReport, bindings, failure};
 use crate::plugin::{Info, Needs, Plugin, Request, Retrieval};
-
-/// The most that the host allocates for the arguments or the result of one call.
-pub const MAX_TRANSFER_BYTES: u64 = 64 * MIB;
 
 /// About a millisecond's work, so that a spinning guest still meets its deadline.
 pub const FUEL_BETWEEN_YIELDS: u64 = 5_000_000;
@@ -28,20 +26,6 @@ pub const FUEL_BETWEEN_YIELDS: u64 = 5_000_000;
 const MAX_GROWTH_BYTES: usize = 16 * MIB as usize;
 
 const MAX_CAPABILITIES: usize = 32;
-
-/// What an instance is for, which decides what its `/cache` starts with.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    /// It is only asked what it is and needs, so there is no `/cache`.
-    Describe,
-    Query,
-    /// A query that starts with an empty `/cache`.
-    ColdQuery,
-    /// A query in which a script keeps its `/cache` but not its saved state, so `discover` runs.
-    Rediscovery,
-    /// A query whose `/cache` is a temporary folder, because the cache's disk is full.
-    QueryWithoutCache,
-}
 
 pub struct Instance {
     store: Store<Guest>,

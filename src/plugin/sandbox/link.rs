@@ -5,7 +5,7 @@ use wasmtime::Engine;
 use wasmtime::component::{Component, Linker};
 
 use super::bindings::PluginPre;
-use super::guest::Guest;
+use super::services::Guest;
 use super::{preview, services};
 use crate::plugin::compile;
 

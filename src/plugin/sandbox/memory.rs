@@ -1,6 +1,7 @@
 //! Caps a guest's memory. wasmtime's own limiter judges each memory alone, and a component may
 //! have thousands.
 
+use proagent_base::storage::MIB;
 use wasmtime::ResourceLimiter;
 
 /// One component is made of several core instances, each with its tables.
@@ -8,6 +9,9 @@ const MAX_INSTANCES: usize = 1000;
 
 /// Each memory reserves gigabytes of address space, however small it is.
 pub const MAX_MEMORIES: usize = 64;
+
+/// The most that the host allocates for the arguments or the result of one call.
+pub const MAX_TRANSFER_BYTES: u64 = 64 * MIB;
 
 pub struct MemoryLimiter {
     limit: usize,

@@ -1,5 +1,6 @@
 //! Why a fetch failed.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use proagent_base::error::Error;
@@ -7,8 +8,7 @@ use proagent_base::remedy::Remedy;
 use proagent_base::storage::MIB;
 use proagent_base::text::one_line;
 
-use super::RemoteSpec;
-use super::git::without_credentials;
+use super::address::without_credentials;
 
 /// The end of a sentence that begins with the spec, and what to do about it.
 pub struct FetchError {
@@ -47,7 +47,7 @@ impl FetchError {
         self
     }
 
-    pub fn into_error(self, spec: &RemoteSpec) -> Error {
+    pub fn into_error(self, spec: &impl Display) -> Error {
         let error = Error::plugin(format!("cannot fetch `{spec}`: {}", self.message));
         match self.remedy {
             Some(remedy) => error.with_remedy(remedy),

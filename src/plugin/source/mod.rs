@@ -1,6 +1,7 @@
 //! From a spec to a plugin's bytes. A spec is first located, which reads little and fetches
 //! nothing, and is loaded only when a call needs it.
 
+mod address;
 mod bundle;
 mod children;
 mod code_hash;
@@ -16,6 +17,7 @@ pub mod netrc;
 mod oci;
 mod registry;
 mod remote;
+mod remote_spec;
 mod script;
 mod store;
 mod transfer;
@@ -34,7 +36,7 @@ use proagent_base::storage::Cache;
 use proagent_base::text::one_line;
 use proagent_view::View;
 pub use registry::{Listed, Registry};
-pub use remote::RemoteSpec;
+pub use remote_spec::RemoteSpec;
 
 use crate::plugin::Plugin;
 use crate::project::{Approvals, Pin};
@@ -118,7 +120,7 @@ pub fn locate(spec: &str, base: &Path, root: &Path, registry: &Registry) -> Resu
 
 /// A spec as it may be shown, without any credentials in it.
 pub fn display(spec: &str) -> String {
-    one_line(&git::without_credentials(spec), 1000)
+    one_line(&address::without_credentials(spec), 1000)
 }
 
 /// `path` as seen from `root`, in a form that cannot be taken for a name.

@@ -1,78 +1,22 @@
 //! Plugins that are fetched: from git, from an OCI registry, or as one file from a web server. Whichever
 //! it is, the files are checked against the pin before they are kept or run.
 
-use std::fmt;
-
 use proagent_base::error::{Error, Result};
 use proagent_base::remedy::Remedy;
 
 use super::fetch_error::FetchError;
 use super::files::Files;
-use super::git::{self, UrlSpec};
-use super::oci::{self, OciSpec};
-use super::{Loaded, Loader, Location, store, web};
+use super::git::{self, Cloned};
+use super::{Loaded, Loader, Location, RemoteSpec, oci, store, web};
 use crate::project::Pin;
 
-/// It displays without credentials, as it is stored.
-#[derive(Clone, PartialEq)]
-pub enum RemoteSpec {
-    /// A repository. A URL that ends in `.wasm` may turn out to be a file instead.
-    Git(UrlSpec),
-    Oci(OciSpec),
-}
-
 /// A plugin's files, fresh from their source.
-pub struct Fetched {
-    pub files: Files,
+struct Fetched {
+    files: Files,
     /// None unless they are from git.
-    pub commit: Option<String>,
+    commit: Option<String>,
     /// The spec, with a browser's address resolved to a ref and a subfolder.
-    pub resolved: RemoteSpec,
-}
-
-impl RemoteSpec {
-    /// Reads `spec`, or returns none if it is not meant as a URL.
-    pub fn parse(spec: &str) -> Option<Result<Self>> {
-        match OciSpec::parse(spec) {
-            Some(oci) => Some(oci.map(Self::Oci)),
-            None => Some(UrlSpec::parse(spec)?.map(Self::Git)),
-        }
-    }
-
-    /// What a user approves: the place, whichever version is taken from it.
-    pub fn url(&self) -> &str {
-        match self {
-            Self::Git(git) => &git.url,
-            Self::Oci(oci) => &oci.url,
-        }
-    }
-
-    /// Whether it is sure to be a repository, and no component by itself.
-    pub fn is_repository(&self) -> bool {
-        matches!(self, Self::Git(git) if !git.may_be_file())
-    }
-
-    /// Fails if `pin` cannot be one for this spec.
-    pub fn check_pin(&self, pin: &Pin) -> Result<()> {
-        let problem = match (self, &pin.commit) {
-            (Self::Oci(_), Some(_)) => "is not in git, but is pinned to a commit".into(),
-            (_, None) if self.is_repository() => "is pinned without a `commit`".into(),
-            (Self::Git(git), Some(commit)) if git.names_other_commit_than(commit) => {
-                format!("names one commit, but is pinned to {commit}")
-            }
-            _ => return Ok(()),
-        };
-        Err(Error::plugin(format!("`{self}` {problem}")).with_remedy(Remedy::MovePin))
-    }
-}
-
-impl fmt::Display for RemoteSpec {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Git(git) => git.fmt(f),
-            Self::Oci(oci) => oci.fmt(f),
-        }
-    }
+    resolved: RemoteSpec,
 }
 
 /// Without a `pin`, the spec is fetched as it stands now.
@@ -111,15 +55,19 @@ fn fetch(
 ) -> Result<Fetched, FetchError> {
     let component =
         |bytes| Fetched { files: Files::of_component(bytes), commit: None, resolved: spec.clone() };
-    let git = match spec {
-        RemoteSpec::Git(git) => git,
+    let url = match spec {
+        RemoteSpec::Url(url) => url,
         RemoteSpec::Oci(oci) => return oci::pull(oci, pin, loader.limits).map(component),
     };
-    let clone = || clone_dir.fetch(git, pin, loader.view.root(), loader.limits);
-    if !git.may_be_file() || pin.is_some_and(|pin| pin.commit.is_some()) {
+    let clone = || {
+        let Cloned { files, commit, resolved } =
+            clone_dir.fetch(url, pin, loader.view.root(), loader.limits)?;
+        Ok(Fetched { files, commit: Some(commit), resolved: RemoteSpec::Url(resolved) })
+    };
+    if !url.may_be_file() || pin.is_some_and(|pin| pin.commit.is_some()) {
         return clone();
     }
-    match web::download(git, loader.limits) {
+    match web::download(url, loader.limits) {
         // A repository's name may end in `.wasm` too.
         Err(as_file) if pin.is_none() && !as_file.has_met_limit() => {
             clone().map_err(|as_repository| as_file.and_as_repository(&as_repository))

@@ -8,8 +8,9 @@ use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, Response, StatusCode};
 use url::Url;
 
+use super::address::is_loopback;
 use super::fetch_error::FetchError;
-use super::git::{UrlSpec, is_loopback};
+use super::git::UrlSpec;
 use super::{netrc, transfer};
 use crate::plugin::WASM_MAGIC;
 use crate::plugin::authorities::TlsOptions;

@@ -6,6 +6,7 @@
 
 mod agents;
 mod checks;
+mod folders;
 mod isolation;
 mod mock;
 mod packages;

@@ -6,17 +6,12 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::agents::Agent;
+use super::agents::{Agent, Package};
 use crate::{repository, run};
 
-/// An npm package. The version is exact, because the clients' protocols change often.
-pub struct Package {
-    pub name: &'static str,
-    pub version: &'static str,
-}
-
 pub fn install(agent: Agent) -> Result<()> {
-    let (folder, Package { name, version }) = (folder(agent), agent.client().package());
+    let folder = folder(agent);
+    let Package { name, version } = agent.client().package();
     // Written last, so that an interrupted install is repeated.
     let stamp = folder.join("installed");
     if stamp.exists() {

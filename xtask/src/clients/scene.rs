@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
 
 use super::agents::{Agent, Step};
+use super::folders::Folders;
 use super::transcript::{START, Transcript};
 use super::{isolation, mock, packages};
 use crate::run;
@@ -21,48 +21,31 @@ const PROMPT: &str = "Tidy up.";
 
 pub struct Scene {
     pub agent: Agent,
+    pub folders: Folders,
     binary: PathBuf,
     sessions: Cell<usize>,
-    /// Not below `target`: clients read instructions from every folder above the project.
-    scratch: TempDir,
 }
 
 impl Scene {
     pub fn new(agent: Agent, binary: &Path) -> Result<Self> {
-        let temporary = std::env::temp_dir().canonicalize()?;
-        let scratch = TempDir::with_prefix_in("clients-", temporary)?;
-        let scene = Self { agent, binary: binary.into(), sessions: Cell::new(0), scratch };
-        for folder in ["bin", "home", "project", "tmp"] {
-            fs::create_dir(scene.path(folder))?;
-        }
+        let folders = Folders::new()?;
+        let scene = Self { agent, folders, binary: binary.into(), sessions: Cell::new(0) };
         scene.put_on_path("proagent", binary)?;
         // Their own folders may hold another proagent.
         for name in ["git", "node"] {
             scene.put_on_path(name, &find_program(name)?)?;
         }
         scene.git(&["init", "--quiet", "--initial-branch=main"])?;
-        agent.client().prepare(&scene)?;
+        agent.client().prepare(&scene.folders)?;
         Ok(scene)
     }
 
-    pub fn project(&self) -> PathBuf {
-        self.path("project")
-    }
-
-    pub fn home(&self) -> PathBuf {
-        self.path("home")
-    }
-
     pub fn write(&self, file: &str, text: &str) -> Result<()> {
-        write_with_folders(&self.project().join(file), text)
-    }
-
-    pub fn write_in_home(&self, file: &str, text: &str) -> Result<()> {
-        write_with_folders(&self.home().join(file), text)
+        self.folders.write_in_project(file, text)
     }
 
     pub fn read(&self, file: &str) -> Result<String> {
-        fs::read_to_string(self.project().join(file))
+        fs::read_to_string(self.folders.project().join(file))
             .with_context(|| format!("cannot read `{file}`"))
     }
 
@@ -92,7 +75,7 @@ impl Scene {
 
     /// Puts a shell script in proagent's place, in which `$real` is the program that it replaces.
     pub fn replace_proagent(&self, script: &str) -> Result<()> {
-        let path = self.path("bin/proagent");
+        let path = self.folders.path("bin/proagent");
         let real = self.binary.display().to_string();
         // Writing through the link would overwrite the real one.
         fs::remove_file(&path)?;
@@ -101,7 +84,7 @@ impl Scene {
     }
 
     pub fn take_proagent_off_path(&self) -> Result<()> {
-        fs::remove_file(self.path("bin/proagent"))?;
+        fs::remove_file(self.folders.path("bin/proagent"))?;
         let found = self.output("sh", &["-c", "command -v proagent || true"])?;
         ensure!(found.is_empty(), "`{}` is still on the PATH", found.trim());
         Ok(())
@@ -124,7 +107,7 @@ impl Scene {
 
     /// Leaves the folder for a person to look at.
     pub fn keep(self) -> PathBuf {
-        self.scratch.keep()
+        self.folders.keep()
     }
 
     fn session(&self, prompt: &str, arguments: &[&str], steps: &[Step]) -> Result<Transcript> {
@@ -134,20 +117,20 @@ impl Scene {
         let mut calls = Vec::new();
         let mut moments = vec![0];
         for step in steps {
-            calls.extend(client.calls(step, &self.project()));
+            calls.extend(client.calls(step, &self.folders.project()));
             moments.push(calls.len());
         }
         let (requests, status) = mock::record(client, &calls, |url| {
-            let log = File::create(self.path(&format!("client-{number}.log")))?;
+            let log = File::create(self.folders.path(&format!("client-{number}.log")))?;
             let mut command = self.command("timeout");
             command.args(["--kill-after=5", SESSION_SECONDS, "setpriv"]);
             command.args(isolation::DROP_CAPABILITIES).arg(packages::program(self.agent));
-            client.configure(&mut command, self, url, prompt)?;
+            client.configure(&mut command, &self.folders, url, prompt)?;
             command.args(arguments).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
             command.status().context("cannot start `timeout`")
         })?;
         fs::write(
-            self.path(&format!("requests-{number}.json")),
+            self.folders.path(&format!("requests-{number}.json")),
             serde_json::to_string_pretty(&requests)?,
         )?;
         let status = status?;
@@ -179,25 +162,16 @@ impl Scene {
     /// It inherits no variable, so no real key or setting can reach a client.
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.project()).env_clear();
-        command.env("HOME", self.home()).env("TMPDIR", self.path("tmp"));
-        command.env("PATH", format!("{}:/usr/bin:/bin", self.path("bin").display()));
+        command.current_dir(self.folders.project()).env_clear();
+        command.env("HOME", self.folders.home()).env("TMPDIR", self.folders.path("tmp"));
+        command.env("PATH", format!("{}:/usr/bin:/bin", self.folders.path("bin").display()));
         command
     }
 
     /// The standard library's way to make a link would not compile on Windows.
     fn put_on_path(&self, name: &str, program: &Path) -> Result<()> {
-        run(Command::new("ln").arg("-s").arg(program).arg(self.path("bin").join(name)))
+        run(Command::new("ln").arg("-s").arg(program).arg(self.folders.path("bin").join(name)))
     }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.scratch.path().join(name)
-    }
-}
-
-fn write_with_folders(path: &Path, text: &str) -> Result<()> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    Ok(fs::write(path, text)?)
 }
 
 fn find_program(name: &str) -> Result<PathBuf> {

@@ -19,7 +19,7 @@ impl Wiretap {
             r#"[ "$1" = mcp ] || exec "$real" "$@"
 "$real" "$@" | tee -a "$HOME/{FILE}""#
         ))?;
-        Ok(Self(scene.home().join(FILE)))
+        Ok(Self(scene.folders.home().join(FILE)))
     }
 
     pub fn instructions(&self) -> Result<String> {

@@ -12,7 +12,7 @@ use gix::{ObjectId, Repository};
 use proagent_base::text::unix_line_ends;
 use proagent_view::{MAX_PATH_BYTES, mask_prose};
 
-use super::log::{CommitKind, CommitRecord, short};
+use super::record::{CommitKind, CommitRecord, short};
 use crate::search::words::{Analyzer, each_word};
 
 /// What follows in a longer message is a pasted log, or a list of squashed commits.

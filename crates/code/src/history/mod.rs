@@ -9,6 +9,7 @@ mod lineage;
 mod log;
 mod moves;
 mod rank;
+mod record;
 mod store;
 mod tracked;
 mod versions;

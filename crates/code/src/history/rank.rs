@@ -4,7 +4,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::log::{CommitKind, CommitRecord, ShortTerm, short};
+use super::record::{CommitKind, CommitRecord, ShortTerm, short};
 use super::{Commit, VisibleLog};
 use crate::search::bm25::{rarity, saturated};
 use crate::search::citations;

@@ -6,7 +6,8 @@ use anyhow::Result;
 use gix::ObjectId;
 use proagent_view::Scopes;
 
-use super::log::{CommitKind, CommitRecord, Log};
+use super::log::Log;
+use super::record::{CommitKind, CommitRecord};
 use super::{History, commit};
 
 /// Judging all the paths of a vast import would take seconds, on every query that finds it.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::conversation::{self, Conversation};
-use super::prompt::Given;
+use super::passages::Given;
 use crate::frontend::agents::Agent;
 
 /// Parallel hooks take turns of a few milliseconds. Saying a thing twice beats holding up the agent.

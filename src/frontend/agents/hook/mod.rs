@@ -7,6 +7,9 @@ mod conversation;
 pub mod event;
 mod fit;
 mod gemini;
+mod markers;
+pub mod named_path;
+mod passages;
 pub mod prompt;
 mod reply;
 mod route;
@@ -19,6 +22,7 @@ use std::path::{Path, PathBuf};
 
 use already_said::AlreadySaid;
 use fit::Doc;
+use named_path::{Certainty, Touched};
 use proagent_base::error::Error;
 use proagent_base::storage::canonical_or_planned;
 use proagent_edc::INDEX;
@@ -26,7 +30,6 @@ use proagent_view::{MAX_PATH_BYTES, View};
 use reply::Reply;
 use route::route;
 use serde_json::{Value, json};
-use touched::{Certainty, Touched};
 
 use super::Agent;
 use crate::edc::{Docs, Mode, check_index};

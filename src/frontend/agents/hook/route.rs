@@ -11,8 +11,8 @@ use proagent_view::{Absent, Hidden};
 
 use super::already_said::AlreadySaid;
 use super::fit::Doc;
+use super::named_path::{Certainty, Touched};
 use super::reply::Reply;
-use super::touched::{Certainty, Touched};
 use crate::edc::{Docs, ENTRY_FILES};
 
 /// More would leave each too little room. The rest are named, and come with a later call.

@@ -10,8 +10,9 @@ use std::rc::Rc;
 
 use gix::glob::wildmatch;
 
+use super::markers::patched;
+use super::named_path::{self, Certainty, MAX_PATHS, Touched};
 use super::shell_words::{Token, tokens};
-use super::touched::{self, Certainty, MAX_PATHS, Touched, patched};
 
 /// The length from which a word is not taken for a path.
 const MAX_WORD_BYTES: usize = 1024;
@@ -201,7 +202,7 @@ impl Finder<'_> {
         }
         // An unknown folder is most often the project's own, as in `cd "$(git rev-parse …)"`.
         if current.is_none() && Path::new(word).is_relative() {
-            if let Some(path) = touched::join(self.start, word)
+            if let Some(path) = named_path::join(self.start, word)
                 && self.look_up(&path) == OnDisk::File
             {
                 self.read_word(word, Some(self.start), Certainty::Mention);
@@ -281,7 +282,7 @@ impl Finder<'_> {
         let path = if Path::new(word).is_absolute() {
             word.into()
         } else {
-            touched::join(current?, word)?
+            named_path::join(current?, word)?
         };
         let has_variable = word.contains('$') && self.look_up(&path) == OnDisk::Nothing;
         (!has_variable).then_some(path)
@@ -294,7 +295,7 @@ impl Finder<'_> {
 
     /// Asks the system what is at `path`, and counts the work.
     fn look_up(&mut self, path: &Path) -> OnDisk {
-        self.used.lookups += touched::count_names(path);
+        self.used.lookups += named_path::count_names(path);
         match fs::metadata(path) {
             Ok(metadata) if metadata.is_dir() => OnDisk::Folder,
             Ok(metadata) if metadata.is_file() => OnDisk::File,

@@ -1,41 +1,16 @@
 //! The paths that a tool call touches.
 
 use std::borrow::Cow;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use memchr::memmem;
-use proagent_base::storage::{canonical_or_planned, path_below};
-use proagent_view::MAX_PATH_BYTES;
 use serde_json::Value;
 
+use super::markers::{hinted, patched};
+use super::named_path::{Certainty, MAX_PATHS, Touched, count_names, join};
 use super::shell;
-
-/// The most paths that are taken from a patch, from a command's comments, or from its words. Each
-/// costs a look at the disk, and a command may hold a whole file.
-pub const MAX_PATHS: usize = 500;
 
 /// The most names in all the paths of one call. Resolving and routing take time for each.
 const MAX_NAMES: usize = 20_000;
-
-const PATCH_HEADERS: [&str; 4] =
-    ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
-
-/// A path that a call names, as it spells it.
-pub struct Touched {
-    pub path: PathBuf,
-    pub certainty: Certainty,
-}
-
-/// How sure it is that a call reads or writes a path.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Certainty {
-    /// A file that exists, or that the call would create.
-    File,
-    /// A word in a command that only looks like a path, as `origin/main` does.
-    Guess,
-    /// A folder, or a path in a message or a script. It can earn a doc, but never a denial.
-    Mention,
-}
 
 /// The paths that the call in `event` touches, or none for a tool that is not guarded. `current`
 /// is where relative paths start.
@@ -94,90 +69,10 @@ fn within_name_limit(all: Vec<Touched>) -> Vec<Touched> {
     kept
 }
 
-/// The number of names that the system looks up for `path`. Unlike [`Path::components`], this
-/// counts each `.`.
-pub fn count_names(path: &Path) -> usize {
-    let bytes = path.as_os_str().as_encoded_bytes();
-    1 + bytes.iter().filter(|byte| matches!(byte, b'/' | b'\\')).count()
-}
-
-/// `path` as seen from `folder`. None if that is too long to name anything.
-pub fn join(folder: &Path, path: &str) -> Option<PathBuf> {
-    if Path::new(path).is_absolute() {
-        return (path.len() <= MAX_PATH_BYTES).then(|| path.into());
-    }
-    (folder.as_os_str().len() + 1 + path.len() <= MAX_PATH_BYTES).then(|| folder.join(path))
-}
-
-/// The paths in the headers of a patch in Codex's format.
-pub fn patched(patch: &str) -> impl Iterator<Item = &str> {
-    // Searching for the marker is far quicker than looking at each of many short lines.
-    memmem::find_iter(patch.as_bytes(), "*** ").filter_map(|at| {
-        let (before, line) = patch.split_at(at);
-        let rest = PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header))?;
-        is_line_start(before).then(|| first_line(rest))
-    })
-}
-
-/// The paths in comments of the form `# edc-context-path: PATH`, which EDC defines.
-fn hinted(command: &str) -> impl Iterator<Item = &str> {
-    const MARKER: &str = "edc-context-path:";
-    let is_blank = |c: char| c.is_whitespace() && c != '\n';
-    memmem::find_iter(command.as_bytes(), MARKER).filter_map(move |at| {
-        let before = command[..at].trim_end_matches(is_blank).strip_suffix('#')?;
-        let rest = &command[at + MARKER.len()..];
-        is_line_start(before.trim_end_matches(is_blank)).then(|| first_line(rest))
-    })
-}
-
-/// Whether a line starts after the text `before`.
-fn is_line_start(before: &str) -> bool {
-    before.is_empty() || before.ends_with('\n')
-}
-
-/// The first line of `text`, trimmed.
-fn first_line(text: &str) -> &str {
-    text.lines().next().unwrap_or_default().trim()
-}
-
-impl Touched {
-    /// Takes backslashes for separators, unless a file has them in its name.
-    pub fn at(path: PathBuf, certainty: Certainty) -> Self {
-        let typed = path.to_string_lossy();
-        let is_from_windows = typed.contains('\\') && !path.exists();
-        Self {
-            path: if is_from_windows { typed.replace('\\', "/").into() } else { path },
-            certainty,
-        }
-    }
-
-    /// The real path from `root`, with a final slash for a folder. None if it is not below it.
-    pub fn relative_to(&self, root: &Path) -> Option<String> {
-        let real = real_path(&self.path);
-        let path = path_below(root, &real)?;
-        if path.is_empty() {
-            return None;
-        }
-        Some(if real.is_dir() { path + "/" } else { path })
-    }
-}
-
-/// `path` without `..`, and without links in the part of it that exists.
-fn real_path(path: &Path) -> PathBuf {
-    let mut real = PathBuf::new();
-    for name in canonical_or_planned(path).components() {
-        if name == Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(name);
-        }
-    }
-    real
-}
-
 #[cfg(test)]
 mod tests {
     use std::fs;
+    use std::path::PathBuf;
 
     use serde_json::json;
 

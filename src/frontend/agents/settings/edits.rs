@@ -3,10 +3,18 @@
 use std::fs;
 
 use proagent_base::error::{Error, Result};
+use serde::Serialize;
 
 use super::{File, RECODED, SettingsPath};
-use crate::frontend::agents::{Change, NAME};
+use crate::frontend::agents::NAME;
 use crate::project::stored;
+
+/// One edit, as the user is told of it.
+#[derive(Serialize)]
+pub struct Change {
+    pub file: String,
+    pub change: String,
+}
 
 #[derive(Default)]
 pub struct Edits(Vec<File>);

@@ -8,7 +8,7 @@ pub mod toml;
 
 use std::path::{Path, PathBuf};
 
-pub use edits::Edits;
+pub use edits::{Change, Edits};
 use encoding_rs::UTF_8;
 use proagent_base::error::{Error, Result};
 use proagent_base::storage::{MIB, canonical_or_planned, read_regular};

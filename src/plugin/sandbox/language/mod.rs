@@ -18,9 +18,9 @@ use wasmtime::{Engine, Store, Trap};
 use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 
 use super::guest::{MAX_HANDLES, closed_wasi};
-use super::instance::{FUEL_BETWEEN_YIELDS, MAX_TRANSFER_BYTES};
+use super::instance::FUEL_BETWEEN_YIELDS;
 use super::link::{PARSER, cause};
-use super::memory::MemoryLimiter;
+use super::memory::{MAX_TRANSFER_BYTES, MemoryLimiter};
 use super::{MAX_LOADED, Sandbox, preview, refuse};
 use crate::plugin::{Cancellation, Plugin};
 

@@ -3,9 +3,9 @@
 use proagent_base::facts::{FollowUp, ReferenceKind, SnippetKind};
 use wasmtime::component::Linker;
 
-use super::{Call, HasCall};
+use super::{Call, Guest, HasCall};
+use crate::plugin::sandbox::Phase;
 use crate::plugin::sandbox::bindings::facts;
-use crate::plugin::sandbox::guest::{Guest, Phase};
 use crate::plugin::{Fact, Retrieval};
 
 #[derive(Default)]

@@ -8,10 +8,9 @@ use proagent_view::{Found, ListedFile, MAX_PATH_BYTES, Node, Scopes};
 use wasmtime::component::Linker;
 
 use super::path_reads::PathReads;
-use super::{Call, ChangeLog, HasCall, MAX_PAGE, Served, Service, bounded, size_of_strings};
-use crate::plugin::sandbox::RunContext;
+use super::{Call, ChangeLog, Guest, HasCall, MAX_PAGE, Served, Service, bounded, size_of_strings};
 use crate::plugin::sandbox::bindings::files;
-use crate::plugin::sandbox::guest::{Guest, Phase};
+use crate::plugin::sandbox::{Phase, RunContext};
 
 /// A guest that lists under more sets of scopes than this counts as having listed everything.
 const MAX_RECORDED_SCOPES: usize = 16;

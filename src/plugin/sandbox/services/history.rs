@@ -10,12 +10,11 @@ use proagent_view::{MAX_PATH_BYTES, Scopes};
 use wasmtime::component::Linker;
 
 use super::{
-    Call, ChangeLog, HasCall, MAX_FOUND, MAX_PAGE, Served, Service, bounded, check_task_length,
-    size_of_strings,
+    Call, ChangeLog, Guest, HasCall, MAX_FOUND, MAX_PAGE, Served, Service, bounded,
+    check_task_length, size_of_strings,
 };
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::history;
-use crate::plugin::sandbox::guest::Guest;
 
 #[derive(Default)]
 pub struct HistoryService {

@@ -18,6 +18,7 @@ pub(super) mod wasi_files;
 
 use std::marker::PhantomData;
 
+use network::Network;
 pub use path_reads::{ChangeLog, MountChanges};
 use proagent_base::limits::MAX_TASK_BYTES;
 use proagent_base::storage::MIB;
@@ -25,10 +26,13 @@ use proagent_code::search::Damaged;
 use proagent_view::{Scopes, View};
 pub use report::ServiceReport;
 pub(super) use syntax::kind_from_wire;
-use wasmtime::component::{HasData, Linker};
+use wasi_files::Filesystem;
+use wasmtime::component::{HasData, Linker, ResourceTable};
+use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 
-use super::RunContext;
-use super::guest::{Guest, Phase};
+use super::memory::MemoryLimiter;
+use super::output::Output;
+use super::{Phase, RunContext};
 
 /// The most items in a page of a list, and the most results of a search.
 const MAX_PAGE: u32 = 10_000;
@@ -39,6 +43,27 @@ const MAX_REPLY_BYTES: usize = 16 * MIB as usize;
 
 /// What a string takes in a reply, besides its text.
 const STRING_OVERHEAD_BYTES: usize = 32;
+
+/// What the host holds for one running guest. Every service is implemented on this, or on a part of it.
+pub struct Guest {
+    pub wasi: WasiCtx,
+    pub table: ResourceTable,
+    pub context: RunContext,
+    pub phase: Phase,
+    pub memory: MemoryLimiter,
+    pub filesystem: Filesystem,
+    pub network: Network,
+    pub stdout: Output,
+    pub stderr: Output,
+    pub services: Services,
+    pub report: ServiceReport,
+}
+
+impl WasiView for Guest {
+    fn ctx(&mut self) -> WasiCtxView<'_> {
+        WasiCtxView { ctx: &mut self.wasi, table: &mut self.table }
+    }
+}
 
 /// The state of one guest's services, other than its file system and its network.
 #[derive(Default)]

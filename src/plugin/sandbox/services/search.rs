@@ -8,12 +8,11 @@ use proagent_view::{Scopes, normalise};
 use wasmtime::component::Linker;
 
 use super::{
-    Call, ChangeLog, HasCall, MAX_FOUND, MAX_PAGE, Served, Service, bounded, cannot_search,
+    Call, ChangeLog, Guest, HasCall, MAX_FOUND, MAX_PAGE, Served, Service, bounded, cannot_search,
     check_task_length, size_of_strings,
 };
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::search;
-use crate::plugin::sandbox::guest::Guest;
 
 const MAX_PASSAGES: u32 = 1000;
 

@@ -2,10 +2,9 @@
 
 use wasmtime::component::Linker;
 
-use super::{Call, ChangeLog, HasCall, Service};
+use super::{Call, ChangeLog, Guest, HasCall, Service};
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::settings;
-use crate::plugin::sandbox::guest::Guest;
 
 #[derive(Default)]
 pub struct SettingsService;

@@ -11,7 +11,8 @@ use gix::credentials::helper::Action;
 use gix::credentials::protocol::{Context, Outcome};
 use gix::sec::identity::Credentials;
 
-use super::spec::{UrlSpec, is_loopback};
+use super::spec::UrlSpec;
+use crate::plugin::source::address::is_loopback;
 use crate::plugin::source::children::Children;
 use crate::plugin::source::netrc;
 

@@ -15,8 +15,7 @@ use super::remote::Remote;
 use super::spec::{Target, UrlSpec};
 use crate::plugin::source::children::Children;
 use crate::plugin::source::fetch_error::FetchError;
-use crate::plugin::source::files::nowhere_to_write;
-use crate::plugin::source::remote::{Fetched, RemoteSpec};
+use crate::plugin::source::files::{Files, nowhere_to_write};
 use crate::project::Pin;
 
 const POLL: Duration = Duration::from_millis(25);
@@ -26,6 +25,14 @@ const WIND_DOWN: Duration = Duration::from_millis(300);
 
 /// What the names of the cache's entries for clones begin with.
 const INCOMING: &str = "incoming";
+
+/// What is read out of a clone.
+pub struct Cloned {
+    pub files: Files,
+    pub commit: String,
+    /// The spec, with a browser's address resolved to a ref and a subfolder.
+    pub resolved: UrlSpec,
+}
 
 /// The folder that a clone is made in, which goes when this is dropped. Each fetch has its own, so none
 /// waits for another. Its lock only shows that the fetch is alive.
@@ -73,7 +80,7 @@ impl CloneDir {
         pin: Option<&Pin>,
         project: &Path,
         limits: &Limits,
-    ) -> Result<Fetched, FetchError> {
+    ) -> Result<Cloned, FetchError> {
         let max_bytes = limits.max_clone_mib.saturating_mul(MIB);
         let (sender, receiver) = mpsc::channel();
         let interrupt = Arc::new(AtomicBool::new(false));
@@ -85,7 +92,7 @@ impl CloneDir {
             let pin = pin.cloned();
             let folder = self.folder();
             let project = project.to_owned();
-            move || -> Result<Fetched, FetchError> {
+            move || -> Result<Cloned, FetchError> {
                 let mut remote =
                     Remote::new(&spec, &folder, &project, max_bytes, &interrupt, &children)?;
                 let pinned = pin.as_ref().and_then(|pin| pin.commit.as_deref());
@@ -93,8 +100,8 @@ impl CloneDir {
                 let files =
                     extract::extract(&remote.repository, commit, &path, pin.as_ref(), max_bytes)?;
                 let target = Target::Named { reference, path };
-                let resolved = RemoteSpec::Git(UrlSpec { target, ..spec.clone() });
-                Ok(Fetched { files, commit: Some(commit.to_string()), resolved })
+                let resolved = UrlSpec { target, ..spec.clone() };
+                Ok(Cloned { files, commit: commit.to_string(), resolved })
             }
         };
         let thread = std::thread::Builder::new().spawn(move || drop(sender.send(work())));

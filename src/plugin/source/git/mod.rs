@@ -12,5 +12,5 @@ mod shallow;
 mod spec;
 mod ssh;
 
-pub use fetch::CloneDir;
-pub use spec::{UrlSpec, is_loopback, without_credentials};
+pub use fetch::{CloneDir, Cloned};
+pub use spec::UrlSpec;

@@ -5,8 +5,8 @@ use std::fmt;
 use proagent_base::error::{Error, Result};
 use regex::Regex;
 
+use crate::plugin::source::address::is_loopback;
 use crate::plugin::source::display;
-use crate::plugin::source::git::is_loopback;
 
 const SCHEME: &str = "oci://";
 const MAX_BYTES: usize = 1000;

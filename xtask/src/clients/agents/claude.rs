@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Client, Package, Scene, Step};
+use super::{Client, Folders, Package, Step};
 
 /// Without these it would wait for hosts that it cannot reach.
 const OFFLINE_SWITCHES: [&str; 4] = [
@@ -23,7 +23,7 @@ impl Client for Claude {
         Package { name: "@anthropic-ai/claude-code", version: "2.1.358" }
     }
 
-    fn configure(&self, command: &mut Command, _: &Scene, url: &str, prompt: &str) -> Result<()> {
+    fn configure(&self, command: &mut Command, _: &Folders, url: &str, prompt: &str) -> Result<()> {
         command.env("ANTHROPIC_BASE_URL", url).env("ANTHROPIC_API_KEY", "unused");
         command.envs(OFFLINE_SWITCHES.map(|name| (name, "1")));
         command.args(["-p", prompt, "--permission-mode", "default"]);

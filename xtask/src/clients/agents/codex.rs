@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Client, Package, Scene, Step};
+use super::{Client, Folders, Package, Step};
 
 pub struct Codex;
 
@@ -15,9 +15,9 @@ impl Client for Codex {
         Package { name: "@openai/codex", version: "0.177.3" }
     }
 
-    fn prepare(&self, scene: &Scene) -> Result<()> {
+    fn prepare(&self, folders: &Folders) -> Result<()> {
         // A JSON string is also a TOML one.
-        let project = json!(scene.project().display().to_string());
+        let project = json!(folders.project().display().to_string());
         let settings = format!(
             r#"check_for_update_on_startup = false
 model_provider = "mock"
@@ -40,10 +40,10 @@ plugins = false
 enabled = false
 "#
         );
-        scene.write_in_home(".codex/config.toml", &settings)
+        folders.write_in_home(".codex/config.toml", &settings)
     }
 
-    fn configure(&self, command: &mut Command, _: &Scene, url: &str, prompt: &str) -> Result<()> {
+    fn configure(&self, command: &mut Command, _: &Folders, url: &str, prompt: &str) -> Result<()> {
         command.env("MOCK_KEY", "unused");
         command.args(["exec", "-c", &format!("model_providers.mock.base_url={url}/v1")]);
         // The long flag stands for the user's consent in `/hooks`, which needs a terminal.

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Client, Package, Scene, Step, chat};
+use super::{Client, Folders, Package, Step, chat};
 
 pub struct Copilot;
 
@@ -15,13 +15,13 @@ impl Client for Copilot {
         Package { name: "@github/copilot", version: "1.0.102" }
     }
 
-    fn prepare(&self, scene: &Scene) -> Result<()> {
+    fn prepare(&self, folders: &Folders) -> Result<()> {
         // In any other folder it skips the project's servers and hooks without a word.
-        let state = json!({"trustedFolders": [scene.project()]});
-        scene.write_in_home(".copilot/config.json", &state.to_string())
+        let state = json!({"trustedFolders": [folders.project()]});
+        folders.write_in_home(".copilot/config.json", &state.to_string())
     }
 
-    fn configure(&self, command: &mut Command, _: &Scene, url: &str, prompt: &str) -> Result<()> {
+    fn configure(&self, command: &mut Command, _: &Folders, url: &str, prompt: &str) -> Result<()> {
         command
             .env("COPILOT_OFFLINE", "true")
             .env("COPILOT_PROVIDER_BASE_URL", format!("{url}/v1"));

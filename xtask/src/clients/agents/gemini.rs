@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Client, Package, Scene, Step};
+use super::{Client, Folders, Package, Step};
 
 pub struct Gemini;
 
@@ -15,17 +15,17 @@ impl Client for Gemini {
         Package { name: "@google/gemini-cli", version: "0.72.0" }
     }
 
-    fn prepare(&self, scene: &Scene) -> Result<()> {
+    fn prepare(&self, folders: &Folders) -> Result<()> {
         let settings = json!({
             "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
             "privacy": {"usageStatisticsEnabled": false},
             "security": {"auth": {"selectedType": "gemini-api-key"}},
             "telemetry": {"enabled": false},
         });
-        scene.write_in_home(".gemini/settings.json", &settings.to_string())
+        folders.write_in_home(".gemini/settings.json", &settings.to_string())
     }
 
-    fn configure(&self, command: &mut Command, _: &Scene, url: &str, prompt: &str) -> Result<()> {
+    fn configure(&self, command: &mut Command, _: &Folders, url: &str, prompt: &str) -> Result<()> {
         command.env("GOOGLE_GEMINI_BASE_URL", url).env("GEMINI_API_KEY", "unused");
         command.env("GEMINI_CLI_TRUST_WORKSPACE", "true");
         // Naming a model stops it from asking one which to use. `--yolo` gives it tools that write.

@@ -14,8 +14,7 @@ use std::process::Command;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::packages::Package;
-use super::scene::Scene;
+use super::folders::Folders;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Agent {
@@ -25,6 +24,12 @@ pub enum Agent {
     Copilot,
     Opencode,
     Pi,
+}
+
+/// An npm package. The version is exact, because the clients' protocols change often.
+pub struct Package {
+    pub name: &'static str,
+    pub version: &'static str,
 }
 
 /// Something for the model to do. Paths are from the project's root.
@@ -58,7 +63,7 @@ pub trait Client: Sync {
     fn package(&self) -> Package;
 
     /// Writes the user's own settings. They come first, so `install --user` has to keep them.
-    fn prepare(&self, _: &Scene) -> Result<()> {
+    fn prepare(&self, _: &Folders) -> Result<()> {
         Ok(())
     }
 
@@ -66,7 +71,7 @@ pub trait Client: Sync {
     fn configure(
         &self,
         command: &mut Command,
-        scene: &Scene,
+        folders: &Folders,
         url: &str,
         prompt: &str,
     ) -> Result<()>;

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Client, Package, Scene, Step, chat};
+use super::{Client, Folders, Package, Step, chat};
 
 pub struct Opencode;
 
@@ -15,7 +15,7 @@ impl Client for Opencode {
         Package { name: "opencode-ai", version: "1.19.5" }
     }
 
-    fn configure(&self, command: &mut Command, _: &Scene, url: &str, prompt: &str) -> Result<()> {
+    fn configure(&self, command: &mut Command, _: &Folders, url: &str, prompt: &str) -> Result<()> {
         let provider = json!({
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": format!("{url}/v1"), "apiKey": "unused"},

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::{Client, Package, Scene, Step, chat};
+use super::{Client, Folders, Package, Step, chat};
 use crate::output;
 
 /// On an older Node it stops with a syntax error.
@@ -19,7 +19,7 @@ impl Client for Pi {
         Package { name: "@earendil-works/pi-coding-agent", version: "1.10.0" }
     }
 
-    fn prepare(&self, _: &Scene) -> Result<()> {
+    fn prepare(&self, _: &Folders) -> Result<()> {
         let printed = output(Command::new("node").args(["--print", "process.versions.node"]))?;
         let (found, [major, minor]) = (printed.trim(), OLDEST_NODE);
         let numbers = found.split('.').map_while(|number| number.parse::<u32>().ok());
@@ -30,7 +30,7 @@ impl Client for Pi {
     fn configure(
         &self,
         command: &mut Command,
-        scene: &Scene,
+        folders: &Folders,
         url: &str,
         prompt: &str,
     ) -> Result<()> {
@@ -39,7 +39,7 @@ impl Client for Pi {
             "models": [{"id": "mock"}],
         });
         let models = json!({"providers": {"mock": provider}});
-        scene.write_in_home(".pi/agent/models.json", &models.to_string())?;
+        folders.write_in_home(".pi/agent/models.json", &models.to_string())?;
         // `--approve` stands for the user's trust in the project, which needs a terminal.
         command.args(["--offline", "--approve", "--model", "mock/mock", "-p", prompt]);
         Ok(())

@@ -51,6 +51,6 @@ fn is_ignored(scene: &Scene, hook: &str) -> Result<()> {
         r#"[ "$1" = hook ] || exit 1; touch "$HOME/{TRACE}"; {hook}"#
     ))?;
     let shown = scene.play(&[])?;
-    fs::remove_file(scene.home().join(TRACE)).context("the hook never ran")?;
+    fs::remove_file(scene.folders.home().join(TRACE)).context("the hook never ran")?;
     shown.never_shows(RUBBISH)
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use proagent_base::answer::{Answer, Snippet};
 
-use super::super::gemini;
-use super::given::{Given, Passage};
+use crate::frontend::agents::hook::gemini;
+use crate::frontend::agents::hook::passages::{Given, Passage};
 use crate::frontend::page::Page;
 use crate::frontend::text_output::TextBuffer;
 use crate::host::about_replaced_characters;

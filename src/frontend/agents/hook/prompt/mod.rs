@@ -11,13 +11,11 @@ mod words;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-pub use given::Given;
 use proagent_base::answer::Answer;
 use serde_json::{Value, json};
 use tasks::{Prompt, Task};
 
-use super::already_said::AlreadySaid;
-use super::{Hook, gemini, reply, working_folder};
+use super::{Hook, reply, working_folder};
 use crate::frontend::agents::Agent;
 use crate::host::{Accepted, Changed, Host};
 
@@ -118,22 +116,7 @@ fn find_addition(hook: &Hook, event: &Value, deadline: Instant) -> Option<Additi
     }
     found.sort_by_key(|(place, _)| *place);
     let answers: Vec<Answer> = found.into_iter().map(|(_, answer)| answer).collect();
-    Some(Addition { context: new_context(hook, event, &host, &answers), notice })
-}
-
-/// The text of what the conversation does not have yet.
-fn new_context(hook: &Hook, event: &Value, host: &Host, answers: &[Answer]) -> Option<String> {
-    if answers.iter().all(|answer| answer.snippets.is_empty()) {
-        return None;
-    }
-    let mut said = AlreadySaid::open_within(host.root(), hook.agent, event, RECORD_TIME);
-    let is_for_gemini = gemini::is_calling(hook.agent, event);
-    let text = context::write_new(answers, said.passages(), host.root(), is_for_gemini);
-    if let Some(text) = &text {
-        said.note_context(text);
-    }
-    said.save();
-    text
+    Some(Addition { context: given::new_context(hook, event, &host, &answers), notice })
 }
 
 /// Puts each task on a thread of its own, so that a slow framework costs only its own answer.

@@ -16,9 +16,9 @@ use wasmtime_wasi_http::{
     Error, RequestOptions, WasiBody, WasiHttpCtx, WasiHttpCtxView, WasiHttpHooks, WasiHttpView,
 };
 
+use super::Guest;
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::http as service;
-use crate::plugin::sandbox::guest::Guest;
 
 /// The most headers of a request to the service. A `HeaderMap` panics at some thousands.
 const MAX_HEADERS: usize = 200;

@@ -10,12 +10,11 @@ use wasmtime::component::Linker;
 pub use wire::kind_from_wire;
 
 use super::{
-    Call, ChangeLog, HasCall, MAX_FOUND, MAX_REPLY_BYTES, Served, Service, bounded, cannot_search,
-    size_of_strings,
+    Call, ChangeLog, Guest, HasCall, MAX_FOUND, MAX_REPLY_BYTES, Served, Service, bounded,
+    cannot_search, size_of_strings,
 };
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::syntax;
-use crate::plugin::sandbox::guest::Guest;
 
 const MAX_NAME_BYTES: usize = 1000;
 const MAX_DEFINITIONS: u32 = 1000;

@@ -16,7 +16,8 @@ use wasmtime_wasi::{FsPerms, OpenMode};
 
 use super::quota::{FOLDER_COST, Writer};
 use super::{Entries, ViewFolder};
-use crate::plugin::sandbox::guest::{Guest, Phase};
+use crate::plugin::sandbox::Phase;
+use crate::plugin::sandbox::services::Guest;
 
 type Handle = Resource<Descriptor>;
 

@@ -23,10 +23,9 @@ use wasmtime_wasi::p2::bindings::filesystem::types::{self, DirectoryEntry, Error
 use wasmtime_wasi::p2::{FsError, FsResult};
 
 use super::path_reads::PathReads;
-use super::{ChangeLog, MountChanges};
+use super::{ChangeLog, Guest, MountChanges};
 use crate::plugin::Plugin;
-use crate::plugin::sandbox::RunContext;
-use crate::plugin::sandbox::guest::{Guest, Phase};
+use crate::plugin::sandbox::{Phase, RunContext};
 
 pub const CACHE: &str = "/cache";
 
