@@ -2,9 +2,9 @@
 
 use std::io::BufReader;
 
-use proagent::parsers::event;
+use proagent::parsers::named_path::MAX_PATHS;
 use proagent::parsers::shell_words::{Token, tokens};
-use proagent::parsers::touched::{self, MAX_PATHS};
+use proagent::parsers::{event, touched};
 use proagent_base::storage::path_below;
 use serde_json::{Value, json};
 
