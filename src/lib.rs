@@ -1,8 +1,8 @@
 //! Context for coding agents, from frameworks that nobody has to trust.
 //!
 //! A framework is a WebAssembly component. It sees a read-only view of the project without its
-//! secrets, has no network unless it gives that view up, and runs on a budget. When it fails, the caller gets an empty
-//! [`Answer`] and the reason.
+//! secrets, has no network unless it gives that view up, and runs on a budget. When it fails, the
+//! caller gets an empty [`Answer`] and the reason.
 //!
 //! ```no_run
 //! use proagent::{Host, Options, Query};

@@ -60,14 +60,14 @@ impl Reader {
     pub fn reword_framework(self, mut framework: Framework) -> Framework {
         self.reword(&mut framework.diagnostics);
         for need in &mut framework.needs {
-            need.command = need.means.as_ref().and_then(command_to_meet);
+            need.command = need.fix.as_ref().and_then(command_to_meet);
         }
         framework
     }
 }
 
-fn command_to_meet(means: &NeedFix) -> Option<String> {
-    match *means {
+fn command_to_meet(fix: &NeedFix) -> Option<String> {
+    match *fix {
         NeedFix::Remedy(ref remedy) => command(remedy),
         NeedFix::Limits { fuel, timeout_seconds, memory_mib } => {
             let flags = [

@@ -18,7 +18,7 @@ pub struct Accepted {
     host: Host,
     project: Arc<Project>,
     snapshot: Arc<Snapshot>,
-    choice: SelectedPlugin,
+    selected: SelectedPlugin,
 }
 
 #[derive(Default)]
@@ -46,19 +46,21 @@ enum Standing {
 impl Host {
     pub(crate) fn accepted(&self) -> Result<Readiness> {
         let project = Arc::new(Project::load(&self.root)?);
-        let (choices, changed) = self.choose_accepted(&project)?;
+        let (selection, changed) = self.select_accepted(&project)?;
         let mut readiness = Readiness { changed, ..Readiness::default() };
-        if choices.is_empty() || !self.engine.has_stored_index() {
-            return Ok(Readiness { is_cold: !choices.is_empty(), ..readiness });
+        if selection.is_empty() || !self.engine.has_stored_index() {
+            return Ok(Readiness { is_cold: !selection.is_empty(), ..readiness });
         }
         let snapshot = self.snapshot(&project)?;
-        for choice in choices {
-            let Ok(loaded) = self.load_without_fetching(&choice, &snapshot.view) else { continue };
+        for selected in selection {
+            let Ok(loaded) = self.load_without_fetching(&selected, &snapshot.view) else {
+                continue;
+            };
             if loaded.is_some_and(|loaded| self.sandbox.is_compiled(&loaded.plugin)) {
                 let host = self.clone();
                 let project = project.clone();
                 let snapshot = snapshot.clone();
-                readiness.ready.push(Accepted { host, project, snapshot, choice });
+                readiness.ready.push(Accepted { host, project, snapshot, selected });
             } else {
                 readiness.is_cold = true;
             }
@@ -69,25 +71,26 @@ impl Host {
     /// The names of the project's other frameworks.
     pub(crate) fn unaccepted_frameworks(&self) -> Result<Vec<String>> {
         let project = Project::load(&self.root)?;
-        let mut choices = self.configured(&project);
-        choices.retain(|it| it.location.is_ok() && it.permit.is_none());
-        choices.retain(|it| !matches!(self.standing(&project, it), Standing::Accepted));
-        Ok(choices.iter().map(|choice| self.name_of(choice, None)).collect())
+        let mut selection = self.configured(&project);
+        selection.retain(|it| it.location.is_ok() && it.permit.is_none());
+        selection.retain(|it| !matches!(self.standing(&project, it), Standing::Accepted));
+        Ok(selection.iter().map(|selected| self.name_of(selected, None)).collect())
     }
 
-    pub(super) fn choose_accepted(
+    pub(super) fn select_accepted(
         &self,
         project: &Project,
     ) -> Result<(Vec<SelectedPlugin>, Vec<Changed>)> {
         let mut accepted = Vec::new();
         let mut changed = Vec::new();
-        for mut choice in self.choose(project, &[])?.into_iter().filter(|it| it.permit.is_none()) {
+        for mut selected in self.select(project, &[])?.into_iter().filter(|it| it.permit.is_none())
+        {
             // The name that a clone gives a bundled framework is the clone's text.
-            if matches!(choice.location, Ok(Location::Listed(_))) {
-                choice.entry.name = None;
+            if matches!(selected.location, Ok(Location::Listed(_))) {
+                selected.entry.name = None;
             }
-            match self.standing(project, &choice) {
-                Standing::Accepted => accepted.push(choice),
+            match self.standing(project, &selected) {
+                Standing::Accepted => accepted.push(selected),
                 Standing::Changed(plugin) => changed.push(plugin),
                 Standing::NeverAccepted => {}
             }
@@ -95,8 +98,8 @@ impl Host {
         Ok((accepted, changed))
     }
 
-    fn standing(&self, project: &Project, choice: &SelectedPlugin) -> Standing {
-        let location = match choice.location() {
+    fn standing(&self, project: &Project, selected: &SelectedPlugin) -> Standing {
+        let location = match selected.location() {
             Ok(Location::Listed(_)) => return Standing::Accepted,
             Ok(location) => location,
             Err(_) => return Standing::NeverAccepted,
@@ -106,7 +109,7 @@ impl Host {
         if location.approval(&self.root).is_none() && !project.approvals.has_accepted(&spec) {
             return Standing::NeverAccepted;
         }
-        match location.code_sha256(choice.entry.pin.as_ref(), &self.root) {
+        match location.code_sha256(selected.entry.pin.as_ref(), &self.root) {
             Some(sha256) if project.approvals.has_accepted_code(&spec, &sha256) => {
                 Standing::Accepted
             }
@@ -118,19 +121,19 @@ impl Host {
 impl Accepted {
     /// Whether it is the built-in search.
     pub fn is_default(&self) -> bool {
-        matches!(&self.choice.location, Ok(Location::Listed(it)) if it.name == DEFAULT_FRAMEWORK)
+        matches!(&self.selected.location, Ok(Location::Listed(it)) if it.name == DEFAULT_FRAMEWORK)
     }
 
     /// Whether it comes from the registry, so that a project can name it without anybody's consent.
     pub fn is_listed(&self) -> bool {
-        matches!(&self.choice.location, Ok(Location::Listed(_)))
+        matches!(&self.selected.location, Ok(Location::Listed(_)))
     }
 
     pub fn ask(&self, query: &Query) -> Result<Answer> {
-        let choose = || Ok((vec![self.choice.clone()], Vec::new()));
+        let select = || Ok((vec![self.selected.clone()], Vec::new()));
         Ok(self
             .host
-            .retrieve_from(&self.project, self.snapshot.clone(), query, choose)?
+            .retrieve_from(&self.project, self.snapshot.clone(), query, select)?
             .remove(0)
             .0)
     }

@@ -15,21 +15,21 @@ use crate::plugin::{Plugin, Request};
 use crate::project::{Binding, Configured, Project, Section};
 
 impl Host {
-    pub(super) fn permit_of(&self, project: &Project, choice: &SelectedPlugin) -> Option<Permit> {
+    pub(super) fn permit_of(&self, project: &Project, selected: &SelectedPlugin) -> Option<Permit> {
         let grants = &project.approvals.granted.network;
-        if grants.is_empty() || choice.section != Section::Framework {
+        if grants.is_empty() || selected.section != Section::Framework {
             return None;
         }
         let found =
-            grants.find(&self.name_of(choice, None), &self.spec_of(choice), &choice.entry)?;
+            grants.find(&self.name_of(selected, None), &self.spec_of(selected), &selected.entry)?;
         let stored = Stored { framework: found.framework.clone(), binding: found.binding.clone() };
         Some(Permit { grant: found.grant.clone().into(), stored: Some(stored) })
     }
 
-    pub(crate) fn spec_of(&self, choice: &SelectedPlugin) -> String {
-        match &choice.location {
+    pub(crate) fn spec_of(&self, selected: &SelectedPlugin) -> String {
+        match &selected.location {
             Ok(location) => location.spec(&self.root),
-            Err(_) => crate::plugin::source::display(&choice.entry.spec),
+            Err(_) => crate::plugin::source::display(&selected.entry.spec),
         }
     }
 
@@ -42,32 +42,33 @@ impl Host {
     /// Fails if the plugin is no longer what its grant was given for.
     pub(super) fn check_binding(
         &self,
-        choice: &SelectedPlugin,
+        selected: &SelectedPlugin,
         plugin: &Plugin,
     ) -> Result<(), Diagnostic> {
-        let Some(Permit { grant, stored: Some(stored) }) = &choice.permit else { return Ok(()) };
-        let now = Binding::new(self.spec_of(choice), plugin.code_sha256(), &choice.entry);
+        let Some(Permit { grant, stored: Some(stored) }) = &selected.permit else { return Ok(()) };
+        let now = Binding::new(self.spec_of(selected), plugin.code_sha256(), &selected.entry);
         let Some(change) = stored.binding.change(&now) else { return Ok(()) };
         let message = format!("its grant for the network is suspended, since {change} changed");
-        Err(Diagnostic::new(Code::NotApproved, message).with_remedy(self.granting(choice, grant)))
+        Err(Diagnostic::new(Code::NotApproved, message).with_remedy(self.granting(selected, grant)))
     }
 
     /// The remedy that gives `grant` to this framework.
-    pub(super) fn granting(&self, choice: &SelectedPlugin, grant: &Grant) -> Remedy {
+    pub(super) fn granting(&self, selected: &SelectedPlugin, grant: &Grant) -> Remedy {
         // A spec stands for the first entry that has it, so only its name picks a later one.
         let configured =
             Project::load(&self.root).map(|it| self.configured(&it)).unwrap_or_default();
-        let first = configured.iter().find(|it| self.spec_of(it) == self.spec_of(choice));
+        let first = configured.iter().find(|it| self.spec_of(it) == self.spec_of(selected));
         let is_later = |entry: &&Configured| first.is_some_and(|first| first.entry != **entry);
-        let name = Some(&choice.entry).filter(is_later).and_then(|entry| entry.name.clone());
-        Remedy::GrantNetwork(name.unwrap_or_else(|| self.spec_of(choice)), grant.clone().into())
+        let name = Some(&selected.entry).filter(is_later).and_then(|entry| entry.name.clone());
+        Remedy::GrantNetwork(name.unwrap_or_else(|| self.spec_of(selected)), grant.clone().into())
     }
 
-    /// What a framework sees whose grant shares these paths. It has an index of its own, so that not even a word's
-    /// frequency comes from any other file.
+    /// What a framework sees whose grant shares these paths. It has an index of its own, so that
+    /// not even a word's frequency comes from any other file.
     pub(crate) fn shared_snapshot(&self, whole: &View, shared: &[String]) -> Arc<Snapshot> {
         let key = storage::key(&Vec::from_iter(shared.iter().map(String::as_bytes)));
-        let engine = Engine::new(&self.root, &self.cache.apart(&key), &self.progress, false);
+        let keeps_warm = false;
+        let engine = Engine::new(&self.root, &self.cache.apart(&key), &self.progress, keeps_warm);
         let policy = whole.policy_sharing(shared);
         Arc::new(engine.snapshot(&[], policy, self.bundled_languages()))
     }

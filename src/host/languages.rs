@@ -31,14 +31,14 @@ impl Host {
 
     fn languages_with(&self, own: Vec<SelectedPlugin>) -> Arc<dyn Languages> {
         let mut fingerprint = source::bundled_languages_hash();
-        for choice in &own {
-            let stamp = match choice.location() {
+        for selected in &own {
+            let stamp = match selected.location() {
                 Ok(Location::Local(local)) => local.entry.metadata().map_or(0, |metadata| {
                     FileMeta::of(&cap_std::fs::Metadata::from_just_metadata(metadata)).stamp()
                 }),
                 location => location.is_ok().into(),
             };
-            write!(fingerprint, " {} {:?} {stamp}", choice.entry.spec, choice.entry.pin)
+            write!(fingerprint, " {} {:?} {stamp}", selected.entry.spec, selected.entry.pin)
                 .expect("a string can grow");
         }
         // An idle instance holds these languages, and so they must not hold the idle instances.
@@ -57,7 +57,7 @@ impl Host {
         }
         let configured = self.configured_in(project, Section::Language);
         match self.resolve_user_spec(&configured, spec) {
-            Ok(choice) => Ok(SelectedPlugin { section: Section::Language, ..choice }),
+            Ok(selected) => Ok(SelectedPlugin { section: Section::Language, ..selected }),
             Err(_) if source::is_bare_name(spec) => {
                 Err(Error::plugin(format!("there is no language `{}`", source::display(spec)))
                     .with_hint("give the path or the URL of a component"))
@@ -69,10 +69,10 @@ impl Host {
     /// Fetches and compiles one of the project's languages, and asks what it is.
     pub(super) fn load_language(
         &self,
-        choice: &SelectedPlugin,
+        selected: &SelectedPlugin,
         view: &View,
     ) -> Result<(Language, Described), Diagnostic> {
-        let Loaded { plugin, location, pin } = self.load(choice, view)?;
+        let Loaded { plugin, location, pin } = self.load(selected, view)?;
         let hash = plugin.sha256.clone();
         let parser = self.sandboxed(plugin);
         let (info, version) = parser.describe()?;
@@ -100,11 +100,11 @@ impl Languages for ProjectLanguages {
 
     fn catalogue(&self, view: &View) -> Catalogue {
         let mut catalogue = Catalogue::default();
-        for choice in &self.own {
-            match self.host.load_language(choice, view) {
+        for selected in &self.own {
+            match self.host.load_language(selected, view) {
                 Ok((language, _)) => catalogue.languages.push(language),
                 Err(failure) => {
-                    let name = self.host.name_of(choice, None);
+                    let name = self.host.name_of(selected, None);
                     let opening = format!("the language `{name}` is not used");
                     catalogue.problems.push(failure.as_notice(Code::Warning, &opening));
                 }

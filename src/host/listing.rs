@@ -83,36 +83,36 @@ impl Host {
         project: &Project,
         specs: &[String],
     ) -> Result<Vec<Framework>> {
-        self.summarise_all(project, &self.choose(project, specs)?)
+        self.summarise_all(project, &self.select(project, specs)?)
     }
 
-    /// Loads those among `choices` that the registry cannot speak for.
+    /// Loads those in `selection` that the registry cannot speak for.
     pub(super) fn summarise_all(
         &self,
         project: &Project,
-        choices: &[SelectedPlugin],
+        selection: &[SelectedPlugin],
     ) -> Result<Vec<Framework>> {
-        let listed = |choice: &SelectedPlugin| match &choice.location {
-            Ok(Location::Listed(it)) if it.needs.is_none() && choice.permit.is_none() => {
+        let listed = |selected: &SelectedPlugin| match &selected.location {
+            Ok(Location::Listed(it)) if it.needs.is_none() && selected.permit.is_none() => {
                 Some(it.clone())
             }
             _ => None,
         };
-        let to_load = Vec::from_iter(choices.iter().filter(|it| listed(it).is_none()).cloned());
+        let to_load = Vec::from_iter(selection.iter().filter(|it| listed(it).is_none()).cloned());
         let described = match (!to_load.is_empty()).then(|| self.snapshot(project)) {
             None => Vec::new(),
             Some(Ok(snapshot)) => self.describe(&to_load, &snapshot),
             Some(Err(error)) => vec![Err(error.to_load_failure()); to_load.len()],
         };
         let mut described = described.into_iter();
-        let summarise = |choice: &SelectedPlugin| {
-            let described = match listed(choice) {
+        let summarise = |selected: &SelectedPlugin| {
+            let described = match listed(selected) {
                 Some(listed) => Ok(as_described(&listed)),
                 None => described.next().expect("each of the others was described"),
             };
-            self.summarise(project, choice, described)
+            self.summarise(project, selected, described)
         };
-        Ok(choices.iter().map(summarise).collect())
+        Ok(selection.iter().map(summarise).collect())
     }
 
     /// The languages that the project has added, in the form of frameworks.
@@ -121,10 +121,10 @@ impl Host {
     }
 
     pub(crate) fn frameworks_not_in_use(&self, project: &Project) -> Result<Vec<Framework>> {
-        let in_use = self.choose(project, &[])?;
+        let in_use = self.select(project, &[])?;
         let mut unused = Vec::new();
         for listed in self.registry.entries() {
-            if !in_use.iter().any(|choice| choice.is_at(&Location::Listed(listed.clone()))) {
+            if !in_use.iter().any(|selected| selected.is_at(&Location::Listed(listed.clone()))) {
                 let framework = self.summarise(
                     project,
                     &SelectedPlugin::of_listed(listed),
@@ -140,18 +140,18 @@ impl Host {
     pub(crate) fn summarise(
         &self,
         project: &Project,
-        choice: &SelectedPlugin,
+        selected: &SelectedPlugin,
         described: Result<Described, Diagnostic>,
     ) -> Framework {
-        let name = self.name_of(choice, described.as_ref().ok().map(|it| it.info.name.as_str()));
-        let remote = choice.permit.is_some();
+        let name = self.name_of(selected, described.as_ref().ok().map(|it| it.info.name.as_str()));
+        let remote = selected.permit.is_some();
         let mut framework = Framework { name, in_use: true, remote, ..Framework::default() };
         match described {
             Ok(Described { info, needs, problems, .. }) => {
                 let Info { version, description, capabilities, .. } = info;
                 let mut diagnostics =
-                    Vec::from_iter(choice.blocked_by.iter().cloned().chain(problems));
-                let needs = self.list_needs(project, choice, &needs).unwrap_or_else(|problem| {
+                    Vec::from_iter(selected.blocked_by.iter().cloned().chain(problems));
+                let needs = self.list_needs(project, selected, &needs).unwrap_or_else(|problem| {
                     let message = format!("its needs cannot be shown: {problem}");
                     diagnostics.push(Diagnostic::new(Code::InvalidOutput, message));
                     Vec::new()
@@ -167,13 +167,13 @@ impl Host {
             }
             Err(failure) => framework.diagnostics.push(failure),
         }
-        let pin = match &choice.location {
+        let pin = match &selected.location {
             Ok(Location::Listed(listed)) => listed.remote.as_ref().map(|(_, pin)| pin),
-            _ => choice.entry.pin.as_ref(),
+            _ => selected.entry.pin.as_ref(),
         };
         framework.commit = pin.and_then(|pin| pin.commit.clone());
         framework.sha256 = pin.filter(|pin| pin.commit.is_none()).map(|pin| pin.sha256.clone());
-        match &choice.location {
+        match &selected.location {
             Ok(Location::Listed(listed)) => Framework {
                 origin: if listed.is_optional { Origin::Optional } else { Origin::Builtin },
                 applies: listed.applies_to(&self.root),
@@ -181,7 +181,7 @@ impl Host {
             },
             _ => Framework {
                 origin: Origin::External,
-                spec: Some(source::display(&choice.entry.spec)),
+                spec: Some(source::display(&selected.entry.spec)),
                 applies: true,
                 ..framework
             },

@@ -25,45 +25,49 @@ impl Host {
         Self { is_patient: true, ..self.clone() }
     }
 
-    pub(super) fn load(&self, choice: &SelectedPlugin, view: &View) -> Result<Loaded, Diagnostic> {
-        match self.load_without_fetching(choice, view)? {
+    pub(super) fn load(
+        &self,
+        selected: &SelectedPlugin,
+        view: &View,
+    ) -> Result<Loaded, Diagnostic> {
+        match self.load_without_fetching(selected, view)? {
             Some(loaded) => Ok(loaded),
-            None if self.is_patient => self.fetch(choice, view),
-            None => self.fetch_if_quick(choice),
+            None if self.is_patient => self.fetch(selected, view),
+            None => self.fetch_if_quick(selected),
         }
     }
 
     /// None if the plugin would have to be fetched.
     pub(super) fn load_without_fetching(
         &self,
-        choice: &SelectedPlugin,
+        selected: &SelectedPlugin,
         view: &View,
     ) -> Result<Option<Loaded>, Diagnostic> {
         let _span = tracing::debug_span!("load_plugin").entered();
-        (self.loader(choice, view))
-            .load_without_fetching(choice.location()?, choice.entry.pin.as_ref())
+        (self.loader(selected, view))
+            .load_without_fetching(selected.location()?, selected.entry.pin.as_ref())
             .map_err(|error| error.to_load_failure())
     }
 
-    fn fetch(&self, choice: &SelectedPlugin, view: &View) -> Result<Loaded, Diagnostic> {
+    fn fetch(&self, selected: &SelectedPlugin, view: &View) -> Result<Loaded, Diagnostic> {
         let _span = tracing::debug_span!("fetch_plugin").entered();
-        (self.loader(choice, view))
-            .load(choice.location()?, choice.entry.pin.as_ref())
+        (self.loader(selected, view))
+            .load(selected.location()?, selected.entry.pin.as_ref())
             .map_err(|error| error.to_load_failure())
     }
 
-    fn fetch_if_quick(&self, choice: &SelectedPlugin) -> Result<Loaded, Diagnostic> {
-        let spec = self.spec_of(choice);
+    fn fetch_if_quick(&self, selected: &SelectedPlugin) -> Result<Loaded, Diagnostic> {
+        let spec = self.spec_of(selected);
         let began = *self.fetches.0.lock().entry(spec.clone()).or_insert_with(Instant::now);
         let wait = FETCH_WAIT.saturating_sub(began.elapsed());
         let (sender, receiver) = mpsc::channel();
         if !wait.is_zero() {
             let host = self.clone();
-            let choice = choice.clone();
+            let selected = selected.clone();
             let spec = spec.clone();
             std::thread::spawn(move || {
                 // A fetch asks the view only where the project is.
-                let fetched = host.fetch(&choice, &View::new(&host.root, &[], Policy::default()));
+                let fetched = host.fetch(&selected, &View::new(&host.root, &[], Policy::default()));
                 host.fetches.0.lock().remove(&spec);
                 sender.send(fetched).ok();
             });
@@ -76,8 +80,8 @@ impl Host {
         })
     }
 
-    fn loader<'a>(&'a self, choice: &SelectedPlugin, view: &'a View) -> Loader<'a> {
+    fn loader<'a>(&'a self, selected: &SelectedPlugin, view: &'a View) -> Loader<'a> {
         let Self { cache, progress, limits, .. } = self;
-        Loader { view, cache, progress, limits, hides_project: choice.permit.is_some() }
+        Loader { view, cache, progress, limits, hides_project: selected.permit.is_some() }
     }
 }

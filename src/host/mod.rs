@@ -169,36 +169,36 @@ impl Host {
         let _span = tracing::debug_span!("query").entered();
         let project = Project::load(&self.root)?;
         let snapshot = self.snapshot(&project)?;
-        self.retrieve_from(&project, snapshot, query, || self.choose_for(&project, query))
+        self.retrieve_from(&project, snapshot, query, || self.select_for(&project, query))
     }
 
-    /// `choose` gives the frameworks to ask, and any notices of those that it has left out.
+    /// `select` gives the frameworks to ask, and any notices of those that it has left out.
     pub(crate) fn retrieve_from(
         &self,
         project: &Project,
         snapshot: Arc<Snapshot>,
         query: &Query,
-        choose: impl FnOnce() -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)>,
+        select: impl FnOnce() -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)>,
     ) -> Result<Vec<(Answer, Trace)>> {
         let (request, mut shared_notices) = query.to_request(self, &snapshot.view)?;
         let scopes = Scopes::new(&request.scopes).map_err(Error::invalid_input)?;
-        let (choices, notices) = choose()?;
+        let (selection, notices) = select()?;
         shared_notices.extend(notices);
 
         // A slow fetch holds up nothing that the caller would rather have, if it is alone or asked for.
-        let is_asked_for = choices.len() == 1 || !query.specs.is_empty();
+        let is_asked_for = selection.len() == 1 || !query.specs.is_empty();
         let host = if is_asked_for { &self.patient() } else { self };
-        let start = |choice: SelectedPlugin| {
-            let request = match &choice.permit {
+        let start = |selected: SelectedPlugin| {
+            let request = match &selected.permit {
                 Some(permit) => grants::request_for(&permit.grant, &request, &query.scopes),
                 None => request.clone(),
             };
             let cancellation = query.cancellation.clone();
             let purpose = if query.is_cold { Purpose::ColdQuery } else { Purpose::Query };
-            host.start(choice, &snapshot, Job { request, purpose, cancellation })
+            host.start(selected, &snapshot, Job { request, purpose, cancellation })
         };
-        let runtime = choices.iter().find_map(|choice| choice.location().ok()?.runtime());
-        let runs: Vec<_> = choices.into_iter().map(start).collect();
+        let runtime = selection.iter().find_map(|selected| selected.location().ok()?.runtime());
+        let runs: Vec<_> = selection.into_iter().map(start).collect();
         self.sandbox.prepare(runtime.as_ref());
         let mut replies = Vec::<review::Reply>::new();
         let mut records = Vec::new();

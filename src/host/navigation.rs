@@ -39,20 +39,20 @@ impl Navigation {
 impl Host {
     /// The project's frameworks that declare the capability, or else the bundled one. A notice names
     /// each that might have declared it, and does not load.
-    pub(super) fn choose_navigators(
+    pub(super) fn select_navigators(
         &self,
         project: &Project,
         navigation: Navigation,
     ) -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)> {
         let mut configured = self.configured(project);
         let capability = navigation.capability();
-        configured.retain(|choice| choice.permit.is_none());
+        configured.retain(|selected| selected.permit.is_none());
         let summaries = self.summarise_all(project, &configured)?;
         let mut chosen = Vec::new();
         let mut notices = Vec::new();
-        for (choice, framework) in configured.iter().zip(summaries) {
+        for (selected, framework) in configured.iter().zip(summaries) {
             if framework.capabilities.iter().any(|declared| declared == capability) {
-                chosen.push(choice.clone());
+                chosen.push(selected.clone());
             } else if framework.capabilities.is_empty() {
                 let opening = format!("`{}` was not asked", framework.name);
                 let failures = framework.diagnostics.iter();

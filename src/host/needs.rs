@@ -22,7 +22,7 @@ pub struct Need {
     pub met: bool,
     /// What would meet it, which only a front end can put in words.
     #[serde(skip)]
-    pub(crate) means: Option<NeedFix>,
+    pub(crate) fix: Option<NeedFix>,
     /// Those words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) command: Option<String>,
@@ -43,6 +43,7 @@ pub enum NeedKind {
     Setting,
 }
 
+/// What would meet a [`Need`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum NeedFix {
     Remedy(Remedy),
@@ -55,8 +56,8 @@ pub enum NeedFix {
 }
 
 impl Need {
-    fn new(kind: NeedKind, description: String, met: bool, means: Option<NeedFix>) -> Self {
-        Self { kind, description, met, means: means.filter(|_| !met), command: None }
+    fn new(kind: NeedKind, description: String, met: bool, fix: Option<NeedFix>) -> Self {
+        Self { kind, description, met, fix: fix.filter(|_| !met), command: None }
     }
 }
 
@@ -65,21 +66,21 @@ impl Host {
     pub(super) fn list_needs(
         &self,
         project: &Project,
-        choice: &SelectedPlugin,
+        selected: &SelectedPlugin,
         needs: &Needs,
     ) -> Result<Vec<Need>, String> {
         needs.check()?;
-        let mut listed = Vec::from_iter(self.network_need(choice, needs.to_grant()?));
+        let mut listed = Vec::from_iter(self.network_need(selected, needs.to_grant()?));
         for path in &needs.ignored_paths {
             let real = canonical_or_planned(&self.root.join(path));
             let is_met = project.approvals.granted.allow_read.iter().any(|it| real.starts_with(it));
             let description = format!("the ignored path `{}`", one_line(path, 200));
-            let means = NeedFix::Remedy(Remedy::AllowRead(path.clone()));
-            listed.push(Need::new(NeedKind::IgnoredPath, description, is_met, Some(means)));
+            let fix = NeedFix::Remedy(Remedy::AllowRead(path.clone()));
+            listed.push(Need::new(NeedKind::IgnoredPath, description, is_met, Some(fix)));
         }
         listed.extend(self.limits_need(needs));
         let settings: serde_json::Value =
-            serde_json::from_str(&choice.entry.settings).unwrap_or_default();
+            serde_json::from_str(&selected.entry.settings).unwrap_or_default();
         for Setting { name, description, required } in &needs.settings {
             let is_met = !required || settings.get(name).is_some();
             let kind = if *required { "the setting" } else { "the optional setting" };
@@ -91,11 +92,11 @@ impl Host {
     }
 
     /// The hosts count as granted whatever their headers, since a user may keep a token elsewhere.
-    fn network_need(&self, choice: &SelectedPlugin, mut wanted: Grant) -> Option<Need> {
+    fn network_need(&self, selected: &SelectedPlugin, mut wanted: Grant) -> Option<Need> {
         if wanted.hosts.is_empty() {
             return None;
         }
-        let granted = choice.permit.as_ref().map(|permit| &permit.grant);
+        let granted = selected.permit.as_ref().map(|permit| &permit.grant);
         let is_met = granted.is_some_and(|granted| {
             let has =
                 |it: &GrantedHost| granted.hosts.iter().any(|own| own.endpoint == it.endpoint);
@@ -104,8 +105,8 @@ impl Host {
         wanted.shared = granted.map(|granted| granted.shared.clone()).unwrap_or_default();
         let description =
             format!("the network, in place of the project: {}", wanted.destinations());
-        let means = NeedFix::Remedy(self.granting(choice, &wanted));
-        Some(Need::new(NeedKind::Network, description, is_met, Some(means)))
+        let fix = NeedFix::Remedy(self.granting(selected, &wanted));
+        Some(Need::new(NeedKind::Network, description, is_met, Some(fix)))
     }
 
     fn limits_need(&self, needs: &Needs) -> Option<Need> {
@@ -117,8 +118,8 @@ impl Host {
         ];
         let (words, met): (Vec<String>, Vec<bool>) = parts.into_iter().flatten().unzip();
         let description = format!("limits of {}", words.join(", "));
-        let means = Some(NeedFix::Limits { fuel, timeout_seconds, memory_mib });
+        let fix = Some(NeedFix::Limits { fuel, timeout_seconds, memory_mib });
         (!words.is_empty())
-            .then(|| Need::new(NeedKind::Limits, description, !met.contains(&false), means))
+            .then(|| Need::new(NeedKind::Limits, description, !met.contains(&false), fix))
     }
 }

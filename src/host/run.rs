@@ -100,21 +100,21 @@ impl Outcome {
 impl Host {
     pub(crate) fn start(
         &self,
-        choice: SelectedPlugin,
+        selected: SelectedPlugin,
         snapshot: &Arc<Snapshot>,
         mut job: Job,
     ) -> Run {
-        if choice.permit.is_some() {
+        if selected.permit.is_some() {
             // It can send the task on, and people paste errors and settings into a task.
             job.request.task = mask_prose(&job.request.task);
         }
         let host = self.clone();
         let snapshot = snapshot.clone();
-        let name = self.name_of(&choice, None);
+        let name = self.name_of(&selected, None);
         let work = Supervised::spawn(move |deadline| {
-            let name = host.name_of(&choice, None);
+            let name = host.name_of(&selected, None);
             let _span = tracing::debug_span!("framework", name).entered();
-            let outcome = host.answer(&choice, snapshot, deadline, &job);
+            let outcome = host.answer(&selected, snapshot, deadline, &job);
             outcome.unwrap_or_else(|failure| Outcome::failed(name, failure))
         });
         Run { name, work }
@@ -123,17 +123,17 @@ impl Host {
     /// An error means that there is no instance to trace.
     fn answer(
         &self,
-        choice: &SelectedPlugin,
+        selected: &SelectedPlugin,
         snapshot: Arc<Snapshot>,
         deadline: Arc<Deadline>,
         job: &Job,
     ) -> Result<Outcome, Diagnostic> {
-        let plugin = self.load(choice, &snapshot.view)?.plugin;
-        self.check_binding(choice, &plugin)?;
+        let plugin = self.load(selected, &snapshot.view)?.plugin;
+        self.check_binding(selected, &plugin)?;
         let cancellation = job.cancellation.clone();
-        let context = RunContext { cancellation, ..self.context(choice, snapshot, deadline) };
+        let context = RunContext { cancellation, ..self.context(selected, snapshot, deadline) };
         let Prepared { mut instance, info, readiness } =
-            self.prepare(choice, &plugin, &context, job)?;
+            self.prepare(selected, &plugin, &context, job)?;
         let mut outcome = readiness.and_then(|()| {
             // What `discover` did is of use to the next query, so that is never cancelled.
             if job.cancellation.is_set() {
@@ -143,37 +143,41 @@ impl Host {
             instance.retrieve(&job.request)
         });
 
-        let framework = self.name_of(choice, info.as_ref().map(|info| info.name.as_str()));
+        let framework = self.name_of(selected, info.as_ref().map(|info| info.name.as_str()));
         let mut report = instance.report();
         let trace = instance.trace();
         // What the project's view leaves out is no reason for a thin answer from the shared files.
-        report.has_browsed &= choice.permit.is_none();
+        report.has_browsed &= selected.permit.is_none();
         if report.is_cut_short
             && let Ok(retrieval) = &mut outcome
         {
             // Nor is the instance kept, since it may remember the partial results.
             retrieval.truncated = true;
-        } else if let (Some(idle), Some(info), Ok(_)) = (self.idle_for(choice), info, &outcome) {
-            idle.put(&choice.entry.spec, IdleInstance { info, instance });
+        } else if outcome.is_ok()
+            && let Some(idle) = self.idle_for(selected)
+            && let Some(info) = info
+        {
+            idle.put(&selected.entry.spec, IdleInstance { info, instance });
         }
         let reply = Reply { framework, outcome, ignore_override: context.ignore_override };
         Ok(Outcome { reply, report, trace })
     }
 
     /// An instance with the network is never kept, and never takes the place of one that was.
-    fn idle_for(&self, choice: &SelectedPlugin) -> Option<&IdleInstances> {
-        self.idle.as_deref().filter(|_| choice.permit.is_none())
+    fn idle_for(&self, selected: &SelectedPlugin) -> Option<&IdleInstances> {
+        self.idle.as_deref().filter(|_| selected.permit.is_none())
     }
 
     /// A warm instance if one still holds, and otherwise a new one.
     fn prepare(
         &self,
-        choice: &SelectedPlugin,
+        selected: &SelectedPlugin,
         plugin: &Plugin,
         context: &RunContext,
         job: &Job,
     ) -> Result<Prepared, Diagnostic> {
-        if let Some(warm) = self.idle_for(choice).and_then(|idle| idle.take(&choice.entry.spec)) {
+        if let Some(warm) = self.idle_for(selected).and_then(|idle| idle.take(&selected.entry.spec))
+        {
             let renewed = warm.instance.try_reuse(plugin, context.clone());
             tracing::debug!(is_kept = renewed.is_some(), "there is a warm instance");
             if let Some(instance) = renewed {
@@ -186,7 +190,7 @@ impl Host {
             let info = instance.describe();
             let readiness = info.clone().and_then(|info| {
                 self.check_capability(&info, &job.request)?;
-                let name = self.name_of(choice, Some(&info.name));
+                let name = self.name_of(selected, Some(&info.name));
                 let _step = self.progress.begin(format!("preparing {name}"));
                 instance.discover()
             });
@@ -204,21 +208,21 @@ impl Host {
     /// Loads each framework or language and asks what it is, side by side.
     pub(crate) fn describe(
         &self,
-        choices: &[SelectedPlugin],
+        selection: &[SelectedPlugin],
         snapshot: &Arc<Snapshot>,
     ) -> Vec<Result<Described, Diagnostic>> {
-        let start = |choice: &SelectedPlugin| {
+        let start = |selected: &SelectedPlugin| {
             let host = self.clone();
-            let choice = choice.clone();
+            let selected = selected.clone();
             let snapshot = snapshot.clone();
             Supervised::spawn(move |deadline| {
-                if choice.section == Section::Language {
-                    return host.load_language(&choice, &snapshot.view).map(|(_, it)| it);
+                if selected.section == Section::Language {
+                    return host.load_language(&selected, &snapshot.view).map(|(_, it)| it);
                 }
-                host.describe_framework(&choice, snapshot, deadline)
+                host.describe_framework(&selected, snapshot, deadline)
             })
         };
-        let started: Vec<_> = choices.iter().map(start).collect();
+        let started: Vec<_> = selection.iter().map(start).collect();
         let described = started.into_iter().map(|work| work.wait()?).collect();
         self.cache.evict();
         described
@@ -226,26 +230,28 @@ impl Host {
 
     fn describe_framework(
         &self,
-        choice: &SelectedPlugin,
+        selected: &SelectedPlugin,
         snapshot: Arc<Snapshot>,
         deadline: Arc<Deadline>,
     ) -> Result<Described, Diagnostic> {
-        let Loaded { plugin, location, pin } = self.load(choice, &snapshot.view)?;
-        let context = self.context(choice, snapshot.clone(), deadline.clone());
+        let Loaded { plugin, location, pin } = self.load(selected, &snapshot.view)?;
+        let context = self.context(selected, snapshot.clone(), deadline.clone());
         let mut instance = self.sandbox.start(&plugin, context, Purpose::Describe)?;
         let mut described = Described::new(instance.describe()?, location, pin);
         described.code_sha256 = plugin.code_sha256().into();
         described.copied = plugin.copied.clone();
-        described.problems.extend(self.check_binding(choice, &plugin).err());
+        described.problems.extend(self.check_binding(selected, &plugin).err());
 
         let mut needs = instance.needs();
-        let has_seen_the_project = plugin.script.is_some() && choice.permit.is_none();
+        let has_seen_the_project = plugin.script.is_some() && selected.permit.is_none();
         if has_seen_the_project && needs.as_ref().is_ok_and(|needs| !needs.hosts.is_empty()) {
             // It could have spelled the project into a host or a header, for the user to paste.
-            let mut apart =
-                SelectedPlugin { permit: Some(Permit::typed(Grant::default())), ..choice.clone() };
-            (apart.location, apart.entry.pin) =
-                (Ok(described.location.clone()), described.pin.clone());
+            let mut apart = SelectedPlugin {
+                permit: Some(Permit::typed(Grant::default())),
+                ..selected.clone()
+            };
+            apart.location = Ok(described.location.clone());
+            apart.entry.pin = described.pin.clone();
             needs = self.describe_framework(&apart, snapshot, deadline).map(|it| it.needs);
         }
         match needs {
@@ -260,23 +266,23 @@ impl Host {
     /// `snapshot` is that of the whole project, which a framework with a grant does not get.
     fn context(
         &self,
-        choice: &SelectedPlugin,
+        selected: &SelectedPlugin,
         snapshot: Arc<Snapshot>,
         deadline: Arc<Deadline>,
     ) -> RunContext {
-        let grant = choice.permit.as_ref().map(|permit| permit.grant.clone());
+        let grant = selected.permit.as_ref().map(|permit| permit.grant.clone());
         RunContext {
             snapshot: match &grant {
                 Some(grant) => self.shared_snapshot(&snapshot.view, &grant.shared),
                 None => snapshot,
             },
             grant,
-            ignore_override: choice.ignore_override(),
-            settings: choice.entry.settings.clone(),
+            ignore_override: selected.ignore_override(),
+            settings: selected.entry.settings.clone(),
             limits: self.limits.clone(),
             deadline,
             cancellation: Cancellation::default(),
-            may_be_kept: self.idle_for(choice).is_some(),
+            may_be_kept: self.idle_for(selected).is_some(),
         }
     }
 

@@ -14,40 +14,42 @@ pub const DEFAULT_FRAMEWORK: &str = "filesystem";
 
 impl Host {
     /// The frameworks that a query is put to, and any notices of those that it is not.
-    pub(super) fn choose_for(
+    pub(super) fn select_for(
         &self,
         project: &Project,
         query: &Query,
     ) -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)> {
-        let mut choices = self.choose_known(project, &query.frameworks)?;
-        let is_open = choices.is_empty() && query.specs.is_empty();
+        let mut selection = self.select_known(project, &query.frameworks)?;
+        let is_open = selection.is_empty() && query.specs.is_empty();
         if let Some(navigation) = query.navigation.filter(|_| is_open) {
-            return self.choose_navigators(project, navigation);
+            return self.select_navigators(project, navigation);
         } else if is_open || !query.specs.is_empty() {
-            choices.extend(self.choose(project, &query.specs)?);
+            selection.extend(self.select(project, &query.specs)?);
         }
-        if let (Some(grant), [only]) = (&query.grant, &mut choices[..]) {
+        if let Some(grant) = &query.grant
+            && let [only] = &mut selection[..]
+        {
             only.permit = Some(Permit::typed(grant.clone()));
         }
-        choices.iter_mut().for_each(|choice| choice.add_settings(&query.settings));
-        self.keep_for_remote(choices, query)
+        selection.iter_mut().for_each(|selected| selected.add_settings(&query.settings));
+        self.keep_for_remote(selection, query)
     }
 
     /// Keeps those that `query` is for, with a notice of each remote one that is left out.
     fn keep_for_remote(
         &self,
-        mut choices: Vec<SelectedPlugin>,
+        mut selection: Vec<SelectedPlugin>,
         query: &Query,
     ) -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)> {
         let is_named = !query.frameworks.is_empty() || !query.specs.is_empty();
-        let is_unwanted = |choice: &mut SelectedPlugin| match query.remote {
-            Remote::Never => choice.permit.is_some(),
+        let is_unwanted = |selected: &mut SelectedPlugin| match query.remote {
+            Remote::Never => selected.permit.is_some(),
             Remote::Also => false,
-            Remote::Only => choice.permit.is_none(),
+            Remote::Only => selected.permit.is_none(),
         };
-        let left_out = Vec::from_iter(choices.extract_if(.., is_unwanted));
+        let left_out = Vec::from_iter(selection.extract_if(.., is_unwanted));
         let mut notices = Vec::new();
-        for name in left_out.iter().map(|choice| self.name_of(choice, None)) {
+        for name in left_out.iter().map(|selected| self.name_of(selected, None)) {
             let message = format!("`{name}` has the network, and was not asked");
             match (query.remote, is_named) {
                 (Remote::Only, false) => {}
@@ -66,17 +68,17 @@ impl Host {
                 }
             }
         }
-        if choices.is_empty() && query.remote == Remote::Only {
+        if selection.is_empty() && query.remote == Remote::Only {
             return Err(Error::invalid_input("no framework here has a grant for the network")
                 .with_remedy(Remedy::ShowNeeds));
-        } else if choices.is_empty() {
-            choices.push(SelectedPlugin::of_listed(self.registry.built_in(DEFAULT_FRAMEWORK)));
+        } else if selection.is_empty() {
+            selection.push(SelectedPlugin::of_listed(self.registry.built_in(DEFAULT_FRAMEWORK)));
         }
-        Ok((choices, notices))
+        Ok((selection, notices))
     }
 
     /// The frameworks of `typed`, or else the project's.
-    pub(crate) fn choose(
+    pub(crate) fn select(
         &self,
         project: &Project,
         typed: &[String],
@@ -88,18 +90,18 @@ impl Host {
         if typed.is_empty() {
             return Ok(configured);
         }
-        let mut choices: Vec<SelectedPlugin> = Vec::new();
+        let mut selection: Vec<SelectedPlugin> = Vec::new();
         for spec in typed {
-            let choice = self.resolve_user_spec(&configured, spec)?;
-            if !choices.iter().any(|earlier| earlier.entry == choice.entry) {
-                choices.push(choice);
+            let selected = self.resolve_user_spec(&configured, spec)?;
+            if !selection.iter().any(|earlier| earlier.entry == selected.entry) {
+                selection.push(selected);
             }
         }
-        Ok(choices)
+        Ok(selection)
     }
 
     /// Picks among what the project uses and what is bundled. No name is ever taken for a spec.
-    fn choose_known(&self, project: &Project, names: &[String]) -> Result<Vec<SelectedPlugin>> {
+    fn select_known(&self, project: &Project, names: &[String]) -> Result<Vec<SelectedPlugin>> {
         if names.is_empty() {
             return Ok(Vec::new());
         }
@@ -114,7 +116,7 @@ impl Host {
                 self.frameworks_in_use(project)?.into_iter().take(project.frameworks().len());
             known_names.iter_mut().zip(in_use).for_each(|(name, framework)| *name = framework.name);
         }
-        let mut choices: Vec<SelectedPlugin> = Vec::new();
+        let mut selection: Vec<SelectedPlugin> = Vec::new();
         for name in names {
             let position = known_names.iter().position(|known| known == name).ok_or_else(|| {
                 let listed: Vec<&str> =
@@ -127,11 +129,11 @@ impl Host {
                 ))
                 .with_hint(format!("give one of: {}", listed.join(", ")))
             })?;
-            if !choices.iter().any(|earlier| earlier.entry == known[position].entry) {
-                choices.push(known[position].clone());
+            if !selection.iter().any(|earlier| earlier.entry == known[position].entry) {
+                selection.push(known[position].clone());
             }
         }
-        Ok(choices)
+        Ok(selection)
     }
 
     /// The frameworks that the project's files name.
@@ -141,21 +143,21 @@ impl Host {
 
     /// What the project's files name. They cannot allow anything themselves.
     pub(crate) fn configured_in(&self, project: &Project, section: Section) -> Vec<SelectedPlugin> {
-        let choose = |entry: Configured| {
+        let select = |entry: Configured| {
             let location = source::locate(&entry.spec, &self.root, &self.root, &self.registry)
                 .map_err(|error| error.to_load_failure());
             let blocked_by = location
                 .as_ref()
                 .ok()
                 .and_then(|location| self.blocked_by(project, section, &entry, location));
-            let choice = SelectedPlugin { section, entry, location, blocked_by, permit: None };
-            SelectedPlugin { permit: self.permit_of(project, &choice), ..choice }
+            let selected = SelectedPlugin { section, entry, location, blocked_by, permit: None };
+            SelectedPlugin { permit: self.permit_of(project, &selected), ..selected }
         };
         let entries = match section {
             Section::Framework => project.frameworks(),
             Section::Language => project.config.entries(section).to_vec(),
         };
-        entries.into_iter().map(choose).collect()
+        entries.into_iter().map(select).collect()
     }
 
     fn blocked_by(
@@ -203,8 +205,8 @@ impl Host {
         configured: &[SelectedPlugin],
         spec: &str,
     ) -> Result<SelectedPlugin> {
-        let is_named = |choice: &&SelectedPlugin| {
-            choice.entry.name.as_deref() == Some(spec) && source::is_bare_name(spec)
+        let is_named = |selected: &&SelectedPlugin| {
+            selected.entry.name.as_deref() == Some(spec) && source::is_bare_name(spec)
         };
         if let Some(named) =
             configured.iter().find(is_named).filter(|_| self.registry.get(spec).is_none())
@@ -221,7 +223,7 @@ impl Host {
         let mut location =
             source::locate(spec, &self.current, &self.root, &self.registry).map_err(suggest)?;
         location.set_typed(true);
-        let (entry, permit) = match configured.iter().find(|choice| choice.is_at(&location)) {
+        let (entry, permit) = match configured.iter().find(|selected| selected.is_at(&location)) {
             Some(same) => (same.entry.clone(), same.permit.clone()),
             None => (Configured::from_spec(location.spec(&self.root)), None),
         };
@@ -232,10 +234,10 @@ impl Host {
 
     /// What to call a framework that describes itself as `described`. Only a registry entry may
     /// have a registry entry's name.
-    pub(crate) fn name_of(&self, choice: &SelectedPlugin, described: Option<&str>) -> String {
+    pub(crate) fn name_of(&self, selected: &SelectedPlugin, described: Option<&str>) -> String {
         let given =
-            choice.entry.name.as_deref().map(|name| proagent_base::text::one_line(name, 100));
-        let listed = match &choice.location {
+            selected.entry.name.as_deref().map(|name| proagent_base::text::one_line(name, 100));
+        let listed = match &selected.location {
             Ok(Location::Listed(listed)) => Some(listed.name.clone()),
             _ => None,
         };
@@ -243,7 +245,7 @@ impl Host {
             .or(listed.clone())
             .or(described.map(String::from))
             .filter(|name| !name.is_empty());
-        let name = name.unwrap_or_else(|| source::name_from_spec(&choice.entry.spec));
+        let name = name.unwrap_or_else(|| source::name_from_spec(&selected.entry.spec));
         match self.registry.get(&name) {
             Some(owner) if listed.as_ref() != Some(&owner.name) => format!("external-{name}"),
             _ => name,

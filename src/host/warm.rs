@@ -34,13 +34,13 @@ impl Host {
         let snapshot = self.snapshot(&project)?;
         snapshot.search.prepare();
         let files = snapshot.view.listing().files.len();
-        let mut choices = if only_accepted {
-            self.choose_accepted(&project)?.0
+        let mut selection = if only_accepted {
+            self.select_accepted(&project)?.0
         } else {
-            self.choose(&project, &[])?
+            self.select(&project, &[])?
         };
         // One with the network is only compiled, since a made-up query would leave the machine.
-        let remote = Vec::from_iter(choices.extract_if(.., |choice| choice.permit.is_some()));
+        let remote = Vec::from_iter(selection.extract_if(.., |selected| selected.permit.is_some()));
         let remote = self.summarise_all(&project, &remote)?.into_iter().map(|framework| {
             let name = framework.name;
             let mut diagnostics = framework.diagnostics;
@@ -49,7 +49,7 @@ impl Host {
         });
         let query = Query::new("project overview");
         let answers =
-            self.retrieve_from(&project, snapshot.clone(), &query, || Ok((choices, Vec::new())))?;
+            self.retrieve_from(&project, snapshot.clone(), &query, || Ok((selection, Vec::new())))?;
         self.compile_for_navigation(&snapshot);
 
         let summarise = |(answer, _): (Answer, _)| {
@@ -67,9 +67,9 @@ impl Host {
     pub(crate) fn warm_without_asking(&self) -> Result<()> {
         let project = Project::load(&self.root)?;
         let snapshot = self.snapshot(&project)?;
-        let choices = self.choose(&project, &[])?;
+        let selection = self.select(&project, &[])?;
         std::thread::scope(|scope| {
-            scope.spawn(|| self.describe(&choices, &snapshot));
+            scope.spawn(|| self.describe(&selection, &snapshot));
             snapshot.search.prepare();
         });
         self.compile_for_navigation(&snapshot);

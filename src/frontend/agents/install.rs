@@ -98,14 +98,20 @@ pub fn uninstall(reach: Reach, agent: Agent) -> Result<Outcome> {
 pub fn uninstall_prompt_hook(reach: Reach, agent: Agent) -> Result<Outcome> {
     let plan = || {
         let mut edits = Edits::default();
-        plan_prompt_hook(&mut edits, reach, agent, false).map(|()| edits)
+        let is_wanted = false;
+        plan_prompt_hook(&mut edits, reach, agent, is_wanted).map(|()| edits)
     };
     Ok(removal(agent, &write(reach, agent, plan)?))
 }
 
 fn removal(agent: Agent, edits: &Edits) -> Outcome {
-    let (next_steps, warnings) = Default::default();
-    Outcome { agent, mode: None, changes: edits.changes(), next_steps, warnings }
+    Outcome {
+        agent,
+        mode: None,
+        changes: edits.changes(),
+        next_steps: Vec::new(),
+        warnings: Vec::new(),
+    }
 }
 
 impl Wanted {
@@ -149,8 +155,9 @@ fn write(reach: Reach, agent: Agent, plan: impl Fn() -> Result<Edits>) -> Result
 
 fn plan(reach: Reach, agent: Agent, wanted: &Wanted) -> Result<Edits> {
     let mut edits = Edits::default();
-    let (spot, server) = layout::server(agent, reach)?;
-    edits.edit(spot, true, |file| match &server {
+    let (location, server) = layout::server(agent, reach)?;
+    let is_needed = true;
+    edits.edit(location, is_needed, |file| match &server {
         Server::Json { key, entry } => {
             json::set_server(file, key, wanted.has_server.then_some(entry))?;
             let reference = |name: &String| Some((name.clone(), layout::reference(agent, name)?));
@@ -173,8 +180,8 @@ fn plan(reach: Reach, agent: Agent, wanted: &Wanted) -> Result<Edits> {
 
 fn plan_prompt_hook(edits: &mut Edits, reach: Reach, agent: Agent, is_wanted: bool) -> Result<()> {
     const WHAT: &str = "the prompt hook";
-    let Some((spot, hook)) = layout::prompt_hook(agent, reach)? else { return Ok(()) };
-    edits.edit(spot, is_wanted, |file| match hook {
+    let Some((location, hook)) = layout::prompt_hook(agent, reach)? else { return Ok(()) };
+    edits.edit(location, is_wanted, |file| match hook {
         PromptHook::Json(mut hooks) => {
             // The first works alone. Adding to it would have the whole team trust the hooks again.
             if is_wanted && json::has_hook(file, &hooks[0])? {

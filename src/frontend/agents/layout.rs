@@ -71,7 +71,7 @@ pub fn server(agent: Agent, reach: Reach) -> Result<(SettingsPath, Server)> {
             ("opencode.json", "opencode.json", json("mcp", entry))
         }
     };
-    let mut spot = match reach {
+    let mut location = match reach {
         Reach::Project(root) => SettingsPath::in_project(root, in_project),
         // Claude Code keeps this one file beside its folder, unless the folder was moved.
         Reach::User if agent == Agent::Claude && variable("CLAUDE_CONFIG_DIR").is_none() => {
@@ -80,12 +80,12 @@ pub fn server(agent: Agent, reach: Reach) -> Result<(SettingsPath, Server)> {
         Reach::User => SettingsPath::of_user(user_folder(agent)?, for_user),
     };
     if agent == Agent::Opencode {
-        let with_comments = SettingsPath { name: "opencode.jsonc", ..spot.clone() };
-        if with_comments.path().exists() && !spot.mentions_us() {
-            spot = with_comments;
+        let with_comments = SettingsPath { name: "opencode.jsonc", ..location.clone() };
+        if with_comments.path().exists() && !location.mentions_us() {
+            location = with_comments;
         }
     }
-    Ok((spot, server))
+    Ok((location, server))
 }
 
 /// What passes a variable on in the `env` of the server's entry. None for an agent that passes on its
@@ -147,12 +147,12 @@ pub fn prompt_hook(agent: Agent, reach: Reach) -> Result<Option<(SettingsPath, P
         ),
         Agent::Zed => return Ok(None),
     };
-    let spot = match reach {
+    let location = match reach {
         Reach::Project(root) => SettingsPath::in_project(root, in_project),
         Reach::User if agent == Agent::Vscode => SettingsPath::of_user(home()?, for_user),
         Reach::User => SettingsPath::of_user(user_folder(agent)?, for_user),
     };
-    Ok(Some((spot, hook)))
+    Ok(Some((location, hook)))
 }
 
 /// The folder of an agent's settings for all projects.

@@ -98,7 +98,7 @@ pub struct Usage {
 
 struct Checker<'a> {
     host: &'a Host,
-    choice: SelectedPlugin,
+    selected: SelectedPlugin,
     snapshot: Arc<Snapshot>,
     problems: BTreeSet<(Rule, String)>,
     /// Each with whether its run failed.
@@ -114,21 +114,22 @@ const CASES_AS_TASKS: usize = 4;
 pub fn check(host: &Host, request: CheckRequest) -> Result<Report> {
     let CheckRequest { spec, mut tasks, cases, is_strict, settings, grant } = request;
     let project = Project::load(host.root())?;
-    let mut choice = host.resolve_user_spec(&host.configured(&project), &spec)?;
+    let mut selected = host.resolve_user_spec(&host.configured(&project), &spec)?;
     let snapshot = host.snapshot(&project)?;
-    choice.permit = grant.map(Permit::typed).or(choice.permit);
-    choice.add_settings(&settings);
-    let described = host.describe(std::slice::from_ref(&choice), &snapshot).remove(0);
-    let framework = host.name_of(&choice, described.as_ref().ok().map(|it| it.info.name.as_str()));
+    selected.permit = grant.map(Permit::typed).or(selected.permit);
+    selected.add_settings(&settings);
+    let described = host.describe(std::slice::from_ref(&selected), &snapshot).remove(0);
+    let framework =
+        host.name_of(&selected, described.as_ref().ok().map(|it| it.info.name.as_str()));
     if let Ok(described) = &described {
         // Every run must test the same bytes, and need fetch nothing.
-        choice.location = Ok(described.location.clone());
-        choice.entry.pin.clone_from(&described.pin);
+        selected.location = Ok(described.location.clone());
+        selected.entry.pin.clone_from(&described.pin);
     }
 
     let mut checker = Checker {
         host,
-        choice,
+        selected,
         snapshot,
         problems: BTreeSet::new(),
         traces: Vec::new(),
@@ -145,7 +146,7 @@ pub fn check(host: &Host, request: CheckRequest) -> Result<Report> {
             }
             if tasks.is_empty() {
                 // The words of a task come from files, so they must be ones that it may read.
-                let shared = checker.choice.permit.as_ref().map(|permit| &permit.grant.shared);
+                let shared = checker.selected.permit.as_ref().map(|permit| &permit.grant.shared);
                 let shared = shared.map(|it| host.shared_snapshot(&checker.snapshot.view, it));
                 tasks =
                     sample_tasks(shared.as_ref().unwrap_or(&checker.snapshot), &info.description);
@@ -163,8 +164,8 @@ pub fn check(host: &Host, request: CheckRequest) -> Result<Report> {
                 );
             }
             checker.test(&tasks, &info.capabilities);
-            let Checker { snapshot, choice, .. } = &checker;
-            scores = cases.map(|it| scores::score(host, &project, snapshot, choice, &it));
+            let Checker { snapshot, selected, .. } = &checker;
+            scores = cases.map(|it| scores::score(host, &project, snapshot, selected, &it));
         }
         Err(failure) => {
             // Only a query's run leaves a trace for `--verbose`.
@@ -261,7 +262,7 @@ impl Checker<'_> {
             let warning = warnings::about(
                 self.host,
                 &self.snapshot,
-                &self.choice,
+                &self.selected,
                 task,
                 &first,
                 self.has_given_tasks,
@@ -273,8 +274,10 @@ impl Checker<'_> {
     /// Runs one query, and notes what its reply breaks. A failure comes with the rule it breaks.
     fn run(&mut self, purpose: Purpose, query: Request) -> Result<Retrieval, (Rule, String)> {
         let budget = query.max_bytes as usize;
-        let Outcome { reply, trace, report } =
-            self.host.start(self.choice.clone(), &self.snapshot, Job::new(query, purpose)).finish();
+        let Outcome { reply, trace, report } = self
+            .host
+            .start(self.selected.clone(), &self.snapshot, Job::new(query, purpose))
+            .finish();
         for path in &trace.refused_writes {
             self.note(
                 Rule::NoWrites,
@@ -310,7 +313,7 @@ impl Checker<'_> {
         let reply = Reply {
             framework: String::new(),
             outcome: Ok(retrieval.clone()),
-            ignore_override: self.choice.ignore_override(),
+            ignore_override: self.selected.ignore_override(),
         };
         let answer = review(
             vec![reply],

@@ -73,7 +73,7 @@ pub fn score(
     host: &Host,
     project: &Project,
     snapshot: &Arc<Snapshot>,
-    choice: &SelectedPlugin,
+    selected: &SelectedPlugin,
     cases: &Cases,
 ) -> Result<Scores> {
     // A case's paths start at the root, wherever the command is run.
@@ -83,8 +83,8 @@ pub fn score(
         let scopes = case.scopes.clone();
         let max_bytes = cases.max_bytes;
         let query = Query { scopes, max_bytes, ..Query::new(&case.query) };
-        let choose = || Ok((vec![choice.clone()], Vec::new()));
-        let answers = host.retrieve_from(project, snapshot.clone(), &query, choose);
+        let select = || Ok((vec![selected.clone()], Vec::new()));
+        let answers = host.retrieve_from(project, snapshot.clone(), &query, select);
         let unusable =
             |error| Error::invalid_input(format!("the case on line {}: {error}", case.line));
         let (answer, _) = answers.map_err(unusable)?.remove(0);

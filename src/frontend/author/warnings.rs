@@ -22,7 +22,7 @@ pub struct Warning {
 pub fn about(
     host: &Host,
     snapshot: &Arc<Snapshot>,
-    choice: &SelectedPlugin,
+    selected: &SelectedPlugin,
     task: &str,
     answer: &Retrieval,
     is_given: bool,
@@ -33,7 +33,7 @@ pub fn about(
         return is_given.then_some(Warning { code: "empty-answer", message });
     }
     // A framework with a grant may be told of no path that is not shared.
-    if choice.permit.is_some() {
+    if selected.permit.is_some() {
         return None;
     }
     // Any other file is a scope that must keep the answer's first file out.
@@ -43,7 +43,7 @@ pub fn about(
     let scope = cited.iter().map(String::as_str).chain(all).find(|path| path != first)?;
     let request = Request { scopes: vec![scope.into()], ..trial_request(task) };
     let scopes = Scopes::new(&request.scopes).ok()?;
-    let run = host.start(choice.clone(), snapshot, Job::new(request, Purpose::Query));
+    let run = host.start(selected.clone(), snapshot, Job::new(request, Purpose::Query));
     let scoped = run.finish().reply.outcome.ok()?;
     let outside = files_of(snapshot, &scoped).into_iter().find(|path| !scopes.contains(path))?;
     let message =

@@ -27,7 +27,8 @@ pub fn while_logging<T>(progress: &Progress, output: &Output, work: impl FnOnce(
             while finished.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 if let Some(doing) = progress.current().filter(|doing| *doing != last) {
                     output.note(&one_line(&doing, 200));
-                    (last, pause) = (doing, QUIET);
+                    last = doing;
+                    pause = QUIET;
                 }
             }
         });

@@ -95,14 +95,14 @@ fn may_be_guessed_secret(obstacle: Option<&Absent>) -> bool {
 pub fn revoke(host: &Host, project: &mut Project, typed: &str) -> Result<()> {
     let before = project.approvals.granted.clone();
     let named = host.resolve_user_spec(&super::all_configured(host, project), typed).ok();
-    if let Some(choice) = &named {
-        super::grant::withdraw(project, choice);
+    if let Some(selected) = &named {
+        super::grant::withdraw(project, selected);
     }
     project.approvals.granted.network.remove(typed);
     if let Ok(endpoint) = Endpoint::parse(typed) {
         project.approvals.granted.network.remove_host(&endpoint);
     }
-    let named = named.and_then(|choice| choice.location.ok());
+    let named = named.and_then(|selected| selected.location.ok());
     let paths =
         [host.current_folder(), host.root()].map(|base| canonical_or_planned(&base.join(typed)));
     let approval = named.as_ref().and_then(|location| location.approval(host.root()));

@@ -76,14 +76,14 @@ pub(super) fn record(
     let mut configured = host.configured(project);
     configured
         .retain(|it| it.is_at(&described.location) && it.entry.settings == granted.entry.settings);
-    let choice = configured.iter().find(|it| it.entry.name == granted.entry.name);
-    let choice = choice.or(configured.first()).ok_or_else(|| {
+    let selected = configured.iter().find(|it| it.entry.name == granted.entry.name);
+    let selected = selected.or(configured.first()).ok_or_else(|| {
         Error::stored_file("`proagent.toml` changed meanwhile").with_hint("run the command again")
     })?;
-    withdraw(project, choice);
-    let framework = host.name_of(choice, None);
+    withdraw(project, selected);
+    let framework = host.name_of(selected, None);
     let grant = Grant::clone(&permit.grant);
-    let binding = Binding::new(host.spec_of(choice), &described.code_sha256, &choice.entry);
+    let binding = Binding::new(host.spec_of(selected), &described.code_sha256, &selected.entry);
     let mut notes = explain(&framework, &grant, described.copied.as_deref());
     if described.needs.hosts.is_empty() {
         notes.push(format!(
@@ -105,8 +105,8 @@ pub(super) fn explain_ended(earlier: &Grants, project: &Project) -> Vec<String> 
 }
 
 /// Removes the framework's stored grant, if it has one.
-pub(super) fn withdraw(project: &mut Project, choice: &SelectedPlugin) {
-    if let Some(stored) = choice.permit.as_ref().and_then(|permit| permit.stored.as_ref()) {
+pub(super) fn withdraw(project: &mut Project, selected: &SelectedPlugin) {
+    if let Some(stored) = selected.permit.as_ref().and_then(|permit| permit.stored.as_ref()) {
         project.approvals.granted.network.remove(&stored.framework);
     }
 }

@@ -61,7 +61,7 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
 
     let mut wanted = Vec::new();
     if !request.frameworks.is_empty() {
-        wanted = host.choose(&trial, &request.frameworks)?;
+        wanted = host.select(&trial, &request.frameworks)?;
         // Each must load as it will for later queries, which nobody types it for.
         wanted.iter_mut().flat_map(|it| &mut it.location).for_each(|it| it.set_typed(false));
     }
@@ -74,20 +74,20 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
         wanted.push(host.resolve_user_language(&trial, spec)?);
     }
     if request.is_bare() {
-        for choice in all_configured(host, &trial).into_iter().filter(is_pinned) {
-            if choice.blocked_by.is_some()
-                && let Ok(location) = &choice.location
+        for selected in all_configured(host, &trial).into_iter().filter(is_pinned) {
+            if selected.blocked_by.is_some()
+                && let Ok(location) = &selected.location
             {
-                announce(&pinned_source(&choice, location));
+                announce(&pinned_source(&selected, location));
             }
-            wanted.push(SelectedPlugin { blocked_by: None, ..choice });
+            wanted.push(SelectedPlugin { blocked_by: None, ..selected });
         }
     }
     let described = host.describe(&wanted, &host.snapshot(&trial)?);
     let loaded = wanted
         .iter()
         .zip(described)
-        .map(|(choice, it)| Ok((choice, it.map_err(|it| refusal(choice, &it))?)));
+        .map(|(selected, it)| Ok((selected, it.map_err(|it| refusal(selected, &it))?)));
     let loaded: Vec<(&SelectedPlugin, Described)> = loaded.collect::<Result<_>>()?;
 
     let (mut project, mut notes) = Project::update(host.root(), |project| {
@@ -98,10 +98,10 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
         if is_new {
             carry_over(host, project)?;
         }
-        for (choice, described) in &loaded {
-            notes.extend(record(host, project, choice, described)?);
+        for (selected, described) in &loaded {
+            notes.extend(record(host, project, selected, described)?);
             if request.grant.is_some() {
-                notes.extend(grant::record(host, project, choice, described)?);
+                notes.extend(grant::record(host, project, selected, described)?);
             }
         }
         if had_only_the_default && (is_new || !project.frameworks().is_empty()) {
@@ -136,13 +136,13 @@ fn accept_for_prompts(
     project: &mut Project,
     is_wanted: impl Fn(&Location) -> bool,
 ) -> Option<String> {
-    let code_of = |choice: SelectedPlugin| {
-        let location = choice.location().ok().filter(|it| is_wanted(it))?;
-        let sha256 = location.code_sha256(choice.entry.pin.as_ref(), host.root())?;
+    let code_of = |selected: SelectedPlugin| {
+        let location = selected.location().ok().filter(|it| is_wanted(it))?;
+        let sha256 = location.code_sha256(selected.entry.pin.as_ref(), host.root())?;
         Some((location.spec(host.root()), sha256))
     };
-    let choices = host.configured(project).into_iter().filter(may_answer_prompts);
-    let mut codes = Vec::from_iter(choices.filter_map(code_of));
+    let selection = host.configured(project).into_iter().filter(may_answer_prompts);
+    let mut codes = Vec::from_iter(selection.filter_map(code_of));
     codes
         .retain(|(spec, sha256)| project.approvals.granted.accepted_code.get(spec) != Some(sha256));
     if codes.is_empty() {
@@ -160,40 +160,40 @@ fn accept_for_prompts(
 }
 
 /// Whether its bytes are fixed, by the project or by the registry.
-fn is_pinned(choice: &SelectedPlugin) -> bool {
-    match &choice.location {
+fn is_pinned(selected: &SelectedPlugin) -> bool {
+    match &selected.location {
         Ok(Location::Listed(listed)) => listed.remote.is_some(),
-        Ok(Location::Remote(_)) => choice.entry.pin.is_some(),
+        Ok(Location::Remote(_)) => selected.entry.pin.is_some(),
         _ => false,
     }
 }
 
-fn pinned_source(choice: &SelectedPlugin, location: &Location) -> String {
+fn pinned_source(selected: &SelectedPlugin, location: &Location) -> String {
     if let Location::Listed(listed) = location
         && let Some((spec, pin)) = &listed.remote
     {
         return format!("{spec} at {pin}");
     }
-    let pin = choice.entry.pin.as_ref().map(ToString::to_string).unwrap_or_default();
-    format!("{} at {pin}", source::display(&choice.entry.spec))
+    let pin = selected.entry.pin.as_ref().map(ToString::to_string).unwrap_or_default();
+    format!("{} at {pin}", source::display(&selected.entry.spec))
 }
 
 /// A new `proagent.toml` overrides the session, so it starts with what queries used until now.
 fn carry_over(host: &Host, project: &mut Project) -> Result<()> {
-    for choice in &host.configured(project) {
-        let spec = choice
+    for selected in &host.configured(project) {
+        let spec = selected
             .location
             .as_ref()
-            .map_or_else(|_| source::display(&choice.entry.spec), |it| it.spec(host.root()));
-        let name = free_name(project, choice.section, &host.name_of(choice, None));
-        project.config.add(choice.section, &name, &spec, None)?;
+            .map_or_else(|_| source::display(&selected.entry.spec), |it| it.spec(host.root()));
+        let name = free_name(project, selected.section, &host.name_of(selected, None));
+        project.config.add(selected.section, &name, &spec, None)?;
     }
     Ok(())
 }
 
 /// A project that names no framework has the built-in search, and naming its first must not end that.
 fn keep_the_default(host: &Host, project: &mut Project) -> Result<()> {
-    if host.configured(project).iter().any(|choice| host.spec_of(choice) == DEFAULT_FRAMEWORK) {
+    if host.configured(project).iter().any(|selected| host.spec_of(selected) == DEFAULT_FRAMEWORK) {
         return Ok(());
     }
     project.config.add(Section::Framework, DEFAULT_FRAMEWORK, DEFAULT_FRAMEWORK, None)
@@ -209,7 +209,7 @@ fn free_name(project: &Project, section: Section, wanted: &str) -> String {
 fn record(
     host: &Host,
     project: &mut Project,
-    choice: &SelectedPlugin,
+    selected: &SelectedPlugin,
     described: &Described,
 ) -> Result<Option<String>> {
     let Described { info, location, pin, .. } = described;
@@ -218,8 +218,8 @@ fn record(
         approval.add_to(&mut project.approvals);
     }
 
-    let section = choice.section;
-    let known = host.configured_in(project, choice.section);
+    let section = selected.section;
+    let known = host.configured_in(project, selected.section);
     // The session has ProAgents' format, which knows of no languages.
     let add_to_session = |project: &mut Project, spec: &str| {
         if section == Section::Framework {
@@ -227,7 +227,7 @@ fn record(
         }
     };
     let Some(index) = known.iter().position(|known| known.is_at(location)) else {
-        let name = free_name(project, section, &host.name_of(choice, Some(&info.name)));
+        let name = free_name(project, section, &host.name_of(selected, Some(&info.name)));
         project.config.add(section, &name, &spec, pin.as_ref())?;
         add_to_session(project, &spec);
         let is_renamed = name != info.name && !info.name.is_empty();

@@ -27,7 +27,8 @@ pub struct Update {
 /// Updates the framework called `name`, or all that come from a URL. All move or none does.
 pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
     let project = Project::load(host.root())?;
-    let is_fetched = |choice: &SelectedPlugin| matches!(choice.location, Ok(Location::Remote(_)));
+    let is_fetched =
+        |selected: &SelectedPlugin| matches!(selected.location, Ok(Location::Remote(_)));
     let mut old = all_configured(host, &project);
     if let Some(name) = name {
         let mut named = old.swap_remove(position(host, &old, name)?);
@@ -67,7 +68,7 @@ pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
     }
     if !moved.is_empty() {
         Project::update(host.root(), |project| {
-            moved.iter().try_for_each(|choice| move_pin(host, project, choice))
+            moved.iter().try_for_each(|selected| move_pin(host, project, selected))
         })?;
     }
     Ok(report)
@@ -96,25 +97,25 @@ fn newest(
     Ok((new, described))
 }
 
-fn move_pin(host: &Host, project: &mut Project, choice: &SelectedPlugin) -> Result<()> {
+fn move_pin(host: &Host, project: &mut Project, selected: &SelectedPlugin) -> Result<()> {
     let approval =
-        choice.location.as_ref().ok().and_then(|location| location.approval(host.root()));
+        selected.location.as_ref().ok().and_then(|location| location.approval(host.root()));
     if let Some(approval) = approval {
         approval.add_to(&mut project.approvals);
     }
     // The user has asked for this code, and so accepts it.
-    if let Some(pin) = choice.entry.pin.as_ref().filter(|_| super::may_answer_prompts(choice)) {
-        project.approvals.granted.accept(host.spec_of(choice), pin.sha256.clone());
+    if let Some(pin) = selected.entry.pin.as_ref().filter(|_| super::may_answer_prompts(selected)) {
+        project.approvals.granted.accept(host.spec_of(selected), pin.sha256.clone());
     }
     let is_same = |it: &crate::project::Configured| {
-        it.spec == choice.entry.spec && it.name == choice.entry.name
+        it.spec == selected.entry.spec && it.name == selected.entry.name
     };
-    let position = project.config.entries(choice.section).iter().position(is_same);
-    match position.zip(choice.entry.pin.as_ref()) {
-        Some((index, pin)) => project.config.set_pin(choice.section, index, pin),
+    let position = project.config.entries(selected.section).iter().position(is_same);
+    match position.zip(selected.entry.pin.as_ref()) {
+        Some((index, pin)) => project.config.set_pin(selected.section, index, pin),
         None => Err(Error::invalid_input(format!(
             "`{}` is not in `proagent.toml`",
-            source::display(&choice.entry.spec)
+            source::display(&selected.entry.spec)
         ))
         .with_hint("add it with `proagent init --context-framework`")),
     }
@@ -123,12 +124,12 @@ fn move_pin(host: &Host, project: &mut Project, choice: &SelectedPlugin) -> Resu
 /// Takes a framework out of `proagent.toml`, the session and the approvals. Returns its name.
 pub fn remove(host: &Host, name: &str) -> Result<String> {
     let edit = |project: &mut Project| {
-        let mut choices = all_configured(host, project);
-        let index = position(host, &choices, name)?;
-        let removed = choices.remove(index);
+        let mut selection = all_configured(host, project);
+        let index = position(host, &selection, name)?;
+        let removed = selection.remove(index);
         super::grant::withdraw(project, &removed);
         if project.config.exists() {
-            let earlier = choices[..index].iter().filter(|it| it.section == removed.section);
+            let earlier = selection[..index].iter().filter(|it| it.section == removed.section);
             project.config.remove(removed.section, earlier.count())?;
         }
         let is_removed = |spec: &str| {
@@ -138,7 +139,7 @@ pub fn remove(host: &Host, name: &str) -> Result<String> {
         project.session.remove_sources(SourceKind::Framework, is_removed);
 
         // A repository may hold another plugin that is still in use.
-        let still_needed: Vec<Approval> = choices
+        let still_needed: Vec<Approval> = selection
             .iter()
             .filter_map(|it| it.location.as_ref().ok()?.approval(host.root()))
             .collect();
@@ -159,16 +160,17 @@ pub fn remove(host: &Host, name: &str) -> Result<String> {
 }
 
 /// Finds a framework by its name, or else by its spec.
-fn position(host: &Host, choices: &[SelectedPlugin], typed: &str) -> Result<usize> {
-    let names: Vec<String> = choices.iter().map(|choice| host.name_of(choice, None)).collect();
+fn position(host: &Host, selection: &[SelectedPlugin], typed: &str) -> Result<usize> {
+    let names: Vec<String> =
+        selection.iter().map(|selected| host.name_of(selected, None)).collect();
     let location = source::locate(typed, host.current_folder(), host.root(), host.registry());
-    let has_spec = |choice: &SelectedPlugin| {
-        choice.entry.spec == typed || location.as_ref().is_ok_and(|it| choice.is_at(it))
+    let has_spec = |selected: &SelectedPlugin| {
+        selected.entry.spec == typed || location.as_ref().is_ok_and(|it| selected.is_at(it))
     };
     names
         .iter()
         .position(|name| name == typed)
-        .or_else(|| choices.iter().position(has_spec))
+        .or_else(|| selection.iter().position(has_spec))
         .ok_or_else(|| {
             let names: Vec<&str> = names.iter().map(String::as_str).collect();
             let hint = match closest(typed, &names) {

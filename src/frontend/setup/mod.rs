@@ -20,8 +20,8 @@ use crate::plugin::source;
 use crate::project::{Project, Section};
 
 /// A framework that had to load, and did not.
-fn refusal(choice: &SelectedPlugin, failure: &Diagnostic) -> Error {
-    let spec = source::display(&choice.entry.spec);
+fn refusal(selected: &SelectedPlugin, failure: &Diagnostic) -> Error {
+    let spec = source::display(&selected.entry.spec);
     let is_named = failure.message.contains(spec.trim_start_matches(['.', '/']));
     let subject = if is_named { String::new() } else { format!("`{spec}` does not load: ") };
     Error::plugin(subject + &Reader::Person.message(failure))
@@ -33,6 +33,6 @@ fn all_configured(host: &Host, project: &Project) -> Vec<SelectedPlugin> {
 }
 
 /// Whether the prompt hook would ask it, once it is accepted.
-fn may_answer_prompts(choice: &SelectedPlugin) -> bool {
-    choice.section == Section::Framework && choice.permit.is_none()
+fn may_answer_prompts(selected: &SelectedPlugin) -> bool {
+    selected.section == Section::Framework && selected.permit.is_none()
 }

@@ -72,9 +72,9 @@ pub fn repair(
     let mut draft = Draft::default();
     let mut faults = Faults::default();
     let total: usize = retrieval.snippets.iter().map(|snippet| snippet.text.len()).sum();
-    faults.note(Fault::OverBudget, total > max_bytes);
+    faults.add_if(Fault::OverBudget, total > max_bytes);
     let is_too_many = retrieval.snippets.len() > max_snippets(max_bytes);
-    faults.note(Fault::TooManySnippets, is_too_many);
+    faults.add_if(Fault::TooManySnippets, is_too_many);
     draft.answer.truncated = retrieval.truncated || is_too_many;
 
     let mut verifier = Verifier::new(view, ignore_override);
@@ -82,13 +82,13 @@ pub fn repair(
     for given in retrieval.snippets.into_iter().take(max_snippets(max_bytes)) {
         // Each snippet makes the host judge a path and read a file, which no fuel pays for.
         let is_too_slow = kept_bytes <= max_bytes && started.elapsed() > timeout;
-        faults.note(Fault::TooSlow, is_too_slow);
+        faults.add_if(Fault::TooSlow, is_too_slow);
         if kept_bytes > max_bytes || is_too_slow {
             draft.answer.truncated = true;
             break;
         }
         let Some(cited) = faults.path(view, ignore_override, &given.path) else {
-            faults.note(Fault::ForbiddenPath, true);
+            faults.add(Fault::ForbiddenPath);
             continue;
         };
         let mut snippet = faults.snippet(given, cited.path);
@@ -103,17 +103,17 @@ pub fn repair(
         snippet.stale |= snippet.lines.is_some() && !snippet.verified;
         // A file's own control characters stay, so that verified text is exact. Output escapes them.
         if !snippet.verified && snippet.text.contains(is_unsafe_control) {
-            faults.note(Fault::ControlCharacters, true);
+            faults.add(Fault::ControlCharacters);
             snippet.text = without_controls(&snippet.text);
         }
         kept_bytes += snippet.text.len();
         draft.answer.snippets.push(snippet);
     }
 
-    faults.note(Fault::LongMetadata, retrieval.warnings.len() > MAX_WARNINGS);
+    faults.add_if(Fault::LongMetadata, retrieval.warnings.len() > MAX_WARNINGS);
     let warnings = retrieval.warnings.iter().take(MAX_WARNINGS);
     draft.warnings = warnings.map(|warning| faults.line(warning, MAX_WARNING_BYTES)).collect();
-    faults.note(Fault::LongMetadata, retrieval.follow_ups.len() > MAX_FOLLOW_UPS);
+    faults.add_if(Fault::LongMetadata, retrieval.follow_ups.len() > MAX_FOLLOW_UPS);
     for FollowUp { missing, command, target, .. } in
         retrieval.follow_ups.iter().take(MAX_FOLLOW_UPS)
     {
@@ -145,16 +145,20 @@ enum PathKind {
 }
 
 impl Faults {
-    fn note(&mut self, fault: Fault, is_present: bool) {
+    fn add(&mut self, fault: Fault) {
+        self.0.insert(fault);
+    }
+
+    fn add_if(&mut self, fault: Fault, is_present: bool) {
         if is_present {
-            self.0.insert(fault);
+            self.add(fault);
         }
     }
 
     fn snippet(&mut self, given: RawSnippet, path: String) -> Snippet {
         let is_bad_range = given.lines.is_some_and(|[first, last]| first == 0 || last < first);
-        self.note(Fault::Lines, is_bad_range);
-        self.note(Fault::Confidence, !(0.0..=1.0).contains(&given.confidence));
+        self.add_if(Fault::Lines, is_bad_range);
+        self.add_if(Fault::Confidence, !(0.0..=1.0).contains(&given.confidence));
         // A plugin that reads a file by itself gets its byte order mark and its line ends.
         let text = Decoded::new(given.text.as_bytes()).text.replace("\r\n", "\n");
         // Splitting a CRLF file at its line feeds leaves a carriage return at the end.
@@ -175,8 +179,8 @@ impl Faults {
     }
 
     fn line(&mut self, text: &str, max_bytes: usize) -> String {
-        self.note(Fault::LongMetadata, text.len() > max_bytes);
-        self.note(Fault::ControlCharacters, text.contains(|c| c != '\r' && is_unsafe_control(c)));
+        self.add_if(Fault::LongMetadata, text.len() > max_bytes);
+        self.add_if(Fault::ControlCharacters, text.contains(|c| c != '\r' && is_unsafe_control(c)));
         one_line(text, max_bytes)
     }
 
@@ -185,7 +189,7 @@ impl Faults {
         let mut left = MAX_PROVENANCE_BYTES;
         for item in items {
             if kept.len() == MAX_PROVENANCE_ITEMS || left < 8 {
-                self.note(Fault::LongMetadata, true);
+                self.add(Fault::LongMetadata);
                 break;
             }
             kept.push(self.line(item, left));
@@ -210,7 +214,7 @@ impl Faults {
             Err(absent) => absent,
         };
         if path.contains(char::is_control) || path.contains(is_unsafe_control) {
-            self.note(Fault::ControlCharacters, true);
+            self.add(Fault::ControlCharacters);
             return self.path(view, ignore_override, &one_line(path, MAX_PATH_BYTES));
         } else if is_label(path) {
             // `Makefile:12` has the form of a label too.

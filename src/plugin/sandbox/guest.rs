@@ -13,7 +13,7 @@ use super::memory::MemoryLimiter;
 use super::output::Output;
 use super::scratch::Scratch;
 use super::services::network::Network;
-use super::services::wasi_files::{self, Filesystem};
+use super::services::wasi_files::{self, WasiFiles};
 use super::services::{Guest, ServiceReport, Services};
 use super::{Phase, RunContext};
 use crate::plugin::Plugin;
@@ -48,7 +48,7 @@ impl Guest {
             table,
             phase: Phase::Describe,
             memory: MemoryLimiter::new(context.limits.max_memory_mib.saturating_mul(MIB)),
-            filesystem: Filesystem::new(&context, plugin, scratch),
+            wasi_files: WasiFiles::new(&context, plugin, scratch),
             network: Network::new(&context),
             context,
             stdout,
@@ -66,11 +66,11 @@ impl Guest {
         context: RunContext,
         scratch: Option<&Scratch>,
     ) -> bool {
-        let Some(changes) = self.filesystem.changes(&context, plugin) else { return false };
+        let Some(changes) = self.wasi_files.changes(&context, plugin) else { return false };
         if changes.changes_visibility()
             || !changes.is_empty() && scratch.is_some_and(|it| !it.holds_in(&context.snapshot.view))
             || !self.services.try_reuse(&self.context, &context, &changes)
-            || !self.filesystem.try_reuse(&changes, &mut self.table)
+            || !self.wasi_files.try_reuse(&changes, &mut self.table)
         {
             return false;
         }
@@ -84,7 +84,7 @@ impl Guest {
     /// The files of the view that it has read before `retrieve`, by their paths in results.
     pub fn files_read(&self) -> Vec<String> {
         let view = &self.context.snapshot.view;
-        let opened = self.filesystem.opened.iter().filter_map(|real| view.display_path(real));
+        let opened = self.wasi_files.opened.iter().filter_map(|real| view.display_path(real));
         opened.chain(self.services.files_read(view)).collect()
     }
 }

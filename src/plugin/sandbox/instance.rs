@@ -133,7 +133,8 @@ impl Instance {
             let info = exports.proagent_context_framework().call_describe(store).await?;
             Ok((exports, declaring, info))
         })?;
-        (self.exports, self.declaring) = (Some(exports), declaring);
+        self.exports = Some(exports);
+        self.declaring = declaring;
         // `describe` cannot return an error, so the JavaScript runtime reports one this way.
         if self.is_script && info.name.is_empty() {
             let failure = failure::returned(self.store.data(), &info.description);
@@ -181,7 +182,7 @@ impl Instance {
         if self.has_met_full_disk() || guest.context.deadline.has_cut_short() {
             self.discard_cache();
         } else if let Some(scratch) = &mut self.scratch {
-            if guest.filesystem.was_cache_written() {
+            if guest.wasi_files.was_cache_written() {
                 scratch.record(&self.cache, &snapshot.view, guest.files_read());
             }
             scratch.unlock();
@@ -195,7 +196,7 @@ impl Instance {
 
     /// Whether `discover` could not write to `/cache` for want of space on its disk.
     pub fn has_met_full_disk(&self) -> bool {
-        self.store.data().filesystem.has_met_full_disk()
+        self.store.data().wasi_files.has_met_full_disk()
     }
 
     /// Readies an instance that has answered for another query. None if a new one might answer
@@ -236,7 +237,7 @@ impl Instance {
     pub fn report(&self) -> ServiceReport {
         let guest = self.store.data();
         let mut report = guest.report.clone();
-        report.warnings.extend(guest.filesystem.limits_met());
+        report.warnings.extend(guest.wasi_files.limits_met());
         report.is_cut_short = guest.context.deadline.has_cut_short();
         report.failed_requests = guest.network.gate.log().notices;
         report
@@ -271,14 +272,16 @@ impl Instance {
         let guest = self.store.data_mut();
         let deadline = guest.context.deadline.clone();
         let limits = charged_to.limits(&guest.context.limits);
-        (guest.phase, guest.memory.has_refused) = (phase, false);
-        guest.filesystem.set_cache_writable(phase == Phase::Discover);
+        guest.phase = phase;
+        guest.memory.has_refused = false;
+        guest.wasi_files.set_cache_writable(phase == Phase::Discover);
         guest.network.gate.set_open(phase != Phase::Describe);
 
         let _span = tracing::debug_span!("call", export = phase.name()).entered();
-        let work = match is_loading {
-            true => "loading the module, which counts as `discover`,".to_owned(),
-            false => format!("`{}`", phase.name()),
+        let work = if is_loading {
+            "loading the module, which counts as `discover`,".to_owned()
+        } else {
+            format!("`{}`", phase.name())
         };
         let seconds = limits.timeout.as_secs_f64();
         let started = Instant::now();

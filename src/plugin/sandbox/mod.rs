@@ -73,14 +73,21 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new(cache: Cache, progress: Progress) -> Self {
         let compiler = Compiler::new(cache.clone(), progress.clone());
-        let (loaded, languages) = Default::default();
-        Self { runtime: OnceLock::new(), compiler, loaded, languages, cache, progress }
+        Self {
+            runtime: OnceLock::new(),
+            compiler,
+            loaded: Mutex::default(),
+            languages: LoadedLanguages::default(),
+            cache,
+            progress,
+        }
     }
 
     /// Sets wasmtime up, and loads the code of `likely` if that is cached. A caller with nothing else
     /// to do can save the first plugin that time.
     pub fn prepare(&self, likely: Option<&Plugin>) {
-        let (Ok(runtime), Some(plugin)) = (self.runtime(), likely) else { return };
+        let Ok(runtime) = self.runtime() else { return };
+        let Some(plugin) = likely else { return };
         // The lock is held, so that the plugin's own thread waits for this in place of repeating it.
         let mut loaded = self.loaded.lock();
         if !loaded.contains_key(&plugin.sha256)

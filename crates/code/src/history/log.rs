@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::commit::{self, PATH_OVERHEAD_BYTES};
 use super::gaps;
-use super::record::CommitRecord;
+use super::record::{CommitKind, CommitRecord};
 use crate::search::words::Analyzer;
 
 /// Bounds the time and memory that a very long history takes.

@@ -59,7 +59,9 @@ impl<'a> Versions<'a> {
         let mut id = Some(tree);
         let mut rest = Some(path);
         let mut passed = Vec::new();
-        while let (Some(tree), Some(way)) = (id, rest) {
+        while let Some(tree) = id
+            && let Some(way) = rest
+        {
             if way.len() < path.len() {
                 let key = (tree, way.to_owned());
                 if let Some(known) = self.known.get(&key) {

@@ -50,7 +50,9 @@ impl AlreadySaid {
         };
         let file = locate();
         let bytes = file.as_ref().and_then(|(path, _)| storage::read_checksummed(path));
-        if let (Some((path, _)), None) = (&file, &bytes) {
+        if bytes.is_none()
+            && let Some((path, _)) = &file
+        {
             remove_old_records_beside(path);
         }
         let stored = bytes.and_then(|it| postcard::from_bytes(it.strip_prefix(FORMAT)?).ok());

@@ -68,8 +68,8 @@ impl SettingsPath {
 
 /// One of an agent's files, with the edits that are not saved yet.
 pub struct File {
-    spot: SettingsPath,
-    /// Where `spot` leads.
+    location: SettingsPath,
+    /// Where `location` leads.
     path: PathBuf,
     /// Without a byte order mark, and with LF if every line had CRLF. Empty for a missing file.
     text: String,
@@ -79,13 +79,13 @@ pub struct File {
 }
 
 impl File {
-    fn open(spot: SettingsPath) -> Result<Self> {
-        let path = canonical_or_planned(&spot.path());
+    fn open(location: SettingsPath) -> Result<Self> {
+        let path = canonical_or_planned(&location.path());
         // A link that came with a clone must not make us write to the user's own files.
         let leaves_project =
-            !path.starts_with(&spot.folder) || path.parent().is_some_and(is_in_secret_folder);
-        if path.is_symlink() || spot.is_in_project && leaves_project {
-            let name = spot.shown();
+            !path.starts_with(&location.folder) || path.parent().is_some_and(is_in_secret_folder);
+        if path.is_symlink() || location.is_in_project && leaves_project {
+            let name = location.shown();
             let message = format!("`{name}` is a link that leads nowhere, or out of the project");
             return Err(
                 Error::stored_file(message).with_hint("replace the link, or edit its file by hand")
@@ -93,7 +93,7 @@ impl File {
         }
         let Saved { text, form } = stored::read(&path)?.unwrap_or_default();
         let changes = if form.is_utf16 { vec![RECODED.into()] } else { Vec::new() };
-        Ok(Self { spot, path, text, form, changes })
+        Ok(Self { location, path, text, form, changes })
     }
 
     /// Sets the new text. [`Edits::save`] removes a file that is left blank.
@@ -103,25 +103,25 @@ impl File {
     }
 
     fn damaged(&self, place: (usize, usize), problem: &str) -> Error {
-        stored::damaged(Path::new(&self.spot.shown()), place, problem)
+        stored::damaged(Path::new(&self.location.shown()), place, problem)
     }
 
     fn misshapen(&self, key: &str, shape: &str) -> Error {
-        Error::stored_file(format!("cannot edit `{}`: {key} is not {shape}", self.spot.shown()))
+        Error::stored_file(format!("cannot edit `{}`: {key} is not {shape}", self.location.shown()))
             .with_hint("correct the file; proagent has not changed it")
     }
 
     fn over_limit(&self, limit: usize, things: &str) -> Error {
         Error::stored_file(format!(
             "cannot edit `{}`: it has over {limit} {things}",
-            self.spot.shown()
+            self.location.shown()
         ))
         .with_hint("shorten the file, or edit it by hand; proagent has not changed it")
     }
 
     /// Refuses a file that is too large to parse.
     fn check_size(&self) -> Result<()> {
-        let limit = if self.spot.is_in_project { MAX_PARSED_BYTES } else { MAX_USER_BYTES };
+        let limit = if self.location.is_in_project { MAX_PARSED_BYTES } else { MAX_USER_BYTES };
         if self.text.len() > limit {
             return Err(self.over_limit(limit, "bytes"));
         }
@@ -143,8 +143,8 @@ mod tests {
     use crate::frontend::agents::Agent;
 
     fn file(text: String) -> File {
-        let spot = SettingsPath::in_project(Path::new(""), "settings");
-        File { spot, path: PathBuf::new(), text, form: Form::default(), changes: Vec::new() }
+        let location = SettingsPath::in_project(Path::new(""), "settings");
+        File { location, path: PathBuf::new(), text, form: Form::default(), changes: Vec::new() }
     }
 
     fn set_hook(file: &mut File, is_wanted: bool) -> Result<()> {

@@ -11,9 +11,9 @@ pub fn set_script(file: &mut File, script: &str, is_wanted: bool, what: &str) ->
         return Err(file.misshapen("its content", "what proagent wrote"));
     }
     if is_wanted && file.text != script {
-        file.replace(script.into(), &added_or_removed(true, what));
+        file.replace(script.into(), &added_or_removed(is_wanted, what));
     } else if !is_wanted && is_ours {
-        file.replace(String::new(), &added_or_removed(false, what));
+        file.replace(String::new(), &added_or_removed(is_wanted, what));
     }
     Ok(())
 }

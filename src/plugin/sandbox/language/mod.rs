@@ -195,18 +195,20 @@ fn call<T>(
         let language = linked.instantiate_async(&mut store).await?;
         call(&mut store, language).await
     };
-    let failure = |cause: &str, is_certain| ParseFailure { cause: cause.into(), is_certain };
+    let certain = |cause: &str| ParseFailure { cause: cause.into(), is_certain: true };
+    let uncertain = |cause: &str| ParseFailure { cause: cause.into(), is_certain: false };
     let executor = tokio::runtime::Builder::new_current_thread().enable_time().build();
-    let executor = executor.map_err(|_| failure("could not be started", false))?;
+    let executor = executor.map_err(|_| uncertain("could not be started"))?;
     let limit = TIME_PER_FILE + TIME_PER_BYTE * bytes as u32;
     let error = match executor.block_on(async { tokio::time::timeout(limit, run).await }) {
         Ok(Ok(outcome)) => return Ok(outcome),
         Ok(Err(error)) => error,
-        Err(_) => return Err(failure("ran out of time", false)),
+        Err(_) => return Err(uncertain("ran out of time")),
     };
     Err(match error.downcast_ref::<Trap>() {
-        Some(Trap::OutOfFuel) => failure("used all its fuel", true),
-        _ if store.data().memory.has_refused => failure("ran out of memory", false),
-        trap => failure("crashed", trap.is_some()),
+        Some(Trap::OutOfFuel) => certain("used all its fuel"),
+        _ if store.data().memory.has_refused => uncertain("ran out of memory"),
+        Some(_) => certain("crashed"),
+        None => uncertain("crashed"),
     })
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use proagent_base::text::one_line;
-use proagent_code as engine;
 use proagent_code::Clock;
 use proagent_code::history::{Commit, LineChange, Lineage, Log, Match, NoHistory};
 use proagent_view::{MAX_PATH_BYTES, Scopes};
@@ -82,7 +81,8 @@ impl history::Host for Call<'_, HistoryService> {
             let scopes = Scopes::new(&scopes)?;
             let log = call.read_until(|_| false)?;
             let visible = call.context.snapshot.history.visible(&log, &scopes);
-            let found = engine::history::find(&visible, &text, limit.min(MAX_FOUND) as usize);
+            let found =
+                proagent_code::history::find(&visible, &text, limit.min(MAX_FOUND) as usize);
             let found = found.map_err(|it| call.describe(it))?.map(|it| it.map(match_to_wire));
             call.collect(found, |it| size_of_commit(&it.commit) + size_of_strings(&it.terms))
         })
@@ -90,7 +90,8 @@ impl history::Host for Call<'_, HistoryService> {
 
     fn trace(&mut self, path: String, first: u32, last: u32) -> Served<history::Lineage> {
         self.serve(|call| {
-            (call.service.has_read_commits, call.service.has_traced) = (true, true);
+            call.service.has_read_commits = true;
+            call.service.has_traced = true;
             let RunContext { snapshot, deadline, .. } = call.context;
             let unreadable = || format!("cannot read `{}` as text", one_line(&path, 300));
             let found = (path.len() <= MAX_PATH_BYTES).then(|| snapshot.view.find(&path).ok());

@@ -26,7 +26,7 @@ use proagent_code::search::Damaged;
 use proagent_view::{Scopes, View};
 pub use report::ServiceReport;
 pub(super) use syntax::kind_from_wire;
-use wasi_files::Filesystem;
+use wasi_files::WasiFiles;
 use wasmtime::component::{HasData, Linker, ResourceTable};
 use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 
@@ -51,7 +51,7 @@ pub struct Guest {
     pub context: RunContext,
     pub phase: Phase,
     pub memory: MemoryLimiter,
-    pub filesystem: Filesystem,
+    pub wasi_files: WasiFiles,
     pub network: Network,
     pub stdout: Output,
     pub stderr: Output,

@@ -32,7 +32,8 @@ pub fn follow_includes(
 
 /// A path from git's settings, with `~` or `%(prefix)` expanded where that is possible.
 pub fn expand_path(text: &str) -> PathBuf {
-    let (path, home) = (gix::bstr::BString::from(text), gix::path::env::home_dir());
+    let path = gix::bstr::BString::from(text);
+    let home = gix::path::env::home_dir();
     let expanded = gix::config::Path::from(path).interpolate(path_context(home.as_deref()));
     expanded.unwrap_or_else(|_| text.into())
 }

@@ -52,7 +52,8 @@ pub fn write_new(
                 let written = write(&with_it, is_for_gemini);
                 if written.len() <= MAX_BYTES {
                     given.add(passage);
-                    (chosen, text) = (with_it, Some(written));
+                    chosen = with_it;
+                    text = Some(written);
                     break;
                 }
             }

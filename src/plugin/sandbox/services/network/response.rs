@@ -74,7 +74,8 @@ pub fn prepare(
         has_changed = true;
     }
     if let Some(clean) = redactor.redact(&body) {
-        (body, has_changed) = (clean, true);
+        body = clean;
+        has_changed = true;
     }
 
     headers.remove(TRANSFER_ENCODING);

@@ -3,7 +3,6 @@
 mod wire;
 
 use proagent_base::text::{count, one_line};
-use proagent_code as engine;
 use proagent_code::syntax::{Name, Source};
 use proagent_view::{MAX_PATH_BYTES, Scopes};
 use wasmtime::component::Linker;
@@ -106,7 +105,7 @@ impl syntax::Host for Call<'_, SyntaxService> {
         self.serve(|call| {
             let (name, scopes) = call.begin(&name, &scopes)?;
             let RunContext { snapshot, deadline, .. } = call.context;
-            let found = engine::syntax::definitions(snapshot, &name, &scopes, &**deadline);
+            let found = proagent_code::syntax::definitions(snapshot, &name, &scopes, &**deadline);
             let found = found.map_err(cannot_search)?;
             if found.unparsed_files > 0 {
                 let files = count(found.unparsed_files, "more file");
@@ -147,7 +146,7 @@ impl syntax::Host for Call<'_, SyntaxService> {
             let (name, scopes) = call.begin(&name, &scopes)?;
             let RunContext { snapshot, deadline, .. } = call.context;
             let limit = limit.min(MAX_REFERENCES) as usize;
-            let (references, files) = engine::syntax::references(
+            let (references, files) = proagent_code::syntax::references(
                 snapshot,
                 &name,
                 &scopes,
@@ -172,7 +171,7 @@ impl syntax::Host for Call<'_, SyntaxService> {
             let scopes = call.use_index(&scopes)?;
             let RunContext { snapshot, deadline, .. } = call.context;
             let limit = limit.min(MAX_FOUND) as usize;
-            let found = engine::syntax::landmarks(snapshot, &scopes, limit, &**deadline);
+            let found = proagent_code::syntax::landmarks(snapshot, &scopes, limit, &**deadline);
             let to_wire = |(path, definition, users)| syntax::Landmark {
                 definition: wire::definition(path, definition),
                 users: users as u32,

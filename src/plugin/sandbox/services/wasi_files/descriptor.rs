@@ -64,7 +64,7 @@ fn identity(folder: &ViewFolder, found: &Found) -> MetadataHashValue {
 
 impl Guest {
     fn view_file(&self, handle: &Handle) -> Option<FileMeta> {
-        self.filesystem.view_files.get(&handle.rep()).copied()
+        self.wasi_files.view_files.get(&handle.rep()).copied()
     }
 
     /// Fails for a folder of the view, which wasmtime's implementation does not know.
@@ -95,10 +95,10 @@ impl Guest {
                 Err(ErrorCode::NotDirectory.into())
             }
             Node::File(meta) => {
-                self.filesystem.check_room_to_open()?;
+                self.wasi_files.check_room_to_open()?;
                 let opened = folder.mount.open(&found.path);
                 if opened.as_ref().map_or(true, |it| it.as_ref().is_ok_and(|it| it.meta != meta)) {
-                    self.filesystem.reads.note_surprise();
+                    self.wasi_files.reads.note_surprise();
                 }
                 let opened = opened.map_err(|error| super::error_code(error.kind()))?;
                 let opened = opened.map_err(|by| {
@@ -109,15 +109,15 @@ impl Guest {
                     )
                 })?;
                 if self.phase != Phase::Retrieve {
-                    self.filesystem.opened.insert(folder.mount.real_path().join(&found.path));
+                    self.wasi_files.opened.insert(folder.mount.real_path().join(&found.path));
                 }
                 let (file, size) =
                     opened.into_file().map_err(|error| super::error_code(error.kind()))?;
                 let may_block = true;
                 let file = File::new(file, FsPerms::ReadOnly, OpenMode::READ, may_block);
-                self.filesystem.count_as_open(&file.file);
+                self.wasi_files.count_as_open(&file.file);
                 let handle = self.table.push(Descriptor::File(file))?;
-                self.filesystem.view_files.insert(handle.rep(), FileMeta { size, ..meta });
+                self.wasi_files.view_files.insert(handle.rep(), FileMeta { size, ..meta });
                 Ok(handle)
             }
         }
@@ -146,17 +146,17 @@ impl HostDescriptor for Guest {
             return self.open_in_view(folder, found, open);
         }
         self.check_readable()?;
-        self.filesystem.check_room_to_open()?;
+        self.wasi_files.check_room_to_open()?;
         let opened = self.native().open_at(handle, follow, path, open, flags).await?;
         let (Descriptor::File(File { file, .. })
         | Descriptor::Dir(wasmtime_wasi::filesystem::Dir { dir: file, .. })) =
             self.table.get(&opened)?;
-        self.filesystem.count_as_open(file);
+        self.wasi_files.count_as_open(file);
         Ok(opened)
     }
 
     fn drop(&mut self, handle: Handle) -> wasmtime::Result<()> {
-        self.filesystem.view_files.remove(&handle.rep());
+        self.wasi_files.view_files.remove(&handle.rep());
         if self.table.get_any_mut(handle.rep())?.is::<ViewFolder>() {
             self.table.delete(Resource::<ViewFolder>::new_own(handle.rep()))?;
             return Ok(());
@@ -166,11 +166,11 @@ impl HostDescriptor for Guest {
 
     async fn read_directory(&mut self, handle: Handle) -> FsResult<Resource<DirectoryEntryStream>> {
         self.check_readable()?;
-        self.filesystem.check_room_to_open()?;
+        self.wasi_files.check_room_to_open()?;
         let entries: Vec<DirectoryEntry> = if let Some(folder) = self.view_folder(&handle)? {
             let listed =
                 self.resolve(&folder, &folder.path, |resolver, path| resolver.list(path))?;
-            self.filesystem.reads.note_listing(&folder.mount, &folder.path);
+            self.wasi_files.reads.note_listing(&folder.mount, &folder.path);
             self.report.has_browsed = true;
             listed
                 .into_iter()
@@ -183,7 +183,7 @@ impl HostDescriptor for Guest {
             entries
         };
         let entries = Entries { rest: entries.into_iter(), _counted_as_open: Arc::new(()) };
-        self.filesystem.count_as_open(&entries._counted_as_open);
+        self.wasi_files.count_as_open(&entries._counted_as_open);
         self.push_as(entries).map_err(FsError::trap)
     }
 

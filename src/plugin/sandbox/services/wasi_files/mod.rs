@@ -37,7 +37,8 @@ pub fn replace_in(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
     preopens::add_to_linker::<_, HasSelf<_>>(linker, |guest| guest)
 }
 
-pub struct Filesystem {
+/// The folders that one guest is given, and what it has opened in them.
+pub struct WasiFiles {
     /// The handles that a guest starts with, besides `/cache`.
     roots: Vec<ViewFolder>,
     /// The JavaScript runtime has to load the module before it can describe it.
@@ -68,7 +69,7 @@ struct Entries {
     _counted_as_open: Arc<()>,
 }
 
-impl Filesystem {
+impl WasiFiles {
     pub fn new(context: &RunContext, plugin: &Plugin, scratch: Option<&Path>) -> Self {
         Self {
             roots: roots(context, plugin),
@@ -213,7 +214,7 @@ impl Guest {
     }
 
     fn check_readable(&self) -> FsResult<()> {
-        if self.phase == Phase::Describe && !self.filesystem.is_readable_in_describe {
+        if self.phase == Phase::Describe && !self.wasi_files.is_readable_in_describe {
             return Err(ErrorCode::Access.into());
         }
         Ok(())
@@ -229,7 +230,7 @@ impl Guest {
         let mut resolver = Resolver::new(&folder.mount, folder.ignore_override);
         let outcome = ask(&mut resolver, path);
         if self.context.may_be_kept {
-            self.filesystem.reads.note_lookup(&folder.mount, resolver.visited);
+            self.wasi_files.reads.note_lookup(&folder.mount, resolver.visited);
         }
         outcome.map_err(|absent| self.refuse_read(folder, path, &absent))
     }
@@ -277,8 +278,8 @@ impl Guest {
     ) -> FsResult<Arc<Quota>> {
         let target = match self.view_folder(handle)? {
             Some(folder) => folder.display_path(path),
-            None if self.filesystem.view_files.contains_key(&handle.rep()) => "an open file".into(),
-            None => match self.filesystem.quota.as_ref().filter(|quota| quota.begin_write()) {
+            None if self.wasi_files.view_files.contains_key(&handle.rep()) => "an open file".into(),
+            None => match self.wasi_files.quota.as_ref().filter(|quota| quota.begin_write()) {
                 Some(quota) => return Ok(quota.clone()),
                 None => format!("{CACHE}/{path}"),
             },
@@ -300,7 +301,7 @@ fn error_code(kind: io::ErrorKind) -> ErrorCode {
 impl preopens::Host for Guest {
     fn get_directories(&mut self) -> wasmtime::Result<Vec<(Resource<Descriptor>, String)>> {
         let mut folders = Vec::new();
-        for root in self.filesystem.roots.clone() {
+        for root in self.wasi_files.roots.clone() {
             let guest_path = root.mount.guest_path.clone();
             folders.push((self.push_as(root)?, guest_path));
         }
@@ -313,7 +314,7 @@ impl preopens::Host for Guest {
 impl types::Host for Guest {
     fn convert_error_code(&mut self, error: FsError) -> wasmtime::Result<ErrorCode> {
         let code = error.downcast()?;
-        if let Some(quota) = &self.filesystem.quota {
+        if let Some(quota) = &self.wasi_files.quota {
             quota.note_error(code);
         }
         Ok(code)
