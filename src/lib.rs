@@ -1,8 +1,8 @@
 //! Context for coding agents, from frameworks that nobody has to trust.
 //!
 //! A framework is a WebAssembly component. It sees a read-only view of the project without its
-//! secrets, has no network unless it gives that view up, and runs on a budget. When it fails, the caller gets an empty
-//! [`Answer`] and the reason.
+//! secrets, has no network unless it gives that view up, and runs on a budget. When it fails, the
+//! caller gets an empty [`Answer`] and the reason.
 //!
 //! ```no_run
 //! use proagent::{Host, Options, Query};
@@ -38,7 +38,7 @@ pub use proagent_base::limits::Limits;
 /// What the fuzz targets call. It may change with any release.
 #[doc(hidden)]
 pub mod parsers {
-    pub use crate::frontend::agents::hook::{event, shell_words, touched};
+    pub use crate::frontend::agents::hook::{event, named_path, shell_words, touched};
     pub use crate::frontend::agents::{Agent, settings};
     pub use crate::plugin::redaction::Redactor;
     pub use crate::plugin::source::{UrlSpec, netrc};

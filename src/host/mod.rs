@@ -12,9 +12,11 @@ mod loading;
 mod navigation;
 mod needs;
 mod notices;
+mod permit;
 mod request;
 pub(crate) mod review;
 mod run;
+mod selected_plugin;
 mod selection;
 mod warm;
 
@@ -23,14 +25,13 @@ use std::sync::Arc;
 
 pub(crate) use accepted::{Accepted, Changed};
 pub(crate) use adapters::bounding_paths;
-pub(crate) use grants::Permit;
-pub use grants::Remote;
 pub use listing::{Framework, Origin};
 pub(crate) use navigation::DEFAULT_NAVIGATOR;
 pub use navigation::Navigation;
 pub(crate) use needs::NeedFix;
 pub use needs::{Need, NeedKind};
 pub(crate) use notices::about_replaced_characters;
+pub(crate) use permit::Permit;
 use proagent_base::answer::{Answer, Diagnostic};
 use proagent_base::error::{Error, Result};
 use proagent_base::limits::Limits;
@@ -39,10 +40,11 @@ use proagent_base::storage::{self, Cache};
 use proagent_base::text::unused_name;
 use proagent_code::{Engine, Snapshot};
 use proagent_view::{Policy, Scopes};
-pub use request::Query;
+pub use request::{Query, Remote};
 pub(crate) use request::{Settings, trial_request};
 pub(crate) use run::{Described, Job, Outcome, Run};
-pub(crate) use selection::{DEFAULT_FRAMEWORK, SelectedPlugin};
+pub(crate) use selected_plugin::SelectedPlugin;
+pub(crate) use selection::DEFAULT_FRAMEWORK;
 
 use crate::plugin::sandbox::{Purpose, Sandbox, Trace};
 use crate::plugin::source::Registry;
@@ -167,36 +169,36 @@ impl Host {
         let _span = tracing::debug_span!("query").entered();
         let project = Project::load(&self.root)?;
         let snapshot = self.snapshot(&project)?;
-        self.retrieve_from(&project, snapshot, query, || self.choose_for(&project, query))
+        self.retrieve_from(&project, snapshot, query, || self.select_for(&project, query))
     }
 
-    /// `choose` gives the frameworks to ask, and any notices of those that it has left out.
+    /// `select` gives the frameworks to ask, and any notices of those that it has left out.
     pub(crate) fn retrieve_from(
         &self,
         project: &Project,
         snapshot: Arc<Snapshot>,
         query: &Query,
-        choose: impl FnOnce() -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)>,
+        select: impl FnOnce() -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)>,
     ) -> Result<Vec<(Answer, Trace)>> {
         let (request, mut shared_notices) = query.to_request(self, &snapshot.view)?;
         let scopes = Scopes::new(&request.scopes).map_err(Error::invalid_input)?;
-        let (choices, notices) = choose()?;
+        let (selection, notices) = select()?;
         shared_notices.extend(notices);
 
         // A slow fetch holds up nothing that the caller would rather have, if it is alone or asked for.
-        let is_asked_for = choices.len() == 1 || !query.specs.is_empty();
+        let is_asked_for = selection.len() == 1 || !query.specs.is_empty();
         let host = if is_asked_for { &self.patient() } else { self };
-        let start = |choice: SelectedPlugin| {
-            let request = match &choice.permit {
+        let start = |selected: SelectedPlugin| {
+            let request = match &selected.permit {
                 Some(permit) => grants::request_for(&permit.grant, &request, &query.scopes),
                 None => request.clone(),
             };
             let cancellation = query.cancellation.clone();
             let purpose = if query.is_cold { Purpose::ColdQuery } else { Purpose::Query };
-            host.start(choice, &snapshot, Job { request, purpose, cancellation })
+            host.start(selected, &snapshot, Job { request, purpose, cancellation })
         };
-        let runtime = choices.iter().find_map(|choice| choice.location().ok()?.runtime());
-        let runs: Vec<_> = choices.into_iter().map(start).collect();
+        let runtime = selection.iter().find_map(|selected| selected.location().ok()?.runtime());
+        let runs: Vec<_> = selection.into_iter().map(start).collect();
         self.sandbox.prepare(runtime.as_ref());
         let mut replies = Vec::<review::Reply>::new();
         let mut records = Vec::new();

@@ -12,14 +12,12 @@ use proagent_base::text::one_line;
 use wasmtime::{Store, WasmBacktrace};
 
 use super::bindings::with_needs::Declaring;
-use super::guest::{Guest, Phase};
 use super::link::Linked;
+use super::memory::MAX_TRANSFER_BYTES;
 use super::scratch::Scratch;
-use super::{Deadline, RunContext, Sandbox, ServiceReport, bindings, failure};
+use super::services::Guest;
+use super::{Deadline, Phase, Purpose, RunContext, Sandbox, ServiceReport, bindings, failure};
 use crate::plugin::{Info, Needs, Plugin, Request, Retrieval};
-
-/// The most that the host allocates for the arguments or the result of one call.
-pub const MAX_TRANSFER_BYTES: u64 = 64 * MIB;
 
 /// About a millisecond's work, so that a spinning guest still meets its deadline.
 pub const FUEL_BETWEEN_YIELDS: u64 = 5_000_000;
@@ -28,20 +26,6 @@ pub const FUEL_BETWEEN_YIELDS: u64 = 5_000_000;
 const MAX_GROWTH_BYTES: usize = 16 * MIB as usize;
 
 const MAX_CAPABILITIES: usize = 32;
-
-/// What an instance is for, which decides what its `/cache` starts with.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    /// It is only asked what it is and needs, so there is no `/cache`.
-    Describe,
-    Query,
-    /// A query that starts with an empty `/cache`.
-    ColdQuery,
-    /// A query in which a script keeps its `/cache` but not its saved state, so `discover` runs.
-    Rediscovery,
-    /// A query whose `/cache` is a temporary folder, because the cache's disk is full.
-    QueryWithoutCache,
-}
 
 pub struct Instance {
     store: Store<Guest>,
@@ -149,7 +133,8 @@ impl Instance {
             let info = exports.proagent_context_framework().call_describe(store).await?;
             Ok((exports, declaring, info))
         })?;
-        (self.exports, self.declaring) = (Some(exports), declaring);
+        self.exports = Some(exports);
+        self.declaring = declaring;
         // `describe` cannot return an error, so the JavaScript runtime reports one this way.
         if self.is_script && info.name.is_empty() {
             let failure = failure::returned(self.store.data(), &info.description);
@@ -197,7 +182,7 @@ impl Instance {
         if self.has_met_full_disk() || guest.context.deadline.has_cut_short() {
             self.discard_cache();
         } else if let Some(scratch) = &mut self.scratch {
-            if guest.filesystem.was_cache_written() {
+            if guest.wasi_files.was_cache_written() {
                 scratch.record(&self.cache, &snapshot.view, guest.files_read());
             }
             scratch.unlock();
@@ -211,7 +196,7 @@ impl Instance {
 
     /// Whether `discover` could not write to `/cache` for want of space on its disk.
     pub fn has_met_full_disk(&self) -> bool {
-        self.store.data().filesystem.has_met_full_disk()
+        self.store.data().wasi_files.has_met_full_disk()
     }
 
     /// Readies an instance that has answered for another query. None if a new one might answer
@@ -252,7 +237,7 @@ impl Instance {
     pub fn report(&self) -> ServiceReport {
         let guest = self.store.data();
         let mut report = guest.report.clone();
-        report.warnings.extend(guest.filesystem.limits_met());
+        report.warnings.extend(guest.wasi_files.limits_met());
         report.is_cut_short = guest.context.deadline.has_cut_short();
         report.failed_requests = guest.network.gate.log().notices;
         report
@@ -287,14 +272,16 @@ impl Instance {
         let guest = self.store.data_mut();
         let deadline = guest.context.deadline.clone();
         let limits = charged_to.limits(&guest.context.limits);
-        (guest.phase, guest.memory.has_refused) = (phase, false);
-        guest.filesystem.set_cache_writable(phase == Phase::Discover);
+        guest.phase = phase;
+        guest.memory.has_refused = false;
+        guest.wasi_files.set_cache_writable(phase == Phase::Discover);
         guest.network.gate.set_open(phase != Phase::Describe);
 
         let _span = tracing::debug_span!("call", export = phase.name()).entered();
-        let work = match is_loading {
-            true => "loading the module, which counts as `discover`,".to_owned(),
-            false => format!("`{}`", phase.name()),
+        let work = if is_loading {
+            "loading the module, which counts as `discover`,".to_owned()
+        } else {
+            format!("`{}`", phase.name())
         };
         let seconds = limits.timeout.as_secs_f64();
         let started = Instant::now();

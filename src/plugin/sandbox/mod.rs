@@ -10,7 +10,9 @@ mod language;
 mod link;
 mod memory;
 mod output;
+mod phase;
 mod preview;
+mod purpose;
 mod scratch;
 mod services;
 mod supervised;
@@ -18,13 +20,13 @@ mod supervised;
 use std::sync::{Arc, OnceLock};
 
 pub use deadline::Deadline;
-pub use guest::Phase;
 use indexmap::IndexMap;
-pub use instance::{Instance, Purpose, Trace};
+pub use instance::{Instance, Trace};
 use language::LoadedLanguages;
 pub use language::SandboxedLanguage;
 use link::{Linked, Runtime};
 use parking_lot::Mutex;
+pub use phase::Phase;
 use proagent_base::answer::{Code, Diagnostic};
 use proagent_base::grant::Grant;
 use proagent_base::limits::Limits;
@@ -32,6 +34,7 @@ use proagent_base::progress::Progress;
 use proagent_base::storage::Cache;
 use proagent_code::Snapshot;
 use proagent_view::IgnoreOverride;
+pub use purpose::Purpose;
 pub use services::ServiceReport;
 pub use supervised::Supervised;
 
@@ -70,14 +73,21 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new(cache: Cache, progress: Progress) -> Self {
         let compiler = Compiler::new(cache.clone(), progress.clone());
-        let (loaded, languages) = Default::default();
-        Self { runtime: OnceLock::new(), compiler, loaded, languages, cache, progress }
+        Self {
+            runtime: OnceLock::new(),
+            compiler,
+            loaded: Mutex::default(),
+            languages: LoadedLanguages::default(),
+            cache,
+            progress,
+        }
     }
 
     /// Sets wasmtime up, and loads the code of `likely` if that is cached. A caller with nothing else
     /// to do can save the first plugin that time.
     pub fn prepare(&self, likely: Option<&Plugin>) {
-        let (Ok(runtime), Some(plugin)) = (self.runtime(), likely) else { return };
+        let Ok(runtime) = self.runtime() else { return };
+        let Some(plugin) = likely else { return };
         // The lock is held, so that the plugin's own thread waits for this in place of repeating it.
         let mut loaded = self.loaded.lock();
         if !loaded.contains_key(&plugin.sha256)

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::conversation::{self, Conversation};
-use super::prompt::Given;
+use super::passages::Given;
 use crate::frontend::agents::Agent;
 
 /// Parallel hooks take turns of a few milliseconds. Saying a thing twice beats holding up the agent.
@@ -50,7 +50,9 @@ impl AlreadySaid {
         };
         let file = locate();
         let bytes = file.as_ref().and_then(|(path, _)| storage::read_checksummed(path));
-        if let (Some((path, _)), None) = (&file, &bytes) {
+        if bytes.is_none()
+            && let Some((path, _)) = &file
+        {
             remove_old_records_beside(path);
         }
         let stored = bytes.and_then(|it| postcard::from_bytes(it.strip_prefix(FORMAT)?).ok());

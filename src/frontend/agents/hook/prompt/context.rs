@@ -4,8 +4,8 @@ use std::path::Path;
 
 use proagent_base::answer::{Answer, Snippet};
 
-use super::super::gemini;
-use super::given::{Given, Passage};
+use crate::frontend::agents::hook::gemini;
+use crate::frontend::agents::hook::passages::{Given, Passage};
 use crate::frontend::page::Page;
 use crate::frontend::text_output::TextBuffer;
 use crate::host::about_replaced_characters;
@@ -52,7 +52,8 @@ pub fn write_new(
                 let written = write(&with_it, is_for_gemini);
                 if written.len() <= MAX_BYTES {
                     given.add(passage);
-                    (chosen, text) = (with_it, Some(written));
+                    chosen = with_it;
+                    text = Some(written);
                     break;
                 }
             }

@@ -3,19 +3,17 @@
 mod wire;
 
 use proagent_base::text::{count, one_line};
-use proagent_code as engine;
 use proagent_code::syntax::{Name, Source};
 use proagent_view::{MAX_PATH_BYTES, Scopes};
 use wasmtime::component::Linker;
 pub use wire::kind_from_wire;
 
 use super::{
-    Call, ChangeLog, HasCall, MAX_FOUND, MAX_REPLY_BYTES, Served, Service, bounded, cannot_search,
-    size_of_strings,
+    Call, ChangeLog, Guest, HasCall, MAX_FOUND, MAX_REPLY_BYTES, Served, Service, bounded,
+    cannot_search, size_of_strings,
 };
 use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::syntax;
-use crate::plugin::sandbox::guest::Guest;
 
 const MAX_NAME_BYTES: usize = 1000;
 const MAX_DEFINITIONS: u32 = 1000;
@@ -107,7 +105,7 @@ impl syntax::Host for Call<'_, SyntaxService> {
         self.serve(|call| {
             let (name, scopes) = call.begin(&name, &scopes)?;
             let RunContext { snapshot, deadline, .. } = call.context;
-            let found = engine::syntax::definitions(snapshot, &name, &scopes, &**deadline);
+            let found = proagent_code::syntax::definitions(snapshot, &name, &scopes, &**deadline);
             let found = found.map_err(cannot_search)?;
             if found.unparsed_files > 0 {
                 let files = count(found.unparsed_files, "more file");
@@ -148,7 +146,7 @@ impl syntax::Host for Call<'_, SyntaxService> {
             let (name, scopes) = call.begin(&name, &scopes)?;
             let RunContext { snapshot, deadline, .. } = call.context;
             let limit = limit.min(MAX_REFERENCES) as usize;
-            let (references, files) = engine::syntax::references(
+            let (references, files) = proagent_code::syntax::references(
                 snapshot,
                 &name,
                 &scopes,
@@ -173,7 +171,7 @@ impl syntax::Host for Call<'_, SyntaxService> {
             let scopes = call.use_index(&scopes)?;
             let RunContext { snapshot, deadline, .. } = call.context;
             let limit = limit.min(MAX_FOUND) as usize;
-            let found = engine::syntax::landmarks(snapshot, &scopes, limit, &**deadline);
+            let found = proagent_code::syntax::landmarks(snapshot, &scopes, limit, &**deadline);
             let to_wire = |(path, definition, users)| syntax::Landmark {
                 definition: wire::definition(path, definition),
                 users: users as u32,
