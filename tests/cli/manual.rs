@@ -1,7 +1,7 @@
 //! The README, the docs and `--help` say what is so.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::support::{BINARY, Outcome, Scene, assert_has, files_below};
 
@@ -13,11 +13,19 @@ fn blocks(language: &str) -> Vec<&str> {
     starts.into_iter().map(|rest| rest.split("```").next().unwrap()).collect()
 }
 
+/// The pages of the manual.
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let others = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "fuzz/README.md"];
+    let checkout = Path::new(CHECKOUT);
+    files_below(&checkout.join("docs")).into_iter().chain(others.map(|page| checkout.join(page)))
+}
+
 #[test]
 #[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn the_readmes_commands_work_and_print_what_it_shows() {
     let scene = Scene::new().in_git();
-    for file in files_below(&Path::new(CHECKOUT).join("src")) {
+    // The commands keep to this crate, so that edits to the others do not change what they print.
+    for file in files_below(&Path::new(CHECKOUT).join("crates/base")) {
         scene.write(
             file.strip_prefix(CHECKOUT).unwrap().to_str().unwrap(),
             fs::read(&file).unwrap(),
@@ -41,9 +49,7 @@ fn the_readmes_commands_work_and_print_what_it_shows() {
 
 #[test]
 fn every_link_in_the_docs_leads_to_its_file_and_heading() {
-    let tops =
-        ["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(|page| Path::new(CHECKOUT).join(page));
-    for page in files_below(&Path::new(CHECKOUT).join("docs")).into_iter().chain(tops) {
+    for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
         let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
         for link in links.filter(|link| !link.starts_with("https://")) {
@@ -58,6 +64,14 @@ fn every_link_in_the_docs_leads_to_its_file_and_heading() {
                 || anchor.is_empty() || fs::read_to_string(&target).unwrap().lines().any(is_anchor);
             assert!(target.exists() && has_anchor(), "{link} in {page:?}");
         }
+    }
+}
+
+#[test]
+fn no_page_is_over_2500_words() {
+    for page in pages() {
+        let words = fs::read_to_string(&page).unwrap().split_whitespace().count();
+        assert!(words <= 2500, "{page:?} has {words} words");
     }
 }
 
