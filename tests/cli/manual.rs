@@ -38,8 +38,14 @@ fn the_readmes_commands_work_and_print_what_it_shows() {
     };
     let (command, shown) = blocks("console")[0].split_once('\n').unwrap();
     let printed = run(&command.replace("$ cargo run --release --", "proagent"));
-    // Line numbers and scores move with every edit to the source.
-    let words = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+    // Line numbers and scores move with every edit to the source, and the order of the uses with them.
+    let words = |text: &str| {
+        let text = text.replace(|c: char| c.is_ascii_digit(), "");
+        let (definition, uses) = text.rsplit_once("\n\n").unwrap();
+        let mut uses: Vec<String> = uses.lines().map(String::from).collect();
+        uses.sort();
+        (definition.to_owned(), uses)
+    };
     assert_eq!(words(&printed), words(shown));
 
     assert_has(&run(&blocks("sh").concat()), "`.env` is hidden");
