@@ -236,7 +236,16 @@ impl Host {
 
     /// The project as frameworks may see it now.
     pub(crate) fn snapshot(&self, project: &Project) -> Result<Arc<Snapshot>> {
-        let policy = self.policy(&project.approvals)?;
+        self.snapshot_without(project, None)
+    }
+
+    /// The same, without one more file. Its path is canonical.
+    pub(crate) fn snapshot_without(
+        &self,
+        project: &Project,
+        excluded_file: Option<PathBuf>,
+    ) -> Result<Arc<Snapshot>> {
+        let policy = Policy { excluded_file, ..self.policy(&project.approvals)? };
         let outside = project.outside_folders().0;
         let languages = self.languages(project);
         Ok(Arc::new(self.engine.snapshot(&outside, policy, languages)))

@@ -99,3 +99,11 @@ fn an_empty_answer_and_an_ignored_scope_fail_only_a_strict_check() {
     scene.write("c.md", "walrus");
     scene.run_line("plugin check filesystem --task walrus --strict").succeeds();
 }
+
+#[test]
+fn the_file_of_cases_is_not_searched() {
+    let scene = Scene::with_files(&[("a.txt", "the walrus\nsleeps\n")]);
+    scene.write("cases.jsonl", case("where the walrus sleeps", &[("a.txt", 1, 2)]));
+    let report = scene.run_line("plugin check filesystem --cases cases.jsonl --json").json();
+    assert!(report["ok"] == true && !report.to_string().contains("cases.jsonl"), "{report:#}");
+}

@@ -132,7 +132,7 @@ fn the_listing_gives_origin_and_capabilities() {
     );
     assert_has(
         &scene.run_line("context frameworks").succeeds().stdout,
-        "filesystem 1.0.0 (builtin, applies here)",
+        "git 1.0.0 (builtin, applies here)",
     );
 }
 

@@ -90,7 +90,7 @@ fn a_change_of_code_settings_or_source_suspends_it_until_the_shown_command_is_ru
     }
     let grants = grants(&scene);
     assert_eq!((&grants[0]["shared"], &grants[1]), (&json!(["docs/a b.md"]), &Value::Null));
-    assert!(web.received().iter().all(|it| it.headers.contains(&"x-key: it's k".into())));
+    assert!(web.received().iter().all(|it| it.headers.contains(&"x-key: Token k".into())));
 }
 
 #[test]

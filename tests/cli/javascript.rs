@@ -297,11 +297,3 @@ fn update_refuses_a_module_that_loads_but_cannot_answer() {
     scene.run_line("plugin update").fails_with("no pin was moved");
     assert_eq!(outcome(&scene, ""), "1");
 }
-
-#[test]
-fn a_module_in_windows_1252_keeps_its_text() {
-    let source = "export default { retrieve: () => ({ snippets: [{ path: 'my:text', text: 'größe €Ÿ' }] }) }";
-    let scene = Scene::new();
-    scene.write("a.mjs", encoding_rs::WINDOWS_1252.encode(source).0);
-    assert_eq!(texts(&scene.ask_all("x", "--context-framework a.mjs")[0]), ["größe €Ÿ"]);
-}

@@ -72,7 +72,7 @@ fn lines_are_followed_to_the_visible_file_that_they_were_moved_from() {
         ["Move: +1 -0".into(), format!("Add: {added} 3; then in old.py")]
     );
     assert_eq!(history("other.py:split_words"), [format!("Copy: {added} 2-5")]);
-    assert_has(&messages(&scene.navigate("history new.py:3")), "`new.py:3-3` gives");
+    assert_has(&messages(&scene.navigate("history new.py:3")), "go on with `history new.py:3-3`");
     scene.write(".proagentignore", "old.py\n");
     assert_eq!(history("new.py:split_words"), [format!("Move: {added} 2-5")]);
 }

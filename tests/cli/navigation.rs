@@ -50,12 +50,13 @@ impl Scene {
     }
 }
 
-/// Each snippet as `path:line reason`.
+/// Each snippet as `path:line reason`, with what holds a reference.
 fn places(answer: &Value) -> Vec<String> {
     let place = |it: &Value| {
         assert_eq!(it["verified"], true, "{it:#}");
+        let holder = it["holder"].as_str().map(|name| format!(" in {name}")).unwrap_or_default();
         format!(
-            "{}:{} {}",
+            "{}:{} {}{holder}",
             it["path"].as_str().unwrap(),
             it["lines"][0],
             it["reason"].as_str().unwrap()

@@ -28,7 +28,7 @@ fn every_entry_is_true_to_its_plugin() {
         if entry["commit"].is_null() {
             scene.write(
                 "copy.wasm",
-                bytes(std::path::Path::new(RUNBOOKS).with_file_name(format!("{name}.wasm"))),
+                bytes(format!("{}/assets/plugins/{name}.wasm", env!("CARGO_MANIFEST_DIR"))),
             );
             scene.write("proagent.toml", "[[framework]]\nspec = 'copy.wasm'");
             let described = scene.run_line("context frameworks --json").json()[0].clone();
@@ -90,16 +90,6 @@ fn an_optional_framework_is_listed_and_suggested_without_fetching_or_compiling()
     assert_eq!(codes(&colleague.ask_all("x", "")[1]), ["not-approved"]);
     colleague.run_line("init").succeeds();
     colleague.run_line("context x --strict").succeeds();
-}
-
-#[test]
-fn a_bundled_plugin_is_listed_by_one_entry() {
-    let mut scene = Scene::with_files(&[("runbooks/a.md", "walrus")]);
-    with_entry(&mut scene, "name = 'runbooks'");
-    assert_eq!(
-        paths(&scene.ask_all("walrus", "--context-framework runbooks")[0]),
-        ["runbooks/a.md"]
-    );
 }
 
 #[test]

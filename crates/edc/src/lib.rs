@@ -1,6 +1,6 @@
 //! The rules of EDC version 2: its layout, its manifest and its classifier.
 //!
-//! The `edc` plugin compiles this folder too, so that it routes exactly as the commands and hooks
+//! The `edc` plugin depends on this crate too, so that it routes exactly as the commands and hooks
 //! do. Use nothing here but the standard library and serde_json.
 
 mod classifier;

@@ -23,6 +23,8 @@ pub struct Policy {
     pub not_secret: Vec<PathBuf>,
     /// Folders to hide.
     pub excluded: Vec<PathBuf>,
+    /// One file to hide besides.
+    pub excluded_file: Option<PathBuf>,
     /// If set, everything else is hidden.
     pub only: Option<PathBuf>,
     /// If set, only what is at or below these is visible, and the folders that lead there.
@@ -205,7 +207,8 @@ impl Rules {
 
     fn as_excluded(&self, name: &str, is_folder: bool) -> Option<Hidden> {
         let path = || self.folder.join(name);
-        let is_another = self.policy.only.as_ref().is_some_and(|only| *only != path());
+        let is_another = self.policy.only.as_ref().is_some_and(|only| *only != path())
+            || self.policy.excluded_file.as_ref().is_some_and(|file| *file == path());
         let is_shared =
             |it: &PathBuf| path().starts_with(it) || is_folder && it.starts_with(path());
         let is_withheld = self.policy.shared.as_ref().is_some_and(|it| !it.iter().any(is_shared));

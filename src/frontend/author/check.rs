@@ -115,7 +115,8 @@ pub fn check(host: &Host, request: CheckRequest) -> Result<Report> {
     let CheckRequest { spec, mut tasks, cases, is_strict, settings, grant } = request;
     let project = Project::load(host.root())?;
     let mut selected = host.resolve_user_spec(&host.configured(&project), &spec)?;
-    let snapshot = host.snapshot(&project)?;
+    // A search would find each task in the file of cases.
+    let snapshot = host.snapshot_without(&project, cases.as_ref().map(|it| it.file.clone()))?;
     selected.permit = grant.map(Permit::typed).or(selected.permit);
     selected.add_settings(&settings);
     let described = host.describe(std::slice::from_ref(&selected), &snapshot).remove(0);

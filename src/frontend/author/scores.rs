@@ -1,6 +1,7 @@
 //! `plugin check --cases`: scores whether a framework's answers show the lines that they should.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -20,6 +21,8 @@ use crate::project::Project;
 const FIRST_FILES: usize = 5;
 
 pub struct Cases {
+    /// Canonical.
+    pub file: PathBuf,
     pub all: Vec<Case>,
     pub max_bytes: u32,
     /// The least share of them that must be hit.

@@ -1,9 +1,10 @@
 //! `proagent plugin new` and `proagent plugin check`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use proagent_base::error::Result;
-use proagent_base::storage::MIB;
+use proagent_base::error::{Error, Result};
+use proagent_base::storage::{MIB, canonical_or_planned};
 use proagent_base::text::{count, one_line};
 use serde_json::json;
 
@@ -25,11 +26,15 @@ pub fn new(name: &str, language: Language, output: &Output) -> Result<()> {
 }
 
 pub fn check(host: &Host, args: &CheckArgs, is_verbose: bool, output: &Output) -> Result<ExitCode> {
-    let cases = args.cases.as_deref().map(author::read_cases).transpose()?;
+    let read_cases = |file: &PathBuf| {
+        let all = author::read_cases(file)?;
+        let file = canonical_or_planned(&host.working_folder().join(file));
+        Ok::<_, Error>(Cases { file, all, max_bytes: args.max_bytes, min_hit: args.min_hit })
+    };
     let request = CheckRequest {
         spec: args.spec.clone(),
         tasks: args.tasks.clone(),
-        cases: cases.map(|all| Cases { all, max_bytes: args.max_bytes, min_hit: args.min_hit }),
+        cases: args.cases.as_ref().map(read_cases).transpose()?,
         is_strict: args.strict,
         settings: args.settings.to_settings(1)?,
         grant: args.grant.to_request(1)?.map(|typed| typed.resolve(host)).transpose()?,

@@ -99,7 +99,7 @@ pub fn repair(
         snippet.is_misattributed =
             cited.kind != PathKind::Label && !snippet.verified && !snippet.text.is_empty();
         snippet.has_replaced_characters = snippet.text.contains(char::REPLACEMENT_CHARACTER)
-            && (!snippet.verified || verifier.has_undecoded_bytes(&snippet.path));
+            && (cited.kind != PathKind::File || verifier.has_undecoded_bytes(&snippet.path));
         snippet.stale |= snippet.lines.is_some() && !snippet.verified;
         // A file's own control characters stay, so that verified text is exact. Output escapes them.
         if !snippet.verified && snippet.text.contains(is_unsafe_control) {

@@ -96,10 +96,14 @@ impl<'a> Focus<'a> {
             warnings.push(format!("`{}` is outside the project", self.query.task.trim()));
             return None;
         }
-        let named =
-            self.mentions.paths.iter().filter(|path| self.query.covers(path)).take(MAX_NAMED);
-        let mut targets: Vec<_> =
-            named.map(|it| self.given(it, 0.9, "named in the task")).collect();
+        let mut named = self.mentions.paths.iter().filter(|path| self.query.covers(path));
+        let given = named.by_ref().take(MAX_NAMED);
+        let mut targets = Vec::from_iter(given.map(|it| self.given(it, 0.9, "named in the task")));
+        if let Some(next) = named.next() {
+            warnings.push(format!(
+                "only {MAX_NAMED} of the task's paths are answered about, so not `{next}` or those after it"
+            ));
+        }
 
         let boundaries = &self.model.boundaries;
         // A sentence that mentions the README is seldom about that alone.

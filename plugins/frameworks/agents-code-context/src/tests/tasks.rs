@@ -72,3 +72,10 @@ fn a_file_of_the_root_does_not_hide_the_rest_of_a_task() {
         &["Round fines down", "Welcome"],
     );
 }
+
+#[test]
+fn a_path_that_is_left_out_of_many_is_named() {
+    let task = Vec::from_iter((1..=7).map(|number| format!("app/store/new{number}.ts"))).join(" ");
+    let warnings = Sample::library().ask_with("context", &task, |_| {}).warnings.concat();
+    assert!(warnings.contains("so not `app/store/new7.ts`"), "{warnings}");
+}

@@ -3,7 +3,6 @@
 
 mod changed;
 mod context;
-mod given;
 mod tasks;
 mod warming;
 mod words;
@@ -15,7 +14,8 @@ use proagent_base::answer::Answer;
 use serde_json::{Value, json};
 use tasks::{Prompt, Task};
 
-use super::{Hook, reply, working_folder};
+use super::already_said::AlreadySaid;
+use super::{Hook, gemini, reply, working_folder};
 use crate::frontend::agents::Agent;
 use crate::host::{Accepted, Changed, Host};
 
@@ -116,7 +116,22 @@ fn find_addition(hook: &Hook, event: &Value, deadline: Instant) -> Option<Additi
     }
     found.sort_by_key(|(place, _)| *place);
     let answers: Vec<Answer> = found.into_iter().map(|(_, answer)| answer).collect();
-    Some(Addition { context: given::new_context(hook, event, &host, &answers), notice })
+    Some(Addition { context: new_context(hook, event, &host, &answers), notice })
+}
+
+/// The text of what the conversation does not have yet.
+pub fn new_context(hook: &Hook, event: &Value, host: &Host, answers: &[Answer]) -> Option<String> {
+    if answers.iter().all(|answer| answer.snippets.is_empty()) {
+        return None;
+    }
+    let mut said = AlreadySaid::open_within(host.root(), hook.agent, event, RECORD_TIME);
+    let is_for_gemini = gemini::is_calling(hook.agent, event);
+    let text = context::write_new(answers, said.passages(), host.root(), is_for_gemini);
+    if let Some(text) = &text {
+        said.note_context(text);
+    }
+    said.save();
+    text
 }
 
 /// Puts each task on a thread of its own, so that a slow framework costs only its own answer.
