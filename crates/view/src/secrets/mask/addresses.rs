@@ -1,16 +1,16 @@
-//! Finds the credentials that have no key: in URLs, in commands and after words such as `Bearer`.
+//! Finds the credentials that have no key: in addresses, and after words such as `Bearer`.
 
 use std::ops::Range;
 
 use super::Span;
 use super::bytes::{
-    byte_at, byte_before, is_among, is_blank, is_line_end, is_quote, is_word, line_before,
-    mentions, skip, skip_back, skip_up_to,
+    byte_at, byte_before, is_among, is_quote, is_word, line_before, mentions, skip, skip_back,
+    skip_up_to, string_at,
 };
 use super::keys::Key;
 use super::values::{is_number, is_random, looks_real, stands_for_one};
 
-/// How much of an address or a command is looked at.
+/// How much of an address is looked at.
 const MAX_BYTES: usize = 600;
 
 /// What manuals write in a password's place in an address.
@@ -21,7 +21,7 @@ fn is_in_address(byte: u8) -> bool {
     byte > b' ' && !is_quote(byte) && !b"<>\\".contains(&byte)
 }
 
-fn push_password(text: &[u8], password: Range<usize>, found: &mut Vec<Span>) {
+pub fn push_password(text: &[u8], password: Range<usize>, found: &mut Vec<Span>) {
     let value = &text[password.clone()];
     let is_variable =
         value.contains(&b'_') && value.iter().all(|&it| it.is_ascii_uppercase() || it == b'_');
@@ -77,53 +77,26 @@ pub fn find_in_go_dsn(text: &[u8], clue: Range<usize>, found: &mut Vec<Span>) ->
     clue.end
 }
 
-/// `curl -u user:password` and `mysql -pPASSWORD`.
-pub fn find_in_command(text: &[u8], program: Range<usize>, found: &mut Vec<Span>) -> usize {
-    let is_curl = text[program.start] == b'c';
-    let mut at = skip_up_to(text, program.end, 8, |it| !is_curl && it.is_ascii_lowercase());
-    if !is_curl && byte_at(text, at) != b' ' {
-        return program.end;
+/// `jdbc:oracle:thin:user/password@host`. `start` is where the user's name begins.
+pub fn find_in_oracle_dsn(text: &[u8], start: usize, found: &mut Vec<Span>) -> usize {
+    let slash = skip_up_to(text, start, 128, is_word);
+    let end = skip_up_to(text, slash, 128, |byte| is_in_address(byte) && byte != b'@');
+    if byte_at(text, slash) == b'/' && byte_at(text, end) == b'@' {
+        push_password(text, slash + 1..end, found);
     }
-    let text = &text[..text.len().min(at + MAX_BYTES)];
-    let mut follows_flag = false;
-    loop {
-        at = skip(text, at, is_blank);
-        if byte_at(text, at) == b'\\' && is_line_end(byte_at(text, at + 1)) {
-            at = skip(text, at + 1, |byte| byte.is_ascii_whitespace());
-        }
-        let word = at..skip(text, at, |byte| !byte.is_ascii_whitespace());
-        let password = match &text[word.clone()] {
-            // Another command gets a look of its own.
-            [] | b"|" | b"&&" | b"curl" | b"mysql" => return program.end,
-            [b'-', b'p', _, ..] if !is_curl => Some(2),
-            account if follows_flag => account.iter().position(|&it| it == b':').map(|it| it + 1),
-            _ => None,
-        };
-        if let Some(offset) = password {
-            let start = skip(text, word.start + offset, is_quote);
-            let end = skip(text, start, |it| it > b' ' && !is_quote(it) && it != b'\\');
-            if end < program.end + MAX_BYTES {
-                push_password(text, start..end, found);
-            }
-        }
-        follows_flag =
-            is_curl && matches!(&text[word.clone()], b"-u" | b"--user" | b"-su" | b"--proxy-user");
-        at = word.end;
-    }
+    start
 }
 
-/// `Bearer …`, `Basic …`, and SQL's `IDENTIFIED BY '…'`.
-pub fn find_after_scheme(text: &[u8], scheme: Range<usize>, found: &mut Vec<Span>) -> usize {
-    if text[scheme.start] == b'I' {
-        let quote = byte_at(text, scheme.end);
-        if is_quote(quote) {
-            let end = skip_up_to(text, scheme.end + 1, 128, |it| it != quote && !is_line_end(it));
-            if byte_at(text, end) == quote {
-                push_password(text, scheme.end + 1..end, found);
-            }
-        }
-        return scheme.end;
+/// SQL's `IDENTIFIED BY '…'` and PowerShell's `ConvertTo-SecureString '…'`.
+pub fn find_in_string(text: &[u8], quote: usize, found: &mut Vec<Span>) -> usize {
+    if let Some(password) = string_at(text, quote) {
+        push_password(text, password, found);
     }
+    quote
+}
+
+/// `Bearer …` and `Basic …`.
+pub fn find_after_scheme(text: &[u8], scheme: Range<usize>, found: &mut Vec<Span>) -> usize {
     let token = scheme.end..skip(text, scheme.end, is_in_token);
     let value = &text[token.clone()];
     let is_header = || mentions(line_before(text, scheme.start, 30), &["authorization"]);

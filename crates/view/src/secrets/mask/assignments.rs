@@ -10,7 +10,7 @@ use super::bytes::{
 use super::keys::Key;
 use super::syntax::{Format, Syntax};
 use super::values::{is_description, is_literal, is_number, looks_real};
-use super::{Form, Span, push_pieces, yaml};
+use super::{Form, Span, lists, push_pieces, yaml};
 
 /// The most that a name, or the blanks around a separator, may take.
 const MAX_NAME: usize = 100;
@@ -36,9 +36,19 @@ const CONNECTION_PARTS: &[&str] = &[
 
 /// Checks the name around `clue`, and returns how far the text is dealt with.
 pub fn find(text: &[u8], clue: Range<usize>, format: Format, found: &mut Vec<Span>) -> usize {
-    let Format { syntax, is_template } = format;
+    let Format { syntax, is_template, .. } = format;
     let end = skip(text, clue.end - 1, is_word);
-    let Some(link) = link_after(text, end, syntax) else { return end };
+    let name_start = || skip_back(text, end, MAX_NAME, |byte| is_word(byte) || byte == b'.');
+    let link = link_after(text, end, syntax);
+    let is_paired = link.is_some_and(|link| link.joint == Joint::Pair);
+    let before = (!is_paired && syntax.holds_settings()).then(|| pair_before(text, name_start()));
+    let Some(link) = before.flatten().or(link) else { return end };
+    let first = byte_at(text, link.value);
+    let is_assigned =
+        matches!(link.joint, Joint::Equals | Joint::Colon) && syntax != Syntax::Labels;
+    if is_assigned && (first == b'[' || is_line_end(first) && syntax == Syntax::Yaml) {
+        lists::find_after(text, name_start()..end, link.value, syntax, found);
+    }
     // Most keys in code are given an expression, so the name is read only after this.
     let is_tight = link.value == end + 1
         && match link.joint {
@@ -54,8 +64,13 @@ pub fn find(text: &[u8], clue: Range<usize>, format: Format, found: &mut Vec<Spa
     if !may_be_literal {
         return end;
     }
-    let start = skip_back(text, end, MAX_NAME, |byte| is_word(byte) || byte == b'.');
+    let mut start = name_start();
     let last_part = skip_back(text, end, MAX_NAME, is_word);
+    // People write "API key" as two words.
+    let is_text = matches!(syntax, Syntax::Document | Syntax::Prose);
+    if is_text && is_among(&text[start..end], "key") && byte_before(text, start) == b' ' {
+        start = skip_back(text, start - 1, 10, is_word);
+    }
     let name = &text[start..end];
     let Some(key) = Key::of(name) else { return end };
     // In code, what stands before a dot is no part of the name.
@@ -91,7 +106,12 @@ struct Link {
 
 fn link_after(text: &[u8], name_end: usize, syntax: Syntax) -> Option<Link> {
     let blanks = |at| skip_up_to(text, at, MAX_NAME, is_blank);
-    let closed = skip_up_to(text, name_end, 3, |byte| is_quote(byte) || b"\\]".contains(&byte));
+    // Markdown puts stars around a name, and C puts the size of an array after it.
+    let is_text = matches!(syntax, Syntax::Document | Syntax::Prose);
+    let stars = |at| skip_up_to(text, at, 2, |byte| is_text && byte == b'*');
+    let size = skip_up_to(text, name_end, 4, |byte| byte == b'[' || byte.is_ascii_digit());
+    let from = if byte_at(text, size) == b']' { size } else { stars(name_end) };
+    let closed = skip_up_to(text, from, 3, |byte| is_quote(byte) || b"\\]".contains(&byte));
     let at = blanks(closed);
     if (closed > name_end || matches!(byte_at(text, at), b'\n' | b'\r' | b'<' | b','))
         && let Some(link) = pair_after(text, at)
@@ -106,6 +126,8 @@ fn link_after(text: &[u8], name_end: usize, syntax: Syntax) -> Option<Link> {
         [b'=', b'>', ..] | [b'|', b'|', ..] | [b'?', b'?' | b':', ..] | [b'<', b'-', ..] => {
             (Joint::Operator, 2)
         }
+        // Ruby's `ENV.fetch("PASSWORD") { "default" }`.
+        [b')', b' ', b'{', ..] if closed > name_end => (Joint::Operator, 3),
         [b':' | b'?', b'=', ..] => (Joint::Equals, 2),
         [b'=', ..] => (Joint::Equals, 1),
         [b':', ..] => (Joint::Colon, 1),
@@ -115,9 +137,9 @@ fn link_after(text: &[u8], name_end: usize, syntax: Syntax) -> Option<Link> {
         _ if at > closed && closed == name_end => (Joint::Blank, 0),
         _ => return None,
     };
-    let value = blanks(at + length);
+    let value = blanks(stars(at + length));
     // Formatters put a long string on a line of its own.
-    if joint == Joint::Equals && !syntax.has_bare_values() {
+    if matches!(joint, Joint::Equals | Joint::Colon) && !syntax.has_bare_values() {
         let inside = value + usize::from(byte_at(text, value) == b'(');
         let next = skip_up_to(text, inside, MAX_NAME, |byte| byte.is_ascii_whitespace());
         if is_line_end(byte_at(text, inside)) && is_quote(byte_at(text, next)) {
@@ -138,7 +160,7 @@ fn link_after(text: &[u8], name_end: usize, syntax: Syntax) -> Option<Link> {
 
 /// The `value` that follows a name which is itself a value, in YAML, JSON, HCL or XML.
 fn pair_after(text: &[u8], at: usize) -> Option<Link> {
-    let at = at + start_among(&text[at..], &["</key>", "</name>", ","]).map_or(0, str::len);
+    let at = at + start_among(&text[at..], &["</key>", "</name>", ",", ">"]).map_or(0, str::len);
     let at = skip_up_to(text, at, MAX_NAME, |byte| byte.is_ascii_whitespace());
     if let Some(tag) = start_among(&text[at..], &["<string>", "<value>"]) {
         return Some(Link { joint: Joint::Pair, value: at + tag.len() });
@@ -148,6 +170,19 @@ fn pair_after(text: &[u8], at: usize) -> Option<Link> {
     let sign = skip_up_to(text, at + start_among(&text[at..], &names)?.len(), MAX_NAME, is_blank);
     matches!(byte_at(text, sign), b':' | b'=')
         .then(|| Link { joint: Joint::Pair, value: skip_up_to(text, sign + 1, MAX_NAME, is_blank) })
+}
+
+/// The `value` that comes first in `{"value": "…", "name": "PASSWORD"}`.
+fn pair_before(text: &[u8], name_start: usize) -> Option<Link> {
+    if !is_quote(byte_before(text, name_start)) {
+        return None;
+    }
+    let is_filler = |byte: u8| byte.is_ascii_whitespace() || is_quote(byte) || byte == b':';
+    let label = skip_back(text, name_start, 4, is_filler);
+    is_among(&text[skip_back(text, label, 5, is_word)..label], "name key").then_some(())?;
+    let open = skip_back(text, label, FIRST_BYTES, |byte| !b"{}".contains(&byte));
+    let link = pair_after(text, open).filter(|_| byte_before(text, open) == b'{')?;
+    (link.value < label && is_quote(text[link.value])).then_some(link)
 }
 
 /// The `default` in the block of a Terraform variable.
@@ -254,6 +289,13 @@ impl Assignment<'_> {
         words.all(|word| word.is_empty() || is_among(word, "export env arg set local readonly"))
     }
 
+    /// `#define PASSWORD …`, `fastcgi_param PASSWORD …`.
+    fn follows_directive(&self) -> bool {
+        let directive = self.lead().trim_ascii_start().strip_suffix(b" ").unwrap_or_default();
+        let directive = directive.strip_prefix(b"#").unwrap_or(directive).trim_ascii();
+        is_among(directive, "define fastcgi_param scgi_param setenv uwsgi_param")
+    }
+
     /// Whether the name is in capitals or has several parts, as in settings and unlike in a sentence.
     fn is_setting_name(&self) -> bool {
         self.name().iter().all(|byte| !byte.is_ascii_lowercase())
@@ -356,6 +398,7 @@ impl Assignment<'_> {
             }
             Joint::Blank => {
                 let is_setting = self.starts_line()
+                    || self.follows_directive()
                     || self.name().starts_with(b"--")
                     || self.name() == b"PASSWORD";
                 is_setting.then_some(self.syntax.holds_settings())?
@@ -470,7 +513,9 @@ impl Assignment<'_> {
                 let rest = byte_at(text, skip_up_to(text, value.end, MAX_NAME, is_blank));
                 let is_directive = self.syntax == Syntax::Ini && !self.lead().contains(&b'#')
                     || self.lead().starts_with(b"ENV ");
-                (starts_line && is_directive && (is_line_end(rest) || rest == b';'))
+                ((starts_line || self.follows_directive())
+                    && is_directive
+                    && (is_line_end(rest) || rest == b';'))
                     .then_some((value, true))?
             }
             Joint::Colon | Joint::Pair if self.is_in_map() => (until(b",}"), is_settings),

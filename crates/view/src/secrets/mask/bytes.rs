@@ -46,6 +46,13 @@ pub fn lines(text: &[u8], mut at: usize) -> impl Iterator<Item = (usize, Range<u
     })
 }
 
+/// The inside of the short string on one line whose quote is at `at`.
+pub fn string_at(text: &[u8], at: usize) -> Option<Range<usize>> {
+    let quote = Some(byte_at(text, at)).filter(|&byte| is_quote(byte))?;
+    let end = skip_up_to(text, at + 1, 256, |byte| byte != quote && !is_line_end(byte));
+    (byte_at(text, end) == quote).then_some(at + 1..end)
+}
+
 pub fn trim_end(text: &[u8], range: Range<usize>) -> Range<usize> {
     range.start..range.start + text[range].trim_ascii_end().len()
 }

@@ -23,7 +23,7 @@ const JOINED_SECRETS: &str = "accesskey accesstoken apikey apisecret apitoken ap
     clientsecret privatekey secretkey";
 
 /// The words before `key` that make it a secret.
-const SECRET_KEYS: &str = "access account admin api app auth crypt encryption hmac jwt license master private secret shared signing";
+const SECRET_KEYS: &str = "access account admin api app auth crypt encryption hmac jwt license master nonce private secret shared signing";
 /// The words before `key` that make it a name, a hash or public.
 const OTHER_KEYS: &str = "cache foreign gpg host i18n idempotency object partition primary pub public \
     publishable row s3 site sort ssh storage translation unique";
@@ -32,10 +32,17 @@ const OTHER_QUALIFIERS: &str = "bos cancellation cls color continuation end eos 
     mask memcached multi next one pad page per proxy render scgi second sep single start two unk uwsgi";
 /// Words that make a name that of a switch, a message or a reference.
 const ABOUT_WORDS: &str = "allow ask automount bad change confirm create empty enable enter error \
-    existing forgot forgotten generate has hide incorrect invalid is label missing no of prompt \
+    existing forgot forgotten generate get has hide incorrect invalid is label missing no of prompt \
     require reset show skip update use with without wrong";
 
 impl Key {
+    /// What each item of a list such as `api_keys` would be. `secrets` lists names as often as values.
+    pub fn of_plural(name: &[u8]) -> Option<Self> {
+        let [one @ .., b's' | b'S'] = name else { return None };
+        Self::of(one)
+            .map(|key| if words(one).any(|it| is_among(it, "secret")) { Self::Vague } else { key })
+    }
+
     pub fn of(name: &[u8]) -> Option<Self> {
         let mut words: Vec<&[u8]> = words(name).collect();
         while words.pop_if(|it| it[0].is_ascii_digit() || is_among(it, TRAILERS)).is_some() {}
@@ -48,16 +55,16 @@ impl Key {
         let is_credential = !follows(OTHER_QUALIFIERS);
         let key = if PASSWORD_ENDINGS.iter().any(ends_with)
             || is(JOINED_PASSWORDS)
-            || is("pass pwd") && is_credential
+            || is("pass pwd pw psk") && is_credential
         {
             Self::Password
         } else if is("secret") && !follows("cert certificate from pull tls")
             || is(JOINED_SECRETS)
             || is("key") && follows(SECRET_KEYS)
-            || is("token") && !words.is_empty() && is_credential
+            || is("token salt") && !words.is_empty() && is_credential
         {
             Self::Secret
-        } else if is("secret token auth authorization credential credentials sig")
+        } else if is("secret token auth authorization credential credentials salt sig")
             || is("key") && !words.is_empty() && !follows(OTHER_KEYS)
         {
             Self::Vague

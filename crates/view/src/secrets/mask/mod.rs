@@ -6,7 +6,9 @@
 mod addresses;
 mod assignments;
 mod bytes;
+mod commands;
 mod keys;
+mod lists;
 mod private_keys;
 mod providers;
 mod scan;
@@ -101,9 +103,17 @@ fn find_credentials(text: &[u8], format: Format) -> Vec<Span> {
         }
         Clue::Url => addresses::find_in_url(text, at.end, &mut found),
         Clue::GoDsn => addresses::find_in_go_dsn(text, at, &mut found),
-        Clue::Command => addresses::find_in_command(text, at, &mut found),
+        Clue::OracleDsn => addresses::find_in_oracle_dsn(text, at.end, &mut found),
+        Clue::String => addresses::find_in_string(text, at.end, &mut found),
+        Clue::Command(flag) => commands::find_in_command(text, at, flag, &mut found),
+        Clue::Pipe => commands::find_in_pipe(text, at, &mut found),
+        Clue::Call(before) => commands::find_in_call(text, at.end, before, &mut found),
         Clue::Scheme => addresses::find_after_scheme(text, at, &mut found),
     });
+    if matches!(format.syntax, Syntax::Document | Syntax::Prose) {
+        lists::find_in_tables(text, &mut found);
+    }
+    found.extend(format.named_for.and_then(|key| values::whole_file(text, key)).map(Span::from));
     if has_private_key {
         private_keys::find_all(text, &mut found);
     }

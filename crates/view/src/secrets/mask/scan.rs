@@ -1,4 +1,4 @@
-//! The two quick passes over a whole text, which find the places where a credential can be.
+//! The quick passes over a whole text, which find the places where a credential can be.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use aho_corasick::packed::Searcher;
 
 use super::bytes::{is_word, skip};
+use super::commands::Flag;
 
 /// What a place in the text may be.
 #[derive(Clone, Copy)]
@@ -16,14 +17,21 @@ pub enum Clue {
     PrivateKey,
     Url,
     GoDsn,
+    OracleDsn,
     /// A program that takes a password after a one-letter flag.
-    Command,
+    Command(Flag),
+    /// A program that reads a password from a pipe.
+    Pipe,
+    /// A function that takes a password after so many arguments.
+    Call(usize),
+    /// Words that a password in quotes follows.
+    String,
     /// Words that a credential follows, such as `Bearer`.
     Scheme,
 }
 
 /// The SIMD search tells eight texts apart, in any letter case, and grows slow with many more. So there
-/// are two searches, and this one has all the texts of three bytes.
+/// are several searches.
 const COMMON: &[(Clue, &[&str])] = &[
     (Clue::Key, &["pass", "Pass", "PASS", "cret", "CRET", "oken", "OKEN", "pwd", "Pwd", "PWD"]),
     (Clue::Key, &["key", "Key", "KEY", "auth", "Auth", "AUTH"]),
@@ -36,8 +44,25 @@ const RARE: &[(Clue, &[&str])] = &[
     (Clue::PrivateKey, &["-Lines:"]),
     (Clue::PrivateKey, &super::private_keys::ENCODED_HEADERS),
     (Clue::GoDsn, &["@tcp(", "@unix("]),
-    (Clue::Command, &["curl ", "mysql"]),
-    (Clue::Scheme, &["Bearer ", "Basic ", "IDENTIFIED BY "]),
+    (Clue::Key, &["salt", "Salt", "SALT"]),
+    (Clue::Scheme, &["Bearer ", "Basic "]),
+    (Clue::String, &["IDENTIFIED BY ", "SecureString "]),
+];
+
+const ARGUMENTS: &[(Clue, &[&str])] = &[
+    (Clue::Command(Flag::Account), &["curl"]),
+    (Clue::Command(Flag::Joined("-p")), &["mysql", "mariadb"]),
+    (Clue::Command(Flag::Separate("-p")), &["sshpass", "mongo", " login"]),
+    (Clue::Command(Flag::Separate("-P")), &["sqlcmd"]),
+    (Clue::Command(Flag::Separate("-a")), &["redis-cli"]),
+    (Clue::Pipe, &["chpasswd"]),
+    (Clue::OracleDsn, &[":thin:"]),
+];
+
+const OTHERS: &[(Clue, &[&str])] = &[
+    (Clue::Key, &["psk", "PSK", "_pw", "_PW", "Pw:", "Pw=", "Pw ", "Pw\""]),
+    (Clue::Call(1), &["ogin(", "uth(", "uth=("]),
+    (Clue::Call(2), &["nnect(", "nnection(", "PDO("]),
 ];
 
 /// No provider's token is shorter.
@@ -45,7 +70,8 @@ pub const LONG_WORD: usize = 20;
 
 /// Calls `check` for each clue, and goes on from the place that it returns.
 pub fn clues(text: &[u8], mut check: impl FnMut(Clue, Range<usize>) -> usize) {
-    static SEARCHES: LazyLock<[Search; 2]> = LazyLock::new(|| [COMMON, RARE].map(Search::new));
+    static SEARCHES: LazyLock<[Search; 4]> =
+        LazyLock::new(|| [COMMON, RARE, ARGUMENTS, OTHERS].map(Search::new));
     for search in &*SEARCHES {
         let mut from = 0;
         while let Some((clue, at)) = search.next(text, from) {

@@ -2,23 +2,40 @@
 
 use super::Origin;
 use super::bytes::{is_among, words};
+use super::keys::Key;
 
 #[derive(Clone, Copy)]
 pub struct Format {
     pub syntax: Syntax,
     /// Whether the file is there to be copied and filled in.
     pub is_template: bool,
+    /// What the file's name says that it holds, as `db_password.txt` does.
+    pub named_for: Option<Key>,
 }
 
 impl Format {
     pub fn of(origin: Origin) -> Self {
         let Origin::File(path) = origin else {
-            return Self { syntax: Syntax::Prose, is_template: false };
+            return Self { syntax: Syntax::Prose, is_template: false, named_for: None };
         };
         let syntax = Syntax::of(path);
         let is_mark = |word| is_among(word, "dist example examples sample samples template");
-        Self { syntax, is_template: syntax.holds_settings() && words(path.as_bytes()).any(is_mark) }
+        Self {
+            syntax,
+            is_template: syntax.holds_settings() && words(path.as_bytes()).any(is_mark),
+            named_for: matches!(syntax, Syntax::Document | Syntax::Ini)
+                .then(|| named_for(path))
+                .flatten(),
+        }
     }
+}
+
+/// Docker and Kubernetes keep each secret in a file of its own, often in a folder called `secrets`.
+fn named_for(path: &str) -> Option<Key> {
+    let mut parts = path.rsplit(['/', '\\']);
+    let name = parts.next()?;
+    let is_in_secrets = parts.next() == Some("secrets") && !name.starts_with('.');
+    Key::of(name.trim_end_matches(".txt").as_bytes()).or(is_in_secrets.then_some(Key::Secret))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

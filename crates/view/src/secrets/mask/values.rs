@@ -1,5 +1,7 @@
 //! Tells a credential from what else is given to keys such as `password`.
 
+use std::ops::Range;
+
 use super::SHORT_MASK;
 use super::bytes::{contains, is_among, is_word, mentions, skip, start_among, words};
 use super::keys::Key;
@@ -103,7 +105,7 @@ pub fn is_literal(value: &[u8], key: Key, name: &[u8]) -> bool {
         Key::Password => value.len() >= 3,
         // A bare `secret` is often the name of an object that holds one.
         Key::Secret => {
-            let names_object = words(name).count() == 1 && is_name(value);
+            let names_object = words(name).count() == 1 && is_name(value) && !value.contains(&b'.');
             value.len() >= 4 && !names_object && !(is_number(value) && value.len() < 6)
         }
         Key::Vague => {
@@ -112,6 +114,15 @@ pub fn is_literal(value: &[u8], key: Key, name: &[u8]) -> bool {
         }
     };
     is_possible && !stands_for_one(value) && !is_label(value, name)
+}
+
+/// The credential in a file that is named for one, if that is all there is in it.
+pub fn whole_file(text: &[u8], key: Key) -> Option<Range<usize>> {
+    let start = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    let value = start..skip(text, start, |byte| byte > b' ');
+    let is_alone = text[value.end..].iter().all(u8::is_ascii_whitespace);
+    let key = if key == Key::Vague { Key::Secret } else { key };
+    (is_alone && is_literal(&text[value.clone()], key, b"")).then_some(value)
 }
 
 /// Whether `value` is a reference to a credential, a placeholder or a keyword.
@@ -243,7 +254,7 @@ fn is_label(value: &[u8], name: &[u8]) -> bool {
         && value.iter().all(|&byte| byte.is_ascii_uppercase() || byte == b'_');
     let is_phrase = value.contains(&b' ')
         && (!value[0].is_ascii_lowercase() && !value.iter().any(u8::is_ascii_digit)
-            || mentions(value, &["password", "token", " key", "the ", " | "]));
+            || mentions(value, &["password", "token", " key", "the ", " | ", "/", " -"]));
     let translations =
         "passwort kennwort wachtwoord contraseña senha hasło lösenord Пароль 密码 パスワード";
     is_version

@@ -76,20 +76,25 @@ pub fn find_in_secret_objects(text: &[u8], syntax: Syntax, found: &mut Vec<Span>
 }
 
 /// The name and the value of `name: value`, each without its quotes.
-fn member(text: &[u8], line: Range<usize>) -> Option<(&[u8], Range<usize>)> {
+pub fn member(text: &[u8], line: Range<usize>) -> Option<(&[u8], Range<usize>)> {
     let text = &text[..line.end];
     let colon = line.start + memchr::memchr(b':', &text[line.start..])?;
     let name = text[line.start..colon].split(|&it| is_quote(it)).find(|it| !it.is_empty())?;
-    let start = skip(text, colon + 1, is_blank);
-    let value = match text.get(start) {
+    Some((name, value(text, colon + 1..line.end)))
+}
+
+/// The scalar in the rest of a line, without its quotes.
+pub fn value(text: &[u8], line: Range<usize>) -> Range<usize> {
+    let text = &text[..line.end];
+    let start = skip(text, line.start, is_blank);
+    match text.get(start) {
         Some(&quote) if is_quote(quote) => {
             let length = text[start + 1..].iter().rposition(|&byte| byte == quote);
             start + 1..length.map_or(line.end, |length| start + 1 + length)
         }
         Some(b'#' | b'{' | b'[' | b'!' | b'*' | b'&') => start..start,
         _ => start..plain_end(text, start, line.end),
-    };
-    Some((name, value))
+    }
 }
 
 /// The end of a bare value, before the comment on its line.
