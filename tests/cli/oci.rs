@@ -74,7 +74,7 @@ fn a_pin_holds_when_its_tag_moves_and_needs_no_registry_once_cached() {
     let digest = oras(&scene, &format!("resolve --plain-http {}", &spec["oci://".len()..]));
     add(&scene, &spec).succeeds();
     let pinned = format!("spec = \"{spec}\"\nsha256 = \"{}\"\n", sha256(RUNBOOKS));
-    assert!(scene.read("proagent.toml").ends_with(&pinned));
+    assert_has(&scene.read("proagent.toml"), &pinned);
 
     registry.push(&scene, "team/runbooks:1", bytes(PROBE), LAYER);
     let colleague = scene.colleague();

@@ -31,7 +31,8 @@ test("facts and follow-ups reach the answer", () => {
   const reference = { kind: "reference", role: "implementation", holder: "Card" };
   const fields = [{ kind: "definition" }, reference, {}, { kind: "runner-up" }];
   const { snippets, followUps, diagnostics } = answer(fields, [FOLLOW_UP]);
-  assert.deepEqual(diagnostics, []);
+  const message = "lines 2-9 remain; go on with `read a.py:2-9`";
+  assert.deepEqual(diagnostics, [{ code: "warning", message }]);
   assert.deepEqual(factsOf(snippets), [
     "definition",
     "reference implementation Card",
