@@ -55,6 +55,10 @@ pub struct Data {
 pub struct Script {
     /// Its path in the guest.
     pub entry: String,
+    /// The path of its package's program, which is a server unless `entry` exports an adapter.
+    pub bin: Option<String>,
+    /// The path of the mount that never changes, if its code was fetched or copied.
+    pub pinned: Option<String>,
     pub sha256: String,
     /// Where its code is, if that is outside the project.
     pub mounts: Vec<(Arc<Mount>, IgnoreOverride)>,

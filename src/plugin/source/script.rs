@@ -30,6 +30,8 @@ pub fn of(view: &View, local: &Local, sha256: String) -> Result<Script> {
             check_visible(&view.mounts()[0], &inside, IgnoreOverride::NodeModules)?;
             Script {
                 entry: format!("{WORKSPACE}/{inside}"),
+                bin: None,
+                pinned: None,
                 sha256,
                 mounts: Vec::new(),
                 _temporary: None,
@@ -97,6 +99,8 @@ pub fn mounted_script(
     check_visible(&mount, &inside, ignore_override)?;
     Ok(Script {
         entry: mount.display_path(&inside),
+        bin: None,
+        pinned: None,
         sha256,
         mounts: vec![(Arc::new(mount), ignore_override)],
         _temporary: None,
