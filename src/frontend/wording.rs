@@ -28,6 +28,9 @@ impl Reader {
             (Self::Model, Remedy::ShowNeeds) => {
                 "only the user can grant that; the tool `frameworks` shows what is needed".into()
             }
+            (Self::Model, Remedy::CallTools(name)) => {
+                format!("its tools are those of the MCP server `{name}`")
+            }
             (Self::Model, Remedy::SetVariable) => {
                 "the user has to set it, run `proagent install` again, and restart the agent".into()
             }
@@ -102,6 +105,11 @@ fn for_person(remedy: &Remedy) -> String {
         Remedy::GrantNetwork(..) => {
             format!("if you trust the change, renew it in the project's root with `{command}`")
         }
+        Remedy::AllowRequests(..) => {
+            format!("if you trust it with that, grant it in the project's root with `{command}`")
+        }
+        Remedy::AcceptTools(_) => format!("to see its tools and accept them, run `{command}`"),
+        Remedy::CallTools(_) => format!("`{command}` lists its tools"),
         Remedy::ShowNeeds => {
             format!("`{command}` shows what it needs, and `proagent init --allow-net` grants hosts")
         }
@@ -123,7 +131,7 @@ fn command(remedy: &Remedy) -> Option<String> {
         Remedy::AddFolder(folder) => {
             format!("init --context {}", shell_word(folder.as_deref().unwrap_or("PATH"), "PATH"))
         }
-        Remedy::ApproveFramework(spec) => {
+        Remedy::ApproveFramework(spec) | Remedy::AcceptTools(spec) => {
             format!("init --context-framework {}", shell_word(spec, "SPEC"))
         }
         Remedy::ApproveLanguage(spec) => format!("init --language {}", shell_word(spec, "SPEC")),
@@ -132,9 +140,14 @@ fn command(remedy: &Remedy) -> Option<String> {
         Remedy::WarmCache => "cache warm".into(),
         Remedy::ShowStatus => "status".into(),
         Remedy::MendAdapters => "adapters validate --installation".into(),
-        Remedy::GrantNetwork(spec, grant) => {
+        Remedy::GrantNetwork(spec, grant) | Remedy::AllowRequests(spec, grant, None) => {
             format!("init --context-framework {}{}", shell_word(spec, "SPEC"), grant_flags(grant))
         }
+        Remedy::AllowRequests(spec, grant, Some(tool)) => {
+            let granting = command(&Remedy::GrantNetwork(spec.clone(), grant.clone()))?;
+            return Some(format!("{granting} --tool {}", shell_word(tool, "TOOL")));
+        }
+        Remedy::CallTools(name) => format!("call {}", shell_word(name, "NAME")),
         Remedy::ShowNeeds => "context frameworks".into(),
         _ => return None,
     };

@@ -1,6 +1,6 @@
 //! The frameworks that may speak without being asked for: the registry's, and those whose code this
 //! user has accepted. Otherwise a clone or a pull could put words into every prompt. One that has the
-//! network is never among them.
+//! network is never among them, nor is a server.
 
 use std::sync::Arc;
 
@@ -72,7 +72,7 @@ impl Host {
     pub(crate) fn unaccepted_frameworks(&self) -> Result<Vec<String>> {
         let project = Project::load(&self.root)?;
         let mut selection = self.configured(&project);
-        selection.retain(|it| it.location.is_ok() && it.permit.is_none());
+        selection.retain(|it| it.location.is_ok() && it.may_answer_prompts());
         selection.retain(|it| !matches!(self.standing(&project, it), Standing::Accepted));
         Ok(selection.iter().map(|selected| self.name_of(selected, None)).collect())
     }
@@ -83,7 +83,8 @@ impl Host {
     ) -> Result<(Vec<SelectedPlugin>, Vec<Changed>)> {
         let mut accepted = Vec::new();
         let mut changed = Vec::new();
-        for mut selected in self.select(project, &[])?.into_iter().filter(|it| it.permit.is_none())
+        for mut selected in
+            self.select(project, &[])?.into_iter().filter(|it| it.may_answer_prompts())
         {
             // The name that a clone gives a bundled framework is the clone's text.
             if matches!(selected.location, Ok(Location::Listed(_))) {

@@ -33,9 +33,10 @@ impl Host {
         }
     }
 
-    /// Whether any of the project's frameworks has a grant.
+    /// Whether any of the project's frameworks that answer tasks has a grant.
     pub(crate) fn has_remote_frameworks(&self) -> bool {
-        let has_one = |it: Project| self.configured(&it).iter().any(|it| it.permit.is_some());
+        let is_remote = |it: &SelectedPlugin| it.permit.is_some() && it.answers_tasks();
+        let has_one = |it: Project| self.configured(&it).iter().any(is_remote);
         Project::load(&self.root).is_ok_and(has_one)
     }
 
@@ -54,13 +55,18 @@ impl Host {
 
     /// The remedy that gives `grant` to this framework.
     pub(super) fn granting(&self, selected: &SelectedPlugin, grant: &Grant) -> Remedy {
+        Remedy::GrantNetwork(self.argument_for(selected), grant.clone().into())
+    }
+
+    /// What stands for this framework after `init --context-framework`.
+    pub(crate) fn argument_for(&self, selected: &SelectedPlugin) -> String {
         // A spec stands for the first entry that has it, so only its name picks a later one.
         let configured =
             Project::load(&self.root).map(|it| self.configured(&it)).unwrap_or_default();
         let first = configured.iter().find(|it| self.spec_of(it) == self.spec_of(selected));
         let is_later = |entry: &&Configured| first.is_some_and(|first| first.entry != **entry);
         let name = Some(&selected.entry).filter(is_later).and_then(|entry| entry.name.clone());
-        Remedy::GrantNetwork(name.unwrap_or_else(|| self.spec_of(selected)), grant.clone().into())
+        name.unwrap_or_else(|| self.spec_of(selected))
     }
 
     /// What a framework sees whose grant shares these paths. It has an index of its own, so that

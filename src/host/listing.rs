@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use proagent_base::answer::{Code, Diagnostic};
 use proagent_base::error::Result;
+use proagent_base::remedy::Remedy;
 use serde::Serialize;
 
-use super::{Described, Host, Need, SelectedPlugin};
+use super::{Described, Host, Need, NeedFix, SelectedPlugin};
 use crate::plugin::Info;
-use crate::plugin::source::{self, Listed, Location};
+use crate::plugin::source::{self, Listed, ListedServer, Location};
 use crate::project::{Project, Section};
 
 /// A framework that is in the registry or in use. This is also the JSON of
@@ -133,7 +134,36 @@ impl Host {
                 unused.push(Framework { in_use: false, ..framework });
             }
         }
+        let is_in_use = |server: &ListedServer| {
+            in_use
+                .iter()
+                .any(|it| matches!(&it.location, Ok(Location::Remote(own)) if server.is_at(own)))
+        };
+        let servers = self.registry.servers().filter(|server| !is_in_use(server));
+        unused.extend(servers.map(|server| self.summarise_listed_server(project, server)));
         Ok(unused)
+    }
+
+    fn summarise_listed_server(&self, project: &Project, server: &ListedServer) -> Framework {
+        let location = Location::Remote(server.spec.clone());
+        let described = Described::new(server.info(), location.clone(), None);
+        let described = Described { needs: server.needs_with(&server.flags), ..described };
+        let selected = SelectedPlugin {
+            section: Section::Framework,
+            entry: server.to_entry(),
+            location: Ok(location),
+            blocked_by: None,
+            permit: None,
+        };
+        let mut framework = self.summarise(project, &selected, Ok(described));
+        // Its spec alone would lack its flags.
+        for need in &mut framework.needs {
+            if let Some(NeedFix::Remedy(Remedy::GrantNetwork(spec, _))) = &mut need.fix {
+                spec.clone_from(&server.name);
+            }
+        }
+        let applies = server.applies_to(&self.root);
+        Framework { origin: Origin::Optional, in_use: false, applies, ..framework }
     }
 
     /// A framework that is in use, with what it said of itself.

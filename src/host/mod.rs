@@ -18,6 +18,7 @@ pub(crate) mod review;
 mod run;
 mod selected_plugin;
 mod selection;
+pub(crate) mod tools;
 mod warm;
 
 use std::path::{Path, PathBuf};

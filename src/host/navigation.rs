@@ -46,7 +46,7 @@ impl Host {
     ) -> Result<(Vec<SelectedPlugin>, Vec<Diagnostic>)> {
         let mut configured = self.configured(project);
         let capability = navigation.capability();
-        configured.retain(|selected| selected.permit.is_none());
+        configured.retain(|selected| selected.permit.is_none() && !selected.entry.is_server);
         let summaries = self.summarise_all(project, &configured)?;
         let mut chosen = Vec::new();
         let mut notices = Vec::new();

@@ -7,6 +7,7 @@ use proagent_base::text::one_line;
 use serde::Serialize;
 
 use super::{Host, SelectedPlugin};
+use crate::plugin::source::Location;
 use crate::plugin::{Needs, Setting};
 use crate::project::Project;
 
@@ -62,6 +63,12 @@ impl Need {
 }
 
 impl Host {
+    /// What the registry says that a server needs, in whichever version the project has it.
+    pub(crate) fn listed_needs(&self, selected: &SelectedPlugin) -> Option<Needs> {
+        let Ok(Location::Remote(spec)) = &selected.location else { return None };
+        Some(self.registry.server_at(spec)?.needs_with(&selected.entry.flags))
+    }
+
     /// An error says why the declaration cannot be shown.
     pub(super) fn list_needs(
         &self,

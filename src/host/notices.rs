@@ -48,7 +48,7 @@ pub fn about_the_answer(
     let is_thin = !answer.failed() && is_thin(answer);
     let mut notices = Vec::from_iter(report.skipped.summary(is_thin).map(|it| skipped(&it)));
     notices.extend(report.warnings.iter().map(|warning| Diagnostic::new(Code::Warning, warning)));
-    notices.extend_from_slice(&report.failed_requests);
+    notices.extend_from_slice(&report.requests.notices);
     if report.is_cut_short && !answer.failed() {
         let message = "time ran out while the project was being read, so this answer is partial";
         notices.push(Diagnostic::new(Code::Warning, message).with_remedy(Remedy::RaiseTimeout));

@@ -7,14 +7,14 @@ use proagent_base::grant::Grant;
 use crate::project::Binding;
 
 /// A framework's grant.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Permit {
     pub grant: Arc<Grant>,
     /// None for one that the user has just typed.
     pub stored: Option<Stored>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Stored {
     /// The name that it is stored under.
     pub framework: String,

@@ -1,16 +1,17 @@
 //! Takes one framework from its spec to its reply, on a thread of its own.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use proagent_base::answer::{Code, Diagnostic};
-use proagent_base::grant::Grant;
 use proagent_base::text::one_line;
 use proagent_code::Snapshot;
 use proagent_view::{IgnoreOverride, mask_prose};
 
 use super::idle::{IdleInstance, IdleInstances};
 use super::review::Reply;
-use super::{Host, Permit, SelectedPlugin};
+use super::tools::with_stderr;
+use super::{Host, SelectedPlugin};
 use crate::plugin::sandbox::{
     Deadline, Instance, Purpose, RunContext, ServiceReport, Supervised, Trace,
 };
@@ -47,6 +48,7 @@ pub struct Described {
     pub location: Location,
     pub pin: Option<Pin>,
     pub needs: Needs,
+    pub has_tools: bool,
     /// What a grant would be bound to, if it was loaded with one.
     pub code_sha256: String,
     /// What a plugin with a grant has a copy of, in words.
@@ -62,19 +64,27 @@ impl Described {
             location,
             pin,
             needs: Needs::default(),
+            has_tools: false,
             code_sha256: String::new(),
             copied: None,
             problems: Vec::new(),
         }
     }
+
+    /// `selected`, set to load exactly what was described.
+    pub fn pinning(&self, selected: &SelectedPlugin) -> SelectedPlugin {
+        let mut pinned = SelectedPlugin { location: Ok(self.location.clone()), ..selected.clone() };
+        pinned.entry.pin.clone_from(&self.pin);
+        pinned
+    }
 }
 
 /// An instance that has been taken as far towards answering as it would go.
-struct Prepared {
-    instance: Instance,
+pub(super) struct Prepared {
+    pub instance: Instance,
     /// None if `describe` failed.
     info: Option<Info>,
-    readiness: Result<(), Diagnostic>,
+    pub readiness: Result<(), Diagnostic>,
 }
 
 impl Job {
@@ -131,21 +141,39 @@ impl Host {
         let plugin = self.load(selected, &snapshot.view)?.plugin;
         self.check_binding(selected, &plugin)?;
         let cancellation = job.cancellation.clone();
-        let context = RunContext { cancellation, ..self.context(selected, snapshot, deadline) };
+        let context = RunContext {
+            cancellation,
+            ..self.context(selected, snapshot.clone(), deadline.clone())
+        };
         let Prepared { mut instance, info, readiness } =
             self.prepare(selected, &plugin, &context, job)?;
+        let is_server = info.as_ref().is_some_and(Info::is_server);
+        let uses_tools =
+            is_server || instance.has_tools() && !selected.entry.flags.search.0.is_empty();
+        let readiness =
+            readiness.map_err(|it| if is_server { with_stderr(it, &instance) } else { it });
         let mut outcome = readiness.and_then(|()| {
             // What `discover` did is of use to the next query, so that is never cancelled.
             if job.cancellation.is_set() {
                 return Ok(Retrieval { truncated: true, ..Retrieval::default() });
             }
-            context.deadline.set_cancellation(job.cancellation.clone());
+            context.deadline.set_cancellation(job.cancellation.clone(), Duration::ZERO);
+            if uses_tools {
+                return self.search_with_tools(selected, &mut instance, &job.request);
+            }
             instance.retrieve(&job.request)
         });
 
         let framework = self.name_of(selected, info.as_ref().map(|info| info.name.as_str()));
         let mut report = instance.report();
         let trace = instance.trace();
+        if uses_tools {
+            let requests = std::mem::take(&mut report.requests);
+            if outcome.is_err() || !requests.has_succeeded {
+                report.requests.notices =
+                    self.explain_search(selected, requests, &job.request, (snapshot, deadline));
+            }
+        }
         // What the project's view leaves out is no reason for a thin answer from the shared files.
         report.has_browsed &= selected.permit.is_none();
         if report.is_cut_short
@@ -185,18 +213,31 @@ impl Host {
                 return Ok(Prepared { instance, info: Some(warm.info), readiness });
             }
         }
+        let is_capable = |_: &Instance, info: &Info| self.check_capability(info, &job.request);
+        self.start_new(selected, plugin, context, job.purpose, is_capable)
+    }
+
+    /// Starts an instance, and runs its `discover` if what it says of itself passes `check`.
+    pub(super) fn start_new(
+        &self,
+        selected: &SelectedPlugin,
+        plugin: &Plugin,
+        context: &RunContext,
+        purpose: Purpose,
+        check: impl Fn(&Instance, &Info) -> Result<(), Diagnostic>,
+    ) -> Result<Prepared, Diagnostic> {
         let start = |purpose| {
             let mut instance = self.sandbox.start(plugin, context.clone(), purpose)?;
             let info = instance.describe();
             let readiness = info.clone().and_then(|info| {
-                self.check_capability(&info, &job.request)?;
+                check(&instance, &info)?;
                 let name = self.name_of(selected, Some(&info.name));
                 let _step = self.progress.begin(format!("preparing {name}"));
                 instance.discover()
             });
             Ok::<_, Diagnostic>(Prepared { instance, info: info.ok(), readiness })
         };
-        let prepared = start(job.purpose)?;
+        let prepared = start(purpose)?;
         if !prepared.instance.has_met_full_disk() {
             return Ok(prepared);
         }
@@ -240,18 +281,18 @@ impl Host {
         let mut described = Described::new(instance.describe()?, location, pin);
         described.code_sha256 = plugin.code_sha256().into();
         described.copied = plugin.copied.clone();
+        described.has_tools = instance.has_tools();
         described.problems.extend(self.check_binding(selected, &plugin).err());
 
+        if described.info.is_server() && plugin.script.is_some() {
+            described.needs = self.listed_needs(selected).unwrap_or_default();
+            return Ok(described);
+        }
         let mut needs = instance.needs();
         let has_seen_the_project = plugin.script.is_some() && selected.permit.is_none();
         if has_seen_the_project && needs.as_ref().is_ok_and(|needs| !needs.hosts.is_empty()) {
             // It could have spelled the project into a host or a header, for the user to paste.
-            let mut apart = SelectedPlugin {
-                permit: Some(Permit::typed(Grant::default())),
-                ..selected.clone()
-            };
-            apart.location = Ok(described.location.clone());
-            apart.entry.pin = described.pin.clone();
+            let apart = described.pinning(&selected.apart());
             needs = self.describe_framework(&apart, snapshot, deadline).map(|it| it.needs);
         }
         match needs {
@@ -264,7 +305,7 @@ impl Host {
     }
 
     /// `snapshot` is that of the whole project, which a framework with a grant does not get.
-    fn context(
+    pub(super) fn context(
         &self,
         selected: &SelectedPlugin,
         snapshot: Arc<Snapshot>,
@@ -279,6 +320,7 @@ impl Host {
             grant,
             ignore_override: selected.ignore_override(),
             settings: selected.entry.settings.clone(),
+            flags: selected.entry.flags.clone(),
             limits: self.limits.clone(),
             deadline,
             cancellation: Cancellation::default(),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use proagent_base::answer::Diagnostic;
+use proagent_base::grant::Grant;
 use proagent_view::IgnoreOverride;
 
 use super::{Permit, Settings};
@@ -10,7 +11,7 @@ use crate::plugin::source::{Listed, Location};
 use crate::project::{Configured, Section};
 
 /// A framework or a language to run, or the reason that it will not be.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct SelectedPlugin {
     pub section: Section,
     pub entry: Configured,
@@ -46,6 +47,27 @@ impl SelectedPlugin {
             (Err(failure), _) | (_, Some(failure)) => Err(failure.clone()),
             (Ok(location), None) => Ok(location),
         }
+    }
+
+    /// The same plugin with nothing of the project, and a grant that allows no request.
+    pub fn apart(&self) -> Self {
+        Self { permit: Some(Permit::typed(Grant::default())), ..self.clone() }
+    }
+
+    /// Whether it can read any of the project's files.
+    pub fn sees_project(&self) -> bool {
+        self.permit.as_ref().is_none_or(|permit| !permit.grant.shared.is_empty())
+    }
+
+    /// False for a server that has no recipe for that.
+    pub fn answers_tasks(&self) -> bool {
+        !self.entry.is_server || !self.entry.flags.search.0.is_empty()
+    }
+
+    /// Whether the prompt hook would ask it, once it is accepted.
+    pub fn may_answer_prompts(&self) -> bool {
+        let uses_tools = self.entry.is_server || !self.entry.flags.search.0.is_empty();
+        self.section == Section::Framework && self.permit.is_none() && !uses_tools
     }
 
     pub fn ignore_override(&self) -> IgnoreOverride {

@@ -26,6 +26,9 @@ impl Host {
         } else if is_open || !query.specs.is_empty() {
             selection.extend(self.select(project, &query.specs)?);
         }
+        if is_open {
+            selection.retain(SelectedPlugin::answers_tasks);
+        }
         if let Some(grant) = &query.grant
             && let [only] = &mut selection[..]
         {
@@ -208,9 +211,15 @@ impl Host {
         let is_named = |selected: &&SelectedPlugin| {
             selected.entry.name.as_deref() == Some(spec) && source::is_bare_name(spec)
         };
-        if let Some(named) =
-            configured.iter().find(is_named).filter(|_| self.registry.get(spec).is_none())
-        {
+        let named = configured.iter().find(is_named).filter(|_| self.registry.get(spec).is_none());
+        let server = source::is_bare_name(spec).then(|| self.registry.server(spec)).flatten();
+        // Under a listed server's name, a clone could offer code of its own, which needs no approval.
+        let has_own_claim = |it: &&SelectedPlugin| match (server, &it.location) {
+            (None, _) => true,
+            (Some(server), Ok(Location::Remote(own))) => *own != server.spec,
+            (Some(_), _) => false,
+        };
+        if let Some(named) = named.filter(has_own_claim) {
             return Ok(named.clone());
         }
         let own_names = Vec::from_iter(configured.iter().filter_map(|it| it.entry.name.as_deref()));
@@ -223,13 +232,41 @@ impl Host {
         let mut location =
             source::locate(spec, &self.current, &self.root, &self.registry).map_err(suggest)?;
         location.set_typed(true);
-        let (entry, permit) = match configured.iter().find(|selected| selected.is_at(&location)) {
-            Some(same) => (same.entry.clone(), same.permit.clone()),
-            None => (Configured::from_spec(location.spec(&self.root)), None),
+        let same = named.into_iter().chain(configured).find(|selected| selected.is_at(&location));
+        let server = server.filter(|it| location.is_same(&Location::Remote(it.spec.clone())));
+        let (entry, permit) = match (same, server) {
+            (Some(same), _) => (same.entry.clone(), same.permit.clone()),
+            (None, Some(server)) => (server.to_entry(), None),
+            (None, None) => (Configured::from_spec(location.spec(&self.root)), None),
         };
         let section = Section::Framework;
         let location = Ok(location);
         Ok(SelectedPlugin { section, entry, location, blocked_by: None, permit })
+    }
+
+    /// Finds one of the project's frameworks by its name, or else by its spec.
+    pub(crate) fn find_configured(
+        &self,
+        selection: &[SelectedPlugin],
+        typed: &str,
+    ) -> Result<usize> {
+        let names = Vec::from_iter(selection.iter().map(|selected| self.name_of(selected, None)));
+        let by_spec = || {
+            let location = source::locate(typed, &self.current, &self.root, &self.registry);
+            selection.iter().position(|selected| {
+                selected.entry.spec == typed || location.as_ref().is_ok_and(|it| selected.is_at(it))
+            })
+        };
+        names.iter().position(|name| name == typed).or_else(by_spec).ok_or_else(|| {
+            let names: Vec<&str> = names.iter().map(String::as_str).collect();
+            let hint = match proagent_base::text::closest(typed, &names) {
+                Some(name) => format!("did you mean `{name}`?"),
+                None if names.is_empty() => "it has none of its own".into(),
+                None => format!("it has: {}", names.join(", ")),
+            };
+            let typed = source::display(typed);
+            Error::invalid_input(format!("the project has no framework `{typed}`")).with_hint(hint)
+        })
     }
 
     /// What to call a framework that describes itself as `described`. Only a registry entry may

@@ -40,7 +40,8 @@ impl Host {
             self.select(&project, &[])?
         };
         // One with the network is only compiled, since a made-up query would leave the machine.
-        let remote = Vec::from_iter(selection.extract_if(.., |selected| selected.permit.is_some()));
+        let is_unasked = |it: &mut SelectedPlugin| it.permit.is_some() || !it.answers_tasks();
+        let remote = Vec::from_iter(selection.extract_if(.., is_unasked));
         let remote = self.summarise_all(&project, &remote)?.into_iter().map(|framework| {
             let name = framework.name;
             let mut diagnostics = framework.diagnostics;
@@ -67,7 +68,8 @@ impl Host {
     pub(crate) fn warm_without_asking(&self) -> Result<()> {
         let project = Project::load(&self.root)?;
         let snapshot = self.snapshot(&project)?;
-        let selection = self.select(&project, &[])?;
+        let mut selection = self.select(&project, &[])?;
+        selection.retain(SelectedPlugin::answers_tasks);
         std::thread::scope(|scope| {
             scope.spawn(|| self.describe(&selection, &snapshot));
             snapshot.search.prepare();

@@ -12,6 +12,13 @@ pub struct Info {
     pub capabilities: Vec<String>,
 }
 
+impl Info {
+    /// Whether it has tools and nothing else.
+    pub fn is_server(&self) -> bool {
+        self.capabilities == [super::TOOLS_CAPABILITY]
+    }
+}
+
 /// A query as a plugin gets it, with its scopes resolved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {

@@ -7,16 +7,18 @@ mod needs;
 pub mod redaction;
 pub mod sandbox;
 pub mod source;
+mod tools;
 
 use std::borrow::Cow;
 use std::io::Read;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 pub use messages::{Fact, Info, RawSnippet, Request, Retrieval};
 pub use needs::{NeededHost, Needs, Setting};
 use proagent_base::storage::{self, MIB};
 use proagent_view::{IgnoreOverride, Mount};
+pub use tools::{Caller, Offer, TOOLS_CAPABILITY, Tool, ToolProgress};
 
 pub const MAX_COMPONENT_BYTES: u64 = 64 * MIB;
 
@@ -68,7 +70,7 @@ pub struct Script {
 
 /// Set by a caller that no longer wants its answer.
 #[derive(Clone, Debug, Default)]
-pub struct Cancellation(Arc<AtomicBool>);
+pub struct Cancellation(Arc<OnceLock<Instant>>);
 
 impl Plugin {
     /// A component that has no other files.
@@ -81,10 +83,10 @@ impl Plugin {
     fn key(&self, context: &sandbox::RunContext) -> String {
         let settings = &context.settings;
         let languages = context.snapshot.syntax.fingerprint();
-        let entry = self.script.as_ref().map_or("", |it| &it.entry);
         let hash = self.code_sha256();
         let grant = serde_json::to_string(&context.grant.as_deref()).unwrap_or_default();
-        let parts = [self.sha256.as_str(), entry, hash, settings, &languages, &grant];
+        let launch = self.script.as_ref().map(|it| it.launch(context)).unwrap_or_default();
+        let parts = [self.sha256.as_str(), &launch, hash, settings, &languages, &grant];
         storage::key(&parts.map(str::as_bytes))
     }
 
@@ -112,12 +114,31 @@ impl Plugin {
     }
 }
 
+impl Script {
+    /// The JSON that tells the runtime what to run.
+    fn launch(&self, context: &sandbox::RunContext) -> String {
+        let launch = serde_json::json!({
+            "entry": self.entry,
+            "bin": self.bin,
+            "pinned": self.pinned,
+            "args": context.flags.args,
+            "env": context.flags.env,
+            "hasGrant": context.grant.is_some(),
+        });
+        launch.to_string()
+    }
+}
+
 impl Cancellation {
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.get_or_init(Instant::now);
     }
 
     pub fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.is_older_than(Duration::ZERO)
+    }
+
+    fn is_older_than(&self, time: Duration) -> bool {
+        self.0.get().is_some_and(|when| when.elapsed() >= time)
     }
 }

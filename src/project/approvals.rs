@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::grants::Grants;
 use super::stored::{self, Replacement};
+use super::{AcceptedTools, Binding};
 
 /// Its place in the state folder.
 pub const APPROVALS_SUBFOLDER: &str = "approvals";
@@ -48,6 +49,9 @@ pub struct Granted {
     /// The frameworks that have the network in place of the project.
     #[serde(skip_serializing_if = "Grants::is_empty")]
     pub network: Grants,
+    /// The tools that agents may be offered, by the name that their framework had then.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub accepted_tools: BTreeMap<String, AcceptedTools>,
 }
 
 impl Granted {
@@ -123,10 +127,22 @@ impl Approvals {
         })
     }
 
-    /// Agents make worktrees of their own accord, so one may use the plugins that its main checkout may.
+    /// The tools that were accepted from this code with these flags, under this name if there are such.
+    pub fn accepted_tools(&self, name: &str, binding: &Binding) -> Option<AcceptedTools> {
+        let find = |granted: &Granted| {
+            let all = &granted.accepted_tools;
+            all.get(name).into_iter().chain(all.values()).find(|it| it.binding == *binding).cloned()
+        };
+        find(&self.granted).or_else(|| find(&self.in_main_checkout()?))
+    }
+
     fn here_or_in_main_checkout(&self, has: impl Fn(&Granted) -> bool) -> bool {
-        let in_main = || Self::load_for(&main_checkout(&self.root)?, &self.root).ok();
-        has(&self.granted) || in_main().is_some_and(|main| has(&main.granted))
+        has(&self.granted) || self.in_main_checkout().is_some_and(|main| has(&main))
+    }
+
+    /// Agents make worktrees of their own accord, so one may use the plugins that its main checkout may.
+    fn in_main_checkout(&self) -> Option<Granted> {
+        Some(Self::load_for(&main_checkout(&self.root)?, &self.root).ok()?.granted)
     }
 
     pub(super) fn pending(&self) -> Result<Option<Replacement>> {

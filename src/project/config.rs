@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use proagent_base::error::{Error, Result};
 use proagent_base::text::unix_line_ends;
+use serde::Serialize;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value, value};
 
+use super::ServerFlags;
 use super::config_reader::{self, Entries};
 use super::entry::{Configured, Pin, Section};
 use super::stored::{self, Form, Replacement};
@@ -14,6 +16,8 @@ pub const FILE_NAME: &str = "proagent.toml";
 
 const NEW_FILE: &str = "# The context frameworks that this project uses. After a clone, run `proagent init`.\n\
                         version = 1\n";
+
+const LONG_VALUE_BYTES: usize = 90;
 
 /// The file's text and what it says, with the edits that are not saved yet.
 pub struct Config {
@@ -81,9 +85,40 @@ impl Config {
     }
 
     pub fn set_pin(&mut self, section: Section, index: usize, pin: &Pin) -> Result<()> {
+        self.edit_entry(section, index, |table| write_pin(table, pin))
+    }
+
+    /// Sets the keys of a server's entry. One that has the right value stays as it was written.
+    pub fn set_server(&mut self, index: usize, is_server: bool, new: &ServerFlags) -> Result<()> {
+        let old = self.entries.frameworks[index].clone();
+        let search = new.search.short_form().map_or_else(|| inline(&new.search), Value::from);
+        let keys = [
+            ("server", old.is_server == is_server, is_server.into()),
+            ("args", old.flags.args == new.args, inline(&new.args)),
+            ("env", old.flags.env == new.env, inline(&new.env)),
+            ("tools", old.flags.tools == new.tools, inline(&new.tools)),
+            ("search", old.flags.search == new.search, search),
+        ];
+        self.edit_entry(Section::Framework, index, |table| {
+            for (key, _, value) in keys.into_iter().filter(|(_, is_same, _)| !is_same) {
+                set_value(table, key, value);
+            }
+        })
+    }
+
+    pub fn set_spec(&mut self, section: Section, index: usize, spec: &str) -> Result<()> {
+        self.edit_entry(section, index, |table| set_value(table, "spec", spec.into()))
+    }
+
+    fn edit_entry(
+        &mut self,
+        section: Section,
+        index: usize,
+        change: impl FnOnce(&mut dyn TableLike),
+    ) -> Result<()> {
         self.edit(|document| {
             if let Some(table) = document[section.key()][index].as_table_like_mut() {
-                write_pin(table, pin);
+                change(table);
             }
         })
     }
@@ -142,22 +177,35 @@ impl Config {
     }
 }
 
-/// Sets `commit` and `sha256`, keeping the comments beside their old values.
 fn write_pin(table: &mut dyn TableLike, pin: &Pin) {
-    for (key, text) in [("commit", pin.commit.as_ref()), ("sha256", Some(&pin.sha256))] {
-        let Some(text) = text else {
-            table.remove(key);
-            continue;
-        };
-        let mut new = Value::from(text);
-        match table.get_mut(key).and_then(Item::as_value_mut) {
-            Some(old) => {
-                *new.decor_mut() = old.decor().clone();
-                *old = new;
-            }
-            None => {
-                table.insert(key, Item::Value(new));
-            }
-        }
+    match &pin.commit {
+        Some(commit) => set_value(table, "commit", commit.into()),
+        None => drop(table.remove("commit")),
     }
+    set_value(table, "sha256", (&pin.sha256).into());
+}
+
+/// Keeps the comments beside the old value.
+fn set_value(table: &mut dyn TableLike, key: &str, mut new: Value) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        None => drop(table.insert(key, Item::Value(new))),
+    }
+}
+
+/// The items of a long list get a line each, so that a change to one is easy to review.
+fn inline(data: &impl Serialize) -> Value {
+    let serialised = data.serialize(toml_edit::ser::ValueSerializer::new());
+    let mut value = serialised.expect("flags come from TOML or from text");
+    if value.to_string().len() > LONG_VALUE_BYTES
+        && let Some(list) = value.as_array_mut()
+    {
+        list.iter_mut().for_each(|item| item.decor_mut().set_prefix("\n    "));
+        list.set_trailing_comma(true);
+        list.set_trailing("\n");
+    }
+    value
 }

@@ -1,5 +1,6 @@
 //! Checks the text of `proagent.toml`, and points at the first thing wrong in it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
@@ -11,7 +12,7 @@ use serde_json::Value as Json;
 use toml_edit::{Document, Item, TableLike, Value};
 
 use super::entry::{Configured, Pin, Section};
-use super::stored;
+use super::{Recipe, ServerFlags, stored};
 
 /// The most frameworks in a file. All run at once, each on a thread and with memory of its own.
 pub(super) const MAX_FRAMEWORKS: usize = 32;
@@ -52,6 +53,16 @@ struct Entry {
     sha256: Option<String>,
     #[serde(rename = "settings")]
     _settings: Option<IgnoredAny>,
+    #[serde(default)]
+    server: bool,
+    #[serde(default)]
+    args: Vec<String>,
+    #[serde(default)]
+    env: BTreeMap<String, String>,
+    #[serde(default)]
+    tools: Vec<String>,
+    #[serde(default)]
+    search: Recipe,
 }
 
 /// What is taken from an entry's table before serde reads it. serde would follow settings to any
@@ -117,7 +128,11 @@ fn tables(document: &Document<&str>, section: Section) -> Result<Vec<Table>, Fau
         return Err(fault(extra.span(), format!("there may be at most {MAX_FRAMEWORKS} {key}s")));
     }
     let table = |item: &Item| {
-        let settings = match item.as_table_like().ok_or_else(|| no_table(item))?.get("settings") {
+        let table = item.as_table_like().ok_or_else(|| no_table(item))?;
+        if table.get("search").is_some_and(|search| item_to_json(search, 0).is_none()) {
+            return Err(fault(item.span(), "`search` is nested too deeply"));
+        }
+        let settings = match table.get("settings") {
             Some(settings) => settings_json(settings, section)?,
             None => "{}".into(),
         };
@@ -142,7 +157,7 @@ fn settings_json(settings: &Item, section: Section) -> Result<String, Fault> {
 fn configured(entries: Vec<Entry>, tables: Vec<Table>) -> Result<Vec<Configured>, Fault> {
     let mut all: Vec<Configured> = Vec::new();
     for (entry, Table { span, settings }) in entries.into_iter().zip(tables) {
-        let Entry { name, spec, commit, sha256, .. } = entry;
+        let Entry { name, spec, commit, sha256, server, args, env, tools, search, .. } = entry;
         if let Some(name) = &name
             && all.iter().any(|earlier| earlier.name.as_ref() == Some(name))
         {
@@ -155,7 +170,8 @@ fn configured(entries: Vec<Entry>, tables: Vec<Table>) -> Result<Vec<Configured>
             None if commit.is_none() => None,
             _ => return Err(fault(span, "a pin needs both `commit` and `sha256`")),
         };
-        all.push(Configured { name, spec, pin, settings });
+        let flags = ServerFlags { args, env, tools, search };
+        all.push(Configured { name, spec, pin, settings, is_server: server, flags });
     }
     Ok(all)
 }

@@ -1,5 +1,7 @@
 //! What `proagent.toml` says of one framework or language.
 
+use super::ServerFlags;
+
 /// One of the file's two lists.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Section {
@@ -25,6 +27,9 @@ pub struct Configured {
     pub pin: Option<Pin>,
     /// A JSON object.
     pub settings: String,
+    /// Whether it is known to be a server, so that a query need not load it to learn that.
+    pub is_server: bool,
+    pub flags: ServerFlags,
 }
 
 /// The exact plugin that a URL stands for.
@@ -46,11 +51,27 @@ impl std::fmt::Display for Pin {
 
 impl Configured {
     pub fn from_spec(spec: impl Into<String>) -> Self {
-        Self { name: None, spec: spec.into(), pin: None, settings: "{}".into() }
+        Self {
+            name: None,
+            spec: spec.into(),
+            pin: None,
+            settings: "{}".into(),
+            is_server: false,
+            flags: ServerFlags::default(),
+        }
+    }
+
+    /// All that it is given besides its code, as text.
+    pub fn configuration(&self) -> String {
+        if self.flags.is_empty() {
+            return self.settings.clone();
+        }
+        self.settings.clone() + &serde_json::to_string(&self.flags).expect("flags are plain data")
     }
 
     pub(super) fn has_replaced_character(&self) -> bool {
-        let mut values = self.name.iter().chain([&self.spec, &self.settings]);
+        let configuration = self.configuration();
+        let mut values = self.name.iter().chain([&self.spec, &configuration]);
         values.any(|value| value.contains(char::REPLACEMENT_CHARACTER))
     }
 }

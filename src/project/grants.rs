@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proagent_base::grant::{Endpoint, Grant};
+use proagent_base::grant::{Endpoint, Grant, HTTPS_PORT};
 use proagent_base::storage;
 use serde::{Deserialize, Serialize};
 
@@ -41,14 +41,14 @@ impl Binding {
         let changes = [
             (self.spec != now.spec, "its source has"),
             (self.code_sha256 != now.code_sha256, "its code has"),
-            (self.settings_sha256 != now.settings_sha256, "its settings have"),
+            (self.settings_sha256 != now.settings_sha256, "its settings or flags have"),
         ];
         changes.into_iter().find(|(differs, _)| *differs).map(|(_, what)| what)
     }
 }
 
 fn settings_hash(entry: &Configured) -> String {
-    storage::sha256(entry.settings.as_bytes())
+    storage::sha256(entry.configuration().as_bytes())
 }
 
 impl Grants {
@@ -83,7 +83,6 @@ impl Grants {
 
     /// Takes a host out of every grant, on any port unless it has one. A grant ends with its last host.
     pub fn remove_host(&mut self, revoked: &Endpoint) {
-        const HTTPS_PORT: u16 = 443;
         let is_revoked = |it: &Endpoint| {
             it.host == revoked.host
                 && revoked.port.is_none_or(|port| port == it.port.unwrap_or(HTTPS_PORT))

@@ -1,16 +1,19 @@
 //! The project's root and what is stored about it: the team's `proagent.toml`, one person's
 //! session, and that person's approvals.
 
+mod accepted_tools;
 mod approvals;
 mod config;
 mod config_reader;
 mod entry;
 mod grants;
+mod server_flags;
 mod session;
 pub mod stored;
 
 use std::path::{Path, PathBuf};
 
+pub use accepted_tools::AcceptedTools;
 pub use approvals::{APPROVALS_SUBFOLDER, Approvals};
 pub use config::Config;
 use config_reader::MAX_FRAMEWORKS;
@@ -21,6 +24,7 @@ use proagent_base::remedy::Remedy;
 use proagent_base::storage::{self, Lock, PATIENCE, is_too_wide};
 use proagent_view::is_in_secret_folder;
 use proagent_view::repository::MARKERS;
+pub use server_flags::{Recipe, ServerFlags, Step};
 pub use session::{Session, SourceKind};
 use stored::Replacement;
 

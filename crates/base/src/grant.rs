@@ -9,6 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::one_line;
 
+pub const HTTPS_PORT: u16 = 443;
+
+/// A server is given text with this word in it where it wants a token.
+pub const PLACEHOLDER: &str = "placeholder";
+
 const MAX_HEADER_BYTES: usize = 500;
 
 /// A header with one of these in its name is taken to carry a credential.
@@ -109,6 +114,10 @@ impl Grant {
 }
 
 impl GrantedHost {
+    pub fn has_header(&self, name: &str) -> bool {
+        self.headers.iter().any(|header| header.name.eq_ignore_ascii_case(name))
+    }
+
     pub fn variables(&self) -> BTreeSet<&str> {
         self.headers.iter().flat_map(Header::variables).collect()
     }
@@ -148,6 +157,16 @@ impl Endpoint {
 
     pub fn covers(&self, url: &url::Url) -> bool {
         url.host().is_some_and(|host| host.to_owned() == self.host) && self.has_port_of(url)
+    }
+
+    /// Whether both are one host and port, with the port of https written or not.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.host == other.host
+            && self.port.unwrap_or(HTTPS_PORT) == other.port.unwrap_or(HTTPS_PORT)
+    }
+
+    pub fn allows_scheme(&self, scheme: &str) -> bool {
+        scheme == "https" || scheme == "http" && self.is_loopback()
     }
 
     pub fn has_port_of(&self, url: &url::Url) -> bool {
@@ -270,6 +289,10 @@ pub fn variable(name: &str) -> Option<String> {
     let value = std::env::var(name).ok()?.trim().to_owned();
     // An agent that lacks the variable may pass on the reference to it in its settings.
     Some(value).filter(|value| !value.is_empty() && !value.starts_with("${"))
+}
+
+pub fn is_placeholder(text: &str) -> bool {
+    text.to_ascii_lowercase().contains(PLACEHOLDER)
 }
 
 /// Whether `text` has a run of letters and digits that is neither a word nor a short number.

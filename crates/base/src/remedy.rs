@@ -29,6 +29,12 @@ pub enum Remedy {
     MendAdapters,
     /// Holds the framework's spec or name, and what to grant it.
     GrantNetwork(String, Box<Grant>),
+    /// The same for a server that was refused requests, with the tool that `--tool` must then name.
+    AllowRequests(String, Box<Grant>, Option<String>),
+    /// Holds the framework's spec or name.
+    AcceptTools(String),
+    /// Holds the server's name.
+    CallTools(String),
     ShowNeeds,
     /// For a framework with a grant that was not asked.
     AskRemote,
@@ -57,7 +63,11 @@ impl fmt::Display for Remedy {
             Self::WarmCache => f.write_str("ask again later, or ask it alone"),
             Self::ShowStatus => f.write_str("the project's status says which"),
             Self::MendAdapters => f.write_str("validating the installation shows every problem"),
-            Self::GrantNetwork(..) => f.write_str("the user can grant it"),
+            Self::GrantNetwork(..) | Self::AllowRequests(..) => {
+                f.write_str("the user can grant it")
+            }
+            Self::AcceptTools(_) => f.write_str("the user can look at its tools, and accept them"),
+            Self::CallTools(_) => f.write_str("its tools can be called"),
             Self::ShowNeeds => f.write_str("the list of frameworks shows what it needs"),
             Self::AskRemote => f.write_str("only a search that allows remote frameworks asks it"),
             Self::Call(command, target) => write!(f, "go on with `{command} {target}`"),

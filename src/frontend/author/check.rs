@@ -285,7 +285,7 @@ impl Checker<'_> {
                 format!("it tried to write `{path}`; only `/cache` is writable, in `discover`"),
             );
         }
-        for failure in &report.failed_requests {
+        for failure in &report.requests.notices {
             self.note(Rule::Capabilities, Reader::Person.message(failure));
         }
         let has_loaded = trace.calls.iter().any(|call| call.phase == Phase::Retrieve);

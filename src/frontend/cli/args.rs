@@ -9,6 +9,7 @@ use proagent_base::limits::Limits;
 
 use super::author_args::{CheckArgs, SettingArgs};
 use super::grant_args::GrantArgs;
+use super::server_args::{CallArgs, ServerArgs};
 use crate::edc::Mode;
 use crate::frontend::agents::Agent;
 use crate::frontend::author::Language;
@@ -91,6 +92,12 @@ pub enum Command {
     #[command(after_help = "Example:\n  proagent history src/billing.py:40-55")]
     History(TargetArgs),
 
+    /// List a server's tools, or call one
+    #[command(
+        after_help = "Example:\n  proagent call memory search_nodes '{\"query\": \"retries\"}'"
+    )]
+    Call(CallArgs),
+
     /// Connect a coding agent to proagent, by editing that agent's settings
     #[command(after_help = "Example:\n  proagent install claude --on-prompt")]
     Install(InstallArgs),
@@ -121,6 +128,10 @@ pub enum Command {
         /// How long indexing or compiling may hold a call before it asks to be repeated
         #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "30")]
         wait: Duration,
+
+        /// Serve the tools of this one of the project's servers, and nothing else
+        #[arg(long, value_name = "NAME", conflicts_with = "wait")]
+        server: Option<String>,
     },
 
     /// Answer one of an agent's hooks; `install` sets the agent up to run this
@@ -211,7 +222,7 @@ pub struct InitArgs {
     #[arg(long, value_name = "TEXT")]
     intent: Option<String>,
 
-    /// Add a framework: a name, a path or a URL
+    /// Add a framework: a name, a path, a URL or npm:PACKAGE
     #[arg(long = "context-framework", value_name = "SPEC")]
     frameworks: Vec<String>,
 
@@ -235,6 +246,9 @@ pub struct InitArgs {
     _non_interactive: bool,
 
     #[command(flatten)]
+    server: ServerArgs,
+
+    #[command(flatten)]
     grant: GrantArgs,
 }
 
@@ -248,6 +262,7 @@ impl InitArgs {
             allow_read: self.allow_read.clone(),
             revoke: self.revoke.clone(),
             grant: self.grant.to_request(self.frameworks.len())?,
+            server: self.server.to_request(self.frameworks.len())?,
         })
     }
 }

@@ -6,6 +6,7 @@ mod args;
 mod author;
 mod author_args;
 mod cache;
+mod call;
 mod context;
 mod edc;
 mod grant_args;
@@ -14,6 +15,7 @@ mod logging;
 mod output;
 mod plugin;
 mod project;
+mod server_args;
 mod shown_flags;
 mod spinner;
 
@@ -29,6 +31,7 @@ use proagent_base::error::Result;
 
 use crate::edc::Docs;
 use crate::frontend::agents::hook::Hook;
+use crate::frontend::mcp;
 use crate::frontend::setup::GrantRequest;
 use crate::host::{Host, Navigation, Query};
 use crate::project::{current_folder, find_root};
@@ -144,6 +147,7 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
         }
         Command::Read(args) => navigate(Navigation::Read, &args.target, &args.answer),
         Command::History(args) => navigate(Navigation::History, &args.target, &args.answer),
+        Command::Call(args) => with_host(&|host| call::run(host, args, cli.verbose, output)),
         Command::Plugin(PluginCommand::New { name, lang }) => {
             author::new(name, *lang, output).map(succeeded)
         }
@@ -156,9 +160,12 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
         Command::Plugin(PluginCommand::Remove { name }) => {
             with_host(&|host| plugin::remove(host, name, output).map(succeeded))
         }
-        Command::Mcp { wait } => {
+        Command::Mcp { wait, server } => {
             raise_open_file_limit();
-            crate::frontend::mcp::serve(cli.to_options(), *wait).map(succeeded)
+            match server {
+                Some(name) => mcp::serve_tools_of(cli.to_options(), name).map(succeeded),
+                None => mcp::serve(cli.to_options(), *wait).map(succeeded),
+            }
         }
         Command::Install(args) if args.user => agents::install(None, args, root().ok(), output),
         Command::Install(args) => {

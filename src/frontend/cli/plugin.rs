@@ -1,10 +1,13 @@
 //! `proagent plugin update` and `proagent plugin remove`.
 
-use proagent_base::error::Result;
-use serde_json::json;
+use std::collections::BTreeSet;
 
+use proagent_base::error::Result;
+use serde_json::{Map, Value, json};
+
+use super::call::{show_indented, signature};
 use super::output::Output;
-use crate::frontend::setup::{self, Update};
+use crate::frontend::setup::{self, ToolChanges, Update};
 use crate::frontend::text_output::{BOLD, DIM, PLAIN, TextBuffer, show_problems};
 use crate::host::{Framework, Host};
 
@@ -44,5 +47,42 @@ fn show_update(out: &mut TextBuffer, update: &Update) {
         let change = if old == new { new } else { format!("{old} -> {new}") };
         out.styled(&[(DIM, &format!("  {label}: ")), (PLAIN, &change)]);
     }
+    if let Some(changes) = &update.tools {
+        show_tool_changes(out, changes);
+    }
     show_problems(out, &update.new);
+}
+
+fn show_tool_changes(out: &mut TextBuffer, changes: &ToolChanges) {
+    let ToolChanges { added, removed, changed, instructions } = changes;
+    let show_both = |out: &mut TextBuffer, what: &str, old: &str, new: &str| {
+        for (label, text) in [("was", old), ("is now", new)].into_iter().filter(|_| old != new) {
+            out.styled(&[(DIM, &format!("    {what} {label}:"))]);
+            show_indented(out, text);
+        }
+    };
+    for tool in added {
+        out.field("  new tool", &format!("{}({})", tool.name(), signature(tool)));
+        show_indented(out, tool.description());
+    }
+    for tool in removed {
+        out.field("  removed tool", tool.name());
+    }
+    for change in changed {
+        out.field("  changed tool", change.new.name());
+        let (old, new) = (change.old.definition(), change.new.definition());
+        let keys = [old, new].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+        for key in BTreeSet::from_iter(keys) {
+            show_both(out, &format!("its {key}"), &text(&old[key]), &text(&new[key]));
+        }
+    }
+    if let Some(change) = instructions {
+        out.line("  changed instructions");
+        let [old, new] = [&change.old, &change.new].map(|it| it.as_deref().unwrap_or_default());
+        show_both(out, "their text", old, new);
+    }
+    if added.is_empty() && removed.is_empty() && changed.is_empty() {
+        out.field("  tools", "the same");
+    }
 }

@@ -2,15 +2,18 @@
 
 use proagent_base::error::Result;
 use proagent_base::grant::variable;
+use proagent_base::text::count;
 use serde_json::{Value, json};
 
 use super::adapters;
 use super::args::{InitArgs, StatusArgs};
+use super::call::show_tools;
 use super::output::Output;
-use crate::frontend::setup::{self, InitReport, Why};
-use crate::frontend::text_output::{CAUTION, GOOD, PLAIN, TextBuffer, show_framework};
+use crate::frontend::setup::{self, InitReport, ToolReport, Why};
+use crate::frontend::text_output::{BOLD, CAUTION, GOOD, PLAIN, TextBuffer, show_framework};
 use crate::frontend::wording::Reader;
 use crate::host::Host;
+use crate::plugin::Tool;
 use crate::plugin::source::RemoteSpec;
 use crate::project::{Project, StoredGrant};
 
@@ -18,7 +21,7 @@ pub fn init(host: &Host, args: &InitArgs, output: &Output) -> Result<()> {
     let announce = |source: &str| {
         output.note(&format!("the project pins {source}; fetching and approving it"))
     };
-    let InitReport { project, frameworks, languages, suggestions, notes } =
+    let InitReport { project, frameworks, languages, suggestions, tools, notes } =
         setup::init(host, &args.to_request()?, announce)?;
 
     let questions = project.session.get("questions");
@@ -35,6 +38,7 @@ pub fn init(host: &Host, args: &InitArgs, output: &Output) -> Result<()> {
         "frameworks": frameworks,
         "languages": languages,
         "suggestions": suggestions,
+        "tools": tools,
         "notes": notes,
     });
     output.data(&result, |out| {
@@ -44,10 +48,24 @@ pub fn init(host: &Host, args: &InitArgs, output: &Output) -> Result<()> {
         for framework in frameworks.iter().chain(&languages) {
             show_framework(out, framework);
         }
+        tools.iter().for_each(|report| show_accepted(out, report));
     })?;
 
     for note in &notes {
         output.note(note);
+    }
+    for report in tools.iter().filter(|report| report.is_new) {
+        let framework = frameworks.iter().find(|framework| framework.name == report.framework);
+        let needs = framework.into_iter().flat_map(|framework| &framework.needs);
+        output.note(&match needs.filter_map(|need| need.command.as_ref()).next() {
+            Some(command) => {
+                format!("for `{}` to work, one command is left: {command}", report.framework)
+            }
+            None => format!(
+                "`proagent install AGENT` gives an agent the tools of `{}`",
+                report.framework
+            ),
+        });
     }
     for name in suggestions.iter().map(|framework| &framework.name) {
         output.note(&format!("`{name}` applies to this project; add it with `proagent init --context-framework {name}`"));
@@ -99,6 +117,22 @@ pub fn status(host: &Host, args: &StatusArgs, output: &Output) -> Result<()> {
     })
 }
 
+fn show_accepted(out: &mut TextBuffer, report: &ToolReport) {
+    let ToolReport { framework, tools, instructions, not_offered, is_new } = report;
+    out.line("");
+    let heading = format!("`{framework}` offers {}", count(tools.len(), "tool"));
+    if *is_new {
+        out.styled(&[(BOLD, &heading), (PLAIN, ", now accepted. A model obeys what they say:")]);
+        show_tools(out, tools, instructions.as_deref());
+    } else {
+        let names = Vec::from_iter(tools.iter().map(Tool::name)).join(", ");
+        out.styled(&[(BOLD, &heading), (PLAIN, &format!(", as accepted before: {names}"))]);
+    }
+    if !not_offered.is_empty() {
+        out.field("not offered unless `--tool` names them", &not_offered.join(", "));
+    }
+}
+
 fn show_approvals(out: &mut TextBuffer, project: &Project) {
     let granted = &project.approvals.granted;
     for url in &granted.git {
@@ -107,6 +141,9 @@ fn show_approvals(out: &mut TextBuffer, project: &Project) {
     }
     for spec in &granted.accepted {
         out.field("accepted for prompts", spec);
+    }
+    for (framework, accepted) in &granted.accepted_tools {
+        out.field(&format!("accepted from {framework}"), &count(accepted.tools.len(), "tool"));
     }
     for StoredGrant { framework, grant, .. } in granted.network.iter() {
         let shared = setup::shared_in_words(grant).unwrap_or("no file".into());

@@ -178,7 +178,7 @@ impl ServerHandler for Server {
     }
 
     fn supported_protocol_versions(&self) -> std::borrow::Cow<'static, [ProtocolVersion]> {
-        ProtocolVersion::known_up_to(&ProtocolVersion::V_2026_07_28).into()
+        super::protocol_versions()
     }
 
     /// How a client connects since protocol 2026-07-28. Its folders cannot be asked for yet.

@@ -97,6 +97,7 @@ pub fn revoke(host: &Host, project: &mut Project, typed: &str) -> Result<()> {
     let named = host.resolve_user_spec(&super::all_configured(host, project), typed).ok();
     if let Some(selected) = &named {
         super::grant::withdraw(project, selected);
+        project.approvals.granted.accepted_tools.remove(&host.name_of(selected, None));
     }
     project.approvals.granted.network.remove(typed);
     if let Ok(endpoint) = Endpoint::parse(typed) {

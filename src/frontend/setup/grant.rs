@@ -64,34 +64,32 @@ impl GrantRequest {
     }
 }
 
-/// Stores the grant of a framework that is in the project's files, in place of any that it had.
+/// Gives the project's entry `stored` the grant that was typed for `granted`, in place of any that it had.
 /// Returns what to tell the user.
 pub(super) fn record(
     host: &Host,
     project: &mut Project,
+    stored: &SelectedPlugin,
     granted: &SelectedPlugin,
     described: &Described,
-) -> Result<Vec<String>> {
-    let Some(permit) = &granted.permit else { return Ok(Vec::new()) };
-    let mut configured = host.configured(project);
-    configured
-        .retain(|it| it.is_at(&described.location) && it.entry.settings == granted.entry.settings);
-    let selected = configured.iter().find(|it| it.entry.name == granted.entry.name);
-    let selected = selected.or(configured.first()).ok_or_else(|| {
-        Error::stored_file("`proagent.toml` changed meanwhile").with_hint("run the command again")
-    })?;
-    withdraw(project, selected);
-    let framework = host.name_of(selected, None);
-    let grant = Grant::clone(&permit.grant);
-    let binding = Binding::new(host.spec_of(selected), &described.code_sha256, &selected.entry);
-    let mut notes = explain(&framework, &grant, described.copied.as_deref());
-    if described.needs.hosts.is_empty() {
-        notes.push(format!(
-            "`{framework}` asks for no host, and can no longer search the project; `--revoke` with its name undoes this"
-        ));
+) -> Vec<String> {
+    let Some(permit) = &granted.permit else { return Vec::new() };
+    let framework = host.name_of(stored, None);
+    // A new entry may have found the grant of another that has the same spec and flags.
+    let is_others = |name: &str| {
+        name != framework
+            && host.configured(project).iter().any(|it| host.name_of(it, None) == name)
+    };
+    let earlier = stored.permit.as_ref().and_then(|permit| permit.stored.as_ref());
+    if !earlier.is_some_and(|earlier| is_others(&earlier.framework)) {
+        withdraw(project, stored);
     }
+    let grant = Grant::clone(&permit.grant);
+    // It is bound to what was checked, so a change to the file meanwhile suspends it.
+    let binding = Binding::new(host.spec_of(stored), &described.code_sha256, &granted.entry);
+    let notes = explain(&framework, &grant, stored, described);
     project.approvals.granted.network.add(StoredGrant { framework, grant, binding });
-    Ok(notes)
+    notes
 }
 
 /// What to tell the user of each grant that `project` has lost since it had these `earlier` ones.
@@ -111,29 +109,43 @@ pub(super) fn withdraw(project: &mut Project, selected: &SelectedPlugin) {
     }
 }
 
-fn explain(name: &str, grant: &Grant, copied: Option<&str>) -> Vec<String> {
+fn explain(
+    name: &str,
+    grant: &Grant,
+    stored: &SelectedPlugin,
+    described: &Described,
+) -> Vec<String> {
+    let asked = match described.has_tools {
+        true => "the arguments of each call, its flags",
+        false => "each task that it is asked, its settings",
+    };
     let shared = match shared_in_words(grant) {
         Some(shared) => format!("and {shared}"),
         None => "but no file of the project".into(),
     };
     let mut notes = vec![
         format!("`{name}` may now reach {}", grant.destinations()),
-        format!("what can leave this machine: each task that it is asked, its settings, {shared}"),
+        format!("what can leave this machine: {asked}, {shared}"),
     ];
-    notes.extend(copied.map(|copied| format!("it can also send its own code: {copied}")));
+    notes.extend(
+        described.copied.as_ref().map(|copied| format!("it can also send its own code: {copied}")),
+    );
     for variable in grant.variables().into_iter().filter(|it| grant::variable(it).is_none()) {
         notes.push(format!("{variable} is not set here, and its requests fail without it"));
     }
-    notes.push(if grant.variables().is_empty() {
-        "an agent gets the tool `remote_context` for it when it is next started".into()
-    } else {
-        "for an agent to use it, run `proagent install AGENT` again, which passes the variables on, and restart the agent"
-            .into()
-    });
-    notes.push(
-        "an agent that may call all of proagent's tools unasked will call `remote_context` unasked too; to be asked first, allow the other tools by name"
-            .into(),
-    );
+    if !grant.variables().is_empty() {
+        notes.push("for an agent to use it, run `proagent install AGENT` again, which passes the variables on, and restart the agent".into());
+    } else if stored.answers_tasks() {
+        notes.push("an agent gets the tool `remote_context` for it when it is next started".into());
+    }
+    if stored.answers_tasks() {
+        notes.push("an agent that may call all of proagent's tools unasked will call `remote_context` unasked too; to be asked first, allow the other tools by name".into());
+    }
+    if described.needs.hosts.is_empty() && !stored.entry.is_server {
+        notes.push(format!(
+            "`{name}` asks for no host, and can no longer search the project; `--revoke` with its name undoes this"
+        ));
+    }
     notes
 }
 

@@ -1,11 +1,18 @@
 //! `proagent init`: adds frameworks and approvals, or readies a colleague's clone.
 
-use proagent_base::error::Result;
-use proagent_base::text::unused_name;
+use std::sync::Arc;
 
-use super::{GrantRequest, access, all_configured, grant, may_answer_prompts, refusal};
+use proagent_base::error::{Error, Result};
+use proagent_base::text::unused_name;
+use proagent_code::Snapshot;
+
+use super::{
+    GrantRequest, ServerRequest, ToolReport, access, all_configured, grant, refusal, server, tools,
+};
 use crate::frontend::wording::Reader;
+use crate::host::tools::Inspected;
 use crate::host::{DEFAULT_FRAMEWORK, Described, Framework, Host, Origin, Permit, SelectedPlugin};
+use crate::plugin::Info;
 use crate::plugin::source::{self, Location, is_bare_name};
 use crate::project::{Project, Section, SourceKind};
 
@@ -19,6 +26,8 @@ pub struct InitRequest {
     pub revoke: Vec<String>,
     /// For the one framework that is named.
     pub grant: Option<GrantRequest>,
+    /// For that one too.
+    pub server: ServerRequest,
 }
 
 pub struct InitReport {
@@ -29,7 +38,16 @@ pub struct InitReport {
     pub languages: Vec<Framework>,
     /// Optional frameworks that apply here and are not in use.
     pub suggestions: Vec<Framework>,
+    pub tools: Vec<ToolReport>,
     pub notes: Vec<String>,
+}
+
+/// A framework or a language that loads.
+struct Checked<'a> {
+    selected: &'a SelectedPlugin,
+    described: Described,
+    /// None if it has no tools.
+    inspected: Option<Inspected>,
 }
 
 impl InitRequest {
@@ -65,6 +83,9 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
         // Each must load as it will for later queries, which nobody types it for.
         wanted.iter_mut().flat_map(|it| &mut it.location).for_each(|it| it.set_typed(false));
     }
+    if let [only] = &mut wanted[..] {
+        request.server.apply_to(host, &trial, only)?;
+    }
     if let Some(typed) = &request.grant
         && let [only] = &mut wanted[..]
     {
@@ -83,13 +104,27 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
             wanted.push(SelectedPlugin { blocked_by: None, ..selected });
         }
     }
-    let described = host.describe(&wanted, &host.snapshot(&trial)?);
-    let loaded = wanted
-        .iter()
-        .zip(described)
-        .map(|(selected, it)| Ok((selected, it.map_err(|it| refusal(selected, &it))?)));
-    let loaded: Vec<(&SelectedPlugin, Described)> = loaded.collect::<Result<_>>()?;
+    let snapshot = host.snapshot(&trial)?;
+    let mut loaded = Vec::new();
+    let mut problems = Vec::new();
+    for (selected, described) in wanted.iter().zip(host.describe(&wanted, &snapshot)) {
+        let described = described.map_err(|failure| refusal(selected, &failure))?;
+        let inspected = match tools::inspect(host, selected, &described, &snapshot) {
+            // A colleague's server may start only once they have given it a grant of their own.
+            Err(error) if request.is_bare() => {
+                problems.push(as_note(&error));
+                None
+            }
+            inspected => inspected?,
+        };
+        loaded.push(Checked { selected, described, inspected });
+    }
+    let mut local_tools = Vec::new();
+    if request.is_bare() {
+        local_tools = inspect_local(host, &trial, &snapshot, &mut problems);
+    }
 
+    let mut accepted = Vec::new();
     let (mut project, mut notes) = Project::update(host.root(), |project| {
         let had_only_the_default = project.frameworks().is_empty();
         project.session.begin(&request.intent);
@@ -98,11 +133,18 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
         if is_new {
             carry_over(host, project)?;
         }
-        for (selected, described) in &loaded {
-            notes.extend(record(host, project, selected, described)?);
+        for Checked { selected, described, inspected } in &loaded {
+            let stored = record(host, project, selected, described, &mut notes)?;
             if request.grant.is_some() {
-                notes.extend(grant::record(host, project, selected, described)?);
+                notes.extend(grant::record(host, project, &stored, selected, described));
             }
+            if let Some(inspected) = inspected {
+                accepted.push(tools::accept(project, &host.name_of(&stored, None), inspected));
+                notes.extend(inspected.notices.iter().map(|it| Reader::Person.message(it)));
+            }
+        }
+        for (name, inspected) in &local_tools {
+            accepted.push(tools::accept(project, name, inspected));
         }
         if had_only_the_default && (is_new || !project.frameworks().is_empty()) {
             keep_the_default(host, project)?;
@@ -110,6 +152,7 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
         Ok(notes)
     })?;
 
+    notes.extend(problems);
     let is_wanted = |it: &Location| request.is_bare() || wanted.iter().any(|named| named.is_at(it));
     notes.extend(accept_for_prompts(host, &mut project, is_wanted));
 
@@ -126,7 +169,32 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
         ));
     }
     let languages = Reader::Person.reword_frameworks(host.languages_in_use(&project)?);
-    Ok(InitReport { frameworks, languages, suggestions, notes, project })
+    Ok(InitReport { frameworks, languages, suggestions, tools: accepted, notes, project })
+}
+
+/// The tools of the frameworks that need no fetch, by name. One that does not load says so in the listing.
+fn inspect_local(
+    host: &Host,
+    project: &Project,
+    snapshot: &Arc<Snapshot>,
+    problems: &mut Vec<String>,
+) -> Vec<(String, Inspected)> {
+    let mut local = host.configured(project);
+    local.retain(|selected| matches!(selected.location(), Ok(Location::Local(_))));
+    let mut all = Vec::new();
+    for (selected, described) in local.iter().zip(host.describe(&local, snapshot)) {
+        let Ok(described) = described else { continue };
+        match tools::inspect(host, selected, &described, snapshot) {
+            Ok(inspected) => all.extend(inspected.map(|it| (host.name_of(selected, None), it))),
+            Err(error) => problems.push(as_note(&error)),
+        }
+    }
+    all
+}
+
+fn as_note(error: &Error) -> String {
+    let hint = Reader::Person.hint(error).map(|hint| format!("; {hint}"));
+    format!("{error}{}", hint.unwrap_or_default())
 }
 
 /// Lets the code that the project's plugins have now answer the prompt hook. They work without that,
@@ -141,7 +209,7 @@ fn accept_for_prompts(
         let sha256 = location.code_sha256(selected.entry.pin.as_ref(), host.root())?;
         Some((location.spec(host.root()), sha256))
     };
-    let selection = host.configured(project).into_iter().filter(may_answer_prompts);
+    let selection = host.configured(project).into_iter().filter(SelectedPlugin::may_answer_prompts);
     let mut codes = Vec::from_iter(selection.filter_map(code_of));
     codes
         .retain(|(spec, sha256)| project.approvals.granted.accepted_code.get(spec) != Some(sha256));
@@ -205,13 +273,15 @@ fn free_name(project: &Project, section: Section, wanted: &str) -> String {
     })
 }
 
-/// Stores and approves a framework or a language that loads. Returns a note if the user may be surprised.
+/// Stores and approves a framework or a language that loads, and returns it as the project now has it.
+/// There is a note if the user may be surprised.
 fn record(
     host: &Host,
     project: &mut Project,
     selected: &SelectedPlugin,
     described: &Described,
-) -> Result<Option<String>> {
+    notes: &mut Vec<String>,
+) -> Result<SelectedPlugin> {
     let Described { info, location, pin, .. } = described;
     let spec = location.spec(host.root());
     if let Some(approval) = location.approval(host.root()) {
@@ -219,29 +289,59 @@ fn record(
     }
 
     let section = selected.section;
-    let known = host.configured_in(project, selected.section);
-    // The session has ProAgents' format, which knows of no languages.
-    let add_to_session = |project: &mut Project, spec: &str| {
-        if section == Section::Framework {
-            project.session.add_source(SourceKind::Framework, spec);
+    let known = host.configured_in(project, section);
+    let is_its_entry = |known: &SelectedPlugin| match &selected.entry.name {
+        None => known.is_at(location),
+        name => {
+            known.entry.name == *name
+                && (known.is_at(location) || server::is_same_package(known, location))
         }
     };
-    let Some(index) = known.iter().position(|known| known.is_at(location)) else {
-        let name = free_name(project, section, &host.name_of(selected, Some(&info.name)));
-        project.config.add(section, &name, &spec, pin.as_ref())?;
-        add_to_session(project, &spec);
-        let is_renamed = name != info.name && !info.name.is_empty();
-        return Ok(is_renamed.then(|| {
-            format!("the name `{}` is taken, so `{spec}` is called `{name}`", info.name)
-        }));
-    };
-    let entry = &known[index].entry;
-    add_to_session(project, &source::display(&entry.spec));
-    match (&entry.pin, pin) {
-        (None, Some(pin)) => project.config.set_pin(section, index, pin).map(|()| None),
-        (Some(kept), Some(newer)) if kept != newer => {
-            Ok(Some(format!("`{spec}` stays at {kept}; `proagent plugin update` moves it")))
+    let index = known.iter().position(is_its_entry).unwrap_or(known.len());
+    match known.get(index) {
+        None => {
+            let own_name = own_name(host, selected, info);
+            let name = free_name(project, section, &host.name_of(selected, Some(&own_name)));
+            project.config.add(section, &name, &spec, pin.as_ref())?;
+            if name != own_name && !own_name.is_empty() {
+                notes.push(format!(
+                    "the name `{own_name}` is taken, so `{spec}` is called `{name}`"
+                ));
+            }
         }
-        _ => Ok(None),
+        Some(known) if !known.is_at(location) => {
+            notes.push(format!("`{spec}` takes the place of `{}`", host.spec_of(known)));
+            project.session.remove_sources(SourceKind::Framework, |it| it == known.entry.spec);
+            project.config.set_spec(section, index, &spec)?;
+            pin.iter().try_for_each(|pin| project.config.set_pin(section, index, pin))?;
+        }
+        Some(known) => match (&known.entry.pin, pin) {
+            (None, Some(pin)) => project.config.set_pin(section, index, pin)?,
+            (Some(kept), Some(newer)) if kept != newer => {
+                notes.push(format!("`{spec}` stays at {kept}; `proagent plugin update` moves it"));
+            }
+            _ => {}
+        },
+    }
+    if section == Section::Framework {
+        project.config.set_server(index, info.is_server(), &selected.entry.flags)?;
+    }
+    let stored = host.configured_in(project, section).swap_remove(index);
+    // The session has ProAgents' format, which knows of no languages and no servers.
+    if section == Section::Framework && !info.is_server() {
+        project.session.add_source(SourceKind::Framework, &source::display(&stored.entry.spec));
+    }
+    Ok(stored)
+}
+
+/// What a new entry would be called if every name were free.
+fn own_name(host: &Host, selected: &SelectedPlugin, info: &Info) -> String {
+    match &selected.entry.name {
+        Some(name) => name.clone(),
+        None if !info.is_server() => info.name.clone(),
+        None => match server::short_name(&info.name) {
+            short if host.registry().get(&short).is_some() => format!("{short}-server"),
+            short => short,
+        },
     }
 }

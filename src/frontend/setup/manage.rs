@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use proagent_base::answer::{Code, Diagnostic};
 use proagent_base::error::{Error, Result};
-use proagent_base::text::closest;
+use proagent_base::remedy::Remedy;
 use proagent_code::Snapshot;
 use serde::Serialize;
 
-use super::{all_configured, refusal};
+use super::{ToolChanges, all_configured, refusal, tools};
 use crate::frontend::wording::Reader;
 use crate::host::{Described, Framework, Host, Job, SelectedPlugin, trial_request};
 use crate::plugin::sandbox::Purpose;
 use crate::plugin::source::{self, Approval, Location, RemoteSpec};
-use crate::project::{Project, Section, SourceKind};
+use crate::project::{Project, SourceKind};
 
 /// One framework before and after its pin was moved to where its ref now stands.
 #[derive(Serialize)]
@@ -22,6 +22,9 @@ pub struct Update {
     pub changed: bool,
     pub old: Framework,
     pub new: Framework,
+    /// None if it has no tools, or has not changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tools: Option<ToolChanges>,
 }
 
 /// Updates the framework called `name`, or all that come from a URL. All move or none does.
@@ -31,7 +34,7 @@ pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
         |selected: &SelectedPlugin| matches!(selected.location, Ok(Location::Remote(_)));
     let mut old = all_configured(host, &project);
     if let Some(name) = name {
-        let mut named = old.swap_remove(position(host, &old, name)?);
+        let mut named = old.swap_remove(host.find_configured(&old, name)?);
         if !is_fetched(&named) {
             return Err(Error::invalid_input(format!(
                 "`{name}` does not come from a git URL, a registry or a download, so it has no pin to move"
@@ -61,9 +64,28 @@ pub fn update(host: &Host, name: Option<&str>) -> Result<Vec<Update>> {
             })
         })?;
         let changed = old.entry.pin != new.entry.pin;
+        let mut described = described;
+        let mut tools = None;
+        if changed && described.has_tools {
+            let now = tools::inspect(host, &new, &described, &snapshot)?.map(|it| it.picked);
+            let then = before
+                .as_ref()
+                .ok()
+                .and_then(|it| tools::inspect(host, old, it, &snapshot).ok()?);
+            let then = then.map(|it| it.picked).unwrap_or_default();
+            tools = Some(ToolChanges::between(&then, &now.unwrap_or_default()));
+            // Renewing a suspended grant accepts them too.
+            if described.problems.is_empty() {
+                let withheld =
+                    Diagnostic::new(Code::NotApproved, "its tools are withheld from now on");
+                described
+                    .problems
+                    .push(withheld.with_remedy(Remedy::AcceptTools(host.argument_for(old))));
+            }
+        }
         let before = Reader::Person.reword_framework(host.summarise(&project, old, before));
         let after = Reader::Person.reword_framework(host.summarise(&project, &new, Ok(described)));
-        report.push(Update { name: after.name.clone(), changed, old: before, new: after });
+        report.push(Update { name: after.name.clone(), changed, old: before, new: after, tools });
         moved.push(new);
     }
     if !moved.is_empty() {
@@ -87,8 +109,9 @@ fn newest(
     let described = host.describe(std::slice::from_ref(&new), snapshot).remove(0)?;
     new.entry.pin.clone_from(&described.pin);
     // New code has no grant, so one that needs the network cannot be tried.
-    let is_local = new.permit.is_none() && described.needs.hosts.is_empty();
-    if new.entry.pin != old.entry.pin && new.section == Section::Framework && is_local {
+    let can_try =
+        new.may_answer_prompts() && described.needs.hosts.is_empty() && !described.info.is_server();
+    if new.entry.pin != old.entry.pin && can_try {
         host.start(new.clone(), snapshot, Job::new(trial_request("overview"), Purpose::Query))
             .finish()
             .reply
@@ -104,7 +127,7 @@ fn move_pin(host: &Host, project: &mut Project, selected: &SelectedPlugin) -> Re
         approval.add_to(&mut project.approvals);
     }
     // The user has asked for this code, and so accepts it.
-    if let Some(pin) = selected.entry.pin.as_ref().filter(|_| super::may_answer_prompts(selected)) {
+    if let Some(pin) = selected.entry.pin.as_ref().filter(|_| selected.may_answer_prompts()) {
         project.approvals.granted.accept(host.spec_of(selected), pin.sha256.clone());
     }
     let is_same = |it: &crate::project::Configured| {
@@ -125,7 +148,7 @@ fn move_pin(host: &Host, project: &mut Project, selected: &SelectedPlugin) -> Re
 pub fn remove(host: &Host, name: &str) -> Result<String> {
     let edit = |project: &mut Project| {
         let mut selection = all_configured(host, project);
-        let index = position(host, &selection, name)?;
+        let index = host.find_configured(&selection, name)?;
         let removed = selection.remove(index);
         super::grant::withdraw(project, &removed);
         if project.config.exists() {
@@ -154,34 +177,9 @@ pub fn remove(host: &Host, name: &str) -> Result<String> {
             .iter()
             .for_each(|it| it.remove_from(&mut project.approvals));
         project.approvals.granted.withdraw_acceptance(&host.spec_of(&removed));
-        Ok(host.name_of(&removed, None))
+        let name = host.name_of(&removed, None);
+        project.approvals.granted.accepted_tools.remove(&name);
+        Ok(name)
     };
     Ok(Project::update(host.root(), edit)?.1)
-}
-
-/// Finds a framework by its name, or else by its spec.
-fn position(host: &Host, selection: &[SelectedPlugin], typed: &str) -> Result<usize> {
-    let names: Vec<String> =
-        selection.iter().map(|selected| host.name_of(selected, None)).collect();
-    let location = source::locate(typed, host.current_folder(), host.root(), host.registry());
-    let has_spec = |selected: &SelectedPlugin| {
-        selected.entry.spec == typed || location.as_ref().is_ok_and(|it| selected.is_at(it))
-    };
-    names
-        .iter()
-        .position(|name| name == typed)
-        .or_else(|| selection.iter().position(has_spec))
-        .ok_or_else(|| {
-            let names: Vec<&str> = names.iter().map(String::as_str).collect();
-            let hint = match closest(typed, &names) {
-                Some(name) => format!("did you mean `{name}`?"),
-                None if names.is_empty() => "it has none of its own".into(),
-                None => format!("it has: {}", names.join(", ")),
-            };
-            Error::invalid_input(format!(
-                "the project has no framework `{}`",
-                source::display(typed)
-            ))
-            .with_hint(hint)
-        })
 }

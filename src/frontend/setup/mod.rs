@@ -5,6 +5,8 @@ mod access;
 mod grant;
 mod init;
 mod manage;
+mod server;
+mod tools;
 mod why;
 
 pub use grant::{GrantRequest, shared_in_words};
@@ -12,6 +14,8 @@ pub use init::{InitReport, InitRequest, init};
 pub use manage::{Update, remove, update};
 use proagent_base::answer::Diagnostic;
 use proagent_base::error::Error;
+pub use server::{ServerRequest, holds_credential};
+pub use tools::{ToolChanges, ToolReport};
 pub use why::{Why, why};
 
 use crate::frontend::wording::Reader;
@@ -30,9 +34,4 @@ fn refusal(selected: &SelectedPlugin, failure: &Diagnostic) -> Error {
 /// The project's frameworks, and then its languages.
 fn all_configured(host: &Host, project: &Project) -> Vec<SelectedPlugin> {
     [Section::Framework, Section::Language].map(|it| host.configured_in(project, it)).concat()
-}
-
-/// Whether the prompt hook would ask it, once it is accepted.
-fn may_answer_prompts(selected: &SelectedPlugin) -> bool {
-    selected.section == Section::Framework && selected.permit.is_none()
 }

@@ -22,6 +22,18 @@ pub mod with_needs {
     });
 }
 
+/// The other optional export, and the import that goes with it.
+pub mod with_tools {
+    wasmtime::component::bindgen!({
+        path: "wit",
+        inline: "package proagent:host;
+                 world offering { import proagent:context/caller@1.2.0; export proagent:context/tools@1.2.0; }",
+        world: "proagent:host/offering",
+        imports: { default: trappable },
+        exports: { default: async },
+    });
+}
+
 pub fn needs_from_wire(wire: needs::Declaration) -> Needs {
     let host = |needs::Destination { host, headers }| NeededHost { host, headers };
     let setting =

@@ -17,12 +17,13 @@ pub(super) const CHECK_INTERVAL: Duration = Duration::from_millis(250);
 const HOST_WORK_LIMIT: Duration = Duration::from_secs(30 * 60);
 
 /// Any longer limit means none, and would overflow the time.
-const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+pub(super) const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
 #[derive(Default)]
 pub struct Deadline {
     current: Mutex<Option<Limit>>,
-    cancellation: OnceLock<Cancellation>,
+    /// With the time that the guest has to stop by itself.
+    cancellation: OnceLock<(Cancellation, Duration)>,
     has_cut_short: AtomicBool,
 }
 
@@ -56,9 +57,9 @@ impl Deadline {
         Running(self)
     }
 
-    /// From now on, cancelling stops the guest as the deadline does.
-    pub fn set_cancellation(&self, cancellation: Cancellation) {
-        self.cancellation.get_or_init(|| cancellation);
+    /// From now on, cancelling stops the guest as the deadline does, once `grace` has passed.
+    pub fn set_cancellation(&self, cancellation: Cancellation, grace: Duration) {
+        self.cancellation.get_or_init(|| (cancellation, grace));
     }
 
     /// When to check again on a guest that is asleep.
@@ -67,7 +68,7 @@ impl Deadline {
     }
 
     pub fn check(&self) -> Result<(), TimedOut> {
-        if self.cancellation.get().is_some_and(Cancellation::is_set) {
+        if self.cancellation.get().is_some_and(|(it, grace)| it.is_older_than(*grace)) {
             return Err(TimedOut(Diagnostic::new(Code::Timeout, "the query was cancelled")));
         }
         self.check_allowing(Duration::ZERO)

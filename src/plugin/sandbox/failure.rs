@@ -8,7 +8,6 @@ use wasmtime::Trap;
 use wasmtime::component::ResourceTableError;
 use wasmtime_wasi::I32Exit;
 
-use super::Phase;
 use super::deadline::TimedOut;
 use super::guest::MAX_HANDLES;
 use super::memory::{MAX_MEMORIES, MAX_TRANSFER_BYTES};
@@ -50,7 +49,7 @@ pub fn stopped(guest: &Guest, error: &wasmtime::Error, out_of_fuel: String) -> D
 
     // wasmtime has no public type for these errors, so only their text tells them apart.
     if cause.contains("fuel allocated for hostcalls") {
-        let code = if guest.phase == Phase::Retrieve { Code::InvalidOutput } else { Code::Trap };
+        let code = if guest.phase.is_answering() { Code::InvalidOutput } else { Code::Trap };
         let limit = MAX_TRANSFER_BYTES / MIB;
         let message = format!(
             "`{phase}` handed over more than {limit} MiB at once, so its reply was dropped"

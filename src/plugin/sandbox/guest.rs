@@ -14,7 +14,7 @@ use super::output::Output;
 use super::scratch::Scratch;
 use super::services::network::Network;
 use super::services::wasi_files::{self, WasiFiles};
-use super::services::{Guest, ServiceReport, Services};
+use super::services::{ChangeLog, Guest, ServiceReport, Services};
 use super::{Phase, RunContext};
 use crate::plugin::Plugin;
 
@@ -29,13 +29,17 @@ impl Guest {
         let stdout = Output::default();
         let stderr = Output::default();
         let mut wasi = closed_wasi();
+        // A service may rely on its clients' keys and nonces never to repeat.
+        if context.grant.is_none() {
+            seed(&mut wasi);
+        }
         wasi.stdout(stdout.clone())
             .stderr(stderr.clone())
             .initial_cwd(WORKSPACE)
             // Each guest has a thread of its own, and can open only regular files.
             .allow_blocking_current_thread(true);
         if let Some(script) = &plugin.script {
-            wasi.args(&["proagent-js", &script.entry]);
+            wasi.args(&["proagent-js", &script.launch(&context)]);
         }
         // If another process has just cleaned the cache, the guest goes without.
         let scratch = scratch
@@ -70,15 +74,31 @@ impl Guest {
         if changes.changes_visibility()
             || !changes.is_empty() && scratch.is_some_and(|it| !it.holds_in(&context.snapshot.view))
             || !self.services.try_reuse(&self.context, &context, &changes)
-            || !self.wasi_files.try_reuse(&changes, &mut self.table)
+            || self.wasi_files.has_read_any_of(&changes)
         {
             return false;
         }
-        self.context = context;
-        self.network.gate.clear_log();
+        self.move_on(context, &changes);
         self.stdout.clear();
         self.stderr.clear();
         true
+    }
+
+    /// Moves a guest that serves a connection on to a later call's `context`, whatever it has read. False
+    /// if a file has become hidden or visible, since it may remember the one or have ruled out the other.
+    pub fn try_follow(&mut self, plugin: &Plugin, context: RunContext) -> bool {
+        let changes = self.wasi_files.changes(&context, plugin);
+        let Some(changes) = changes.filter(|it| !it.changes_visibility()) else { return false };
+        self.services = Services::default();
+        self.report = ServiceReport::default();
+        self.move_on(context, &changes);
+        true
+    }
+
+    fn move_on(&mut self, context: RunContext, changes: &ChangeLog) {
+        self.wasi_files.follow(changes, &mut self.table);
+        self.context = context;
+        self.network.gate.start_over();
     }
 
     /// The files of the view that it has read before `retrieve`, by their paths in results.
@@ -95,10 +115,13 @@ pub fn closed_wasi() -> WasiCtxBuilder {
     wasi.allow_tcp(false)
         .allow_udp(false)
         .allow_ip_name_lookup(false)
-        // Seeded, so that even hash maps iterate in the same order on every run.
-        .secure_random(StdRng::seed_from_u64(1))
-        .insecure_random(StdRng::seed_from_u64(2))
-        .insecure_random_seed(3)
         .max_random_size(MAX_RANDOM_BYTES);
     wasi
+}
+
+/// Gives the same random numbers on every run, so that even hash maps iterate in the same order.
+pub fn seed(wasi: &mut WasiCtxBuilder) -> &mut WasiCtxBuilder {
+    wasi.secure_random(StdRng::seed_from_u64(1))
+        .insecure_random(StdRng::seed_from_u64(2))
+        .insecure_random_seed(3)
 }

@@ -36,10 +36,12 @@ use proagent_code::Snapshot;
 use proagent_view::IgnoreOverride;
 pub use purpose::Purpose;
 pub use services::ServiceReport;
+pub use services::network::{Requests, Wanted};
 pub use supervised::Supervised;
 
 use super::compile::Compiler;
 use super::{Cancellation, Plugin};
+use crate::project::ServerFlags;
 
 /// The most plugins whose code stays loaded. A project has no more frameworks than this.
 const MAX_LOADED: usize = 32;
@@ -53,6 +55,7 @@ pub struct RunContext {
     pub grant: Option<Arc<Grant>>,
     /// A JSON object.
     pub settings: String,
+    pub flags: ServerFlags,
     pub limits: Limits,
     pub deadline: Arc<Deadline>,
     pub cancellation: Cancellation,

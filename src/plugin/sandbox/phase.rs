@@ -8,6 +8,8 @@ pub enum Phase {
     Describe,
     Discover,
     Retrieve,
+    /// Either function of `tools`.
+    Call,
 }
 
 impl Phase {
@@ -20,6 +22,12 @@ impl Phase {
             Self::Describe => "describe",
             Self::Discover => "discover",
             Self::Retrieve => "retrieve",
+            Self::Call => "call",
         }
+    }
+
+    /// Whether `discover` is over, so that nothing that the guest reads can reach its `/cache`.
+    pub fn is_answering(self) -> bool {
+        matches!(self, Self::Retrieve | Self::Call)
     }
 }

@@ -12,6 +12,7 @@ mod entry;
 mod fetch_error;
 mod files;
 mod git;
+mod listed_server;
 mod local;
 pub mod netrc;
 mod oci;
@@ -28,6 +29,7 @@ use std::sync::Arc;
 
 pub use bundle::{languages as bundled_languages, languages_hash as bundled_languages_hash};
 pub use git::UrlSpec;
+pub use listed_server::ListedServer;
 pub use local::is_bare_name;
 use proagent_base::error::{Error, Result};
 use proagent_base::limits::Limits;
@@ -105,10 +107,19 @@ pub fn locate(spec: &str, base: &Path, root: &Path, registry: &Registry) -> Resu
         }
         return Ok(Location::Listed(listed.clone()));
     }
+    // A package or a folder that was made as a plugin comes first, but not a library of that name.
+    if is_bare_name(spec)
+        && local::package_made_for(spec, root).is_none()
+        && entry::find(&base.join(spec)).is_err()
+        && let Some(server) = registry.server(spec)
+    {
+        return Ok(Location::Remote(server.spec.clone()));
+    }
     if let Some(local) = local::locate(spec, base, root)? {
         return Ok(Location::Local(local));
     }
-    let names: Vec<&str> = registry.entries().iter().map(|listed| listed.name.as_str()).collect();
+    let mut names: Vec<&str> = registry.entries().iter().map(|it| it.name.as_str()).collect();
+    names.extend(registry.servers().map(|server| server.name.as_str()));
     let hint = match proagent_base::text::closest(spec, &names) {
         Some(name) => format!("did you mean `{name}`?"),
         None => {

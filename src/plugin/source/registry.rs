@@ -2,18 +2,24 @@
 //! fetching or compiling anything.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use proagent_base::error::{Error, Result};
 use proagent_base::storage::{self, MIB};
 use proagent_view::IgnoreOverride;
 use serde::Deserialize;
 
-use super::RemoteSpec;
+use super::{ListedServer, RemoteSpec};
 use crate::plugin::{Info, Needs};
 use crate::project::Pin;
 
 const BUILT_IN: &str = include_str!("../../../assets/registry.toml");
+
+/// They are read only when a command needs them, which a query does not.
+static SERVERS: LazyLock<Vec<ListedServer>> = LazyLock::new(|| {
+    let file = toml_edit::de::from_str::<File>(include_str!("../../../assets/servers.toml"));
+    file.expect("the bundled list is valid").server
+});
 
 /// Names a file of more entries: a team's own, or one that is being tried out.
 const EXTRA_VARIABLE: &str = "PROAGENT_REGISTRY";
@@ -21,7 +27,12 @@ const EXTRA_VARIABLE: &str = "PROAGENT_REGISTRY";
 const PINNED_FORM: &str = "an entry that is fetched is optional, and has `spec` and the full `sha256`, \
                            with the full `commit` if it is from git";
 
-pub struct Registry(Vec<Arc<Listed>>);
+#[derive(Default)]
+pub struct Registry {
+    frameworks: Vec<Arc<Listed>>,
+    /// They come before those that are built in, so that a team can set a server up in its own way.
+    extra_servers: Vec<ListedServer>,
+}
 
 #[derive(PartialEq)]
 pub struct Listed {
@@ -41,6 +52,8 @@ pub struct Listed {
 struct File {
     #[serde(default)]
     framework: Vec<Entry>,
+    #[serde(default)]
+    server: Vec<ListedServer>,
 }
 
 #[derive(Deserialize)]
@@ -70,7 +83,7 @@ enum Origin {
 
 impl Registry {
     pub fn load() -> Result<Self> {
-        let mut registry = Self(Vec::new());
+        let mut registry = Self::default();
         registry.extend(BUILT_IN).map_err(Error::invalid_input)?;
         if let Some(path) = std::env::var_os(EXTRA_VARIABLE).filter(|path| !path.is_empty()) {
             let bytes =
@@ -89,25 +102,42 @@ impl Registry {
     }
 
     fn extend(&mut self, text: &str) -> Result<(), String> {
-        for entry in
-            toml_edit::de::from_str::<File>(text).map_err(|error| error.to_string())?.framework
-        {
+        let file = toml_edit::de::from_str::<File>(text).map_err(|error| error.to_string())?;
+        self.extra_servers.extend(file.server);
+        for entry in file.framework {
             let name = entry.name.clone();
             let listed = match self.get(&name) {
                 Some(_) => Err("the name is taken".into()),
                 None => Listed::new(entry),
             };
-            self.0.push(listed.map_err(|problem| format!("`{name}`: {problem}"))?.into());
+            self.frameworks.push(listed.map_err(|problem| format!("`{name}`: {problem}"))?.into());
         }
         Ok(())
     }
 
     pub fn entries(&self) -> &[Arc<Listed>] {
-        &self.0
+        &self.frameworks
     }
 
     pub fn get(&self, name: &str) -> Option<&Arc<Listed>> {
-        self.0.iter().find(|listed| listed.name.eq_ignore_ascii_case(name))
+        self.frameworks.iter().find(|listed| listed.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Those whose name no entry before them has.
+    pub fn servers(&self) -> impl Iterator<Item = &ListedServer> {
+        let is_replaced =
+            |it: &ListedServer| self.extra_servers.iter().any(|own| own.name == it.name);
+        let all =
+            self.extra_servers.iter().chain(SERVERS.iter().filter(move |it| !is_replaced(it)));
+        all.filter(|server| self.get(&server.name).is_none())
+    }
+
+    pub fn server(&self, name: &str) -> Option<&ListedServer> {
+        self.servers().find(|server| server.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn server_at(&self, spec: &RemoteSpec) -> Option<&ListedServer> {
+        self.servers().find(|server| server.is_at(spec))
     }
 
     /// The entry of a name that is in the built-in list.
@@ -119,12 +149,7 @@ impl Registry {
 impl Listed {
     fn new(entry: Entry) -> Result<Self, String> {
         let Entry { name, version, description, capabilities, .. } = entry;
-        let is_made_of = |text: &str, allowed: &str| {
-            !text.is_empty() && text.chars().all(|c| allowed.contains(c))
-        };
-        if !is_made_of(&name, "abcdefghijklmnopqrstuvwxyz0123456789-") {
-            return Err("a name is made of lower-case letters, digits and hyphens".into());
-        }
+        check_name(&name)?;
         let is_hash =
             |text: &str, length| text.len() == length && is_made_of(text, "0123456789abcdef");
         let is_optional = entry.origin == Origin::Optional;
@@ -169,4 +194,15 @@ impl Listed {
     pub fn applies_to(&self, root: &Path) -> bool {
         self.markers.is_empty() || self.markers.iter().any(|marker| root.join(marker).exists())
     }
+}
+
+pub(super) fn check_name(name: &str) -> Result<(), String> {
+    if !is_made_of(name, "abcdefghijklmnopqrstuvwxyz0123456789-") {
+        return Err("a name is made of lower-case letters, digits and hyphens".into());
+    }
+    Ok(())
+}
+
+fn is_made_of(text: &str, allowed: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| allowed.contains(c))
 }

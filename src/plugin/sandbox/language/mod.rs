@@ -17,7 +17,7 @@ use wasmtime::component::{Component, Linker, ResourceTable};
 use wasmtime::{Engine, Store, Trap};
 use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 
-use super::guest::{MAX_HANDLES, closed_wasi};
+use super::guest::{MAX_HANDLES, closed_wasi, seed};
 use super::instance::FUEL_BETWEEN_YIELDS;
 use super::link::{PARSER, cause};
 use super::memory::{MAX_TRANSFER_BYTES, MemoryLimiter};
@@ -184,7 +184,7 @@ fn call<T>(
 ) -> Result<T, ParseFailure> {
     let mut table = ResourceTable::new();
     table.set_max_capacity(MAX_HANDLES);
-    let wasi = closed_wasi().build();
+    let wasi = seed(&mut closed_wasi()).build();
     let memory = MemoryLimiter::new(MEMORY_BYTES);
     let mut store = Store::new(linked.engine(), LanguageGuest { wasi, table, memory });
     store.limiter(|guest| &mut guest.memory);

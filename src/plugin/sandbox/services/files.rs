@@ -9,8 +9,8 @@ use wasmtime::component::Linker;
 
 use super::path_reads::PathReads;
 use super::{Call, ChangeLog, Guest, HasCall, MAX_PAGE, Served, Service, bounded, size_of_strings};
+use crate::plugin::sandbox::RunContext;
 use crate::plugin::sandbox::bindings::files;
-use crate::plugin::sandbox::{Phase, RunContext};
 
 /// A guest that lists under more sets of scopes than this counts as having listed everything.
 const MAX_RECORDED_SCOPES: usize = 16;
@@ -82,7 +82,7 @@ impl files::Host for Call<'_, FilesService> {
             }
             let is_file = matches!(found, Ok(Found { node: Node::File(_), .. }));
             if let Ok(found) = &found
-                && call.phase != Phase::Retrieve
+                && !call.phase.is_answering()
             {
                 call.service.decoded.insert(found.path.clone());
             }

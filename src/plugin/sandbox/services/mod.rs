@@ -5,6 +5,7 @@
 //! here that implements [`Service`] and the generated trait, a field in [`Services`], and a line in
 //! [`add_to_linker`].
 
+mod caller;
 mod facts;
 mod files;
 mod history;
@@ -68,6 +69,7 @@ impl WasiView for Guest {
 /// The state of one guest's services, other than its file system and its network.
 #[derive(Default)]
 pub struct Services {
+    pub caller: caller::CallerService,
     pub facts: facts::FactsService,
     files: files::FilesService,
     search: search::SearchService,
@@ -90,7 +92,7 @@ impl Services {
         now: &RunContext,
         changes: &ChangeLog,
     ) -> bool {
-        let Self { facts: _, files, search, history, syntax, settings } = self;
+        let Self { caller: _, facts: _, files, search, history, syntax, settings } = self;
         let all: [&mut dyn Service; 5] = [files, search, history, syntax, settings];
         all.into_iter().all(|service| service.try_reuse(earlier, now, changes))
     }
@@ -106,6 +108,7 @@ impl Services {
 }
 
 pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
+    caller::add_to_linker(linker)?;
     facts::add_to_linker(linker)?;
     files::add_to_linker(linker)?;
     search::add_to_linker(linker)?;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use proagent_base::answer::Diagnostic;
 use proagent_base::text::one_line;
 use proagent_view::Skipped;
+
+use super::network::Requests;
 
 const MAX_REFUSALS: usize = 50;
 
@@ -20,8 +21,7 @@ pub struct ServiceReport {
     pub warnings: BTreeSet<String>,
     /// Why the history that it asked for could not be read.
     pub unreadable_history: Option<String>,
-    /// Why its requests got no response.
-    pub failed_requests: Vec<Diagnostic>,
+    pub requests: Requests,
     /// The first of the paths that it was refused, for its author.
     pub refused_reads: BTreeSet<String>,
     pub refused_writes: BTreeSet<String>,

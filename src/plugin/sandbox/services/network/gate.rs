@@ -7,22 +7,26 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
-use http::{HeaderMap, HeaderName, HeaderValue, Method};
+use http::{HeaderMap, HeaderName, HeaderValue, Method, Response};
 use parking_lot::Mutex;
 use proagent_base::answer::{Code, Diagnostic};
-use proagent_base::grant::{self, Grant, GrantedHost};
+use proagent_base::grant::{self, Endpoint, Grant, GrantedHost};
 use proagent_base::limits::Limits;
 use proagent_base::remedy::Remedy;
 use proagent_base::storage::MIB;
 use proagent_base::text::one_line;
+use tokio::time::timeout_at;
 use url::Url;
 
 use super::addresses::{self, Resolver};
+use super::requests::{Requests, Wanted};
 use super::response::{self, MAX_RESPONSE_BYTES};
+use super::stream::Filter;
 use crate::plugin::authorities::{self, TlsOptions};
 use crate::plugin::redaction::Redactor;
+use crate::plugin::sandbox::deadline::LONGEST;
 
-/// For one query, `discover` included.
+/// For one query, `discover` included, or for one call of a tool.
 const MAX_REQUESTS: usize = 100;
 const MAX_RECEIVED_BYTES: usize = 64 * MIB as usize;
 
@@ -32,9 +36,6 @@ pub const MAX_BODY_BYTES: usize = MIB as usize;
 
 /// One request's share of the time for `retrieve`. The rest lets the guest answer without it.
 const TIME_SHARE: f64 = 2.0 / 3.0;
-
-/// How many different failures an answer names.
-const MAX_NOTICES: usize = 3;
 
 const USER_AGENT: &str = concat!("proagent/", env!("CARGO_PKG_VERSION"));
 
@@ -53,12 +54,25 @@ pub enum Failure {
     Failed(Diagnostic),
 }
 
-/// What one guest has done, for its user.
-#[derive(Clone, Default)]
-pub struct Log {
-    /// A line for each request, as far as the limit on their number.
-    pub requests: Vec<String>,
-    pub notices: Vec<Diagnostic>,
+pub enum Body {
+    Whole(Bytes),
+    Arriving(Box<Arriving>),
+}
+
+/// A body that is still on its way.
+pub struct Arriving {
+    source: Source,
+    /// None once the body has ended.
+    filter: Option<Filter>,
+}
+
+/// A response as it is read from its server, within the limits.
+struct Source {
+    gate: Arc<Gate>,
+    incoming: reqwest::Response,
+    endpoint: Endpoint,
+    ends_at: tokio::time::Instant,
+    bytes: usize,
 }
 
 pub struct Gate {
@@ -78,12 +92,12 @@ struct State {
     received_bytes: usize,
     /// By scheme, host and port. Each connects only to addresses that have been checked.
     clients: HashMap<url::Origin, reqwest::Client>,
-    log: Log,
+    log: Requests,
 }
 
 impl Gate {
     pub fn new(grant: Option<Arc<Grant>>, limits: &Limits) -> Self {
-        let time_limit = limits.timeout.mul_f64(TIME_SHARE);
+        let time_limit = limits.timeout.min(LONGEST).mul_f64(TIME_SHARE);
         let resolver = addresses::system_resolver;
         Self { grant, time_limit, resolver, redactor: OnceLock::new(), state: Mutex::default() }
     }
@@ -92,12 +106,14 @@ impl Gate {
         self.state.lock().is_open = is_open;
     }
 
-    pub fn log(&self) -> Log {
+    pub fn log(&self) -> Requests {
         self.state.lock().log.clone()
     }
 
-    pub fn clear_log(&self) {
-        self.state.lock().log = Log::default();
+    /// Clears the log and the counts, for another query or call.
+    pub fn start_over(&self) {
+        let mut state = self.state.lock();
+        *state = State { clients: std::mem::take(&mut state.clients), ..State::default() };
     }
 
     /// Counts a request before its body is read, so that a guest cannot have the host hold many.
@@ -108,6 +124,7 @@ impl Gate {
             refused("no request is possible during `describe`")
         } else if self.grant.is_none() {
             // The address is left out: a guest that sees the project could spell it into a name.
+            state.log.lacks_grant = true;
             let message = "its request was refused, since it has no grant for the network";
             Failure::Refused(warning(message).with_remedy(Remedy::ShowNeeds))
         } else if state.requests > MAX_REQUESTS {
@@ -115,73 +132,81 @@ impl Gate {
         } else {
             return Ok(());
         };
-        state.log.add(format!("a request: {}", failure.message()), Some(&failure));
+        state.log.add_line(format!("a request: {}", failure.message()));
+        state.log.add_notice(failure.diagnostic());
         Err(failure)
     }
 
-    /// Sends a request that has been admitted, and reads the whole response.
-    pub async fn send(&self, request: Request) -> Result<http::Response<Bytes>, Failure> {
+    /// Sends a request that has been admitted.
+    pub async fn send(self: &Arc<Self>, request: Request) -> Result<Response<Body>, Failure> {
         let line = one_line(&format!("{} {}", request.method, request.url), 500);
+        let wanted = Wanted::of(&request.method, &request.url, &request.headers);
         let started = Instant::now();
         let outcome = self.check_and_send(request).await;
-        let told = match &outcome {
-            Ok(it) => format!("{}, {} bytes", it.status().as_u16(), it.body().len()),
+        let told = match outcome.as_ref().map(|it| (it.status().as_u16(), it.body())) {
+            Ok((status, Body::Whole(bytes))) => format!("{status}, {} bytes", bytes.len()),
+            Ok((status, Body::Arriving(_))) => format!("{status}, streamed"),
             Err(failure) => failure.message().into(),
         };
-        let line = format!("{line}: {told} ({:.1?})", started.elapsed());
-        self.state.lock().log.add(line, outcome.as_ref().err());
+        let log = &mut self.state.lock().log;
+        log.add_line(format!("{line}: {told} ({:.1?})", started.elapsed()));
+        let has_succeeded = outcome.as_ref().is_ok_and(|it| it.status().as_u16() < 400);
+        log.has_succeeded |= has_succeeded;
+        if let Err(failure) = &outcome {
+            log.add_notice(failure.diagnostic());
+        }
+        if let Some((wanted, grant)) = wanted.zip(self.grant.as_deref())
+            && !has_succeeded
+            && !wanted.is_in(grant)
+        {
+            log.add_wanted(wanted);
+        }
         outcome
     }
 
-    async fn check_and_send(&self, mut request: Request) -> Result<http::Response<Bytes>, Failure> {
+    async fn check_and_send(
+        self: &Arc<Self>,
+        mut request: Request,
+    ) -> Result<Response<Body>, Failure> {
         let grant = self.grant.as_deref().ok_or_else(|| refused("it has no grant"))?;
         let (url, host) = check(&request, grant)?;
-        response::ask_for_readable(&mut request.headers, self.redactor(grant));
+        response::ask_for_readable(&mut request.headers, self.redactor());
         let mut outgoing = reqwest::Request::new(request.method, url);
         *outgoing.headers_mut() = with_granted_headers(request.headers, host)?;
         if outgoing.method() == Method::POST {
             *outgoing.body_mut() = Some(request.body.into());
         }
-        let exchange = tokio::time::timeout(self.time_limit, self.exchange(outgoing, host, grant));
-        exchange.await.unwrap_or_else(|_| {
-            let seconds = self.time_limit.as_secs_f64();
-            let message =
-                format!("`{}` did not answer in full within {seconds:.1} s", host.endpoint);
-            Err(Failure::Failed(warning(&message).with_remedy(Remedy::RaiseTimeout)))
-        })
+        let endpoint = host.endpoint.clone();
+        let ends_at = tokio::time::Instant::now() + self.time_limit;
+        let incoming = timeout_at(ends_at, self.exchange(outgoing, host, grant)).await;
+        let incoming = incoming.map_err(|_| self.too_slow(&endpoint))??;
+        let streamed =
+            response::prepare_stream(incoming.status(), incoming.headers(), self.redactor());
+        let source = Source { gate: self.clone(), incoming, endpoint, ends_at, bytes: 0 };
+        match streamed {
+            Some((head, filter)) => {
+                Ok(head.map(|()| Body::Arriving(Arriving { source, filter: Some(filter) }.into())))
+            }
+            None => Ok(source.read_whole().await?.map(Body::Whole)),
+        }
     }
 
-    fn redactor(&self, grant: &Grant) -> &Redactor {
+    fn redactor(&self) -> &Redactor {
         self.redactor.get_or_init(|| {
-            let headers = grant.hosts.iter().flat_map(|host| &host.headers);
+            let hosts = self.grant.iter().flat_map(|grant| &grant.hosts);
+            let headers = hosts.flat_map(|host| &host.headers);
             Redactor::new(headers.flat_map(|header| header.secrets(grant::variable)))
         })
     }
 
-    /// Adds to the bytes that this query has received.
-    fn count_received(&self, bytes: usize) -> Result<(), String> {
-        let mut state = self.state.lock();
-        state.received_bytes += bytes;
-        if state.received_bytes > MAX_RECEIVED_BYTES {
-            return Err(format!(
-                "the responses for one query are over {} MiB",
-                MAX_RECEIVED_BYTES >> 20
-            ));
-        }
-        Ok(())
-    }
-
+    /// Returns once the response's head has come.
     async fn exchange(
         &self,
         request: reqwest::Request,
         host: &GrantedHost,
         grant: &Grant,
-    ) -> Result<http::Response<Bytes>, Failure> {
-        let redactor = self.redactor(grant);
-        let failed = |cause: &str| {
-            let cause = redactor.redact_text(cause);
-            Failure::Failed(warning(&format!("the request to `{}` failed: {cause}", host.endpoint)))
-        };
+    ) -> Result<reqwest::Response, Failure> {
+        let failed = |cause: &str| self.failed(&host.endpoint, cause);
         let origin = request.url().origin();
         let mut lookup_error = None;
         let known = self.state.lock().clients.get(&origin).cloned();
@@ -199,26 +224,99 @@ impl Gate {
             }
         };
         let sent = client.execute(request).await;
-        let mut incoming =
-            sent.map_err(|it| failed(&(root_cause(it) + &lookup_error.unwrap_or_default())))?;
-        self.state.lock().clients.insert(origin, client);
+        // An instance may last for days, so after a failure the name is looked up again.
+        match sent {
+            Ok(_) => self.state.lock().clients.insert(origin, client),
+            Err(_) => self.state.lock().clients.remove(&origin),
+        };
+        sent.map_err(|it| failed(&(root_cause(it) + &lookup_error.unwrap_or_default())))
+    }
 
-        let mut body = Vec::new();
-        while let Some(chunk) = incoming.chunk().await.map_err(|it| failed(&root_cause(it)))? {
-            if body.len() + chunk.len() > MAX_RESPONSE_BYTES {
-                return Err(failed(&response::too_large()));
-            }
-            self.count_received(chunk.len()).map_err(|it| failed(&it))?;
-            body.extend_from_slice(&chunk);
+    fn failed(&self, endpoint: &Endpoint, cause: &str) -> Failure {
+        let cause = self.redactor().redact_text(cause);
+        Failure::Failed(warning(&format!("the request to `{endpoint}` failed: {cause}")))
+    }
+
+    fn too_slow(&self, endpoint: &Endpoint) -> Failure {
+        let seconds = self.time_limit.as_secs_f64();
+        let message = format!("`{endpoint}` did not answer in full within {seconds:.1} s");
+        Failure::Failed(warning(&message).with_remedy(Remedy::RaiseTimeout))
+    }
+}
+
+impl Source {
+    /// The next piece of the body as it was sent, or none at its end.
+    async fn next(&mut self) -> Result<Option<Bytes>, Failure> {
+        let piece = timeout_at(self.ends_at, self.incoming.chunk()).await;
+        let piece = piece.map_err(|_| self.gate.too_slow(&self.endpoint))?;
+        let piece = piece.map_err(|error| self.failed(&root_cause(error)))?;
+        let length = piece.as_ref().map_or(0, Bytes::len);
+        self.bytes += length;
+        if self.bytes > MAX_RESPONSE_BYTES {
+            return Err(self.failed(&response::too_large()));
         }
-        let sent_bytes = body.len();
-        let mut whole = http::Response::new(body);
-        *whole.status_mut() = incoming.status();
-        *whole.headers_mut() = std::mem::take(incoming.headers_mut());
-        let whole = response::prepare(whole, redactor).map_err(|it| failed(&it))?;
-        let growth = whole.body().len().saturating_sub(sent_bytes);
-        self.count_received(growth).map_err(|it| failed(&it))?;
-        Ok(whole)
+        self.count(length).map(|()| piece)
+    }
+
+    async fn read_whole(mut self) -> Result<Response<Bytes>, Failure> {
+        let mut whole = Response::new(Vec::new());
+        while let Some(piece) = self.next().await? {
+            whole.body_mut().extend_from_slice(&piece);
+        }
+        *whole.status_mut() = self.incoming.status();
+        *whole.headers_mut() = std::mem::take(self.incoming.headers_mut());
+        let whole =
+            response::prepare(whole, self.gate.redactor()).map_err(|it| self.failed(&it))?;
+        self.count(whole.body().len().saturating_sub(self.bytes)).map(|()| whole)
+    }
+
+    /// Adds to the bytes that this query has received.
+    fn count(&self, bytes: usize) -> Result<(), Failure> {
+        let mut state = self.gate.state.lock();
+        state.received_bytes += bytes;
+        if state.received_bytes > MAX_RECEIVED_BYTES {
+            let mib = MAX_RECEIVED_BYTES >> 20;
+            return Err(self.failed(&format!("the responses for one query are over {mib} MiB")));
+        }
+        Ok(())
+    }
+
+    fn failed(&self, cause: &str) -> Failure {
+        self.gate.failed(&self.endpoint, cause)
+    }
+}
+
+impl Arriving {
+    /// The next piece, which may be empty, or none at the end.
+    pub async fn next(&mut self) -> Result<Option<Bytes>, Failure> {
+        let outcome = self.filter_next().await;
+        outcome.inspect_err(|it| self.source.gate.state.lock().log.add_notice(it.diagnostic()))
+    }
+
+    async fn filter_next(&mut self) -> Result<Option<Bytes>, Failure> {
+        let Some(filter) = &mut self.filter else { return Ok(None) };
+        let sent = self.source.next().await?;
+        let passed = filter.pass(sent.as_deref(), self.source.gate.redactor());
+        let passed = passed.map_err(|problem| self.source.failed(&problem))?;
+        self.source.count(passed.len().saturating_sub(sent.as_ref().map_or(0, Bytes::len)))?;
+        if sent.is_none() {
+            self.filter = None;
+        }
+        Ok(Some(passed.into()))
+    }
+}
+
+impl Body {
+    pub async fn into_bytes(self) -> Result<Vec<u8>, Failure> {
+        let mut arriving = match self {
+            Self::Whole(bytes) => return Ok(bytes.into()),
+            Self::Arriving(arriving) => arriving,
+        };
+        let mut bytes = Vec::new();
+        while let Some(piece) = arriving.next().await? {
+            bytes.extend_from_slice(&piece);
+        }
+        Ok(bytes)
     }
 }
 
@@ -240,7 +338,7 @@ fn check<'a>(request: &Request, grant: &'a Grant) -> Result<(Url, &'a GrantedHos
     };
     let Some(host) = grant.host_for(&url) else { return refuse("that host is not granted") };
     let is_post = request.method == Method::POST;
-    if url.scheme() != "https" && !(url.scheme() == "http" && host.endpoint.is_loopback()) {
+    if !host.endpoint.allows_scheme(url.scheme()) {
         refuse("only https is allowed, or http on loopback")
     } else if !url.username().is_empty() || url.password().is_some() {
         refuse("its URL holds a user or a password")
@@ -332,26 +430,12 @@ impl Failure {
     }
 }
 
-impl Log {
-    fn add(&mut self, line: String, failure: Option<&Failure>) {
-        if self.requests.len() <= MAX_REQUESTS {
-            self.requests.push(line);
-        }
-        let notice = failure.map(Failure::diagnostic).filter(|it| !self.notices.contains(it));
-        if self.notices.len() < MAX_NOTICES {
-            self.notices.extend(notice.cloned());
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::io;
     use std::net::{Ipv4Addr, TcpListener};
     use std::sync::atomic::AtomicUsize;
     use std::sync::atomic::Ordering::SeqCst;
-
-    use proagent_base::grant::Endpoint;
 
     use super::*;
 
@@ -372,12 +456,12 @@ mod tests {
         let hosts = [format!("wiki.test:{port}"), also(port)].map(host).into();
         let grant = Arc::new(Grant { hosts, ..Grant::default() });
         let resolver = |_: &str| io::Result::Ok(vec![Ipv4Addr::LOCALHOST.into()]);
-        let gate = Gate { resolver, ..Gate::new(Some(grant), &Limits::default()) };
+        let gate = Arc::new(Gate { resolver, ..Gate::new(Some(grant), &Limits::default()) });
         let (url, (headers, body)) = (format!("https://wiki.test:{port}/"), Default::default());
         let executor = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let outcome =
             executor.block_on(gate.send(Request { method: Method::GET, url, headers, body }));
-        (outcome.unwrap_err(), connections.load(SeqCst))
+        (outcome.err().unwrap(), connections.load(SeqCst))
     }
 
     #[test]

@@ -3,14 +3,18 @@
 
 mod addresses;
 mod gate;
+mod requests;
 mod response;
+mod stream;
 
 use std::sync::Arc;
 
 use bytes::Bytes;
-use gate::{Failure, Gate, MAX_BODY_BYTES, MAX_HEADER_BYTES, Request, refused};
+use gate::{Arriving, Body, Failure, Gate, MAX_BODY_BYTES, MAX_HEADER_BYTES, Request, refused};
 use http::{HeaderMap, HeaderName, HeaderValue, Method};
+use http_body_util::channel::{Channel, Sender};
 use http_body_util::{BodyExt, Full};
+pub use requests::{Requests, Wanted};
 use wasmtime::component::{HasSelf, Linker};
 use wasmtime_wasi_http::{
     Error, RequestOptions, WasiBody, WasiHttpCtx, WasiHttpCtxView, WasiHttpHooks, WasiHttpView,
@@ -71,10 +75,38 @@ impl WasiHttpHooks for Hooks {
             let url = head.uri.to_string();
             let body = read_start(body).await?;
             let request = Request { method: head.method, url, headers: head.headers, body };
-            let response = gate.send(request).await.map_err(to_wasi)?;
-            let response = response.map(|it| Full::new(it).map_err(Error::from).boxed_unsync());
-            Ok((response, Box::new(async { Ok(()) }) as Boxed<()>))
+            let (head, body) = gate.send(request).await.map_err(to_wasi)?.into_parts();
+            let (body, work): (WasiBody, Boxed<()>) = match body {
+                Body::Whole(bytes) => (
+                    Full::new(bytes).map_err(Error::from).boxed_unsync(),
+                    Box::new(async { Ok(()) }),
+                ),
+                Body::Arriving(arriving) => {
+                    let (sender, body) = Channel::new(1);
+                    (body.boxed_unsync(), Box::new(forward(arriving, sender)))
+                }
+            };
+            Ok((http::Response::from_parts(head, body), work))
         })
+    }
+}
+
+/// Feeds a body to the guest, until either is done with it.
+async fn forward(mut from: Box<Arriving>, mut to: Sender<Bytes, Error>) -> Result<(), Error> {
+    loop {
+        match from.next().await {
+            Ok(Some(piece)) if piece.is_empty() => {}
+            Ok(Some(piece)) => {
+                if to.send_data(piece).await.is_err() {
+                    return Ok(());
+                }
+            }
+            Ok(None) => return Ok(()),
+            Err(failure) => {
+                to.abort(to_wasi(failure));
+                return Ok(());
+            }
+        }
     }
 }
 
@@ -105,7 +137,8 @@ impl service::Host for Guest {
         let gate = self.network.gate.clone();
         let exchange = async move {
             gate.admit()?;
-            gate.send(from_wire(request)?).await
+            let (head, body) = gate.send(from_wire(request)?).await?.into_parts();
+            Ok::<_, Failure>(http::Response::from_parts(head, body.into_bytes().await?))
         };
         Ok(exchange.await.map(to_wire).map_err(|failure| failure.message().into()))
     }
@@ -126,12 +159,12 @@ fn from_wire(request: service::Request) -> Result<Request, Failure> {
     Ok(Request { method, url: request.url, headers, body: request.body.into() })
 }
 
-fn to_wire(response: http::Response<Bytes>) -> service::Response {
+fn to_wire(response: http::Response<Vec<u8>>) -> service::Response {
     let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
     let headers = response.headers().iter().map(|(name, value)| (name.to_string(), text(value)));
     service::Response {
         status: response.status().as_u16(),
         headers: headers.collect(),
-        body: response.into_body().into(),
+        body: response.into_body(),
     }
 }

@@ -12,6 +12,7 @@ use http::{HeaderMap, HeaderValue, Response, StatusCode};
 use proagent_base::storage::MIB;
 use proagent_base::text::one_line;
 
+use super::stream::Filter;
 use crate::plugin::redaction::Redactor;
 
 /// Both as it is sent and once it is decompressed.
@@ -43,6 +44,28 @@ pub fn ask_for_readable(headers: &mut HeaderMap, redactor: &Redactor) {
         || headers.get(ACCEPT_ENCODING).is_some_and(|it| it == "identity");
     let codings = if is_plain { "identity" } else { "gzip, deflate" };
     headers.insert(ACCEPT_ENCODING, HeaderValue::from_static(codings));
+}
+
+/// The head and the filter for a response that can be passed on as it arrives. None for one that must be
+/// read whole: one that states its length, which has to be kept true, or has an unusual coding.
+pub fn prepare_stream(
+    status: StatusCode,
+    headers: &HeaderMap,
+    redactor: &Redactor,
+) -> Option<(Response<()>, Filter)> {
+    let codings = codings(headers);
+    let is_usual = codings.is_empty() || codings == ["gzip"];
+    if headers.contains_key(CONTENT_LENGTH) || status != StatusCode::OK || !is_usual {
+        return None;
+    }
+    let mut head = Response::new(());
+    *head.headers_mut() = without_secrets(headers, redactor);
+    for name in
+        DIGEST_HEADERS.into_iter().chain(["content-encoding", "trailer", "transfer-encoding"])
+    {
+        head.headers_mut().remove(name);
+    }
+    Some((head, Filter::new(!codings.is_empty())))
 }
 
 /// An error completes the sentence "the request failed: ". Trailers are never passed on.

@@ -108,8 +108,11 @@ impl Guest {
                         &Absent::Hidden { path: String::new(), by },
                     )
                 })?;
-                if self.phase != Phase::Retrieve {
-                    self.wasi_files.opened.insert(folder.mount.real_path().join(&found.path));
+                let real = || folder.mount.real_path().join(&found.path);
+                if !self.phase.is_answering() {
+                    self.wasi_files.opened.insert(real());
+                } else if self.phase == Phase::Call {
+                    self.wasi_files.opened_for_call.insert(real());
                 }
                 let (file, size) =
                     opened.into_file().map_err(|error| super::error_code(error.kind()))?;

@@ -52,6 +52,8 @@ pub struct WasiFiles {
     reads: PathReads,
     /// The real paths of the files that it opened while it could still save them in `/cache`.
     pub opened: BTreeSet<PathBuf>,
+    /// Those that it has opened for the current call of a tool.
+    pub opened_for_call: BTreeSet<PathBuf>,
 }
 
 /// A guest's handle on a folder of the view.
@@ -80,6 +82,7 @@ impl WasiFiles {
             has_met_open_limit: false,
             reads: PathReads::default(),
             opened: BTreeSet::new(),
+            opened_for_call: BTreeSet::new(),
         }
     }
 
@@ -103,18 +106,19 @@ impl WasiFiles {
         roots.into_iter().zip(&self.roots).map(compare).collect::<Option<_>>().map(ChangeLog)
     }
 
-    /// Points every handle into the later view, unless the guest has read something that changed.
-    pub fn try_reuse(&mut self, changes: &ChangeLog, table: &mut ResourceTable) -> bool {
-        if self.reads.are_touched_by(changes) {
-            return false;
-        }
+    pub fn has_read_any_of(&self, changes: &ChangeLog) -> bool {
+        self.reads.are_touched_by(changes)
+    }
+
+    /// Points every handle into the later view.
+    pub fn follow(&mut self, changes: &ChangeLog, table: &mut ResourceTable) {
         let handles = table.iter_mut().filter_map(|handle| handle.downcast_mut::<ViewFolder>());
         for folder in handles.chain(&mut self.roots) {
             let later = changes.0.iter().find(|it| it.mount.guest_path == folder.mount.guest_path);
             folder.mount = later.expect("every handle comes from a root").mount.clone();
         }
         self.has_met_open_limit = false;
-        true
+        self.opened_for_call.clear();
     }
 
     pub fn set_cache_writable(&self, is_writable: bool) {

@@ -1,7 +1,10 @@
 //! One running guest, and the calls into it. After any failure it must be thrown away.
 
+mod tools;
+
 use std::future::{Future, poll_fn};
 use std::pin::pin;
+use std::sync::Arc;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
@@ -12,12 +15,13 @@ use proagent_base::text::one_line;
 use wasmtime::{Store, WasmBacktrace};
 
 use super::bindings::with_needs::Declaring;
+use super::bindings::with_tools::Offering;
 use super::link::Linked;
 use super::memory::MAX_TRANSFER_BYTES;
 use super::scratch::Scratch;
 use super::services::Guest;
 use super::{Deadline, Phase, Purpose, RunContext, Sandbox, ServiceReport, bindings, failure};
-use crate::plugin::{Info, Needs, Plugin, Request, Retrieval};
+use crate::plugin::{Info, Needs, Plugin, Request, Retrieval, TOOLS_CAPABILITY};
 
 /// About a millisecond's work, so that a spinning guest still meets its deadline.
 pub const FUEL_BETWEEN_YIELDS: u64 = 5_000_000;
@@ -33,6 +37,8 @@ pub struct Instance {
     exports: Option<bindings::Plugin>,
     /// None for a plugin that does not export its needs.
     declaring: Option<Declaring>,
+    /// None for a plugin that has no tools.
+    offering: Option<Arc<Offering>>,
     executor: tokio::runtime::Runtime,
     scratch: Option<Scratch>,
     cache: Cache,
@@ -110,6 +116,7 @@ impl Instance {
             linked,
             exports: None,
             declaring: None,
+            offering: None,
             executor: executor.enable_time().build()?,
             scratch,
             cache: sandbox.cache.clone(),
@@ -126,15 +133,20 @@ impl Instance {
     /// and safe to show.
     pub fn describe(&mut self) -> Result<Info, Diagnostic> {
         let linked = self.linked.clone();
-        let (exports, declaring, info) = self.call(Phase::Describe, async |store, _| {
-            let instance = linked.instance_pre().instantiate_async(&mut *store).await?;
-            let exports = bindings::Plugin::new(&mut *store, &instance)?;
-            let declaring = Declaring::new(&mut *store, &instance).ok();
-            let info = exports.proagent_context_framework().call_describe(store).await?;
-            Ok((exports, declaring, info))
-        })?;
+        let (exports, declaring, offering, info) =
+            self.call(Phase::Describe, async |store, _| {
+                let instance = linked.instance_pre().instantiate_async(&mut *store).await?;
+                let exports = bindings::Plugin::new(&mut *store, &instance)?;
+                let declaring = Declaring::new(&mut *store, &instance).ok();
+                let offering = Offering::new(&mut *store, &instance).ok();
+                let info = exports.proagent_context_framework().call_describe(store).await?;
+                Ok((exports, declaring, offering, info))
+            })?;
         self.exports = Some(exports);
         self.declaring = declaring;
+        // The JavaScript runtime has the export whatever it runs.
+        let has_tools = !self.is_script || info.capabilities == [TOOLS_CAPABILITY];
+        self.offering = offering.filter(|_| has_tools).map(Arc::new);
         // `describe` cannot return an error, so the JavaScript runtime reports one this way.
         if self.is_script && info.name.is_empty() {
             let failure = failure::returned(self.store.data(), &info.description);
@@ -239,7 +251,7 @@ impl Instance {
         let mut report = guest.report.clone();
         report.warnings.extend(guest.wasi_files.limits_met());
         report.is_cut_short = guest.context.deadline.has_cut_short();
-        report.failed_requests = guest.network.gate.log().notices;
+        report.requests = guest.network.gate.log();
         report
     }
 
@@ -252,7 +264,7 @@ impl Instance {
             refused_writes: guest.report.refused_writes.iter().cloned().collect(),
             has_more_refusals: guest.report.has_more_refusals,
             was_restored: guest.stderr.was_restored(),
-            requests: guest.network.gate.log().requests,
+            requests: guest.network.gate.log().lines,
             calls: self.trace.calls.iter().chain(&self.loading).cloned().collect(),
             backtrace: self.trace.backtrace.clone(),
         }
