@@ -140,12 +140,13 @@ fn command(remedy: &Remedy) -> Option<String> {
         Remedy::WarmCache => "cache warm".into(),
         Remedy::ShowStatus => "status".into(),
         Remedy::MendAdapters => "adapters validate --installation".into(),
-        Remedy::GrantNetwork(spec, grant) | Remedy::AllowRequests(spec, grant, None) => {
+        Remedy::GrantNetwork(spec, grant) => {
             format!("init --context-framework {}{}", shell_word(spec, "SPEC"), grant_flags(grant))
         }
-        Remedy::AllowRequests(spec, grant, Some(tool)) => {
+        Remedy::AllowRequests(spec, grant, tools) => {
             let granting = command(&Remedy::GrantNetwork(spec.clone(), grant.clone()))?;
-            return Some(format!("{granting} --tool {}", shell_word(tool, "TOOL")));
+            let tools = tools.iter().map(|tool| format!(" --tool {}", shell_word(tool, "TOOL")));
+            return Some(granting + &String::from_iter(tools));
         }
         Remedy::CallTools(name) => format!("call {}", shell_word(name, "NAME")),
         Remedy::ShowNeeds => "context frameworks".into(),

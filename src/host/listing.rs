@@ -158,7 +158,7 @@ impl Host {
         let mut framework = self.summarise(project, &selected, Ok(described));
         // Its spec alone would lack its flags.
         for need in &mut framework.needs {
-            if let Some(NeedFix::Remedy(Remedy::GrantNetwork(spec, _))) = &mut need.fix {
+            if let Some(NeedFix::Remedy(Remedy::AllowRequests(spec, ..))) = &mut need.fix {
                 spec.clone_from(&server.name);
             }
         }

@@ -7,7 +7,7 @@ use proagent_base::text::one_line;
 use serde::Serialize;
 
 use super::{Host, SelectedPlugin};
-use crate::plugin::source::Location;
+use crate::plugin::source::{ListedServer, Location};
 use crate::plugin::{Needs, Setting};
 use crate::project::Project;
 
@@ -63,10 +63,14 @@ impl Need {
 }
 
 impl Host {
-    /// What the registry says that a server needs, in whichever version the project has it.
-    pub(crate) fn listed_needs(&self, selected: &SelectedPlugin) -> Option<Needs> {
+    /// The registry's entry for a server's package, in whichever version the project has it.
+    pub(super) fn listed_server(&self, selected: &SelectedPlugin) -> Option<&ListedServer> {
         let Ok(Location::Remote(spec)) = &selected.location else { return None };
-        Some(self.registry.server_at(spec)?.needs_with(&selected.entry.flags))
+        self.registry.server_at(spec)
+    }
+
+    pub(super) fn listed_needs(&self, selected: &SelectedPlugin) -> Option<Needs> {
+        Some(self.listed_server(selected)?.needs_with(&selected.entry.flags))
     }
 
     /// An error says why the declaration cannot be shown.
@@ -112,7 +116,7 @@ impl Host {
         wanted.shared = granted.map(|granted| granted.shared.clone()).unwrap_or_default();
         let description =
             format!("the network, in place of the project: {}", wanted.destinations());
-        let fix = NeedFix::Remedy(self.granting(selected, &wanted));
+        let fix = NeedFix::Remedy(self.allowing(selected, wanted, None));
         Some(Need::new(NeedKind::Network, description, is_met, Some(fix)))
     }
 

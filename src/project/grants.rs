@@ -1,7 +1,5 @@
 //! The grants among one person's approvals. Each is bound to what the user saw when they gave it.
 
-use std::collections::BTreeSet;
-
 use proagent_base::grant::{Endpoint, Grant, HTTPS_PORT};
 use proagent_base::storage;
 use serde::{Deserialize, Serialize};
@@ -58,10 +56,6 @@ impl Grants {
 
     pub fn iter(&self) -> impl Iterator<Item = &StoredGrant> {
         self.0.iter()
-    }
-
-    pub fn variables(&self) -> BTreeSet<&str> {
-        self.iter().flat_map(|it| it.grant.variables()).collect()
     }
 
     /// The grant of the project's `entry`, which is called `name` and comes from `spec`.

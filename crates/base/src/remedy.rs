@@ -29,8 +29,8 @@ pub enum Remedy {
     MendAdapters,
     /// Holds the framework's spec or name, and what to grant it.
     GrantNetwork(String, Box<Grant>),
-    /// The same for a server that was refused requests, with the tool that `--tool` must then name.
-    AllowRequests(String, Box<Grant>, Option<String>),
+    /// The same for a server that was refused requests, with the tools that `--tool` must then name.
+    AllowRequests(String, Box<Grant>, Vec<String>),
     /// Holds the framework's spec or name.
     AcceptTools(String),
     /// Holds the server's name.

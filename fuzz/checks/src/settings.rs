@@ -43,7 +43,7 @@ pub const MARKDOWN: Check = Check {
 fn json_settings(data: &[u8]) {
     let entry = json!({"command": "proagent", "args": ["mcp"]});
     install_and_uninstall(data, |file, is_wanted| {
-        json::set_server(file, "mcpServers", is_wanted.then_some(&entry))?;
+        json::set_server(file, "mcpServers", "proagent", is_wanted.then_some(&entry))?;
         let hooks = ["SessionStart", "PreToolUse"]
             .map(|event| json::HookEntry::grouped(event, Some("Edit"), "proagent hook claude"));
         json::set_hooks(file, &hooks, is_wanted, "the hooks")
@@ -51,7 +51,9 @@ fn json_settings(data: &[u8]) {
 }
 
 fn toml_settings(data: &[u8]) {
-    install_and_uninstall(data, toml::set_server);
+    install_and_uninstall(data, |file, is_wanted| {
+        toml::set_server(file, "proagent", is_wanted.then_some(&["mcp"]))
+    });
 }
 
 fn markdown_instructions(data: &[u8]) {

@@ -9,9 +9,11 @@ use proagent_view::{Absent, Hidden, Policy, View};
 use serde::Serialize;
 
 use super::Agent;
-use super::layout::{self, PromptHook, Reach, Server};
+use super::layout::{self, PromptHook, Reach};
 use super::next_steps::next_steps;
-use super::settings::{Change, Edits, File, SettingsPath, json, markdown, script, toml};
+use super::servers::{List, Served};
+use super::settings::{Change, Edits, File, SettingsPath, json, markdown, script};
+use super::unsandboxed::Unsandboxed;
 use crate::edc::{Docs, Mode};
 
 const CODEX_OVERRIDE: &str = "AGENTS.override.md";
@@ -33,14 +35,14 @@ pub struct Outcome {
     pub next_steps: Vec<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unsandboxed: Vec<Unsandboxed>,
 }
 
 /// What the agent's files should hold.
 #[derive(Default)]
 struct Wanted {
-    has_server: bool,
-    /// The variables that the server must be passed.
-    variables: Vec<String>,
+    served: Option<Served>,
     /// None leaves it as it is.
     has_prompt_hook: Option<bool>,
     edc_command: Option<String>,
@@ -54,7 +56,7 @@ pub fn install(
     agent: Agent,
     chosen: Option<Mode>,
     on_prompt: bool,
-    variables: Vec<String>,
+    served: Served,
 ) -> Result<Option<Outcome>> {
     if on_prompt && layout::prompt_hook(agent, reach)?.is_none() {
         let message = format!("{agent} has no hook that could add context to a prompt");
@@ -62,7 +64,7 @@ pub fn install(
             .with_hint("without `--on-prompt` it still gets the tools; nothing was changed"));
     }
     let has_prompt_hook = on_prompt.then_some(true);
-    let mut wanted = Wanted { has_server: true, variables, has_prompt_hook, ..Wanted::default() };
+    let mut wanted = Wanted { served: Some(served), has_prompt_hook, ..Wanted::default() };
     let mut mode = None;
     if let Reach::Project(root) = reach {
         let docs = Docs::at(root.into());
@@ -87,7 +89,14 @@ pub fn install(
         Reach::Project(root) => ignored_by_git(root, &edits),
         Reach::User => Vec::new(),
     };
-    Ok(Some(Outcome { agent, mode, changes: edits.changes(), next_steps, warnings }))
+    Ok(Some(Outcome {
+        agent,
+        mode,
+        changes: edits.changes(),
+        next_steps,
+        warnings,
+        unsandboxed: Vec::new(),
+    }))
 }
 
 pub fn uninstall(reach: Reach, agent: Agent) -> Result<Outcome> {
@@ -111,6 +120,7 @@ fn removal(agent: Agent, edits: &Edits) -> Outcome {
         changes: edits.changes(),
         next_steps: Vec::new(),
         warnings: Vec::new(),
+        unsandboxed: Vec::new(),
     }
 }
 
@@ -144,7 +154,7 @@ fn write(reach: Reach, agent: Agent, plan: impl Fn() -> Result<Edits>) -> Result
         return Ok(trial);
     }
     // It is the project's root, or else a folder of this agent's.
-    let folder = layout::server(agent, reach)?.0.folder;
+    let folder = layout::server_list(agent, reach)?.0.folder;
     let lock_file = folder.join(LOCK_FILE);
     let lock = Lock::acquire(&lock_file, PATIENCE, || std::fs::create_dir_all(&folder))
         .map_err(|error| Error::io("write to", &folder, &error))?;
@@ -155,19 +165,10 @@ fn write(reach: Reach, agent: Agent, plan: impl Fn() -> Result<Edits>) -> Result
 
 fn plan(reach: Reach, agent: Agent, wanted: &Wanted) -> Result<Edits> {
     let mut edits = Edits::default();
-    let (location, server) = layout::server(agent, reach)?;
+    let (location, form) = layout::server_list(agent, reach)?;
     let is_needed = true;
-    edits.edit(location, is_needed, |file| match &server {
-        Server::Json { key, entry } => {
-            json::set_server(file, key, wanted.has_server.then_some(entry))?;
-            let reference = |name: &String| Some((name.clone(), layout::reference(agent, name)?));
-            json::pass_variables(file, key, wanted.variables.iter().filter_map(reference))
-        }
-        Server::Toml => {
-            toml::set_server(file, wanted.has_server)?;
-            toml::pass_variables(file, &wanted.variables)
-        }
-    })?;
+    edits
+        .edit(location, is_needed, |file| List { file, form, agent }.set(wanted.served.as_ref()))?;
     if let Reach::Project(root) = reach {
         plan_edc_hooks(&mut edits, root, agent, wanted.edc_command.as_deref())?;
         plan_edc_pointer(&mut edits, root, agent, wanted.entry_file)?;

@@ -19,13 +19,11 @@ pub enum Reach<'a> {
     User,
 }
 
-/// The MCP server's entry.
-pub enum Server {
-    /// The entry, and the key of the object that holds it.
-    Json {
-        key: &'static str,
-        entry: Value,
-    },
+/// How a file lists MCP servers.
+#[derive(Clone, Copy)]
+pub enum ServerList {
+    /// Holds the key of the object that has their entries.
+    Json(&'static str),
     Toml,
 }
 
@@ -42,34 +40,33 @@ pub fn hook_command(agent: Agent, flags: &str) -> String {
     format!("{NAME} hook {agent}{flags}; exit 0")
 }
 
-pub fn server(agent: Agent, reach: Reach) -> Result<(SettingsPath, Server)> {
-    let json = |key, entry| Server::Json { key, entry };
-    let plain = json!({"command": NAME, "args": ["mcp"]});
-    let typed = json!({"type": "stdio", "command": NAME, "args": ["mcp"]});
-    let plain_with = |key: &str, value: Value| {
-        let mut entry = plain.clone();
-        entry[key] = value;
-        entry
-    };
-    let (in_project, for_user, server) = match agent {
+/// The JSON entry that starts us with `args`.
+pub fn server_entry(agent: Agent, args: &[&str]) -> Value {
+    match agent {
         // Without the extra key, Claude Code shows the model only the tools' names, and pi nothing.
-        Agent::Claude => {
-            (".mcp.json", ".claude.json", json("mcpServers", plain_with("alwaysLoad", true.into())))
+        // Claude Code's way suits a sandboxed server, which may have hundreds.
+        Agent::Claude if args == ["mcp"] => {
+            json!({"command": NAME, "args": args, "alwaysLoad": true})
         }
-        Agent::Pi => {
-            let entry = plain_with("exposure", "direct".into());
-            (".pi/mcp.json", "mcp.json", json("mcpServers", entry))
-        }
-        Agent::Codex => (".codex/config.toml", "config.toml", Server::Toml),
-        Agent::Gemini => (".gemini/settings.json", "settings.json", json("mcpServers", plain)),
-        Agent::Cursor => (".cursor/mcp.json", "mcp.json", json("mcpServers", typed)),
-        Agent::Copilot => (".github/mcp.json", "mcp-config.json", json("mcpServers", plain)),
-        Agent::Vscode => (".vscode/mcp.json", "mcp.json", json("servers", typed)),
-        Agent::Zed => (".zed/settings.json", "settings.json", json("context_servers", plain)),
-        Agent::Opencode => {
-            let entry = json!({"type": "local", "command": [NAME, "mcp"]});
-            ("opencode.json", "opencode.json", json("mcp", entry))
-        }
+        Agent::Pi => json!({"command": NAME, "args": args, "exposure": "direct"}),
+        Agent::Cursor | Agent::Vscode => json!({"type": "stdio", "command": NAME, "args": args}),
+        Agent::Opencode => json!({"type": "local", "command": ([&[NAME], args].concat())}),
+        _ => json!({"command": NAME, "args": args}),
+    }
+}
+
+pub fn server_list(agent: Agent, reach: Reach) -> Result<(SettingsPath, ServerList)> {
+    let usual = ServerList::Json("mcpServers");
+    let (in_project, for_user, list) = match agent {
+        Agent::Claude => (".mcp.json", ".claude.json", usual),
+        Agent::Pi => (".pi/mcp.json", "mcp.json", usual),
+        Agent::Codex => (".codex/config.toml", "config.toml", ServerList::Toml),
+        Agent::Gemini => (".gemini/settings.json", "settings.json", usual),
+        Agent::Cursor => (".cursor/mcp.json", "mcp.json", usual),
+        Agent::Copilot => (".github/mcp.json", "mcp-config.json", usual),
+        Agent::Vscode => (".vscode/mcp.json", "mcp.json", ServerList::Json("servers")),
+        Agent::Zed => (".zed/settings.json", "settings.json", ServerList::Json("context_servers")),
+        Agent::Opencode => ("opencode.json", "opencode.json", ServerList::Json("mcp")),
     };
     let mut location = match reach {
         Reach::Project(root) => SettingsPath::in_project(root, in_project),
@@ -85,7 +82,7 @@ pub fn server(agent: Agent, reach: Reach) -> Result<(SettingsPath, Server)> {
             location = with_comments;
         }
     }
-    Ok((location, server))
+    Ok((location, list))
 }
 
 /// What passes a variable on in the `env` of the server's entry. None for an agent that passes on its

@@ -4,12 +4,15 @@ pub mod hook;
 mod install;
 mod layout;
 mod next_steps;
+mod servers;
 pub mod settings;
+pub mod unsandboxed;
 
 use std::fmt;
 
 pub use install::{Outcome, install, uninstall, uninstall_prompt_hook};
 pub use layout::Reach;
+pub use servers::Served;
 
 /// The name of our entry in every agent's settings, and of the program that it starts.
 const NAME: &str = "proagent";

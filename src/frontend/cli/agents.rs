@@ -1,5 +1,6 @@
 //! `proagent install`, `uninstall` and `hook`.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,34 +17,89 @@ use super::output::Output;
 use crate::frontend::agents::hook::event::{self, BadEvent};
 use crate::frontend::agents::hook::{Hook, prompt};
 use crate::frontend::agents::settings::Change;
-use crate::frontend::agents::{self, Outcome, Reach};
+use crate::frontend::agents::unsandboxed::{self, Unsandboxed};
+use crate::frontend::agents::{self, Outcome, Reach, Served};
+use crate::frontend::setup::is_server_name;
 use crate::frontend::text_output::{BOLD, PATH, PLAIN};
-use crate::host::{Host, Options};
-use crate::project::Approvals;
+use crate::host::{Host, Options, SelectedPlugin};
+use crate::plugin::source::{Location, RemoteSpec};
+use crate::project::Project;
 
 /// Without a `root`, the user's own settings are edited. The agent is made to pass on the variables
-/// that the grants in `project` name.
+/// that the grants in the project name.
 pub fn install(
     root: Option<&Path>,
     args: &InstallArgs,
-    project: Option<PathBuf>,
+    options: Options,
     output: &Output,
 ) -> Result<ExitCode> {
-    let approvals = project.and_then(|root| Approvals::load(&root).ok());
-    let variables = approvals.iter().flat_map(|it| it.granted.network.variables());
-    let variables = variables.map(String::from).collect();
+    let host = Host::open(options).ok();
+    let project = host.as_ref().and_then(|host| Project::load(host.root()).ok());
+    let mut served = Served::default();
+    let mut configured = Vec::new();
+    if let Some((host, project)) = host.as_ref().zip(project.as_ref()) {
+        configured = host.configured(project);
+        served = to_serve(host, project, &configured, root.is_some(), output);
+    }
     let (reach, AgentArgs { agent, mode }) =
         (root.map_or(Reach::User, Reach::Project), args.common);
-    let Some(outcome) = agents::install(reach, agent, mode, args.on_prompt, variables)? else {
+    let Some(mut outcome) = agents::install(reach, agent, mode, args.on_prompt, served)? else {
         output.verbatim(&agent.not_implemented());
         return Ok(ExitCode::from(2));
     };
+    if let Some(host) = &host {
+        let has = |spec: &RemoteSpec| {
+            configured.iter().any(
+                |it| matches!(&it.location, Ok(Location::Remote(own)) if own.url() == spec.url()),
+            )
+        };
+        outcome.unsandboxed = unsandboxed::find(agent, root.unwrap_or(host.root()), has);
+    }
     show(&outcome, &format!("Nothing to change: {agent} is set up already"), output)?;
     outcome.warnings.iter().for_each(|warning| output.warning(warning));
     if let Some(problem) = path_problem() {
         output.warning(&format!("{problem}, so {agent} cannot start it yet"));
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A server belongs to one project, so it gets an entry only if that `is_for_project`.
+fn to_serve(
+    host: &Host,
+    project: &Project,
+    configured: &[SelectedPlugin],
+    is_for_project: bool,
+    output: &Output,
+) -> Served {
+    let mut variables = BTreeSet::new();
+    let mut servers = Vec::new();
+    let mut others = Vec::new();
+    for selected in configured {
+        let name = host.name_of(selected, None);
+        let own = selected.permit.iter().flat_map(|permit| permit.grant.variables());
+        let own = Vec::from_iter(own.map(String::from));
+        variables.extend(own.iter().filter(|_| selected.answers_tasks()).cloned());
+        if !selected.entry.is_server
+            && !project.approvals.granted.accepted_tools.contains_key(&name)
+        {
+            others.push(name);
+        } else if !is_for_project {
+            output.note(&format!(
+                "`{name}` is this project's, so `install` without `--user` adds it"
+            ));
+        } else if !is_server_name(&name) {
+            output.warning(&format!(
+                "`{name}` gets no entry until its name has only letters, digits, `-` and `_`"
+            ));
+        } else {
+            servers.push((name, own));
+        }
+    }
+    Served {
+        variables: variables.into_iter().collect(),
+        servers: is_for_project.then_some(servers),
+        others,
+    }
 }
 
 /// Why an agent would not find the `proagent` that its settings name, if it would not.
@@ -117,6 +173,17 @@ fn show(outcome: &Outcome, unchanged: &str, output: &Output) -> Result<()> {
             for step in &outcome.next_steps {
                 out.line(&format!("- {step}"));
             }
+        }
+        for Unsandboxed { file, entry, command } in &outcome.unsandboxed {
+            out.line("");
+            let starts =
+                format!(": `{entry}` runs a package that has your files, tokens and network. ");
+            let remedy = match command {
+                Some(_) => "To sandbox it, run this, then `install` again, and remove that entry:",
+                None => "The project has it in the sandbox, so you can remove that entry.",
+            };
+            out.styled(&[(PATH, file), (PLAIN, &starts), (PLAIN, remedy)]);
+            command.iter().for_each(|command| out.line(&format!("  {command}")));
         }
     })
 }

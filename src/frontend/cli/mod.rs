@@ -167,9 +167,11 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
                 None => mcp::serve(cli.to_options(), *wait).map(succeeded),
             }
         }
-        Command::Install(args) if args.user => agents::install(None, args, root().ok(), output),
+        Command::Install(args) if args.user => {
+            agents::install(None, args, cli.to_options(), output)
+        }
         Command::Install(args) => {
-            let status = agents::install(Some(&docs()?.root), args, root().ok(), output)?;
+            let status = agents::install(Some(&docs()?.root), args, cli.to_options(), output)?;
             if args.on_prompt && status == ExitCode::SUCCESS {
                 agents::warn_of_unaccepted(cli.to_options(), output);
             }

@@ -3,7 +3,7 @@
 use clap::Args;
 use proagent_base::error::{Error, Result};
 
-use crate::frontend::setup::ServerRequest;
+use crate::frontend::setup::{ServerRequest, is_server_name};
 use crate::project::{Recipe, ServerFlags};
 
 #[derive(Args)]
@@ -63,13 +63,10 @@ impl ServerArgs {
     }
 }
 
-/// Agents put a server's name before each of its tools', and take few characters there.
 fn parse_name(typed: &str) -> Result<String, &'static str> {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
-    let is_name = typed.len() <= 64
-        && typed.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && typed.chars().all(is_allowed);
-    is_name.then(|| typed.into()).ok_or("expected up to 64 letters, digits, `-` and `_`")
+    is_server_name(typed)
+        .then(|| typed.into())
+        .ok_or("expected up to 64 letters, digits, `-` and `_`")
 }
 
 /// The error quotes nothing, as clap's would, since the text may be a token.

@@ -14,7 +14,7 @@ pub use init::{InitReport, InitRequest, init};
 pub use manage::{Update, remove, update};
 use proagent_base::answer::Diagnostic;
 use proagent_base::error::Error;
-pub use server::{ServerRequest, holds_credential};
+pub use server::{ServerRequest, TOKEN_PLACEHOLDER, is_server_name, with_placeholders};
 pub use tools::{ToolChanges, ToolReport};
 pub use why::{Why, why};
 

@@ -10,6 +10,8 @@ use crate::host::{Host, SelectedPlugin};
 use crate::plugin::source::Location;
 use crate::project::{Configured, Project, ServerFlags};
 
+pub const TOKEN_PLACEHOLDER: &str = "proagent-placeholder";
+
 /// A name that ends in one of these words is for a credential.
 const CREDENTIAL_WORDS: [&str; 11] = [
     "apikey",
@@ -102,17 +104,11 @@ impl ServerRequest {
 
     /// The error never quotes the value.
     fn refuse_credentials(&self) -> Result<()> {
-        let ServerFlags { args, env, .. } = &self.flags;
-        let in_env = env.iter().find(|(name, value)| holds_credential(name, value));
+        let safe = with_placeholders(&self.flags);
+        let in_env = self.flags.env.iter().find(|(name, value)| safe.env[*name] != **value);
         let in_env = in_env.map(|(name, _)| format!("`--env {}`", one_line(name, 64)));
-        let before = std::iter::once("").chain(args.iter().map(String::as_str));
-        let in_args = args.iter().zip(before).position(|(arg, before)| match arg.split_once('=') {
-            Some((flag, value)) if flag.starts_with('-') => holds_credential(flag, value),
-            _ if before.starts_with('-') && !before.contains('=') && !arg.starts_with('-') => {
-                holds_credential(before, arg)
-            }
-            _ => holds_credential("", arg),
-        });
+        let in_args =
+            self.flags.args.iter().zip(&safe.args).position(|(typed, safe)| typed != safe);
         let in_args = in_args.map(|position| format!("`--arg` number {}", position + 1));
         let Some(place) = in_env.or(in_args) else { return Ok(()) };
         let message = format!(
@@ -125,8 +121,32 @@ impl ServerRequest {
     }
 }
 
+/// Agents put a server's name before each of its tools', and take few characters there.
+pub fn is_server_name(name: &str) -> bool {
+    name.len() <= 64
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}
+
+/// The same flags, with a placeholder for whatever may be a credential.
+pub fn with_placeholders(flags: &ServerFlags) -> ServerFlags {
+    let safe = |name: &str, value: &str| {
+        if holds_credential(name, value) { TOKEN_PLACEHOLDER.to_owned() } else { value.to_owned() }
+    };
+    let before = std::iter::once("").chain(flags.args.iter().map(String::as_str));
+    let args = flags.args.iter().zip(before).map(|(arg, before)| match arg.split_once('=') {
+        Some((flag, value)) if flag.starts_with('-') => format!("{flag}={}", safe(flag, value)),
+        _ if before.starts_with('-') && !before.contains('=') && !arg.starts_with('-') => {
+            safe(before, arg)
+        }
+        _ => safe("", arg),
+    });
+    let env = flags.env.iter().map(|(name, value)| (name.clone(), safe(name, value)));
+    ServerFlags { args: args.collect(), env: env.collect(), ..flags.clone() }
+}
+
 /// Whether the value of a variable or a flag with this name may be a credential.
-pub fn holds_credential(name: &str, value: &str) -> bool {
+fn holds_credential(name: &str, value: &str) -> bool {
     let words = |text: &str| {
         let words = text.split(|c: char| !c.is_ascii_alphanumeric());
         Vec::from_iter(words.map(str::to_ascii_lowercase))

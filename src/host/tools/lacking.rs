@@ -56,11 +56,25 @@ impl Host {
         let remedy = if grant == granted || grant.hosts.is_empty() {
             Remedy::ShowNeeds
         } else {
-            let needs_name = grant.allows_post && selected.entry.flags.tools.is_empty();
-            let tool = tool.filter(|_| needs_name).map(String::from);
-            Remedy::AllowRequests(self.argument_for(selected), grant.into(), tool)
+            self.allowing(selected, grant, tool)
         };
         vec![Diagnostic::new(Code::Warning, message).with_remedy(remedy)]
+    }
+
+    /// The remedy that gives a server `grant`. With POST it offers only the tools that are named, so unless
+    /// some are, those are the registry's, or else the `tool` that was called.
+    pub(in crate::host) fn allowing(
+        &self,
+        selected: &SelectedPlugin,
+        grant: Grant,
+        tool: Option<&str>,
+    ) -> Remedy {
+        let tools = match self.listed_server(selected) {
+            _ if !grant.allows_post || !selected.entry.flags.tools.is_empty() => Vec::new(),
+            Some(listed) => listed.flags.tools.clone(),
+            None => tool.into_iter().map(String::from).collect(),
+        };
+        Remedy::AllowRequests(self.argument_for(selected), grant.into(), tools)
     }
 
     /// The requests of a new instance that does `work` without the project. All of them are refused, so

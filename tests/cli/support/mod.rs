@@ -6,6 +6,7 @@ pub mod mcp;
 mod outcome;
 pub mod servers;
 pub mod web;
+pub mod workshop;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

@@ -3,9 +3,9 @@
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use proagent_base::error::Result;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::{File, MAX_OWN_ENTRIES, added_or_removed};
+use super::{File, MAX_OWN_ENTRIES, added_or_removed, server_in_words};
 use crate::frontend::agents::NAME;
 
 const HOOKS: &str = "hooks";
@@ -43,15 +43,22 @@ impl HookEntry {
     }
 }
 
-/// Adds the MCP server's entry to the object at `key`, or removes it if none is `wanted`. An entry
-/// that is already there stays as the user has adjusted it.
-pub fn set_server(file: &mut File, key: &str, wanted: Option<&Value>) -> Result<()> {
+/// The entries of the object at `key`.
+pub fn servers(file: &File, key: &str) -> Result<Map<String, Value>> {
+    let (_root, top) = parse(file)?;
+    let servers = object_at(file, &top, key)?.and_then(|servers| servers.to_serde_value());
+    Ok(servers.and_then(|servers| servers.as_object().cloned()).unwrap_or_default())
+}
+
+/// Adds the entry `name` to the object at `key`, or removes it if none is `wanted`. An entry that is
+/// already there stays as the user has adjusted it.
+pub fn set_server(file: &mut File, key: &str, name: &str, wanted: Option<&Value>) -> Result<()> {
     let (root, top) = parse(file)?;
     let servers = object_at(file, &top, key)?;
-    match (servers.as_ref().and_then(|servers| property(servers, NAME)), wanted) {
+    match (servers.as_ref().and_then(|servers| property(servers, name)), wanted) {
         (None, Some(entry)) => match servers {
-            Some(servers) => add_property(file, &servers, NAME, entry)?,
-            None => add_property(file, &top, key, &json!({NAME: entry}))?,
+            Some(servers) => add_property(file, &servers, name, entry)?,
+            None => add_property(file, &top, key, &json!({name: entry}))?,
         },
         (Some(ours), None) => {
             ours.remove();
@@ -59,26 +66,27 @@ pub fn set_server(file: &mut File, key: &str, wanted: Option<&Value>) -> Result<
         }
         _ => return Ok(()),
     }
-    file.replace(text(&root), &added_or_removed(wanted.is_some(), "the MCP server"));
+    file.replace(text(&root), &added_or_removed(wanted.is_some(), &server_in_words(name)));
     Ok(())
 }
 
-/// Adds each name and value to the `env` of the server's entry, unless it has that name.
+/// Adds each name and value to the `env` of a server's entry, unless it has that name.
 pub fn pass_variables(
     file: &mut File,
     key: &str,
+    server: &str,
     variables: impl Iterator<Item = (String, String)>,
 ) -> Result<()> {
     for (name, value) in variables {
         let (root, top) = parse(file)?;
         let Some(servers) = object_at(file, &top, key)? else { break };
-        let Some(ours) = object_at(file, &servers, NAME)? else { break };
+        let Some(ours) = object_at(file, &servers, server)? else { break };
         match object_at(file, &ours, "env")? {
             Some(env) if property(&env, &name).is_some() => continue,
             Some(env) => add_property(file, &env, &name, &json!(value))?,
             None => add_property(file, &ours, "env", &json!({&name: value}))?,
         }
-        file.replace(text(&root), &format!("passed {name} on to the MCP server"));
+        file.replace(text(&root), &format!("passed {name} on to {}", server_in_words(server)));
     }
     Ok(())
 }

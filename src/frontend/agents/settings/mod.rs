@@ -12,6 +12,7 @@ pub use edits::{Change, Edits};
 use encoding_rs::UTF_8;
 use proagent_base::error::{Error, Result};
 use proagent_base::storage::{MIB, canonical_or_planned, read_regular};
+use proagent_base::text::one_line;
 use proagent_view::is_in_secret_folder;
 
 use super::NAME;
@@ -61,7 +62,7 @@ impl SettingsPath {
         read_regular(&self.path(), MAX_BYTES).is_ok_and(|it| UTF_8.decode(&it).0.contains(NAME))
     }
 
-    fn shown(&self) -> String {
+    pub(super) fn shown(&self) -> String {
         if self.is_in_project { self.name.into() } else { self.path().display().to_string() }
     }
 }
@@ -79,7 +80,7 @@ pub struct File {
 }
 
 impl File {
-    fn open(location: SettingsPath) -> Result<Self> {
+    pub(super) fn open(location: SettingsPath) -> Result<Self> {
         let path = canonical_or_planned(&location.path());
         // A link that came with a clone must not make us write to the user's own files.
         let leaves_project =
@@ -133,6 +134,11 @@ impl File {
     }
 }
 
+fn server_in_words(name: &str) -> String {
+    let own = if name == NAME { String::new() } else { format!(" `{}`", one_line(name, 100)) };
+    format!("the MCP server{own}")
+}
+
 fn added_or_removed(is_wanted: bool, what: &str) -> String {
     format!("{} {what}", if is_wanted { "added" } else { "removed" })
 }
@@ -170,17 +176,17 @@ mod tests {
             file((0..count).map(|it| format!("[mcp_servers.proagent.t{it}]\n[u{it}]\n")).collect())
         };
         let mut few = with_tables(2);
-        toml::set_server(&mut few, false).unwrap();
+        toml::set_server(&mut few, NAME, None).unwrap();
         assert_eq!(few.text, "[u0]\n[u1]\n");
-        let error = toml::set_server(&mut with_tables(20_000), false).unwrap_err();
+        let error = toml::set_server(&mut with_tables(20_000), NAME, None).unwrap_err();
         assert!(error.to_string().ends_with("over 100 proagent tables"), "{error}");
     }
 
     #[test]
     fn deep_nesting_is_refused() {
         let deep = "[".repeat(100_000);
-        assert!(json::set_server(&mut file(format!("{{\"a\": {deep}")), "a", None).is_err());
-        assert!(toml::set_server(&mut file(format!("a = {deep}")), true).is_err());
+        assert!(json::set_server(&mut file(format!("{{\"a\": {deep}")), "a", NAME, None).is_err());
+        assert!(toml::set_server(&mut file(format!("a = {deep}")), NAME, Some(&["mcp"])).is_err());
     }
 
     #[test]
@@ -208,8 +214,8 @@ mod tests {
     #[test]
     fn only_instructions_may_be_vast() {
         let vast = || file(" ".repeat(MAX_PARSED_BYTES + 1));
-        assert!(json::set_server(&mut vast(), "a", None).is_err());
-        assert!(toml::set_server(&mut vast(), true).is_err());
+        assert!(json::set_server(&mut vast(), "a", NAME, None).is_err());
+        assert!(toml::set_server(&mut vast(), NAME, Some(&["mcp"])).is_err());
         assert!(markdown::set_block(&mut vast(), Agent::Codex, Some("a".into())).is_ok());
     }
 }

@@ -1,11 +1,13 @@
-//! Our entry in Codex's `config.toml`.
+//! Our entries in Codex's `config.toml`.
 
 use std::ops::Range;
 
 use proagent_base::error::Result;
-use toml_edit::{Array, Document, Item, Table, value};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use toml_edit::{Array, Document, Item, Key, Table, value};
 
-use super::{File, MAX_OWN_ENTRIES, added_or_removed};
+use super::{File, MAX_OWN_ENTRIES, added_or_removed, server_in_words};
 use crate::frontend::agents::NAME;
 use crate::project::stored;
 
@@ -24,7 +26,7 @@ const OWN_VARIABLES: [&str; 7] = [
 ];
 
 /// The variables that say how to reach a server, and how to sign in to it.
-const NETWORK_VARIABLES: [&str; 19] = [
+const NETWORK_VARIABLES: [&str; 22] = [
     "ALL_PROXY",
     "all_proxy",
     "HTTP_PROXY",
@@ -41,6 +43,9 @@ const NETWORK_VARIABLES: [&str; 19] = [
     "GIT_SSL_CAPATH",
     "GIT_SSL_CERT",
     "GIT_SSL_KEY",
+    "NPM_CONFIG_REGISTRY",
+    "npm_config_registry",
+    "NPM_CONFIG_USERCONFIG",
     "SSH_AUTH_SOCK",
     "SSL_CERT_DIR",
     "SSL_CERT_FILE",
@@ -48,49 +53,67 @@ const NETWORK_VARIABLES: [&str; 19] = [
 
 const VARIABLES_KEY: &str = "env_vars";
 
-/// Adds or removes the MCP server's entry. One that is already there stays as the user has
-/// adjusted it.
+/// The entries of the servers.
+pub fn servers(file: &File) -> Result<Map<String, Value>> {
+    #[derive(Default, Deserialize)]
+    struct Settings {
+        #[serde(default)]
+        mcp_servers: Map<String, Value>,
+    }
+    let settings = toml_edit::de::from_document::<Settings>(parse(file)?);
+    Ok(settings.unwrap_or_default().mcp_servers)
+}
+
+/// Adds the entry `name`, which starts us with `args`, or removes it if there are none. One that is
+/// already there stays as the user has adjusted it.
 ///
 /// Our table is added and cut as text, since printing a document may move comments and keys.
-pub fn set_server(file: &mut File, is_wanted: bool) -> Result<()> {
+pub fn set_server(file: &mut File, name: &str, args: Option<&[&str]>) -> Result<()> {
+    let is_wanted = args.is_some();
+    let entry = entry(args.unwrap_or_default());
     let document = parse(file)?;
     let servers = document.get(SERVERS);
     if servers.is_some_and(|servers| !servers.is_table_like()) {
         return Err(file.misshapen("`mcp_servers`", "a table"));
     }
-    let text = match (servers.and_then(|servers| servers.get(NAME)), is_wanted) {
+    let text = match (servers.and_then(|servers| servers.get(name)), is_wanted) {
         (None, false) => return Ok(()),
         (Some(ours), true) => {
             let names = ours.get(VARIABLES_KEY).and_then(Item::as_array).into_iter().flatten();
             let names: Vec<&str> = names.filter_map(|name| name.as_str()).collect();
             // A list that the user has cut down is theirs.
             let is_ours = OWN_VARIABLES.iter().all(|name| names.contains(name));
-            if is_ours && !add_variables(file, NETWORK_VARIABLES.into_iter().rev())?.is_empty() {
-                file.changes.push("passed the network's settings on to the MCP server".into());
+            if is_ours
+                && !add_variables(file, name, NETWORK_VARIABLES.into_iter().rev())?.is_empty()
+            {
+                file.changes
+                    .push(format!("passed the network's settings on to {}", server_in_words(name)));
             }
             return Ok(());
         }
-        (None, true) if !servers.is_some_and(Item::is_inline_table) => appended(&file.text),
+        (None, true) if !servers.is_some_and(Item::is_inline_table) => {
+            appended(&file.text, name, &entry)
+        }
         (Some(Item::Table(ours)), false) if !ours.is_dotted() => without(file, ours)?,
         _ => {
             let mut document = document.into_mut();
             let servers = document[SERVERS].as_table_like_mut().expect("that was checked");
             if is_wanted {
-                servers.insert(NAME, entry().into());
+                servers.insert(name, entry.into());
             } else {
-                servers.remove(NAME);
+                servers.remove(name);
             }
             document.to_string()
         }
     };
-    file.replace(text, &added_or_removed(is_wanted, "the MCP server"));
+    file.replace(text, &added_or_removed(is_wanted, &server_in_words(name)));
     Ok(())
 }
 
 /// Adds each variable to those that the server's entry names, unless it is there.
-pub fn pass_variables(file: &mut File, variables: &[String]) -> Result<()> {
-    for name in add_variables(file, variables.iter().map(String::as_str))? {
-        file.changes.push(format!("passed {name} on to the MCP server"));
+pub fn pass_variables(file: &mut File, server: &str, variables: &[String]) -> Result<()> {
+    for name in add_variables(file, server, variables.iter().map(String::as_str))? {
+        file.changes.push(format!("passed {name} on to {}", server_in_words(server)));
     }
     Ok(())
 }
@@ -98,13 +121,14 @@ pub fn pass_variables(file: &mut File, variables: &[String]) -> Result<()> {
 /// Returns those that were missing.
 fn add_variables<'a>(
     file: &mut File,
+    server: &str,
     variables: impl Iterator<Item = &'a str>,
 ) -> Result<Vec<&'a str>> {
     let mut added = Vec::new();
     for name in variables {
         let document = parse(file)?;
         let misshapen = || file.misshapen("proagent's `env_vars`", "a list");
-        let ours = document.get(SERVERS).and_then(|servers| servers.get(NAME));
+        let ours = document.get(SERVERS).and_then(|servers| servers.get(server));
         let ours = ours.filter(|it| it.is_table_like()).ok_or_else(misshapen)?;
         let text = match ours.get(VARIABLES_KEY) {
             Some(list) => {
@@ -119,7 +143,7 @@ fn add_variables<'a>(
             }
             None => {
                 let mut document = document.into_mut();
-                document[SERVERS][NAME][VARIABLES_KEY] = value(Array::from_iter([name]));
+                document[SERVERS][server][VARIABLES_KEY] = value(Array::from_iter([name]));
                 document.to_string()
             }
         };
@@ -138,8 +162,8 @@ fn parse(file: &File) -> Result<Document<String>> {
 }
 
 /// `text` with our table at its end. A file that lacks a final line end goes on lacking it.
-fn appended(text: &str) -> String {
-    let table = format!("[{SERVERS}.{NAME}]\n{}", entry());
+fn appended(text: &str, name: &str, entry: &Table) -> String {
+    let table = format!("[{SERVERS}.{}]\n{entry}", Key::new(name));
     match text {
         "" => table,
         _ if text.ends_with('\n') => format!("{text}\n{table}"),
@@ -179,10 +203,10 @@ fn add_spans(table: &Table, spans: &mut Vec<Range<usize>>) {
     }
 }
 
-fn entry() -> Table {
+fn entry(args: &[&str]) -> Table {
     Table::from_iter([
         ("command", value(NAME)),
-        ("args", value(Array::from_iter(["mcp"]))),
+        ("args", value(Array::from_iter(args.iter().copied()))),
         (
             VARIABLES_KEY,
             value(Array::from_iter(OWN_VARIABLES.into_iter().chain(NETWORK_VARIABLES))),
