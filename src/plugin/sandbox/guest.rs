@@ -1,6 +1,7 @@
 //! Sets a guest up with WASI and its services, and readies it for a later query.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use proagent_base::storage::MIB;
 use proagent_view::WORKSPACE;
@@ -11,7 +12,7 @@ use wasmtime_wasi::{FsPerms, WasiCtx, WasiCtxBuilder};
 
 use super::memory::MemoryLimiter;
 use super::output::Output;
-use super::scratch::Scratch;
+use super::scratch::{Scratch, Seen};
 use super::services::network::Network;
 use super::services::wasi_files::{self, WasiFiles};
 use super::services::{ChangeLog, Guest, ServiceReport, Services};
@@ -101,11 +102,17 @@ impl Guest {
         self.network.gate.start_over();
     }
 
-    /// The files of the view that it has read before `retrieve`, by their paths in results.
-    pub fn files_read(&self) -> Vec<String> {
+    /// What it has learnt of the view before `retrieve`.
+    pub fn seen(&self) -> Seen {
         let view = &self.context.snapshot.view;
-        let opened = self.wasi_files.opened.iter().filter_map(|real| view.display_path(real));
-        opened.chain(self.services.files_read(view)).collect()
+        let in_view = |paths: &BTreeSet<PathBuf>| {
+            Vec::from_iter(paths.iter().filter_map(|real| view.display_path(real)))
+        };
+        let WasiFiles { opened, found, .. } = &self.wasi_files;
+        Seen {
+            files_read: [in_view(opened), self.services.files_read(view)].concat(),
+            names: (!self.report.may_know_any_name).then(|| in_view(found)),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 //! Beside the guest's files is a record of how they were left, and of what the guest had seen. If they
 //! differ from it, or if some of that is no longer the guest's to know, it starts with none.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use proagent_base::storage::{self, Cache, CacheEntry, Lock};
@@ -16,6 +16,9 @@ use crate::plugin::Plugin;
 
 const FILES: &str = "files";
 const RECORD: &str = "record-2";
+
+/// For more paths than this, listing the view is quicker than looking each up.
+const MAX_SINGLE_LOOKUPS: usize = 1000;
 
 /// Where in `/cache` the JavaScript runtime saves its memory.
 const SCRIPT_STATE: &str = ".runtime/state";
@@ -36,11 +39,18 @@ enum Keeping {
     },
 }
 
+/// What a guest has learnt of the project, by paths as in results.
+pub struct Seen {
+    pub files_read: Vec<String>,
+    /// The files and folders that it has found. None if it could know of any, as from a listing.
+    pub names: Option<Vec<String>>,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Record<'a> {
     /// How the guest's files were left.
     fingerprint: u64,
-    /// The project's files whose names it could see.
+    /// The project's paths whose names it could see.
     #[serde(borrow)]
     visible: Vec<&'a str>,
     /// Those that it has read, in this run or in any since the folder was last empty.
@@ -93,21 +103,27 @@ impl Scratch {
         })
     }
 
-    /// Keeps what a successful `discover` wrote. `paths_read` are the files that it read.
-    pub fn record(&self, cache: &Cache, view: &View, paths_read: Vec<String>) {
+    /// Keeps what a successful `discover` wrote.
+    pub fn record(&self, cache: &Cache, view: &View, seen: &Seen) {
         let Keeping::Cached { entry, lock: Some(_) } = &self.keeping else { return };
         let Some(fingerprint) = storage::fingerprint(&self.folder) else { return };
         let file = entry.path.join(RECORD);
         let earlier = storage::read_checksummed(&file).unwrap_or_default();
-        let mut read =
-            postcard::from_bytes::<Record>(&earlier).map(|it| it.read).unwrap_or_default();
-        for path in &paths_read {
+        let earlier = postcard::from_bytes::<Record>(&earlier);
+        let (known, mut read) = earlier.map(|it| (it.visible, it.read)).unwrap_or_default();
+        for path in &seen.files_read {
             if let Some(meta) = meta_of(view, path) {
                 let showed_credentials = meta.shows_credentials;
                 read.insert(path, FileRead { stamp: meta.stamp(), showed_credentials });
             }
         }
-        let visible = view.listing().files.iter().map(|file| &*file.path).collect();
+        let visible = match &seen.names {
+            None => view.listing().files.iter().map(|file| &*file.path).collect(),
+            Some(names) => {
+                let found = names.iter().map(String::as_str).filter(|it| view.hides(it).is_none());
+                Vec::from_iter(BTreeSet::from_iter(found.chain(known)))
+            }
+        };
         let bytes = postcard::to_stdvec(&Record { fingerprint, visible, read });
         let bytes = bytes.map_err(std::io::Error::other);
         cache.record_write(bytes.and_then(|bytes| storage::write_checksummed(&file, &bytes)));
@@ -150,8 +166,11 @@ fn clear(entry: &CacheEntry) -> Option<()> {
 fn is_valid(entry: &Path, view: &View) -> bool {
     let Some(bytes) = storage::read_checksummed(&entry.join(RECORD)) else { return false };
     let Ok(record) = postcard::from_bytes::<Record>(&bytes) else { return false };
-    let is_still_allowed =
-        |path: &&str| view.listing().position(path).is_some() || view.hides(path).is_none();
+    // A guest that knew little of a large project need not wait for all of it to be listed.
+    if record.visible.len() + record.read.len() > MAX_SINGLE_LOOKUPS {
+        view.listing();
+    }
+    let is_still_allowed = |path: &&str| listed(view, path).is_some() || view.hides(path).is_none();
     Some(record.fingerprint) == storage::fingerprint(&entry.join(FILES))
         && record.visible.iter().all(is_still_allowed)
         && record.read.iter().all(|(path, read)| is_still_readable(view, path, read))
@@ -167,11 +186,14 @@ fn is_still_readable(view: &View, path: &str, read: &FileRead) -> bool {
 
 /// None if the file is gone or hidden. A script may have read its packages although they are ignored.
 fn meta_of(view: &View, path: &str) -> Option<FileMeta> {
-    if let Some(position) = view.listing().position(path) {
-        return Some(view.listing().files[position].meta);
-    }
-    match view.find_with(path, IgnoreOverride::All) {
+    listed(view, path).or_else(|| match view.find_with(path, IgnoreOverride::All) {
         Ok(Found { node: Node::File(meta), .. }) => Some(meta),
         _ => None,
-    }
+    })
+}
+
+/// The quick way to find a visible file, once the view has been listed.
+fn listed(view: &View, path: &str) -> Option<FileMeta> {
+    let listing = view.is_listed().then(|| view.listing())?;
+    Some(listing.files[listing.position(path)?].meta)
 }

@@ -195,7 +195,7 @@ impl Instance {
             self.discard_cache();
         } else if let Some(scratch) = &mut self.scratch {
             if guest.wasi_files.was_cache_written() {
-                scratch.record(&self.cache, &snapshot.view, guest.files_read());
+                scratch.record(&self.cache, &snapshot.view, &guest.seen());
             }
             scratch.unlock();
         }

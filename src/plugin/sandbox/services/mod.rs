@@ -148,6 +148,7 @@ impl<'a, S> Call<'a, S> {
         if self.phase == Phase::Describe {
             return Ok(Err("the project cannot be read during `describe`".into()));
         }
+        self.report.may_know_any_name = true;
         let result = work(self);
         // A service costs almost no fuel, so a guest that calls one in a loop might never yield.
         self.context.deadline.check()?;

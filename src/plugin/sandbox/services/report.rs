@@ -15,6 +15,8 @@ pub struct ServiceReport {
     pub skipped: Skipped,
     /// Whether the guest searched or listed files, so that what is left out of those may be missed.
     pub has_browsed: bool,
+    /// Whether it listed one of the project's folders, or used a service that reads the project.
+    pub may_know_any_name: bool,
     /// Whether a service ran out of time, and gave the guest only what it had by then.
     pub is_cut_short: bool,
     /// The limits that it met and survived.

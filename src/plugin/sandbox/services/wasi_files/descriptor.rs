@@ -175,6 +175,7 @@ impl HostDescriptor for Guest {
                 self.resolve(&folder, &folder.path, |resolver, path| resolver.list(path))?;
             self.wasi_files.reads.note_listing(&folder.mount, &folder.path);
             self.report.has_browsed = true;
+            self.report.may_know_any_name |= self.shows_project(&folder);
             listed
                 .into_iter()
                 .map(|(name, node)| DirectoryEntry { type_: type_of(&node), name })

@@ -52,6 +52,8 @@ pub struct WasiFiles {
     reads: PathReads,
     /// The real paths of the files that it opened while it could still save them in `/cache`.
     pub opened: BTreeSet<PathBuf>,
+    /// Those of the files and folders that it found then.
+    pub found: BTreeSet<PathBuf>,
     /// Those that it has opened for the current call of a tool.
     pub opened_for_call: BTreeSet<PathBuf>,
 }
@@ -82,6 +84,7 @@ impl WasiFiles {
             has_met_open_limit: false,
             reads: PathReads::default(),
             opened: BTreeSet::new(),
+            found: BTreeSet::new(),
             opened_for_call: BTreeSet::new(),
         }
     }
@@ -257,7 +260,17 @@ impl Guest {
         if wants_folder && matches!(found.node, Node::File(_)) {
             return Err(ErrorCode::NotDirectory.into());
         }
+        if !self.phase.is_answering() && !found.path.is_empty() && self.shows_project(folder) {
+            self.wasi_files.found.insert(folder.mount.real_path().join(&found.path));
+        }
         Ok(found)
+    }
+
+    /// False for a mount of the plugin's own that has nothing of the view in it.
+    fn shows_project(&self, folder: &ViewFolder) -> bool {
+        let own = folder.mount.real_path();
+        let overlaps = |other: &Path| other.starts_with(own) || own.starts_with(other);
+        self.context.snapshot.view.mounts().iter().any(|mount| overlaps(mount.real_path()))
     }
 
     fn refuse_read(&mut self, folder: &ViewFolder, path: &str, absent: &Absent) -> FsError {
