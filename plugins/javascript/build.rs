@@ -15,6 +15,7 @@ fn main() {
     println!("cargo::rerun-if-changed=dist");
     println!("cargo::rustc-link-arg=-zstack-size={STACK_BYTES}");
     println!("cargo::rustc-link-arg=--wrap=lre_compile");
+    println!("cargo::rustc-link-arg=--wrap=sbrk");
 
     let dist = fs::read("dist/units.json").expect("run `npm ci && npm run build` first");
     let units: Vec<(String, String)> = serde_json::from_slice(&dist).expect("a list of units");

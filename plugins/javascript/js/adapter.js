@@ -1,13 +1,11 @@
 // The calls that the host makes. Each returns plain data or throws a finished message.
 
-const { installErrorStacks } = require("./error-stack");
+const { installEnvironment } = require("./environment");
 const { describeValue } = require("./errors");
-const { complete } = require("./event-loop");
-const { installGlobals } = require("./globals");
+const { addTick, complete } = require("./event-loop");
 const { evaluate } = require("./loader/esm");
-const { folderOf, formatOf, resolve } = require("./loader/resolve");
-const { beginQuery, localeWarnings, watchLocaleFormats } = require("./locale-formats");
-const { installRegExpStatics } = require("./regexp-statics");
+const { formatOf, resolveEntry } = require("./loader/resolve");
+const { beginQuery, localeWarnings } = require("./locale-formats");
 const { toInfo, toNeeds, toRetrieval } = require("./results");
 
 let entry = "";
@@ -27,18 +25,40 @@ function run(activity, work) {
   }
 }
 
-/** @param {string} path */
-function load(path) {
+/**
+ * @param {string} path
+ * @param {boolean} mayBeProgram Whether the package has a `bin`, which its main module may start.
+ */
+function load(path, mayBeProgram) {
   entry = path;
-  installGlobals();
-  installErrorStacks();
-  installRegExpStatics();
-  watchLocaleFormats();
+  installEnvironment();
+  if (mayBeProgram) stopIfProgram();
   return run("the module's top-level `await`", async () => {
-    entry = resolve(`.${path.slice(path.lastIndexOf("/"))}`, folderOf(path), "import");
+    entry = resolveEntry(path);
     adapter = instantiate(await exportsOf(entry));
     return toInfo(adapter, entry);
   });
+}
+
+/** Makes loading fail once the module acts as a program does, whatever it catches or waits for. */
+function stopIfProgram() {
+  /** @param {string} act */
+  const stop = (act) => {
+    if (adapter) return;
+    addTick(() => {
+      throw new Error(`the module ${act}`);
+    });
+  };
+  const { exit, stdin } = process;
+  const read = stdin._read;
+  stdin._read = (size) => {
+    stop("reads stdin");
+    read.call(stdin, size);
+  };
+  process.exit = (code) => {
+    stop("calls `process.exit`");
+    return exit(code);
+  };
 }
 
 /** @param {string} id */

@@ -1,5 +1,23 @@
 // Errors with Node's `code` property.
 
+/** What the sandbox never does, whatever is added to the runtime. */
+const LIMITS = {
+  addons: "loads no addons",
+  programs: "runs no native programs",
+  sockets: "opens no sockets",
+  threads: "starts no threads",
+  wasm: "runs no WebAssembly inside JavaScript",
+};
+
+/** @type {[RegExp, string][]} The functions that each limit rules out, by their qualified names. */
+const RULED_OUT = [
+  [/^process\.dlopen$/, LIMITS.addons],
+  [/^(child_process|cluster)\./, LIMITS.programs],
+  [/^(dgram|dns|http2|net|tls)[./]|^https?\.(createServer|Server)\b|^WebSocket$/, LIMITS.sockets],
+  [/^worker_threads\.Worker$/, LIMITS.threads],
+  [/^(wasi|WebAssembly)\./, LIMITS.wasm],
+];
+
 /**
  * @param {string} code
  * @param {string} message
@@ -29,9 +47,13 @@ function invalidArgument(name, expected, value) {
   return coded("ERR_INVALID_ARG_TYPE", message, TypeError);
 }
 
-/** @param {string} feature */
-function unavailable(feature) {
-  return coded("ERR_NOT_IN_SANDBOX", `${feature} is not available in the proagent sandbox`);
+/**
+ * @param {string} feature
+ * @param {string} [limit] One of `LIMITS`, if that is the reason.
+ */
+function unavailable(feature, limit) {
+  const message = `${feature} is not available in the proagent sandbox`;
+  return coded("ERR_NOT_IN_SANDBOX", limit ? `${message}, which ${limit}` : message);
 }
 
 /**
@@ -40,7 +62,7 @@ function unavailable(feature) {
  */
 function refusal(name) {
   return function () {
-    throw unavailable(`\`${name}\``);
+    throw unavailable(`\`${name}\``, RULED_OUT.find(([names]) => names.test(name))?.[1]);
   };
 }
 
@@ -70,6 +92,7 @@ module.exports = {
   coded,
   describeValue,
   invalidArgument,
+  LIMITS,
   misshapen,
   refusal,
   refuseMissing,

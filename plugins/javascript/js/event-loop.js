@@ -3,27 +3,40 @@
 const native = require("./native");
 
 /**
- * @typedef {object} Task
+ * @typedef {object} Callback
  * @property {() => void} run
+ * @property {unknown} [context] The async context in which it was registered.
+ */
+/**
+ * @typedef {object} Timing
  * @property {boolean} keepsAlive
  * @property {number} due When to run it, on the clock of `native.now`.
+ */
+/** @typedef {Callback & Timing} Task */
+/**
+ * @typedef {object} Supervisor Deals with the failures that a server's own code does not.
+ * @property {(error: unknown) => void} onException
+ * @property {(reason: unknown, promise: Promise<unknown>) => void} onRejection
  */
 
 /** How long to wait for a response when no timer is due. The host's own limit is what ends it. */
 const LONGEST_WAIT = 60_000;
 
-/** @type {(() => void)[]} */
+/** @type {Callback[]} */
 let ticks = [];
 /** @type {Set<Task>} */
 const immediates = new Set();
 /** @type {Task[]} The soonest first. */
 const timers = [];
-/** @type {Map<number, () => void>} What to run when each request ends. */
+/** @type {Map<number, Callback>} What to run when each request ends. */
 const requests = new Map();
-/** @type {Map<Promise<unknown>, unknown>} */
+/** @type {Map<Promise<unknown>, { reason: unknown, context: unknown }>} */
 const unhandled = new Map();
 /** @type {number | undefined} */
 let turnTime;
+/** @type {Supervisor | undefined} Without one, an exception ends the host's call. */
+let supervisor;
+let followsContext = false;
 
 /**
  * Runs the loop until `work` settles. Tasks that are left over wait for the next call.
@@ -35,23 +48,87 @@ let turnTime;
 function complete(activity, work) {
   turnTime = undefined;
   unhandled.clear();
+  enterContext(undefined);
   const promise = work();
   promise.catch(() => {});
-  native.runJobs();
+  runJobs();
   drain();
   for (;;) {
     const outcome = native.outcome(promise);
     if (outcome) {
-      for (const reason of unhandled.values()) {
+      for (const { reason } of unhandled.values()) {
         native.print(2, `Unhandled rejection: ${require("./failure").summarize(reason)}\n`);
       }
       return outcome[0];
     }
-    if (!turn()) {
+    if (!isAlive()) {
       // A lost rejection is the usual reason why nobody settled the promise.
-      if (unhandled.size) throw unhandled.values().next().value;
+      if (unhandled.size) throw unhandled.values().next().value?.reason;
       throw new Error(`${activity} waits for a promise that can never settle`);
     }
+    turn(LONGEST_WAIT);
+  }
+}
+
+/**
+ * Keeps the loop going after a failure, and leaves it to `given` what becomes of that.
+ * @param {Supervisor} given
+ */
+function supervise(given) {
+  supervisor = given;
+}
+
+/** Whether anything is left that would keep Node running. */
+function isAlive() {
+  return immediates.size > 0 || requests.size > 0 || timers.some((timer) => timer.keepsAlive);
+}
+
+/** Milliseconds until the next immediate or timer is due. */
+function timeToNextTask() {
+  if (immediates.size) return 0;
+  return timers.length ? Math.max(0, timers[0].due - native.now()) : Infinity;
+}
+
+/**
+ * Runs the tasks that are next.
+ * @param {number} patience The most milliseconds to wait for them.
+ */
+function turn(patience) {
+  turnTime = undefined;
+  const wait = Math.min(patience, timeToNextTask());
+  for (const task of [...immediates]) if (immediates.delete(task)) runTask(task);
+  if (requests.size) receive(wait);
+  else if (wait > 0) native.sleep(wait);
+  if (timers.length) {
+    const now = (turnTime = native.now());
+    while (timers[0]?.due <= now) runTask(/** @type {Task} */ (timers.shift()));
+  }
+}
+
+/** @param {number} wait The most milliseconds to wait for a response. */
+function receive(wait) {
+  for (const id of native.waitForResponses(wait)) {
+    const onEnd = requests.get(id);
+    requests.delete(id);
+    turnTime = undefined;
+    if (onEnd) runTask(onEnd);
+  }
+}
+
+/** @param {Callback} task */
+function runTask(task) {
+  invoke(task);
+  drain();
+}
+
+/** @param {Callback} callback */
+function invoke({ run, context }) {
+  enterContext(context);
+  if (!supervisor) return run();
+  try {
+    run();
+  } catch (error) {
+    supervisor.onException(error);
   }
 }
 
@@ -60,41 +137,31 @@ function drain() {
     while (ticks.length) {
       const batch = ticks;
       ticks = [];
-      for (const tick of batch) tick();
+      for (const tick of batch) invoke(tick);
     }
-    native.runJobs();
+    runJobs();
+    if (supervisor && !ticks.length) reportRejections(supervisor);
   } while (ticks.length);
 }
 
-/** Runs the tasks that are next, waiting for them if need be. Returns false if there are none. */
-function turn() {
-  turnTime = undefined;
-  if (immediates.size) {
-    for (const task of [...immediates]) if (immediates.delete(task)) runTask(task);
-    if (requests.size) receive(0);
-  } else if (requests.size) {
-    receive(timers.length ? Math.max(0, timers[0].due - native.now()) : LONGEST_WAIT);
-  } else if (timers.some((timer) => timer.keepsAlive)) {
-    native.sleep(Math.max(0, timers[0].due - native.now()));
-  } else {
-    return false;
+/** A callback of `queueMicrotask` can throw, and the jobs behind it must still run. */
+function runJobs() {
+  if (!supervisor) return native.runJobs();
+  for (;;) {
+    try {
+      return native.runJobs();
+    } catch (error) {
+      supervisor.onException(error);
+    }
   }
-  if (timers.length) {
-    const now = (turnTime = native.now());
-    while (timers[0]?.due <= now) runTask(/** @type {Task} */ (timers.shift()));
-  }
-  return true;
 }
 
-/** @param {number} wait The most milliseconds to wait for a response. */
-function receive(wait) {
-  for (const id of native.waitForResponses(Math.min(wait, LONGEST_WAIT))) {
-    const onEnd = requests.get(id);
-    requests.delete(id);
-    turnTime = undefined;
-    onEnd?.();
-    drain();
+/** @param {Supervisor} to */
+function reportRejections(to) {
+  for (const [promise, { reason, context }] of unhandled) {
+    ticks.push({ run: () => to.onRejection(reason, promise), context });
   }
+  unhandled.clear();
 }
 
 /**
@@ -103,26 +170,20 @@ function receive(wait) {
  * @returns {() => void} Gives the request up.
  */
 function addRequest(id, onEnd) {
-  requests.set(id, onEnd);
+  requests.set(id, { run: onEnd, context: currentContext() });
   return () => {
     if (requests.delete(id)) native.cancelRequest(id);
   };
 }
 
-/** @param {Task} task */
-function runTask(task) {
-  task.run();
-  drain();
-}
-
-/** @param {() => void} callback */
-function addTick(callback) {
-  ticks.push(callback);
+/** @param {() => void} run */
+function addTick(run) {
+  ticks.push({ run, context: currentContext() });
 }
 
 /** @param {Task} task */
 function addImmediate(task) {
-  immediates.add(task);
+  immediates.add(withContext(task));
 }
 
 /**
@@ -132,7 +193,7 @@ function addImmediate(task) {
 function addTimer(task, delay) {
   // One reading for the whole turn keeps the order of timers independent of the machine's speed.
   task.due = (turnTime ??= native.now()) + delay;
-  timers.splice(timers.findLastIndex((timer) => timer.due <= task.due) + 1, 0, task);
+  timers.splice(timers.findLastIndex((timer) => timer.due <= task.due) + 1, 0, withContext(task));
 }
 
 /** @param {Task} task */
@@ -150,7 +211,44 @@ function cancel(task) {
  */
 function trackRejection(promise, reason, isHandled) {
   if (isHandled) unhandled.delete(promise);
-  else unhandled.set(promise, reason);
+  else unhandled.set(promise, { reason, context: currentContext() });
 }
 
-module.exports = { addImmediate, addRequest, addTick, addTimer, cancel, complete, trackRejection };
+/** From now on, each callback runs in the async context in which it was registered. */
+function followContext() {
+  followsContext = true;
+}
+
+function currentContext() {
+  return followsContext ? native.asyncContext() : undefined;
+}
+
+/** @param {unknown} context */
+function enterContext(context) {
+  if (followsContext) native.setAsyncContext(context);
+}
+
+/**
+ * A timer keeps its first context when it is started again.
+ * @param {Task} task
+ */
+function withContext(task) {
+  if (!("context" in task)) task.context = currentContext();
+  return task;
+}
+
+module.exports = {
+  addImmediate,
+  addRequest,
+  addTick,
+  addTimer,
+  cancel,
+  complete,
+  followContext,
+  isAlive,
+  runTask,
+  supervise,
+  timeToNextTask,
+  trackRejection,
+  turn,
+};

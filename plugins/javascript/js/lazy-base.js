@@ -1,5 +1,12 @@
 // Lets a class be a stream without loading the large stream library until it is used as one.
 
+/** Where each kind of stream keeps its state. */
+const STATES = {
+  Readable: ["_readableState"],
+  Transform: ["_readableState", "_writableState"],
+  Writable: ["_writableState"],
+};
+
 /**
  * Makes `Class` extend what `loadBase` returns, once a member is asked for that `Class` lacks.
  * @param {Function} Class
@@ -30,16 +37,14 @@ function extendLazily(Class, loadBase) {
 /**
  * Like `extendLazily`, and also puts off the base's constructor until an instance needs its state.
  * @param {Function} Class
- * @param {"Readable" | "Transform"} base
+ * @param {keyof typeof STATES} base
  * @param {(instance: any) => object | undefined} [optionsOf]
  */
 function streamLazily(Class, base, optionsOf) {
   /** @returns {Function} */
   const loadBase = () => require("./node/stream")[base];
   extendLazily(Class, loadBase);
-  for (const key of base === "Readable"
-    ? ["_readableState"]
-    : ["_readableState", "_writableState"]) {
+  for (const key of STATES[base]) {
     Object.defineProperty(Class.prototype, key, {
       get() {
         loadBase().call(this, optionsOf?.(this));

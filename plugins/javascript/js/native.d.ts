@@ -7,7 +7,7 @@ type Bytes = Uint8Array | string;
 export type Kind = 0 | 1 | 2 | 3;
 export type Format = "builtin" | "commonjs" | "json" | "module";
 
-// Files. Relative paths start at `/workspace`. A failure throws its code, such as `"ENOENT"`.
+// Files. Relative paths start at the working folder. A failure throws its code, such as `"ENOENT"`.
 export function readFile(path: string): Uint8Array<ArrayBuffer>;
 export function readText(path: string): string;
 /** Reads a module: UTF-8, or UTF-16 by its byte order mark, with LF line ends. */
@@ -23,7 +23,14 @@ export function kind(path: string, follow: boolean): Kind;
 export function stat(
   path: string,
   follow: boolean,
-): [kind: Kind, size: number, mtimeMs: number, ctimeMs: number];
+): [
+  kind: Kind,
+  size: number,
+  mtimeMs: number,
+  ctimeMs: number,
+  atimeMs: number,
+  permissions?: number,
+];
 export function inode(path: string, follow: boolean): number;
 /** Opens a file for writing, and closes it. */
 export function create(
@@ -39,6 +46,18 @@ export function mkdir(path: string): void;
 export function rmdir(path: string): void;
 export function unlink(path: string): void;
 export function rename(from: string, to: string): void;
+export function workingFolder(): string;
+export function setWorkingFolder(realPath: string): void;
+/** Returns a path for an open file, which in `/tmp` names it even after a move, until `letGo`. */
+export function hold(path: string): string;
+export function letGo(heldPath: string): void;
+
+// What works only in `/tmp`, which only a server has.
+export function hasTmp(): boolean;
+export function symlink(target: string, path: string): void;
+export function link(existing: string, path: string): void;
+export function setPermissions(path: string, permissions: number): void;
+export function setTimes(path: string, follow: boolean, atimeMs: number, mtimeMs: number): void;
 
 // Modules.
 /** Loads a file of `js/`, named by its path without the extension. */
@@ -54,6 +73,8 @@ export function resolve(
   isImport: boolean,
   isTypeScript: boolean,
 ): [id: string, format: Format | undefined];
+/** Makes `resolve` look at the files afresh. */
+export function forgetResolutions(): void;
 /** Whether the `tsconfig.json` of a TypeScript module has `verbatimModuleSyntax`. */
 export function hasVerbatimImports(path: string): boolean;
 /**
@@ -72,6 +93,8 @@ export function originalPlace(
   column: number,
 ): [path: string, line: number, column: number] | undefined;
 export function evaluateScript(filename: string, source: string): any;
+/** Returns the function that runs a module. `body` must keep the offsets of what `readScript` gave. */
+export function compileCommonJs(path: string, body: string): Function;
 export function evaluateModule(
   name: string,
   source: string,
@@ -116,7 +139,18 @@ export function takeResponse(
 export function cancelRequest(request: number): void;
 
 // The system.
+/** What a server prints to 1 is read as messages. */
 export function print(descriptor: 1 | 2, data: Bytes): void;
+/** Ends a server, by throwing what nothing can catch. */
+export function exit(reason: string): never;
+/** Whether there is a grant. The next two functions are then the source of all random values. */
+export const hasRealRandom: boolean;
+export function randomNumber(): number;
+/** No state is saved that may hold these bytes. */
+export function randomBytes(length: number): Uint8Array;
+/** A value that promise jobs take over from the code that registered them. */
+export function asyncContext(): any;
+export function setAsyncContext(context: unknown): void;
 /** Milliseconds that the adapter has lived. */
 export function now(): number;
 export function sleep(milliseconds: number): void;

@@ -1,8 +1,6 @@
 // `RegExp.$1` and the other legacy statics, which QuickJS lacks. Recording matches turns off the
 // engine's fast paths, so it starts only when a module's source names one of them.
 
-const { coded } = require("./errors");
-
 const NAMES =
   "$1 $2 $3 $4 $5 $6 $7 $8 $9 $_ $& $+ $` $' input lastMatch lastParen leftContext rightContext";
 
@@ -16,11 +14,8 @@ function installRegExpStatics() {
   for (const name of NAMES.split(" ")) {
     Object.defineProperty(RegExp, name, {
       configurable: true,
-      get() {
-        if (recorder) return recorder.read(name);
-        const message = `\`RegExp.${name}\` works in the proagent sandbox only if a module spells out such a name, as in \`RegExp.$1\``;
-        throw coded("ERR_NOT_IN_SANDBOX", message);
-      },
+      // Some code reads every member of every global. Until recording starts, nothing has matched.
+      get: () => recorder?.read(name) ?? "",
       set(value) {
         if (name === "input" || name === "$_") startRecording().setInput(`${value}`);
       },

@@ -1,31 +1,33 @@
-//! Runs a Node-style JavaScript or TypeScript adapter as a proagent plugin.
+//! Runs Node-style JavaScript or TypeScript as a proagent plugin: an adapter, or an MCP server.
 //!
-//! The entry module's path is the first WASI argument. The Node API lives in `js/`. This crate
-//! gives it an engine and system calls, and reuses its state between processes.
+//! [`launch`] says what to run. The Node API lives in `js/`. This crate gives it an engine and system
+//! calls, and reuses its state between processes.
 
+mod adapter;
 mod anchored;
 mod clock;
 mod engine;
 mod facts;
+mod launch;
 mod native;
 mod output;
 mod places;
+mod random;
 mod reuse;
+mod server;
 mod services;
 mod text;
 mod typescript;
 mod vfs;
 mod whereabouts;
 
-use std::cell::RefCell;
-use std::time::Duration;
-
-use engine::Engine;
+use engine::Outcome;
 use exports::proagent::context::framework::{Guest, Info, Query, Retrieval};
-use exports::proagent::context::needs;
-use reuse::{adapter_cache, journal, snapshot};
+use exports::proagent::context::{needs, tools};
+use reuse::probe::Probe;
+use reuse::snapshot;
 
-wit_bindgen::generate!({ path: "../../wit", world: "plugin-with-needs" });
+wit_bindgen::generate!({ path: "../../wit", world: "plugin-with-tools" });
 
 struct Plugin;
 
@@ -33,12 +35,8 @@ export!(Plugin);
 
 impl Guest for Plugin {
     fn describe() -> Info {
-        let described = match snapshot::description() {
-            Some(info) => Ok(info),
-            None => with_session(|session| Ok(session.info.clone())),
-        };
         // An empty name tells the host that loading failed.
-        described.unwrap_or_else(|description| Info {
+        identify().unwrap_or_else(|description| Info {
             name: String::new(),
             version: String::new(),
             description,
@@ -46,95 +44,84 @@ impl Guest for Plugin {
         })
     }
 
-    fn discover(roots: Vec<String>) -> Result<(), String> {
-        match SESSION.with_borrow(|session| session.as_ref()?.discovered.clone()) {
-            Some(known) if known == roots && journal::is_current() => return Ok(()),
+    fn discover(roots: Vec<String>) -> Outcome<()> {
+        let known = if server::is_chosen() { server::roots() } else { adapter::roots() };
+        server::store_probe();
+        match known {
+            Some(known) if known == roots && reuse::journal::is_current() => return Ok(()),
             // Adapters expect one `discover` in their life.
-            Some(_) => SESSION.set(None),
+            Some(_) => adapter::unload(),
             None => {
                 if let Some(image) = snapshot::stage(&roots) {
                     drop(roots);
                     // SAFETY: No local of this function or its callers points into the heap, and
                     // nothing is borrowed.
                     unsafe { image.restore() };
-                    output::tell_restored();
                     return Ok(());
                 }
             }
         }
-        discover_afresh(&roots)
+        snapshot::discard();
+        if server::is_chosen() { server::discover(&roots) } else { adapter::discover(&roots) }
     }
 
-    fn retrieve(query: Query) -> Result<Retrieval, String> {
-        with_session(|session| session.engine.retrieve(query))
+    fn retrieve(query: Query) -> Outcome<Retrieval> {
+        if server::is_chosen() {
+            return Err("this is an MCP server, which has tools and answers no queries".into());
+        }
+        adapter::retrieve(query)
     }
 }
 
 impl needs::Guest for Plugin {
-    fn declare() -> Result<needs::Declaration, String> {
-        with_session(|session| session.engine.needs())
-    }
-}
-
-/// A loaded adapter.
-struct Session {
-    engine: Engine,
-    info: Info,
-    /// How long loading took.
-    cost: Duration,
-    /// The roots that `discover` was given, once it has been called.
-    discovered: Option<Vec<String>>,
-}
-
-thread_local! {
-    static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
-}
-
-impl Session {
-    fn load() -> Result<Self, String> {
-        let entry = wasip2::cli::environment::get_arguments().into_iter().nth(1);
-        let entry = entry.ok_or("the host named no JavaScript module to run")?;
-        let start = clock::now();
-        journal::begin_loading();
-        let (engine, info) = Engine::load(&entry)?;
-        journal::end_loading();
-        Ok(Self { engine, info, cost: clock::now() - start, discovered: None })
-    }
-}
-
-/// Runs `action` on the adapter, loading it first if need be.
-fn with_session<T>(action: impl FnOnce(&mut Session) -> Result<T, String>) -> Result<T, String> {
-    SESSION.with_borrow_mut(|slot| match slot {
-        Some(session) => action(session),
-        None => action(slot.insert(Session::load()?)),
-    })
-}
-
-fn discover_afresh(roots: &[String]) -> Result<(), String> {
-    snapshot::discard();
-    let cache = adapter_cache::open();
-    if cache.was_cleared() {
-        // The adapter may have read the outdated files while it loaded.
-        SESSION.set(None);
-    }
-    let worth_saving = with_session(|session| {
-        let start = clock::now();
-        session.discovered = Some(roots.to_vec());
-        if let Err(error) = session.engine.discover(roots) {
-            journal::spoil();
-            return Err(error);
+    fn declare() -> Outcome<needs::Declaration> {
+        if !server::is_chosen() {
+            return adapter::needs();
         }
-        let cost = session.cost + (clock::now() - start);
-        let is_worth_it = snapshot::is_cheaper_than(cost) && !native::network::was_used();
-        Ok(is_worth_it.then(|| {
-            session.engine.collect_garbage();
-            session.info.clone()
-        }))
-    })?;
-    cache.close();
-    journal::end_discovery();
-    if let Some(info) = worth_saving {
-        snapshot::save(info, roots);
+        Ok(needs::Declaration {
+            hosts: Vec::new(),
+            post: false,
+            ignored_paths: Vec::new(),
+            fuel: None,
+            timeout_seconds: None,
+            memory_mib: None,
+            settings: Vec::new(),
+        })
     }
-    Ok(())
+}
+
+impl tools::Guest for Plugin {
+    fn list() -> Outcome<tools::Offer> {
+        if !server::is_chosen() {
+            return Ok(tools::Offer { tools: Vec::new(), instructions: None });
+        }
+        server::list()
+    }
+
+    fn call(name: String, arguments: String) -> Outcome<String> {
+        if !server::is_chosen() {
+            return Ok(server::invalid_call("an adapter has no tools"));
+        }
+        server::call(&name, &arguments)
+    }
+}
+
+/// Decides whether there is an adapter or a server to run, and describes it.
+fn identify() -> Outcome<Info> {
+    let launch = launch::get();
+    if launch.entry.is_empty() {
+        return Err("the host named no JavaScript module to run".into());
+    }
+    let Some(bin) = &launch.bin else { return adapter::describe() };
+    if *bin == launch.entry {
+        return Ok(server::choose(bin, None));
+    }
+    let probe = match Probe::stored() {
+        Some(probe) => probe,
+        None => match output::unless_it_fails(adapter::describe) {
+            Ok(info) => return Ok(info),
+            Err(failure) => Probe::new(failure),
+        },
+    };
+    Ok(server::choose(bin, Some(probe)))
 }

@@ -46,16 +46,18 @@ const CASES = {
       /lost \(index\.mjs:2\)/,
     ],
     [retrieving("await new Promise(() => {});"), /`retrieve` waits for a promise that can never/],
-    [retrieving("const { $1 } = RegExp;"), /`RegExp\.\$1` works .* only if/],
     [retrieving("WebAssembly.compile();"), /not defined .*pure JavaScript package/],
-    [retrieving("(await import('fs')).promises.link();"), /`fs\/promises\.link` is not available/],
+    [
+      retrieving("(await import('fs')).promises.watch();"),
+      /`fs\/promises\.watch` is not available/,
+    ],
     [retrieving("(await import('fs')).promises.glob();"), /`fs\/promises\.glob` is not available/],
     [retrieving("await import('./node_modules');"), /Directory import/],
     [
       retrieving("const z = await import('zlib'); z.gunzip(z.constants.Z_SYNC_FLUSH);"),
       /`zlib\.gunzip` is not available/,
     ],
-    [retrieving("process.cpuUsage();"), /`process\.cpuUsage` is not available/],
+    [retrieving("process.dlopen();"), /`process\.dlopen` is not available.*loads no addons/],
     [retrieving("performance.timerify();"), /`performance\.timerify` is not available/],
     [retrieving("await crypto.subtle.encrypt();"), /`crypto\.subtle\.encrypt` is not available/],
     [

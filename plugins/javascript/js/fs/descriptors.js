@@ -3,9 +3,11 @@
 const { coded } = require("../errors");
 const native = require("../native");
 const { toBytes, toPath } = require("./arguments");
+const { attributes, setInitialMode } = require("./attributes");
 const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY } = require("./constants");
 const { Stats } = require("./entries");
 const { attempt, systemError } = require("./errors");
+const { existsSync } = require("./reading");
 
 /** @type {Map<number, { path: string, flags: number, position: number }>} */
 const open = new Map();
@@ -41,21 +43,24 @@ function lookUp(fd, syscall) {
 /**
  * @param {import("./arguments").PathLike} pathLike
  * @param {string | number | null} [flagsLike]
+ * @param {number | string | null} [mode]
  */
-function openSync(pathLike, flagsLike) {
+function openSync(pathLike, flagsLike, mode) {
   const path = toPath(pathLike);
   const flags = parseFlags(flagsLike ?? "r");
   attempt("open", path, () => {
+    const needsMode = mode !== undefined && flags & O_CREAT && !existsSync(path);
     if (!(flags & (O_WRONLY | O_RDWR | O_CREAT))) native.kind(path, true);
     else native.create(path, !!(flags & O_CREAT), !!(flags & O_EXCL), !!(flags & O_TRUNC));
+    if (needsMode) setInitialMode(path, mode);
+    open.set(next, { path: native.hold(path), flags, position: 0 });
   });
-  open.set(next, { path, flags, position: 0 });
   return next++;
 }
 
 /** @param {number} fd */
 function closeSync(fd) {
-  lookUp(fd, "close");
+  native.letGo(lookUp(fd, "close").path);
   open.delete(fd);
 }
 
@@ -147,16 +152,45 @@ function fsyncSync(fd) {
   lookUp(fd, "fsync");
 }
 
+/**
+ * @param {(path: string, ...args: any[]) => void} operation
+ * @param {string} syscall
+ * @returns {(fd: number, ...args: unknown[]) => void}
+ */
+function byDescriptor(operation, syscall) {
+  return (fd, ...args) => operation(lookUp(fd, syscall).path, ...args);
+}
+
+/**
+ * @param {typeof readSync} transfer
+ * @returns {(fd: number, buffers: ArrayBufferView[], position?: number | null) => number}
+ */
+function forEachBuffer(transfer) {
+  return (fd, buffers, position) => {
+    const start = toPosition(position);
+    let done = 0;
+    for (const buffer of buffers) {
+      done += transfer(fd, buffer, { position: start === undefined ? start : start + done });
+    }
+    return done;
+  };
+}
+
 module.exports = {
   operations: {
     closeSync,
+    fchmodSync: byDescriptor(attributes.chmodSync, "fchmod"),
+    fchownSync: byDescriptor(attributes.chownSync, "fchown"),
     fdatasyncSync: fsyncSync,
     fstatSync,
     fsyncSync,
     ftruncateSync,
+    futimesSync: byDescriptor(attributes.utimesSync, "futime"),
     openSync,
     readSync,
+    readvSync: forEachBuffer(readSync),
     writeSync,
+    writevSync: forEachBuffer(writeSync),
   },
   readRest,
 };

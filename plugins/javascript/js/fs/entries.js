@@ -7,8 +7,10 @@ const FILE = 1;
 const FOLDER = 2;
 const LINK = 3;
 
-/** WASI has no permissions, so each kind gets the usual ones. */
-const MODES = [0, S_IFREG | 0o644, S_IFDIR | 0o755, S_IFLNK | 0o777];
+const TYPE_BITS = [0, S_IFREG, S_IFDIR, S_IFLNK];
+
+/** WASI has no permissions, so outside `/tmp` each kind gets the usual ones. */
+const USUAL_PERMISSIONS = [0, 0o644, 0o755, 0o777];
 
 class Entry {
   #kind;
@@ -60,25 +62,31 @@ class Stats extends Entry {
    * @param {boolean} [bigint]
    */
   constructor(path, follow, bigint) {
-    const [kind, size, mtimeMs, ctimeMs] = native.stat(path, follow);
+    const [kind, size, mtimeMs, ctimeMs, atimeMs, permissions] = native.stat(path, follow);
     super(kind);
     const number = bigint ? (/** @type {number} */ value) => BigInt(Math.floor(value)) : Number;
     this.dev = this.uid = this.gid = this.rdev = number(0);
-    this.mode = number(MODES[kind]);
+    this.mode = number(TYPE_BITS[kind] | (permissions ?? USUAL_PERMISSIONS[kind]));
     this.nlink = number(1);
     this.size = number(size);
     this.blksize = number(4096);
     this.blocks = number(Math.ceil(size / 512));
-    this.atimeMs = this.mtimeMs = number(mtimeMs);
+    this.atimeMs = number(atimeMs);
+    this.mtimeMs = number(mtimeMs);
     this.birthtimeMs = this.ctimeMs = number(ctimeMs);
     if (bigint) {
       const mtimeNs = number(mtimeMs * 1e6);
       const ctimeNs = number(ctimeMs * 1e6);
-      Object.assign(this, { atimeNs: mtimeNs, mtimeNs, ctimeNs, birthtimeNs: ctimeNs });
+      Object.assign(this, {
+        atimeNs: number(atimeMs * 1e6),
+        mtimeNs,
+        ctimeNs,
+        birthtimeNs: ctimeNs,
+      });
     }
     // Own properties, so that a spread copies them.
     this.atime = new Date(Math.round(Number(this.atimeMs)));
-    this.mtime = new Date(this.atime);
+    this.mtime = new Date(Math.round(Number(this.mtimeMs)));
     this.ctime = new Date(Math.round(Number(this.ctimeMs)));
     this.birthtime = new Date(this.ctime);
     /** @type {number | bigint | undefined} */

@@ -1,5 +1,7 @@
 // File system errors, worded as Node words them.
 
+const native = require("../native");
+
 /** @type {Record<string, [errno: number, description: string]>} */
 const KNOWN = {
   EACCES: [-13, "permission denied"],
@@ -24,7 +26,11 @@ const KNOWN = {
   EXDEV: [-18, "cross-device link not permitted"],
 };
 
-const WRITABLE = "; only /cache (`os.tmpdir()`) is writable, and only in `discover`";
+function whatIsWritable() {
+  return native.hasTmp()
+    ? "; a server can write only in /tmp"
+    : "; only /cache (`os.tmpdir()`) is writable, and only in `discover`";
+}
 
 /**
  * @param {unknown} code What a native function threw. Anything but a code is returned as it is.
@@ -35,7 +41,7 @@ function systemError(code, syscall, path) {
   if (typeof code !== "string") return code;
   const [errno, description] = KNOWN[code];
   const message = `${code}: ${description}, ${syscall}${path === undefined ? "" : ` '${path}'`}`;
-  const hint = code === "EROFS" ? WRITABLE : "";
+  const hint = code === "EROFS" ? whatIsWritable() : "";
   return Object.assign(new Error(message + hint), { errno, code, syscall, path });
 }
 

@@ -102,7 +102,7 @@ function existsSync(file) {
 function accessSync(file, mode = 0) {
   onPath("access", file, (path) => {
     native.kind(path, true);
-    if (mode & W_OK && !/^\/cache(\/|$)/.test(native.realPath(path))) {
+    if (mode & W_OK && !/^\/(cache|tmp)(\/|$)/.test(native.realPath(path))) {
       throw systemError("EROFS", "access", path);
     }
   });

@@ -33,7 +33,7 @@ function construct(done) {
   if (this.fd !== null) return done();
   if (this.open) return openBySubclass(this, done);
   try {
-    this.fd = openSync(this.path, this.flags);
+    this.fd = openSync(this.path, this.flags, this.mode);
   } catch (/** @type {any} */ error) {
     return done(error);
   }

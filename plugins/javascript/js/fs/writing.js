@@ -3,6 +3,7 @@
 const { coded } = require("../errors");
 const native = require("../native");
 const { toBytes, toOptions, toPath } = require("./arguments");
+const { attributes, setInitialMode } = require("./attributes");
 const { COPYFILE_EXCL } = require("./constants");
 const { closeSync, openSync, writeSync } = require("./descriptors").operations;
 const { FOLDER } = require("./entries");
@@ -18,9 +19,9 @@ const { lstatSync, readdirSync, statSync } = require("./reading");
  * @param {Options} [options]
  */
 function writeFileSync(file, data, options) {
-  const { encoding, flag = "w" } = toOptions(options);
+  const { encoding, flag = "w", mode } = toOptions(options);
   const bytes = toBytes(data, encoding);
-  const fd = typeof file === "number" ? file : openSync(file, flag);
+  const fd = typeof file === "number" ? file : openSync(file, flag, mode);
   try {
     writeSync(fd, bytes);
   } finally {
@@ -44,17 +45,21 @@ function copyFileSync(from, to, mode = 0) {
 
 /**
  * @param {PathLike} folder
- * @param {{ recursive?: boolean }} [options]
+ * @param {{ recursive?: boolean, mode?: number | string } | number | string} [given] Or only a mode.
  * @returns {string | undefined} When recursive, the first folder that it created.
  */
-function mkdirSync(folder, options) {
+function mkdirSync(folder, given) {
   const path = toPath(folder);
-  if (!options?.recursive) return void attempt("mkdir", path, () => native.mkdir(path));
+  const options = typeof given === "object" ? given : { mode: given };
+  if (!options?.recursive) {
+    attempt("mkdir", path, () => native.mkdir(path));
+    return void setInitialMode(path, options?.mode);
+  }
   const existing = statSync(path, { throwIfNoEntry: false });
   if (existing?.isDirectory()) return undefined;
   const { dirname, resolve } = require("../node/path");
   const first = existing ? undefined : mkdirSync(dirname(resolve(path)), options);
-  mkdirSync(path);
+  mkdirSync(path, options.mode);
   return first ?? resolve(path);
 }
 
@@ -63,7 +68,7 @@ function mkdtempSync(prefix) {
   for (;;) {
     const path = toPath(prefix) + Math.random().toString(36).slice(2, 8).padEnd(6, "0");
     try {
-      mkdirSync(path);
+      mkdirSync(path, 0o700);
       return path;
     } catch (/** @type {any} */ error) {
       // Random numbers are seeded, so an earlier run may have left this very name.
@@ -114,8 +119,10 @@ function truncateSync(file, size = 0) {
 }
 
 module.exports = {
+  ...attributes,
   appendFileSync,
   copyFileSync,
+  cpSync: (/** @type {[PathLike, PathLike]} */ ...args) => require("./copying").cpSync(...args),
   mkdirSync,
   mkdtempSync,
   renameSync,

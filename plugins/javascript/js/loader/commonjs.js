@@ -3,13 +3,16 @@
 const { coded, invalidArgument } = require("../errors");
 const native = require("../native");
 const { noticeRegExpStatics } = require("../regexp-statics");
-const { folderOf, formatOf, readSource, resolve } = require("./resolve");
+const { folderOf, formatOf, isMain, readSource, resolve } = require("./resolve");
 
 /** @type {Record<string, Module>} */
 const cache = Object.create(null);
 
 /** @type {Map<string, Function>} Files that were compiled to learn their format, and not yet run. */
 const compiled = new Map();
+
+/** @type {Module | undefined} */
+let mainModule;
 
 class Module {
   /** @type {any} */
@@ -50,7 +53,7 @@ function resolveRequired(specifier, folder, importer) {
 function requireFor(module) {
   return Object.assign((/** @type {string} */ specifier) => module.require(specifier), {
     cache,
-    main: undefined,
+    main: mainModule,
     /**
      * @param {string} specifier
      * @param {{ paths?: string[] }} [options]
@@ -81,6 +84,10 @@ function load(id, parent) {
   if (format === "builtin") return require("./builtins").load(id);
   const module = (cache[id] = new Module(id, parent));
   parent?.children.push(module);
+  if (isMain(id) && format === "commonjs") {
+    mainModule = Object.assign(module, { id: ".", parent: null });
+    Object.assign(process, { mainModule });
+  }
   try {
     if (format === "json") module.exports = parseJson(id);
     else if (format === "module") module.exports = requireEsModule(id);
@@ -108,8 +115,7 @@ function run(module) {
 function compile(filename, source) {
   noticeRegExpStatics(source);
   const body = source.startsWith("#!") ? `//${source.slice(2)}` : source;
-  const wrapped = `(function (exports, require, module, __filename, __dirname) {${body}\n})`;
-  return native.evaluateScript(filename, wrapped);
+  return native.compileCommonJs(filename, body);
 }
 
 /** @param {string} filename */

@@ -3,7 +3,7 @@
 const { fromFileUrl, toFileHref } = require("../file-url");
 const native = require("../native");
 const { noticeRegExpStatics } = require("../regexp-statics");
-const { folderOf, formatOf, readSource, resolve } = require("./resolve");
+const { folderOf, formatOf, isMain, readSource, resolve } = require("./resolve");
 
 /** The name of the modules that the runtime writes, whose imports are already resolved. */
 const GENERATED = "runtime:import";
@@ -92,6 +92,7 @@ function fillMeta(id, meta) {
     meta.load = () => require("./commonjs").load(id);
   } else {
     meta.url = toFileHref(id);
+    meta.main = isMain(id);
     meta.filename = id;
     meta.dirname = folderOf(id);
     meta.resolve = (/** @type {string} */ specifier) => {
@@ -102,4 +103,9 @@ function fillMeta(id, meta) {
   }
 }
 
-module.exports = { evaluate, evaluateGenerated, fillMeta, resolveImport, sourceOf };
+/** The list only serves to explain a failure to link, so a long-lived server need not keep it. */
+function forgetImports() {
+  imports.length = 0;
+}
+
+module.exports = { evaluate, evaluateGenerated, fillMeta, forgetImports, resolveImport, sourceOf };

@@ -1,6 +1,6 @@
 // Turns specifiers into module ids: real paths, `node:` names and `proagent:host`.
 
-const { coded, unavailable } = require("../errors");
+const { coded, LIMITS, unavailable } = require("../errors");
 const native = require("../native");
 
 /** @type {Map<string, native.Format | undefined>} */
@@ -8,6 +8,19 @@ const formats = new Map();
 
 /** @type {Map<string, string>} What each TypeScript module came to, as it is asked for twice. */
 const translated = new Map();
+
+/** @type {string | undefined} A server's program. An adapter is never the main module. */
+let main;
+
+/** @param {string} id */
+function setMain(id) {
+  main = id;
+}
+
+/** @param {string} id */
+function isMain(id) {
+  return id === main;
+}
 
 /** @param {string} path */
 function isTypeScript(path) {
@@ -54,6 +67,11 @@ function resolve(specifier, folder, kind, importer = "") {
   }
 }
 
+/** @param {string} path A module that the host names. */
+function resolveEntry(path) {
+  return resolve(`.${path.slice(path.lastIndexOf("/"))}`, folderOf(path), "import");
+}
+
 /**
  * @param {string} specifier
  * @param {string} folder
@@ -89,8 +107,8 @@ function likelyCause(specifier, folder) {
  */
 function formatOf(id) {
   if (!id.startsWith("/")) return "builtin";
-  if (id.endsWith(".node")) throw unavailable(`the native addon \`${id}\``);
-  if (id.endsWith(".wasm")) throw unavailable(`the WebAssembly module \`${id}\``);
+  if (id.endsWith(".node")) throw unavailable(`the native addon \`${id}\``, LIMITS.addons);
+  if (id.endsWith(".wasm")) throw unavailable(`the WebAssembly module \`${id}\``, LIMITS.wasm);
   if (id.endsWith(".tsx")) {
     throw coded("ERR_UNKNOWN_FILE_EXTENSION", `\`${id}\` has JSX; compile it to JavaScript`);
   }
@@ -136,4 +154,4 @@ function translate(path) {
   });
 }
 
-module.exports = { folderOf, formatOf, readSource, resolve };
+module.exports = { folderOf, formatOf, isMain, readSource, resolve, resolveEntry, setMain };

@@ -2,6 +2,7 @@
 
 const { refusal } = require("../errors");
 const native = require("../native");
+const stdio = require("../process/stdio");
 
 /** @type {Map<string, number>} */
 const counts = new Map();
@@ -9,17 +10,18 @@ const counts = new Map();
 const timers = new Map();
 let indent = "";
 
-/** @param {1 | 2} fd */
-function printer(fd) {
+/** @param {"stdout" | "stderr"} stream */
+function printer(stream) {
   return (/** @type {unknown[]} */ ...args) => {
     const isPlain = args.length === 1 && typeof args[0] === "string";
     const text = isPlain ? String(args[0]) : require("../inspect").format(...args);
-    native.print(fd, `${indent ? text.replace(/^/gm, indent) : text}\n`);
+    // Servers replace `write` to keep their logs off stdout.
+    stdio[stream].write(`${indent ? text.replace(/^/gm, indent) : text}\n`);
   };
 }
 
-const log = printer(1);
-const error = printer(2);
+const log = printer("stdout");
+const error = printer("stderr");
 
 /** Without a terminal or a debugger, some methods do nothing in Node either. */
 function ignore() {}

@@ -53,6 +53,12 @@ Object.assign(fs, {
     void setImmediate(callback, reading.existsSync(path)),
   read: withCallback(read, (results) => /** @type {unknown[]} */ (results)),
   write: withCallback(operations.writeSync, (length, [, data]) => [length, data]),
+  readv: withCallback(operations.readvSync, (length, [, buffers]) => [length, buffers]),
+  writev: withCallback(operations.writevSync, (length, [, buffers]) => [length, buffers]),
+  cp(/** @type {any[]} */ ...args) {
+    const callback = args.pop();
+    fs.promises.cp(...args).then(() => callback(null), callback);
+  },
   promises: require("./fs/promises"),
 });
 fs.realpath.native = fs.realpath;

@@ -7,10 +7,10 @@ module.exports = {
   constants: { errno: {}, signals: {} },
   cpus: () => [{ model: "wasm32", speed: 0, times: { user: 0, nice: 0, sys: 0, idle: 0, irq: 0 } }],
   endianness: () => "LE",
-  homedir: () => "/cache",
+  homedir: () => require("./process").env.HOME ?? "/cache",
   hostname: () => "proagent",
   platform: () => "linux",
   release: () => "0.0.0",
-  tmpdir: () => "/cache",
+  tmpdir: () => require("./process").env.TMPDIR ?? "/cache",
   type: () => "Linux",
 };

@@ -101,7 +101,10 @@ const performance = {
   },
   now: native.now,
   setResourceTimingBufferSize: refusal("performance.setResourceTimingBufferSize"),
-  timeOrigin: Date.now() - native.now(),
+  // The clock of `now` stands still while the state is stored.
+  get timeOrigin() {
+    return Date.now() - native.now();
+  },
   timerify: refusal("performance.timerify"),
 };
 

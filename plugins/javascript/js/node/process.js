@@ -1,73 +1,23 @@
-// `process`. It describes the sandbox, and says nothing of the real one.
+// `process`. It describes the sandbox, and says nothing of the real one. `server.js` and
+// `process/ending.js` add what only a server has.
 
 const { invalidArgument, refusal } = require("../errors");
 const { addTick } = require("../event-loop");
-const { streamLazily } = require("../lazy-base");
+const { extendLazily } = require("../lazy-base");
 const native = require("../native");
 
 /** The release whose behaviour this runtime follows. Libraries choose code paths by it. */
 const NODE_VERSION = "20.19.0";
 
-/** @type {Map<object, number>} */
-const listenerLimits = new Map();
+/** Functions that Node lacks on some systems, such as `getuid`, stay undefined: callers check. */
+const REFUSED = ["abort", "binding", "dlopen", "exit", "kill"];
 
-/** No signal, exit or stream event ever happens here, so listeners need not be kept. */
-const silentEmitter = {
-  emit: () => false,
-  eventNames: () => [],
-  /** @this {object} */
-  getMaxListeners() {
-    return listenerLimits.get(this) ?? 10;
-  },
-  listenerCount: () => 0,
-  listeners: () => [],
-  rawListeners: () => [],
-  /**
-   * @this {object}
-   * @param {number} limit
-   */
-  setMaxListeners(limit) {
-    listenerLimits.set(this, limit);
-    return this;
-  },
-  ...Object.fromEntries(
-    [
-      "addListener",
-      "off",
-      "on",
-      "once",
-      "prependListener",
-      "prependOnceListener",
-      "removeAllListeners",
-      "removeListener",
-    ].map((name) => [
-      name,
-      /** @this {unknown} */
-      function () {
-        return this;
-      },
-    ]),
-  ),
-};
+let fileModeMask = 0o022;
 
-/** @param {1 | 2} fd */
-function output(fd) {
-  return {
-    ...silentEmitter,
-    fd,
-    isTTY: false,
-    /**
-     * @param {string | Uint8Array} data
-     * @param {unknown[]} rest
-     */
-    write(data, ...rest) {
-      native.print(fd, data);
-      const callback = rest.at(-1);
-      if (typeof callback === "function") nextTick(callback);
-      return true;
-    },
-  };
-}
+/** As in Node, whatever is stored in it becomes a string. */
+const env = new Proxy(/** @type {Record<string, string>} */ ({}), {
+  set: (variables, name, value) => Reflect.set(variables, name, `${value}`),
+});
 
 /**
  * @param {Function} callback
@@ -78,78 +28,98 @@ function nextTick(callback, ...args) {
   addTick(() => callback(...args));
 }
 
-function hrtime([sinceSeconds, sinceNanoseconds] = [0, 0]) {
-  const elapsed = Math.round(native.now() * 1e6) - sinceSeconds * 1e9 - sinceNanoseconds;
-  return [Math.floor(elapsed / 1e9), elapsed % 1e9];
+/** @param {string} folder */
+function chdir(folder) {
+  if (typeof folder !== "string") throw invalidArgument("directory", "a string", folder);
+  require("../fs/errors").attempt("chdir", folder, () => {
+    // With the slash, anything but a folder fails.
+    native.kind(`${folder}/`, true);
+    native.setWorkingFolder(native.realPath(folder));
+  });
 }
-hrtime.bigint = () => BigInt(Math.round(native.now() * 1e6));
 
-/** An input that has already ended. */
-class Input {
-  fd = 0;
-  isTTY = false;
-
-  /** @this {import("node:stream").Readable} */
-  _read() {
-    this.push(null);
+/**
+ * @param {string | Error} warning
+ * @param {string | { type?: string, code?: string, detail?: string }} [kind]
+ * @param {string | Function} [givenCode]
+ */
+function emitWarning(warning, kind, givenCode) {
+  const { type, code, detail } =
+    typeof kind === "object" ? kind : { type: kind, code: givenCode, detail: undefined };
+  /** @type {Error & { code?: string, detail?: string }} */
+  const error = warning instanceof Error ? warning : new Error(warning);
+  if (error !== warning) {
+    error.name = typeof type === "string" ? type : "Warning";
+    if (typeof code === "string") error.code = code;
+    if (detail) error.detail = detail;
   }
+  if (error.name === "DeprecationWarning" && process.noDeprecation) return;
+  addTick(() => {
+    native.print(2, `${error.code ? `[${error.code}] ` : ""}${error}\n`);
+    process.emit("warning", error);
+  });
 }
-streamLazily(Input, "Readable");
 
-/** The engine could tell its share only by walking the whole heap. */
-function memoryUsage() {
-  const size = native.memorySize();
-  return { rss: size, heapTotal: size, heapUsed: size, external: 0, arrayBuffers: 0 };
+/** @param {string} id */
+function getBuiltinModule(id) {
+  const builtins = require("../loader/builtins");
+  return builtins.isBuiltin(id) ? builtins.load(id) : undefined;
 }
-memoryUsage.rss = native.memorySize;
 
-/** Functions that Node lacks on some systems, such as `getuid`, stay undefined: callers check. */
-const REFUSED = [
-  "abort",
-  "availableMemory",
-  "binding",
-  "chdir",
-  "constrainedMemory",
-  "cpuUsage",
-  "dlopen",
-  "exit",
-  "getActiveResourcesInfo",
-  "hasUncaughtExceptionCaptureCallback",
-  "kill",
-  "loadEnvFile",
-  "resourceUsage",
-  "setSourceMapsEnabled",
-  "setUncaughtExceptionCaptureCallback",
-  "umask",
-];
+function loadEnvFile(path = ".env") {
+  const { parseEnv } = getBuiltinModule("util");
+  const variables = parseEnv(require("./fs").readFileSync(path, "utf8"));
+  for (const [name, value] of Object.entries(variables)) env[name] ??= value;
+}
 
-module.exports = {
-  ...Object.fromEntries(REFUSED.map((name) => [name, refusal(`process.${name}`)])),
-  ...silentEmitter,
-  [Symbol.toStringTag]: "process",
-  arch: "wasm32",
-  // `src/vfs.rs` provides this file, for modules that ask whether they are the main one.
-  argv: ["proagent", "/proagent-host.js"],
-  argv0: "proagent",
-  cwd: () => "/workspace",
-  emitWarning: (/** @type {unknown} */ warning) => native.print(2, `Warning: ${warning}\n`),
-  env: {},
-  execArgv: [],
-  /** @param {string} id */
-  getBuiltinModule(id) {
-    const builtins = require("../loader/builtins");
-    return builtins.isBuiltin(id) ? builtins.load(id) : undefined;
-  },
-  hrtime,
-  memoryUsage,
-  nextTick,
-  pid: 1,
-  platform: "linux",
-  release: { name: "node" },
-  stderr: output(2),
-  stdin: new Input(),
-  stdout: output(1),
-  uptime: () => native.now() / 1e3,
-  version: `v${NODE_VERSION}`,
-  versions: { node: NODE_VERSION },
-};
+/** @param {number | string} [mask] It is only remembered, since permissions forbid nothing here. */
+function umask(mask) {
+  const previous = fileModeMask;
+  if (mask !== undefined) fileModeMask = typeof mask === "string" ? parseInt(mask, 8) : mask;
+  return previous;
+}
+
+class Process {}
+extendLazily(Process, () => require("./events"));
+
+/** @type {any} */
+const process = Object.create(Process.prototype);
+
+module.exports = Object.defineProperties(
+  process,
+  // Assigning them would look each name up in the base class, and so load it.
+  Object.getOwnPropertyDescriptors({
+    ...Object.fromEntries(REFUSED.map((name) => [name, refusal(`process.${name}`)])),
+    ...require("../process/stdio"),
+    ...require("../process/usage"),
+    [Symbol.toStringTag]: "process",
+    allowedNodeEnvironmentFlags: new Set(),
+    arch: "wasm32",
+    // `src/vfs/` provides this file, for modules that ask whether they are the main one.
+    argv: ["proagent", "/proagent-host.js"],
+    argv0: "proagent",
+    chdir,
+    config: { target_defaults: {}, variables: {} },
+    cwd: () => native.workingFolder(),
+    emitWarning,
+    env,
+    execArgv: [],
+    execPath: "/proagent",
+    exitCode: undefined,
+    features: { inspector: false, ipv6: false, tls: false },
+    getBuiltinModule,
+    loadEnvFile,
+    nextTick,
+    pid: 1,
+    platform: "linux",
+    ppid: 0,
+    release: { name: "node" },
+    // Stacks always follow source maps here.
+    setSourceMapsEnabled() {},
+    sourceMapsEnabled: true,
+    title: "proagent",
+    umask,
+    version: `v${NODE_VERSION}`,
+    versions: { node: NODE_VERSION },
+  }),
+);

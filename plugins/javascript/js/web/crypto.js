@@ -18,14 +18,15 @@ const MISSING_FROM_SUBTLE = [
 ];
 
 /**
- * The host seeds all randomness, so none of it is secret. `Math.random` keeps its state in memory,
+ * Without a grant, the host seeds all randomness, so none of it is secret. `Math.random` keeps its state in memory,
  * and so carries on after a snapshot just as it would have without one.
  * @template {ArrayBufferView} View
  * @param {View} view
  */
 function getRandomValues(view) {
   const bytes = toBytes(view);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = Math.random() * 256;
+  if (native.hasRealRandom) bytes.set(native.randomBytes(bytes.length));
+  else for (let at = 0; at < bytes.length; at++) bytes[at] = Math.random() * 256;
   return view;
 }
 

@@ -1,9 +1,11 @@
 //! The functions that the JavaScript in `js/` builds on. `js/native.d.ts` describes each.
 
+mod async_context;
 mod codec;
 mod collation;
 mod errors;
 mod files;
+mod function_text;
 mod modules;
 pub mod network;
 mod resolver;
@@ -19,6 +21,7 @@ pub fn install(context: &Context) -> Result<()> {
     context.runtime().set_host_promise_rejection_tracker(Some(Box::new(system::track_rejection)));
     context.with(|ctx| {
         let native = Object::new(ctx.clone())?;
+        async_context::define(&native)?;
         codec::define(&native)?;
         collation::define(&native)?;
         files::define(&native)?;

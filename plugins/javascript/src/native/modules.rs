@@ -6,6 +6,7 @@ use rquickjs::prelude::{Func, List};
 use rquickjs::{Ctx, Error, Function, Module, Object, Promise, Result, Value};
 
 use super::errors::throw;
+use super::function_text;
 use super::units::export;
 use crate::text::Text;
 use crate::{places, typescript};
@@ -14,6 +15,7 @@ const LOADER: &str = "loader/esm";
 
 pub fn define(native: &Object) -> Result<()> {
     native.set("evaluateScript", Func::from(evaluate_script))?;
+    native.set("compileCommonJs", Func::from(compile_commonjs))?;
     native.set("evaluateModule", Func::from(evaluate_module))?;
     native.set("toJavaScript", Func::from(to_javascript))?;
     let original =
@@ -46,7 +48,8 @@ impl Loader for Hooks {
     ) -> Result<Module<'js>> {
         let Text(mut source) = export::<Function>(ctx, LOADER, "sourceOf")?.call((id,))?;
         let module = loop {
-            match Module::declare(ctx.clone(), id, source.as_str()) {
+            let declare = || Module::declare(ctx.clone(), id, source.as_str());
+            match function_text::omit_while(ctx, id, 0, declare) {
                 Err(Error::Exception) => {
                     let error = ctx.catch();
                     let respell = export::<Function>(ctx, "loader/assertions", "respell")?;
@@ -79,6 +82,13 @@ fn evaluate_script(ctx: Ctx<'_>, filename: String, Text(source): Text) -> Result
     options.strict = false;
     options.filename = Some(filename);
     ctx.eval_with_options(source, options)
+}
+
+fn compile_commonjs(ctx: Ctx<'_>, path: String, Text(body): Text) -> Result<Value<'_>> {
+    const HEAD: &str = "(function (exports, require, module, __filename, __dirname) {";
+    let wrapped = Text(format!("{HEAD}{body}\n}})"));
+    let compile = || evaluate_script(ctx.clone(), path.clone(), wrapped);
+    function_text::omit_while(&ctx, &path, HEAD.len() as i32, compile)
 }
 
 fn evaluate_module(

@@ -24,6 +24,7 @@ thread_local! {
     static PENDING: RefCell<BTreeMap<u32, FutureIncomingResponse>> =
         const { RefCell::new(BTreeMap::new()) };
     static LAST_ID: Cell<u32> = const { Cell::new(0) };
+    static REFUSALS: Cell<u32> = const { Cell::new(0) };
 }
 
 pub fn define(native: &Object) -> Result<()> {
@@ -33,9 +34,9 @@ pub fn define(native: &Object) -> Result<()> {
     native.set("cancelRequest", Func::from(|id: u32| drop(remove(id))))
 }
 
-/// Whether the adapter has made a request. Nothing could tell when what it learnt goes out of date.
+/// Whether a request was made and not refused. Nothing could tell when its answer goes out of date.
 pub fn was_used() -> bool {
-    LAST_ID.get() > 0
+    LAST_ID.get() > REFUSALS.get()
 }
 
 fn start(
@@ -100,6 +101,7 @@ fn remove(id: u32) -> Option<FutureIncomingResponse> {
 
 /// The host tells the user why it refuses a request.
 fn describe(error: ErrorCode) -> String {
+    REFUSALS.set(REFUSALS.get() + u32::from(matches!(error, ErrorCode::HttpRequestDenied)));
     match error {
         ErrorCode::HttpRequestDenied => "the host refused the request".into(),
         ErrorCode::InternalError(Some(message)) => message,

@@ -1,6 +1,6 @@
 //! Finds modules by Node's rules, and from a TypeScript module by TypeScript's.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -20,16 +20,18 @@ use crate::vfs::{self, Kind};
 
 pub fn define(native: &Object) -> Result<()> {
     // These remember what they found, so they must not outlive the engine.
-    let resolvers = Rc::new(OnceCell::<Resolvers>::new());
+    let resolvers = Shared::default();
+    let shared = resolvers.clone();
+    native.set("forgetResolutions", Func::from(move || drop(shared.0.take())))?;
     let shared = resolvers.clone();
     let has_verbatim_imports = move |path: String| {
-        let config = shared.get_or_init(Resolvers::new).of_typescript().find_tsconfig(path);
+        let config = shared.get().of_typescript().find_tsconfig(path);
         config.ok().flatten().and_then(|it| it.compiler_options.verbatim_module_syntax)
             == Some(true)
     };
     native.set("hasVerbatimImports", Func::from(has_verbatim_imports))?;
     let resolve = move |ctx: Ctx, from: String, specifier: String, is_import: bool, is_typed| {
-        let resolvers = resolvers.get_or_init(Resolvers::new);
+        let resolvers = resolvers.get();
         let found = match is_typed {
             true => resolvers.for_typescript(&from, &specifier, is_import),
             false => resolvers.of_node(is_import).resolve(from, &specifier),
@@ -48,6 +50,16 @@ pub fn define(native: &Object) -> Result<()> {
 
 type Resolver = ResolverGeneric<Observed>;
 type Resolved = std::result::Result<Resolution, ResolveError>;
+
+/// The resolvers, which are made when first needed.
+#[derive(Clone, Default)]
+struct Shared(Rc<RefCell<Option<Rc<Resolvers>>>>);
+
+impl Shared {
+    fn get(&self) -> Rc<Resolvers> {
+        self.0.borrow_mut().get_or_insert_with(|| Rc::new(Resolvers::new())).clone()
+    }
+}
 
 struct Resolvers {
     import: Resolver,

@@ -1,24 +1,43 @@
-//! Output, time, memory, promise jobs and the host's services.
+//! Output, time, memory, random numbers, promise jobs and the host's services.
 
 use rquickjs::prelude::Func;
-use rquickjs::{Ctx, Exception, Function, Object, Result, Value};
+use rquickjs::{Ctx, Exception, Function, Object, Result, Value, qjs};
 
 use super::codec::Bytes;
 use super::units::export;
 use crate::reuse::observed;
+use crate::server::connection;
 use crate::text::Text;
-use crate::{clock, output, whereabouts};
+use crate::{clock, launch, output, random, whereabouts};
 
 pub fn define(native: &Object) -> Result<()> {
-    native.set(
-        "print",
-        Func::from(|descriptor: u8, Bytes(bytes)| output::print(descriptor, &bytes)),
-    )?;
+    native.set("print", Func::from(print))?;
+    native.set("exit", Func::from(exit))?;
+    native.set("hasRealRandom", launch::get().has_grant)?;
+    native.set("randomNumber", Func::from(random::number))?;
+    native.set("randomBytes", Func::from(|length: usize| Bytes(random::bytes(length))))?;
     native.set("now", Func::from(|| clock::now().as_secs_f64() * 1e3))?;
     native.set("sleep", Func::from(sleep))?;
     native.set("memorySize", Func::from(memory_size))?;
     native.set("runJobs", Func::from(run_jobs))?;
     native.set("callService", Func::from(call_service))
+}
+
+fn print(descriptor: u8, Bytes(bytes): Bytes) {
+    if descriptor == output::STDOUT && connection::is_open() {
+        connection::receive(&bytes);
+    } else {
+        output::print(descriptor, &bytes);
+    }
+}
+
+/// Throws an error that no `catch` or `finally` sees.
+fn exit(ctx: Ctx, Text(reason): Text) -> Result<()> {
+    connection::close(&reason);
+    let error = Exception::from_message(ctx.clone(), &reason)?.into_value();
+    // SAFETY: The context and the value are alive.
+    unsafe { qjs::JS_SetUncatchableError(ctx.as_raw().as_ptr(), error.as_raw()) };
+    Err(ctx.throw(error))
 }
 
 fn sleep(milliseconds: f64) {

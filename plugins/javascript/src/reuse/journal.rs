@@ -84,6 +84,8 @@ enum Phase {
     Loading,
     Discovering,
     Retrieving,
+    /// A server is answering calls. It is to see each change, so none makes it out of date.
+    Serving,
     /// The journal is incomplete, and so never current.
     Spoilt,
 }
@@ -109,6 +111,15 @@ pub fn end_discovery() {
     PHASE.set(Phase::Retrieving);
 }
 
+/// Marks the end of a server's start-up, after which nothing is noted.
+pub fn begin_serving() {
+    PHASE.set(Phase::Serving);
+}
+
+fn is_noting() -> bool {
+    !matches!(PHASE.get(), Phase::Serving | Phase::Spoilt)
+}
+
 /// Rules out reusing the live adapter.
 pub fn spoil() {
     PHASE.set(Phase::Spoilt);
@@ -126,7 +137,7 @@ pub fn record<T: Hash>(question: Question, purpose: Purpose, ask: impl FnOnce() 
     if is_search && PHASE.get() == Phase::Retrieving {
         spoil();
     }
-    if PHASE.get() == Phase::Spoilt {
+    if !is_noting() {
         return ask();
     }
     let stamp = stamp(&question, &mut LastStat::default(), now());
@@ -137,7 +148,7 @@ pub fn record<T: Hash>(question: Question, purpose: Purpose, ask: impl FnOnce() 
 
 /// Notes the answer to `question`, unless one is noted already.
 pub fn depend_on(question: Question) {
-    if PHASE.get() != Phase::Spoilt && !NOTES.with_borrow(|notes| notes.contains_key(&question)) {
+    if is_noting() && !NOTES.with_borrow(|notes| notes.contains_key(&question)) {
         let stats = &mut LastStat::default();
         let stamp = stamp(&question, stats, now());
         let note = Note::new(question.ask(stats), stamp, Purpose::Data);

@@ -4,9 +4,11 @@
 //! `discover`, [`snapshot`] stores the journal with an [`image`] of memory.
 
 pub mod adapter_cache;
+mod free_memory;
 mod image;
 pub mod journal;
 pub mod observed;
+pub mod probe;
 mod question;
 pub mod snapshot;
 mod store;

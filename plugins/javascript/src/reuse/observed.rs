@@ -4,11 +4,9 @@ use std::hash::Hash;
 
 use super::journal::{self, Purpose};
 use super::question::{Aspect, Question, list_for_adapter};
+use crate::launch;
 use crate::services::Request;
-use crate::vfs::{self, Kind, Stat};
-
-/// Linux's limit on the links in one path.
-const MAX_LINKS: usize = 40;
+use crate::vfs::{self, Kind, MAX_LINKS, Stat, tmp};
 
 /// Normalises a path as a system would: `..` leaves the folder that a link leads to, and only a folder
 /// can have something after its name.
@@ -34,15 +32,20 @@ fn resolve(path: &str, purpose: Purpose) -> vfs::Result<String> {
     Ok(normal)
 }
 
+/// Whether `path` may differ when a snapshot is restored. Only `discover` changes the cache, and that
+/// replaces the snapshot; `/tmp` is part of the snapshot; and pinned files never change.
+fn can_change_unseen(path: &str) -> bool {
+    vfs::relative_to(vfs::CACHE, path).is_none() && !tmp::holds(path) && !launch::get().pins(path)
+}
+
 fn observe<T: Hash>(
     path: &str,
     aspect: Aspect,
     purpose: Purpose,
     ask: impl FnOnce(&str) -> vfs::Result<T>,
 ) -> vfs::Result<T> {
-    let path = resolve(path, purpose)?;
-    // Only `discover` changes the cache, and that replaces the snapshot.
-    if vfs::relative_to(vfs::CACHE, &path).is_some() {
+    let path = tmp::follow_links(resolve(path, purpose)?, aspect.follows_link())?;
+    if !can_change_unseen(&path) {
         return ask(&path);
     }
     journal::record(Question::File(path.clone(), aspect), purpose, || ask(&path))
@@ -55,8 +58,8 @@ pub fn read(path: &str, purpose: Purpose) -> vfs::Result<Vec<u8>> {
 
 /// Returns part of a file, which then counts as read in full.
 pub fn read_part(path: &str, offset: u64, length: usize) -> vfs::Result<Vec<u8>> {
-    let path = resolve(path, Purpose::Data)?;
-    if vfs::relative_to(vfs::CACHE, &path).is_none() {
+    let path = tmp::follow_links(resolve(path, Purpose::Data)?, true)?;
+    if can_change_unseen(&path) {
         journal::depend_on(Question::File(path.clone(), Aspect::Content));
     }
     vfs::File::open(&path)?.read(offset, length)

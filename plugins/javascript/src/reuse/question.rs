@@ -27,6 +27,17 @@ pub enum Aspect {
     Identity { follow: bool },
 }
 
+impl Aspect {
+    /// Whether, for a link, it concerns what the link leads to.
+    pub fn follows_link(self) -> bool {
+        match self {
+            Self::Content | Self::Listing => true,
+            Self::Target => false,
+            Self::Kind { follow } | Self::Stat { follow } | Self::Identity { follow } => follow,
+        }
+    }
+}
+
 impl Question {
     /// Asks again, and returns a digest of the answer.
     pub fn ask(&self, stats: &mut LastStat) -> u64 {

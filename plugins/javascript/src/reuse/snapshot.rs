@@ -6,8 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::image::{self, Seal, Staged};
 use super::journal::{self, Journal, Verdict};
+use super::question::digest;
 use super::store;
 use crate::exports::proagent::context::framework::Info;
+use crate::native::network;
+use crate::{launch, random};
 
 const DESCRIPTION: &str = "description";
 const STATE: &str = "state";
@@ -32,6 +35,8 @@ struct Description {
 
 #[derive(Deserialize, Serialize)]
 struct State {
+    /// A digest of what the host asked to have run.
+    launch: u64,
     roots: Vec<String>,
     image: Seal,
     journal: Journal,
@@ -42,10 +47,22 @@ pub fn is_cheaper_than(work: Duration) -> bool {
     OVERHEAD + Duration::from_nanos(image::size() as u64 * NANOSECONDS_PER_BYTE) < work
 }
 
-/// Stores the live adapter. Nothing may be borrowed from a static during this call.
-pub fn save(info: Info, roots: &[String]) {
-    let Some(image) = store::replace(IMAGE, image::write) else { return };
-    store::save(STATE, &State { roots: roots.to_vec(), image, journal: journal::everything() });
+/// Whether a later run may start from the present state. It may not if that rests on a response, which
+/// could go out of date unnoticed, or on random values, which would then repeat.
+pub fn is_allowed() -> bool {
+    !network::was_used() && !random::was_drawn()
+}
+
+/// Stores the live state. Nothing may be borrowed from a static during this call.
+pub fn save(roots: &[String]) -> Option<()> {
+    let image = store::replace(IMAGE, image::write)?;
+    let (launch, journal) = (digest(launch::get()), journal::everything());
+    store::save(STATE, &State { launch, roots: roots.to_vec(), image, journal });
+    Some(())
+}
+
+/// Stores the description of an adapter whose state has been saved.
+pub fn save_description(info: Info) {
     let Info { name, version, description, capabilities } = info;
     let journal = journal::loading();
     store::save(DESCRIPTION, &Description { name, version, description, capabilities, journal });
@@ -72,13 +89,16 @@ pub fn description() -> Option<Info> {
 
 /// Reads the snapshot, if it is sound and `discover` would see the same as it saw then.
 pub fn stage(roots: &[String]) -> Option<Staged> {
-    let mut state = store::load::<State>(STATE).filter(|state| state.roots == roots)?;
+    let mut state = store::load::<State>(STATE)?;
+    if state.roots != roots || state.launch != digest(launch::get()) {
+        return None;
+    }
     match state.journal.check() {
         Verdict::Outdated => return None,
         Verdict::Restamped => restamp(&state),
         Verdict::Current => {}
     }
-    image::stage(&store::open(IMAGE)?, state.image)
+    image::stage(&store::open(IMAGE)?, &state.image)
 }
 
 fn restamp(state: &State) {

@@ -1,7 +1,7 @@
 // `node:fs/promises`.
 
 const { operations } = require("../../fs/descriptors");
-const { ReadStream } = require("../../fs/lazy-streams");
+const { ReadStream, WriteStream } = require("../../fs/lazy-streams");
 const reading = require("../../fs/reading");
 const writing = require("../../fs/writing");
 
@@ -46,11 +46,48 @@ class FileHandle {
   }
   /** @param {object} [options] */
   createReadStream(options) {
-    const stream = Reflect.construct(ReadStream, [
-      "",
-      { ...options, fd: this.fd, autoClose: false },
-    ]);
+    return this.#stream(ReadStream, options);
+  }
+  /** @param {object} [options] */
+  createWriteStream(options) {
+    return this.#stream(WriteStream, options);
+  }
+  /**
+   * @param {Function} Stream
+   * @param {object} [options]
+   */
+  #stream(Stream, options) {
+    const stream = Reflect.construct(Stream, ["", { ...options, fd: this.fd, autoClose: false }]);
     return stream.on("close", () => this.close());
+  }
+  /**
+   * @param {ArrayBufferView[]} buffers
+   * @param {number} [position]
+   */
+  async readv(buffers, position) {
+    return { bytesRead: operations.readvSync(this.fd, buffers, position), buffers };
+  }
+  /**
+   * @param {ArrayBufferView[]} buffers
+   * @param {number} [position]
+   */
+  async writev(buffers, position) {
+    return { bytesWritten: operations.writevSync(this.fd, buffers, position), buffers };
+  }
+  /** @param {number | string} mode */
+  async chmod(mode) {
+    operations.fchmodSync(this.fd, mode);
+  }
+  /** @param {number[]} owners A user and a group. */
+  async chown(...owners) {
+    operations.fchownSync(this.fd, ...owners);
+  }
+  /** @param {unknown[]} times When it was read, and when it was changed. */
+  async utimes(...times) {
+    operations.futimesSync(this.fd, ...times);
+  }
+  async datasync() {
+    operations.fdatasyncSync(this.fd);
   }
   /** @param {object} [options] */
   readLines(options) {
@@ -79,8 +116,9 @@ const promises = {
   /**
    * @param {import("../../fs/arguments").PathLike} path
    * @param {string | number} [flags]
+   * @param {string | number} [mode]
    */
-  open: async (path, flags) => new FileHandle(operations.openSync(path, flags)),
+  open: async (path, flags, mode) => new FileHandle(operations.openSync(path, flags, mode)),
 };
 
 /** @type {[string, (...args: any[]) => unknown][]} */
@@ -89,5 +127,6 @@ for (const [name, operation] of byPath.filter(([name]) => name !== "existsSync")
   promises[name.slice(0, -"Sync".length)] = async (/** @type {unknown[]} */ ...args) =>
     operation(...args.map((arg) => (arg instanceof FileHandle ? arg.fd : arg)));
 }
+promises.cp = (/** @type {[string, string]} */ ...args) => require("../../fs/copying").cp(...args);
 
 module.exports = promises;

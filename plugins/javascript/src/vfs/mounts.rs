@@ -1,113 +1,20 @@
-//! Files by absolute path, on top of WASI's preopened folders.
+//! The host's files, in WASI's preopened folders.
 //!
 //! This avoids `std::fs` because libc keeps host handles in memory, where they would outlive a
 //! snapshot. Here the only lasting handles are the mounts, and [`release`] lets them go.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
-use wasip2::clocks::wall_clock::Datetime;
 use wasip2::filesystem::preopens;
-pub use wasip2::filesystem::types::OpenFlags;
 use wasip2::filesystem::types::{
-    Descriptor, DescriptorFlags, DescriptorStat, DescriptorType, ErrorCode, PathFlags,
+    Descriptor, DescriptorFlags, DescriptorType, ErrorCode, OpenFlags, PathFlags,
 };
 
-/// The most to move in one host call.
-pub const CHUNK: usize = 64 << 10;
-
-/// The folder that the adapter may write to.
-pub const CACHE: &str = "/cache";
-
-/// An empty file for `process.argv[1]` to name. Any real path could be taken for the adapter's.
-const PROGRAM: &str = "/proagent-host.js";
-
-/// A failure, by Node's name for it.
-#[derive(Clone, Copy, Debug, Hash, PartialEq)]
-pub struct Errno(pub &'static str);
-
-pub const NOT_FOUND: Errno = Errno("ENOENT");
-pub const TOO_MANY_LINKS: Errno = Errno("ELOOP");
-pub const NOT_A_FOLDER: Errno = Errno("ENOTDIR");
-const IS_FOLDER: Errno = Errno("EISDIR");
-const IO: Errno = Errno("EIO");
-
-pub type Result<T> = std::result::Result<T, Errno>;
-
-impl From<ErrorCode> for Errno {
-    fn from(code: ErrorCode) -> Self {
-        match code {
-            ErrorCode::Access => Self("EACCES"),
-            ErrorCode::BadDescriptor => Self("EBADF"),
-            ErrorCode::Busy => Self("EBUSY"),
-            ErrorCode::CrossDevice => Self("EXDEV"),
-            ErrorCode::Exist => Self("EEXIST"),
-            ErrorCode::FileTooLarge => Self("EFBIG"),
-            ErrorCode::InsufficientMemory => Self("ENOMEM"),
-            ErrorCode::InsufficientSpace => Self("ENOSPC"),
-            ErrorCode::Invalid => Self("EINVAL"),
-            ErrorCode::IsDirectory => IS_FOLDER,
-            ErrorCode::Loop => TOO_MANY_LINKS,
-            ErrorCode::NameTooLong => Self("ENAMETOOLONG"),
-            ErrorCode::NoEntry => NOT_FOUND,
-            ErrorCode::NotDirectory => NOT_A_FOLDER,
-            ErrorCode::NotEmpty => Self("ENOTEMPTY"),
-            ErrorCode::NotPermitted => Self("EPERM"),
-            ErrorCode::Quota => Self("EDQUOT"),
-            ErrorCode::ReadOnly => Self("EROFS"),
-            ErrorCode::Unsupported => Self("ENOTSUP"),
-            _ => IO,
-        }
-    }
-}
-
-/// What a path names. The numbers are libuv's.
-#[derive(Clone, Copy, Default, Hash, PartialEq)]
-pub enum Kind {
-    Other = 0,
-    File = 1,
-    #[default]
-    Folder = 2,
-    Link = 3,
-}
-
-impl From<DescriptorType> for Kind {
-    fn from(kind: DescriptorType) -> Self {
-        match kind {
-            DescriptorType::RegularFile => Self::File,
-            DescriptorType::Directory => Self::Folder,
-            DescriptorType::SymbolicLink => Self::Link,
-            _ => Self::Other,
-        }
-    }
-}
-
-/// A file's metadata. Times are in nanoseconds since 1970.
-#[derive(Clone, Copy, Default, Hash)]
-pub struct Stat {
-    pub kind: Kind,
-    pub size: u64,
-    pub modified: u64,
-    pub changed: u64,
-}
-
-impl From<DescriptorStat> for Stat {
-    fn from(stat: DescriptorStat) -> Self {
-        Self {
-            kind: stat.type_.into(),
-            size: stat.size,
-            modified: stat.data_modification_timestamp.map_or(0, nanoseconds),
-            changed: stat.status_change_timestamp.map_or(0, nanoseconds),
-        }
-    }
-}
-
-/// Converts a WASI time to the unit of [`Stat`].
-pub fn nanoseconds(time: Datetime) -> u64 {
-    time.seconds.saturating_mul(1_000_000_000).saturating_add(time.nanoseconds.into())
-}
+use super::{CACHE, CHUNK, Errno, IO, IS_FOLDER, Kind, NOT_FOUND, Result, Stat, relative_to};
 
 thread_local! {
     static MOUNTS: RefCell<Vec<(Descriptor, String)>> = const { RefCell::new(Vec::new()) };
+    static IS_CACHE_HIDDEN: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Closes the mounts. They are opened again when next needed.
@@ -122,25 +29,16 @@ fn with_mounts<T>(action: impl FnOnce(&[(Descriptor, String)]) -> T) -> T {
     MOUNTS.with_borrow(|mounts| action(mounts))
 }
 
-/// Makes `path` absolute, and removes `.`, `..` and repeated slashes.
-pub fn normalize(path: &str) -> String {
-    let mut normal = String::from(if path.starts_with('/') { "" } else { "/workspace" });
-    for name in path.split('/') {
-        match name {
-            "" | "." => {}
-            ".." => normal.truncate(normal.rfind('/').unwrap_or(0)),
-            _ => normal.extend(["/", name]),
-        }
-    }
-    if normal.is_empty() { "/".into() } else { normal }
+/// Runs `action` as if there were no `/cache`.
+pub fn without_cache<T>(action: impl FnOnce() -> T) -> T {
+    let was_hidden = IS_CACHE_HIDDEN.replace(true);
+    let result = action();
+    IS_CACHE_HIDDEN.set(was_hidden);
+    result
 }
 
-/// Returns `path` relative to `folder`, if it is that folder or lies within it.
-pub fn relative_to<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
-    match path.strip_prefix(folder.trim_end_matches('/'))? {
-        "" | "/" => Some("."),
-        rest => rest.strip_prefix('/'),
-    }
+fn visible(mounts: &[(Descriptor, String)]) -> impl Iterator<Item = &(Descriptor, String)> {
+    mounts.iter().filter(|(_, name)| !(IS_CACHE_HIDDEN.get() && name == CACHE))
 }
 
 type HostResult<T> = std::result::Result<T, ErrorCode>;
@@ -151,7 +49,7 @@ fn mounted<T>(
 ) -> Option<Result<T>> {
     with_mounts(|mounts| {
         let (mount, rest) =
-            mounts.iter().find_map(|(mount, name)| Some((mount, relative_to(name, path)?)))?;
+            visible(mounts).find_map(|(mount, name)| Some((mount, relative_to(name, path)?)))?;
         Some(action(mount, rest).map_err(Errno::from))
     })
 }
@@ -167,7 +65,7 @@ fn writing<T>(path: &str, action: impl Fn(&Descriptor, &str) -> HostResult<T>) -
 /// Lists a folder that only leads to mounts, such as `/` or `/context`.
 fn list_above_mounts(path: &str) -> Result<Vec<(String, Kind)>> {
     let mut entries: Vec<_> = with_mounts(|mounts| {
-        let below = mounts.iter().filter_map(|(_, name)| relative_to(path, name));
+        let below = visible(mounts).filter_map(|(_, name)| relative_to(path, name));
         below.filter_map(|rest| Some((rest.split('/').next()?.to_owned(), Kind::Folder))).collect()
     });
     entries.dedup();
@@ -176,9 +74,6 @@ fn list_above_mounts(path: &str) -> Result<Vec<(String, Kind)>> {
 
 /// Describes `path`, or what it points to if `follow` is set.
 pub fn stat(path: &str, follow: bool) -> Result<Stat> {
-    if path == PROGRAM {
-        return Ok(Stat { kind: Kind::File, ..Stat::default() });
-    }
     let flags = if follow { PathFlags::SYMLINK_FOLLOW } else { PathFlags::empty() };
     mounted(path, |mount, rest| mount.stat_at(flags, rest).map(Stat::from))
         .unwrap_or_else(|| list_above_mounts(path).map(|_| Stat::default()))
@@ -210,11 +105,6 @@ pub fn list(path: &str) -> Result<Vec<(String, Kind)>> {
 /// Returns a link's target.
 pub fn read_link(path: &str) -> Result<String> {
     mounted(path, Descriptor::readlink_at).unwrap_or(Err(NOT_FOUND))
-}
-
-/// Returns a whole file.
-pub fn read(path: &str) -> Result<Vec<u8>> {
-    if path == PROGRAM { Ok(Vec::new()) } else { File::open(path)?.read(0, usize::MAX) }
 }
 
 /// Creates one folder.
