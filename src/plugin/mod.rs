@@ -39,6 +39,8 @@ pub struct Plugin {
     pub data: Option<Data>,
     /// What it can read of its own, in words, if that was copied from this machine for a grant.
     pub copied: Option<String>,
+    /// What in its packages will not work as it does under Node, in sentences.
+    pub caveats: Vec<String>,
 }
 
 /// The folder that a component finds at `/data`.
@@ -75,7 +77,7 @@ pub struct Cancellation(Arc<OnceLock<Instant>>);
 impl Plugin {
     /// A component that has no other files.
     fn component(label: String, wasm: Cow<'static, [u8]>, sha256: String) -> Self {
-        Self { label, wasm, sha256, script: None, data: None, copied: None }
+        Self { label, wasm, sha256, script: None, data: None, copied: None, caveats: Vec::new() }
     }
 
     /// The same for two instances only if they run the same code with the same settings,

@@ -164,8 +164,8 @@ fn configured(entries: Vec<Entry>, tables: Vec<Table>) -> Result<Vec<Configured>
             return Err(fault(span, format!("a second entry is named `{name}`")));
         }
         let pin = match sha256 {
-            Some(sha256) if commit.is_some() || may_be_one_file(&spec) => {
-                Some(Pin { commit, sha256 })
+            Some(sha256) if commit.is_some() || may_be_outside_git(&spec) => {
+                Some(Pin::new(commit, sha256))
             }
             None if commit.is_none() => None,
             _ => return Err(fault(span, "a pin needs both `commit` and `sha256`")),
@@ -176,11 +176,13 @@ fn configured(entries: Vec<Entry>, tables: Vec<Table>) -> Result<Vec<Configured>
     Ok(all)
 }
 
-/// Whether a spec may name a component outside git, which has no commit. This is a loose first
+/// Whether a spec may name a plugin outside git, which has no commit. This is a loose first
 /// check that can point at the line. The pin is checked exactly once the spec has been parsed.
-fn may_be_one_file(spec: &str) -> bool {
+fn may_be_outside_git(spec: &str) -> bool {
     let spec = spec.to_lowercase();
-    spec.starts_with("oci://") || spec.starts_with("http") && spec.contains(".wasm")
+    spec.starts_with("oci://")
+        || spec.starts_with("npm:")
+        || spec.starts_with("http") && spec.contains(".wasm")
 }
 
 fn name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {

@@ -1,5 +1,7 @@
 //! What `proagent.toml` says of one framework or language.
 
+use std::sync::Arc;
+
 use super::ServerFlags;
 
 /// One of the file's two lists.
@@ -33,11 +35,26 @@ pub struct Configured {
 }
 
 /// The exact plugin that a URL stands for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Pin {
     /// None unless it is from git.
     pub commit: Option<String>,
     pub sha256: String,
+    /// What `sha256` is the hash of, if the plugin has just been fetched from npm. `proagent.lock` may not
+    /// list those packages yet.
+    pub packages: Option<Arc<proagent_npm::Tree>>,
+}
+
+impl Pin {
+    pub fn new(commit: Option<String>, sha256: String) -> Self {
+        Self { commit, sha256, packages: None }
+    }
+}
+
+impl PartialEq for Pin {
+    fn eq(&self, other: &Self) -> bool {
+        self.commit == other.commit && self.sha256 == other.sha256
+    }
 }
 
 impl std::fmt::Display for Pin {

@@ -7,6 +7,7 @@ mod config;
 mod config_reader;
 mod entry;
 mod grants;
+pub mod lock;
 mod server_flags;
 mod session;
 pub mod stored;
@@ -19,6 +20,7 @@ pub use config::Config;
 use config_reader::MAX_FRAMEWORKS;
 pub use entry::{Configured, Pin, Section};
 pub use grants::{Binding, Grants, StoredGrant};
+use lock::LockEdit;
 use proagent_base::error::{Error, ErrorKind, Result};
 use proagent_base::remedy::Remedy;
 use proagent_base::storage::{self, Lock, PATIENCE, is_too_wide};
@@ -37,6 +39,7 @@ pub struct Project {
     pub config: Config,
     pub session: Session,
     pub approvals: Approvals,
+    pub lock: LockEdit,
 }
 
 pub fn current_folder() -> Result<PathBuf> {
@@ -98,9 +101,11 @@ fn missing_ignore_file(folder: &Path) -> Option<Replacement> {
 
 impl Project {
     pub fn load(root: &Path) -> Result<Self> {
+        let config = Config::load(root)?;
         let project = Self {
             root: root.into(),
-            config: Config::load(root)?,
+            lock: LockEdit::new(&config),
+            config,
             session: Session::load(root)?,
             approvals: Approvals::load(root)?,
         };
@@ -145,14 +150,19 @@ impl Project {
             .map_err(|error| Error::io("write to", folder, &error))?;
         let updated = Self::load(root).and_then(|mut project| {
             let outcome = edit(&mut project)?;
+            let packages = project.lock.pending(root, &project.config)?;
             // An approval without its entry is harmless, so a crash may leave that but not the reverse.
             let writes = [
                 missing_ignore_file(folder),
                 project.approvals.pending()?,
+                packages.replacement,
                 project.config.pending(root)?,
                 project.session.pending()?,
             ];
             stored::replace_all(writes.into_iter().flatten().collect())?;
+            if packages.is_unused {
+                std::fs::remove_file(root.join(lock::FILE_NAME)).ok();
+            }
             Ok((project, outcome))
         });
         lock.remove().ok();

@@ -54,6 +54,7 @@ mod network;
 mod network_clients;
 mod network_isolation;
 mod network_responses;
+mod npm_sources;
 mod oci;
 mod oci_sign_in;
 mod partial_history;

@@ -81,6 +81,13 @@ impl Error {
         error
     }
 
+    /// Puts what the message is about in front of it.
+    #[doc(hidden)]
+    pub fn about(mut self, subject: &str) -> Self {
+        self.0.message = format!("{subject}: {}", self.0.message);
+        self
+    }
+
     /// Adds advice that reads the same in every front end.
     #[doc(hidden)]
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {

@@ -23,6 +23,9 @@ impl Mount {
         }
         let shows_credentials = self.policy.shows_credentials(self.real_path(), path);
         let meta = FileMeta { shows_credentials, ..FileMeta::of_open(&file, &metadata) };
+        if self.policy.is_published {
+            return Ok(Ok(OpenFile::new(file, meta, path).unmasked()));
+        }
         if file_meta::is_hard_linked(&metadata) && self.secret_inodes().contains(&meta.inode) {
             return Ok(Err(Hidden::HardLinkToSecret));
         }

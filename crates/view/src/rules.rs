@@ -32,6 +32,9 @@ pub struct Policy {
     pub adapter_filters: Arc<[AdapterFilter]>,
     /// Whether the files are a plugin's own, so that none of the user's credentials is in them.
     pub is_plugins_own: bool,
+    /// Whether the files are packages that proagent has unpacked. Nothing of the user's is among them, so
+    /// no rule applies and nothing is masked.
+    pub is_published: bool,
 }
 
 impl Policy {
@@ -83,6 +86,9 @@ impl Rules {
     /// The rules that reach `root` from the top of its work tree. Outside one they come from every
     /// folder above it, short of the home folder, since nothing marks the top of an unpacked archive.
     pub fn above(root: &Path, policy: Policy) -> Above {
+        if policy.is_published {
+            return Above { rules: Self::none(root, policy), hidden: None, notices: Vec::new() };
+        }
         let has_marker = |folder: &&Path| MARKERS.iter().any(|name| folder.join(name).exists());
         let marked = || root.ancestors().filter(has_marker);
         let top = marked().find(|it| repository::is_work_tree(it)).or_else(|| marked().last());
@@ -122,6 +128,17 @@ impl Rules {
         Above { rules, hidden, notices: findings.notices }
     }
 
+    fn none(root: &Path, policy: Policy) -> Self {
+        Self {
+            folder: root.into(),
+            policy: policy.into(),
+            ignore: IgnoreRules::new(&[], None),
+            in_credentials_folder: None,
+            digest: 0,
+            failure: None,
+        }
+    }
+
     /// These rules with what the folder's own files say.
     pub fn with_files(&self, files: &FolderFiles) -> io::Result<(Self, Findings)> {
         if let Some(failure) = &self.failure {
@@ -130,7 +147,9 @@ impl Rules {
         let mut rules = self.clone();
         let mut findings = Findings::default();
         self.digest.hash(&mut findings.digest);
-        rules.ignore.add_files(files, &mut findings)?;
+        if !self.policy.is_published {
+            rules.ignore.add_files(files, &mut findings)?;
+        }
         rules.digest = findings.digest.digest();
         Ok((rules, findings))
     }
@@ -150,6 +169,9 @@ impl Rules {
     pub fn judge(&self, name: &str, judged_as: JudgedAs) -> Verdict {
         let is_folder = judged_as != JudgedAs::File;
         let matches = self.ignore.matches(name, is_folder);
+        if self.policy.is_published {
+            return Verdict { hidden: None, matches };
+        }
         let ignored = self.ignore.hides(&matches, &self.folder, name, is_folder).map(Hidden::from);
         let hidden = self.as_secret(name, judged_as).or_else(|| self.as_excluded(name, is_folder));
         // An adapter's rule is reported before an ignore rule, since fewer things lift it.

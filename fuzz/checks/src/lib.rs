@@ -7,6 +7,7 @@ mod edc;
 mod hook;
 mod mask;
 mod network;
+mod npm;
 mod project;
 mod reftable;
 mod rules;
@@ -46,6 +47,8 @@ pub const STRINGS: &[Check] = &[
     mask::CREDENTIALS,
     network::NETRC,
     network::REDACTION,
+    npm::LOCK,
+    npm::TARBALL,
     adapters::JSON,
     adapters::VERSIONS,
     adapters::COMMAND,

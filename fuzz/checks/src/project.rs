@@ -44,7 +44,7 @@ fn config(data: &[u8]) {
     }
 
     let index = data.len() % expected.len();
-    let pin = Pin { commit: Some("a".repeat(40)), sha256: "b".repeat(64) };
+    let pin = Pin::new(Some("a".repeat(40)), "b".repeat(64));
     config.set_pin(Section::Framework, index, &pin).unwrap();
     expected[index].pin = Some(pin);
     assert!(config.entries(Section::Framework) == expected);

@@ -287,6 +287,7 @@ fn record(
     if let Some(approval) = location.approval(host.root()) {
         approval.add_to(&mut project.approvals);
     }
+    project.lock.add(pin.as_ref());
 
     let section = selected.section;
     let known = host.configured_in(project, section);

@@ -126,6 +126,7 @@ fn move_pin(host: &Host, project: &mut Project, selected: &SelectedPlugin) -> Re
     if let Some(approval) = approval {
         approval.add_to(&mut project.approvals);
     }
+    project.lock.add(selected.entry.pin.as_ref());
     // The user has asked for this code, and so accepts it.
     if let Some(pin) = selected.entry.pin.as_ref().filter(|_| selected.may_answer_prompts()) {
         project.approvals.granted.accept(host.spec_of(selected), pin.sha256.clone());

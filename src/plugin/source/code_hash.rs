@@ -1,7 +1,7 @@
 //! Hashes all the code of a plugin on this machine, without running any.
 //!
-//! A component's code is its file and its data. A script's is its module, whatever that imports by a
-//! literal name at any remove, and every module in its folder if the spec names one.
+//! A component's code is its file and its data. A script's is its module and its package's program,
+//! whatever those import by a literal name at any remove, and every module in its folder if the spec names one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -25,8 +25,9 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
 /// None if the plugin has too many files, or one cannot be read.
 pub fn of(local: &Local, root: &Path) -> Option<String> {
     let mut files = BTreeSet::from([local.entry.clone()]);
-    if is_script(&local.entry) {
-        add_imported(&mut files, &local.entry)?;
+    if local.is_script() {
+        files.extend(local.bin.clone());
+        add_imported(&mut files)?;
         // A folder that holds the project is no plugin's own, and changes with every edit.
         if local.path.is_dir() && !root.starts_with(&local.path) {
             add_folder(&mut files, &local.path, is_script)?;
@@ -40,6 +41,10 @@ pub fn of(local: &Local, root: &Path) -> Option<String> {
         let bytes = storage::read_regular(file, MAX_COMPONENT_BYTES).ok()?;
         hashes.insert(relative_spec(file, &local.entry), storage::sha256(&bytes));
     }
+    // Which file is the program is written in `package.json`, which is not among these.
+    if let Some(bin) = &local.bin {
+        hashes.insert("bin".into(), relative_spec(bin, &local.entry));
+    }
     Some(storage::sha256(&serde_json::to_vec(&hashes).ok()?))
 }
 
@@ -47,9 +52,9 @@ fn is_script(file: &Path) -> bool {
     entry::is_script(&file.to_string_lossy())
 }
 
-fn add_imported(files: &mut BTreeSet<PathBuf>, entry: &Path) -> Option<()> {
+fn add_imported(files: &mut BTreeSet<PathBuf>) -> Option<()> {
     let resolvers = resolvers();
-    let mut pending = vec![entry.to_owned()];
+    let mut pending = Vec::from_iter(files.iter().cloned());
     while let Some(module) = pending.pop() {
         let text = storage::read_regular(&module, MAX_COMPONENT_BYTES).ok()?;
         let text = proagent_base::text::Decoded::new(&text).text;

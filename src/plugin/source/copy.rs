@@ -9,16 +9,17 @@ use proagent_base::error::{Error, Result};
 use proagent_base::remedy::Remedy;
 use proagent_base::storage::{self, MIB, is_too_wide};
 use proagent_base::text::{count, decode, one_line};
+use proagent_npm::{PACKAGES, is_package_name};
 use proagent_view::{IgnoreOverride, Mount, Node, Resolver, View, join};
 use serde_json::Value;
 
+use super::entry::Entry;
 use super::files::{Files, MAX_ENTRIES};
 use super::script::{PLUGIN, check_visible, is_hidden_by_adapter, policy_showing_build};
 use super::{Loader, Local, component, data, entry, relative_spec};
 use crate::plugin::Plugin;
 
 const MANIFEST: &str = "package.json";
-const PACKAGES: &str = "node_modules";
 const DEPENDENCY_KEYS: [&str; 3] = ["dependencies", "optionalDependencies", "peerDependencies"];
 
 struct Copier<'a> {
@@ -44,7 +45,8 @@ pub fn script(loader: &Loader, local: &Local, label: String) -> Result<Plugin> {
     let own_folder = own_folder(loader.view, local)?;
     let top = own_folder.or(local.entry.parent()).unwrap_or(&local.entry);
     let entry = storage::path_below(top, &local.entry).ok_or_else(|| not_unicode(&local.entry))?;
-    let mut copier = Copier::new(loader, local, entry.clone());
+    let bin = local.bin.as_ref().and_then(|bin| storage::path_below(top, bin));
+    let mut copier = Copier::new(loader, local, Entry { file: entry.clone(), bin });
     let source = copier.source(top, &local.entry)?;
     let entry_path = join(&source.path, &entry);
     check_visible(&source.mount, &entry_path, source.ignore_override)?;
@@ -69,8 +71,8 @@ pub fn component(loader: &Loader, local: &Local, label: String, bytes: Vec<u8>) 
         return Ok(component::plugin(label, bytes));
     };
     let files = Files::of_component(bytes);
-    let place = entry::data_folder(&files.entry);
-    let mut copier = Copier { files, ..Copier::new(loader, local, String::new()) };
+    let place = entry::data_folder(&files.entry.file);
+    let mut copier = Copier { files, ..Copier::new(loader, local, Entry::default()) };
     copier.add_folder(&copier.source(&folder, &folder)?, &place, false)?;
     let files = count(copier.files.contents.len() - 1, "file");
     copier.finish(label, &format!("{files} of data, from `{}`", relative_spec(&folder, root)))
@@ -97,7 +99,7 @@ fn own_folder<'a>(view: &View, local: &'a Local) -> Result<Option<&'a Path>> {
 }
 
 impl<'a> Copier<'a> {
-    fn new(loader: &Loader<'a>, local: &Local, entry: String) -> Self {
+    fn new(loader: &Loader<'a>, local: &Local, entry: Entry) -> Self {
         let view = loader.view;
         let project = match policy_showing_build(view, local) {
             Some(policy) => Mount::new(PLUGIN.into(), view.root(), policy).into(),
@@ -142,7 +144,7 @@ impl<'a> Copier<'a> {
         while let Some((place, real)) = pending.pop_front() {
             let manifest = real.join(MANIFEST);
             let probe =
-                if place.is_empty() { real.join(&self.files.entry) } else { manifest.clone() };
+                if place.is_empty() { real.join(&self.files.entry.file) } else { manifest.clone() };
             self.add_folder(&self.source(&real, &probe)?, &place, manifest.is_file())?;
             for name in dependencies(self.files.contents.get(&join(&place, MANIFEST))) {
                 let Some(installed) = self.installed(&name, &real)? else { continue };
@@ -235,18 +237,6 @@ fn dependencies(manifest: Option<&Vec<u8>>) -> Vec<String> {
     let manifest: Value = serde_json::from_str(&text).unwrap_or_default();
     let lists = DEPENDENCY_KEYS.iter().filter_map(|key| manifest[key].as_object());
     lists.flat_map(|list| list.keys()).filter(|name| is_package_name(name)).cloned().collect()
-}
-
-/// Whether it is `name` or `@scope/name`, and so cannot lead out of a `node_modules`.
-fn is_package_name(name: &str) -> bool {
-    let is_part = |part: &str| {
-        part.starts_with(|c| c != '.')
-            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-._~".contains(c))
-    };
-    match name.strip_prefix('@').and_then(|scoped| scoped.split_once('/')) {
-        Some((scope, own)) => is_part(scope) && is_part(own),
-        None => is_part(name),
-    }
 }
 
 fn cannot_copy(mount: &Mount, path: &str, cause: &dyn std::fmt::Display) -> Error {

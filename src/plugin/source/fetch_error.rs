@@ -48,11 +48,22 @@ impl FetchError {
     }
 
     pub fn into_error(self, spec: &impl Display) -> Error {
-        let error = Error::plugin(format!("cannot fetch `{spec}`: {}", self.message));
+        self.into_cause().about(&format!("cannot fetch `{spec}`"))
+    }
+
+    /// The error by itself, for a caller that says what was being fetched.
+    pub fn into_cause(self) -> Error {
+        let error = Error::plugin(self.message);
         match self.remedy {
             Some(remedy) => error.with_remedy(remedy),
             None => error,
         }
+    }
+}
+
+impl From<Error> for FetchError {
+    fn from(error: Error) -> Self {
+        Self { message: error.to_string(), remedy: error.remedy().cloned() }
     }
 }
 

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use proagent_base::error::{Error, Result};
-use proagent_base::storage::{self, MIB};
+use proagent_base::storage;
 use proagent_base::text::one_line;
 
 use super::entry::{self, Tree};
@@ -69,11 +69,15 @@ fn at(path: &Path, spec: &str) -> Result<Local> {
     };
     let path = canonical(path)?;
     if !path.is_dir() {
-        return Ok(Local { entry: path.clone(), path, package: None, is_typed: false });
+        return Ok(Local { entry: path.clone(), bin: None, path, package: None, is_typed: false });
     }
     let entry =
         entry::find(&path).map_err(|problem| Error::plugin(format!("`{spec}` {problem}")))?;
-    Ok(Local { entry: canonical(&path.join(entry))?, path, package: None, is_typed: false })
+    let bin = entry.bin.map(|bin| canonical(&path.join(bin))).transpose()?;
+    let entry = canonical(&path.join(entry.file))?;
+    // Only the entry is approved if it is a link out of the folder.
+    let bin = bin.filter(|bin| *bin == entry || bin.starts_with(&path) && entry.starts_with(&path));
+    Ok(Local { entry, bin, path, package: None, is_typed: false })
 }
 
 impl Tree for PathBuf {
@@ -87,7 +91,7 @@ impl Tree for PathBuf {
     }
 
     fn read(&self, path: &str) -> Option<Vec<u8>> {
-        storage::read_regular(&self.join(path), MIB).ok()
+        storage::read_regular(&self.join(path), MAX_COMPONENT_BYTES).ok()
     }
 }
 
@@ -95,13 +99,8 @@ pub fn load(loader: &Loader, local: &Local) -> Result<Plugin> {
     let view = loader.view;
     let label = local.entry.strip_prefix(view.root()).unwrap_or(&local.entry).to_string_lossy();
     let label = one_line(&label, 1000);
-    let bytes = storage::read_regular(&local.entry, MAX_COMPONENT_BYTES).map_err(|error| {
-        match error.kind() {
-            io::ErrorKind::FileTooLarge => component::too_large(&label),
-            _ => Error::plugin(format!("cannot read `{label}`: {error}")),
-        }
-    })?;
-    let is_script = entry::is_script(&local.entry.to_string_lossy());
+    let bytes = component::read(&local.entry, &label)?;
+    let is_script = local.is_script();
     if loader.hides_project && is_script {
         copy::script(loader, local, label)
     } else if loader.hides_project {

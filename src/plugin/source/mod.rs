@@ -2,6 +2,7 @@
 //! nothing, and is loaded only when a call needs it.
 
 mod address;
+mod bin;
 mod bundle;
 mod children;
 mod code_hash;
@@ -15,6 +16,7 @@ mod git;
 mod listed_server;
 mod local;
 pub mod netrc;
+mod npm;
 mod oci;
 mod registry;
 mod remote;
@@ -23,6 +25,7 @@ mod script;
 mod store;
 mod transfer;
 mod web;
+mod written;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -36,6 +39,7 @@ use proagent_base::limits::Limits;
 use proagent_base::progress::Progress;
 use proagent_base::storage::Cache;
 use proagent_base::text::one_line;
+use proagent_npm::NpmSpec;
 use proagent_view::View;
 pub use registry::{Listed, Registry};
 pub use remote_spec::RemoteSpec;
@@ -52,16 +56,24 @@ pub enum Location {
     Remote(RemoteSpec),
 }
 
-/// A plugin on this machine. Both paths are canonical.
+/// A plugin on this machine. Its paths are canonical.
 #[derive(Clone, PartialEq)]
 pub struct Local {
     /// The file or folder that the spec names.
     pub path: PathBuf,
     pub entry: PathBuf,
+    /// The program of the package that `path` is, if it has one.
+    pub bin: Option<PathBuf>,
     /// The spec, if it was the name of an npm package.
     pub package: Option<String>,
     /// Whether the user has typed it for this run, so that its build may be one that git ignores.
     pub is_typed: bool,
+}
+
+impl Local {
+    fn is_script(&self) -> bool {
+        self.bin.as_ref() == Some(&self.entry) || entry::is_script(&self.entry.to_string_lossy())
+    }
 }
 
 /// What only the user's own command line can allow.
@@ -123,7 +135,10 @@ pub fn locate(spec: &str, base: &Path, root: &Path, registry: &Registry) -> Resu
     let hint = match proagent_base::text::closest(spec, &names) {
         Some(name) => format!("did you mean `{name}`?"),
         None => {
-            format!("give a path, a URL, an installed npm package, or one of: {}", names.join(", "))
+            format!(
+                "give a path, a URL, `npm:PACKAGE`, an installed npm package, or one of: {}",
+                names.join(", ")
+            )
         }
     };
     Err(Error::plugin(format!("there is no framework `{}`", display(spec))).with_hint(hint))
@@ -131,6 +146,10 @@ pub fn locate(spec: &str, base: &Path, root: &Path, registry: &Registry) -> Resu
 
 /// A spec as it may be shown, without any credentials in it.
 pub fn display(spec: &str) -> String {
+    // Its `@` ends no password.
+    if let Some(Ok(package)) = NpmSpec::parse(spec) {
+        return package.to_string();
+    }
     one_line(&address::without_credentials(spec), 1000)
 }
 
@@ -146,6 +165,9 @@ pub fn relative_spec(path: &Path, root: &Path) -> String {
 
 /// A name for a framework that has not said its own.
 pub fn name_from_spec(spec: &str) -> String {
+    if let Some(Ok(package)) = NpmSpec::parse(spec) {
+        return one_line(proagent_npm::unscoped(package.name()), 64);
+    }
     let spec = display(spec);
     let address = spec.split('#').next().unwrap_or_default().trim_end_matches(['/', '\\']);
     // What follows the name of an OCI repository is a version.
@@ -177,8 +199,7 @@ impl Location {
 
     /// The bundled code that this will run in, if that is known before it is loaded.
     pub fn runtime(&self) -> Option<Plugin> {
-        let is_script =
-            matches!(self, Self::Local(it) if entry::is_script(&it.entry.to_string_lossy()));
+        let is_script = matches!(self, Self::Local(it) if it.is_script());
         is_script.then(|| bundle::plugin(bundle::JAVASCRIPT).ok()).flatten()
     }
 
@@ -251,10 +272,9 @@ impl Loader<'_> {
             _ => return self.load(location, pin).map(Some),
         };
         let Some(pin) = pin else { return Ok(None) };
-        spec.check_pin(pin)?;
         let own_pin = matches!(location, Location::Remote(_)).then(|| pin.clone());
         let loaded = |plugin| Loaded { plugin, location: location.clone(), pin: own_pin };
-        Ok(store::open(self, spec, pin).map(loaded))
+        Ok(remote::open(self, spec, pin)?.map(loaded))
     }
 
     /// Without a `pin`, a URL is fetched as it stands now.

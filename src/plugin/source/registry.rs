@@ -164,7 +164,7 @@ impl Listed {
             {
                 let spec = RemoteSpec::parse(&spec).ok_or("`spec` must be a URL")?;
                 let spec = spec.map_err(|it| it.to_string())?;
-                let pin = Pin { commit, sha256 };
+                let pin = Pin::new(commit, sha256);
                 spec.check_pin(&pin).map_err(|_| PINNED_FORM)?;
                 Some((spec, pin))
             }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use proagent_base::error::{Error, Result};
 use proagent_base::remedy::Remedy;
+use proagent_npm::NpmSpec;
 
 use super::git::UrlSpec;
 use super::oci::OciSpec;
@@ -15,11 +16,15 @@ pub enum RemoteSpec {
     /// A repository. A URL that ends in `.wasm` may turn out to be a file instead.
     Url(UrlSpec),
     Oci(OciSpec),
+    Npm(NpmSpec),
 }
 
 impl RemoteSpec {
     /// Reads `spec`, or returns none if it is not meant as a URL.
     pub fn parse(spec: &str) -> Option<Result<Self>> {
+        if let Some(package) = NpmSpec::parse(spec) {
+            return Some(package.map(Self::Npm));
+        }
         match OciSpec::parse(spec) {
             Some(oci) => Some(oci.map(Self::Oci)),
             None => Some(UrlSpec::parse(spec)?.map(Self::Url)),
@@ -31,6 +36,7 @@ impl RemoteSpec {
         match self {
             Self::Url(spec) => &spec.url,
             Self::Oci(oci) => &oci.url,
+            Self::Npm(package) => package.address(),
         }
     }
 
@@ -42,7 +48,9 @@ impl RemoteSpec {
     /// Fails if `pin` cannot be one for this spec.
     pub fn check_pin(&self, pin: &Pin) -> Result<()> {
         let problem = match (self, &pin.commit) {
-            (Self::Oci(_), Some(_)) => "is not in git, but is pinned to a commit".into(),
+            (Self::Oci(_) | Self::Npm(_), Some(_)) => {
+                "is not in git, but is pinned to a commit".into()
+            }
             (_, None) if self.is_repository() => "is pinned without a `commit`".into(),
             (Self::Url(url), Some(commit)) if url.names_other_commit_than(commit) => {
                 format!("names one commit, but is pinned to {commit}")
@@ -58,6 +66,7 @@ impl fmt::Display for RemoteSpec {
         match self {
             Self::Url(url) => url.fmt(f),
             Self::Oci(oci) => oci.fmt(f),
+            Self::Npm(package) => package.fmt(f),
         }
     }
 }

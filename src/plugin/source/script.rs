@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use proagent_base::error::{Error, Result};
 use proagent_base::remedy::Remedy;
-use proagent_base::storage::is_too_wide;
+use proagent_base::storage::{is_too_wide, path_below};
 use proagent_view::{Absent, Hidden, IgnoreOverride, Mount, Policy, View, WORKSPACE};
 
 use super::Local;
@@ -39,7 +39,17 @@ pub fn of(view: &View, local: &Local, sha256: String) -> Result<Script> {
         }
         None => outside_script(view, local, sha256)?,
     };
-    Ok(script)
+    Ok(Script { bin: bin_beside(&script.entry, local), ..script })
+}
+
+/// The guest's path of the package's program, where that of its entry is `entry`.
+fn bin_beside(entry: &str, local: &Local) -> Option<String> {
+    let bin = local.bin.as_ref()?;
+    if *bin == local.entry {
+        return Some(entry.into());
+    }
+    let folder = entry.strip_suffix(&path_below(&local.path, &local.entry)?)?;
+    Some(format!("{folder}{}", path_below(&local.path, bin)?))
 }
 
 /// The project's policy, with the ignored folder that holds a package's module made visible. None unless

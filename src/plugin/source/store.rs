@@ -9,6 +9,7 @@ use std::{fs, io};
 use proagent_base::error::Result;
 use proagent_base::storage::{self, CacheEntry};
 
+use super::entry::Entry;
 use super::files::Files;
 use super::{Loader, RemoteSpec};
 use crate::plugin::Plugin;
@@ -16,7 +17,8 @@ use crate::project::Pin;
 
 const FILES: &str = "files";
 
-/// Holds the entry file's path. It is written last, so it also marks the rest as whole.
+/// Holds the entry file's path, and then any program's after a NUL. It is written last, so it also marks
+/// the rest as whole.
 const RECORD: &str = "entry-1";
 
 fn cache_entry(loader: &Loader, spec: &RemoteSpec, pin: &Pin) -> Option<CacheEntry> {
@@ -27,7 +29,9 @@ fn cache_entry(loader: &Loader, spec: &RemoteSpec, pin: &Pin) -> Option<CacheEnt
 /// None if it is not there, or does not match the pin.
 pub fn open(loader: &Loader, spec: &RemoteSpec, pin: &Pin) -> Option<Plugin> {
     let cached = cache_entry(loader, spec, pin)?;
-    let entry = String::from_utf8(storage::read_checksummed(&cached.path.join(RECORD))?).ok()?;
+    let record = String::from_utf8(storage::read_checksummed(&cached.path.join(RECORD))?).ok()?;
+    let mut paths = record.split('\0').map(String::from);
+    let entry = Entry { file: paths.next()?, bin: paths.next() };
     let mut files = Files { entry, contents: BTreeMap::new() };
     read_into(&mut files, &cached.path.join(FILES), "")
         .ok()
@@ -47,8 +51,9 @@ pub fn keep(loader: &Loader, spec: &RemoteSpec, pin: &Pin, files: Files) -> Resu
     let kept = claimed.and_then(|(lock, cached)| {
         let folder = cached.path.join(FILES);
         cached.remove_except(|_| false);
-        let record =
-            || storage::write_checksummed(&cached.path.join(RECORD), files.entry.as_bytes());
+        let Entry { file, bin } = &files.entry;
+        let paths = bin.as_ref().map_or(file.clone(), |bin| format!("{file}\0{bin}"));
+        let record = || storage::write_checksummed(&cached.path.join(RECORD), paths.as_bytes());
         let written = loader.cache.record_write(files.write(&folder).and_then(|()| record()));
         if written.is_none() {
             cached.discard(lock);

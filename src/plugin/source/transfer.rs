@@ -59,11 +59,15 @@ pub async fn read_body(
     Ok(bytes)
 }
 
-pub fn check_size(size: u64, limits: &Limits) -> Result<(), FetchError> {
+pub fn check_download_size(size: u64, limits: &Limits) -> Result<(), FetchError> {
     let max_bytes = limits.max_clone_mib.saturating_mul(MIB);
-    if size > max_bytes {
-        return Err(FetchError::too_large(max_bytes));
-    } else if size > MAX_COMPONENT_BYTES {
+    if size > max_bytes { Err(FetchError::too_large(max_bytes)) } else { Ok(()) }
+}
+
+/// For a component.
+pub fn check_size(size: u64, limits: &Limits) -> Result<(), FetchError> {
+    check_download_size(size, limits)?;
+    if size > MAX_COMPONENT_BYTES {
         let limit = MAX_COMPONENT_BYTES / MIB;
         return Err(format!("it is over the size limit of {limit} MiB for a component").into());
     }

@@ -3,6 +3,7 @@
 pub mod edc;
 pub mod guests;
 pub mod mcp;
+pub mod npm;
 mod outcome;
 pub mod servers;
 pub mod web;

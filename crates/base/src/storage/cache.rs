@@ -7,6 +7,8 @@
 //! key, owner                   what shows that the cache was made here
 //! code/<key>/                  compiled components
 //! git/<key>/                   plugins fetched from git
+//! packages/<hash>/             npm packages, unpacked
+//! trees/<key>/                 a plugin with its packages, made of links to those
 //! projects/<key>/root          the project's path
 //! projects/<key>/index/        its search index
 //! projects/<key>/history/      what its commits changed
@@ -129,6 +131,14 @@ impl Cache {
         self.entry(&["git", key])
     }
 
+    pub fn package_entry(&self, hash: &str) -> Option<CacheEntry> {
+        self.entry(&["packages", hash])
+    }
+
+    pub fn tree_entry(&self, key: &str) -> Option<CacheEntry> {
+        self.entry(&["trees", key])
+    }
+
     pub fn project_entry(&self, project: &Path, name: &str) -> Option<CacheEntry> {
         let entry = self.other_project_entry(project, name)?;
         let marker = entry.path.with_file_name(ROOT_FILE);
@@ -181,6 +191,10 @@ impl Cache {
 }
 
 impl CacheEntry {
+    pub(super) fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
     /// Waits until no other process is writing here. None if the entry cannot be written.
     pub fn lock(&self) -> Option<Lock> {
         self.lock_within(PATIENCE)

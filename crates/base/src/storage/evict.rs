@@ -11,6 +11,12 @@ use super::{Lock, is_real_folder, read_checksummed, remove, usage};
 /// Holds the path of the project that a folder of entries is for.
 pub const ROOT_FILE: &str = "root";
 
+/// Holds the size of an entry that never changes, so that its many files need not be counted.
+pub const SIZE_FILE: &str = "size";
+
+/// The folders whose entries all projects share.
+const SHARED_FOLDERS: [&str; 4] = ["code", "git", "packages", "trees"];
+
 pub fn vanished_projects(root: &Path) {
     for project in children(&root.join("projects")) {
         // Without a marker the project may be one that another process is just now adding.
@@ -26,7 +32,7 @@ pub fn down_to(root: &Path, max_bytes: u64, in_use: &[PathBuf]) {
     let projects = children(&root.join("projects"));
     let mut entries: Vec<(SystemTime, u64, PathBuf)> = shared_entries(root)
         .chain(projects.flat_map(|project| project_entries(&project)))
-        .map(|entry| (last_used(&entry), usage(&entry).0, entry))
+        .map(|entry| (last_used(&entry), size_of(&entry), entry))
         .collect();
     entries.sort();
     let mut total: u64 = entries.iter().map(|(_, bytes, _)| bytes).sum();
@@ -44,7 +50,7 @@ pub fn everything(root: &Path) -> io::Result<u64> {
     if !is_real_folder(root) {
         return Ok(0);
     }
-    let before = usage(root).0;
+    let before = space_taken(root);
     for entry in shared_entries(root) {
         remove_entry(&entry)?;
     }
@@ -55,7 +61,7 @@ pub fn everything(root: &Path) -> io::Result<u64> {
     if shared_entries(root).chain(children(&root.join("projects"))).next().is_none() {
         children(root).try_for_each(|child| remove(&child))?;
     }
-    Ok(before.saturating_sub(usage(root).0))
+    Ok(before.saturating_sub(space_taken(root)))
 }
 
 /// What a folder holds. A link holds nothing, so that nothing outside the cache is ever removed.
@@ -64,7 +70,25 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 fn shared_entries(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    children(&root.join("code")).chain(children(&root.join("git")))
+    SHARED_FOLDERS.map(|name| root.join(name)).into_iter().flat_map(|folder| children(&folder))
+}
+
+/// A file that is in a package and in a tree counts in both, since either may outlive the other.
+fn size_of(entry: &Path) -> u64 {
+    let recorded = read_checksummed(&entry.join(SIZE_FILE)).and_then(|it| it.try_into().ok());
+    recorded.map_or_else(|| usage(entry).0, u64::from_le_bytes)
+}
+
+/// The bytes at and below `path`, where a file's bytes are shared among its hard links.
+fn space_taken(path: &Path) -> u64 {
+    match fs::symlink_metadata(path) {
+        Ok(metadata) if metadata.is_dir() => children(path).map(|it| space_taken(&it)).sum(),
+        #[cfg(unix)]
+        Ok(metadata) => metadata.len() / std::os::unix::fs::MetadataExt::nlink(&metadata).max(1),
+        #[cfg(not(unix))]
+        Ok(metadata) => metadata.len(),
+        Err(_) => 0,
+    }
 }
 
 fn project_entries(project: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -101,8 +125,11 @@ pub fn remove_entry(entry: &Path) -> io::Result<bool> {
         Ok(None) => return Ok(false),
         taken => taken.ok().flatten(),
     };
-    // The lock goes last: once it has, another process may start to fill the folder again.
-    for child in children(entry).filter(|child| *child != lock_file) {
+    // Files go before folders, so that a kill leaves nothing that marks a part as whole. The lock
+    // goes last: once it has, another process may start to fill the folder again.
+    let mut doomed = Vec::from_iter(children(entry).filter(|child| *child != lock_file));
+    doomed.sort_by_key(|child| is_real_folder(child));
+    for child in doomed {
         match remove(&child) {
             Err(error) if is_in_use(&error) => return Ok(false),
             removed => removed?,

@@ -9,6 +9,7 @@ mod hashes;
 mod lock;
 mod ownership;
 mod paths;
+mod sealed;
 mod signing;
 #[cfg(windows)]
 pub mod windows;
@@ -26,6 +27,7 @@ pub use folders::{
 pub use hashes::{is_hex, key, path_key, sha256};
 pub use lock::{Lock, PATIENCE};
 pub use paths::{canonical_or_planned, path_below};
+pub use sealed::Sealed;
 pub use signing::SigningKey;
 
 pub const MIB: u64 = 1024 * 1024;

@@ -46,7 +46,7 @@ pub fn claim(root: &Path, project: &Path) -> io::Result<SigningKey> {
     let lock_file = root.join(LOCK_FILE);
     let lock = Lock::acquire(&lock_file, PATIENCE, || create_private_folder(root))?;
     let claimed = owning_key().map(Ok).unwrap_or_else(|| {
-        // Plugins from git are checked against their pins whenever they are read.
+        // Plugins from git are checked against their pins whenever they are read. Packages are not.
         for child in children(root).filter(|it| !it.ends_with(LOCK_FILE) && !it.ends_with("git")) {
             remove(&child)?;
         }

@@ -8,7 +8,7 @@ use gix::object::tree::EntryKind;
 use gix::{ObjectId, Repository};
 use proagent_base::text::one_line;
 
-use crate::plugin::source::entry::{self, Tree};
+use crate::plugin::source::entry::{self, Entry, Tree};
 use crate::plugin::source::fetch_error::FetchError;
 use crate::plugin::source::files::{Files, MAX_ENTRIES};
 use crate::project::Pin;
@@ -91,7 +91,7 @@ pub fn extract(
             let own = parents.clone().next().unwrap_or_default();
             let folder =
                 top.at(parents.find(|it| top.at(it).has_file("package.json")).unwrap_or(own));
-            let entry = path[folder.path.len()..].to_owned();
+            let entry = Entry::of_file(path[folder.path.len()..].to_owned());
             (folder, entry)
         }
     };
@@ -100,12 +100,13 @@ pub fn extract(
         let start = folder.find(path).map(|(kind, id)| (name.to_owned(), kind, id));
         read_all(repository, Vec::from_iter(start), max_bytes)
     };
-    if entry::is_script(&entry) {
+    if entry.is_script() {
         return Ok(Files { entry, contents: read("", "")? });
     }
     // A component needs only its own file and its data.
+    let entry = entry.file;
     let name = entry.rsplit('/').next().unwrap_or_default();
-    let mut files = Files { entry: name.into(), contents: read(&entry, name)? };
+    let mut files = Files { entry: Entry::of_file(name.into()), contents: read(&entry, name)? };
     let data = entry::data_folder(&entry);
     // A pin from before components had data covers none, and stays good without it.
     let is_pinned_alone = pin.is_some_and(|pin| pin.sha256 == files.sha256());

@@ -16,7 +16,7 @@ use super::credentials::{Credential, Lookup};
 use crate::plugin::redaction::Redactor;
 use crate::plugin::source::fetch_error::FetchError;
 use crate::plugin::source::transfer;
-use crate::plugin::source::web::{self, Login};
+use crate::plugin::source::web::{self, Connections, Login};
 
 /// The most for a manifest or a token. The OCI specification asks clients to take manifests this large.
 const MAX_DOCUMENT_BYTES: u64 = 4 * MIB;
@@ -24,6 +24,7 @@ const MAX_DOCUMENT_BYTES: u64 = 4 * MIB;
 pub struct Session<'a> {
     pub spec: &'a OciSpec,
     pub limits: &'a Limits,
+    connections: Connections<'a>,
     /// What `docker login` stored, if anything.
     stored: Lookup,
     /// What the registry has asked for so far.
@@ -61,13 +62,19 @@ struct ErrorEntry {
 
 impl<'a> Session<'a> {
     pub fn new(spec: &'a OciSpec, stored: Lookup, limits: &'a Limits) -> Self {
-        Self { spec, limits, stored, login: Login::Anonymous }
+        Self {
+            spec,
+            limits,
+            connections: Connections::new(limits),
+            stored,
+            login: Login::Anonymous,
+        }
     }
 
     /// Asks for `path` within the repository. A refusal is an error, and any other status is returned.
     pub async fn get(&mut self, path: &str, accept: &str) -> Result<Response, FetchError> {
         let url = Url::parse(&self.spec.address_of(path)).map_err(|error| error.to_string())?;
-        let mut response = web::get(&url, accept, &self.login, self.limits).await?;
+        let mut response = self.connections.get(&url, accept, &self.login).await?;
         // Only the registry itself may say where the password goes, and no server that it redirects to.
         if response.status() == StatusCode::UNAUTHORIZED && response.url().origin() == url.origin()
         {
@@ -77,7 +84,7 @@ impl<'a> Session<'a> {
                 (None, Some(Credential::Login(password))) => password.clone(),
                 (None, _) => Login::Anonymous,
             };
-            response = web::get(&url, accept, &self.login, self.limits).await?;
+            response = self.connections.get(&url, accept, &self.login).await?;
         }
         // A refusal by the registry's storage is not mended by signing in.
         if response.url().origin() == url.origin() {
@@ -173,13 +180,13 @@ impl<'a> Session<'a> {
                     ("refresh_token", token.as_str()),
                     ("client_id", "proagent"),
                 ]);
-                return web::post_form(&url, &fields, self.limits).await;
+                return self.connections.post_form(&url, &fields).await;
             }
             Some(Credential::Login(login)) => login,
             None => &Login::Anonymous,
         };
         url.query_pairs_mut().extend_pairs(fields);
-        web::get(&url, "*/*", login, self.limits).await
+        self.connections.get(&url, "*/*", login).await
     }
 
     async fn unless_denied(&self, response: Response) -> Result<Response, FetchError> {
