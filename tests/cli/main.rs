@@ -15,6 +15,7 @@ mod clones;
 mod commands;
 mod compatibility;
 mod compiling;
+mod component_tools;
 mod components;
 mod confinement;
 mod downloads;

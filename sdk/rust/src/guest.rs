@@ -5,11 +5,13 @@ use std::cell::RefCell;
 use std::marker::PhantomData;
 
 use bindings::exports::proagent::context::{framework as wire, needs};
+use serde_json::json;
+use tool_bindings::exports::proagent::context::tools;
 
-use crate::host::Services;
-pub use crate::host::wasm::bindings;
 use crate::host::wasm::{Host, state_facts};
-use crate::{Framework, Project, Query, Result, Setting, Snippet};
+pub use crate::host::wasm::{bindings, tool_bindings};
+use crate::host::{Caller, Services};
+use crate::{Call, Framework, Project, Query, Result, Setting, Snippet, Tools};
 
 pub struct Exported<F>(PhantomData<F>);
 
@@ -50,12 +52,9 @@ impl<F: Framework> wire::Guest for Exported<F> {
             depth: query.depth,
             capability: query.capability,
         };
-        let retrieval = DISCOVERED.with_borrow_mut(|discovered| {
-            let (project, framework) = discovered.as_mut().ok_or("`discover` has not run")?;
-            let framework: &mut F = framework.downcast_mut().expect("`discover` stored an F");
-            framework.retrieve(project, &query).map_err(|error| error.to_string())
-        })?;
-        let retrieval = retrieval.credited_to(&F::describe().name);
+        let retrieval = with_discovered(|it: &mut F, project| it.retrieve(project, &query))?;
+        let retrieval =
+            retrieval.map_err(|error| error.to_string())?.credited_to(&F::describe().name);
         state_facts(&retrieval);
         Ok(wire::Retrieval {
             snippets: retrieval.snippets.into_iter().map(to_wire).collect(),
@@ -84,6 +83,36 @@ impl<F: Framework> needs::Guest for Exported<F> {
             settings: needs.settings.into_iter().map(setting).collect(),
         })
     }
+}
+
+impl<F: Tools> tools::Guest for Exported<F> {
+    fn list() -> Result<tools::Offer, String> {
+        with_discovered(|framework: &mut F, _| tools::Offer {
+            tools: framework.tools().iter().map(|tool| tool.as_json().to_string()).collect(),
+            instructions: framework.instructions(),
+        })
+    }
+
+    fn call(tool: String, arguments: String) -> Result<String, String> {
+        let arguments = serde_json::from_str(&arguments).map_err(|error| error.to_string())?;
+        let call = Call { tool, arguments, caller: Caller };
+        let content = |text: String| json!([{"type": "text", "text": text}]);
+        let result = match with_discovered(|it: &mut F, project| it.call(project, &call))? {
+            Ok(output) => match output.structured {
+                Some(value) => json!({"content": content(output.text), "structuredContent": value}),
+                None => json!({"content": content(output.text)}),
+            },
+            Err(error) => json!({"content": content(error.to_string()), "isError": true}),
+        };
+        Ok(result.to_string())
+    }
+}
+
+fn with_discovered<F: Framework, T>(work: impl FnOnce(&mut F, &Project) -> T) -> Result<T, String> {
+    DISCOVERED.with_borrow_mut(|discovered| {
+        let (project, framework) = discovered.as_mut().ok_or("`discover` has not run")?;
+        Ok(work(framework.downcast_mut().expect("`discover` stored an F"), project))
+    })
 }
 
 fn to_wire(snippet: Snippet) -> wire::Snippet {

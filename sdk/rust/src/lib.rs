@@ -53,6 +53,7 @@ mod syntax;
 #[cfg(not(target_family = "wasm"))]
 pub mod testing;
 mod text;
+mod tools;
 
 pub use answer::{Info, Retrieval, Snippet};
 pub use budget::Budget;
@@ -65,7 +66,9 @@ pub use needs::{Needs, Setting};
 pub use project::Project;
 pub use query::Query;
 pub use search::{Citation, Hit, Purpose, Quote, Task, Word};
+pub use serde_json::json;
 pub use syntax::{Definition, Import, Kind, Landmark, Outline, Reference, Role, Tally, Usage};
+pub use tools::{Call, Output, Tool, Tools};
 
 /// Any error. Its message reaches the user as a `plugin-error` diagnostic.
 pub type Error = Box<dyn std::error::Error>;
@@ -92,7 +95,7 @@ pub trait Framework: Sized + 'static {
     fn retrieve(&mut self, project: &Project, query: &Query) -> Result<Retrieval>;
 }
 
-/// Makes a [`Framework`] the component's export.
+/// Makes a [`Framework`] the component's export. `export!(Name, with_tools)` exports its [`Tools`] too.
 #[macro_export]
 macro_rules! export {
     ($framework:ty) => {
@@ -105,5 +108,18 @@ macro_rules! export {
         // A native build exports nothing, and would otherwise call the framework dead code.
         #[cfg(not(target_family = "wasm"))]
         const _: fn() -> $crate::Info = <$framework as $crate::Framework>::describe;
+    };
+    ($framework:ty, with_tools) => {
+        $crate::export!($framework);
+
+        #[cfg(target_family = "wasm")]
+        const _: () = {
+            use $crate::guest::tool_bindings;
+            type Exported = $crate::guest::Exported<$framework>;
+    tool_bindings::export_tools!(Exported with_types_in tool_bindings);
+        };
+
+        #[cfg(not(target_family = "wasm"))]
+        const _: fn(&$framework) -> Vec<$crate::Tool> = <$framework as $crate::Tools>::tools;
     };
 }

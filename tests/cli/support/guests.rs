@@ -8,6 +8,7 @@ use super::{Scene, texts};
 
 pub const PROBE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/guests/probe.wasm");
 pub const RUNBOOKS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/guests/runbooks.wasm");
+pub const TOOLBOX: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/guests/toolbox.wasm");
 
 pub const NOT_FOUND: &str = "error: NotFound";
 

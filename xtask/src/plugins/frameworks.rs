@@ -12,7 +12,8 @@ const WORKSPACE: &str = "plugins/frameworks";
 const RUNTIME: &str = "plugins/javascript";
 
 /// The members of the workspace that only the tests load.
-const FOR_TESTS: [&str; 2] = ["example-plugins/runbooks", "tests/guests/probe"];
+const FOR_TESTS: [&str; 3] =
+    ["example-plugins/runbooks", "tests/guests/probe", "tests/guests/toolbox"];
 
 /// What every Rust framework is built from, besides its own folder.
 const INPUTS: [&str; 4] =

@@ -7,6 +7,11 @@ pub(crate) mod wasm;
 
 use std::ops::RangeInclusive;
 
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use native::Caller;
+#[cfg(target_family = "wasm")]
+pub(crate) use wasm::Caller;
+
 use crate::http::{Request, Response};
 use crate::{
     Citation, Commit, CommitMatch, Definition, File, Hit, Landmark, Lineage, Outline, Purpose,

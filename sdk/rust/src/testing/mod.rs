@@ -2,8 +2,10 @@
 //!
 //! Files come from a real folder, with nothing hidden or masked. Search hits, commits, outlines and
 //! the lineage are whatever the test supplies. The other services are worked out from those and
-//! the files, by far simpler rules than the host's.
+//! the files, by far simpler rules than the host's. To test a tool, pass it a
+//! [`Call::new`](crate::Call::new).
 
+mod calls;
 mod samples;
 #[cfg(test)]
 mod tests;
@@ -15,6 +17,7 @@ use std::sync::Arc;
 
 pub use samples::{change, definition, hit, import, outline};
 
+pub use crate::host::native::Progress;
 use crate::host::native::{Host, Server};
 use crate::http::{Request, Response};
 use crate::{Commit, Framework, Hit, Lineage, Outline, Project, Query, Result, Retrieval};

@@ -1,5 +1,6 @@
 //! The services in native tests, worked out from a folder and from what the test supplies.
 
+mod caller;
 mod search;
 mod syntax;
 
@@ -9,6 +10,8 @@ use std::panic::RefUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, fs};
+
+pub use caller::{Caller, Progress};
 
 use super::Services;
 use crate::http::{Request, Response};

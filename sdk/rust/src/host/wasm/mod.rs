@@ -1,11 +1,13 @@
 //! The services, as calls to the real host.
 
+mod caller;
 mod convert;
 mod http;
 
 use std::ops::RangeInclusive;
 
 use bindings::proagent::context::{facts, files, history, search, settings, syntax};
+pub use caller::{Caller, tool_bindings};
 use convert::all;
 
 use super::Services;
