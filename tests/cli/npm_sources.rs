@@ -20,7 +20,7 @@ fn adapter(expression: &str) -> String {
         "import fs from 'node:fs'; import {{ createRequire }} from 'node:module';\n\
          const require = createRequire(import.meta.url);\n\
          const has = (name) => {{ try {{ return require(name); }} catch {{ return 'none'; }} }};\n\
-         export default {{ name: 'wiki', retrieve: () => ({{ snippets: [{{ path: 'a:b', text: String({expression}) }}] }}) }};"
+         export default {{ name: 'wiki', retrieve: () => ({{ snippets: [{{ path: 'a:b', confidence: 1, text: String({expression}) }}] }}) }};"
     )
 }
 
