@@ -58,7 +58,7 @@ fn fetch_cannot_be_redirected_off_the_grant() {
     let web = Web::http();
     let other = Web::http();
     let body = format!("return fetch(`${{url}}/redirect/302?{}`).catch(String);", other.url);
-    assert_eq!(run(&scene, &web, &body), "TypeError: fetch failed: the host refused the request");
+    assert_has(&run(&scene, &web, &body), "TypeError: fetch failed: proagent refused the GET");
     assert_eq!(other.server.connections(), 0);
 }
 

@@ -6,7 +6,6 @@ const LIMITS = {
   programs: "runs no native programs",
   sockets: "opens no sockets",
   threads: "starts no threads",
-  wasm: "runs no WebAssembly inside JavaScript",
 };
 
 /** @type {[RegExp, string][]} The functions that each limit rules out, by their qualified names. */
@@ -15,7 +14,6 @@ const RULED_OUT = [
   [/^(child_process|cluster)\./, LIMITS.programs],
   [/^(dgram|dns|http2|net|tls)[./]|^https?\.(createServer|Server)\b|^WebSocket$/, LIMITS.sockets],
   [/^worker_threads\.Worker$/, LIMITS.threads],
-  [/^(wasi|WebAssembly)\./, LIMITS.wasm],
 ];
 
 /**
@@ -25,6 +23,12 @@ const RULED_OUT = [
  */
 function coded(code, message, Type = Error) {
   return Object.assign(new Type(message), { code });
+}
+
+/** @param {unknown} cause The reason of the signal. */
+function aborted(cause) {
+  const error = coded("ABORT_ERR", "The operation was aborted");
+  return Object.assign(error, { name: "AbortError", cause });
 }
 
 /**
@@ -89,6 +93,7 @@ function misshapen(name, expected, value) {
 }
 
 module.exports = {
+  aborted,
   coded,
   describeValue,
   invalidArgument,

@@ -5,9 +5,6 @@ const native = require("./native");
 /** Matches `at name (/file:1:2)` and `at /file:1:2`. */
 const FRAME = /^\s*at (?:.*? \()?(\/.*?):(\d+)(?::\d+)?\)?$/;
 
-const NO_WEBASSEMBLY =
-  "the sandbox runs none inside JavaScript, so use a pure JavaScript package, the `syntax` service, or write a component";
-
 /**
  * Prints the stack, and returns the message with the adapter's file and line on its first line.
  * @param {unknown} error
@@ -25,8 +22,7 @@ function report(error, entry) {
   const frame = frames.find(({ file }) => packageOf(file) === packageOf(entry)) ?? frames[0];
   const place = (frame ? `${frame.file}:${frame.line}` : entry).replace(/^\/workspace\//, "");
   const [first, ...rest] = summary.split("\n");
-  const hint = /\bWebAssembly\b.* not defined/.test(first) ? `; ${NO_WEBASSEMBLY}` : "";
-  return [`${first} (${place})${hint}`, ...rest].join("\n");
+  return [`${first} (${place})`, ...rest].join("\n");
 }
 
 /** @param {any} error */

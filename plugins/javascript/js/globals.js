@@ -9,7 +9,15 @@ const WHOLE = { console: "node/console", process: "node/process" };
 /** Units, and the globals among their exports. */
 const MEMBERS = {
   "node/buffer": ["Buffer"],
-  "node/perf_hooks": ["performance"],
+  "node/perf_hooks": [
+    "performance",
+    "Performance",
+    "PerformanceEntry",
+    "PerformanceMark",
+    "PerformanceMeasure",
+    "PerformanceObserver",
+    "PerformanceObserverEntryList",
+  ],
   "node/timers": [
     "clearImmediate",
     "clearInterval",
@@ -18,10 +26,14 @@ const MEMBERS = {
     "setInterval",
     "setTimeout",
   ],
+  "web/atomics": ["Atomics"],
   "web/blob": ["Blob", "File"],
+  "web/channels": ["BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"],
   "web/clone": ["structuredClone"],
-  "web/crypto": ["crypto"],
-  "web/events": ["AbortController", "AbortSignal", "Event", "EventTarget"],
+  "web/compression-streams": ["CompressionStream", "DecompressionStream"],
+  "web/crypto": ["crypto", "Crypto", "SubtleCrypto"],
+  "web/event-target": ["CustomEvent", "Event", "EventTarget"],
+  "web/events": ["AbortController", "AbortSignal"],
   "web/fetch": ["fetch"],
   "web/form-data": ["FormData"],
   "web/headers": ["Headers"],
@@ -46,6 +58,7 @@ const MEMBERS = {
   "web/text": ["TextDecoder", "TextEncoder"],
   "web/text-streams": ["TextDecoderStream", "TextEncoderStream"],
   "web/url": ["URL", "URLSearchParams"],
+  "web/wasm": ["WebAssembly"],
 };
 
 function installGlobals() {

@@ -123,19 +123,48 @@ export function collator(
   locale: string,
   options: Intl.CollatorOptions & { sensitivity: string; ignorePunctuation: boolean },
 ): (left: string, right: string) => number;
+/** Undefined for an unknown algorithm. */
+export function pbkdf2(
+  algorithm: string,
+  password: Bytes,
+  salt: Bytes,
+  rounds: number,
+  length: number,
+): Uint8Array | undefined;
+/** Undefined if the parameters are not valid. */
+export function scrypt(
+  password: Bytes,
+  salt: Bytes,
+  parameters: [logCost: number, blockSize: number, parallelism: number],
+  length: number,
+): Uint8Array | undefined;
+export function segmentLengths(text: string, granularity: string): number[];
 
-// Requests. A failure throws its message.
+// Compression.
+/**
+ * `kind` is the name of one of `zlib`'s classes, such as `Gzip`. The result converts each piece of
+ * one stream. It throws a message, which is `"short"` if compressed input ends too soon.
+ */
+export function converter(
+  kind: string,
+  level: number,
+): (bytes: Bytes, step: "more" | "flush" | "end") => Uint8Array;
+export function crc32(bytes: Bytes, start: number): number;
+
+// Requests. A failure throws its message, which is `"refused"` if the host does not allow it.
 export function startRequest(
   method: string,
   url: [scheme: string, authority: string, pathWithQuery: string],
   headers: [name: string, value: Bytes][],
   body: Bytes,
 ): number;
-/** Returns the requests that have ended, as soon as there are any or the time has passed. */
+/** Returns the requests that have news, as soon as there are any or the time has passed. */
 export function waitForResponses(milliseconds: number): number[];
-export function takeResponse(
+export function takeHead(
   request: number,
-): [status: number, headers: [name: string, value: Uint8Array][], body: Uint8Array];
+): [status: number, headers: [name: string, value: Uint8Array][]];
+/** What has arrived of a body, which may be nothing. Undefined at its end. */
+export function readBody(request: number): Uint8Array | undefined;
 export function cancelRequest(request: number): void;
 
 // The system.
@@ -156,6 +185,7 @@ export function now(): number;
 export function sleep(milliseconds: number): void;
 /** The bytes that the instance has claimed so far. */
 export function memorySize(): number;
+export function isProxy(value: unknown): boolean;
 /** Runs promise jobs until none is left. */
 export function runJobs(): void;
 /** Takes a `services::Request` as JSON. */

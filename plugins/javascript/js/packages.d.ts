@@ -7,11 +7,12 @@ declare module "path-browserify" {
 declare module "string_decoder/" {
   export * from "node:string_decoder";
 }
+declare module "@pkgjs/parseargs";
 declare module "assert/";
 declare module "core-js-pure/*";
 declare module "events/";
-declare module "event-target-shim";
-declare module "querystring-es3";
+declare module "path-unified/win32";
+declare module "polywasm";
 declare module "readable-stream";
 declare module "util/";
 declare module "@ungap/structured-clone";

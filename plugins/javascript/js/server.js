@@ -27,8 +27,6 @@ let hasReadInput = false;
 function start(bin, args, env) {
   installEnvironment();
   require("./process/ending").superviseProcess();
-  const { WebAssembly: value } = require("./webassembly");
-  Object.defineProperty(globalThis, "WebAssembly", { value, configurable: true, writable: true });
   native.mkdir(HOME);
   Object.assign(process.env, { HOME, TMPDIR: "/tmp" }, env);
   process.stdin._read = () => void (hasReadInput = true);

@@ -46,7 +46,6 @@ const CASES = {
       /lost \(index\.mjs:2\)/,
     ],
     [retrieving("await new Promise(() => {});"), /`retrieve` waits for a promise that can never/],
-    [retrieving("WebAssembly.compile();"), /not defined .*pure JavaScript package/],
     [
       retrieving("(await import('fs')).promises.watch();"),
       /`fs\/promises\.watch` is not available/,

@@ -108,7 +108,7 @@ function likelyCause(specifier, folder) {
 function formatOf(id) {
   if (!id.startsWith("/")) return "builtin";
   if (id.endsWith(".node")) throw unavailable(`the native addon \`${id}\``, LIMITS.addons);
-  if (id.endsWith(".wasm")) throw unavailable(`the WebAssembly module \`${id}\``, LIMITS.wasm);
+  if (id.endsWith(".wasm")) throw unavailable(`importing the WebAssembly module \`${id}\``);
   if (id.endsWith(".tsx")) {
     throw coded("ERR_UNKNOWN_FILE_EXTENSION", `\`${id}\` has JSX; compile it to JavaScript`);
   }

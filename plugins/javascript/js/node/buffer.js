@@ -1,7 +1,7 @@
 // `node:buffer`: the `buffer` package, with native conversions and `base64url`.
 
 const { viewBytes } = require("../bytes");
-const { refuseMissing } = require("../errors");
+const { addLazily } = require("../lazy-members");
 const native = require("../native");
 
 /** @type {typeof import("node:buffer")} */
@@ -25,16 +25,37 @@ function asBase64(argument) {
   return canonical(argument) === "base64url" ? "base64" : argument;
 }
 
+/**
+ * Decodes text natively. Returns undefined if it is untidy, which only the package forgives.
+ * @param {string} text
+ * @param {string} encoding
+ */
+function decode(text, encoding) {
+  if (encoding === "utf8") return native.encodeUtf8(text);
+  /** @type {any} TypeScript does not know `fromBase64` and `fromHex` yet. */
+  const Bytes = Uint8Array;
+  try {
+    if (encoding === "hex") return Bytes.fromHex(text);
+    if (encoding.startsWith("base64")) return Bytes.fromBase64(text, { alphabet: encoding });
+  } catch {
+    return undefined;
+  }
+}
+
 Object.assign(Buffer, {
   /**
    * @param {unknown} value
    * @param {unknown} encoding
    * @param {unknown} length
    */
-  from: (value, encoding, length) =>
-    typeof value === "string" && canonical(encoding) === "utf8"
-      ? Object.setPrototypeOf(native.encodeUtf8(value), Buffer.prototype)
-      : from(value, asBase64(encoding), length),
+  from(value, encoding, length) {
+    const bytes = typeof value === "string" && decode(value, canonical(encoding));
+    if (bytes) return Object.setPrototypeOf(bytes, Buffer.prototype);
+    return from(value, asBase64(encoding), length);
+  },
+  /** @param {Uint8Array} view */
+  copyBytesFrom: (view, offset = 0, length = view.length) =>
+    from(viewBytes(view.subarray(offset, offset + length))),
   /**
    * @param {unknown} value
    * @param {unknown} encoding
@@ -79,13 +100,35 @@ Buffer.prototype.write = function (text, ...rest) {
 for (const name of ["readBigUInt64BE", "readBigUInt64LE", "writeBigUInt64BE", "writeBigUInt64LE"]) {
   Buffer.prototype[name.replace("UInt", "Uint")] = Buffer.prototype[name];
 }
-refuseMissing(Buffer, "Buffer", ["copyBytesFrom"]);
 
-module.exports = {
+// Node does not document these, but parsers call them for speed.
+for (const encoding of ["ascii", "base64", "base64url", "hex", "latin1", "ucs2", "utf8"]) {
+  Object.assign(Buffer.prototype, {
+    /** @param {number[]} range */
+    [`${encoding}Slice`](...range) {
+      return Reflect.apply(Buffer.prototype.toString, this, [encoding, ...range]);
+    },
+    /**
+     * @this {Uint8Array}
+     * @param {string} text
+     */
+    [`${encoding}Write`](text, offset = 0, length = Infinity) {
+      const room = Math.min(length, this.length - offset);
+      return Reflect.apply(Buffer.prototype.write, this, [text, offset, room, encoding]);
+    },
+  });
+}
+
+const MAX_STRING_LENGTH = 2 ** 30 - 1;
+
+const exported = {
   ...portable,
   atob,
   btoa,
-  constants: { MAX_LENGTH: portable.kMaxLength, MAX_STRING_LENGTH: 2 ** 30 - 1 },
+  constants: { MAX_LENGTH: portable.kMaxLength, MAX_STRING_LENGTH },
+  kStringMaxLength: MAX_STRING_LENGTH,
   isAscii: (/** @type {ArrayBufferView} */ bytes) => viewBytes(bytes).every((byte) => byte < 0x80),
   isUtf8: (/** @type {ArrayBufferView} */ bytes) => native.isUtf8(viewBytes(bytes)),
 };
+
+module.exports = addLazily(exported, ["Blob", "File"], () => require("../web/blob"));

@@ -1,1 +1,3 @@
-module.exports = { ...require("../fs/constants") };
+const { errno, signals } = require("./os").constants;
+
+module.exports = { ...errno, ...signals, ...require("../fs/constants") };

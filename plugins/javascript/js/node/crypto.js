@@ -1,8 +1,10 @@
-// `node:crypto`: hashes and random values.
+// `node:crypto`: hashes, random values and secret keys.
 
+const { createSecretKey, keyBytes, KeyObject } = require("../crypto/keys");
 const { coded, unavailable } = require("../errors");
 const { fromBytes, toBytes } = require("../fs/arguments");
 const { streamLazily } = require("../lazy-base");
+const { lateFunctions } = require("../lazy-members");
 const native = require("../native");
 const { crypto: webcrypto } = require("../web/crypto");
 const { normalizeAlgorithm } = require("../web/crypto-arguments");
@@ -78,15 +80,27 @@ class Hash {
 }
 
 /**
- * @param {number} size
- * @param {(error: null, bytes: Buffer) => void} [callback]
+ * @param {ArrayBuffer | ArrayBufferView} left
+ * @param {ArrayBuffer | ArrayBufferView} right
  */
-function randomBytes(size, callback) {
-  const bytes = fromBytes(webcrypto.getRandomValues(new Uint8Array(size)));
-  return callback ? void setImmediate(callback, null, bytes) : bytes;
+function timingSafeEqual(left, right) {
+  const [first, second] = [keyBytes(left), keyBytes(right)];
+  if (first.length !== second.length) {
+    const message = "Input buffers must have the same byte length";
+    throw coded("ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH", message, RangeError);
+  }
+  return first.reduce((difference, byte, at) => difference | (byte ^ second[at]), 0) === 0;
 }
 
 module.exports = {
+  ...require("../crypto/random"),
+  ...lateFunctions(["createCipheriv", "createDecipheriv", "getCiphers"], () =>
+    require("../crypto/ciphers"),
+  ),
+  ...lateFunctions(["hkdf", "hkdfSync", "pbkdf2", "pbkdf2Sync", "scrypt", "scryptSync"], () =>
+    require("../crypto/derivation"),
+  ),
+  constants: { ...require("unenv/node/internal/crypto/constants") },
   /**
    * @param {string} algorithm
    * @param {object} [options]
@@ -98,7 +112,10 @@ module.exports = {
    * @param {{ encoding?: BufferEncoding }} [options] The encoding is both the key's and the stream's.
    */
   createHmac: (algorithm, key, options) =>
-    new Hash(algorithm, new Uint8Array(toBytes(key, options?.encoding)), options),
+    new Hash(algorithm, new Uint8Array(keyBytes(key, options?.encoding)), options),
+  createSecretKey,
+  getCurves: () => [],
+  getFips: () => 0,
   getHashes: () => [...ALGORITHMS],
   getRandomValues: webcrypto.getRandomValues,
   Hash,
@@ -108,13 +125,10 @@ module.exports = {
    * @param {BufferEncoding | "buffer"} [encoding]
    */
   hash: (algorithm, data, encoding = "hex") => new Hash(algorithm).update(data).digest(encoding),
-  randomBytes,
-  /** @param {ArrayBufferView} buffer */
-  randomFillSync(buffer, offset = 0, size = buffer.byteLength - offset) {
-    webcrypto.getRandomValues(toBytes(buffer).subarray(offset, offset + size));
-    return buffer;
-  },
+  Hmac: Hash,
+  KeyObject,
   randomUUID: webcrypto.randomUUID,
   subtle: webcrypto.subtle,
+  timingSafeEqual,
   webcrypto,
 };

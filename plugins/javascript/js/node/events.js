@@ -1,5 +1,8 @@
 // `node:events`: the `events` package, with what Node has added since.
 
+const { aborted } = require("../errors");
+const { addLazily } = require("../lazy-members");
+
 /** @type {typeof import("node:events")} */
 const EventEmitter = /** @type {any} */ (require("events/"));
 
@@ -47,8 +50,71 @@ function on(emitter, name, { close = [], signal } = {}) {
   })();
 }
 
+/**
+ * Resolves with the arguments of the next `name` event, of an emitter or an `EventTarget`.
+ * @param {any} source
+ * @param {string | symbol} name
+ * @param {{ signal?: AbortSignal }} [options]
+ */
+function once(source, name, { signal } = {}) {
+  return new Promise((resolve, reject) => {
+    /** @type {(() => void)[]} */
+    const removals = [];
+    /** @type {(target: any, event: string | symbol, settle: (args: any[]) => void) => void} */
+    const listen = (target, event, settle) => {
+      const listener = (/** @type {unknown[]} */ ...args) => {
+        for (const remove of removals) remove();
+        settle(args);
+      };
+      const [add, remove] = target.on
+        ? ["on", "removeListener"]
+        : ["addEventListener", "removeEventListener"];
+      target[add](event, listener);
+      removals.push(() => target[remove](event, listener));
+    };
+    const abort = () => reject(aborted(signal?.reason));
+    if (signal?.aborted) return abort();
+    listen(source, name, resolve);
+    if (source.on && name !== "error") listen(source, "error", ([error]) => reject(error));
+    if (signal) listen(signal, "abort", abort);
+  });
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @param {() => void} listener
+ */
+function addAbortListener(signal, listener) {
+  if (signal.aborted) queueMicrotask(listener);
+  else signal.addEventListener("abort", listener, { once: true });
+  return { [Symbol.dispose]: () => signal.removeEventListener("abort", listener) };
+}
+
+const errorMonitor = Symbol("events.errorMonitor");
+const { emit } = EventEmitter.prototype;
+/**
+ * @param {string | symbol} name
+ * @param {unknown[]} args
+ */
+EventEmitter.prototype.emit = function (name, ...args) {
+  if (name === "error") emit.call(this, errorMonitor, ...args);
+  return emit.call(this, name, ...args);
+};
+
+addLazily(EventEmitter, ["EventEmitterAsyncResource"], () => require("../async-emitter"));
+
 module.exports = Object.assign(EventEmitter, {
+  addAbortListener,
+  captureRejections: false,
+  captureRejectionSymbol: Symbol.for("nodejs.rejection"),
+  errorMonitor,
+  getEventListeners: (/** @type {any} */ source, /** @type {string} */ name) =>
+    source.listeners?.(name) ?? require("../web/event-target").listenersOf(source, name),
+  getMaxListeners: (/** @type {any} */ source) =>
+    source.getMaxListeners?.() ?? EventEmitter.defaultMaxListeners,
   on,
+  once,
+  usingDomains: false,
   /**
    * @param {number} limit
    * @param {any[]} targets

@@ -1,7 +1,7 @@
-// `node:path`, for POSIX.
+// `node:path`. The sandbox has POSIX paths.
 
 const portable = require("path-browserify");
-const { refusal } = require("../errors");
+const { lateFunctions } = require("../lazy-members");
 
 /** Finds an empty, `.` or `..` name, or a final slash: whatever normalising might change. */
 const UNTIDY = /\/\/|(?:^|\/)\.{0,2}$|(?:^|\/)\.\.?\//;
@@ -36,9 +36,12 @@ function isTidyAbsolute(path) {
 }
 
 const functions = Object.entries(path).filter(([, member]) => typeof member === "function");
-const win32 = Object.fromEntries(functions.map(([name]) => [name, refusal(`path.win32.${name}`)]));
+const names = functions.map(([name]) => name);
+const win32 = {
+  ...lateFunctions(names, () => require("../windows-path")),
+  sep: "\\",
+  delimiter: ";",
+};
+Object.assign(win32, { posix: path, win32 });
 
-module.exports = Object.assign(path, {
-  posix: path,
-  win32: { ...win32, sep: "\\", delimiter: ";" },
-});
+module.exports = Object.assign(path, { posix: path, win32 });

@@ -1,1 +1,1 @@
-module.exports = require("querystring-es3");
+module.exports = { ...require("unenv/node/querystring").default };

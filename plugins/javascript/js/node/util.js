@@ -3,6 +3,8 @@
 /** @type {typeof import("node:util")} */
 const portable = /** @type {any} */ (require("util/"));
 const { invalidArgument } = require("../errors");
+const { lateFunctions } = require("../lazy-members");
+const native = require("../native");
 const { TextDecoder, TextEncoder } = require("../web/text");
 const timers = require("./timers");
 
@@ -16,7 +18,12 @@ const inspect = Object.assign(late("inspect"), {
   custom: Symbol.for("nodejs.util.inspect.custom"),
 });
 for (const name of /** @type {const} */ (["colors", "defaultOptions", "styles"])) {
-  Object.defineProperty(inspect, name, { get: () => require("../inspect").inspect[name] });
+  Object.defineProperty(inspect, name, {
+    get: () => require("../inspect").inspect[name],
+    set(value) {
+      require("../inspect").inspect[name] = value;
+    },
+  });
 }
 
 /**
@@ -41,15 +48,53 @@ for (const name of /** @type {const} */ (["setImmediate", "setTimeout"])) {
   Object.defineProperty(timers[name], promisify.custom, { get });
 }
 
-Object.assign(portable.types, {
+const types = {
+  ...portable.types,
   isCryptoKey: (/** @type {unknown} */ value) => value instanceof require("../web/hmac").CryptoKey,
-  // Nothing here can make one.
-  isKeyObject: () => false,
-});
+  isExternal: () => false,
+  isKeyObject: (/** @type {unknown} */ value) =>
+    value instanceof require("../crypto/keys").KeyObject,
+  isModuleNamespaceObject: (/** @type {any} */ value) =>
+    value?.[Symbol.toStringTag] === "Module" && !Object.isExtensible(value),
+  isNativeError: Reflect.get(Error, "isError"),
+  isProxy: native.isProxy,
+};
+
+/**
+ * The package reads `NODE_DEBUG` only as it loads, and its loggers lack `enabled`.
+ * @param {string} section
+ * @param {(log: Function) => void} [onFirstUse]
+ */
+function debuglog(section, onFirstUse) {
+  const wanted = (process.env.NODE_DEBUG ?? "").toUpperCase().split(",");
+  const name = section.toUpperCase();
+  const enabled = wanted.some((it) =>
+    it.endsWith("*") ? name.startsWith(it.slice(0, -1)) : it === name,
+  );
+  const log = (/** @type {unknown[]} */ ...args) => {
+    onFirstUse?.(log);
+    onFirstUse = undefined;
+    if (enabled) process.stderr.write(`${name} ${process.pid}: ${late("format")(...args)}\n`);
+  };
+  return Object.assign(log, { enabled });
+}
+
+const EXTRAS = [
+  "aborted",
+  "getSystemErrorName",
+  "parseArgs",
+  "parseEnv",
+  "styleText",
+  "transferableAbortController",
+  "transferableAbortSignal",
+];
 
 module.exports = {
   ...portable,
-  debug: portable.debuglog,
+  ...lateFunctions(EXTRAS, () => require("../util/extras")),
+  ...require("../util/mime"),
+  debug: debuglog,
+  debuglog,
   format: late("format"),
   formatWithOptions: late("formatWithOptions"),
   inspect,
@@ -73,4 +118,5 @@ module.exports = {
   TextDecoder,
   TextEncoder,
   toUSVString: (/** @type {unknown} */ value) => `${value}`.toWellFormed(),
+  types,
 };

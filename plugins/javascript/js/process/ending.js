@@ -75,12 +75,12 @@ function onException(error, origin = "uncaughtException") {
 }
 
 /**
- * @param {unknown} reason
+ * @param {any} reason
  * @param {Promise<unknown>} promise
  */
 function onRejection(reason, promise) {
-  // Under Node it would have succeeded. Code that needs the result still meets the error.
-  if (require("../webassembly").isRefusal(reason)) return;
+  // Under Node this WebAssembly would have compiled. Code that needs the result still meets the error.
+  if (reason?.name === "CompileError" && reason.code === "ERR_NOT_IN_SANDBOX") return;
   if (process.emit("unhandledRejection", reason, promise)) return;
   const isError = typeof reason === "object" && reason !== null && "stack" in reason;
   onException(isError ? reason : describeRejection(reason), "unhandledRejection");

@@ -5,9 +5,10 @@ const { Headers } = require("./headers");
 const { TextDecoder } = require("./text");
 
 /** @typedef {import("node:stream/web").ReadableStream<Uint8Array>} Stream */
+/** @typedef {Uint8Array | AsyncIterable<Uint8Array> | Stream} Source */
 
 class Body {
-  /** @type {Uint8Array | Stream | null} Bytes, until something asks for a stream. */
+  /** @type {Source | null} It becomes a stream only when something asks for one. */
   #source = null;
   #wasRead = false;
 
@@ -24,14 +25,11 @@ class Body {
   }
 
   get body() {
-    if (this.#source instanceof Uint8Array)
-      this.#source = require("./streams").streamOf(this.#source);
-    return this.#source;
+    if (this.#source === null || isStream(this.#source)) return this.#source;
+    return (this.#source = require("./streams").streamOf(this.#source));
   }
   get bodyUsed() {
-    return (
-      this.#wasRead || (!(this.#source instanceof Uint8Array) && Boolean(this.#source?.locked))
-    );
+    return this.#wasRead || (isStream(this.#source) && this.#source.locked);
   }
 
   async bytes() {
@@ -79,26 +77,30 @@ class Body {
   static copy(owner) {
     if (owner.bodyUsed) throw new TypeError("the body has already been read");
     if (owner.#source === null || owner.#source instanceof Uint8Array) return owner.#source;
-    const [own, other] = owner.#source.tee();
+    const [own, other] = /** @type {Stream} */ (owner.body).tee();
     owner.#source = own;
     return other;
   }
 }
 
 /**
+ * @param {any} source
+ * @returns {source is Stream}
+ */
+function isStream(source) {
+  return typeof source?.getReader === "function";
+}
+
+/**
  * Classes are told by their tags, so that none has to be loaded for a body of another.
  * @param {any} given
- * @returns {[source: Uint8Array | Stream, type?: string]}
+ * @returns {[source: Source, type?: string]}
  */
 function extract(given) {
   if (given instanceof Blob) return [concatenate([given]), given.type];
   if (given instanceof ArrayBuffer || ArrayBuffer.isView(given)) return [concatenate([given])];
-  switch (given[Symbol.toStringTag]) {
-    case "ReadableStream":
-      return [given];
-    case "FormData":
-      return require("./form-data").encodeForm(given);
-  }
+  if (given[Symbol.asyncIterator]) return [given];
+  if (given[Symbol.toStringTag] === "FormData") return require("./form-data").encodeForm(given);
   const isForm = typeof given === "object" && given instanceof URLSearchParams;
   const type = isForm ? "application/x-www-form-urlencoded" : "text/plain";
   return [concatenate([given]), `${type};charset=UTF-8`];

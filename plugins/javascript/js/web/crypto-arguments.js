@@ -6,7 +6,7 @@ const { toBytes } = require("../fs/arguments");
 
 /** @param {string} name Such as `SHA-256`. */
 function normalizeAlgorithm(name) {
-  return String(name).toLowerCase().replace("-", "");
+  return String(name).toLowerCase().replace(/^rsa-/, "").replace("-", "");
 }
 
 /** @param {Algorithm} algorithm */

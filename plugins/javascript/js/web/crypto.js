@@ -49,8 +49,11 @@ async function digest(algorithm, data) {
   return result.buffer;
 }
 
+class Crypto {}
+class SubtleCrypto {}
+
 /** @type {Record<string, (...args: any[]) => Promise<unknown>>} */
-const subtle = { digest };
+const subtle = Object.setPrototypeOf({ digest }, SubtleCrypto.prototype);
 for (const name of /** @type {const} */ (["exportKey", "importKey", "sign", "verify"])) {
   subtle[name] = async (...args) => Reflect.apply(require("./hmac")[name], undefined, args);
 }
@@ -58,4 +61,6 @@ for (const name of MISSING_FROM_SUBTLE) {
   subtle[name] = () => Promise.reject(unavailable(`\`crypto.subtle.${name}\``));
 }
 
-module.exports = { crypto: { getRandomValues, randomUUID, subtle } };
+const crypto = Object.assign(new Crypto(), { getRandomValues, randomUUID, subtle });
+
+module.exports = { crypto, Crypto, SubtleCrypto };

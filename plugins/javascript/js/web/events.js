@@ -1,15 +1,17 @@
-// `Event`, `EventTarget`, `AbortSignal` and `AbortController`.
+// `AbortSignal` and `AbortController`.
 
-/** @type {Pick<typeof globalThis, "Event" | "EventTarget">} */
-const { Event, EventTarget } = require("event-target-shim");
+const { Event, EventTarget } = require("./event-target");
 
 class AbortSignal extends EventTarget {
   aborted = false;
   /** @type {unknown} */
   reason;
-  /** @type {((event: Event) => void) | null} */
+  /** @type {((event: InstanceType<typeof Event>) => void) | null} */
   onabort = null;
 
+  get [Symbol.toStringTag]() {
+    return "AbortSignal";
+  }
   throwIfAborted() {
     if (this.aborted) throw this.reason;
   }
@@ -58,4 +60,4 @@ function abort(signal, reason = new DOMException("This operation was aborted", "
   return signal;
 }
 
-module.exports = { AbortController, AbortSignal, Event, EventTarget };
+module.exports = { AbortController, AbortSignal };

@@ -1,8 +1,9 @@
 // `fetch`. The host decides which requests are allowed, and so sees each step of a redirect.
-// It also sets `Accept-Encoding`, and decompresses the response.
 
-const { addRequest } = require("../event-loop");
+const { STATUS_CODES } = require("../http/constants");
+const { exchange, toLatin1 } = require("../http/exchange");
 const native = require("../native");
+const { Arriving } = require("./arriving");
 const { Headers } = require("./headers");
 const { NO_BODY_STATUSES, Request, Response } = require("./messages");
 const { URL } = require("./url");
@@ -24,28 +25,29 @@ const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
  */
 async function fetch(input, options) {
   const request = new Request(input, options);
+  if (request.signal.aborted) throw reasonOf(request.signal);
+  if (request.url.startsWith("data:")) return fromDataUrl(request.url);
   const { method, headers } = request;
   /** @type {Step} */
   const step = { url: new URL(request.url), method, headers, body: await request.bytes() };
   if (!headers.has("accept")) headers.set("accept", "*/*");
-  // The host counts for itself.
-  headers.delete("content-length");
 
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const [status, fields, body] = await exchange(step, request.signal);
-    const received = new Headers(fields.map(([name, value]) => [name, fromLatin1(value)]));
+    const { status, received, body } = await send(step, request.signal);
     const location = REDIRECT_STATUSES.includes(status) ? received.get("location") : null;
     if (location === null || request.redirect === "manual") {
       const hasBody = step.method !== "HEAD" && !NO_BODY_STATUSES.includes(status);
-      const response = new Response(hasBody ? body : null, { headers: received });
+      const statusText = STATUS_CODES[status];
+      const response = new Response(hasBody ? body : null, { headers: received, statusText });
       const url = step.url.href.split("#")[0];
       return Object.assign(response, { status, url, type: "basic", redirected: redirects > 0 });
     }
-    if (request.redirect === "error") throw failure("unexpected redirect");
+    body.return();
+    if (request.redirect === "error") throw failure(new Error("unexpected redirect"));
     // A header's characters stand for its bytes, and those of a URL are UTF-8.
     redirect(step, status, new URL(native.decodeUtf8(toLatin1(location)), step.url));
   }
-  throw failure(`there were over ${MAX_REDIRECTS} redirects`);
+  throw failure(new Error(`there were over ${MAX_REDIRECTS} redirects`));
 }
 
 /**
@@ -65,56 +67,68 @@ function redirect(step, status, url) {
 }
 
 /**
+ * Resolves when the headers have come.
  * @param {Step} step
  * @param {AbortSignal} signal
- * @returns {Promise<ReturnType<typeof native.takeResponse>>}
+ * @returns {Promise<{ status: number, received: Step["headers"], body: InstanceType<typeof Arriving> }>}
  */
-function exchange({ url, method, headers, body }, signal) {
+function send({ url, ...message }, signal) {
   return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    if (url.username || url.password) throw failure("a URL may not hold a user or a password");
-    /** @type {[string, string, string]} */
-    const parts = [url.protocol.slice(0, -1), url.host, url.pathname + url.search];
-    /** @type {[string, Uint8Array][]} */
-    const fields = Array.from(headers, ([name, value]) => [name, toLatin1(value)]);
-    let id = 0;
-    try {
-      id = native.startRequest(method, parts, fields, body);
-    } catch (message) {
-      throw failure(message);
+    if (signal.aborted) throw reasonOf(signal);
+    if (url.username || url.password) {
+      throw failure(new Error("a URL may not hold a user or a password"));
     }
-    const giveUp = addRequest(id, () => {
-      signal.removeEventListener("abort", abort);
-      try {
-        resolve(native.takeResponse(id));
-      } catch (message) {
-        reject(failure(message));
-      }
+    const scheme = url.protocol.slice(0, -1);
+    const request = { ...message, scheme, host: url.host, path: url.pathname + url.search };
+    const body = new Arriving(stop);
+    const giveUp = exchange(request, {
+      onHead: (status, headers) => resolve({ status, received: new Headers(headers), body }),
+      onData: (bytes) => body.push(bytes),
+      onEnd() {
+        stop();
+        body.end({});
+      },
+      onError: (error) => fail(failure(error)),
     });
-    function abort() {
-      giveUp();
-      reject(signal.reason);
-    }
+    const abort = () => fail(reasonOf(signal));
     signal.addEventListener("abort", abort);
+
+    function stop() {
+      giveUp();
+      signal.removeEventListener("abort", abort);
+    }
+    /** @param {unknown} error */
+    function fail(error) {
+      stop();
+      reject(error);
+      body.end({ error });
+    }
   });
 }
 
 /**
- * Node's error has only the cause. Here it is in the message too, since that is what a user sees.
- * @param {unknown} message
+ * The signals of older polyfills have no reason.
+ * @param {AbortSignal} signal
  */
-function failure(message) {
-  return new TypeError(`fetch failed: ${message}`, { cause: new Error(`${message}`) });
+function reasonOf(signal) {
+  return signal.reason ?? new DOMException("This operation was aborted", "AbortError");
 }
 
-/** @param {string} text */
-function toLatin1(text) {
-  return Uint8Array.from(text, (char) => char.charCodeAt(0));
+/** @param {string} url */
+function fromDataUrl(url) {
+  const [, type, base64, data] = url.match(/^data:([^,]*?)(;base64)?,([^#]*)/i) ?? [];
+  if (data === undefined) throw failure(new Error("the `data:` URL has no comma"));
+  const bytes = toLatin1(base64 ? atob(unescape(data)) : unescape(data));
+  const headers = { "content-type": type || "text/plain;charset=US-ASCII" };
+  return Object.assign(new Response(bytes, { headers, statusText: "OK" }), { url, type: "basic" });
 }
 
-/** @param {Uint8Array} bytes */
-function fromLatin1(bytes) {
-  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+/**
+ * Node's error has only the cause. Here it is in the message too, since that is what a user sees.
+ * @param {Error} cause
+ */
+function failure(cause) {
+  return new TypeError(`fetch failed: ${cause.message}`, { cause });
 }
 
 module.exports = { fetch };

@@ -1,23 +1,11 @@
-// `Intl.Collator`, and the comparison behind `localeCompare`. The rest of `Intl` needs megabytes
-// of data, and is refused.
+// `Intl`, and the comparison behind `localeCompare`. The formats are in `js/intl/`.
 
 const { refuseMissing } = require("../errors");
+const { addLazily } = require("../lazy-members");
 const native = require("../native");
 
 const DEFAULT_LOCALE = "en-US";
 const SENSITIVITIES = ["base", "accent", "case", "variant"];
-const REFUSED = [
-  "DateTimeFormat",
-  "DisplayNames",
-  "ListFormat",
-  "Locale",
-  "NumberFormat",
-  "PluralRules",
-  "RelativeTimeFormat",
-  "Segmenter",
-  "getCanonicalLocales",
-  "supportedValuesOf",
-];
 
 /** @type {Map<string, (left: string, right: string) => number>} */
 const comparisons = new Map();
@@ -81,8 +69,29 @@ function Collator(locales, options) {
   });
 }
 
-const available = { Collator };
-refuseMissing(available, "Intl", REFUSED);
-refuseMissing(Collator, "Intl.Collator", ["supportedLocalesOf"]);
+Collator.supportedLocalesOf = (/** @type {Intl.LocalesArgument} */ locales) =>
+  require("../intl/locale").getCanonicalLocales(locales);
+
+/**
+ * The oldest classes of `Intl` work without `new`.
+ * @param {new (...args: any[]) => object} Class
+ */
+function callable(Class) {
+  return new Proxy(Class, { apply: (_class, _this, args) => new Class(...args) });
+}
+
+const available = { Collator, [Symbol.toStringTag]: "Intl" };
+addLazily(available, ["getCanonicalLocales", "Locale"], () => require("../intl/locale"));
+addLazily(available, ["Segmenter"], () => require("../intl/segmenter"));
+addLazily(available, ["ListFormat", "PluralRules", "RelativeTimeFormat"], () =>
+  require("../intl/phrases"),
+);
+addLazily(available, ["DateTimeFormat"], () => ({
+  DateTimeFormat: callable(require("../intl/dates").DateTimeFormat),
+}));
+addLazily(available, ["NumberFormat"], () => ({
+  NumberFormat: callable(require("../intl/numbers").NumberFormat),
+}));
+refuseMissing(available, "Intl", ["DisplayNames", "supportedValuesOf"]);
 
 module.exports = { comparison, Intl: available };

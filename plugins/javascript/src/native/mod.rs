@@ -3,12 +3,15 @@
 mod async_context;
 mod codec;
 mod collation;
+mod compression;
 mod errors;
 mod files;
 mod function_text;
+mod keys;
 mod modules;
 pub mod network;
 mod resolver;
+mod segments;
 mod system;
 mod units;
 
@@ -24,10 +27,13 @@ pub fn install(context: &Context) -> Result<()> {
         async_context::define(&native)?;
         codec::define(&native)?;
         collation::define(&native)?;
+        compression::define(&native)?;
         files::define(&native)?;
+        keys::define(&native)?;
         modules::define(&native)?;
         network::define(&native)?;
         resolver::define(&native)?;
+        segments::define(&native)?;
         system::define(&native)?;
         units::install(&ctx, native)
     })

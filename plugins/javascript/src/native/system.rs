@@ -19,6 +19,7 @@ pub fn define(native: &Object) -> Result<()> {
     native.set("now", Func::from(|| clock::now().as_secs_f64() * 1e3))?;
     native.set("sleep", Func::from(sleep))?;
     native.set("memorySize", Func::from(memory_size))?;
+    native.set("isProxy", Func::from(|value: Value| value.is_proxy()))?;
     native.set("runJobs", Func::from(run_jobs))?;
     native.set("callService", Func::from(call_service))
 }

@@ -1,1 +1,5 @@
-module.exports = { ...require("../../web/streams").classes, ...require("../../web/text-streams") };
+module.exports = {
+  ...require("../../web/streams").classes,
+  ...require("../../web/compression-streams"),
+  ...require("../../web/text-streams"),
+};

@@ -1,12 +1,11 @@
 import { execSync } from "node:child_process";
+import { lookup } from "node:dns/promises";
+import { once } from "node:events";
 import fs from "node:fs";
-import https, { Agent } from "node:https";
+import { createServer } from "node:http";
 import { createRequire } from "node:module";
-import { Socket } from "node:net";
+import { connect } from "node:net";
 import { Worker } from "node:worker_threads";
-
-// Libraries do this as they load, whether or not they go on to connect.
-class Pool extends Agent {}
 
 const require = createRequire(import.meta.url);
 
@@ -23,16 +22,17 @@ async function run() {
   const write = await failure(() => fs.writeFileSync("written.txt", "text"));
   return [
     await failure(() => execSync("true")),
-    await failure(() => require("child_process").spawn("true")),
-    await failure(() => https.request()),
-    await failure(() => new Pool()),
-    await failure(() => new Socket()),
+    await failure(() => once(require("child_process").spawn("true"), "spawn")),
+    await failure(() => once(createServer().listen(0), "listening")),
+    await failure(() => once(connect(5432, "localhost"), "connect")),
+    await failure(() => lookup("example.com")),
     await failure(() => new WebSocket()),
     await failure(() => new Worker()),
     await failure(() => fs.watch(".")),
     await failure(() => process.exit(1)),
     await failure(() => require("./addon.node")),
-    await failure(() => new Intl.NumberFormat()),
+    await failure(() => new Intl.DisplayNames()),
+    await failure(() => new Intl.DateTimeFormat("en", { timeZone: "Asia/Tokyo" }).format()),
     await failure(() => "ä".localeCompare("z", "sv")),
     `write refused: ${/^(EACCES|EPERM|EROFS): /.test(write)}, file exists: ${fs.existsSync("written.txt")}`,
   ];

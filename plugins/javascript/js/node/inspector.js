@@ -1,0 +1,3 @@
+// `node:inspector`, as far as asking whether a debugger is attached.
+
+module.exports = { close() {}, url: () => undefined };
