@@ -3,7 +3,8 @@
 
 const { installEnvironment } = require("./environment");
 const loop = require("./event-loop");
-const { resolveEntry, formatOf, setMain } = require("./loader/resolve");
+const esm = require("./loader/esm");
+const resolver = require("./loader/resolve");
 const native = require("./native");
 
 /** What `turn` returns. */
@@ -30,7 +31,7 @@ function start(bin, args, env) {
   native.mkdir(HOME);
   Object.assign(process.env, { HOME, TMPDIR: "/tmp" }, env);
   process.stdin._read = () => void (hasReadInput = true);
-  loop.runTask({ run: () => runMain(resolveEntry(bin), args) });
+  loop.runTask({ run: () => runMain(resolver.resolveEntry(bin), args) });
 }
 
 /**
@@ -40,9 +41,9 @@ function start(bin, args, env) {
 function runMain(main, args) {
   const argv = [NODE, main, ...args];
   Object.assign(process, { argv, argv0: "node", execPath: NODE, title: "node" });
-  setMain(main);
-  if (formatOf(main) !== "module") return void require("./loader/commonjs").load(main);
-  const [finished] = require("./loader/esm").evaluate(main);
+  resolver.setMain(main);
+  if (resolver.formatOf(main) !== "module") return void require("./loader/commonjs").load(main);
+  const [finished] = esm.evaluate(main);
   finished.catch(require("./process/ending").onException);
 }
 
@@ -74,8 +75,8 @@ function isListening() {
 }
 
 function forgetFiles() {
-  native.forgetResolutions();
-  require("./loader/esm").forgetImports();
+  resolver.forgetFiles();
+  esm.forgetImports();
 }
 
 module.exports = { forgetFiles, receive, start, turn };

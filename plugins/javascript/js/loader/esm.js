@@ -11,6 +11,14 @@ const GENERATED = "runtime:import";
 /** @type {[importer: string, specifier: string, id: string][]} */
 const imports = [];
 
+/** @type {Map<string, string>} The file of each module whose name also has a query or a fragment. */
+const files = new Map();
+
+/** @param {string} name The engine's name for a module. */
+function fileOf(name) {
+  return files.get(name) ?? name;
+}
+
 /**
  * Starts a module. Its exports become the `namespace` member of the second result.
  * @param {string} id
@@ -30,18 +38,23 @@ function evaluateGenerated(source) {
 
 /**
  * @param {string} specifier
- * @param {string} importer
+ * @param {string} importerName
  */
-function resolveImport(specifier, importer) {
-  if (importer === GENERATED) return specifier;
+function resolveImport(specifier, importerName) {
+  if (importerName === GENERATED) return specifier;
+  const importer = fileOf(importerName);
   try {
     // Code from `eval` or `new Function` has no file.
     const folder = importer.startsWith("/") ? folderOf(importer) : "/workspace";
     const id = resolve(toPath(specifier), folder, "import", importer);
     // This refuses what cannot be loaded, while the importer is still known.
-    formatOf(id);
+    const format = formatOf(id);
     imports.push([importer, specifier, id]);
-    return id;
+    // Another query makes another module, which is how a linter reads a changed configuration.
+    const query = /^(?:file:|[./])[^?#]*(.*)/.exec(specifier)?.[1];
+    if (!query || format !== "module") return id;
+    files.set(id + query, id);
+    return id + query;
   } catch (error) {
     throw require("./blame").blame(error, importer, specifier);
   }
@@ -56,8 +69,9 @@ function toPath(specifier) {
   return /^[./].*%[\da-f]{2}/i.test(specifier) ? decodeURIComponent(specifier) : specifier;
 }
 
-/** @param {string} id */
-function sourceOf(id) {
+/** @param {string} name */
+function sourceOf(name) {
+  const id = fileOf(name);
   const format = formatOf(id);
   if (format === "module") {
     const source = readSource(id);
@@ -81,18 +95,19 @@ function facade(names) {
 }
 
 /**
- * @param {string} id
+ * @param {string} name
  * @param {Record<string, unknown>} meta
  */
-function fillMeta(id, meta) {
+function fillMeta(name, meta) {
+  const id = fileOf(name);
   const format = formatOf(id);
   if (format === "builtin") {
     meta.load = () => require("./builtins").load(id);
   } else if (format !== "module") {
     meta.load = () => require("./commonjs").load(id);
   } else {
-    meta.url = toFileHref(id);
-    meta.main = isMain(id);
+    meta.url = toFileHref(id) + name.slice(id.length);
+    meta.main = isMain(name);
     meta.filename = id;
     meta.dirname = folderOf(id);
     meta.resolve = (/** @type {string} */ specifier) => {

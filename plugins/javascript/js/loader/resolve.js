@@ -154,4 +154,19 @@ function translate(path) {
   });
 }
 
-module.exports = { folderOf, formatOf, isMain, readSource, resolve, resolveEntry, setMain };
+/** Makes the next import look at the files afresh. */
+function forgetFiles() {
+  native.forgetResolutions();
+  translated.clear();
+}
+
+module.exports = {
+  forgetFiles,
+  folderOf,
+  formatOf,
+  isMain,
+  readSource,
+  resolve,
+  resolveEntry,
+  setMain,
+};

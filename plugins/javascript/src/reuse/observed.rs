@@ -32,10 +32,13 @@ fn resolve(path: &str, purpose: Purpose) -> vfs::Result<String> {
     Ok(normal)
 }
 
-/// Whether `path` may differ when a snapshot is restored. Only `discover` changes the cache, and that
-/// replaces the snapshot; `/tmp` is part of the snapshot; and pinned files never change.
+/// Whether `path` may differ when a snapshot is restored.
 fn can_change_unseen(path: &str) -> bool {
-    vfs::relative_to(vfs::CACHE, path).is_none() && !tmp::holds(path) && !launch::get().pins(path)
+    // Only `discover` changes the cache, and that replaces the snapshot.
+    let is_saved_with_it = vfs::relative_to(vfs::CACHE, path).is_some() || tmp::holds(path);
+    // The top folder holds only the mounts.
+    let is_fixed = path == "/" || launch::get().pins(path);
+    !is_saved_with_it && !is_fixed
 }
 
 fn observe<T: Hash>(
