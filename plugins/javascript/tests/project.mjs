@@ -12,6 +12,18 @@ after(() => rmSync(scratch, { recursive: true }));
 /** Shared by all projects, so that the runtime is compiled once. */
 const cache = path.join(scratch, "cache");
 
+/** Commands run in the project, so a relative path must not stay one. */
+export const BINARY = process.env.PROAGENT?.includes(path.sep)
+  ? path.resolve(process.env.PROAGENT)
+  : (process.env.PROAGENT ?? "proagent");
+
+/** Keeps the cache, and what `init` accepts and grants, apart from the user's own. */
+export const ENVIRONMENT = {
+  ...process.env,
+  PROAGENT_CACHE_DIR: cache,
+  XDG_STATE_HOME: path.join(scratch, "state"),
+};
+
 export class Project {
   root = mkdtempSync(path.join(scratch, "project-"));
   entry = this.path("index.mjs");
@@ -35,18 +47,22 @@ export class Project {
     writeFileSync(this.path(name), text);
   }
 
+  /** @param {string[]} args */
+  run(...args) {
+    const result = spawnSync(BINARY, args, { cwd: this.root, encoding: "utf8", env: ENVIRONMENT });
+    if (result.error) throw result.error;
+    return result;
+  }
+
   /**
    * @param {string[]} flags
    * @returns {{ framework: string, snippets: any[], followUps?: any[], diagnostics: any[] }}
    */
   query(...flags) {
     const adapter = ["--root", this.root, "--context-framework", this.entry];
-    const { error, status, stdout, stderr } = spawnSync(
-      process.env.PROAGENT ?? "proagent",
-      ["context", "--json", ...adapter, ...flags, "--", "run"],
-      { encoding: "utf8", env: { ...process.env, PROAGENT_CACHE_DIR: cache } },
-    );
-    if (status !== 0) throw error ?? new Error(stderr);
+    const command = ["context", "--json", ...adapter, ...flags, "--", "run"];
+    const { status, stdout, stderr } = this.run(...command);
+    if (status !== 0) throw new Error(stderr);
     return { diagnostics: [], ...JSON.parse(stdout)[0] };
   }
 }

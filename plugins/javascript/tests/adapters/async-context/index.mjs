@@ -27,7 +27,7 @@ async function waitInEveryWay(delay) {
   await Promise.all([sleep(1), 1]).finally(() => seen.push(store()));
   await { then: (resolve) => resolve(seen.push(store())) };
   for await (const inner of twice()) seen.push(inner, store());
-  for await (const _chunk of fs.createReadStream("index.mjs", { end: 1 })) seen.push(store());
+  for await (const chunk of fs.createReadStream("index.mjs", { end: 1 })) seen.push(chunk && store());
   await import("node:path");
   seen.push(store());
   const registers = [setTimeout, setImmediate, process.nextTick, queueMicrotask];
@@ -76,7 +76,7 @@ function bound() {
     seen.push(snapshot((given) => [given, store()], 1));
     seen.push(resource.runInAsyncScope(store), store());
   });
-  return [...seen, resource.bind((_one, _two) => {}).length];
+  return [...seen, resource.bind(Math.max).length];
 }
 
 async function entered() {
