@@ -17,9 +17,6 @@ const NODE = "/usr/bin/node";
 
 const HOME = "/tmp/home";
 
-/** Whether the server has asked for input. */
-let hasReadInput = false;
-
 /**
  * @param {string} bin
  * @param {string[]} args
@@ -30,7 +27,8 @@ function start(bin, args, env) {
   require("./process/ending").superviseProcess();
   native.mkdir(HOME);
   Object.assign(process.env, { HOME, TMPDIR: "/tmp" }, env);
-  process.stdin._read = () => void (hasReadInput = true);
+  // Input is pushed as it comes, and never ends.
+  process.stdin._read = () => {};
   loop.runTask({ run: () => runMain(resolver.resolveEntry(bin), args) });
 }
 
@@ -71,7 +69,8 @@ function activity() {
 }
 
 function isListening() {
-  return hasReadInput && !process.stdin.destroyed;
+  const { stdin } = process;
+  return !stdin.destroyed && (stdin.readableFlowing || stdin.listenerCount("readable") > 0);
 }
 
 function forgetFiles() {

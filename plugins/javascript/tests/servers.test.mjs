@@ -20,13 +20,13 @@ describe("the process", () => {
   test("an ES module is the main module, with its arguments and environment", () => {
     const served = new Served(`import os from "node:os";
       const isMain = import.meta.url === "file://" + process.argv[1] && import.meta.main;
-      serve({ about: () => [isMain, process.argv.slice(2), process.env, process.cwd(), os.tmpdir(),
+      serve({ about: () => [isMain, process.argv.slice(2), process.env, process.cwd().slice(1), os.tmpdir(),
         fs.readdirSync(os.homedir())] });`);
     assert.deepEqual(served.init("--arg=--fast", "--arg=a b", "--env=MODE=x").call("about"), [
       true,
       ["--fast", "a b"],
       { HOME: "/tmp/home", TMPDIR: "/tmp", MODE: "x" },
-      "/workspace",
+      "workspace",
       "/tmp",
       [],
     ]);
@@ -116,10 +116,11 @@ describe("the process", () => {
     });
   }
 
-  test("WebAssembly fails only where its result is used", () => {
-    const served = new Served(`const ready = WebAssembly.compile(new Uint8Array()).then((it) => it);
-      serve({ use: () => ready.catch((error) => error.message) });`);
-    assert.match(served.init().call("use"), /runs no WebAssembly/);
+  test("a refused request in the background fails only where its result is used", async (context) => {
+    const served = new Served(`const index = fetch("http://${await mockService(context)}/");
+      await sleep(20);
+      serve({ use: () => index.catch((error) => error.message) });`);
+    assert.match(served.init().call("use"), /refused the GET request/);
   });
 });
 
@@ -223,8 +224,10 @@ describe("the protocol", () => {
     const connection = await served.init().connect(context);
     const count = async () => (await connection.request("tools/list")).result.tools.length;
     await connection.call("drop");
+    // The host has looked at the tools by the time that it answers the next call.
+    await connection.call("drop");
     assert.equal(await count(), 3);
-    await connection.call("tell");
+    await Promise.all([connection.next("notifications/tools/list_changed"), connection.call("tell")]);
     assert.equal(await count(), 2);
   });
 

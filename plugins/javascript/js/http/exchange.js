@@ -108,7 +108,8 @@ function exchange(request, receiver) {
 function toError(message, { method, host }) {
   if (message === "refused") {
     const why = "which is beyond this plugin's grant or its limits";
-    return coded("ERR_NOT_IN_SANDBOX", `proagent refused the ${method} request to ${host}, ${why}`);
+    const text = `proagent refused the ${method} request to ${host}, ${why}`;
+    return Object.assign(coded("ERR_NOT_IN_SANDBOX", text), { syscall: "connect" });
   }
   return coded(CODES.find(([words]) => words.test(message))?.[1] ?? "ECONNRESET", message);
 }

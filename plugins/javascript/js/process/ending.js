@@ -75,15 +75,28 @@ function onException(error, origin = "uncaughtException") {
 }
 
 /**
- * @param {any} reason
+ * @param {unknown} reason
  * @param {Promise<unknown>} promise
  */
 function onRejection(reason, promise) {
-  // Under Node this WebAssembly would have compiled. Code that needs the result still meets the error.
-  if (reason?.name === "CompileError" && reason.code === "ERR_NOT_IN_SANDBOX") return;
+  if (isRefusedErrand(reason)) return void native.print(2, `Unhandled rejection: ${reason}\n`);
   if (process.emit("unhandledRejection", reason, promise)) return;
   const isError = typeof reason === "object" && reason !== null && "stack" in reason;
   onException(isError ? reason : describeRejection(reason), "unhandledRejection");
+}
+
+/**
+ * Whether the sandbox refused a request, or a module of WebAssembly. Servers start those in the
+ * background, and leave them unguarded since they succeed under Node. So the server goes on, and only
+ * code that needs the result meets the error.
+ * @param {any} reason
+ */
+function isRefusedErrand(reason) {
+  return [reason, reason?.cause].some(
+    (error) =>
+      error?.code === "ERR_NOT_IN_SANDBOX" &&
+      (error.name === "CompileError" || error.syscall === "connect"),
+  );
 }
 
 /** @param {unknown} reason */
