@@ -3,6 +3,12 @@
 const { refusal } = require("./errors");
 const native = require("./native");
 
+/**
+ * The engine's own classes, which the globals of the same names extend.
+ * @type {Record<string, any>}
+ */
+const engines = { FinalizationRegistry, WeakRef };
+
 /** Units that are globals themselves. */
 const WHOLE = { console: "node/console", process: "node/process" };
 
@@ -26,6 +32,7 @@ const MEMBERS = {
     "setInterval",
     "setTimeout",
   ],
+  "weak-references": ["FinalizationRegistry", "WeakRef"],
   "web/atomics": ["Atomics"],
   "web/blob": ["Blob", "File"],
   "web/channels": ["BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"],
@@ -110,4 +117,4 @@ function defineLazily(name, load) {
   });
 }
 
-module.exports = { installGlobals };
+module.exports = { engines, installGlobals };
