@@ -13,7 +13,6 @@ const RULED_OUT = [
   [/^process\.dlopen$/, LIMITS.addons],
   [/^(child_process|cluster)\./, LIMITS.programs],
   [/^(dgram|dns|http2|net|tls)[./]|^https?\.(createServer|Server)\b|^WebSocket$/, LIMITS.sockets],
-  [/^worker_threads\.Worker$/, LIMITS.threads],
 ];
 
 /**

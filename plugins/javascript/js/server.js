@@ -78,4 +78,4 @@ function forgetFiles() {
   esm.forgetImports();
 }
 
-module.exports = { forgetFiles, receive, start, turn };
+module.exports = { forgetFiles, receive, runMain, start, turn };

@@ -34,7 +34,9 @@ class WeakRef extends engines.WeakRef {
 class FinalizationRegistry extends engines.FinalizationRegistry {
   /** @param {(held: unknown) => void} finalize */
   constructor(finalize) {
-    super((/** @type {unknown} */ held) => void setTimeout(finalize, FINALIZER_DELAY, held).unref());
+    super(
+      (/** @type {unknown} */ held) => void setTimeout(finalize, FINALIZER_DELAY, held).unref(),
+    );
   }
 }
 

@@ -43,6 +43,18 @@ describe("the process", () => {
     assert.deepEqual(served.call("about"), [null, true, [false, "."]]);
   });
 
+  test("a program that only starts Node on another script hands over to it", () => {
+    const files = {
+      "bin.cjs": `const args = ["--no-warnings", __dirname + "/real.cjs", "given"];
+        const env = { ...process.env, MODE: "x" };
+        require("child_process").spawn(process.execPath, args, { env, stdio: "inherit" });`,
+      "real.cjs": `const about = () => [require.main === module, process.argv[2], process.env.MODE];
+        require("./serve.cjs").serve({ about });`,
+    };
+    const served = new Served("", files, { bin: "bin.cjs" }).init();
+    assert.deepEqual(served.call("about"), [true, "given", "x"]);
+  });
+
   test("stdin and stdout are streams, and a message may be written in pieces", () => {
     const served = new Served(`import { Transform } from "node:stream";
       const tools = [{ name: "é", description: "d", inputSchema: { type: "object" } }];
@@ -227,7 +239,10 @@ describe("the protocol", () => {
     // The host has looked at the tools by the time that it answers the next call.
     await connection.call("drop");
     assert.equal(await count(), 3);
-    await Promise.all([connection.next("notifications/tools/list_changed"), connection.call("tell")]);
+    await Promise.all([
+      connection.next("notifications/tools/list_changed"),
+      connection.call("tell"),
+    ]);
     assert.equal(await count(), 2);
   });
 

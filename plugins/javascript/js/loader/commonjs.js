@@ -5,6 +5,8 @@ const native = require("../native");
 const { noticeRegExpStatics } = require("../regexp-statics");
 const { folderOf, formatOf, isMain, readSource, resolve } = require("./resolve");
 
+const PARAMETERS = ["exports", "require", "module", "__filename", "__dirname"];
+
 /** @type {Record<string, Module>} */
 const cache = Object.create(null);
 
@@ -14,7 +16,16 @@ const compiled = new Map();
 /** @type {Module | undefined} */
 let mainModule;
 
+/** Node does not document the members with `_`, but many packages call or replace them. */
 class Module {
+  static _cache = cache;
+  /** @type {Record<string, (module: Module, filename: string) => void>} */
+  static _extensions = {
+    ".js": (module) => runByFormat(module),
+    ".json": (module) => runByFormat(module),
+    ".node": (module) => runByFormat(module),
+  };
+
   /** @type {any} */
   exports = {};
   loaded = false;
@@ -24,10 +35,10 @@ class Module {
   paths = [];
 
   /**
-   * @param {string} filename
+   * @param {string} [filename]
    * @param {Module} [parent]
    */
-  constructor(filename, parent) {
+  constructor(filename = "", parent) {
     this.id = this.filename = filename;
     this.path = folderOf(filename);
     this.parent = parent;
@@ -35,7 +46,57 @@ class Module {
 
   /** @param {string} specifier */
   require(specifier) {
-    return load(resolveRequired(specifier, this.path, this.filename), this);
+    return Module._load(specifier, this);
+  }
+  /**
+   * @param {string} source
+   * @param {string} filename
+   */
+  _compile(source, filename) {
+    // A package may make a module under any name, and give it a place only now.
+    if (!this.filename.startsWith("/")) Object.assign(this, { filename, path: folderOf(filename) });
+    const wrapper = require("../node/vm").compileFunction(source, PARAMETERS, filename);
+    const { exports } = this;
+    return wrapper.call(exports, exports, requireFor(this), this, filename, folderOf(filename));
+  }
+
+  /**
+   * @param {string} specifier
+   * @param {Module} [parent]
+   */
+  static _load(specifier, parent) {
+    const id = Module._resolveFilename(specifier, parent);
+    return load(id.startsWith("/") || id.includes(":") ? id : `node:${id}`, parent);
+  }
+  /**
+   * A built-in module keeps the name that it was asked for by.
+   * @param {string} specifier
+   * @param {{ filename?: string }} [parent]
+   * @param {boolean} [_isMain]
+   * @param {{ paths?: string[] }} [options]
+   * @returns {string}
+   */
+  static _resolveFilename(specifier, parent, _isMain, options) {
+    const importer = options?.paths?.length ? undefined : parent?.filename;
+    const usual = importer?.startsWith("/") ? folderOf(importer) : "/workspace";
+    let failure;
+    for (const folder of options?.paths?.length ? options.paths : [usual]) {
+      try {
+        const id = resolveRequired(specifier, folder, importer);
+        return id.startsWith("/") ? id : specifier;
+      } catch (error) {
+        failure = error;
+      }
+    }
+    throw failure;
+  }
+  /** @param {string} folder */
+  static _nodeModulePaths(folder) {
+    const names = folder.split("/").filter(Boolean);
+    const above = names.map((_, at) => `/${names.slice(0, names.length - at).join("/")}`);
+    return [...above, ""]
+      .filter((it) => !it.endsWith("/node_modules"))
+      .map((it) => `${it}/node_modules`);
   }
 }
 
@@ -51,25 +112,18 @@ function resolveRequired(specifier, folder, importer) {
 
 /** @param {Module} module */
 function requireFor(module) {
+  /**
+   * @param {string} specifier
+   * @param {{ paths?: string[] }} [options]
+   */
+  const resolve = (specifier, options) =>
+    Module._resolveFilename(specifier, module, false, options);
+  resolve.paths = () => Module._nodeModulePaths(module.path);
   return Object.assign((/** @type {string} */ specifier) => module.require(specifier), {
     cache,
+    extensions: Module._extensions,
     main: mainModule,
-    /**
-     * @param {string} specifier
-     * @param {{ paths?: string[] }} [options]
-     */
-    resolve(specifier, options) {
-      let failure;
-      for (const folder of options?.paths?.length ? options.paths : [module.path]) {
-        try {
-          const id = resolveRequired(specifier, folder);
-          return id.startsWith("/") ? id : specifier;
-        } catch (error) {
-          failure = error;
-        }
-      }
-      throw failure;
-    },
+    resolve,
   });
 }
 
@@ -89,14 +143,21 @@ function load(id, parent) {
     Object.assign(process, { mainModule });
   }
   try {
-    if (format === "json") module.exports = parseJson(id);
-    else if (format === "module") module.exports = requireEsModule(id);
-    else run(module);
+    const extension = id.slice(id.lastIndexOf("."));
+    (Module._extensions[extension] ?? runByFormat)(module, id);
     module.loaded = true;
   } finally {
     if (!module.loaded) delete cache[id];
   }
   return module.exports;
+}
+
+/** @param {Module} module */
+function runByFormat(module) {
+  const format = formatOf(module.filename);
+  if (format === "json") module.exports = parseJson(module.filename);
+  else if (format === "module") module.exports = requireEsModule(module.filename);
+  else run(module);
 }
 
 /** @param {Module} module */
@@ -187,4 +248,4 @@ function exportNames(filename, seen = new Set()) {
   return names;
 }
 
-module.exports = { Module, detectFormat, exportNames, load, requireFor };
+module.exports = { Module, detectFormat, exportNames, load, PARAMETERS, requireFor };

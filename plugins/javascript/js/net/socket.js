@@ -84,6 +84,8 @@ class Socket extends Duplex {
 
 class TLSSocket extends Socket {
   encrypted = true;
+  /** The client `got` reaches a class of Node's this way as it loads. */
+  _handle = { _parentWrap: new Socket() };
 }
 
 module.exports = { Socket, Stream: Socket, TLSSocket };

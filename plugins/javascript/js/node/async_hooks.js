@@ -157,6 +157,11 @@ function executionAsyncId() {
 module.exports = {
   AsyncLocalStorage,
   AsyncResource,
+  /** Libraries of tracing make one as they load. The engine reports no resources, so it is never called. */
+  createHook() {
+    const hook = { disable: () => hook, enable: () => hook };
+    return hook;
+  },
   executionAsyncId,
   triggerAsyncId: () => currentResource?.triggerAsyncId() ?? 0,
 };

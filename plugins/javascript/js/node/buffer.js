@@ -96,6 +96,9 @@ Buffer.prototype.write = function (text, ...rest) {
   return write.call(this, text, ...rest.map(asBase64));
 };
 
+// Packages take this for the mark of a browser, and some then refuse to load.
+Reflect.deleteProperty(Buffer, "TYPED_ARRAY_SUPPORT");
+
 // Node has both spellings of these.
 for (const name of ["readBigUInt64BE", "readBigUInt64LE", "writeBigUInt64BE", "writeBigUInt64LE"]) {
   Buffer.prototype[name.replace("UInt", "Uint")] = Buffer.prototype[name];

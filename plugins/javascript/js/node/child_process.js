@@ -32,9 +32,43 @@ function failure(command) {
   return unavailable(`starting the program \`${command}\``, LIMITS.programs);
 }
 
-/** @param {string} command */
-function spawn(command) {
+/** @typedef {import("node:child_process").SpawnOptions} Options */
+
+/**
+ * Some packages' programs only start Node on the real server, and hand it their own stdin and stdout.
+ * Returns whether that is the case, and so the script now runs in this instance.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {Options} [options]
+ */
+function relaunch(command, args, options) {
+  const { stdio, env } = options ?? {};
+  const isHandedOver = [stdio]
+    .flat()
+    .slice(0, 2)
+    .every((it, fd) => it === "inherit" || it === fd);
+  const isServer = process.argv0 === "node";
+  if (!isServer || ![process.execPath, "node"].includes(command) || !isHandedOver) return false;
+  const [script, ...rest] = args.slice(args.findIndex((arg) => !arg.startsWith("-")));
+  if (!script || script.startsWith("-")) return false;
+  Object.assign(process.env, env);
+  const main = require("../loader/resolve").resolve(
+    require("./path").resolve(script),
+    "/",
+    "require",
+  );
+  setImmediate(require("../server").runMain, main, rest);
+  return true;
+}
+
+/**
+ * @param {string} command
+ * @param {unknown} [args]
+ * @param {Options} [options]
+ */
+function spawn(command, args, options) {
   const child = new ChildProcess();
+  if (Array.isArray(args) && relaunch(command, args, options)) return child;
   setImmediate(() => {
     child.emit("error", failure(command));
     child.emit("close", -1, null);
@@ -63,7 +97,13 @@ module.exports = {
   execFile: exec,
   execFileSync: refusal("child_process.execFileSync"),
   execSync: refusal("child_process.execSync"),
-  fork: spawn,
+  /**
+   * @param {string} script
+   * @param {string[]} [args]
+   * @param {Options} [options]
+   */
+  fork: (script, args, options) =>
+    spawn("node", [`${script}`, ...(Array.isArray(args) ? args : [])], options),
   spawn,
   spawnSync,
 };

@@ -5,6 +5,7 @@ const constants = require("../fs/constants");
 const { operations } = require("../fs/descriptors");
 const { Dir, Dirent, Stats } = require("../fs/entries");
 const lazyStreams = require("../fs/lazy-streams");
+const { lateFunctions } = require("../lazy-members");
 const reading = require("../fs/reading");
 const writing = require("../fs/writing");
 const { setImmediate } = require("./timers");
@@ -60,6 +61,7 @@ Object.assign(fs, {
     fs.promises.cp(...args).then(() => callback(null), callback);
   },
   promises: require("./fs/promises"),
+  ...lateFunctions(["unwatchFile", "watch", "watchFile"], () => require("../fs/watching")),
 });
 fs.realpath.native = fs.realpath;
 

@@ -1,6 +1,7 @@
 // `node:perf_hooks`. QuickJS's own `performance.now` would jump when a snapshot is restored.
 
 const { refusal } = require("../errors");
+const { lateFunctions } = require("../lazy-members");
 const native = require("../native");
 
 /** @typedef {string | number} Moment The name of a mark, or a time. */
@@ -145,7 +146,8 @@ const performance = {
   clearMarks: clearing("mark"),
   clearMeasures: clearing("measure"),
   clearResourceTimings: clearing("resource"),
-  eventLoopUtilization: refusal("performance.eventLoopUtilization"),
+  /** Node too gives zeros until it has measured. */
+  eventLoopUtilization: () => ({ idle: 0, active: 0, utilization: 0 }),
   getEntries: () => find(entries),
   /**
    * @param {string} name
@@ -192,6 +194,7 @@ const performance = {
 Object.setPrototypeOf(performance, Performance.prototype);
 
 module.exports = {
+  ...lateFunctions(["createHistogram", "monitorEventLoopDelay"], () => require("../histogram")),
   constants: { ...require("unenv/node/internal/perf_hooks/constants") },
   performance,
   Performance,

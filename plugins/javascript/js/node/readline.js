@@ -141,6 +141,8 @@ module.exports = {
   clearLine: controlling((side) => `\x1b[${side < 0 ? 1 : side > 0 ? 0 : 2}K`),
   clearScreenDown: controlling(() => "\x1b[0J"),
   cursorTo: controlling((x, y) => (y === undefined ? `\x1b[${x + 1}G` : `\x1b[${y + 1};${x + 1}H`)),
+  /** Only a terminal has keys. */
+  emitKeypressEvents() {},
   moveCursor: controlling((dx, dy) => move(dx, "D", "C") + move(dy, "A", "B")),
   promises: exportsFor(PromisingInterface),
 };

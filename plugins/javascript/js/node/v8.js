@@ -1,5 +1,6 @@
 // `node:v8`, as far as it makes sense for another engine.
 
+const { lateFunctions } = require("../lazy-members");
 const native = require("../native");
 
 function getHeapStatistics() {
@@ -24,13 +25,9 @@ function getHeapStatistics() {
 }
 
 module.exports = {
-  /** @param {Uint8Array} bytes */
-  deserialize: (bytes) => require("../web/clone").deserialize(JSON.parse(native.decodeUtf8(bytes))),
+  ...lateFunctions(["deserialize", "serialize"], () => require("../serialization")),
   getHeapSpaceStatistics: () => [],
   getHeapStatistics,
-  /** The bytes are not in V8's format, so only `deserialize` here reads them. */
-  serialize: (/** @type {unknown} */ value) =>
-    Buffer.from(JSON.stringify(require("../web/clone").serialize(value))),
   /** V8 too passes over flags that it does not know. */
   setFlagsFromString() {},
   startupSnapshot: { isBuildingSnapshot: () => false },

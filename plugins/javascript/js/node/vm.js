@@ -68,7 +68,10 @@ function runInNewContext(code, variables) {
  * @param {Options} [options]
  */
 function compileFunction(code, parameters = [], options) {
-  return runInThisContext(`(function (${parameters.join(", ")}) {${code}\n})`, options);
+  return runInThisContext(
+    `(function (${parameters.join(", ")}) {${code.replace(/^#!/, "//")}\n})`,
+    options,
+  );
 }
 
 class Script {
@@ -81,7 +84,7 @@ class Script {
    */
   constructor(code, options) {
     // This throws for a syntax error, which is what some callers make a script for.
-    compileFunction(`${code}`.replace(/^#!/, "//"), [], options);
+    compileFunction(`${code}`, [], options);
     this.#code = code;
     this.#options = options;
   }

@@ -19,6 +19,8 @@ const threads = {
   workerData: null,
 };
 
+addLazily(threads, ["Worker"], () => require("../worker"));
+
 module.exports = addLazily(
   threads,
   ["BroadcastChannel", "MessageChannel", "MessagePort", "receiveMessageOnPort"],

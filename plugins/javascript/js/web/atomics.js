@@ -1,5 +1,5 @@
 // `Atomics`, which the engine leaves out where there are no threads. With one thread, every
-// operation is atomic, and nothing can end a wait early.
+// operation is atomic, and nothing can end a blocking wait early.
 
 const native = require("../native");
 
@@ -29,6 +29,57 @@ function load(array, index) {
   return array[index];
 }
 
+/** @type {Set<{ buffer: object, offset: number, wake: (outcome: string) => void }>} */
+const waiters = new Set();
+let hasWorker = false;
+
+/** A blocking wait is then most likely one for the worker, which cannot run meanwhile. */
+function noteWorker() {
+  hasWorker = true;
+}
+
+/**
+ * @param {Integers} array
+ * @param {number} index
+ */
+function offsetOf(array, index) {
+  return array.byteOffset + index * array.BYTES_PER_ELEMENT;
+}
+
+/**
+ * @param {Integers} array
+ * @param {number} index
+ * @param {unknown} expected
+ */
+function waitAsync(array, index, expected, milliseconds = Infinity) {
+  if (load(array, index) !== expected) return { async: false, value: "not-equal" };
+  if (milliseconds <= 0) return { async: false, value: "timed-out" };
+  const { promise, resolve } = Promise.withResolvers();
+  const timer = milliseconds < Infinity && setTimeout(wake, milliseconds, "timed-out").unref();
+  const waiter = { buffer: array.buffer, offset: offsetOf(array, index), wake };
+  waiters.add(waiter);
+  return { async: true, value: promise };
+
+  /** @param {string} outcome */
+  function wake(outcome) {
+    waiters.delete(waiter);
+    if (timer) clearTimeout(timer);
+    resolve(outcome);
+  }
+}
+
+/**
+ * @param {Integers} array
+ * @param {number} index
+ */
+function notify(array, index, count = Infinity) {
+  const woken = [...waiters]
+    .filter(({ buffer, offset }) => buffer === array.buffer && offset === offsetOf(array, index))
+    .slice(0, count);
+  for (const { wake } of woken) wake("ok");
+  return woken.length;
+}
+
 const exchange = updating((_, value) => value);
 
 const Atomics = {
@@ -38,7 +89,7 @@ const Atomics = {
   exchange,
   isLockFree: (/** @type {number} */ size) => [1, 2, 4, 8].includes(size),
   load,
-  notify: () => 0,
+  notify,
   or: updating((old, value) => old | value),
   /** @type {typeof exchange} */
   store(array, index, value) {
@@ -54,11 +105,12 @@ const Atomics = {
   wait(array, index, expected, milliseconds = Infinity) {
     if (load(array, index) !== expected) return "not-equal";
     if (milliseconds === Infinity) throw new TypeError("no other thread could end this wait");
-    native.sleep(Math.max(0, milliseconds));
+    if (!hasWorker) native.sleep(Math.max(0, milliseconds));
     return "timed-out";
   },
+  waitAsync,
   xor: updating((old, value) => old ^ value),
   [Symbol.toStringTag]: "Atomics",
 };
 
-module.exports = { Atomics };
+module.exports = { Atomics, noteWorker };

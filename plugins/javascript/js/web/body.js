@@ -29,7 +29,7 @@ class Body {
     return (this.#source = require("./streams").streamOf(this.#source));
   }
   get bodyUsed() {
-    return this.#wasRead || (isStream(this.#source) && this.#source.locked);
+    return this.#wasRead || (isStream(this.#source) && wasTouched(this.#source));
   }
 
   async bytes() {
@@ -89,6 +89,11 @@ class Body {
  */
 function isStream(source) {
   return typeof source?.getReader === "function";
+}
+
+/** @param {Stream} stream */
+function wasTouched(stream) {
+  return stream.locked || Reflect.get(stream, Symbol.for("nodejs.stream.disturbed")) === true;
 }
 
 /**

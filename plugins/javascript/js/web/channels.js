@@ -10,7 +10,8 @@ class MessageEvent extends Event {
   constructor(type, init = {}) {
     super(type, init);
     const { data = null, origin = "", lastEventId = "", source = null, ports = [] } = init;
-    Object.assign(this, { data, origin, lastEventId, source, ports });
+    this.data = data;
+    Object.assign(this, { origin, lastEventId, source, ports });
   }
 }
 

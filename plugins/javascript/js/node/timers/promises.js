@@ -1,6 +1,6 @@
 // `node:timers/promises`.
 
-const { coded } = require("../../errors");
+const { aborted } = require("../../errors");
 const timers = require("../timers");
 
 /** @typedef {{ ref?: boolean, signal?: AbortSignal }} Options */
@@ -18,8 +18,7 @@ function wait(start, value, { ref = true, signal } = {}) {
     });
     const abort = () => {
       timer.close();
-      const error = coded("ABORT_ERR", "The operation was aborted");
-      reject(Object.assign(error, { name: "AbortError", cause: signal?.reason }));
+      reject(aborted(signal?.reason));
     };
     if (!ref) timer.unref();
     if (signal?.aborted) abort();
@@ -49,4 +48,10 @@ async function* setInterval(...args) {
   for (;;) yield await setTimeout(...args);
 }
 
-module.exports = { setImmediate, setInterval, setTimeout };
+const scheduler = {
+  wait: (/** @type {number} */ delay, /** @type {Options} */ options) =>
+    setTimeout(delay, undefined, options),
+  yield: () => setImmediate(),
+};
+
+module.exports = { scheduler, setImmediate, setInterval, setTimeout };

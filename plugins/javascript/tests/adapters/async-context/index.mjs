@@ -27,7 +27,8 @@ async function waitInEveryWay(delay) {
   await Promise.all([sleep(1), 1]).finally(() => seen.push(store()));
   await { then: (resolve) => resolve(seen.push(store())) };
   for await (const inner of twice()) seen.push(inner, store());
-  for await (const chunk of fs.createReadStream("index.mjs", { end: 1 })) seen.push(chunk && store());
+  for await (const chunk of fs.createReadStream("index.mjs", { end: 1 }))
+    seen.push(chunk && store());
   await import("node:path");
   seen.push(store());
   const registers = [setTimeout, setImmediate, process.nextTick, queueMicrotask];

@@ -1,13 +1,13 @@
 import diagnostics from "node:diagnostics_channel";
 import events, { EventEmitter, once } from "node:events";
-import { receiveMessageOnPort } from "node:worker_threads";
+import { receiveMessageOnPort, Worker } from "node:worker_threads";
 
 async function failure(action) {
   try {
     await action();
     return "no failure";
   } catch (error) {
-    return error.code ?? error.name;
+    return typeof error.code === "string" ? error.code : error.name;
   }
 }
 
@@ -106,11 +106,41 @@ function atomics() {
   ];
 }
 
+async function worker() {
+  const cells = new Int32Array(new SharedArrayBuffer(4));
+  const thread = new Worker(new URL("worker.cjs", import.meta.url), { workerData: { cells } });
+  const woken = Atomics.waitAsync(cells, 0, 0).value;
+  const exited = once(thread, "exit");
+  thread.postMessage(21);
+  const [reply] = await once(thread, "message");
+  const broken = new Worker("throw new RangeError()", { eval: true });
+  return [reply, await woken, cells[0], await exited, await failure(() => once(broken, "exit"))];
+}
+
+async function cloning() {
+  const bytes = Uint8Array.of(1, 2, 3);
+  const original = { map: new Map([[/a/g, new Set([1n])]]), views: [bytes, bytes.subarray(1)] };
+  Object.assign(original, { self: original, error: new TypeError("broke", { cause: [1] }) });
+  const { map, views, self, error } = structuredClone(original);
+  views[0][1] = 9;
+  return [
+    [...map].map(([key, set]) => `${key} ${[...set]}`),
+    [...views[1], bytes[1], self.self === self, self === original],
+    [error instanceof TypeError, error.message, error.cause],
+    await failure(() => structuredClone({ method() {} })),
+  ];
+}
+
+function weakReference() {
+  return new WeakRef({ isAlive: true }).deref();
+}
+
 async function run() {
   // A port that has no listener does not keep Node alive.
   const alive = setInterval(() => {}, 1000);
   const results = [];
-  for (const check of [publishing, tracing, ports, broadcast, observing, emitters, atomics]) {
+  const checks = [publishing, tracing, ports, broadcast, observing, emitters, atomics];
+  for (const check of [...checks, worker, cloning, weakReference]) {
     results.push(await check());
   }
   clearInterval(alive);

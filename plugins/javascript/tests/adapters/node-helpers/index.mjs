@@ -1,8 +1,10 @@
 import http from "node:http";
 import https from "node:https";
+import Module, { createRequire } from "node:module";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
+import { createHistogram } from "node:perf_hooks";
 import querystring from "node:querystring";
 import readline from "node:readline";
 import { createInterface } from "node:readline/promises";
@@ -100,6 +102,35 @@ async function scripts() {
   ];
 }
 
+function moduleHooks() {
+  const require = createRequire(import.meta.url);
+  const made = new Module("made");
+  made._compile("exports.sep = require('path').sep", import.meta.filename);
+  const { _resolveFilename } = Module;
+  Module._resolveFilename = (name, ...rest) =>
+    _resolveFilename(name.replace("alias", "os"), ...rest);
+  const isAliased = require("alias") === os;
+  Module._resolveFilename = _resolveFilename;
+  require.extensions[".note"] = (module) => (module.exports = "by its own loader");
+  return [
+    made.exports,
+    isAliased,
+    require("./a.note"),
+    Module._nodeModulePaths("/a/node_modules/b"),
+  ];
+}
+
+function logging() {
+  const output = new PassThrough();
+  const own = new console.Console(output);
+  own.group("a %d", 1);
+  own.error({ b: 2 });
+  const histogram = createHistogram();
+  for (const value of [4, 1, 3, 2]) histogram.record(value);
+  const { count, min, max, mean } = histogram;
+  return [`${output.read()}`, count, min, max, mean, histogram.percentile(50)];
+}
+
 async function questions() {
   const [input, output] = [new PassThrough(), new PassThrough()];
   const lines = createInterface({ input, output });
@@ -119,6 +150,8 @@ async function run() {
     ...(await utilities()),
     ...(await scripts()),
     await questions(),
+    moduleHooks(),
+    logging(),
   ];
 }
 

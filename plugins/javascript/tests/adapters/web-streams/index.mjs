@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
-import { Duplex, PassThrough, Readable, Transform, Writable } from "node:stream";
+import Stream, { Duplex, PassThrough, Readable, Transform, Writable } from "node:stream";
 import { buffer, json, text } from "node:stream/consumers";
-import { pipeline } from "node:stream/promises";
+import { finished, pipeline } from "node:stream/promises";
 import * as web from "node:stream/web";
 
 const failure = (promise) =>
@@ -100,12 +100,26 @@ async function duplexes() {
   ];
 }
 
+async function endings() {
+  const stream = streamOf("a");
+  const ended = finished(stream);
+  const before = Stream.isDisturbed(stream);
+  await all(stream);
+  const broken = new web.ReadableStream({ pull: (it) => it.error(new Error("broke")) });
+  return [
+    [before, Stream.isDisturbed(stream), await failure(ended)],
+    [await failure(finished(broken)), Stream.isErrored(broken)],
+    [Stream.name, new Readable() instanceof Stream, new Stream() instanceof Readable],
+  ];
+}
+
 async function run() {
   return [
     ...(await textStreams()),
     ...(await readables()),
     ...(await writables()),
     ...(await duplexes()),
+    ...(await endings()),
   ];
 }
 
