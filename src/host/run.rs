@@ -53,6 +53,8 @@ pub struct Described {
     pub code_sha256: String,
     /// What a plugin with a grant has a copy of, in words.
     pub copied: Option<String>,
+    /// What in its packages will not work as it does under Node.
+    pub caveats: Vec<String>,
     /// What keeps it from answering, or its needs from being known.
     pub problems: Vec<Diagnostic>,
 }
@@ -67,6 +69,7 @@ impl Described {
             has_tools: false,
             code_sha256: String::new(),
             copied: None,
+            caveats: Vec::new(),
             problems: Vec::new(),
         }
     }
@@ -278,7 +281,15 @@ impl Host {
         let Loaded { plugin, location, pin } = self.load(selected, &snapshot.view)?;
         let context = self.context(selected, snapshot.clone(), deadline.clone());
         let mut instance = self.sandbox.start(&plugin, context, Purpose::Describe)?;
-        let mut described = Described::new(instance.describe()?, location, pin);
+        let info = instance.describe().map_err(|mut failure| {
+            // One of them is often the cause.
+            if failure.code == Code::LoadFailed && !plugin.caveats.is_empty() {
+                failure.message += &format!(" ({})", plugin.caveats.join("; "));
+            }
+            failure
+        })?;
+        let mut described = Described::new(info, location, pin);
+        described.caveats = plugin.caveats.clone();
         described.code_sha256 = plugin.code_sha256().into();
         described.copied = plugin.copied.clone();
         described.has_tools = instance.has_tools();

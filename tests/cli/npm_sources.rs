@@ -513,15 +513,22 @@ fn a_package_that_needs_a_native_program_is_told_so() {
     assert_refused(&scene, "npm:tool", "`npm:tool` only starts a native program");
     npm.publish("tool", "2.0.0", json!({"bin": "tool"}), &[("tool", "\x7fELF\0")]);
     assert_refused(&scene, "npm:tool", "`tool`, which is not JavaScript");
+    let programs = json!({"bin": {"one": "a.js", "two": "b.js"}});
+    npm.publish("tool", "3.0.0", programs, &[("index.js", ""), ("a.js", ""), ("b.js", "")]);
+    assert_refused(&scene, "npm:tool", "which is the server: `one`, `two`");
 }
 
 #[test]
-fn an_install_script_is_never_run() {
+fn an_install_script_is_never_run_and_init_says_so() {
     let (scene, npm) = scene_with_wiki();
     let script = format!("echo > {}", scene.base.join("ran").display());
     let fields = json!({"scripts": {"preinstall": script, "postinstall": script}});
-    publish_library(&npm, "a", "1.0.0", fields);
-    add(&scene, "npm:wiki").succeeds();
+    let files = [("index.js", "module.exports = 'a@1.0.0';"), ("build/a.node", "")];
+    npm.publish("a", "1.0.0", fields, &files);
+    let Outcome { stdout, stderr, .. } = add(&scene, "npm:wiki").succeeds();
+    let told = stdout + &stderr;
+    assert_has(&told, "the install scripts of `a` were not run");
+    assert_has(&told, "whatever needs those of `a` will fail");
     assert_eq!(answer(&scene), "a@1.0.0");
     assert!(!scene.base.join("ran").exists());
 }
@@ -556,4 +563,16 @@ fn a_plugin_from_git_gets_what_its_package_lock_names() {
     assert_eq!(answer(&scene), "none");
     scene.run_line("plugin update").succeeds();
     assert_eq!(answer(&scene), "a@1.0.0");
+}
+
+/// The fixture is as the first version of the format wrote it, so never regenerate it.
+#[test]
+fn a_stored_lock_opens_with_its_pin_and_is_written_back_the_same() {
+    let text = include_str!("../fixtures/lock-1/proagent.lock").replace("\r\n", "\n");
+    let lock = proagent_npm::LockFile::parse(&text).unwrap();
+    let pin = "e7d11bfa5cd344797843b1633bc606ea9ba237be663fd0917c51e5f9bdff48eb";
+    let tree = lock.get("npm:@team/wiki@^1.2", pin).unwrap();
+    let packages = Vec::from_iter(tree.places().values().map(ToString::to_string));
+    assert_eq!(packages, ["@team/wiki@1.2.3", "z@2.0.0-rc.1", "z@1.0.0"]);
+    assert_eq!(lock.text(), text);
 }

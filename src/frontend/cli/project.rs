@@ -136,8 +136,12 @@ fn show_accepted(out: &mut TextBuffer, report: &ToolReport) {
 fn show_approvals(out: &mut TextBuffer, project: &Project) {
     let granted = &project.approvals.granted;
     for url in &granted.git {
-        let is_git = matches!(RemoteSpec::parse(url), Some(Ok(spec)) if spec.is_repository());
-        out.field(if is_git { "approved git URL" } else { "approved URL" }, url);
+        let label = match RemoteSpec::parse(url) {
+            Some(Ok(RemoteSpec::Npm(_))) => "approved package",
+            Some(Ok(spec)) if spec.is_repository() => "approved git URL",
+            _ => "approved URL",
+        };
+        out.field(label, url);
     }
     for spec in &granted.accepted {
         out.field("accepted for prompts", spec);

@@ -135,6 +135,7 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
         }
         for Checked { selected, described, inspected } in &loaded {
             let stored = record(host, project, selected, described, &mut notes)?;
+            notes.extend(described.caveats.iter().cloned());
             if request.grant.is_some() {
                 notes.extend(grant::record(host, project, &stored, selected, described));
             }

@@ -114,3 +114,31 @@ fn add_folder(
     }
     None
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plugin::source::local;
+
+    #[test]
+    fn a_packages_program_and_what_it_imports_are_part_of_its_code() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
+        let hash_after = |path: &str, text: &str| {
+            let path = root.join(path);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+            of(&local::locate("./server", &root, &root).ok()??, &root)
+        };
+        hash_after("server/package.json", r#"{"main": "a.js", "bin": "start"}"#);
+        hash_after("server/a.js", "");
+        hash_after("node_modules/b/index.js", "");
+        let hashes = [
+            hash_after("server/start", "#!/usr/bin/env node"),
+            hash_after("server/start", "#!/usr/bin/env node\nrequire('b');"),
+            hash_after("node_modules/b/index.js", "changed();"),
+            hash_after("server/package.json", r#"{"main": "a.js", "bin": "a.js"}"#),
+        ];
+        assert_eq!(BTreeSet::from(hashes.map(Option::unwrap)).len(), 4);
+    }
+}

@@ -46,7 +46,8 @@ pub fn script(loader: &Loader, local: &Local, label: String) -> Result<Plugin> {
     let top = own_folder.or(local.entry.parent()).unwrap_or(&local.entry);
     let entry = storage::path_below(top, &local.entry).ok_or_else(|| not_unicode(&local.entry))?;
     let bin = local.bin.as_ref().and_then(|bin| storage::path_below(top, bin));
-    let mut copier = Copier::new(loader, local, Entry { file: entry.clone(), bin });
+    let mut copier =
+        Copier::new(loader, local, Entry { file: entry.clone(), bin, bin_problem: None });
     let source = copier.source(top, &local.entry)?;
     let entry_path = join(&source.path, &entry);
     check_visible(&source.mount, &entry_path, source.ignore_override)?;

@@ -18,11 +18,13 @@ pub struct Entry {
     pub file: String,
     /// The package's program, which is a server unless `file` exports an adapter.
     pub bin: Option<String>,
+    /// Why none of the package's programs is `bin`, as the end of a sentence.
+    pub bin_problem: Option<String>,
 }
 
 impl Entry {
     pub fn of_file(file: String) -> Self {
-        Self { file, bin: None }
+        Self { file, ..Self::default() }
     }
 
     pub fn is_script(&self) -> bool {
@@ -68,10 +70,16 @@ pub fn find(tree: &dyn Tree) -> Result<Entry, String> {
         (Ok(None), file) => file.map(Entry::of_file),
         (Ok(Some(bin)), file) => {
             let module = file.ok().filter(|file| is_script(file) && !is_tools_settings(file));
-            Ok(Entry { file: module.unwrap_or_else(|| bin.clone()), bin: Some(bin) })
+            Ok(Entry {
+                file: module.unwrap_or_else(|| bin.clone()),
+                bin: Some(bin),
+                bin_problem: None,
+            })
         }
         // An adapter may come with programs that are of no use here.
-        (Err(_), Ok(file)) if !is_tools_settings(&file) => Ok(Entry::of_file(file)),
+        (Err(problem), Ok(file)) if !is_tools_settings(&file) => {
+            Ok(Entry { file, bin: None, bin_problem: Some(problem) })
+        }
         (Err(problem), _) => Err(problem),
     }
 }

@@ -31,7 +31,7 @@ pub fn open(loader: &Loader, spec: &RemoteSpec, pin: &Pin) -> Option<Plugin> {
     let cached = cache_entry(loader, spec, pin)?;
     let record = String::from_utf8(storage::read_checksummed(&cached.path.join(RECORD))?).ok()?;
     let mut paths = record.split('\0').map(String::from);
-    let entry = Entry { file: paths.next()?, bin: paths.next() };
+    let entry = Entry { file: paths.next()?, bin: paths.next(), bin_problem: None };
     let mut files = Files { entry, contents: BTreeMap::new() };
     read_into(&mut files, &cached.path.join(FILES), "")
         .ok()
@@ -51,7 +51,7 @@ pub fn keep(loader: &Loader, spec: &RemoteSpec, pin: &Pin, files: Files) -> Resu
     let kept = claimed.and_then(|(lock, cached)| {
         let folder = cached.path.join(FILES);
         cached.remove_except(|_| false);
-        let Entry { file, bin } = &files.entry;
+        let Entry { file, bin, .. } = &files.entry;
         let paths = bin.as_ref().map_or(file.clone(), |bin| format!("{file}\0{bin}"));
         let record = || storage::write_checksummed(&cached.path.join(RECORD), paths.as_bytes());
         let written = loader.cache.record_write(files.write(&folder).and_then(|()| record()));

@@ -43,7 +43,8 @@ impl Written {
             _temporary: temporary,
             ..script::mounted_script(&folder, &module, policy, IgnoreOverride::All, sha256)?
         };
-        bundle::javascript(label, script)
+        let caveats = entry.bin_problem.iter().map(|problem| format!("the package {problem}"));
+        Ok(Plugin { caveats: caveats.collect(), ..bundle::javascript(label, script)? })
     }
 
     /// `bytes` are those of the entry.

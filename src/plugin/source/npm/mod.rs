@@ -56,11 +56,16 @@ fn entry_of(spec: &NpmSpec, packages: &Fetched, folder: &Path) -> Result<Entry> 
     let place = spec.place();
     let own_folder = folder.join(&place);
     let refuse = |problem: &str| Error::plugin(format!("`{spec}` {problem}"));
-    let Entry { file, bin } = entry::find(&own_folder).map_err(|problem| refuse(&problem))?;
+    let Entry { file, bin, bin_problem } =
+        entry::find(&own_folder).map_err(|problem| refuse(&problem))?;
     if bin.is_some() && launcher::is_one(&own_folder, &place, packages) {
         return Err(refuse(launcher::PROBLEM));
     }
-    Ok(Entry { file: format!("{place}/{file}"), bin: bin.map(|bin| format!("{place}/{bin}")) })
+    Ok(Entry {
+        file: format!("{place}/{file}"),
+        bin: bin.map(|bin| format!("{place}/{bin}")),
+        bin_problem,
+    })
 }
 
 /// The packages that the lock file of a script from git names. Empty if it has none, or brings its own.

@@ -93,11 +93,12 @@ fn to_plugin(stored: Sealed<Record>, spec: &RemoteSpec, pin: &Pin) -> Result<Plu
     let label = spec.to_string();
     let policy = Policy { is_published: true, ..Policy::default() };
     let written = Written::new(&folder, temporary, policy, pin.sha256.clone())?;
-    let plugin = if entry.is_script() {
+    let mut plugin = if entry.is_script() {
         written.script(label, &entry)?
     } else {
         let bytes = component::read(&folder.join(&entry.file), &label)?;
         written.component(label, &entry, bytes)
     };
-    Ok(Plugin { caveats, ..plugin })
+    plugin.caveats.extend(caveats);
+    Ok(plugin)
 }
