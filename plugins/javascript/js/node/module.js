@@ -18,11 +18,22 @@ function createRequire(file) {
 }
 
 /**
- * Packages register hooks for tracing, or to load TypeScript, and work without them here.
+ * Packages register hooks for tracing, or to load TypeScript, and work without them here. One that
+ * hands the hooks a port may wait for an answer on it, so then their `initialize` is called.
  * @param {unknown} hooks
+ * @param {any[]} rest The parent's URL and options, each of which may be left out.
  */
-function register(hooks) {
-  process.emitWarning(`the module hooks \`${hooks}\` are not run in the proagent sandbox`);
+function register(hooks, ...rest) {
+  process.emitWarning(`the module hooks \`${hooks}\` see no imports in the proagent sandbox`);
+  const options = rest.find((it) => it?.transferList?.length);
+  if (!options) return;
+  const { folderOf, resolve } = require("../loader/resolve");
+  const toPath = (/** @type {string} */ name) =>
+    name.startsWith("file:") ? fromFileUrl(name) : name;
+  const folder = folderOf(toPath(`${options.parentURL ?? rest[0]}`));
+  const id = resolve(toPath(`${hooks}`), folder, "import");
+  const [finished, loaded] = require("../loader/esm").evaluate(id);
+  finished.then(() => loaded.namespace.initialize?.(options.data));
 }
 
 module.exports = Object.assign(Module, {
