@@ -22,6 +22,7 @@ impl Engine {
     pub fn start() -> Outcome<Self> {
         vfs::set_working_folder(None);
         random::begin_engine();
+        native::network::begin_engine();
         Self::create().map_err(|error| format!("cannot start JavaScript: {error}"))
     }
 

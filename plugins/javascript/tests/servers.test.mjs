@@ -138,6 +138,8 @@ describe("the process", () => {
 
 describe("a package with a main module too", () => {
   const manifest = { main: "main.mjs" };
+  const ADAPTER =
+    "export default { retrieve: () => ({ snippets: [{ path: 'a:b', text: 'c' }] }) };";
   const SERVER = "serve({ isFresh: () => globalThis.probed === undefined });";
 
   for (const main of [
@@ -163,8 +165,15 @@ describe("a package with a main module too", () => {
   });
 
   test("is an adapter if it exports one", () => {
-    const main = "export default { retrieve: () => ({ snippets: [{ path: 'a:b', text: 'c' }] }) };";
-    const served = new Served("throw Error('run');", { "main.mjs": main }, manifest);
+    const served = new Served("throw Error('run');", { "main.mjs": ADAPTER }, manifest);
+    served.entry = served.path("server");
+    assert.equal(served.query().snippets[0].text, "c");
+  });
+
+  test("becomes an adapter when its main module does", () => {
+    const served = new Served(SERVER, { "main.mjs": "" }, manifest).init();
+    served.call("isFresh");
+    served.write("server/main.mjs", ADAPTER);
     served.entry = served.path("server");
     assert.equal(served.query().snippets[0].text, "c");
   });

@@ -54,6 +54,12 @@ pub fn was_used() -> bool {
     LAST_ID.get() > REFUSALS.get()
 }
 
+/// Gives up the requests of an engine that has ended.
+pub fn begin_engine() {
+    PENDING.take();
+    REFUSALS.set(LAST_ID.get());
+}
+
 fn start(
     ctx: Ctx,
     method: String,

@@ -10,7 +10,7 @@ use super::question::digest;
 use super::store;
 use crate::exports::proagent::context::framework::Info;
 use crate::native::network;
-use crate::{launch, random};
+use crate::{launch, random, server};
 
 const DESCRIPTION: &str = "description";
 const STATE: &str = "state";
@@ -35,11 +35,15 @@ struct Description {
 
 #[derive(Deserialize, Serialize)]
 struct State {
-    /// A digest of what the host asked to have run.
-    launch: u64,
+    program: u64,
     roots: Vec<String>,
     image: Seal,
     journal: Journal,
+}
+
+/// A digest of what is being run. A change to a package's main module can make an adapter of a server.
+fn program() -> u64 {
+    digest(&(launch::get(), server::is_chosen()))
 }
 
 /// Whether restoring memory as it is now would be quicker than `work`.
@@ -56,8 +60,8 @@ pub fn is_allowed() -> bool {
 /// Stores the live state. Nothing may be borrowed from a static during this call.
 pub fn save(roots: &[String]) -> Option<()> {
     let image = store::replace(IMAGE, image::write)?;
-    let (launch, journal) = (digest(launch::get()), journal::everything());
-    store::save(STATE, &State { launch, roots: roots.to_vec(), image, journal });
+    let (program, journal) = (program(), journal::everything());
+    store::save(STATE, &State { program, roots: roots.to_vec(), image, journal });
     Some(())
 }
 
@@ -90,7 +94,7 @@ pub fn description() -> Option<Info> {
 /// Reads the snapshot, if it is sound and `discover` would see the same as it saw then.
 pub fn stage(roots: &[String]) -> Option<Staged> {
     let mut state = store::load::<State>(STATE)?;
-    if state.roots != roots || state.launch != digest(launch::get()) {
+    if state.roots != roots || state.program != program() {
         return None;
     }
     match state.journal.check() {
