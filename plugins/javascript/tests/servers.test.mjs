@@ -119,7 +119,8 @@ describe("the process", () => {
     ["process.stdin.resume();", /never answered `initialize`/],
     ["(await import('node:child_process')).spawn('x');", /runs no native programs/],
     ["(await import('node:net')).connect(1);", /opens no sockets/],
-    ["new (await import('node:worker_threads')).Worker('x');", /starts no threads/],
+    ["(await import('node:http')).createServer().listen(0);", /opens no sockets/],
+    ["fs.writeFileSync('/tmp/a.node', ''); await import('/tmp/a.node');", /loads no addons/],
   ]) {
     test(`says why it does not start: ${source}`, () => {
       const { status, stderr } = new Served(source).tryInit();
