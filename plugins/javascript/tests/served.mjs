@@ -55,9 +55,12 @@ export class Served extends Project {
     await promisify(execFile)(BINARY, [...INIT, ...flags], { cwd: this.root, env: ENVIRONMENT });
   }
 
-  /** Calls a tool in a new process, and returns what its function did. */
-  call(tool, given = {}) {
-    const { status, stdout, stderr } = this.run("call", "sample", tool, JSON.stringify(given));
+  /**
+   * Calls a tool in a new process, and returns what its function did.
+   * @param {string} tool
+   */
+  call(tool) {
+    const { status, stdout, stderr } = this.run("call", "sample", tool);
     assert.equal(status, 0, stdout + stderr);
     return JSON.parse(stdout);
   }
@@ -84,41 +87,54 @@ export class Served extends Project {
 
 class Connection {
   lastId = 0;
-  notifications = [];
   #child;
   #lines;
 
+  /** @param {{ stdin: NodeJS.WritableStream, stdout: NodeJS.ReadableStream }} child */
   constructor(child) {
     this.#child = child;
     this.#lines = createInterface({ input: child.stdout }).on("line", (line) => {
       const message = JSON.parse(line);
-      if (message.method) this.notifications.push(message);
       this.#lines.emit(message.method ?? `reply ${message.id}`, message);
     });
   }
 
+  /** @param {object} message */
   send(message) {
     this.#child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
   }
 
-  /** Waits for a notification. */
+  /**
+   * Waits for a notification.
+   * @param {string} method
+   */
   async next(method) {
     return (await once(this.#lines, method))[0];
   }
 
+  /**
+   * @param {string} method
+   * @param {object} [params]
+   */
   request(method, params) {
     this.send({ id: ++this.lastId, method, params });
     return this.next(`reply ${this.lastId}`);
   }
 
-  /** Returns the whole reply. */
-  tryCall(name, given = {}) {
-    return this.request("tools/call", { name, arguments: given, _meta: { progressToken: name } });
+  /**
+   * Returns the whole reply.
+   * @param {string} name
+   */
+  tryCall(name) {
+    return this.request("tools/call", { name, arguments: {}, _meta: { progressToken: name } });
   }
 
-  /** Returns what the tool's function did. */
-  async call(name, given) {
-    const reply = await this.tryCall(name, given);
+  /**
+   * Returns what the tool's function did.
+   * @param {string} name
+   */
+  async call(name) {
+    const reply = await this.tryCall(name);
     assert.ok(reply.result && !reply.result.isError, JSON.stringify(reply));
     return JSON.parse(reply.result.content[0].text);
   }

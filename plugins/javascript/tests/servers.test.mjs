@@ -8,12 +8,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Served } from "./served.mjs";
 import { useTemporaryFiles } from "./servers/temporary-files.mjs";
 
-/** Serves a mock on loopback, for as long as the test lasts, and returns its host. */
+/** @typedef {import("node:test").TestContext} TestContext */
+
+/**
+ * Serves a mock on loopback, for as long as the test lasts, and returns its host.
+ * @param {TestContext} context
+ */
 async function mockService(context) {
   const service = createServer((_, response) => response.end("answered"));
   await once(service.listen(0, "127.0.0.1"), "listening");
   context.after(() => service.close().closeAllConnections());
-  return `127.0.0.1:${service.address().port}`;
+  const { port } = /** @type {import("node:net").AddressInfo} */ (service.address());
+  return `127.0.0.1:${port}`;
 }
 
 describe("the process", () => {
@@ -68,14 +74,16 @@ describe("the process", () => {
     assert.equal(served.init().call("é"), "é");
   });
 
-  for (const [cause, action, expected] of [
+  /** @type {[cause: string, action: string, expected: RegExp][]} */
+  const ENDINGS = [
     ["an exit that is caught", "try { process.exit(3); } catch {}", /exited with code 3/],
     ["an exit in a promise", "await new Promise(() => process.exit(4))", /exited with code 4/],
     ["an exception", "setTimeout(() => null.x); await sleep(50)", /TypeError[^]*bin\.mjs:\d/],
     ["a rejection", "Promise.reject(Error('lost')); await sleep(50)", /crashed: lost/],
     ["a signal", "process.kill(process.pid)", /SIGTERM/],
     ["an endless wait", "await new Promise(() => {})", /never answered `tools\/call`/],
-  ]) {
+  ];
+  for (const [cause, action, expected] of ENDINGS) {
     test(`${cause} ends the instance, and the next call gets a new one`, async (context) => {
       const served = new Served(`let calls = 0;
         serve({ count: () => ++calls, async end() { console.log("last words"); ${action}; } });`);
@@ -112,7 +120,8 @@ describe("the process", () => {
     ]);
   });
 
-  for (const [source, expected] of [
+  /** @type {[source: string, expected: RegExp][]} */
+  const FALSE_STARTS = [
     ["console.error('no token'); process.exitCode = 2;", /exited with code 2[^]*no token/],
     ["process.on('exit', (code) => console.error('bye', code));", /code 0[^]*bye 0/],
     ["await sleep(1); throw new RangeError('late');", /crashed: RangeError: late/],
@@ -121,7 +130,8 @@ describe("the process", () => {
     ["(await import('node:net')).connect(1);", /opens no sockets/],
     ["(await import('node:http')).createServer().listen(0);", /opens no sockets/],
     ["fs.writeFileSync('/tmp/a.node', ''); await import('/tmp/a.node');", /loads no addons/],
-  ]) {
+  ];
+  for (const [source, expected] of FALSE_STARTS) {
     test(`says why it does not start: ${source}`, () => {
       const { status, stderr } = new Served(source).tryInit();
       assert.notEqual(status, 0);
@@ -193,7 +203,7 @@ describe("the protocol", () => {
       serve({ one: () => notifications, two() {}, three() {} });`).init();
     const { tools } = JSON.parse(served.run("call", "sample", "--json").stdout);
     assert.deepEqual(
-      tools.map(({ name }) => name),
+      tools.map((/** @type {{ name: string }} */ tool) => tool.name),
       ["one", "two", "three"],
     );
     assert.deepEqual(served.call("one"), ["notifications/initialized"]);
@@ -343,14 +353,21 @@ describe("files", () => {
 });
 
 describe("state reuse", () => {
-  /** A server that tells when it started, with what `atStart` came to then and `later` does now. */
+  /**
+   * A server that tells when it started, with what `atStart` came to then and `later` does now.
+   * @param {string} atStart
+   */
   function remembering(atStart, later = "null") {
     return new Served(`const value = ${atStart};
       const startedAt = Date.now();
       serve({ state: async () => ({ startedAt, value, later: ${later} }) });`);
   }
 
-  /** Connects anew for each call, and leaves this thread free for a mock. */
+  /**
+   * Connects anew for each call, and leaves this thread free for a mock.
+   * @param {Served} served
+   * @param {TestContext} context
+   */
   async function twoStarts(served, context) {
     const state = async () => (await served.connect(context)).call("state");
     return [await state(), await state()];

@@ -5,9 +5,9 @@ import { open } from "node:fs/promises";
 import os from "node:os";
 import { pipeline } from "node:stream/promises";
 
-const text = (path) => fs.readFileSync(path, "utf8");
-const mode = (path) => (fs.statSync(path).mode & 0o777).toString(8);
-const tree = (path) => fs.readdirSync(path, { recursive: true }).sort();
+const text = (/** @type {string} */ path) => fs.readFileSync(path, "utf8");
+const mode = (/** @type {string} */ path) => (fs.statSync(path).mode & 0o777).toString(8);
+const tree = (/** @type {string} */ path) => fs.readdirSync(path, { recursive: true }).sort();
 
 const STEPS = {
   write: () => [fs.writeFileSync("a", "one"), fs.appendFileSync("a", " two"), text("a")],
@@ -67,12 +67,13 @@ const STEPS = {
 
 export async function useTemporaryFiles() {
   const [start, folder] = [process.cwd(), fs.mkdtempSync(`${os.tmpdir()}/proagent-js-`)];
+  /** @type {Record<string, unknown>} */
   const results = {};
   process.chdir(folder);
   for (const [name, step] of Object.entries(STEPS)) {
     try {
       results[name] = await step();
-    } catch (error) {
+    } catch (/** @type {any} */ error) {
       results[name] = error.code ?? error.stack;
     }
   }
