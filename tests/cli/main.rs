@@ -69,6 +69,7 @@ mod replies;
 mod search;
 mod server_connection;
 mod server_grants;
+mod server_packages;
 mod servers;
 mod spellings;
 mod stored_files;
