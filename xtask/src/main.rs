@@ -3,9 +3,14 @@
 mod bench;
 mod clients;
 mod dist;
+mod figures;
+mod isolation;
 mod main_job;
+mod mcp;
+mod npm;
 mod plugins;
 mod quality;
+mod servers;
 mod systems;
 mod templates;
 
@@ -26,6 +31,8 @@ enum Task {
     Quality(quality::Options),
     /// Check what reaches a mock model through the real agents
     Clients(clients::Options),
+    /// Run real MCP servers under Node and in the sandbox, and compare the two
+    Servers(servers::Options),
     /// Build for another system, and test there as far as Linux allows
     Systems(systems::Options),
     /// Make this platform's archive, Python wheel and npm packages in target/dist
@@ -42,6 +49,7 @@ fn main() -> Result<()> {
         Task::Bench(options) => bench::bench(&options),
         Task::Quality(options) => quality::measure(&options),
         Task::Clients(options) => clients::check(&options),
+        Task::Servers(options) => servers::check(&options),
         Task::Systems(options) => systems::check(&options),
         Task::Dist { check } => dist::dist(check),
     }
@@ -56,6 +64,12 @@ fn build_release() -> Result<PathBuf> {
     let build = ["build", "--release", "--locked", "--bin", "proagent", "--target-dir", "target"];
     run(Command::new("cargo").current_dir(repository()).args(build))?;
     Ok(repository().join("target/release/proagent").with_extension(std::env::consts::EXE_EXTENSION))
+}
+
+/// The full path of the binary that was `given`, or else of a release build.
+fn binary_to_check(given: Option<&Path>) -> Result<PathBuf> {
+    let binary = given.map_or_else(build_release, |path| Ok(path.into()))?;
+    binary.canonicalize().with_context(|| format!("cannot find `{}`", binary.display()))
 }
 
 /// What a command prints.

@@ -1,27 +1,15 @@
 //! Installs each client once, below `target/clients`.
 
-use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::Result;
 
 use super::agents::{Agent, Package};
-use crate::{repository, run};
+use crate::{npm, repository};
 
 pub fn install(agent: Agent) -> Result<()> {
-    let folder = folder(agent);
     let Package { name, version } = agent.client().package();
-    // Written last, so that an interrupted install is repeated.
-    let stamp = folder.join("installed");
-    if stamp.exists() {
-        return Ok(());
-    }
-    fs::create_dir_all(&folder)?;
-    let mut npm = Command::new("npm");
-    npm.args(["install", "--no-audit", "--no-fund", "--save-exact", "--prefix"]).arg(&folder);
-    run(npm.arg(format!("{name}@{version}")).stdout(std::io::stderr()))?;
-    Ok(fs::write(stamp, "")?)
+    npm::install(&format!("{name}@{version}"), &folder(agent), &[])
 }
 
 pub fn program(agent: Agent) -> PathBuf {

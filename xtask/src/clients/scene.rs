@@ -10,8 +10,8 @@ use anyhow::{Context, Result, ensure};
 use super::agents::{Agent, Step};
 use super::folders::Folders;
 use super::transcript::{START, Transcript};
-use super::{isolation, mock, packages};
-use crate::run;
+use super::{mock, packages};
+use crate::{isolation, run};
 
 /// A session takes seconds. This only ends one that hangs.
 const SESSION_SECONDS: &str = "180";

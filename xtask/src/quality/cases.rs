@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::case::{Case, Label};
-use super::figures::{cell, mean, median_bytes, print_heading, print_row};
 use super::program::first_place;
 use super::project::read_text;
 use super::{Quality, scores};
+use crate::figures::{cell, mean, median_bytes, print_heading, print_row};
 
 /// The default budget, and a tight one.
 const SPAN_BUDGETS: [usize; 2] = [16384, 4096];

@@ -3,7 +3,6 @@
 
 mod case;
 mod cases;
-mod figures;
 mod fixes;
 mod language;
 mod lexer;

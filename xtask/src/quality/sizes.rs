@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::figures::{Share, median_bytes, print_heading, print_row};
 use super::lexer::lex;
 use super::program::{Snippet, first_place};
 use super::project::Project;
 use super::tags::{self, Tag};
 use super::{Quality, seeded, shuffled};
+use crate::figures::{Share, median_bytes, print_heading, print_row};
 
 /// A longer string is data, which nobody would search for whole.
 const MAX_MESSAGE_BYTES: usize = 200;

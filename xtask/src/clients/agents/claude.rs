@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Client, Folders, Package, Step};
+use super::{Client, Folders, Package, SERVER, Step};
 
 /// Without these it would wait for hosts that it cannot reach.
 const OFFLINE_SWITCHES: [&str; 4] = [
@@ -27,8 +27,9 @@ impl Client for Claude {
         command.env("ANTHROPIC_BASE_URL", url).env("ANTHROPIC_API_KEY", "unused");
         command.envs(OFFLINE_SWITCHES.map(|name| (name, "1")));
         command.args(["-p", prompt, "--permission-mode", "default"]);
-        // The last is the permission that `install` tells the user to add.
-        command.args(["--allowedTools", "Read,Edit,Bash,EnterWorktree,mcp__proagent"]);
+        // The last two are permissions that a user adds after `install`.
+        let allowed = format!("Read,Edit,Bash,EnterWorktree,mcp__proagent,mcp__{SERVER}");
+        command.args(["--allowedTools", &allowed]);
         Ok(())
     }
 
@@ -43,8 +44,8 @@ impl Client for Claude {
     fn calls(&self, step: &Step, project: &Path) -> Vec<Value> {
         let call = |name: &str, input: Value| json!({"name": name, "input": input});
         match step {
-            Step::Proagent { tool, input } => {
-                vec![call(&format!("mcp__proagent__{tool}"), input.clone())]
+            Step::Mcp { server, tool, input } => {
+                vec![call(&format!("mcp__{server}__{tool}"), input.clone())]
             }
             Step::Edit { file, old, new } => {
                 let path = project.join(file).display().to_string();

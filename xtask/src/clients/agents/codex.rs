@@ -65,9 +65,9 @@ enabled = false
             json!({"type": "function_call", "name": name, "arguments": arguments})
         };
         vec![match step {
-            Step::Proagent { tool, input } => {
+            Step::Mcp { server, tool, input } => {
                 let mut call = function(tool, input);
-                call["namespace"] = "mcp__proagent".into();
+                call["namespace"] = format!("mcp__{server}").into();
                 call
             }
             Step::Edit { file, old, new } => {

@@ -41,7 +41,7 @@ impl Client for Copilot {
 
     fn calls(&self, step: &Step, project: &Path) -> Vec<Value> {
         vec![match step {
-            Step::Proagent { tool, input } => chat::call(&format!("proagent-{tool}"), input),
+            Step::Mcp { server, tool, input } => chat::call(&format!("{server}-{tool}"), input),
             Step::Edit { file, old, new } => {
                 let path = project.join(file);
                 chat::call("edit", &json!({"path": path, "old_str": old, "new_str": new}))

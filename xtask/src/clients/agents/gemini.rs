@@ -43,11 +43,11 @@ impl Client for Gemini {
 
     fn calls(&self, step: &Step, _: &Path) -> Vec<Value> {
         let (name, arguments) = match step {
-            Step::Proagent { tool, input } => {
+            Step::Mcp { server, tool, input } => {
                 // It offers the model this argument on every tool, and passes it on to the server.
                 let mut input = input.clone();
                 input["wait_for_previous"] = true.into();
-                (format!("mcp_proagent_{tool}"), input)
+                (format!("mcp_{server}_{tool}"), input)
             }
             Step::Edit { file, old, new } => (
                 "replace".into(),

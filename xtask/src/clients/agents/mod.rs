@@ -16,6 +16,9 @@ use serde_json::{Value, json};
 
 use super::folders::Folders;
 
+/// The name of the sandboxed server, in a project that has one.
+pub const SERVER: &str = "workshop";
+
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Agent {
     Claude,
@@ -34,8 +37,9 @@ pub struct Package {
 
 /// Something for the model to do. Paths are from the project's root.
 pub enum Step<'a> {
-    /// Calls one of proagent's tools.
-    Proagent {
+    /// Calls a tool of the MCP server that has this name in the client's settings.
+    Mcp {
+        server: &'a str,
         tool: &'a str,
         input: Value,
     },
@@ -53,9 +57,13 @@ pub enum Step<'a> {
     },
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
+    pub fn proagent(tool: &'a str, input: Value) -> Self {
+        Self::Mcp { server: "proagent", tool, input }
+    }
+
     pub fn context(task: &str) -> Self {
-        Self::Proagent { tool: "context", input: json!({"task": task}) }
+        Self::proagent("context", json!({"task": task}))
     }
 }
 

@@ -41,7 +41,7 @@ impl Client for Opencode {
 
     fn calls(&self, step: &Step, project: &Path) -> Vec<Value> {
         vec![match step {
-            Step::Proagent { tool, input } => chat::call(&format!("proagent_{tool}"), input),
+            Step::Mcp { server, tool, input } => chat::call(&format!("{server}_{tool}"), input),
             Step::Edit { file, old, new } => {
                 let path = project.join(file);
                 chat::call("edit", &json!({"filePath": path, "oldString": old, "newString": new}))

@@ -55,7 +55,9 @@ impl Client for Pi {
 
     fn calls(&self, step: &Step, _: &Path) -> Vec<Value> {
         vec![match step {
-            Step::Proagent { tool, input } => chat::call(&format!("mcp__proagent__{tool}"), input),
+            Step::Mcp { server, tool, input } => {
+                chat::call(&format!("mcp__{server}__{tool}"), input)
+            }
             Step::Edit { file, old, new } => {
                 let edit = json!({"oldText": old, "newText": new});
                 chat::call("edit", &json!({"path": file, "edits": [edit]}))

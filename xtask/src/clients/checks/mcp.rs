@@ -20,7 +20,7 @@ pub fn tools(scene: &Scene) -> Result<Verdicts> {
     invoices::create(scene)?;
     scene.install(&[])?;
     let server = Wiretap::attach(scene)?;
-    let read = Step::Proagent { tool: "read", input: json!({"target": DISPATCH.name}) };
+    let read = Step::proagent("read", json!({"target": DISPATCH.name}));
     let shown = scene.play(&[Step::context(SETTLE.name), read])?;
 
     let instructions_arrive = |length| {

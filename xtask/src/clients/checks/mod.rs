@@ -5,6 +5,7 @@ mod edc;
 mod invoices;
 mod mcp;
 mod prompt;
+mod server;
 mod shop;
 
 use anyhow::Result;
@@ -25,6 +26,7 @@ pub fn scenarios(agent: Agent) -> Vec<(&'static str, Scenario)> {
         ("mcp", mcp::tools, true),
         ("long answer", mcp::long_answer, true),
         ("worktree", mcp::worktree, agent == Agent::Claude),
+        ("sandboxed server", server::sandboxed, true),
         ("on prompt", prompt::in_project, true),
         ("user-wide", prompt::user_wide, true),
         ("installed twice", prompt::installed_twice, true),

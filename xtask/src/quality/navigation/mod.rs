@@ -9,10 +9,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::figures::{Share, cell, median, print_heading, print_row};
 use super::language::Language;
 use super::project::Project;
 use super::{Quality, tags};
+use crate::figures::{Share, cell, median, print_heading, print_row};
 
 /// So large that what an answer lacks was not found, rather than cut.
 const LARGE_BUDGET: &str = "--max-bytes=16000000";

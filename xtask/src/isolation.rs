@@ -1,4 +1,4 @@
-//! A network namespace in which the clients can reach the mock and nothing else.
+//! A network namespace in which other people's programs can reach a mock and nothing else.
 
 use std::fs;
 use std::path::Path;
