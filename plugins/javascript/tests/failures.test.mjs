@@ -52,10 +52,7 @@ const CASES = {
     ],
     [retrieving("(await import('fs')).promises.glob();"), /`fs\/promises\.glob` is not available/],
     [retrieving("await import('./node_modules');"), /Directory import/],
-    [
-      retrieving("const z = await import('zlib'); z.gunzip(z.constants.Z_SYNC_FLUSH);"),
-      /`zlib\.gunzip` is not available/,
-    ],
+    [retrieving("(await import('zlib')).brotliCompressSync('a');"), /with Brotli is not available/],
     [retrieving("process.dlopen();"), /`process\.dlopen` is not available.*loads no addons/],
     [retrieving("performance.timerify();"), /`performance\.timerify` is not available/],
     [retrieving("await crypto.subtle.encrypt();"), /`crypto\.subtle\.encrypt` is not available/],
@@ -64,8 +61,8 @@ const CASES = {
       /`crypto\.subtle\.importKey` with AES-GCM is not available/,
     ],
     [
-      retrieving("new (await import('stream/web')).CompressionStream();"),
-      /`stream\/web\.CompressionStream` is not available/,
+      retrieving("(await import('crypto')).createSign('sha256');"),
+      /`crypto\.createSign` is not available/,
     ],
     [retrieving("return [];"), /must return `\{ snippets: \[\.\.\.\] \}`, not an array/],
     [retrieving("return { snippets: [{ text: 1 }] };"), /`snippets\[0\]\.text` must be a string/],
@@ -88,10 +85,7 @@ for (const [code, cases] of Object.entries(CASES)) {
 
 test("a member that is missing from a class or a global is refused by its name", () => {
   const members = [
-    "Buffer.copyBytesFrom",
-    "console.Console",
-    "Intl.getCanonicalLocales",
-    "Intl.Collator.supportedLocalesOf",
+    "Intl.supportedValuesOf",
     "URL.createObjectURL",
     "crypto.subtle.deriveKey",
     "stream.duplexPair",
