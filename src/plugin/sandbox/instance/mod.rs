@@ -195,7 +195,10 @@ impl Instance {
             self.discard_cache();
         } else if let Some(scratch) = &mut self.scratch {
             if guest.wasi_files.was_cache_written() {
-                scratch.record(&self.cache, &snapshot.view, &guest.seen());
+                let mut seen = guest.seen();
+                // Only for a server, which seldom looks at the project, is it worth telling names apart.
+                seen.names.take_if(|_| !self.is_script || self.offering.is_none());
+                scratch.record(&self.cache, &snapshot.view, &seen);
             }
             scratch.unlock();
         }
