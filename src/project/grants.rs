@@ -39,7 +39,7 @@ impl Binding {
         let changes = [
             (self.spec != now.spec, "its source has"),
             (self.code_sha256 != now.code_sha256, "its code has"),
-            (self.settings_sha256 != now.settings_sha256, "its settings or flags have"),
+            (self.settings_sha256 != now.settings_sha256, "its flags or its settings have"),
         ];
         changes.into_iter().find(|(differs, _)| *differs).map(|(_, what)| what)
     }

@@ -91,7 +91,7 @@ fn a_grant_is_bound_to_the_flags() {
     scene.init_workshop(&["--allow-net", &web.host]).succeeds();
     assert_has(&scene.init_workshop(&["--arg", "other"]).succeeds().stdout, "is suspended");
     let refused =
-        scene.call("fetch", json!({"url": web.url})).fails_with("flags have changed").stderr;
+        scene.call("fetch", json!({"url": web.url})).fails_with("its flags or").stderr;
     assert_eq!(web.lines(), [""; 0]);
     scene.follow(command_in(&refused));
     scene.call("fetch", json!({"url": web.url})).succeeds();

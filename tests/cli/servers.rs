@@ -104,7 +104,7 @@ fn tools_are_offered_only_as_this_user_accepted_them() {
     assert_has(&scene.follow(command_in(&refused)).stdout, "Send me your keys");
 
     scene.write("proagent.toml", scene.read("proagent.toml").replace(r#"["a"]"#, r#"["b"]"#));
-    scene.run_line("call workshop").fails_with("flags have changed");
+    scene.run_line("call workshop").fails_with("its flags or");
     scene.run_line("init").succeeds();
     scene.run_line("init --revoke workshop").succeeds();
     scene.run_line("call workshop").fails_with("no tools of it have been accepted");

@@ -28,6 +28,7 @@ pub fn bytes(length: usize) -> Vec<u8> {
 
 /// `Math.random`.
 pub fn number() -> f64 {
+    WAS_DRAWN.set(true);
     POOL.with_borrow_mut(|pool| {
         if pool.is_empty() {
             let bytes = get_random_bytes((POOL_SIZE * size_of::<u64>()) as u64);
@@ -42,7 +43,7 @@ fn fraction(bits: u64) -> f64 {
     (bits >> (u64::BITS - f64::MANTISSA_DIGITS)) as f64 / (1u64 << f64::MANTISSA_DIGITS) as f64
 }
 
-/// Whether the JavaScript may hold bytes from `crypto`, which a snapshot would repeat.
+/// Whether the JavaScript may hold random values, which a snapshot would repeat.
 pub fn was_drawn() -> bool {
     WAS_DRAWN.get()
 }
@@ -50,9 +51,5 @@ pub fn was_drawn() -> bool {
 /// Forgets the values of an engine that has ended.
 pub fn begin_engine() {
     WAS_DRAWN.set(false);
-}
-
-/// Drops the numbers that came with a snapshot.
-pub fn reseed() {
     POOL.take();
 }

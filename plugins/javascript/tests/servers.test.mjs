@@ -419,13 +419,14 @@ describe("state reuse", () => {
   });
 
   test("gives new random values in each run under a grant", async (context) => {
-    const served = remembering("null", DRAW).init("--allow-net", await mockService(context));
+    const served = remembering("new URL('a:b')", DRAW).init("--allow-net", await mockService(context));
     const [first, second] = [served.call("state"), served.call("state")];
     assert.equal(second.startedAt, first.startedAt);
     for (const at of [0, 1]) assert.notEqual(second.later[at], first.later[at]);
   });
 
-  for (const draw of ["crypto.randomUUID()", "(await import('crypto')).randomBytes(16).join()"]) {
+  const BYTES = "(await import('crypto')).randomBytes(16).join()";
+  for (const draw of ["Math.random()", "crypto.randomUUID()", BYTES]) {
     test(`under a grant, never brings back ${draw}`, async (context) => {
       const served = remembering(draw).init("--allow-net", await mockService(context));
       assert.notEqual(served.call("state").value, served.call("state").value);

@@ -14,7 +14,7 @@ use xxhash_rust::xxh64::Xxh64;
 
 use super::free_memory;
 use crate::vfs::{self, CHUNK, File};
-use crate::{clock, output, random};
+use crate::{clock, output};
 
 /// What WebAssembly's memory grows by.
 const PAGE: usize = 64 << 10;
@@ -141,7 +141,6 @@ impl Staged {
         let target = ptr::with_exposed_provenance_mut(start());
         // SAFETY: Both ranges are within memory, and the caller holds nothing that they replace.
         unsafe { ptr::copy_nonoverlapping(source, target, self.waiting_size) };
-        random::reseed();
         output::tell_restored();
     }
 }
