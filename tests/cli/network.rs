@@ -219,7 +219,7 @@ fn a_bad_server_costs_one_framework_its_answer_and_the_reason_is_given() {
     let deaf = Server::silent("https");
     let deaf_host = deaf.url.trim_start_matches("https://");
     scene.write("../p/index.mjs", "import { settings } from 'proagent:host';\n\
-        export default { async retrieve() { await fetch(settings.url); return { snippets: [] }; } };");
+        export default { async retrieve() { await (await fetch(settings.url)).text(); return { snippets: [] }; } };");
     for (url, timeout, reason) in [
         (format!("{}/silent", web.url), "3", "did not answer in full within 2.0 s"),
         (format!("{}/drip", web.url), "3", "did not answer in full within 2.0 s"),

@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 
 use super::connection::{self, Answer, METHOD_NOT_FOUND};
 use super::process::{Activity, Process};
-use crate::clock;
+
 use crate::engine::Outcome;
 use crate::exports::proagent::context::tools::Offer;
 use crate::proagent::context::caller;
+use crate::{clock, launch};
 
 const PROTOCOL_VERSION: &str = "2025-06-18";
 
@@ -58,7 +59,7 @@ impl Client {
         let mut client = Self { process: Process::start(bin)?, last_id: 0, offer };
         let params = json!({
             "protocolVersion": PROTOCOL_VERSION,
-            "capabilities": { "roots": {} },
+            "capabilities": capabilities(),
             "clientInfo": { "name": "proagent", "version": env!("CARGO_PKG_VERSION") },
         });
         let answer = client.request("initialize", &params)?;
@@ -211,4 +212,10 @@ fn parse<T: for<'a> Deserialize<'a>>(method: &str, answer: Answer) -> Outcome<T>
 /// Null if there is no such member.
 fn member(object: &RawValue, name: &str) -> Value {
     serde_json::from_str::<Value>(object.get()).map_or(Value::Null, |it| it[name].clone())
+}
+
+/// Servers let their client's roots replace the folders in their arguments, which would undo a narrower
+/// choice of the user's. So roots are announced only to one that has no arguments.
+fn capabilities() -> Value {
+    if launch::get().args.is_empty() { json!({ "roots": {} }) } else { json!({}) }
 }
