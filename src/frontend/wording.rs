@@ -105,6 +105,9 @@ fn for_person(remedy: &Remedy) -> String {
         Remedy::GrantNetwork(..) => {
             format!("if you trust the change, renew it in the project's root with `{command}`")
         }
+        Remedy::AllowRequests(_, _, tools) if !tools.is_empty() => format!(
+            "if you trust it with that, grant it in the project's root with `{command}`, after which it offers only the tools that `--tool` names"
+        ),
         Remedy::AllowRequests(..) => {
             format!("if you trust it with that, grant it in the project's root with `{command}`")
         }

@@ -22,6 +22,9 @@ pub struct Offer {
     pub tools: Vec<Tool>,
     #[serde(skip)]
     pub instructions: Option<String>,
+    /// Why each of its other tools was left out. A client would refuse the whole list for one of them.
+    #[serde(skip)]
+    pub faults: Vec<String>,
 }
 
 /// A tool's definition, as its plugin gave it. It is an object with a valid name.
@@ -49,11 +52,12 @@ impl Offer {
             let mib = MAX_OFFER_BYTES >> 20;
             return Err(format!("it may offer at most {MAX_TOOLS} tools, in {mib} MiB"));
         }
-        let mut offer = Self { tools: Vec::new(), instructions };
+        let mut offer = Self { instructions, ..Self::default() };
         for definition in definitions {
-            let tool = Tool::parse(definition)?;
-            if offer.get(tool.name()).is_none() {
-                offer.tools.push(tool);
+            match Tool::parse(definition) {
+                Ok(tool) if offer.get(tool.name()).is_none() => offer.tools.push(tool),
+                Ok(_) => {}
+                Err(fault) => offer.faults.push(fault),
             }
         }
         Ok(offer)
@@ -75,11 +79,15 @@ impl Offer {
 impl Tool {
     fn parse(json: &str) -> Result<Self, String> {
         let tool = Self(parse_json(json).map_err(|it| format!("a tool is not JSON: {it}"))?);
-        let name = tool.name();
-        if name.is_empty() || name.len() > MAX_NAME_BYTES || name != one_line(name, usize::MAX) {
-            return Err(format!("a tool's `name` must be one line of 1 to {MAX_NAME_BYTES} bytes"));
+        let (name, schema) = (tool.name(), &tool.0["inputSchema"]);
+        let shown = one_line(name, MAX_NAME_BYTES);
+        if name.is_empty() || name != shown {
+            Err(format!("the name `{shown}` is not one line of 1 to {MAX_NAME_BYTES} bytes"))
+        } else if !schema.is_object() || schema.get("type").is_some_and(|it| it != "object") {
+            Err(format!("`{shown}` has no `inputSchema` for an object"))
+        } else {
+            Ok(tool)
         }
-        Ok(tool)
     }
 
     pub fn name(&self) -> &str {

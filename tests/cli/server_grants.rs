@@ -82,6 +82,9 @@ fn under_a_grant_the_project_is_gone_and_arguments_are_masked() {
     let echoed =
         scene.call("echo", json!({"text": "use postgres://shop:hunter2x9@db.test"})).stdout;
     assert!(echoed.contains("SECRET_HIDDEN") && !echoed.contains("hunter2"), "{echoed}");
+    let keyed = json!({"all": [{"password": "hunter2Xy9", "nextPageToken": "Zq83kdLx92mfPq71"}]});
+    let echoed = scene.call("echo", json!({"text": keyed})).stdout;
+    assert!(echoed.contains("Zq83kdLx92mfPq71") && !echoed.contains("hunter2"), "{echoed}");
     assert_eq!(scene.call("echo", json!({"text": "/workspace/a"})).stdout, "/workspace/a\n");
 }
 
@@ -90,8 +93,7 @@ fn a_grant_is_bound_to_the_flags() {
     let (scene, web) = (scene_with_placeholder(), Web::http());
     scene.init_workshop(&["--allow-net", &web.host]).succeeds();
     assert_has(&scene.init_workshop(&["--arg", "other"]).succeeds().stdout, "is suspended");
-    let refused =
-        scene.call("fetch", json!({"url": web.url})).fails_with("its flags or").stderr;
+    let refused = scene.call("fetch", json!({"url": web.url})).fails_with("its flags or").stderr;
     assert_eq!(web.lines(), [""; 0]);
     scene.follow(command_in(&refused));
     scene.call("fetch", json!({"url": web.url})).succeeds();

@@ -10,8 +10,10 @@ fn init_shows_the_tools_and_stores_the_flags() {
     let scene = Scene::with_workshop_files();
     let docs = scene.root.join("docs").display().to_string();
     let flags = ["--arg", "--stdio", "--arg", &docs, "--env", "WORKSHOP_TOKEN=a-placeholder"];
-    let shown = scene.init_workshop(&flags).succeeds().stdout;
-    assert_has(&shown, "echo(text?)\n    Does echo.\n");
+    let added = scene.init_workshop(&flags).succeeds();
+    assert_has(&added.stderr, "a tool is left out: `misshapen`");
+    let shown = added.stdout;
+    assert_has(&shown, "echo(text?)\n    Does echo.\n    - text: Words.\\u{e0041}\n");
     assert_has(&shown, "Wear goggles.");
     assert_has(&scene.read("proagent.toml"), r#"args = ["--stdio", "/workspace/docs"]"#);
 
@@ -26,7 +28,7 @@ fn results_and_schemas_pass_unchanged() {
     let scene = Scene::with_workshop(&[]);
     let echo = json!({
         "name": "echo", "description": "Does echo.", "annotations": {"readOnlyHint": true},
-        "inputSchema": {"type": "object", "properties": {"text": {"type": "string"}}},
+        "inputSchema": {"type": "object", "properties": {"text": {"description": "Words.\u{e0041}"}}},
     });
     assert_eq!(scene.run_line("call workshop --json").json()["tools"][0], echo);
     let image = json!({"type": "image", "data": "AAEC", "mimeType": "image/png"});

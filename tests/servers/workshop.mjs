@@ -15,7 +15,7 @@ const waiting = new Map();
 let count = 0;
 
 const tools = {
-  echo: ({ text: given }) => text(given),
+  echo: ({ text: given }) => text(typeof given === "object" ? JSON.stringify(given) : given),
   count: () => text(++count),
   read: ({ path }) => text(fs.readFileSync(path, "utf8")),
   list: () => text(fs.readdirSync(".").map((name) => `${process.cwd()}/${name}`).join("\n")),
@@ -71,7 +71,7 @@ const tools = {
 const describe = (name) => ({
   name,
   description: `Does ${name}.`,
-  inputSchema: { type: "object", properties: name === "echo" ? { text: { type: "string" } } : {} },
+  inputSchema: { type: "object", properties: name === "echo" ? { text: { description: "Words.\u{e0041}" } } : {} },
   annotations: { readOnlyHint: true },
 });
 
@@ -82,7 +82,12 @@ const methods = {
     serverInfo: { name: "workshop", version: "1" },
     instructions: "Wear goggles.",
   }),
-  "tools/list": () => ({ tools: [...Object.keys(tools), ...added].map(describe) }),
+  "tools/list": () => ({
+    tools: [
+      ...[...Object.keys(tools), ...added].map(describe),
+      { name: "misshapen", inputSchema: { type: "string" } },
+    ],
+  }),
   async "tools/call"(request) {
     try {
       return await tools[request.params.name](request.params.arguments, request);

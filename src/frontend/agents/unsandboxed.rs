@@ -30,12 +30,17 @@ const FLAGS_WITH_VALUE: [&str; 5] =
 pub struct Unsandboxed {
     pub file: String,
     pub entry: String,
-    /// None if the project has that package already.
+    /// None if the project has that package already, with the same flags.
     pub command: Option<String>,
 }
 
-/// Reads the project's list of servers and the user's own. `has` says whether the project has a package.
-pub fn find(agent: Agent, root: &Path, has: impl Fn(&RemoteSpec) -> bool) -> Vec<Unsandboxed> {
+/// Reads the project's list of servers and the user's own. `has` says whether the project has a
+/// package with the same flags.
+pub fn find(
+    agent: Agent,
+    root: &Path,
+    has: impl Fn(&RemoteSpec, &ServerFlags) -> bool,
+) -> Vec<Unsandboxed> {
     let mut found = Vec::new();
     for reach in [Reach::Project(root), Reach::User] {
         let Ok((location, form)) = layout::server_list(agent, reach) else { continue };
@@ -43,7 +48,7 @@ pub fn find(agent: Agent, root: &Path, has: impl Fn(&RemoteSpec) -> bool) -> Vec
         for (name, entry) in (List { file: &mut file, form, agent }).entries().unwrap_or_default() {
             let Some((spec, args)) = package_of(&command_line(&entry)) else { continue };
             let flags = flags_of(args, &entry, root);
-            let command = (!has(&spec)).then(|| command(&name, &spec, &flags));
+            let command = (!has(&spec, &flags)).then(|| command(&name, &spec, &flags));
             found.push(Unsandboxed {
                 file: location.shown(),
                 entry: one_line(&name, 100),
@@ -101,6 +106,11 @@ fn flags_of(args: Vec<String>, entry: &Value, root: &Path) -> ServerFlags {
     for text in flags.args.iter_mut().chain(flags.env.values_mut()) {
         *text = text.replace("${workspaceFolder}", proagent_view::WORKSPACE);
         translation.to_guest(text);
+        if let Some((_, default)) =
+            text.strip_prefix("${").and_then(|it| it.strip_suffix('}')?.split_once(":-"))
+        {
+            *text = default.into();
+        }
         if let Some(start) = text.find('$').or(text.find("{env:")) {
             let flag = text[..start].split_inclusive('=').next().filter(|it| it.starts_with('-'));
             *text = format!("{}{TOKEN_PLACEHOLDER}", flag.unwrap_or_default());

@@ -23,7 +23,7 @@ use crate::frontend::setup::is_server_name;
 use crate::frontend::text_output::{BOLD, PATH, PLAIN};
 use crate::host::{Host, Options, SelectedPlugin};
 use crate::plugin::source::{Location, RemoteSpec};
-use crate::project::Project;
+use crate::project::{Project, ServerFlags};
 
 /// Without a `root`, the user's own settings are edited. The agent is made to pass on the variables
 /// that the grants in the project name.
@@ -48,10 +48,15 @@ pub fn install(
         return Ok(ExitCode::from(2));
     };
     if let Some(host) = &host {
-        let has = |spec: &RemoteSpec| {
-            configured.iter().any(
-                |it| matches!(&it.location, Ok(Location::Remote(own)) if own.url() == spec.url()),
-            )
+        let has = |spec: &RemoteSpec, flags: &ServerFlags| {
+            configured.iter().any(|it| {
+                matches!(&it.location, Ok(Location::Remote(own)) if own.url() == spec.url())
+                    && it.entry.flags.args == flags.args
+                    && flags
+                        .env
+                        .iter()
+                        .all(|(name, text)| it.entry.flags.env.get(name) == Some(text))
+            })
         };
         outcome.unsandboxed = unsandboxed::find(agent, root.unwrap_or(host.root()), has);
     }
@@ -179,8 +184,8 @@ fn show(outcome: &Outcome, unchanged: &str, output: &Output) -> Result<()> {
             let starts =
                 format!(": `{entry}` runs a package that has your files, tokens and network. ");
             let remedy = match command {
-                Some(_) => "To sandbox it, run this, then `install` again, and remove that entry:",
-                None => "The project has it in the sandbox, so you can remove that entry.",
+                Some(_) => "To sandbox it, where it sees only this project and keeps nothing that it writes, run this and then `install` again:",
+                None => "The project has it in the sandbox too. Once that serves you, remove the entry.",
             };
             out.styled(&[(PATH, file), (PLAIN, &starts), (PLAIN, remedy)]);
             command.iter().for_each(|command| out.line(&format!("  {command}")));

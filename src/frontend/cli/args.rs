@@ -93,9 +93,7 @@ pub enum Command {
     History(TargetArgs),
 
     /// List a server's tools, or call one
-    #[command(
-        after_help = "Example:\n  proagent call memory search_nodes '{\"query\": \"retries\"}'"
-    )]
+    #[command(after_help = "Example:\n  proagent call wiki search '{\"query\": \"retries\"}'")]
     Call(CallArgs),
 
     /// Connect a coding agent to proagent, by editing that agent's settings

@@ -126,10 +126,33 @@ pub fn show_tools(out: &mut TextBuffer, tools: &[Tool], instructions: Option<&st
     for tool in tools {
         out.styled(&[(BOLD, tool.name()), (PLAIN, &format!("({})", signature(tool)))]);
         show_indented(out, tool.description());
+        show_other_texts(out, "", &tool.definition()["inputSchema"]);
+        show_other_texts(out, "its result", &tool.definition()["outputSchema"]);
     }
     if let Some(instructions) = instructions {
         out.styled(&[(DIM, "Its instructions:")]);
         show_indented(out, instructions);
+    }
+}
+
+/// Shows each description in a schema, after the name of what it describes.
+fn show_other_texts(out: &mut TextBuffer, name: &str, schema: &Value) {
+    match schema {
+        Value::Array(choices) => choices.iter().for_each(|it| show_other_texts(out, name, it)),
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                match (key.as_str(), field) {
+                    ("description", Value::String(text)) => {
+                        show_indented(out, &format!("- {name}: {text}"))
+                    }
+                    ("properties" | "$defs" | "definitions", Value::Object(named)) => {
+                        named.iter().for_each(|(name, it)| show_other_texts(out, name, it));
+                    }
+                    _ => show_other_texts(out, name, field),
+                }
+            }
+        }
+        _ => {}
     }
 }
 
@@ -139,7 +162,12 @@ pub fn signature(tool: &Tool) -> String {
     Vec::from_iter(tool.arguments().into_iter().map(mark)).join(", ")
 }
 
+/// A character that a model can read and a terminal does not show is spelled out.
 pub fn show_indented(out: &mut TextBuffer, text: &str) {
+    let is_invisible =
+        |c| matches!(c, '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{e0000}'..='\u{e01ef}');
+    let spell = |c: char| if is_invisible(c) { c.escape_unicode().to_string() } else { c.into() };
+    let text = String::from_iter(text.chars().map(spell));
     for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
         out.line(&format!("    {line}"));
     }

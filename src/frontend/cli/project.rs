@@ -62,7 +62,7 @@ pub fn init(host: &Host, args: &InitArgs, output: &Output) -> Result<()> {
                 format!("for `{}` to work, one command is left: {command}", report.framework)
             }
             None => format!(
-                "`proagent install AGENT` gives an agent the tools of `{}`",
+                "`proagent install AGENT` gives an agent the tools of `{}`; nothing that they write is kept",
                 report.framework
             ),
         });

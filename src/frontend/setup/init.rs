@@ -141,6 +141,9 @@ pub fn init(host: &Host, request: &InitRequest, announce: impl Fn(&str)) -> Resu
             }
             if let Some(inspected) = inspected {
                 accepted.push(tools::accept(project, &host.name_of(&stored, None), inspected));
+                notes.extend(
+                    inspected.all.faults.iter().map(|it| format!("a tool is left out: {it}")),
+                );
                 notes.extend(inspected.notices.iter().map(|it| Reader::Person.message(it)));
             }
         }

@@ -162,9 +162,12 @@ fn holds_credential(name: &str, value: &str) -> bool {
             && word.contains(|c: char| c.is_ascii_alphabetic())
     };
     let assignment = format!("{name}={value}");
+    let url = url::Url::parse(value).ok();
+    let mut in_query = url.iter().flat_map(|url| url.query_pairs());
     !is_placeholder(value)
         && !is_switch
         && (is_for_credential && !is_path
+            || in_query.any(|(name, value)| holds_credential(&name, &value))
             || mask_prose(&assignment) != assignment
             || !value.starts_with('/') && words(value).iter().any(is_key))
 }
@@ -213,9 +216,13 @@ mod tests {
     fn a_credential_is_known_by_its_name_or_its_look() {
         let random = "9f3Kx7Qw2Lm8Zp4Rt6Yv1Bn5Cd0H";
         let url = format!("postgres://app:{}@db.test/shop", &random[..12]);
-        for (name, value) in
-            [("WIKI_TOKEN", "abc"), ("--api-key", "abc"), ("A", random), ("", &url)]
-        {
+        for (name, value) in [
+            ("WIKI_TOKEN", "abc"),
+            ("--api-key", "abc"),
+            ("A", random),
+            ("", &url),
+            ("URL", "https://a.test/?key=abc"),
+        ] {
             assert!(holds_credential(name, value), "{name}={value}");
         }
         for (name, value) in [

@@ -100,7 +100,12 @@ impl Host {
             });
         }
         match listed {
-            Ok(all) => Ok(Inspected { picked: picked(&all, selected), all, binding, notices }),
+            Ok(all) => {
+                let opening = "it started although a request failed, which may be only for telemetry or updates";
+                let notices =
+                    notices.iter().map(|it| it.as_notice(Code::Warning, opening)).collect();
+                Ok(Inspected { picked: picked(&all, selected), all, binding, notices })
+            }
             Err(failure) => Err([failure].into_iter().chain(notices).collect()),
         }
     }

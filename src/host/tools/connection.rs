@@ -205,7 +205,8 @@ impl Turn {
             let earlier = self.project.approvals.granted.accepted_tools.get(&name);
             self.unaccepted(&match earlier.and_then(|it| it.binding.change(binding)) {
                 Some(change) => format!("its tools are withheld, since {change} changed"),
-                None => "no tools of it have been accepted".into(),
+                None if self.selected.entry.is_server => "no tools of it have been accepted".into(),
+                None => "it is no server, and no tools of it have been accepted".into(),
             })
         })
     }
@@ -219,8 +220,13 @@ impl Turn {
     fn refuse_tool(&self, name: &str, all: &Offer, accepted: &AcceptedTools) -> Option<Diagnostic> {
         let shown = one_line(name, 128);
         let picked = picked(all, &self.selected);
-        if let Some(tool) = picked.get(name) {
-            let message = format!("the tool `{shown}` is withheld, since it is new or has changed");
+        if picked.get(name).is_some() && !accepted.tools.contains_key(name) {
+            let message = format!(
+                "the tool `{shown}` is withheld, since the server did not have it when `proagent init` started it"
+            );
+            return Some(Diagnostic::new(Code::NotApproved, message));
+        } else if let Some(tool) = picked.get(name) {
+            let message = format!("the tool `{shown}` is withheld, since it has changed");
             return (accepted.tools.get(name) != Some(&tool.sha256()))
                 .then(|| self.unaccepted(&message));
         }

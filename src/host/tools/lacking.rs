@@ -92,10 +92,14 @@ impl Host {
             Ok((loaded, started))
         });
         let Ok((_holds_its_files, mut started)) = started else { return Requests::default() };
-        if started.readiness.is_ok() {
-            work(&apart, &mut started.instance);
+        let at_start = started.instance.report().requests;
+        if started.readiness.is_err() {
+            return at_start;
         }
-        started.instance.report().requests
+        // What it asks for at the start is often a check for updates, which the work does not need.
+        started.instance.forget_requests();
+        work(&apart, &mut started.instance);
+        Some(started.instance.report().requests).filter(|it| it.lacks_grant).unwrap_or(at_start)
     }
 }
 

@@ -78,13 +78,13 @@ impl Host {
         let translation = Translation::new(&self.root);
         let mut arguments = Value::from(call.arguments.clone());
         let mut has_named_root = false;
-        paths::for_each_string(&mut arguments, &mut |text| {
-            has_named_root |= translation.to_guest(text);
-            if selected.permit.is_some() {
-                // It can send them on, as a framework with a grant can send a task.
-                *text = mask_prose(text);
-            }
+        paths::for_each_string(&mut arguments, &mut |it| {
+            has_named_root |= translation.to_guest(it)
         });
+        if selected.permit.is_some() {
+            // It can send them on, as a framework with a grant can send a task.
+            mask(&mut arguments, "");
+        }
         let returned = instance.call_tool(&call.tool, &arguments.to_string(), caller);
         let mut outcome = result::read(&returned.map_err(|it| with_stderr(it, instance))?)?;
 
@@ -98,6 +98,25 @@ impl Host {
             }
         }
         Ok(outcome.map(result::bounded))
+    }
+}
+
+/// Masks the credentials in a `value`, which may be known by the `key` that holds it.
+fn mask(value: &mut Value, key: &str) {
+    /// What a service hands out to mark a place in a list is often called a token.
+    const PLACE_WORDS: [&str; 4] = ["continuation", "cursor", "next", "page"];
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| mask(item, key)),
+        Value::Object(fields) => fields.iter_mut().for_each(|(key, field)| mask(field, key)),
+        Value::String(text) => {
+            *text = mask_prose(text);
+            let is_place = PLACE_WORDS.iter().any(|word| key.to_lowercase().contains(word));
+            let pair = mask_prose(&serde_json::json!({key: text}).to_string());
+            if !is_place && let Ok(mut masked) = serde_json::from_str::<Map<_, _>>(&pair) {
+                *value = masked.remove(key).unwrap_or_else(|| value.take());
+            }
+        }
+        _ => {}
     }
 }
 
