@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
@@ -15,24 +16,30 @@ pub struct Connection {
     input: ChildStdin,
     lines: Lines<BufReader<ChildStdout>>,
     last_id: usize,
+    /// The result of `roots/list`.
+    roots: Value,
     /// It is told of each message that is sent.
     watchdog: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
 impl Connection {
     /// The server is ended once no message has been sent to it for longer than `patience`.
-    pub fn open(command: &mut Command, patience: Duration) -> Result<Self> {
+    /// A `root` is offered to it as the folder that the agent works in.
+    pub fn open(command: &mut Command, root: Option<&Path>, patience: Duration) -> Result<Self> {
+        let roots = root.map(|root| json!({"uri": format!("file://{}", root.display())}));
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let mut connection = Self {
             process_id: server.id(),
             input: server.stdin.take().context("no pipe")?,
             lines: BufReader::new(server.stdout.take().context("no pipe")?).lines(),
             last_id: 0,
+            roots: json!({"roots": Vec::from_iter(roots)}),
             watchdog: Some(watch(server, patience)),
         };
         let about = json!({"name": "xtask", "version": "1"});
+        let can = if root.is_some() { json!({"roots": {}}) } else { json!({}) };
         let params =
-            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": about});
+            json!({"protocolVersion": "2025-06-18", "capabilities": can, "clientInfo": about});
         connection.request("initialize", params)?;
         connection.send(json!({"method": "notifications/initialized"}))?;
         Ok(connection)
@@ -42,8 +49,11 @@ impl Connection {
     pub fn request(&mut self, method: &str, params: Value) -> Result<Value> {
         self.last_id += 1;
         self.send(json!({"id": self.last_id, "method": method, "params": params}))?;
-        for line in &mut self.lines {
+        while let Some(line) = self.lines.next() {
             let mut message: Value = serde_json::from_str(&line?).unwrap_or_default();
+            if message["method"] == "roots/list" {
+                self.send(json!({"id": message["id"], "result": self.roots}))?;
+            }
             if message["id"] != self.last_id || message.get("method").is_some() {
                 continue;
             }

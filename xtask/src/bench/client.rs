@@ -17,7 +17,7 @@ pub struct Client(Connection);
 impl Client {
     pub fn start(bench: &Bench, project: &Path) -> Result<Self> {
         let mut command = bench.proagent(&[], project);
-        Ok(Self(Connection::open(command.args(["mcp", "--wait", "600"]), PATIENCE)?))
+        Ok(Self(Connection::open(command.args(["mcp", "--wait", "600"]), None, PATIENCE)?))
     }
 
     /// The seconds that a call to `context` takes, and its result.

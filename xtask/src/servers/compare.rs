@@ -82,7 +82,8 @@ fn play(mut server: Command, case: &Case, project: &Project, service: &Service) 
     service.take_received();
     let mut talk = || -> Result<Session> {
         let started = Instant::now();
-        let mut connection = Connection::open(&mut server, PATIENCE)?;
+        // proagent offers a server its root, and some have more tools then.
+        let mut connection = Connection::open(&mut server, Some(&project.root()), PATIENCE)?;
         let tools = connection.request("tools/list", json!({}))?["tools"].take();
         let mut answer = Value::Null;
         if let Some((tool, arguments)) = &call {
@@ -91,6 +92,8 @@ fn play(mut server: Command, case: &Case, project: &Project, service: &Service) 
         }
         let seconds = started.elapsed().as_secs_f64();
         let cost = Cost { seconds, peak_mib: connection.peak_mib()? };
+        // A description may name the current folder.
+        let tools = serde_json::from_str(&tools.to_string().replace(&root, "/workspace"))?;
         Ok(Session { tools, answer, received: service.take_received(), cost })
     };
     talk().with_context(|| {

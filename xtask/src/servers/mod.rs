@@ -56,8 +56,7 @@ pub fn check(options: &Options) -> Result<()> {
         return compare_all(&cases, &binary, scratch, options.rounds);
     }
 
-    // Not below `target`, where a project would be an ignored part of this checkout.
-    let scratch = TempDir::with_prefix_in("servers-", std::env::temp_dir().canonicalize()?)?;
+    let scratch = scratch_folder()?;
     for (number, case) in cases.iter().enumerate() {
         eprintln!("fetching {}", case.spec());
         let project = Project::new(&binary, scratch.path(), number);
@@ -76,6 +75,14 @@ pub fn check(options: &Options) -> Result<()> {
     }
     ensure!(again.status()?.success(), "the servers did not pass");
     Ok(())
+}
+
+/// It is not below `target`, where a project would be an ignored part of this checkout. Its name has no
+/// capital letter, since some servers turn a path to lower case before they open it.
+fn scratch_folder() -> Result<TempDir> {
+    let name = format!("servers-{:x}", fastrand::u64(..));
+    let parent = std::env::temp_dir().canonicalize()?;
+    Ok(tempfile::Builder::new().prefix(&name).rand_bytes(0).tempdir_in(parent)?)
 }
 
 fn select(options: &Options) -> Result<Vec<Case>> {
