@@ -82,8 +82,9 @@ fn play(mut server: Command, case: &Case, project: &Project, service: &Service) 
     service.take_received();
     let mut talk = || -> Result<Session> {
         let started = Instant::now();
-        // proagent offers a server its root, and some have more tools then.
-        let mut connection = Connection::open(&mut server, Some(&project.root()), PATIENCE)?;
+        // proagent announces its root to a server without arguments, and some have more tools then.
+        let announced = Some(project.root()).filter(|_| case.args.is_empty());
+        let mut connection = Connection::open(&mut server, announced.as_deref(), PATIENCE)?;
         let tools = connection.request("tools/list", json!({}))?["tools"].take();
         let mut answer = Value::Null;
         if let Some((tool, arguments)) = &call {
