@@ -9,6 +9,7 @@ mod heads;
 mod line_kinds;
 mod parsed;
 mod sections;
+pub mod statements;
 mod structure;
 
 pub use blocks::{Block, indentation};
@@ -16,4 +17,5 @@ pub use guess::guess;
 pub use heads::{definition, heads, is_container};
 pub use line_kinds::{LineKind, is_comment};
 pub use parsed::{Kind, Parsed, RawDefinition, RawImport, Span};
+pub use statements::Statements;
 pub use structure::Structure;

@@ -16,6 +16,8 @@ pub struct Parsed {
     pub comments: Vec<Span>,
     pub strings: Vec<Span>,
     pub errors: Vec<Span>,
+    /// None if its language does not export `names`.
+    pub statements: Option<super::Statements>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -57,6 +57,7 @@ pub fn parsed(parsed: parser::Parsed) -> Parsed {
         comments: spans(parsed.comments),
         strings: spans(parsed.strings),
         errors: spans(parsed.errors),
+        statements: None,
     }
 }
 
