@@ -60,3 +60,23 @@ pub fn subject(path: &str) -> &str {
 pub fn is_entry_stem(stem: &str) -> bool {
     matches!(stem, "__init__" | "index" | "mod")
 }
+
+/// The folder that holds `path`. The root is the empty path.
+pub fn parent(path: &str) -> &str {
+    split(path).0
+}
+
+/// `path` and each folder above it, ending with the root.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path)))
+}
+
+/// Where the path `relative` leads from `folder`. None if that is above the root.
+pub fn follow(folder: &str, relative: &str) -> Option<String> {
+    proagent_view::normalise(&proagent_view::join(folder, relative.trim_start_matches('/')))
+}
+
+/// How many names two paths start with in common.
+pub fn shared_names(a: &str, b: &str) -> usize {
+    a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
+}

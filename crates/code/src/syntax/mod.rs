@@ -7,6 +7,7 @@ mod definitions;
 mod file;
 mod landmarks;
 pub mod language;
+pub mod modules;
 mod name;
 mod qualifier;
 mod references;

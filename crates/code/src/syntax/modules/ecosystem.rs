@@ -1,0 +1,44 @@
+//! The groups of languages whose files can import each other.
+
+use crate::paths::{extension, has_extension};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Ecosystem {
+    C,
+    CSharp,
+    Go,
+    JavaScript,
+    Jvm,
+    Php,
+    Python,
+    Ruby,
+    Rust,
+    Shell,
+    Swift,
+}
+
+impl Ecosystem {
+    pub fn of(path: &str) -> Option<Self> {
+        Some(match extension(path).to_ascii_lowercase().as_str() {
+            "c" | "cc" | "cpp" | "cxx" | "c++" | "cu" | "ino" | "m" | "mm" => Self::C,
+            "cs" | "csx" => Self::CSharp,
+            "go" => Self::Go,
+            "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => Self::JavaScript,
+            "vue" | "svelte" | "astro" => Self::JavaScript,
+            "java" | "kt" | "kts" | "scala" | "groovy" => Self::Jvm,
+            "php" | "phtml" => Self::Php,
+            "py" | "pyi" | "pyw" | "pyx" => Self::Python,
+            "rb" | "rake" | "gemspec" | "ru" | "jbuilder" => Self::Ruby,
+            "rs" => Self::Rust,
+            "sh" | "bash" | "zsh" | "ksh" | "bats" => Self::Shell,
+            "swift" => Self::Swift,
+            _ if is_header(path) => Self::C,
+            _ => return None,
+        })
+    }
+}
+
+/// Whether a file is C or C++ that other files include.
+pub fn is_header(path: &str) -> bool {
+    has_extension(path, &["h", "hh", "hpp", "hxx", "h++", "cuh", "inl", "ipp", "tcc", "tpp"])
+}
