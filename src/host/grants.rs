@@ -10,7 +10,7 @@ use proagent_code::{Engine, Snapshot};
 use proagent_view::{Scopes, View};
 
 use super::permit::{Permit, Stored};
-use super::{Host, SelectedPlugin};
+use super::{Host, Query, SelectedPlugin, globs};
 use crate::plugin::{Plugin, Request};
 use crate::project::{Binding, Configured, Project, Section};
 
@@ -78,14 +78,32 @@ impl Host {
         let policy = whole.policy_sharing(shared);
         Arc::new(engine.snapshot(&[], policy, self.bundled_languages()))
     }
-}
 
-/// The request as a framework with `grant` may have it. Resolving a scope follows the project's
-/// links, so one that is not shared stays as it was typed.
-pub fn request_for(grant: &Grant, request: &Request, typed_scopes: &[String]) -> Request {
-    let shared = Scopes::new(&grant.shared).ok().filter(|_| !grant.shared.is_empty());
-    let is_shared = |scope: &str| shared.as_ref().is_some_and(|shared| shared.contains(scope));
-    let pairs = request.scopes.iter().zip(typed_scopes);
-    let scopes = pairs.map(|(resolved, typed)| if is_shared(resolved) { resolved } else { typed });
-    Request { scopes: scopes.cloned().collect(), ..request.clone() }
+    /// The request as a framework with `grant` may have it. Resolving a path follows the project's
+    /// links, so one that is not shared stays as it was typed, and a glob matches only what is.
+    pub(super) fn request_for(
+        &self,
+        grant: &Grant,
+        whole: &View,
+        request: &Request,
+        query: &Query,
+    ) -> Request {
+        let view = View::new(&self.root, &[], whole.policy_sharing(&grant.shared));
+        let shared = Scopes::new(&grant.shared).ok().filter(|_| !grant.shared.is_empty());
+        let is_shared = |path: &String| {
+            shared.as_ref().is_some_and(|it| it.contains(path)) && view.hides(path).is_none()
+        };
+        let mut scopes = Vec::new();
+        for typed in &query.scopes {
+            match globs::expand(self, &view, typed) {
+                Ok(Some(paths)) if !paths.is_empty() => scopes.extend(paths),
+                _ => {
+                    let resolved = self.literal_scope(whole, typed).filter(is_shared);
+                    scopes.push(resolved.unwrap_or_else(|| typed.clone()));
+                }
+            }
+        }
+        let task = if whole.shows_dependencies() { &query.task } else { &request.task };
+        Request { task: task.clone(), scopes, ..request.clone() }
+    }
 }

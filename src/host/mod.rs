@@ -3,7 +3,9 @@
 
 mod accepted;
 mod adapters;
+mod dependencies;
 mod disk_check;
+mod globs;
 mod grants;
 mod idle;
 mod languages;
@@ -169,7 +171,7 @@ impl Host {
     pub(crate) fn retrieve_traced(&self, query: &Query) -> Result<Vec<(Answer, Trace)>> {
         let _span = tracing::debug_span!("query").entered();
         let project = Project::load(&self.root)?;
-        let snapshot = self.snapshot(&project)?;
+        let snapshot = self.with_dependencies(&project, self.snapshot(&project)?, query)?;
         self.retrieve_from(&project, snapshot, query, || self.select_for(&project, query))
     }
 
@@ -188,14 +190,18 @@ impl Host {
 
         // A slow fetch holds up nothing that the caller would rather have, if it is alone or asked for.
         let is_asked_for = selection.len() == 1 || !query.specs.is_empty();
-        let host = if is_asked_for { &self.patient() } else { self };
+        let mut host = if is_asked_for { self.patient() } else { self.clone() };
+        let mut purpose = if query.is_cold { Purpose::ColdQuery } else { Purpose::Query };
+        if snapshot.view.shows_dependencies() {
+            // No plugin may remember them in the next query.
+            (host.idle, purpose) = (None, Purpose::QueryWithoutCache);
+        }
         let start = |selected: SelectedPlugin| {
             let request = match &selected.permit {
-                Some(permit) => grants::request_for(&permit.grant, &request, &query.scopes),
+                Some(permit) => self.request_for(&permit.grant, &snapshot.view, &request, query),
                 None => request.clone(),
             };
             let cancellation = query.cancellation.clone();
-            let purpose = if query.is_cold { Purpose::ColdQuery } else { Purpose::Query };
             host.start(selected, &snapshot, Job { request, purpose, cancellation })
         };
         let runtime = selection.iter().find_map(|selected| selected.location().ok()?.runtime());

@@ -1,5 +1,6 @@
 //! A caller's question, and the checks that it passes before any guest sees it.
 
+use indexmap::IndexSet;
 use proagent_base::answer::{Code, Diagnostic};
 use proagent_base::error::{Error, Result};
 use proagent_base::grant::Grant;
@@ -9,7 +10,7 @@ use proagent_base::storage::canonical_or_planned;
 use proagent_base::text::one_line;
 use proagent_view::{Absent, MAX_PATH_BYTES, Scopes, View, normalise};
 
-use super::{Host, Navigation};
+use super::{Host, Navigation, globs};
 use crate::plugin::{Cancellation, Request};
 
 pub type Settings = serde_json::Map<String, serde_json::Value>;
@@ -42,7 +43,7 @@ pub struct Query {
     /// These count as typed by the user, and are fetched and loaded without approval. Never take
     /// them from a model or from a project's files.
     pub specs: Vec<String>,
-    /// The files and folders to look in. Empty means everywhere.
+    /// The files and folders to look in, or globs for them. Empty means everywhere.
     pub scopes: Vec<String>,
     /// The most bytes of snippet text, for all frameworks together.
     pub max_bytes: u32,
@@ -114,22 +115,7 @@ impl Query {
                 Error::invalid_input(message).with_hint("give a name, such as `Charge.settle`")
             );
         }
-        Scopes::new(&self.scopes).map_err(Error::invalid_input)?;
-        let mut scopes = Vec::new();
-        let mut notices = Vec::new();
-        for typed in &self.scopes {
-            let shown = one_line(typed, 300);
-            let scope = host.display_path(view, typed).ok_or_else(|| {
-                Error::invalid_input(format!("the scope `{shown}` is outside the project"))
-                    .with_remedy(Remedy::AddFolder(None))
-            })?;
-            if view.find(&scope).is_err() {
-                let message = format!("the scope `{shown}` names no visible file or folder");
-                notices.push(Diagnostic::new(Code::Warning, message));
-            }
-            let scope = view.find(&scope).map_or(scope, |found| found.path);
-            scopes.push(if scope.is_empty() { ".".into() } else { scope });
-        }
+        let (scopes, notices) = host.resolve_scopes(view, &self.scopes)?;
         let task = match self.navigation {
             None | Some(Navigation::References) => self.task.clone(),
             Some(_) => host.with_path_from_root(view, &self.task),
@@ -149,6 +135,56 @@ pub fn trial_request(task: &str) -> Request {
 }
 
 impl Host {
+    /// The literal paths that the scopes stand for, and a notice for each that holds nothing.
+    fn resolve_scopes(
+        &self,
+        view: &View,
+        given: &[String],
+    ) -> Result<(Vec<String>, Vec<Diagnostic>)> {
+        if given.len() > Scopes::MAX_TYPED {
+            return Err(Error::invalid_input(format!(
+                "there are more than {} scopes",
+                Scopes::MAX_TYPED
+            )));
+        }
+        Scopes::new(given).map_err(Error::invalid_input)?;
+        let (mut scopes, mut notices) = (IndexSet::new(), Vec::new());
+        for typed in given {
+            let verb = match globs::expand(self, view, typed)? {
+                Some(paths) if !paths.is_empty() => {
+                    scopes.extend(paths);
+                    continue;
+                }
+                Some(_) => "matches",
+                None => "names",
+            };
+            let shown = one_line(typed, 300);
+            let scope = self.literal_scope(view, typed).ok_or_else(|| {
+                Error::invalid_input(format!("the scope `{shown}` is outside the project"))
+                    .with_remedy(Remedy::AddFolder(None))
+            })?;
+            let problem = match view.find(&scope) {
+                Err(_) => Some(format!("{verb} no visible file or folder")),
+                // Such as a folder of pnpm's links, which no listing follows.
+                Ok(_) if view.is_in_dependency(&scope) && view.count_files(&scope, 0) == 0 => {
+                    Some("holds no visible file; if it holds links to packages, name one".into())
+                }
+                Ok(_) => None,
+            };
+            let message = problem.map(|problem| format!("the scope `{shown}` {problem}"));
+            notices.extend(message.map(|message| Diagnostic::new(Code::Warning, message)));
+            scopes.insert(scope);
+        }
+        Ok((Vec::from_iter(scopes), notices))
+    }
+
+    /// How a plugin is given a scope that is no glob. None if it is outside every root.
+    pub(super) fn literal_scope(&self, view: &View, typed: &str) -> Option<String> {
+        let scope = self.display_path(view, typed)?;
+        let scope = view.find(&scope).map_or(scope, |found| found.path);
+        Some(if scope.is_empty() { ".".into() } else { scope })
+    }
+
     /// How results spell a path that the user typed. None if it is outside every root.
     ///
     /// People type paths from the current folder, and agents pass on the ones in results, which

@@ -116,6 +116,49 @@ fn a_wrong_scope_is_explained() {
 }
 
 #[test]
+fn a_scope_is_a_glob_where_no_file_has_that_name() {
+    let files = ["a.go", "app/[id]/page.ts", "app/i/page.ts", "db/b.go", "db/b.md", "db/sql/c.go"];
+    let scene = Scene::with_files(&files.map(|path| (path, "walrus()\n")));
+    let cases: [(&str, &[usize]); 8] = [
+        ("*.go", &[0, 3, 5]),
+        ("db/*.go", &[3]),
+        ("db/**/*.go", &[3, 5]),
+        ("./*.{go,md}", &[0]),
+        ("*/s?l", &[5]),
+        ("app/[id]", &[1]),
+        ("app/[id]/*.ts", &[1]),
+        ("app/[a-z]", &[2]),
+    ];
+    for (glob, expected) in cases {
+        let mut found = paths(&scene.ask_all("walrus", &format!("--scope {glob}"))[0]);
+        found.sort();
+        assert_eq!(found, Vec::from_iter(expected.iter().map(|&it| files[it])), "{glob}");
+    }
+    let none = &scene.ask_all("walrus", "--scope db/*.rs")[0];
+    assert_eq!(paths(none), [""; 0]);
+    assert_has(&messages(none), "the scope `db/*.rs` matches no visible file");
+    scene.run_line("context walrus --scope *.{go").fails_with("has a `{` without a `}`");
+    scene.run_line("context walrus --scope ../*.go").fails_with("outside the project");
+}
+
+#[test]
+fn a_glob_may_stand_for_more_paths_than_can_be_typed() {
+    let scene = Scene::new();
+    for number in 0..1500 {
+        scene.write(
+            &format!("{number}/a.go"),
+            if number == 999 { "walrus()\n" } else { "seal()\n" },
+        );
+        scene.write(&format!("{number}/a.py"), "walrus()\n");
+    }
+    assert_eq!(
+        paths(&scene.run_line("references walrus --scope *.go --json").json()[0]),
+        ["999/a.go"]
+    );
+    assert_has(&scene.run_line("outline --scope *.go").succeeds().stdout, "1500 files");
+}
+
+#[test]
 fn the_listing_gives_origin_and_capabilities() {
     let scene = team();
     scene.run_line("init --context-framework plugins/runbooks.wasm").succeeds();

@@ -17,6 +17,7 @@ mod compatibility;
 mod compiling;
 mod components;
 mod confinement;
+mod dependencies;
 mod downloads;
 mod edc;
 mod edc_framework;

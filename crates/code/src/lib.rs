@@ -88,6 +88,23 @@ impl Engine {
             view,
         }
     }
+
+    /// `project` with these paths of installed dependencies. Nothing that is read of them is stored.
+    pub fn with_dependencies(
+        &self,
+        project: &Snapshot,
+        paths: &[String],
+        languages: Arc<dyn Languages>,
+    ) -> Snapshot {
+        let view = Arc::new(project.view.with_dependencies(paths));
+        let syntax = Arc::new(SyntaxStore::new(Cache::unavailable()));
+        Snapshot {
+            search: project.search.extended_to(view.clone()),
+            history: History::new(self.history.clone(), view.clone()),
+            syntax: Syntax::new(syntax, view.clone(), languages),
+            view,
+        }
+    }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@
 
 mod adapter_filter;
 mod changes;
+mod dependencies;
 mod disk;
 mod entries;
 mod file_meta;
@@ -34,6 +35,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use adapter_filter::AdapterFilter;
 pub use changes::{Change, ChangeKind};
+pub use dependencies::Extent;
 pub use file_meta::FileMeta;
 pub use hidden::Hidden;
 pub use ignore_override::IgnoreOverride;
@@ -133,6 +135,7 @@ impl View {
             shared,
             allow_read: Vec::new(),
             not_secret: Vec::new(),
+            dependencies: Vec::new(),
             ..self.mounts[0].policy.clone()
         }
     }

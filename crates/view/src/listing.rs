@@ -58,6 +58,12 @@ impl Listing {
         self.files.binary_search_by(|file| (*file.path).cmp(path)).ok()
     }
 
+    /// The files whose paths start with `prefix`.
+    pub fn starting_with(&self, prefix: &str) -> &[ListedFile] {
+        let rest = &self.files[self.files.partition_point(|file| &*file.path < prefix)..];
+        &rest[..rest.partition_point(|file| file.path.starts_with(prefix))]
+    }
+
     fn skip_folder(&mut self, path: &str, error: &io::Error) {
         if error.kind() != io::ErrorKind::NotFound {
             self.skipped.insert(if path.is_empty() { "." } else { path }, &error.to_string());

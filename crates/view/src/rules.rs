@@ -21,6 +21,8 @@ pub struct Policy {
     pub allow_read: Vec<PathBuf>,
     /// Files that are no secrets, although they are taken for some.
     pub not_secret: Vec<PathBuf>,
+    /// Git's ignore rules do not apply at and below these. All other rules do.
+    pub dependencies: Vec<PathBuf>,
     /// Folders to hide.
     pub excluded: Vec<PathBuf>,
     /// One file to hide besides.
@@ -96,7 +98,7 @@ impl Rules {
 
         let mut findings = Findings::default();
         (top, &policy).hash(&mut findings.digest);
-        let mut ignore = IgnoreRules::new(&policy.allow_read, plain_root);
+        let mut ignore = IgnoreRules::new(&policy.allow_read, &policy.dependencies, plain_root);
         let mut folder = top.to_owned();
         let mut hidden = None;
         let mut failure = None;

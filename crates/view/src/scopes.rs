@@ -4,22 +4,24 @@ use super::paths::{self, MAX_PATH_BYTES};
 
 /// Literal paths that bound what a service returns. With none, everything is within bounds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Scopes(Vec<String>);
+pub struct Scopes(
+    /// Sorted.
+    Vec<String>,
+);
 
 impl Scopes {
-    /// Each file is compared with each scope, so nobody may pass more.
-    pub const MAX: usize = 1000;
+    /// The most that a caller may give. A glob among them can stand for any number.
+    pub const MAX_TYPED: usize = 1000;
 
     pub fn new(paths: &[String]) -> Result<Self, String> {
-        if paths.len() > Self::MAX {
-            return Err(format!("there are more than {} scopes", Self::MAX));
-        }
         if paths.iter().any(|path| path.len() > MAX_PATH_BYTES) {
             return Err(format!("a scope is over {MAX_PATH_BYTES} bytes long"));
         }
         // A scope outside the roots holds nothing, and no file has the path `..`.
         let normalise = |path: &String| paths::normalise(path).unwrap_or_else(|| "..".into());
-        Ok(Self(paths.iter().map(normalise).collect()))
+        let mut scopes = Vec::from_iter(paths.iter().map(normalise));
+        scopes.sort_unstable();
+        Ok(Self(scopes))
     }
 
     pub fn is_everything(&self) -> bool {
@@ -28,20 +30,21 @@ impl Scopes {
 
     /// Whether `path` is at or below a scope.
     pub fn contains(&self, path: &str) -> bool {
-        self.is_everything() || self.0.iter().any(|scope| holds(scope, path))
+        // The empty path is the project, which does not hold the outside folders.
+        let project = (!path.starts_with('/')).then_some("");
+        let folders =
+            path.match_indices('/').map(|(at, _)| &path[..at]).filter(|it| !it.is_empty());
+        let is_scope = |start: &str| self.0.binary_search_by(|it| it.as_str().cmp(start)).is_ok();
+        self.is_everything() || folders.chain(project).chain([path]).any(is_scope)
     }
 
     /// Whether `path` or anything below it is within a scope.
     pub fn overlaps(&self, path: &str) -> bool {
-        self.contains(path) || self.0.iter().any(|scope| holds(path, scope))
-    }
-}
-
-/// The empty path is the project, which does not hold the outside folders.
-fn holds(folder: &str, path: &str) -> bool {
-    match path.strip_prefix(folder) {
-        Some(_) if folder.is_empty() => !path.starts_with('/'),
-        Some(rest) => rest.is_empty() || rest.starts_with('/'),
-        None => false,
+        if path.is_empty() {
+            return self.is_everything() || self.0.iter().any(|scope| !scope.starts_with('/'));
+        }
+        let prefix = format!("{path}/");
+        let next = self.0.get(self.0.partition_point(|scope| *scope < prefix));
+        self.contains(path) || next.is_some_and(|scope| scope.starts_with(&prefix))
     }
 }

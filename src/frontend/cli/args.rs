@@ -311,7 +311,7 @@ pub struct AnswerArgs {
     /// Ask this framework instead of the project's: a name, a path or a URL
     #[arg(long = "context-framework", value_name = "SPEC")]
     pub frameworks: Vec<String>,
-    /// Look only in this file or folder
+    /// Look only in this file or folder, or in what this glob matches
     #[arg(long = "scope", value_name = "PATH")]
     scopes: Vec<String>,
     /// The most snippet text, for all frameworks together

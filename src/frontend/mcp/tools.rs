@@ -117,7 +117,7 @@ fn arguments((name, about): (&str, &str), about_depth: &str) -> Value {
         "type": "object",
         "properties": {
             name: {"type": "string", "description": about},
-            "scopes": strings("Look only in these files and folders."),
+            "scopes": strings("Files, folders or globs to look in, even in a dependency."),
             "maxBytes": number("The most text to return. Leave it out to get what fits."),
             "depth": number(about_depth),
         },

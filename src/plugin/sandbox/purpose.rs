@@ -10,6 +10,7 @@ pub enum Purpose {
     ColdQuery,
     /// A query in which a script keeps its `/cache` but not its saved state, so `discover` runs.
     Rediscovery,
-    /// A query whose `/cache` is a temporary folder, because the cache's disk is full.
+    /// A query whose `/cache` is a temporary folder, because the cache's disk is full or because
+    /// it sees installed dependencies.
     QueryWithoutCache,
 }

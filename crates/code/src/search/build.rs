@@ -91,7 +91,11 @@ fn index_batch(view: &View, files: &[usize], on_file: impl Fn()) -> Built {
         let (mut record, bytes) = read(view, file);
         if let Some(document) = bytes.and_then(|bytes| Document::new(&file.path, bytes)) {
             let words = terms::add(&document, &mut analyzer, &mut builder);
-            let kind = FileKind::of(&file.path, &document.text);
+            let mut kind = FileKind::of(&file.path, &document.text);
+            // A dependency that was asked for is not ranked down for the folder that it is in.
+            if kind == FileKind::Generated && view.is_in_dependency(&file.path) {
+                kind = FileKind::of(crate::paths::file_name(&file.path), &document.text);
+            }
             record.state =
                 FileState::Indexed(Place { shard: 0, document: builder.documents, words, kind });
             builder.documents += 1;

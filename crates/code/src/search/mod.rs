@@ -49,13 +49,21 @@ use crate::Clock;
 pub struct Search {
     store: Arc<IndexStore>,
     view: Arc<View>,
+    /// The view whose index the store keeps. Anything more in `view` is indexed only in memory.
+    stored_view: Arc<View>,
     index: Mutex<Option<Arc<Index>>>,
     is_prepared: AtomicBool,
 }
 
 impl Search {
     pub(super) fn new(store: Arc<IndexStore>, view: Arc<View>) -> Self {
-        Self { store, view, index: Mutex::default(), is_prepared: AtomicBool::new(false) }
+        let (index, is_prepared) = Default::default();
+        Self { store, stored_view: view.clone(), view, index, is_prepared }
+    }
+
+    /// Search within a view that has more files, of which nothing is to be stored.
+    pub(super) fn extended_to(&self, view: Arc<View>) -> Self {
+        Self { view, ..Self::new(self.store.clone(), self.view.clone()) }
     }
 
     /// Brings the index up to date, unless that is done, and returns what it had to leave out.
@@ -145,7 +153,8 @@ impl Search {
             tracing::debug!("the index is damaged, and is built again");
             *index = None;
         }
-        index.get_or_insert_with(|| self.store.index(&self.view, discard)).clone()
+        let update = || self.store.extended_index(&self.stored_view, &self.view, discard);
+        index.get_or_insert_with(update).clone()
     }
 }
 

@@ -56,7 +56,7 @@ impl IndexStore {
     }
 
     /// The index of `view`.
-    pub fn index(&self, view: &View, discard: Discard) -> Arc<Index> {
+    fn index(&self, view: &View, discard: Discard) -> Arc<Index> {
         let _span = tracing::debug_span!("update_index").entered();
         let step = self.progress.begin("listing files");
         view.listing();
@@ -71,6 +71,19 @@ impl IndexStore {
             .insert(updated.unwrap_or_else(|| self.update_stored(view, discard, &step)))
             .index
             .clone()
+    }
+
+    /// The index of `stored`, with the further files of `view` added in memory.
+    pub fn extended_index(&self, stored: &View, view: &View, discard: Discard) -> Arc<Index> {
+        let known = self.index(stored, discard);
+        if std::ptr::eq(stored, view) {
+            return known;
+        }
+        let records = known.records().map(|(path, record)| (path.as_bytes(), record.clone()));
+        let Plan { mut index, to_index, .. } = plan(view, known.shards.clone(), records);
+        let step = self.progress.begin("indexing dependencies");
+        build::index_files(view, &to_index, &step, |built| index.add(built));
+        Arc::new(index)
     }
 
     fn update_stored(&self, view: &View, discard: Discard, step: &Step) -> OpenIndex {

@@ -42,6 +42,8 @@ pub struct IgnoreRules {
     inherited: Matches,
     /// The rules do not apply at and below these canonical paths.
     allowed: Arc<[PathBuf]>,
+    /// Git's rules alone do not apply at and below these.
+    dependencies: Arc<[PathBuf]>,
     /// The mount's folder, if that is in no repository.
     plain_root: Option<Arc<Path>>,
 }
@@ -76,8 +78,13 @@ pub struct Findings {
 }
 
 impl IgnoreRules {
-    pub fn new(allowed: &[PathBuf], plain_root: Option<&Path>) -> Self {
-        Self { allowed: allowed.into(), plain_root: plain_root.map(Arc::from), ..Self::default() }
+    pub fn new(allowed: &[PathBuf], dependencies: &[PathBuf], plain_root: Option<&Path>) -> Self {
+        Self {
+            allowed: allowed.into(),
+            dependencies: dependencies.into(),
+            plain_root: plain_root.map(Arc::from),
+            ..Self::default()
+        }
     }
 
     /// Adds the files of the folder that these rules have reached. It fails if one cannot be read.
@@ -302,15 +309,18 @@ impl IgnoreRules {
         name: &str,
         is_folder: bool,
     ) -> Option<Ignored> {
-        let by_git = matches.git.as_ref().filter(|_| !matches.is_tracked);
-        let line = matches.for_plugins.as_ref().or(matches.own.as_ref()).or(by_git)?;
-        if !self.allowed.is_empty() {
-            // A folder on the way to an allowed path is visible, but its other contents are not.
-            let path = folder.join(name);
-            let is_on_the_way = is_folder && self.allowed.iter().any(|it| it.starts_with(&path));
-            if is_on_the_way || self.is_within_allowed(&path) {
-                return None;
+        // A folder on the way to a lifted path is visible, but its other contents are not.
+        let is_lifted_by = |lifted: &[PathBuf]| {
+            !lifted.is_empty() && {
+                let path = folder.join(name);
+                lifted.iter().any(|it| path.starts_with(it) || is_folder && it.starts_with(&path))
             }
+        };
+        let by_git = matches.git.as_ref();
+        let by_git = by_git.filter(|_| !matches.is_tracked && !is_lifted_by(&self.dependencies));
+        let line = matches.for_plugins.as_ref().or(matches.own.as_ref()).or(by_git)?;
+        if is_lifted_by(&self.allowed) {
+            return None;
         }
         let blocks_module_loading = matches.for_plugins.is_some();
         Some(Ignored { line: line.clone(), blocks_module_loading })

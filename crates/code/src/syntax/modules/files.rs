@@ -133,9 +133,7 @@ impl<'a> Files<'a> {
     }
 
     fn starting_with(&self, prefix: &str) -> &'a [ListedFile] {
-        let files = &self.view.listing().files;
-        let rest = &files[files.partition_point(|file| &*file.path < prefix)..];
-        &rest[..rest.partition_point(|file| file.path.starts_with(prefix))]
+        self.view.listing().starting_with(prefix)
     }
 }
 
