@@ -5,7 +5,7 @@
 //!
 //! There are two ways to fill in a [`Parsed`] from a tree-sitter grammar. [`parse_with_tags`] needs
 //! only the tags query that most grammars come with. [`walk`] takes more code, but starts faster
-//! and can find anything.
+//! and can find anything. [`walk_with_names`] also states what the names in a file mean.
 //!
 //! ```
 //! use proagent_language::{Info, Language, Parsed, Result, parse_with_tags};
@@ -33,6 +33,7 @@ mod error;
 #[doc(hidden)]
 pub mod guest;
 mod info;
+mod names;
 mod node;
 mod parsed;
 mod place;
@@ -42,12 +43,16 @@ mod walk;
 
 pub use error::{Error, Result};
 pub use info::Info;
+pub use names::{
+    Binding, Detail, Expression, FILE, Id, LITERAL, NULL, Names, Opened, Reach, Rules, Sight,
+    Statements, UNKNOWN,
+};
 pub use node::NodeExt;
 pub use parsed::{Definition, Import, Kind, Parsed, Span};
 pub use place::{Part, Place, Scope};
 pub use tags::parse_with_tags;
 pub use tree_sitter::{self, Node};
-pub use walk::{walk, walk_or_give_up};
+pub use walk::{walk, walk_or_give_up, walk_with_names};
 
 /// A parser for one programming language.
 pub trait Language {
@@ -59,13 +64,19 @@ pub trait Language {
 }
 
 /// Makes a [`Language`] the component's export.
+///
+/// One that fills in [`Parsed::statements`] is exported as `export!(Lua, with_names)`.
 #[macro_export]
 macro_rules! export {
     ($language:ty) => {
+        $crate::export!($language, plain);
+    };
+    ($language:ty, $world:ident) => {
         #[cfg(target_family = "wasm")]
         const _: () = {
-            type Exported = $crate::guest::Exported<$language>;
-    $crate::guest::bindings::export_language!(Exported with_types_in $crate::guest::bindings);
+            use $crate::guest::$world::bindings;
+            type Exported = $crate::guest::$world::Exported<$language>;
+            bindings::export!(Exported with_types_in bindings);
         };
 
         // A native build exports nothing, and would otherwise call the language dead code.

@@ -23,6 +23,16 @@ pub trait NodeExt<'tree>: Copy {
         self.all_children().filter(|child| child.is_named() && !child.is_extra())
     }
 
+    /// The first of its [`parts`](Self::parts).
+    fn first_part(self) -> Option<Node<'tree>> {
+        self.parts().next()
+    }
+
+    /// The [`parts`](Self::parts) of the child in a field, if there is one.
+    fn parts_of(self, field: &str) -> impl Iterator<Item = Node<'tree>> {
+        self.field(field).into_iter().flat_map(Node::parts)
+    }
+
     /// Its first child of this kind, which may be a keyword.
     fn child_of_kind(self, kind: &str) -> Option<Node<'tree>> {
         self.all_children().find(|child| child.kind() == kind)

@@ -2,6 +2,8 @@
 
 use tree_sitter::Node;
 
+use crate::Statements;
+
 /// Everything found in one file, in any order. A name in none of these spans counts as a plain use.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Parsed {
@@ -17,6 +19,8 @@ pub struct Parsed {
     pub strings: Vec<Span>,
     /// What could not be parsed.
     pub errors: Vec<Span>,
+    /// What the file's names mean, if the language says so.
+    pub statements: Option<Statements>,
 }
 
 impl Parsed {

@@ -87,6 +87,17 @@ impl<'a> Place<'a> {
         self.parent().filter(|parent| kinds.contains(&parent.kind))
     }
 
+    /// The nodes around this one, the nearest first. It stops after a hundred, so that a search from
+    /// each level of a deep nesting stays cheap.
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(self.parent(), |place| place.parent()).take(100)
+    }
+
+    /// The nearest of the [`ancestors`](Self::ancestors) that is of one of these kinds.
+    pub fn enclosing(self, kinds: &[&str]) -> Option<Self> {
+        self.ancestors().find(|place| kinds.contains(&place.kind))
+    }
+
     /// The outermost of the nodes of these kinds that wrap this one, such as `export`, or else
     /// this.
     pub fn with_wrappers(self, kinds: &[&str]) -> Self {

@@ -27,7 +27,7 @@ pub fn parse_with_tags(
     let grammar = grammar.into();
     let query = Query::new(&grammar, tags_query).map_err(|it| format!("bad tags query: {it}"))?;
     let tree = parse(&grammar, text)?;
-    let mut parsed = walk_tree(&tree, text, part_of, |_, _| None);
+    let mut parsed = walk_tree(&tree, text, part_of, |_, _| None, None);
 
     let mut definitions = BTreeMap::new();
     let mut cursor = QueryCursor::new();

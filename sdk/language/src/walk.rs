@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
 
 use crate::place::Step;
-use crate::{NodeExt, Parsed, Part, Place, Result, Scope, Span};
+use crate::{Names, NodeExt, Parsed, Part, Place, Result, Rules, Scope, Span};
 
 /// Parses `text`, and calls `visit` for each named node, parents before their children.
 ///
@@ -40,7 +40,18 @@ pub fn walk(
     part_of: fn(&str) -> Part,
     visit: impl FnMut(Place, &mut Parsed) -> Option<()>,
 ) -> Result<Parsed> {
-    Ok(walk_tree(&parse(&grammar.into(), text)?, text, part_of, visit))
+    Ok(walk_tree(&parse(&grammar.into(), text)?, text, part_of, visit, None))
+}
+
+/// Like [`walk`], and fills in [`Parsed::statements`] by `rules` on the way.
+pub fn walk_with_names(
+    grammar: impl Into<Language>,
+    text: &str,
+    part_of: fn(&str) -> Part,
+    visit: impl FnMut(Place, &mut Parsed) -> Option<()>,
+    rules: &Rules,
+) -> Result<Parsed> {
+    Ok(walk_tree(&parse(&grammar.into(), text)?, text, part_of, visit, Some(rules)))
 }
 
 /// How often the parser may report its progress, which it does every hundred steps.
@@ -74,7 +85,7 @@ pub fn walk_or_give_up(
     let options = ParseOptions::new().progress_callback(&mut on_progress);
     let mut read = |start: usize, _| text.as_bytes().get(start..).unwrap_or_default();
     let tree = parser.parse_with_options(&mut read, None, Some(options));
-    Ok(tree.map(|tree| walk_tree(&tree, text, part_of, visit)))
+    Ok(tree.map(|tree| walk_tree(&tree, text, part_of, visit, None)))
 }
 
 pub(crate) fn parse(grammar: &Language, text: &str) -> Result<Tree> {
@@ -89,8 +100,15 @@ pub(crate) fn walk_tree(
     text: &str,
     part_of: fn(&str) -> Part,
     mut visit: impl FnMut(Place, &mut Parsed) -> Option<()>,
+    rules: Option<&Rules>,
 ) -> Parsed {
     let mut parsed = Parsed::default();
+    let names = rules.map(|rules| Names::new(text, rules));
+    let leave = |steps: &[Step], index: usize| {
+        if let Some(names) = &names {
+            names.visit(Place::new(steps, index, text, part_of));
+        }
+    };
     let mut kinds = Kinds { known: vec![None; tree.language().node_kind_count()], part_of };
     let has_errors = tree.root_node().has_error();
     let mut steps = Vec::new();
@@ -126,14 +144,17 @@ pub(crate) fn walk_tree(
                 }
                 continue;
             }
+            leave(&steps, index);
         }
         while !cursor.goto_next_sibling() {
             let Some(index) = parent else {
                 parsed.tidy(text);
+                parsed.statements = names.map(|names| names.finish(&parsed.definitions));
                 return parsed;
             };
             cursor.goto_parent();
             steps.truncate(index + 1);
+            leave(&steps, index);
             (parent, scope) = (steps[index].parent, steps[index].scope);
         }
     }

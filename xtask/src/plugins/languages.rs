@@ -44,7 +44,9 @@ fn language_world(wit: &str) -> Result<String> {
         ("\npackage ", ";"),
         ("\ninterface code {", "\n}"),
         ("\ninterface parser {", "\n}"),
+        ("\ninterface names {", "\n}"),
         ("\nworld language {", "\n}"),
+        ("\nworld language-with-names {", "\n}"),
     ] {
         let item = wit.split_once(start).and_then(|(_, rest)| rest.split_once(end));
         let (item, _) = item.with_context(|| format!("`plugin.wit` has no `{}`", start.trim()))?;

@@ -1,3 +1,3 @@
 //! The `go` component.
 
-proagent_language::export!(bundled::Go);
+proagent_language::export!(bundled::Go, with_names);

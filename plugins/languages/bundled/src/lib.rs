@@ -16,6 +16,7 @@ mod php;
 mod python;
 mod ruby;
 mod rust;
+mod scopes;
 mod shell;
 mod sql;
 mod statements;

@@ -1,14 +1,20 @@
 //! Runs each language over its files in `samples/`.
 //!
 //! Beside each sample is a `.expected` file with all that should be found in it. To add a case,
-//! edit or add a sample, run the tests with `UPDATE_EXPECTED=1`, and read the difference.
+//! edit or add a sample, run the tests with `UPDATE_EXPECTED=1`, and read the difference. For a sample
+//! called `names`, the file holds what is stated about its names.
+
+mod statements;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, thread};
 
 use bundled::*;
-use proagent_language::{Info, Language, Parsed, Result, Span};
+use proagent_language::{Expression, Info, Language, Parsed, Result, Span, UNKNOWN};
+
+/// A quarter of what a component has.
+const STACK_BYTES: usize = 256 << 10;
 
 type Parse = fn(&str, &str) -> Result<Parsed>;
 
@@ -53,7 +59,13 @@ fn samples(info: &Info) -> Vec<(PathBuf, String)> {
 fn each_sample_yields_what_is_expected() {
     for (info, parse) in languages() {
         for (path, text) in samples(&info) {
-            let found = report(parse(&text, "").unwrap(), &text);
+            let parsed = parse(&text, "").unwrap();
+            let found = match &parsed.statements {
+                Some(stated) if path.file_stem().unwrap() == "names" => {
+                    statements::report(stated, &text)
+                }
+                _ => report(parsed, &text),
+            };
             let expected = path.with_added_extension("expected");
             if env::var_os("UPDATE_EXPECTED").is_some() {
                 fs::write(&expected, &found).unwrap();
@@ -93,7 +105,6 @@ fn spans_fit_the_text_however_it_is_cut() {
 #[test]
 fn deep_nesting_needs_no_deep_stack() {
     const DEPTH: usize = 3_000;
-    const STACK_BYTES: usize = 256 << 10;
     // The start of the file, what opens a level, and what closes it.
     let shape = |language: &str| match language {
         "c" | "cpp" => ("", "struct a {", "};"),
@@ -113,6 +124,32 @@ fn deep_nesting_needs_no_deep_stack() {
         let worker = thread::Builder::new().stack_size(STACK_BYTES);
         let parsed = worker.spawn(move || parse(&text, "").unwrap()).unwrap().join().unwrap();
         assert!(parsed.definitions.len() + parsed.calls.len() >= DEPTH, "{}", info.name);
+    }
+}
+
+#[test]
+fn a_long_chain_lists_every_member_and_needs_no_deep_stack() {
+    const DEPTH: usize = 10_000;
+    // What stands before an expression, the sign of a member, and what stands after.
+    let shape = |language: &str| match language {
+        "c" | "cpp" => ("void f() { int x = ", "->", "; }"),
+        "csharp" | "java" => ("class A { void f() { var x = ", ".", "; } }"),
+        "go" => ("package a\nvar x = ", ".", "\n"),
+        "kotlin" | "swift" => ("var x = ", ".", "\n"),
+        "php" => ("<?php $x = ", "->", ";"),
+        "rust" => ("fn f() { let x = ", ".", "; }"),
+        _ => ("x = ", ".", "\n"),
+    };
+    for (info, parse) in languages() {
+        let (start, dot, end) = shape(&info.name);
+        let chain = format!("a(){}", format!("{dot}b()").repeat(DEPTH));
+        let text = format!("{start}{}{chain}{}{end}", "f(".repeat(DEPTH), ")".repeat(DEPTH));
+        let worker = thread::Builder::new().stack_size(STACK_BYTES);
+        let parsed = worker.spawn(move || parse(&text, "").unwrap()).unwrap().join().unwrap();
+        let Some(stated) = parsed.statements else { continue };
+        let is_known = |it: &&Expression| matches!(it, Expression::Member { of, .. } if *of != UNKNOWN);
+        assert_eq!(stated.expressions.iter().filter(is_known).count(), DEPTH, "{}", info.name);
+        assert!(stated.expressions.len() < 5 * DEPTH, "{}", info.name);
     }
 }
 
@@ -138,6 +175,10 @@ fn assert_fits(parsed: &Parsed, text: &str) {
     }
     for import in &parsed.imports {
         spans.extend(import.module.iter().chain(&import.names).chain([&import.statement]));
+    }
+    if let Some(stated) = &parsed.statements {
+        // This panics at a span that does not fit.
+        statements::report(stated, text);
     }
     for span in spans {
         assert!(text.get(span.start..span.end).is_some(), "{span:?} in {text}");

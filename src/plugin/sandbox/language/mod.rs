@@ -1,6 +1,7 @@
 //! Runs a language. Each file gets a new instance, which has no folders and no services, so nothing
 //! passes from one file to the next, and a crash costs only that file.
 
+mod statements;
 mod wire;
 
 use std::sync::{Arc, OnceLock};
@@ -13,10 +14,11 @@ use proagent_base::limits::Limits;
 use proagent_base::storage::MIB;
 use proagent_code::outline::Parsed;
 use proagent_code::syntax::language::{LanguageInfo, ParseFailure, Parser};
-use wasmtime::component::{Component, Linker, ResourceTable};
+use wasmtime::component::{Component, Instance, InstancePre, Linker, ResourceTable};
 use wasmtime::{Engine, Store, Trap};
 use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 
+use self::wire::{names, parser};
 use super::guest::{MAX_HANDLES, closed_wasi, seed};
 use super::instance::FUEL_BETWEEN_YIELDS;
 use super::link::{PARSER, cause};
@@ -34,7 +36,16 @@ const MEMORY_BYTES: u64 = 512 * MIB;
 const TIME_PER_FILE: Duration = Duration::from_secs(3);
 const TIME_PER_BYTE: Duration = Duration::from_micros(6);
 
-type Linked = wire::LanguagePre<LanguageGuest>;
+/// The start of the name of the export that a language may have besides its parser.
+const NAMES: &str = "proagent:context/names@";
+
+/// A language that is ready to start, and where its exports are.
+#[derive(Clone)]
+struct Linked {
+    ready: InstancePre<LanguageGuest>,
+    parser: parser::GuestIndices,
+    names: Option<names::GuestIndices>,
+}
 
 /// The languages whose code is loaded.
 #[derive(Default)]
@@ -61,8 +72,12 @@ impl LoadedLanguages {
     fn link(&self, engine: &Engine, component: &Component) -> Result<Linked, String> {
         let signature = component.component_type();
         check_exports(signature.exports(engine).map(|(name, _)| name))?;
-        let linked = self.linker(engine)?.instantiate_pre(component).map_err(lacking_import)?;
-        Linked::new(linked).map_err(|it| format!("does not match the interface ({})", cause(&it)))
+        let has_names = signature.exports(engine).any(|(name, _)| name.starts_with(NAMES));
+        let ready = self.linker(engine)?.instantiate_pre(component).map_err(lacking_import)?;
+        let mismatch = |error| format!("does not match the interface ({})", cause(&error));
+        let parser = parser::GuestIndices::new(&ready).map_err(mismatch)?;
+        let names = has_names.then(|| names::GuestIndices::new(&ready));
+        Ok(Linked { names: names.transpose().map_err(mismatch)?, parser, ready })
     }
 
     /// Finds at once most of what [`link`](Self::link) would.
@@ -111,8 +126,8 @@ impl SandboxedLanguage {
     /// Compiles it, and asks for its files and its version.
     pub fn describe(&self) -> Result<(LanguageInfo, String), Diagnostic> {
         let linked = self.linked().as_ref().map_err(Clone::clone)?;
-        let describe = async |store: &mut Store<_>, language: wire::Language| {
-            language.proagent_context_parser().call_describe(store).await
+        let describe = async |store: &mut Store<_>, instance: Instance| {
+            linked.parser.load(&mut *store, &instance)?.call_describe(store).await
         };
         // The caller may be running a guest, and one thread can run only one.
         let described = std::thread::scope(|it| it.spawn(|| call(linked, 0, describe)).join());
@@ -167,12 +182,20 @@ impl Parser for SandboxedLanguage {
             cause: format!("did not load ({})", failure.message),
             is_certain: false,
         })?;
-        let parse = async |store: &mut Store<_>, language: wire::Language| {
-            language.proagent_context_parser().call_parse(store, text, extension).await
+        let parse = async |store: &mut Store<_>, instance: Instance| {
+            let Some(names) = &linked.names else {
+                let parser = linked.parser.load(&mut *store, &instance)?;
+                return Ok(parser.call_parse(store, text, extension).await?.map(wire::parsed));
+            };
+            let names = names.load(&mut *store, &instance)?;
+            Ok(names.call_parse(store, text, extension).await?.map(|(parsed, stated)| Parsed {
+                statements: Some(statements::statements(stated)),
+                ..wire::parsed(parsed)
+            }))
         };
         // Its message is left out, since a language may say nothing but ranges and kinds.
         let gave_up = |_| ParseFailure { cause: "gave up".into(), is_certain: true };
-        call(linked, text.len(), parse)?.map(wire::parsed).map_err(gave_up)
+        call(linked, text.len(), parse)?.map_err(gave_up)
     }
 }
 
@@ -180,20 +203,20 @@ impl Parser for SandboxedLanguage {
 fn call<T>(
     linked: &Linked,
     bytes: usize,
-    call: impl AsyncFnOnce(&mut Store<LanguageGuest>, wire::Language) -> wasmtime::Result<T>,
+    call: impl AsyncFnOnce(&mut Store<LanguageGuest>, Instance) -> wasmtime::Result<T>,
 ) -> Result<T, ParseFailure> {
     let mut table = ResourceTable::new();
     table.set_max_capacity(MAX_HANDLES);
     let wasi = seed(&mut closed_wasi()).build();
     let memory = MemoryLimiter::new(MEMORY_BYTES);
-    let mut store = Store::new(linked.engine(), LanguageGuest { wasi, table, memory });
+    let mut store = Store::new(linked.ready.engine(), LanguageGuest { wasi, table, memory });
     store.limiter(|guest| &mut guest.memory);
     store.set_hostcall_fuel(MAX_TRANSFER_BYTES as usize);
     let run = async {
         store.set_fuel(FUEL_PER_FILE + FUEL_PER_BYTE * bytes as u64)?;
         store.fuel_async_yield_interval(Some(FUEL_BETWEEN_YIELDS))?;
-        let language = linked.instantiate_async(&mut store).await?;
-        call(&mut store, language).await
+        let instance = linked.ready.instantiate_async(&mut store).await?;
+        call(&mut store, instance).await
     };
     let certain = |cause: &str| ParseFailure { cause: cause.into(), is_certain: true };
     let uncertain = |cause: &str| ParseFailure { cause: cause.into(), is_certain: false };

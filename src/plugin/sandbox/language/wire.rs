@@ -1,15 +1,15 @@
-//! The types generated for the `language` world, and their conversion to the engine's.
+//! The types generated for languages, and their conversion to the engine's.
 
 use proagent_base::text::one_line;
 use proagent_code::outline::{Parsed, RawDefinition, RawImport, Span};
 use proagent_code::syntax::language::LanguageInfo;
 
-use self::exports::proagent::context::parser;
+pub use self::exports::proagent::context::{names, parser};
 use crate::plugin::sandbox::services::kind_from_wire;
 
 wasmtime::component::bindgen!({
     path: "wit",
-    world: "language",
+    world: "language-with-names",
     exports: { default: async },
     with: { "proagent:context/code": crate::plugin::sandbox::bindings::code },
 });
@@ -61,10 +61,10 @@ pub fn parsed(parsed: parser::Parsed) -> Parsed {
     }
 }
 
-fn span(span: parser::Span) -> Span {
+pub fn span(span: parser::Span) -> Span {
     span.start..span.end
 }
 
-fn spans(spans: Vec<parser::Span>) -> Vec<Span> {
+pub fn spans(spans: Vec<parser::Span>) -> Vec<Span> {
     spans.into_iter().map(span).collect()
 }

@@ -1,11 +1,13 @@
 //! Go.
 
-use proagent_language::{Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, walk};
+mod names;
+
+use proagent_language::{Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, walk_with_names};
 
 use crate::common::{define_function, unquoted};
 
 pub fn parse(text: &str) -> Result<Parsed> {
-    walk(tree_sitter_go::LANGUAGE, text, part_of, visit)
+    walk_with_names(tree_sitter_go::LANGUAGE, text, part_of, visit, &names::RULES)
 }
 
 fn part_of(kind: &str) -> Part {

@@ -1,11 +1,13 @@
 //! Puts a language's reply in order. A language may be anyone's, so no span in it is trusted.
 
+mod statements;
+
 use crate::outline::{Kind, Parsed, RawDefinition, Span};
 
 /// The longest name. A longer one is data that a parser took for a name.
 const MAX_NAME_BYTES: usize = 300;
 
-/// The most definitions, and the most imports, that are kept of one file.
+/// The most definitions, imports or bindings that are kept of one file.
 const MAX_ITEMS: usize = 200_000;
 
 /// The most pieces in the name of an imported module.
@@ -13,9 +15,8 @@ const MAX_MODULE_PIECES: usize = 32;
 
 /// Drops every span that is not in `text`, and sorts the rest.
 pub fn tidy(mut parsed: Parsed, text: &str) -> Parsed {
-    let cut = |span: &Span| text.get(span.start as usize..span.end as usize);
-    let is_valid = |span: &Span| cut(span).is_some_and(|it| !it.is_empty());
-    let is_name = |span: &Span| is_valid(span) && span.len() <= MAX_NAME_BYTES;
+    let is_valid = |span: &Span| is_in(span, text);
+    let is_name = |span: &Span| is_name_in(span, text);
 
     parsed.definitions.retain(|it| is_name(&it.name) && is_valid(&it.whole));
     parsed.definitions.truncate(MAX_ITEMS);
@@ -56,7 +57,19 @@ pub fn tidy(mut parsed: Parsed, text: &str) -> Parsed {
         spans.retain(is_valid);
         *spans = disjoint(std::mem::take(spans));
     }
+    if let Some(statements) = &mut parsed.statements {
+        statements::tidy(statements, text);
+    }
     parsed
+}
+
+/// Whether a span covers some whole characters of `text`.
+fn is_in(span: &Span, text: &str) -> bool {
+    text.get(span.start as usize..span.end as usize).is_some_and(|it| !it.is_empty())
+}
+
+fn is_name_in(span: &Span, text: &str) -> bool {
+    is_in(span, text) && span.len() <= MAX_NAME_BYTES
 }
 
 /// Each comes before those inside it.

@@ -1,20 +1,10 @@
-//! The component's exports. [`export!`](crate::export) is the only way in.
+// The export `parser`. Each world has its own copy of the generated types, so each includes this.
 
 use std::marker::PhantomData;
 
 use bindings::exports::proagent::context::parser as wit;
 
-use crate::{Definition, Import, Info, Kind, Language, Span};
-
-#[allow(missing_docs)]
-pub mod bindings {
-    wit_bindgen::generate!({
-        path: "../../wit",
-        world: "language",
-        pub_export_macro: true,
-        export_macro_name: "export_language",
-    });
-}
+use crate::{Definition, Import, Info, Kind, Language, Parsed, Span};
 
 /// Answers the host's calls with a language.
 pub struct Exported<L>(PhantomData<L>);
@@ -26,15 +16,18 @@ impl<L: Language> wit::Guest for Exported<L> {
     }
 
     fn parse(text: String, extension: String) -> Result<wit::Parsed, String> {
-        let parsed = L::parse(&text, &extension).map_err(|error| error.to_string())?;
-        Ok(wit::Parsed {
-            definitions: parsed.definitions.into_iter().map(definition).collect(),
-            calls: spans(parsed.calls),
-            imports: parsed.imports.into_iter().map(import).collect(),
-            comments: spans(parsed.comments),
-            strings: spans(parsed.strings),
-            errors: spans(parsed.errors),
-        })
+        L::parse(&text, &extension).map(parsed).map_err(|error| error.to_string())
+    }
+}
+
+fn parsed(parsed: Parsed) -> wit::Parsed {
+    wit::Parsed {
+        definitions: parsed.definitions.into_iter().map(definition).collect(),
+        calls: spans(parsed.calls),
+        imports: parsed.imports.into_iter().map(import).collect(),
+        comments: spans(parsed.comments),
+        strings: spans(parsed.strings),
+        errors: spans(parsed.errors),
     }
 }
 

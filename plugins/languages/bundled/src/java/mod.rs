@@ -1,11 +1,13 @@
 //! Java.
 
-use proagent_language::{Kind, Node, NodeExt, Parsed, Part, Place, Result, walk};
+mod names;
+
+use proagent_language::{Kind, Node, NodeExt, Parsed, Part, Place, Result, walk_with_names};
 
 use crate::common::{define_function, define_named, import_path, mark_if_test};
 
 pub fn parse(text: &str) -> Result<Parsed> {
-    walk(tree_sitter_java::LANGUAGE, text, part_of, visit)
+    walk_with_names(tree_sitter_java::LANGUAGE, text, part_of, visit, &names::RULES)
 }
 
 fn part_of(kind: &str) -> Part {

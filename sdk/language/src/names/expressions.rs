@@ -1,0 +1,155 @@
+//! Short ways to build expressions.
+
+use tree_sitter::Node;
+
+use super::{Expression, Id, NULL, Names, UNKNOWN};
+use crate::Span;
+
+impl Names<'_> {
+    /// Adds any expression.
+    pub fn add(&self, expression: Expression) -> Id {
+        let expressions = &mut self.state.borrow_mut().statements.expressions;
+        expressions.push(expression);
+        expressions.len() as Id - 1
+    }
+
+    /// What [`Rules::value`](super::Rules::value) gives for a node, which may be missing.
+    pub fn value<'tree>(&self, node: impl Into<Option<Node<'tree>>>) -> Id {
+        let Some(node) = node.into() else { return UNKNOWN };
+        let known = self.state.borrow().values.get(&node.id()).copied();
+        known.unwrap_or_else(|| {
+            let id = self.nested(|| (self.rules.value)(node, self)).unwrap_or(UNKNOWN);
+            self.state.borrow_mut().values.insert(node.id(), id);
+            id
+        })
+    }
+
+    /// What [`Rules::typed`](super::Rules::typed) gives for a node, which may be missing.
+    pub fn typed<'tree>(&self, node: impl Into<Option<Node<'tree>>>) -> Id {
+        let Some(node) = node.into() else { return UNKNOWN };
+        let known = self.state.borrow().typed.get(&node.id()).copied();
+        known.unwrap_or_else(|| {
+            let id = self.nested(|| (self.rules.typed)(node, self)).unwrap_or(UNKNOWN);
+            self.state.borrow_mut().typed.insert(node.id(), id);
+            id
+        })
+    }
+
+    /// The [`value`](Self::value) of each node.
+    pub fn values<'tree>(&self, nodes: impl IntoIterator<Item = Node<'tree>>) -> Vec<Id> {
+        nodes.into_iter().map(|node| self.value(node)).collect()
+    }
+
+    /// What [`typed`](Self::typed) gives for each node.
+    pub fn all_typed<'tree>(&self, nodes: impl IntoIterator<Item = Node<'tree>>) -> Vec<Id> {
+        nodes.into_iter().map(|node| self.typed(node)).collect()
+    }
+
+    /// A value of the declared type if there is one, and otherwise the initial value.
+    pub fn typed_or_value(&self, declared: Option<Node>, value: Option<Node>) -> Id {
+        if declared.is_some() { self.typed(declared) } else { self.value(value) }
+    }
+
+    /// A bare name.
+    pub fn name(&self, name: impl Into<Span>) -> Id {
+        self.add(Expression::Name(name.into()))
+    }
+
+    /// `of.name`. A name is a member of one thing only, so the first call for it counts.
+    pub fn member(&self, of: Id, name: impl Into<Span>) -> Id {
+        let name = name.into();
+        if name.is_empty() {
+            return UNKNOWN;
+        }
+        let known = self.state.borrow().members.get(&name.start).copied();
+        known.unwrap_or_else(|| {
+            let id = self.add(Expression::Member { of, name });
+            self.state.borrow_mut().members.insert(name.start, id);
+            id
+        })
+    }
+
+    /// What a call returns.
+    pub fn call<'tree>(&self, of: Id, arguments: impl IntoIterator<Item = Node<'tree>>) -> Id {
+        self.add(Expression::Call { of, arguments: self.values(arguments) })
+    }
+
+    /// A value of the type `of`.
+    pub fn instance(&self, of: Id) -> Id {
+        self.generic(of, [])
+    }
+
+    /// A value of the type `of`, with these type arguments.
+    pub fn generic<'tree>(&self, of: Id, arguments: impl IntoIterator<Item = Node<'tree>>) -> Id {
+        self.add(Expression::Instance { of, arguments: self.all_typed(arguments) })
+    }
+
+    /// A built-in array or list.
+    pub fn list(&self, item: Id) -> Id {
+        self.add(Expression::Collection(vec![item]))
+    }
+
+    /// A list that is written out. Its first few items stand for all.
+    pub fn list_of<'tree>(&self, items: impl IntoIterator<Item = Node<'tree>>) -> Id {
+        self.list(self.either(self.values(items.into_iter().take(4))))
+    }
+
+    /// A built-in map.
+    pub fn map(&self, key: Id, value: Id) -> Id {
+        self.add(Expression::Collection(vec![key, value]))
+    }
+
+    /// An item of a collection, or a value of a map.
+    pub fn element(&self, of: Id) -> Id {
+        if of == UNKNOWN { of } else { self.add(Expression::Element(of)) }
+    }
+
+    /// What is inside a promise, an option or a result.
+    pub fn unwrapped(&self, of: Id) -> Id {
+        if of == UNKNOWN { of } else { self.add(Expression::Unwrapped(of)) }
+    }
+
+    /// One value of a tuple.
+    pub fn nth(&self, of: Id, position: usize) -> Id {
+        if of == UNKNOWN { of } else { self.add(Expression::Nth { of, position: position as u32 }) }
+    }
+
+    /// Any of these, but for [`NULL`].
+    pub fn either(&self, choices: impl IntoIterator<Item = Id>) -> Id {
+        let mut choices: Vec<Id> = choices.into_iter().filter(|&id| id != NULL).collect();
+        choices.sort_unstable();
+        choices.dedup();
+        match choices[..] {
+            [] => NULL,
+            [only] => only,
+            _ => self.add(Expression::Either(choices)),
+        }
+    }
+
+    /// A module that is written in one piece.
+    pub fn module(&self, path: impl Into<Span>) -> Id {
+        self.add(Expression::Module(vec![path.into()]))
+    }
+
+    /// A function, a lambda or the type of one.
+    pub fn function(&self, parameters: Vec<Id>, result: Id) -> Id {
+        self.add(Expression::Function { parameters, result })
+    }
+
+    /// The parameter at `position` of a lambda that is that `argument` in a call of `callee`.
+    pub fn callback_parameter(&self, callee: Id, argument: usize, position: usize) -> Id {
+        let (argument, position) = (argument as u32, position as u32);
+        self.add(Expression::CallbackParameter { callee, argument, position })
+    }
+
+    /// Notes one thing that a function returns.
+    pub fn add_return(&self, function: Node, value: Id) {
+        self.state.borrow_mut().returns.entry(function.id()).or_default().push(value);
+    }
+
+    /// Any of what was noted by [`add_return`](Self::add_return).
+    pub fn returned(&self, function: Node) -> Id {
+        let returns = self.state.borrow_mut().returns.remove(&function.id());
+        self.either(returns.unwrap_or_default())
+    }
+}
