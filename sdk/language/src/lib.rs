@@ -5,7 +5,8 @@
 //!
 //! There are two ways to fill in a [`Parsed`] from a tree-sitter grammar. [`parse_with_tags`] needs
 //! only the tags query that most grammars come with. [`walk`] takes more code, but starts faster
-//! and can find anything. [`walk_with_names`] also states what the names in a file mean.
+//! and can find anything. With the feature `names`, `walk_with_names` also states what the names in a
+//! file mean.
 //!
 //! ```
 //! use proagent_language::{Info, Language, Parsed, Result, parse_with_tags};
@@ -52,7 +53,9 @@ pub use parsed::{Definition, Import, Kind, Parsed, Span};
 pub use place::{Part, Place, Scope};
 pub use tags::parse_with_tags;
 pub use tree_sitter::{self, Node};
-pub use walk::{walk, walk_or_give_up, walk_with_names};
+#[cfg(feature = "names")]
+pub use walk::walk_with_names;
+pub use walk::{walk, walk_or_give_up};
 
 /// A parser for one programming language.
 pub trait Language {
@@ -64,19 +67,13 @@ pub trait Language {
 }
 
 /// Makes a [`Language`] the component's export.
-///
-/// One that fills in [`Parsed::statements`] is exported as `export!(Lua, with_names)`.
 #[macro_export]
 macro_rules! export {
     ($language:ty) => {
-        $crate::export!($language, plain);
-    };
-    ($language:ty, $world:ident) => {
         #[cfg(target_family = "wasm")]
         const _: () = {
-            use $crate::guest::$world::bindings;
-            type Exported = $crate::guest::$world::Exported<$language>;
-            bindings::export!(Exported with_types_in bindings);
+            type Exported = $crate::guest::Exported<$language>;
+    $crate::guest::bindings::export_language!(Exported with_types_in $crate::guest::bindings);
         };
 
         // A native build exports nothing, and would otherwise call the language dead code.

@@ -44,6 +44,7 @@ pub fn walk(
 }
 
 /// Like [`walk`], and fills in [`Parsed::statements`] by `rules` on the way.
+#[cfg(feature = "names")]
 pub fn walk_with_names(
     grammar: impl Into<Language>,
     text: &str,

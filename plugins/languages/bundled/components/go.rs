@@ -1,3 +1,3 @@
 //! The `go` component.
 
-proagent_language::export!(bundled::Go, with_names);
+proagent_language::export!(bundled::Go);

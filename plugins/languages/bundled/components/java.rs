@@ -1,3 +1,3 @@
 //! The `java` component.
 
-proagent_language::export!(bundled::Java, with_names);
+proagent_language::export!(bundled::Java);

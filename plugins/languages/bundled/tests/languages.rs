@@ -147,7 +147,8 @@ fn a_long_chain_lists_every_member_and_needs_no_deep_stack() {
         let worker = thread::Builder::new().stack_size(STACK_BYTES);
         let parsed = worker.spawn(move || parse(&text, "").unwrap()).unwrap().join().unwrap();
         let Some(stated) = parsed.statements else { continue };
-        let is_known = |it: &&Expression| matches!(it, Expression::Member { of, .. } if *of != UNKNOWN);
+        let is_known =
+            |it: &&Expression| matches!(it, Expression::Member { of, .. } if *of != UNKNOWN);
         assert_eq!(stated.expressions.iter().filter(is_known).count(), DEPTH, "{}", info.name);
         assert!(stated.expressions.len() < 5 * DEPTH, "{}", info.name);
     }

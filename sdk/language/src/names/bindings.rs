@@ -7,7 +7,7 @@ use crate::Span;
 #[derive(Clone, Copy)]
 pub(super) struct Variable {
     /// Its position among the bindings.
-    binding: usize,
+    binding: Option<usize>,
     within: Span,
     has_declared_type: bool,
 }
@@ -33,8 +33,11 @@ impl Names<'_> {
             if is_same_scope && (variable.has_declared_type || value == NULL) {
                 return;
             }
-            let earlier = &mut self.state.borrow_mut().statements.bindings[variable.binding];
-            if is_same_scope && earlier.value == NULL {
+            let bindings = &mut self.state.borrow_mut().statements.bindings;
+            if let Some(earlier) = variable.binding.map(|position| &mut bindings[position])
+                && is_same_scope
+                && earlier.value == NULL
+            {
                 earlier.value = value;
             }
         }
@@ -46,6 +49,18 @@ impl Names<'_> {
     /// The scope of the variable that a name means, among those bound so far.
     pub fn scope_of(&self, name: impl Into<Span>) -> Option<Span> {
         self.variable(name.into()).map(|variable| variable.within)
+    }
+
+    /// The value of the variable that a name means, among those bound so far.
+    pub fn value_of_variable(&self, name: impl Into<Span>) -> Option<Id> {
+        let name = name.into();
+        let binding = self.variable(name).filter(|it| it.within.contains(name))?.binding?;
+        Some(self.state.borrow().statements.bindings[binding].value)
+    }
+
+    /// Says that assignments to a name in a scope bind nothing, as after Python's `global`.
+    pub fn keep_outer(&self, name: impl Into<Span>, within: Span) {
+        self.remember(name.into(), Variable { binding: None, within, has_declared_type: true });
     }
 
     /// Introduces a member of the type around it, as `self.name = value` does.
@@ -114,8 +129,11 @@ impl Names<'_> {
     }
 
     fn add_variable(&self, name: Span, within: Span, value: Id, has_declared_type: bool) {
-        let binding = self.add_binding(name, Reach::Within(within), value);
-        let variable = Variable { binding, within, has_declared_type };
+        let binding = Some(self.add_binding(name, Reach::Within(within), value));
+        self.remember(name, Variable { binding, within, has_declared_type });
+    }
+
+    fn remember(&self, name: Span, variable: Variable) {
         self.state.borrow_mut().variables.entry(self.text(name)).or_default().push(variable);
     }
 

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{Expression, Id, NULL, Names, UNKNOWN};
+use super::{Expression, Id, LITERAL, NULL, Names, UNKNOWN};
 use crate::Span;
 
 impl Names<'_> {
@@ -11,6 +11,12 @@ impl Names<'_> {
         let expressions = &mut self.state.borrow_mut().statements.expressions;
         expressions.push(expression);
         expressions.len() as Id - 1
+    }
+
+    /// The expression that was added with this id.
+    pub fn expression(&self, id: Id) -> Expression {
+        let state = self.state.borrow();
+        state.statements.expressions.get(id as usize).cloned().unwrap_or(Expression::Unknown)
     }
 
     /// What [`Rules::value`](super::Rules::value) gives for a node, which may be missing.
@@ -55,6 +61,21 @@ impl Names<'_> {
         self.add(Expression::Name(name.into()))
     }
 
+    /// `this`, in the type around `at`.
+    pub fn own(&self, at: impl Into<Span>) -> Id {
+        self.add(Expression::Own(at.into()))
+    }
+
+    /// The type around `at`.
+    pub fn own_type(&self, at: impl Into<Span>) -> Id {
+        self.add(Expression::OwnType(at.into()))
+    }
+
+    /// `super`, in the type around `at`.
+    pub fn base(&self, at: impl Into<Span>) -> Id {
+        self.add(Expression::Base(at.into()))
+    }
+
     /// `of.name`. A name is a member of one thing only, so the first call for it counts.
     pub fn member(&self, of: Id, name: impl Into<Span>) -> Id {
         let name = name.into();
@@ -63,7 +84,9 @@ impl Names<'_> {
         }
         let known = self.state.borrow().members.get(&name.start).copied();
         known.unwrap_or_else(|| {
-            let id = self.add(Expression::Member { of, name });
+            let field = self.field_of_record(of, name);
+            let of = if field.is_some() { LITERAL } else { of };
+            let id = field.unwrap_or(self.add(Expression::Member { of, name }));
             self.state.borrow_mut().members.insert(name.start, id);
             id
         })

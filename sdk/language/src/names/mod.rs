@@ -5,6 +5,7 @@
 
 mod bindings;
 mod expressions;
+mod records;
 mod statements;
 
 use std::cell::{Cell, RefCell};
@@ -65,6 +66,8 @@ struct State<'a> {
     /// By the id of each function's node.
     returns: BTreeMap<usize, Vec<Id>>,
     details: BTreeMap<Span, Detail>,
+    /// The fields of each type that has no name.
+    records: BTreeMap<Id, BTreeMap<&'a str, Id>>,
     /// The variables of each name that may still be in scope, the newest last.
     variables: BTreeMap<&'a str, Vec<bindings::Variable>>,
 }
@@ -108,14 +111,15 @@ impl<'a> Names<'a> {
         let defined: BTreeSet<Span> = definitions.iter().map(|it| it.name).collect();
         let mut bindings = std::mem::take(&mut self.state.borrow_mut().statements.bindings);
         bindings.retain(|it| {
-            let is_definition = it.reach != Reach::Exported && defined.contains(&it.name);
+            let is_definition = defined.contains(&it.name);
             if is_definition && !matches!(it.value, UNKNOWN | NULL) {
                 self.define(it.name, it.value);
             }
             !is_definition && !it.name.is_empty()
         });
         let State { mut statements, details, .. } = self.state.into_inner();
-        statements.details = details.into_values().filter(|it| defined.contains(&it.name)).collect();
+        statements.details =
+            details.into_values().filter(|it| defined.contains(&it.name)).collect();
         for binding in &mut bindings {
             if let Reach::Within(within) = &mut binding.reach {
                 *within = fitted(*within, self.file);

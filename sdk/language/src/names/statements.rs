@@ -44,12 +44,12 @@ pub enum Expression {
     Call { of: Id, arguments: Vec<Id> },
     /// A value of the type `of<arguments>`.
     Instance { of: Id, arguments: Vec<Id> },
-    /// `this` or `self`.
-    Own,
+    /// `this` or `self`. Its span, like that of the next two, is any inside the type that is meant.
+    Own(Span),
     /// The type of `this`.
-    OwnType,
+    OwnType(Span),
     /// `super`.
-    Base,
+    Base(Span),
     /// A built-in list of one thing, or a map of two.
     Collection(Vec<Id>),
     /// An item of a collection, or a value of a map.

@@ -189,7 +189,7 @@ impl Parser for SandboxedLanguage {
             };
             let names = names.load(&mut *store, &instance)?;
             Ok(names.call_parse(store, text, extension).await?.map(|(parsed, stated)| Parsed {
-                statements: Some(statements::statements(stated)),
+                statements: statements::statements(stated),
                 ..wire::parsed(parsed)
             }))
         };

@@ -6,7 +6,11 @@ use proagent_code::outline::statements::{
 
 use super::wire::{names, span, spans};
 
-pub fn statements(statements: names::Statements) -> Statements {
+/// None if the language states nothing of this file.
+pub fn statements(statements: names::Statements) -> Option<Statements> {
+    if statements.expressions.is_empty() {
+        return None;
+    }
     let opened = |names::Opened { within, of }| Opened { within: span(within), of };
     let detail = |names::Detail { name, value, bases, type_parameters }| Detail {
         name: span(name),
@@ -14,7 +18,7 @@ pub fn statements(statements: names::Statements) -> Statements {
         bases,
         type_parameters: spans(type_parameters),
     };
-    Statements {
+    Some(Statements {
         expressions: statements.expressions.into_iter().map(expression).collect(),
         bindings: statements.bindings.into_iter().map(binding).collect(),
         opened: statements.opened.into_iter().map(opened).collect(),
@@ -29,7 +33,7 @@ pub fn statements(statements: names::Statements) -> Statements {
         },
         has_implicit_receiver: statements.has_implicit_receiver,
         has_implicit_interfaces: statements.has_implicit_interfaces,
-    }
+    })
 }
 
 fn binding(names::Binding { name, reach, value }: names::Binding) -> Binding {
@@ -50,9 +54,9 @@ fn expression(expression: names::Expression) -> Expression {
         Wire::Member(names::Access { of, name }) => Expression::Member { of, name: span(name) },
         Wire::Call(Application { of, arguments }) => Expression::Call { of, arguments },
         Wire::Instance(Application { of, arguments }) => Expression::Instance { of, arguments },
-        Wire::Own => Expression::Own,
-        Wire::OwnType => Expression::OwnType,
-        Wire::Base => Expression::Base,
+        Wire::Own(at) => Expression::Own(span(at)),
+        Wire::OwnType(at) => Expression::OwnType(span(at)),
+        Wire::Base(at) => Expression::Base(span(at)),
         Wire::Collection(items) => Expression::Collection(items),
         Wire::Element(of) => Expression::Element(of),
         Wire::Unwrapped(of) => Expression::Unwrapped(of),

@@ -58,7 +58,8 @@ fn is_sound(expression: &Expression, own: Id, text: &str) -> bool {
     let is_name = |name| is_name_in(name, text);
     let are_earlier = |ids: &[Id]| ids.len() <= MAX_LIST && ids.iter().all(|id| *id < own);
     match expression {
-        Unknown | Literal | Own | OwnType | Base => true,
+        Unknown | Literal => true,
+        Own(at) | OwnType(at) | Base(at) => is_in(at, text),
         Name(name) | Injected(name) => is_name(name),
         Member { of, name } => *of < own && is_name(name),
         Call { of, arguments: list }

@@ -56,9 +56,10 @@ fn visit(place: Place, names: &Names) -> Option<()> {
             }
         }
         "type_spec" | "type_alias" => named_type(node.field("name")?, node.field("type")?, names),
+        // A field of a struct that has no name is no definition.
         "field_declaration" => {
             for name in node.fields("name") {
-                names.define(name, names.typed(node.field("type")));
+                names.bind(name, name, names.typed(node.field("type")));
             }
         }
         "const_declaration" => constants(place, names),
@@ -130,13 +131,20 @@ fn typed(node: Node, names: &Names) -> Option<Id> {
         "slice_type" | "array_type" | "implicit_length_array_type" => names.list(of("element")),
         "channel_type" => names.list(of("value")),
         "map_type" => names.map(of("key"), of("value")),
+        "struct_type" => names.record(node.first_part()?.parts().flat_map(|field| {
+            let value = names.typed(field.field("type"));
+            field.fields("name").into_iter().map(move |name| (name.span(), value))
+        })),
         "parameter_declaration" => of("type"),
         "variadic_parameter_declaration" => names.list(of("type")),
         "parameter_list" => match parameters(node, names) {
             results if results.len() == 1 => results[0],
             results => names.add(Expression::Tuple(results)),
         },
-        "function_declaration" | "method_declaration" | "method_elem" | "func_literal"
+        "function_declaration"
+        | "method_declaration"
+        | "method_elem"
+        | "func_literal"
         | "function_type" => {
             names.function(parameters(node.field("parameters")?, names), of("result"))
         }
@@ -162,7 +170,8 @@ fn import(spec: Node, names: &Names) -> Option<()> {
 
 /// The `yaml` of `a/yaml`, `a/yaml/v2`, `a/yaml.v2` and `a/go-yaml`.
 fn package_name(path: Span, text: &str) -> Span {
-    let is_version = |it: Span| it.of(text).strip_prefix('v').is_some_and(|it| it.parse::<u8>().is_ok());
+    let is_version =
+        |it: Span| it.of(text).strip_prefix('v').is_some_and(|it| it.parse::<u8>().is_ok());
     let without_version = |path, separator| match split_last(path, separator, text) {
         (Some(before), last) if is_version(last) => before,
         _ => path,

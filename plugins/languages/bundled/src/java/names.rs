@@ -1,7 +1,7 @@
 //! What the names in a Java file mean.
 
 use proagent_language::{
-    Expression, FILE, Id, LITERAL, NULL, Names, Node, NodeExt, Place, Rules, Sight, UNKNOWN,
+    FILE, Id, LITERAL, NULL, Names, Node, NodeExt, Place, Rules, Sight, UNKNOWN,
 };
 
 use crate::scopes::{after, imported, position_in_list, rest_of_scope, type_parameter};
@@ -41,7 +41,9 @@ fn visit(place: Place, names: &Names) -> Option<()> {
         }
         "package_declaration" => names.set_package(node.parts().last()?),
         "import_declaration" => import(node, names)?,
-        "class_declaration" | "interface_declaration" | "enum_declaration"
+        "class_declaration"
+        | "interface_declaration"
+        | "enum_declaration"
         | "record_declaration" => {
             for clause in node.parts() {
                 let bases = match clause.kind() {
@@ -53,10 +55,13 @@ fn visit(place: Place, names: &Names) -> Option<()> {
             }
         }
         "enum_constant" => {
-            names.define(node.field("name")?, names.instance(names.add(Expression::OwnType)));
+            names.define(node.field("name")?, names.instance(names.own_type(node)));
         }
-        "method_declaration" | "constructor_declaration" | "annotation_type_element_declaration" => {
-            let parameters = node.parts_of("parameters").filter(|it| it.kind() != "receiver_parameter");
+        "method_declaration"
+        | "constructor_declaration"
+        | "annotation_type_element_declaration" => {
+            let parameters =
+                node.parts_of("parameters").filter(|it| it.kind() != "receiver_parameter");
             let result = names.typed(node.field("type"));
             names.define(node.field("name")?, names.function(names.all_typed(parameters), result));
         }
@@ -94,7 +99,8 @@ fn visit(place: Place, names: &Names) -> Option<()> {
             names.bind(name, rest_of_scope(place, &BLOCKS), names.typed(node.field("right")));
         }
         "type_pattern" | "record_pattern_component" => {
-            let within = rest_of_scope(place, &["switch_rule", "switch_block_statement_group", "block"]);
+            let within =
+                rest_of_scope(place, &["switch_rule", "switch_block_statement_group", "block"]);
             names.bind(node.child_of_kind("identifier")?, within, names.typed(node.first_part()));
         }
         "lambda_expression" => lambda_parameters(place, names)?,
@@ -113,8 +119,8 @@ fn value(node: Node, names: &Names) -> Option<Id> {
     let of = |field| names.value(node.field(field));
     Some(match node.kind() {
         "identifier" | "type_identifier" => names.name(node),
-        "this" => names.add(Expression::Own),
-        "super" => names.add(Expression::Base),
+        "this" => names.own(node),
+        "super" => names.base(node),
         "field_access" => match node.field("field")? {
             this if this.kind() == "this" => names.instance(of("object")),
             field => names.member(of("object"), field),
@@ -123,7 +129,9 @@ fn value(node: Node, names: &Names) -> Option<Id> {
             names.member(names.value(node.first_part()), node.parts().last()?)
         }
         "method_reference" => match node.all_children().last()? {
-            new if new.kind() == "new" => names.function(Vec::new(), names.typed(node.first_part())),
+            new if new.kind() == "new" => {
+                names.function(Vec::new(), names.typed(node.first_part()))
+            }
             name => names.member(names.value(node.first_part()), name),
         },
         "method_invocation" => names.call(callee(node, names)?, node.parts_of("arguments")),
@@ -140,7 +148,11 @@ fn value(node: Node, names: &Names) -> Option<Id> {
             names.function(Vec::new(), if is_block { names.returned(node) } else { of("body") })
         }
         "null_literal" => NULL,
-        "true" | "false" | "binary_expression" | "unary_expression" | "update_expression"
+        "true"
+        | "false"
+        | "binary_expression"
+        | "unary_expression"
+        | "update_expression"
         | "instanceof_expression" => LITERAL,
         kind if kind.ends_with("_literal") => LITERAL,
         _ => return None,

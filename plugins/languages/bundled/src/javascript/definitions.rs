@@ -49,13 +49,14 @@ pub fn visit(place: Place, parsed: &mut Parsed) -> Option<()> {
             parsed.define(Kind::Field, parameter.node.field("pattern")?, parameter, None);
         }
         "field_definition" | "public_field_definition" => {
-            let name = bare_name(node.field("property").or_else(|| node.field("name"))?, place);
+            let name =
+                bare_name(node.field("property").or_else(|| node.field("name"))?, place.file);
             if bind(name, node.field("value"), place, parsed).is_none() {
                 parsed.define(Kind::Field, name, place, None);
             }
         }
         "pair" => {
-            let name = bare_name(node.field("key")?, place);
+            let name = bare_name(node.field("key")?, place.file);
             make_method(bind(name, node.field("value"), place, parsed)?);
         }
         "variable_declarator" => variable(place, parsed)?,
@@ -74,15 +75,15 @@ pub fn default_export(place: Place, parsed: &mut Parsed) -> Option<()> {
 }
 
 fn declaration<'a>(kind: Kind, place: Place, parsed: &'a mut Parsed) -> Option<&'a mut Definition> {
-    let name = bare_name(place.node.field("name")?, place);
+    let name = bare_name(place.node.field("name")?, place.file);
     Some(parsed.define(kind, name, place.with_wrappers(&WRAPPERS), place.node.field("body")))
 }
 
 /// The `b` of `"b"`, `#b`, `[a.b]` and `a.b`.
-fn bare_name(name: Node, place: Place) -> Span {
+pub fn bare_name(name: Node, text: &str) -> Span {
     let inner = if name.kind() == "computed_property_name" { name.named_child(0) } else { None };
     let name = inner.unwrap_or(name);
-    unquoted(last_name(name).unwrap_or(name), place.file).trimmed(place.file, &['#'])
+    unquoted(last_name(name).unwrap_or(name), text).trimmed(text, &['#'])
 }
 
 /// Whether a member belongs to a type with a name, and not, say, to the type of a parameter.
@@ -162,7 +163,7 @@ fn assignment(place: Place, parsed: &mut Parsed) -> Option<()> {
     let left = place.node.field("left")?;
     let value = place.node.field("right")?;
     let key = left.field("index").filter(|index| index.kind() == "string");
-    let name = bare_name(key.or_else(|| last_name(left))?, place);
+    let name = bare_name(key.or_else(|| last_name(left))?, place.file);
     if place.text(name) == "exports" && value.field("name").is_some() {
         return None;
     }

@@ -60,7 +60,7 @@ pub fn is_import(mut value: Node, text: &str) -> bool {
 }
 
 /// The first argument of a call, if it is a string without code in it.
-fn source(call: Node) -> Option<Node> {
+pub fn source(call: Node) -> Option<Node> {
     let source = call.field("arguments")?.parts().next()?;
     let is_string = matches!(source.kind(), "string" | "template_string");
     (is_string && source.child_of_kind("template_substitution").is_none()).then_some(source)

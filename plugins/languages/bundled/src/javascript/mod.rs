@@ -2,27 +2,40 @@
 
 mod definitions;
 mod imports;
+mod names;
 mod newer_syntax;
 mod nodes;
 
-use proagent_language::{Kind, Node, NodeExt, Parsed, Part, Place, Result, walk};
+use proagent_language::{Kind, Node, NodeExt, Parsed, Part, Place, Result, walk_with_names};
 
 use crate::common::unquoted;
 use nodes::{is_function_value, last_name};
 
 pub fn parse_javascript(text: &str) -> Result<Parsed> {
-    walk(tree_sitter_javascript::LANGUAGE, text, part_of, visit)
+    walk_with_names(tree_sitter_javascript::LANGUAGE, text, part_of, visit, &names::JAVASCRIPT)
 }
 
 pub fn parse_typescript(text: &str) -> Result<Parsed> {
     newer_syntax::parse(text, |text| {
-        walk(tree_sitter_typescript::LANGUAGE_TYPESCRIPT, text, part_of, visit)
+        walk_with_names(
+            tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+            text,
+            part_of,
+            visit,
+            &names::TYPESCRIPT,
+        )
     })
 }
 
 pub fn parse_tsx(text: &str) -> Result<Parsed> {
     newer_syntax::parse(text, |text| {
-        walk(tree_sitter_typescript::LANGUAGE_TSX, text, part_of, visit)
+        walk_with_names(
+            tree_sitter_typescript::LANGUAGE_TSX,
+            text,
+            part_of,
+            visit,
+            &names::TYPESCRIPT,
+        )
     })
 }
 

@@ -41,5 +41,8 @@ func (c *Cart[T]) Add(store *store.DB, more ...T) error {
 	lines := []Line{{Count: 1}}
 	byName := map[string]Line{key: {Count: 2}}
 	run := func(l Line) *Price { return new(Price) }
+	for _, test := range []struct{ cart *Cart }{{cart: nil}} {
+		test.cart.Add()
+	}
 	return err
 }

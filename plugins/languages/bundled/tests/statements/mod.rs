@@ -57,9 +57,9 @@ fn show(expression: &Expression, earlier: &[String], text: &str) -> String {
     match expression {
         Expression::Unknown => "?".into(),
         Expression::Literal => "lit".into(),
-        Expression::Own => "own".into(),
-        Expression::OwnType => "Own".into(),
-        Expression::Base => "base".into(),
+        Expression::Own(_) => "own".into(),
+        Expression::OwnType(_) => "Own".into(),
+        Expression::Base(_) => "base".into(),
         Expression::Name(name) => cut(name).into(),
         Expression::Member { of, name } => format!("{}.{}", one(of), cut(name)),
         Expression::Call { of, arguments } => format!("{}({})", one(of), all(arguments, ", ")),

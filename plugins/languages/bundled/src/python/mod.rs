@@ -1,11 +1,14 @@
 //! Python.
 
-use proagent_language::{Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, walk};
+mod names;
+mod types;
+
+use proagent_language::{Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, walk_with_names};
 
 use crate::common::variable_or_constant;
 
 pub fn parse(text: &str) -> Result<Parsed> {
-    walk(tree_sitter_python::LANGUAGE, text, part_of, visit)
+    walk_with_names(tree_sitter_python::LANGUAGE, text, part_of, visit, &names::RULES)
 }
 
 fn part_of(kind: &str) -> Part {

@@ -1,21 +1,8 @@
-//! The world `language-with-names`.
+//! The export `names`.
 
-use bindings::exports::proagent::context::names;
-
-use crate::{Binding, Detail, Expression, Opened, Reach, Sight, Statements};
-
-#[allow(missing_docs)]
-pub mod bindings {
-    wit_bindgen::generate!({
-        path: "../../wit",
-        world: "language-with-names",
-        pub_export_macro: true,
-        export_macro_name: "export_language_with_names",
-    });
-    pub use export_language_with_names as export;
-}
-
-include!("parser.rs");
+use super::bindings::exports::proagent::context::names;
+use super::{Exported, parsed, span, spans, wit};
+use crate::{Binding, Detail, Expression, Language, Opened, Reach, Sight, Statements};
 
 impl<L: Language> names::Guest for Exported<L> {
     fn parse(text: String, extension: String) -> Result<(wit::Parsed, names::Statements), String> {
@@ -69,9 +56,9 @@ fn expression(expression: Expression) -> names::Expression {
         Expression::Member { of, name } => Wire::Member(names::Access { of, name: span(name) }),
         Expression::Call { of, arguments } => Wire::Call(Application { of, arguments }),
         Expression::Instance { of, arguments } => Wire::Instance(Application { of, arguments }),
-        Expression::Own => Wire::Own,
-        Expression::OwnType => Wire::OwnType,
-        Expression::Base => Wire::Base,
+        Expression::Own(at) => Wire::Own(span(at)),
+        Expression::OwnType(at) => Wire::OwnType(span(at)),
+        Expression::Base(at) => Wire::Base(span(at)),
         Expression::Collection(items) => Wire::Collection(items),
         Expression::Element(of) => Wire::Element(of),
         Expression::Unwrapped(of) => Wire::Unwrapped(of),

@@ -1,0 +1,154 @@
+//! Variables, parameters and assignments.
+
+use proagent_language::{FILE, Id, LITERAL, NULL, Names, Node, NodeExt, Place, Span, UNKNOWN};
+
+use super::FUNCTIONS;
+use crate::javascript::definitions::bare_name;
+use crate::scopes::{after, position_in_list, rest_of_scope, scope};
+
+const BLOCKS: [&str; 3] = ["statement_block", "for_statement", "switch_body"];
+
+pub fn visit(place: Place, names: &Names) -> Option<()> {
+    let node = place.node;
+    match place.kind {
+        "variable_declarator" => declarator(place, names)?,
+        "formal_parameters" => {
+            for (position, declaration) in node.parts().enumerate() {
+                parameter(declaration, position, place.parent()?, names);
+            }
+        }
+        "arrow_function" => parameter(node.field("parameter")?, 0, place, names)?,
+        "for_in_statement" => {
+            node.field("kind")?;
+            let item = match node.field("operator")?.kind() {
+                "of" => names.element(names.value(node.field("right"))),
+                _ => LITERAL,
+            };
+            bind(node.field("left")?, node.field("body")?.span(), item, names);
+        }
+        "catch_clause" => bind(node.field("parameter")?, node.span(), UNKNOWN, names)?,
+        "if_statement" => {
+            narrow(node.field("condition")?.first_part()?, node.field("consequence")?, names);
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+/// A variable is seen in all of its block, since a function there may use it before it is set.
+fn declarator(place: Place, names: &Names) -> Option<()> {
+    let is_var = place.parent()?.kind == "variable_declaration";
+    let within = scope(place, if is_var { &FUNCTIONS } else { &BLOCKS });
+    let (target, declared) = (place.node.field("name")?, place.node.field("type"));
+    let value = match (declared, place.node.field("value")) {
+        (None, None) => NULL,
+        (declared, value) => names.typed_or_value(declared, value),
+    };
+    each_name(target, value, names, &|name, value| {
+        if declared.is_some() {
+            names.bind_declared(name, within, value);
+        } else if is_var && names.scope_of(name).is_some_and(|it| it.end == within.end) {
+            names.bind(name, after(place.node, within), value);
+        } else {
+            names.bind(name, within, value);
+        }
+    })
+}
+
+fn parameter(declaration: Node, position: usize, function: Place, names: &Names) -> Option<()> {
+    let target = declaration.field("pattern").unwrap_or(declaration);
+    let Some(declared) = declaration.field("type") else {
+        let value = passed(function, position, names);
+        let default = || declaration.field("value").map(|it| names.value(it));
+        return bind(
+            target,
+            function.node.span(),
+            value.or_else(default).unwrap_or(UNKNOWN),
+            names,
+        );
+    };
+    // The type of `...rest` is already a list.
+    let target = if target.kind() == "rest_pattern" { target.first_part()? } else { target };
+    if declaration.child_of_kind("readonly").is_some() {
+        names.bind_member(target, names.typed(declared));
+    }
+    each_name(target, names.typed(declared), names, &|name, value| {
+        names.bind_declared(name, after(declaration, function.node), value);
+    })
+}
+
+/// What a function that is an argument gets from the one that it is given to.
+fn passed(function: Place, position: usize, names: &Names) -> Option<Id> {
+    let call = function.parent_of_kind(&["arguments"])?.parent()?.node;
+    let callee = names.value(call.field("function").or_else(|| call.field("constructor")));
+    Some(names.callback_parameter(callee, position_in_list(function)?, position))
+}
+
+pub fn assignment(place: Place, names: &Names) -> Option<()> {
+    let (left, right) = (place.node.field("left")?, place.node.field("right")?);
+    if FUNCTIONS.contains(&right.kind()) {
+        names.define(bare_name(left, names.file), names.value(right));
+    }
+    let declared_in = names.scope_of(left).filter(|_| left.kind() == "identifier")?;
+    // A variable of the file is a definition, which a new binding would hide.
+    let within = (declared_in.end != FILE.end).then(|| {
+        after(place.node, Span::new(0, rest_of_scope(place, &FUNCTIONS).end.min(declared_in.end)))
+    });
+    names.assign(left, within, names.value(right));
+    Some(())
+}
+
+/// `this.a = b`.
+pub fn assigned_member(place: Place, names: &Names) -> Option<()> {
+    let left = Some(place).filter(|it| it.kind == "assignment_expression")?.node.field("left")?;
+    left.field("object").filter(|it| it.kind() == "this")?;
+    let value = Some(names.value(place.node.field("right"))).filter(|&it| it != NULL)?;
+    names.bind_member(bare_name(left.field("property")?, names.file), value);
+    Some(())
+}
+
+/// Where `a instanceof B` holds, the variable `a` is a `B`.
+fn narrow(condition: Node, branch: Node, names: &Names) -> Option<()> {
+    let (left, right) = (condition.field("left")?, condition.field("right")?);
+    match condition.field("operator")?.kind() {
+        "&&" => {
+            [left, right].into_iter().for_each(|it| _ = names.nested(|| narrow(it, branch, names)))
+        }
+        "instanceof" if names.scope_of(left)?.end != FILE.end => {
+            names.bind(left, after(condition, branch), names.typed(right));
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+fn bind(target: Node, within: Span, value: Id, names: &Names) -> Option<()> {
+    each_name(target, value, names, &|name, value| names.bind(name, within, value))
+}
+
+/// Shows each name in `{ a, b: [c] }` to `found`, with its part of `value`.
+fn each_name(target: Node, value: Id, names: &Names, found: &dyn Fn(Node, Id)) -> Option<()> {
+    let inner = |part, value| names.nested(|| each_name(part, value, names, found));
+    match target.kind() {
+        "identifier" => found(target, value),
+        "shorthand_property_identifier_pattern" => found(target, names.member(value, target)),
+        "pair_pattern" => {
+            let key = target.field("key").filter(|it| it.kind() == "property_identifier");
+            inner(target.field("value")?, key.map_or(UNKNOWN, |key| names.member(value, key)));
+        }
+        "assignment_pattern" | "object_assignment_pattern" => inner(target.field("left")?, value)?,
+        "rest_pattern" => inner(target.first_part()?, UNKNOWN)?,
+        "object_pattern" => target.parts().for_each(|part| _ = inner(part, value)),
+        "array_pattern" => {
+            let mut position = 0;
+            for part in target.all_children() {
+                position += usize::from(part.kind() == ",");
+                if part.is_named() {
+                    inner(part, names.nth(value, position));
+                }
+            }
+        }
+        _ => {}
+    }
+    Some(())
+}

@@ -1,0 +1,1 @@
+export default ({ cart }: { cart: Cart }) => <ui.Button size={cart.size()} />;
