@@ -107,7 +107,8 @@ mod tests {
     #[test]
     fn what_refers_to_nothing_is_dropped_and_details_are_sorted() {
         let binding = |name, within, value| Binding { name, reach: Reach::Within(within), value };
-        let detail = |name| Detail { name, value: Some(1), bases: vec![0, 1], type_parameters: vec![] };
+        let detail =
+            |name| Detail { name, value: Some(1), bases: vec![0, 1], type_parameters: vec![] };
         let mut statements = Statements {
             expressions: vec![Expression::Literal],
             bindings: vec![

@@ -125,7 +125,8 @@ pub fn typed(node: Node, names: &Names) -> Option<Id> {
 pub fn signature(function: Node, names: &Names) -> Id {
     let is_this = |it: &Node| it.field("pattern").is_some_and(|it| it.kind() == "this");
     let parameters = function.parts_of("parameters").filter(|it| !is_this(it));
-    let parameters = names.all_typed(parameters.chain(function.field("parameter")));
+    let parameters = parameters.chain(function.field("parameter"));
+    let parameters = parameters.map(|it| names.typed(it.field("type"))).collect();
     names.function(parameters, result(function, names))
 }
 
