@@ -1,4 +1,4 @@
-//! The four questions about the code itself, and which frameworks they are put to.
+//! The questions about the code itself, and which frameworks they are put to.
 
 use proagent_base::answer::{Code, Diagnostic};
 use proagent_base::error::Result;
@@ -7,7 +7,7 @@ use proagent_view::View;
 use super::{Host, SelectedPlugin};
 use crate::project::Project;
 
-/// The bundled framework that answers all four, unless one of the project's does.
+/// The bundled framework that answers them all, unless one of the project's does.
 pub const DEFAULT_NAVIGATOR: &str = "symbols";
 
 /// A question about the code itself. Each is a capability that any framework may declare.
@@ -16,6 +16,8 @@ pub const DEFAULT_NAVIGATOR: &str = "symbols";
 pub enum Navigation {
     /// Every definition and use of a name.
     References,
+    /// The definitions that one calls.
+    Callees,
     /// A file's definitions, or a map of a folder.
     Outline,
     /// The text of a definition, a file or some lines.
@@ -25,9 +27,20 @@ pub enum Navigation {
 }
 
 impl Navigation {
-    /// The name of the capability, which is also that of the command.
+    /// The capability that a framework declares to answer it.
     pub fn capability(self) -> &'static str {
+        self.command()
+    }
+
+    /// Whether it is an error to give nothing to look for.
+    pub(crate) fn needs_target(self) -> bool {
+        self != Self::Outline
+    }
+
+    /// The name of the command, and of the tool.
+    pub(crate) fn command(self) -> &'static str {
         match self {
+            Self::Callees => "callees",
             Self::References => "references",
             Self::Outline => "outline",
             Self::Read => "read",
@@ -65,8 +78,27 @@ impl Host {
         Ok((chosen, notices))
     }
 
+    /// The targets of `task`, which has one on each line, with their paths spelled as in results.
+    pub(super) fn with_targets_spelled(
+        &self,
+        view: &View,
+        navigation: Navigation,
+        task: &str,
+    ) -> String {
+        let spell = |target: &str| {
+            // These ask about a definition, and a folder may well have its name.
+            let is_name = matches!(navigation, Navigation::References | Navigation::Callees)
+                && !target.contains(':');
+            if is_name { target.into() } else { self.with_path_from_root(view, target) }
+        };
+        if navigation == Navigation::Outline {
+            return self.with_path_from_root(view, task);
+        }
+        Vec::from_iter(task.lines().filter(|it| !it.trim().is_empty()).map(spell)).join("\n")
+    }
+
     /// A target with its path spelled as in results, if it begins with one that exists.
-    pub(super) fn with_path_from_root(&self, view: &View, target: &str) -> String {
+    fn with_path_from_root(&self, view: &View, target: &str) -> String {
         /// A Windows path has a colon of its own, and a name may have several.
         const MAX_COLONS: usize = 3;
         let target = target.trim();

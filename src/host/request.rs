@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use proagent_base::answer::{Code, Diagnostic};
 use proagent_base::error::{Error, Result};
+use proagent_base::facts::ReferenceKind;
 use proagent_base::grant::Grant;
 use proagent_base::limits::MAX_TASK_BYTES;
 use proagent_base::remedy::Remedy;
@@ -51,6 +52,8 @@ pub struct Query {
     pub depth: Option<u32>,
     /// Asks only the frameworks that declare this capability, and tells them to use it.
     pub capability: Option<String>,
+    /// For [`Navigation::References`]: lists only the lines with these roles. Empty means the usual ones.
+    pub only: Vec<ReferenceKind>,
     /// Whether the task may leave this machine, through a framework that has a grant for the network.
     pub remote: Remote,
     /// What the user has granted the one framework in `specs`, for this query alone.
@@ -75,6 +78,7 @@ impl Query {
             max_bytes: Self::DEFAULT_MAX_BYTES,
             depth: None,
             capability: None,
+            only: Vec::new(),
             specs: Vec::new(),
             remote: Remote::Never,
             grant: None,
@@ -87,6 +91,7 @@ impl Query {
 
     /// A question about a name, a path, `PATH:NAME`, `PATH:LINE` or `PATH:FIRST-LAST`. It is put to
     /// the project's frameworks that declare its capability, or else to the bundled `symbols`.
+    /// Where the question takes several targets, they stand one to a line.
     pub fn navigate(navigation: Navigation, target: impl Into<String>) -> Self {
         let capability = Some(navigation.capability().into());
         Self { capability, navigation: Some(navigation), ..Self::new(target) }
@@ -107,31 +112,37 @@ impl Query {
                 Error::invalid_input(message).with_hint("keep the part that describes the problem")
             );
         }
-        if let Some(navigation) = self.navigation.filter(|it| *it != Navigation::Outline)
+        if let Some(navigation) = self.navigation.filter(|it| it.needs_target())
             && self.task.trim().is_empty()
         {
-            let message = format!("`{}` was given nothing to look for", navigation.capability());
+            let message = format!("`{}` was given nothing to look for", navigation.command());
             return Err(
                 Error::invalid_input(message).with_hint("give a name, such as `Charge.settle`")
             );
         }
         let (scopes, notices) = host.resolve_scopes(view, &self.scopes)?;
         let task = match self.navigation {
-            None | Some(Navigation::References) => self.task.clone(),
-            Some(_) => host.with_path_from_root(view, &self.task),
+            None => self.task.clone(),
+            Some(navigation) => host.with_targets_spelled(view, navigation, &self.task),
         };
         let capability = self.capability.clone();
-        Ok((
-            Request { task, scopes, max_bytes: self.max_bytes, depth: self.depth, capability },
-            notices,
-        ))
+        let Self { max_bytes, depth, .. } = *self;
+        let roles = self.only.clone();
+        Ok((Request { task, scopes, max_bytes, depth, capability, roles }, notices))
     }
 }
 
 /// A plain query for trying a plugin out.
 pub fn trial_request(task: &str) -> Request {
     let max_bytes = Query::DEFAULT_MAX_BYTES;
-    Request { task: task.into(), scopes: Vec::new(), max_bytes, depth: None, capability: None }
+    Request {
+        task: task.into(),
+        scopes: Vec::new(),
+        max_bytes,
+        depth: None,
+        capability: None,
+        roles: Vec::new(),
+    }
 }
 
 impl Host {

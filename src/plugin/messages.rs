@@ -27,6 +27,8 @@ pub struct Request {
     pub max_bytes: u32,
     pub depth: Option<u32>,
     pub capability: Option<String>,
+    /// The only roles that are wanted. Empty means any.
+    pub roles: Vec<ReferenceKind>,
 }
 
 /// A plugin's reply, before anything in it has been checked.

@@ -39,13 +39,46 @@ pub enum ReferenceKind {
     Mention,
 }
 
+impl ReferenceKind {
+    /// Every role.
+    pub const ALL: [Self; 8] = [
+        Self::Definition,
+        Self::Declaration,
+        Self::Import,
+        Self::Call,
+        Self::Use,
+        Self::Implementation,
+        Self::String,
+        Self::Mention,
+    ];
+
+    /// The word for it in JSON and after `--only`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Definition => "definition",
+            Self::Declaration => "declaration",
+            Self::Import => "import",
+            Self::Call => "call",
+            Self::Use => "use",
+            Self::Implementation => "implementation",
+            Self::String => "string",
+            Self::Mention => "mention",
+        }
+    }
+
+    /// The role that has this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|role| role.name() == name)
+    }
+}
+
 /// A call that gets something which an answer leaves out.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct FollowUp {
     /// What that is, such as `lines 41-90 remain`.
     pub missing: String,
-    /// The command or tool: `context`, `references`, `outline`, `read` or `history`.
+    /// The command or tool: `context`, `references`, `callees`, `outline`, `read` or `history`.
     pub command: &'static str,
     /// Its argument. It comes from a plugin, so quote it before giving it to a shell.
     pub target: String,

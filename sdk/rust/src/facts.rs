@@ -36,6 +36,8 @@ pub enum Command {
     Read,
     /// Lists the commits that changed a definition or some lines.
     History,
+    /// Lists what a definition calls.
+    Callees,
 }
 
 /// A call that gets something which an answer leaves out. The host words it, and quotes the target.

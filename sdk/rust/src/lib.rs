@@ -47,6 +47,7 @@ mod named;
 mod needs;
 mod project;
 mod query;
+mod relations;
 mod search;
 
 mod syntax;
@@ -64,6 +65,7 @@ pub use named::NamedPaths;
 pub use needs::{Needs, Setting};
 pub use project::Project;
 pub use query::Query;
+pub use relations::{Callee, Calls, Link, LinkCount, Links, Subtypes, Target, Tie};
 pub use search::{Citation, Hit, Purpose, Quote, Task, Word};
 pub use syntax::{Definition, Import, Kind, Landmark, Outline, Reference, Role, Tally, Usage};
 

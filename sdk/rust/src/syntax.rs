@@ -1,6 +1,6 @@
 //! What the host's `syntax` service says of code: definitions, imports and references.
 //!
-//! Names are matched as text, and no types are inferred. Lines are counted from 1.
+//! Names are resolved from the source alone, with no compiler. Lines are counted from 1.
 
 use std::ops::RangeInclusive;
 
@@ -147,11 +147,11 @@ pub enum Role {
     /// Any other use in code.
     #[default]
     Use,
-    /// The name is in a comment or prose. The host's references count a string as this too.
+    /// The name is in a comment or prose. A [`Reference`] counts a string as this too.
     Mention,
-    /// It makes a subtype, or overrides a method. Only a framework's facts say this.
+    /// It makes a subtype, or overrides a method. A [`Reference`] never has this role.
     Implementation,
-    /// The name is in a string of a source file. Only a framework's facts say this.
+    /// The name is in a string of a source file. A [`Reference`] never has this role.
     String,
 }
 
@@ -187,7 +187,7 @@ pub struct Reference {
     pub holder: Option<String>,
     /// Whether the line is in a test.
     pub is_test: bool,
-    /// False where the name is qualified, and nothing ties this line to the qualifier.
+    /// False where the name is qualified, and this line was not resolved to a definition that it names.
     pub is_likely: bool,
 }
 

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+use proagent_base::facts::ReferenceKind;
 use proagent_base::limits::Limits;
 
 use super::author_args::{CheckArgs, SettingArgs};
@@ -72,8 +74,19 @@ pub enum Command {
     /// List every definition and use of a name
     #[command(after_help = "Example:\n  proagent references Charge.settle --scope src")]
     References {
-        /// Bare or qualified: `settle`, `Charge.settle` or `Charge::settle`
+        /// Bare, as in `settle`, or one definition: `Charge.settle`, PATH:NAME or PATH:LINE
         name: String,
+        /// List only the lines with this role; it can be repeated
+        #[arg(long, value_name = "ROLE", value_parser = role_parser(), value_delimiter = ',')]
+        only: Vec<ReferenceKind>,
+        #[command(flatten)]
+        answer: AnswerArgs,
+    },
+    /// List the definitions that one calls; each level of --depth goes one call further
+    #[command(after_help = "Example:\n  proagent callees Charge.settle --depth 2")]
+    Callees {
+        /// NAME, Type.NAME, PATH:NAME, or PATH:LINE for the definition around it
+        target: String,
         #[command(flatten)]
         answer: AnswerArgs,
     },
@@ -85,9 +98,15 @@ pub enum Command {
         #[command(flatten)]
         answer: AnswerArgs,
     },
-    /// Print a definition, a file or some of its lines
+    /// Print definitions, files or some of their lines
     #[command(after_help = "Example:\n  proagent read src/billing.py:Charge.settle")]
-    Read(TargetArgs),
+    Read {
+        /// NAME, Type.NAME, PATH, PATH:NAME, PATH:FIRST-LAST, or PATH:LINE for the definition around it
+        #[arg(required = true, value_name = "TARGET")]
+        targets: Vec<String>,
+        #[command(flatten)]
+        answer: AnswerArgs,
+    },
     /// List the commits that made a definition or some lines what they are
     #[command(after_help = "Example:\n  proagent history src/billing.py:40-55")]
     History(TargetArgs),
@@ -189,6 +208,11 @@ pub struct LimitArgs {
     /// Size of a plugin's clone, download or copy [default: 128]
     #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(1..), hide_short_help = true)]
     max_clone: Option<u64>,
+}
+
+fn role_parser() -> impl TypedValueParser<Value = ReferenceKind> {
+    PossibleValuesParser::new(ReferenceKind::ALL.map(ReferenceKind::name))
+        .try_map(|name| ReferenceKind::named(&name).ok_or("expected a role"))
 }
 
 fn parse_fuel(text: &str) -> Result<u64, &'static str> {

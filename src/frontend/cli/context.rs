@@ -1,4 +1,4 @@
-//! `proagent context`, `proagent context frameworks`, and the four commands of navigation.
+//! `proagent context`, `proagent context frameworks`, and the commands of navigation.
 
 use std::process::ExitCode;
 

@@ -141,11 +141,17 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
             let query = Query { settings: args.settings.to_settings(named)?, ..args.to_query() };
             ask(query, &args.answer, args.grant.to_request(named)?)
         }
-        Command::References { name, answer } => navigate(Navigation::References, name, answer),
+        Command::References { name, only, answer } => {
+            let query = Query::navigate(Navigation::References, name);
+            ask(Query { only: only.clone(), ..query }, answer, None)
+        }
+        Command::Callees { target, answer } => navigate(Navigation::Callees, target, answer),
         Command::Outline { path, answer } => {
             navigate(Navigation::Outline, path.as_deref().unwrap_or_default(), answer)
         }
-        Command::Read(args) => navigate(Navigation::Read, &args.target, &args.answer),
+        Command::Read { targets, answer } => {
+            navigate(Navigation::Read, &targets.join("\n"), answer)
+        }
         Command::History(args) => navigate(Navigation::History, &args.target, &args.answer),
         Command::Call(args) => with_host(&|host| call::run(host, args, cli.verbose, output)),
         Command::Plugin(PluginCommand::New { name, lang }) => {

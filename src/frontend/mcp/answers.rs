@@ -182,7 +182,7 @@ fn calls_for_the_rest(parts: &[Part], asking: &Asking) -> Vec<String> {
     };
     if parts.iter().flat_map(|part| &part.answers).any(is_open) {
         let search = if query.remote == Remote::Only { REMOTE_CONTEXT } else { "context" };
-        let tool = query.navigation.map_or(search, |it| it.capability());
+        let tool = query.navigation.map_or(search, Navigation::command);
         let depth = query.depth.unwrap_or(0);
         let max_bytes = query.max_bytes;
         // These also stop at a number of entries, which depth raises.

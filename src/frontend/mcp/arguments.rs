@@ -35,6 +35,17 @@ impl Arguments {
         })
     }
 
+    /// A string, or a list of them with one on each line.
+    pub fn required_lines(&mut self, names: &[&str], hint: &str) -> Result<String> {
+        for name in names {
+            if self.0.get(*name).is_some_and(|it| it.is_array() || it.is_string()) {
+                let lines = self.list(&[name])?.join("\n");
+                self.0.insert((*name).into(), lines.into());
+            }
+        }
+        self.required_text(names, hint)
+    }
+
     pub fn number(&mut self, names: &[&str]) -> Result<Option<u32>> {
         let Some(value) = self.take(names) else { return Ok(None) };
         let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());

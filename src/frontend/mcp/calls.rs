@@ -1,6 +1,7 @@
 //! What each tool does with its arguments.
 
 use proagent_base::error::{Error, Result};
+use proagent_base::facts::ReferenceKind;
 use proagent_base::text::one_line;
 use rmcp::model::JsonObject;
 
@@ -12,6 +13,8 @@ use crate::frontend::text_output::{TextBuffer, show_framework};
 use crate::frontend::wording::Reader;
 use crate::host::{Navigation, Query, Remote};
 use crate::plugin::Cancellation;
+
+const TARGET_HINT: &str = "give a name, a path, or PATH:FIRST-LAST";
 
 /// One call to a tool that the server lists.
 pub struct Call {
@@ -46,15 +49,22 @@ pub fn run(workspace: &Workspace, call: Call) -> Result<String> {
 
 fn own_arguments(tool: &str, given: &mut Arguments) -> Result<Query> {
     let mut target = |navigation| {
-        let hint = "give a name, a path, or PATH:FIRST-LAST";
-        Ok(Query::navigate(navigation, given.required_text(&["target", "name", "path"], hint)?))
+        Ok(Query::navigate(
+            navigation,
+            given.required_text(&["target", "name", "path"], TARGET_HINT)?,
+        ))
     };
     match tool {
-        "read" => target(Navigation::Read),
+        "callees" => target(Navigation::Callees),
         "history" => target(Navigation::History),
         "references" => {
             let name = given.required_text(&["name", "symbol", "target"], "give a name")?;
-            Ok(Query::navigate(Navigation::References, name))
+            Ok(Query { only: roles(given)?, ..Query::navigate(Navigation::References, name) })
+        }
+        "read" => {
+            let targets =
+                given.required_lines(&["target", "targets", "name", "path"], TARGET_HINT)?;
+            Ok(Query::navigate(Navigation::Read, targets))
         }
         "outline" => {
             let path = given.text(&["path", "target"])?;
@@ -73,6 +83,17 @@ fn own_arguments(tool: &str, given: &mut Arguments) -> Result<Query> {
         }
         _ => Err(Error::invalid_input(format!("there is no tool `{}`", one_line(tool, 64)))),
     }
+}
+
+fn roles(given: &mut Arguments) -> Result<Vec<ReferenceKind>> {
+    let role = |name: &str| {
+        ReferenceKind::named(name.trim()).ok_or_else(|| {
+            let all = ReferenceKind::ALL.map(ReferenceKind::name).join(", ");
+            Error::invalid_input(format!("bad `only`: `{}` is no role", one_line(name, 64)))
+                .with_hint(format!("give any of {all}"))
+        })
+    };
+    given.list(&["only", "role", "roles"])?.iter().flat_map(|it| it.split(',')).map(role).collect()
 }
 
 fn frameworks(workspace: &Workspace) -> Result<String> {

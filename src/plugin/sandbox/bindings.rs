@@ -50,7 +50,7 @@ pub fn needs_from_wire(wire: needs::Declaration) -> Needs {
 }
 
 pub fn to_wire(request: &Request) -> framework::Query {
-    let Request { task, scopes, max_bytes, depth, capability } = request.clone();
+    let Request { task, scopes, max_bytes, depth, capability, roles: _ } = request.clone();
     framework::Query { task, scopes, max_bytes, depth, capability }
 }
 

@@ -9,8 +9,8 @@ use std::ops::RangeInclusive;
 
 use crate::http::{Request, Response};
 use crate::{
-    Citation, Commit, CommitMatch, Definition, File, Hit, Landmark, Lineage, Outline, Purpose,
-    Quote, Result, Task, Usage, Word,
+    Calls, Citation, Commit, CommitMatch, Definition, File, Hit, Landmark, Lineage, Links, Outline,
+    Purpose, Quote, Result, Role, Subtypes, Target, Task, Usage, Word,
 };
 
 // The host is a plain type and not a trait object. A table of methods would keep every one of them
@@ -48,6 +48,16 @@ pub(crate) trait Services {
         with_mentions: bool,
     ) -> Result<Usage>;
     fn landmarks(&self, scopes: &[String], limit: u32) -> Result<Vec<Landmark>>;
+    fn links(
+        &self,
+        targets: &[Target],
+        scopes: &[String],
+        roles: &[Role],
+        limit: u32,
+    ) -> Result<Vec<Links>>;
+    fn callees(&self, targets: &[Target]) -> Result<Vec<Calls>>;
+    fn implementations(&self, target: &Target, scopes: &[String]) -> Result<Subtypes>;
+    fn wanted_roles(&self) -> Vec<Role>;
     /// Follows no redirect.
     fn exchange(&self, request: &Request) -> Result<Response>;
     fn settings(&self) -> String;

@@ -59,6 +59,12 @@ impl TestHost {
         self
     }
 
+    /// Sets the only roles that each query asks for.
+    pub fn with_wanted_roles(mut self, roles: impl IntoIterator<Item = crate::Role>) -> Self {
+        self.0.wanted_roles = roles.into_iter().collect();
+        self
+    }
+
     /// Has `server` answer each request, and nothing is sent. Without one, every request is refused.
     pub fn with_server(
         mut self,

@@ -232,6 +232,7 @@ impl Instance {
     /// The reply is exactly as the guest gave it.
     pub fn retrieve(&mut self, request: &Request) -> Result<Retrieval, Diagnostic> {
         let query = &bindings::to_wire(request);
+        self.store.data_mut().services.facts.wanted_roles = request.roles.clone();
         let result = self.call(Phase::Retrieve, async |store, exports| {
             exports
                 .expect("`describe` came first")

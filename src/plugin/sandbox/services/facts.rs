@@ -12,6 +12,8 @@ use crate::plugin::{Fact, Retrieval};
 pub struct FactsService {
     snippets: Vec<facts::Fact>,
     follow_ups: Vec<facts::FollowUp>,
+    /// Those of the query that is being answered.
+    pub wanted_roles: Vec<ReferenceKind>,
 }
 
 pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
@@ -39,9 +41,15 @@ impl facts::Host for Call<'_, FactsService> {
     ) -> wasmtime::Result<()> {
         self.context.deadline.check()?;
         if self.phase == Phase::Retrieve {
-            *self.service = FactsService { snippets, follow_ups };
+            self.service.snippets = snippets;
+            self.service.follow_ups = follow_ups;
         }
         Ok(())
+    }
+
+    fn wanted_roles(&mut self) -> wasmtime::Result<Vec<facts::Role>> {
+        self.context.deadline.check()?;
+        Ok(self.service.wanted_roles.iter().copied().map(role_to_wire).collect())
     }
 }
 
@@ -57,7 +65,20 @@ fn fact_from_wire(fact: facts::Fact) -> Fact {
     }
 }
 
-fn role_from_wire(role: facts::Role) -> ReferenceKind {
+pub fn role_to_wire(role: ReferenceKind) -> facts::Role {
+    match role {
+        ReferenceKind::Definition => facts::Role::Definition,
+        ReferenceKind::Declaration => facts::Role::Declaration,
+        ReferenceKind::Call => facts::Role::Call,
+        ReferenceKind::Import => facts::Role::Import,
+        ReferenceKind::Use => facts::Role::Use,
+        ReferenceKind::Mention => facts::Role::Mention,
+        ReferenceKind::Implementation => facts::Role::Implementation,
+        ReferenceKind::String => facts::Role::String,
+    }
+}
+
+pub fn role_from_wire(role: facts::Role) -> ReferenceKind {
     match role {
         facts::Role::Definition => ReferenceKind::Definition,
         facts::Role::Declaration => ReferenceKind::Declaration,
@@ -77,6 +98,7 @@ fn follow_up_from_wire(facts::FollowUp { missing, command, target }: facts::Foll
         facts::Command::Outline => "outline",
         facts::Command::Read => "read",
         facts::Command::History => "history",
+        facts::Command::Callees => "callees",
     };
     FollowUp::new(missing, command, target)
 }

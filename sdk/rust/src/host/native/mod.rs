@@ -1,5 +1,6 @@
 //! The services in native tests, worked out from a folder and from what the test supplies.
 
+mod relations;
 mod search;
 mod syntax;
 
@@ -15,8 +16,8 @@ use crate::http::{Request, Response};
 use crate::query::in_scopes;
 use crate::text::{decode, with_lf_line_ends};
 use crate::{
-    Citation, Commit, CommitMatch, Definition, File, Hit, Landmark, Lineage, Outline, Purpose,
-    Query, Quote, Result, Task, Usage, Word,
+    Calls, Citation, Commit, CommitMatch, Definition, File, Hit, Landmark, Lineage, Links, Outline,
+    Purpose, Query, Quote, Result, Role, Subtypes, Target, Task, Usage, Word,
 };
 
 /// The largest file that has a text, as in the host.
@@ -37,6 +38,7 @@ pub struct Host {
     pub commits: Vec<Commit>,
     pub outlines: Vec<Outline>,
     pub lineage: Lineage,
+    pub wanted_roles: Vec<Role>,
     pub server: Option<Server>,
 }
 
@@ -201,6 +203,28 @@ impl Services for Host {
 
     fn landmarks(&self, scopes: &[String], limit: u32) -> Result<Vec<Landmark>> {
         syntax::landmarks(self, scopes, limit)
+    }
+
+    fn links(
+        &self,
+        targets: &[Target],
+        scopes: &[String],
+        roles: &[Role],
+        limit: u32,
+    ) -> Result<Vec<Links>> {
+        targets.iter().map(|target| relations::links(self, target, scopes, roles, limit)).collect()
+    }
+
+    fn callees(&self, targets: &[Target]) -> Result<Vec<Calls>> {
+        targets.iter().map(|target| relations::callees(self, target)).collect()
+    }
+
+    fn implementations(&self, target: &Target, scopes: &[String]) -> Result<Subtypes> {
+        Ok(relations::implementations(self, target, scopes))
+    }
+
+    fn wanted_roles(&self) -> Vec<Role> {
+        self.wanted_roles.clone()
     }
 
     fn exchange(&self, request: &Request) -> Result<Response> {

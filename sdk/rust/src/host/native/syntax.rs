@@ -113,7 +113,7 @@ pub fn landmarks(host: &Host, scopes: &[String], limit: u32) -> Result<Vec<Landm
     Ok(found)
 }
 
-fn all_definitions(host: &Host, scopes: &[String]) -> Vec<Definition> {
+pub fn all_definitions(host: &Host, scopes: &[String]) -> Vec<Definition> {
     let in_scope = host.outlines.iter().filter(|it| in_scopes(scopes, &it.path));
     in_scope.flat_map(|it| outline(host, &it.path).definitions).collect()
 }
@@ -149,6 +149,6 @@ fn count(tally: &mut Tally, reference: &Reference) {
     }
 }
 
-fn has_word(text: &str, word: &str) -> bool {
+pub fn has_word(text: &str, word: &str) -> bool {
     !word.is_empty() && text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| it == word)
 }

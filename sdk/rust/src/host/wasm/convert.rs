@@ -2,8 +2,9 @@
 
 use super::bindings::proagent::context::{code, facts, files, history, search, syntax};
 use crate::{
-    Change, Citation, Command, Commit, CommitMatch, Definition, Fact, File, FollowUp, Hit, Import,
-    Kind, Landmark, Lineage, Outline, Purpose, Quote, Reference, Role, Tally, Task, Usage, Word,
+    Callee, Calls, Change, Citation, Command, Commit, CommitMatch, Definition, Fact, File,
+    FollowUp, Hit, Import, Kind, Landmark, Lineage, Link, LinkCount, Links, Outline, Purpose,
+    Quote, Reference, Role, Subtypes, Tally, Target, Task, Tie, Usage, Word,
 };
 
 /// Converts each item of a list.
@@ -229,6 +230,99 @@ impl From<syntax::Landmark> for Landmark {
     }
 }
 
+impl From<Target> for syntax::Target {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Name(name) => Self::Name(name),
+            Target::Place { path, name, line } => Self::Place(syntax::Place { path, name, line }),
+        }
+    }
+}
+
+impl From<syntax::Tie> for Tie {
+    fn from(wire: syntax::Tie) -> Self {
+        match wire {
+            syntax::Tie::Resolved => Self::Resolved,
+            syntax::Tie::Dispatched => Self::Dispatched,
+            syntax::Tie::Unresolved => Self::Unresolved,
+            syntax::Tie::Other => Self::Other,
+        }
+    }
+}
+
+impl From<syntax::Link> for Link {
+    fn from(wire: syntax::Link) -> Self {
+        Self {
+            path: wire.path,
+            line: wire.line,
+            text: wire.text,
+            role: wire.role.into(),
+            holder: wire.holder.map(Definition::from),
+            is_test: wire.is_test,
+            tie: wire.tie.into(),
+            confidence: wire.confidence,
+        }
+    }
+}
+
+impl From<syntax::LinkCount> for LinkCount {
+    fn from(syntax::LinkCount { path, role, tie, is_test, lines }: syntax::LinkCount) -> Self {
+        Self { path, role: role.into(), tie: tie.into(), is_test, lines }
+    }
+}
+
+impl From<syntax::Linkage> for Links {
+    fn from(wire: syntax::Linkage) -> Self {
+        Self {
+            definitions: all(wire.definitions),
+            links: all(wire.links),
+            counts: all(wire.counts),
+            unanalysed: wire.unanalysed,
+            guessed: wire.guessed,
+        }
+    }
+}
+
+impl From<syntax::Callee> for Callee {
+    fn from(syntax::Callee { name, path, line, text, tie, definition }: syntax::Callee) -> Self {
+        Self {
+            name,
+            path,
+            line,
+            text,
+            tie: tie.into(),
+            definition: definition.map(Definition::from),
+        }
+    }
+}
+
+impl From<syntax::Calls> for Calls {
+    fn from(wire: syntax::Calls) -> Self {
+        Self { callees: all(wire.callees), problem: wire.problem }
+    }
+}
+
+impl From<syntax::Subtypes> for Subtypes {
+    fn from(wire: syntax::Subtypes) -> Self {
+        Self { definitions: all(wire.definitions), is_complete: wire.is_complete }
+    }
+}
+
+impl From<facts::Role> for Role {
+    fn from(wire: facts::Role) -> Self {
+        match wire {
+            facts::Role::Definition => Self::Definition,
+            facts::Role::Declaration => Self::Declaration,
+            facts::Role::Call => Self::Call,
+            facts::Role::Import => Self::Import,
+            facts::Role::Use => Self::Use,
+            facts::Role::Mention => Self::Mention,
+            facts::Role::Implementation => Self::Implementation,
+            facts::Role::String => Self::String,
+        }
+    }
+}
+
 impl From<Fact> for facts::Fact {
     fn from(fact: Fact) -> Self {
         match fact {
@@ -265,6 +359,7 @@ impl From<FollowUp> for facts::FollowUp {
             Command::Outline => facts::Command::Outline,
             Command::Read => facts::Command::Read,
             Command::History => facts::Command::History,
+            Command::Callees => facts::Command::Callees,
         };
         Self { missing, command, target }
     }

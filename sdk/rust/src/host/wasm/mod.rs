@@ -11,8 +11,8 @@ use convert::all;
 use super::Services;
 use crate::http::{Request, Response};
 use crate::{
-    Citation, Commit, CommitMatch, Definition, Fact, File, Hit, Landmark, Lineage, Outline,
-    Purpose, Quote, Result, Retrieval, Task, Usage, Word,
+    Calls, Citation, Commit, CommitMatch, Definition, Fact, File, Hit, Landmark, Lineage, Links,
+    Outline, Purpose, Quote, Result, Retrieval, Role, Subtypes, Target, Task, Usage, Word,
 };
 
 #[doc(hidden)]
@@ -128,6 +128,28 @@ impl Services for Host {
 
     fn landmarks(&self, scopes: &[String], limit: u32) -> Result<Vec<Landmark>> {
         Ok(all(syntax::landmarks(scopes, limit)?))
+    }
+
+    fn links(
+        &self,
+        targets: &[Target],
+        scopes: &[String],
+        roles: &[Role],
+        limit: u32,
+    ) -> Result<Vec<Links>> {
+        Ok(all(syntax::links(&all(targets.to_vec()), scopes, &all(roles.to_vec()), limit)?))
+    }
+
+    fn callees(&self, targets: &[Target]) -> Result<Vec<Calls>> {
+        Ok(all(syntax::callees(&all(targets.to_vec()))?))
+    }
+
+    fn implementations(&self, target: &Target, scopes: &[String]) -> Result<Subtypes> {
+        Ok(syntax::implementations(&target.clone().into(), scopes)?.into())
+    }
+
+    fn wanted_roles(&self) -> Vec<Role> {
+        all(facts::wanted_roles())
     }
 
     fn exchange(&self, request: &Request) -> Result<Response> {

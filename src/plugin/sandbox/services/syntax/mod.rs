@@ -165,6 +165,24 @@ impl syntax::Host for Call<'_, SyntaxService> {
         })
     }
 
+    fn links(
+        &mut self,
+        _: Vec<syntax::Target>,
+        _: Vec<String>,
+        _: Vec<syntax::LinkRole>,
+        _: u32,
+    ) -> Served<Vec<syntax::Linkage>> {
+        Ok(Err("names are not resolved yet".into()))
+    }
+
+    fn callees(&mut self, _: Vec<syntax::Target>) -> Served<Vec<syntax::Calls>> {
+        Ok(Err("names are not resolved yet".into()))
+    }
+
+    fn implementations(&mut self, _: syntax::Target, _: Vec<String>) -> Served<syntax::Subtypes> {
+        Ok(Err("names are not resolved yet".into()))
+    }
+
     fn landmarks(&mut self, scopes: Vec<String>, limit: u32) -> Served<Vec<syntax::Landmark>> {
         self.serve(|call| {
             call.service.has_asked = true;
