@@ -241,6 +241,30 @@ declare module "proagent:host" {
     cutShort: string | null;
   }
 
+  /** What a change did to one file. Lines are numbered as in the working tree, however old it is. */
+  export interface FileDiff {
+    /** Where it is now, or else where it was. */
+    path: string;
+    status: "added" | "modified" | "renamed" | "removed";
+    /** Its path before it was renamed, by the change or since. */
+    earlierPath: string | null;
+    /** The first and last line of each run that the change wrote, in order. */
+    written: [number, number][];
+    /** Where lines are gone: below the line `after`, from the definition named `holder`. */
+    cuts: { after: number; holder: string | null }[];
+    /** The definitions that it had before the change, and not after. Null where that is not known. */
+    removed: { name: string; qualifiedName: string; kind: Kind }[] | null;
+    /** Why its lines are not all given. It completes a sentence that begins with the path. */
+    problem: string | null;
+  }
+
+  /** The visible files that a change touched. It holds no old text. */
+  export interface Diff {
+    files: FileDiff[];
+    /** Each reason why that may not be all, such as a submodule. */
+    gaps: string[];
+  }
+
   /**
    * What a definition defines. An `extension` adds to a type defined elsewhere, as Rust's `impl`
    * does. A `test` is named by a string, and a `section` is a part of a document.
@@ -414,6 +438,11 @@ declare module "proagent:host" {
     find(text: string, options?: Scoped & { limit?: number }): CommitMatch[];
     /** Follows the lines `first` to `last` back, across renames, for up to 1,000 changes. */
     trace(path: string, first: number, last: number): Lineage;
+    /**
+     * Returns what `A..B`, `A...B` or one commit changed, or else the uncommitted changes. Null if
+     * `range` is a single revision that names no commit.
+     */
+    diff(range?: string): Diff | null;
   };
 
   /**

@@ -272,9 +272,12 @@ impl View {
     /// The text of a file that was found, with its credentials. It is for comparing with git's
     /// versions, and must never leave the host.
     pub fn unmasked_text(&self, path: &str) -> Option<String> {
-        proagent_base::text::decode(
-            self.open(path).ok()?.ok()?.unmasked().read(MAX_TEXT_BYTES).ok()?,
-        )
+        proagent_base::text::decode(self.unmasked_bytes(path).ok()?)
+    }
+
+    /// The same, before it is decoded.
+    pub fn unmasked_bytes(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.open(path)?.map_err(|_| io::ErrorKind::NotFound)?.unmasked().read(MAX_TEXT_BYTES)
     }
 
     /// The top of the project's git work tree, and the way from there to the project's root.

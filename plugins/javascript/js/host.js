@@ -112,6 +112,7 @@ const history = {
     path = string("path", path);
     return call({ trace: { path, first: count("first", first), last: count("last", last) } });
   },
+  diff: (range) => call({ diff: { range: range === undefined ? null : string("range", range) } }),
 };
 
 /** @type {Host["syntax"]} */

@@ -19,8 +19,9 @@ let asked = 0;
 /**
  * A stand-in for the host, whose project is the folder `root`, with nothing hidden.
  *
- * Every search finds `hits`, the history is `commits`, newest first, and every trace finds
- * `lineage`. It parses nothing, so a file that is not in `outlines` has no language. The other
+ * Every search finds `hits`, the history is `commits`, newest first, every trace finds `lineage`,
+ * and every diff `diff`.
+ * It parses nothing, so a file that is not in `outlines` has no language. The other
  * services are worked out from these and the files, by far simpler rules than the host's.
  * `server` answers each `fetch`, and nothing is sent. Without one, every request is refused.
  */

@@ -1,6 +1,6 @@
 // Makes the test host's services from what a test supplies.
 
-/** @import { Commit, Hit, Lineage } from "proagent:host" */
+/** @import { Commit, Diff, Hit, Lineage } from "proagent:host" */
 /** @import { Files } from "./files.mjs" */
 /** @import { Services } from "./host.mjs" */
 /** @import { SuppliedOutline } from "./syntax.mjs" */
@@ -16,6 +16,7 @@ import { syntaxOf } from "./syntax.mjs";
  * @property {Commit[]} [commits]
  * @property {SuppliedOutline[]} [outlines]
  * @property {Lineage} [lineage]
+ * @property {Diff} [diff]
  */
 
 /**
@@ -23,9 +24,10 @@ import { syntaxOf } from "./syntax.mjs";
  * @param {Supplied} supplied
  * @returns {Services}
  */
-export function servicesFor(root, { settings = {}, hits = [], outlines = [], commits, lineage }) {
+export function servicesFor(root, supplied) {
+  const { settings = {}, hits = [], outlines = [], commits, lineage, diff } = supplied;
   const files = filesOf(root);
-  const history = historyOf(files, commits, lineage);
+  const history = historyOf(files, commits, lineage, diff);
   return {
     files,
     search: searchOf(files, hits),
@@ -40,12 +42,14 @@ export function servicesFor(root, { settings = {}, hits = [], outlines = [], com
  * @param {Files} files
  * @param {Commit[]} commits
  * @param {Lineage} lineage
+ * @param {Diff | null} diff
  * @returns {Services["history"]}
  */
 function historyOf(
   files,
   commits = [],
   lineage = { changes: [], uncommitted: [], cutShort: null },
+  diff = null,
 ) {
   const within = (/** @type {string[] | undefined} */ scopes) =>
     commits.filter(({ paths }) => !scopes?.length || paths.some((it) => inScopes(scopes, it)));
@@ -69,5 +73,6 @@ function historyOf(
       files.text(path);
       return lineage;
     },
+    diff: (range) => diff ?? (range === undefined ? { files: [], gaps: [] } : null),
   };
 }

@@ -5,6 +5,7 @@ componentize-py. The same class runs natively, where `proagent_sdk.testing` stan
 """
 
 from .answer import Info, Lines, Retrieval, Snippet
+from .diff import Cut, Diff, FileDiff, RemovedDefinition, Status
 from .facts import Command, FollowUp, ReferenceKind, SnippetKind
 from .framework import Framework
 from .needs import Needs, Setting
@@ -20,8 +21,11 @@ __all__ = [
     "Command",
     "Commit",
     "CommitMatch",
+    "Cut",
     "Definition",
+    "Diff",
     "File",
+    "FileDiff",
     "FollowUp",
     "Framework",
     "Hit",
@@ -40,6 +44,7 @@ __all__ = [
     "Quote",
     "Reference",
     "ReferenceKind",
+    "RemovedDefinition",
     "Request",
     "Response",
     "Retrieval",
@@ -47,6 +52,7 @@ __all__ = [
     "Setting",
     "Snippet",
     "SnippetKind",
+    "Status",
     "Tally",
     "Task",
     "Usage",

@@ -3,6 +3,7 @@
 from wit_world.imports import history, search, syntax
 
 from .answer import Lines
+from .diff import Cut, Diff, FileDiff, RemovedDefinition, Status
 from .project import Change, Commit, Hit, Lineage
 from .search import Citation
 from .syntax import Definition, Import, Kind, Outline, Reference, Role, Tally, Usage
@@ -32,6 +33,26 @@ def commit(wire: history.Commit) -> Commit:
 def lineage(wire: history.Lineage) -> Lineage:
     changes = [Change(commit(it.commit), it.added, it.removed, it.surviving) for it in wire.changes]
     return Lineage(changes, wire.uncommitted, wire.cut_short)
+
+
+def diff(wire: history.Difference) -> Diff:
+    return Diff([_file_diff(it) for it in wire.files], wire.gaps)
+
+
+def _file_diff(wire: history.FileDiff) -> FileDiff:
+    removed = [
+        RemovedDefinition(it.name, it.qualified_name, Kind[it.kind.name])
+        for it in wire.removed or ()
+    ]
+    return FileDiff(
+        path=wire.path,
+        status=Status[wire.status.name],
+        earlier_path=wire.earlier_path,
+        written=[Lines(first, last) for first, last in wire.written],
+        cuts=[Cut(it.after, it.holder) for it in wire.cuts],
+        removed=None if wire.removed is None else removed,
+        problem=wire.problem,
+    )
 
 
 def definition(wire: syntax.Definition) -> Definition:

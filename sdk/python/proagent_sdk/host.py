@@ -9,6 +9,7 @@ from wit_world.imports import files, history, http, search, settings, syntax
 
 from . import checked, convert
 from .answer import Lines
+from .diff import Diff
 from .network import Request, Response
 from .project import Commit, CommitMatch, File, Hit, HostError, Lineage, Project
 from .search import Citation, Purpose, Quote, Task, Word
@@ -111,6 +112,11 @@ class HostProject(Project):
     def trace(self, path: str, lines: Lines) -> Lineage:
         first, last = (checked.count("lines", number) for number in lines)
         return convert.lineage(_call(history.trace, checked.text("path", path), first, last))
+
+    def diff(self, revisions: str | None = None) -> Diff | None:
+        wanted = None if revisions is None else checked.text("revisions", revisions)
+        found = _call(history.diff, wanted)
+        return None if found is None else convert.diff(found)
 
     def outlines(self, paths: Sequence[str]) -> list[Outline]:
         wanted = checked.texts("paths", paths)

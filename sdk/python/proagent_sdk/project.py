@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .answer import Lines
+from .diff import Diff
 from .network import Request, Response, redirected
 from .search import Citation, Purpose, Quote, Task, Word
 from .syntax import Definition, Landmark, Outline, Usage
@@ -177,6 +178,13 @@ class Project(ABC):
     @abstractmethod
     def trace(self, path: str, lines: Lines) -> Lineage:
         """Follows some lines of a file back, across renames, for up to 1,000 changes."""
+
+    @abstractmethod
+    def diff(self, revisions: str | None = None) -> Diff | None:
+        """What `A..B`, `A...B` or one commit changed, or else the uncommitted changes.
+
+        None if `revisions` is a single one that names no commit.
+        """
 
     def outline(self, path: str) -> Outline:
         """What a file defines and imports. One that cannot be read has only a `problem`."""

@@ -34,6 +34,7 @@
 
 mod answer;
 mod budget;
+mod diff;
 mod facts;
 mod file;
 #[cfg(target_family = "wasm")]
@@ -57,6 +58,7 @@ mod text;
 
 pub use answer::{Info, Retrieval, Snippet};
 pub use budget::Budget;
+pub use diff::{Cut, Diff, FileDiff, RemovedDefinition, Status};
 pub use facts::{Command, Fact, FollowUp};
 pub use file::File;
 pub use history::{Change, Commit, CommitMatch, Lineage};

@@ -147,6 +147,12 @@ impl Project {
         self.services.trace(path, lines)
     }
 
+    /// What `A..B`, `A...B` or one commit changed, or else the uncommitted changes. None if `range`
+    /// is a single revision that names no commit.
+    pub fn diff(&self, range: Option<&str>) -> Result<Option<crate::Diff>> {
+        self.services.diff(range)
+    }
+
     /// What a file defines and imports. One that cannot be read has only a `problem`.
     pub fn outline(&self, path: &str) -> Result<Outline> {
         Ok(self.outlines(&[path.into()])?.remove(0))

@@ -106,7 +106,17 @@ pub(super) fn compare_trees(
     before: &gix::Tree,
     after: &gix::Tree,
 ) -> Result<Vec<Change>> {
-    let mut bounded = BoundedRecorder { recorder: Recorder::default(), bytes: 0 };
+    Ok(compare_trees_up_to(repository, before, after, MAX_CHANGES_BYTES)?.0)
+}
+
+/// The changes that fit in `max_bytes`, and whether those are all.
+pub(super) fn compare_trees_up_to(
+    repository: &Repository,
+    before: &gix::Tree,
+    after: &gix::Tree,
+    max_bytes: usize,
+) -> Result<(Vec<Change>, bool)> {
+    let mut bounded = BoundedRecorder { recorder: Recorder::default(), bytes: 0, max_bytes };
     let compared = gix::diff::tree(
         TreeRefIter::from_bytes(&before.data, repository.object_hash()),
         TreeRefIter::from_bytes(&after.data, repository.object_hash()),
@@ -114,16 +124,18 @@ pub(super) fn compare_trees(
         &repository.objects,
         &mut bounded,
     );
-    if bounded.bytes <= MAX_CHANGES_BYTES {
+    let is_whole = bounded.bytes <= max_bytes;
+    if is_whole {
         compared?;
     }
-    Ok(bounded.recorder.records)
+    Ok((bounded.recorder.records, is_whole))
 }
 
 /// Records changes until they pass the limit.
 struct BoundedRecorder {
     recorder: Recorder,
     bytes: usize,
+    max_bytes: usize,
 }
 
 impl Visit for BoundedRecorder {
@@ -145,7 +157,7 @@ impl Visit for BoundedRecorder {
 
     fn visit(&mut self, change: visit::Change) -> visit::Action {
         self.bytes += self.recorder.path().len() + PATH_OVERHEAD_BYTES;
-        if self.bytes > MAX_CHANGES_BYTES {
+        if self.bytes > self.max_bytes {
             return ControlFlow::Break(());
         }
         self.recorder.visit(change)

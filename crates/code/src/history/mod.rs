@@ -4,6 +4,7 @@
 //! while the commit is not checked out. The view is applied on the way out, each time.
 
 mod commit;
+pub mod diff;
 mod gaps;
 mod lineage;
 mod log;

@@ -101,7 +101,7 @@ pub fn hunks(before: &str, after: &str) -> Vec<Hunk> {
 }
 
 /// The number that a line had before the change, or else the hunk that wrote it.
-fn earlier(hunks: &[Hunk], line: u32) -> Result<u32, &Hunk> {
+pub fn earlier(hunks: &[Hunk], line: u32) -> Result<u32, &Hunk> {
     let passed = hunks.partition_point(|hunk| hunk.after.start <= line);
     match hunks[..passed].last() {
         None => Ok(line),

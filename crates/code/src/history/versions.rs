@@ -86,9 +86,12 @@ impl<'a> Versions<'a> {
 
     /// A version's text. One that is not text has no lines.
     pub fn text(&self, blob: ObjectId) -> Result<String> {
+        Ok(proagent_base::text::decode(self.bytes(blob)?).unwrap_or_default())
+    }
+
+    pub fn bytes(&self, blob: ObjectId) -> Result<Vec<u8>> {
         ensure!(self.repository.find_header(blob)?.size() <= MAX_BYTES, TooLarge);
-        let bytes = self.repository.find_blob(blob)?.take_data();
-        Ok(proagent_base::text::decode(bytes).unwrap_or_default())
+        Ok(self.repository.find_blob(blob)?.take_data())
     }
 
     /// The file of the tree `before` that became `version` in `after`.
@@ -146,7 +149,7 @@ impl<'a> Versions<'a> {
     }
 
     /// The one of some removed files that is most like `version`, which holds `text`.
-    fn likeliest(
+    pub fn likeliest(
         &self,
         mut candidates: Vec<Version>,
         version: &Version,

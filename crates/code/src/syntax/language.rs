@@ -27,6 +27,8 @@ pub struct Language {
     pub info: LanguageInfo,
     /// The hash of its code, under which its results are cached.
     pub hash: String,
+    /// Only a language that comes with proagent is shown text from the history.
+    pub is_bundled: bool,
     pub parser: Box<dyn Parser>,
 }
 

@@ -47,6 +47,13 @@ pub struct Syntax {
     cache_folder: OnceLock<Option<PathBuf>>,
 }
 
+/// Where a text comes from. Only bundled languages see an old one, and nothing of it is stored.
+#[derive(Clone, Copy, PartialEq)]
+enum Age {
+    Current,
+    Old,
+}
+
 /// A file on its way to being parsed.
 struct Pending<'a> {
     path: String,
@@ -98,6 +105,15 @@ impl Syntax {
 
     /// Parses files side by side, unless their results are cached.
     pub fn parse(&self, sources: Vec<Source>, clock: &dyn Clock) -> Vec<ParsedFile> {
+        self.parse_from(Age::Current, sources, clock)
+    }
+
+    /// The same for text from the history, which has been masked.
+    pub(crate) fn parse_old(&self, sources: Vec<Source>, clock: &dyn Clock) -> Vec<ParsedFile> {
+        self.parse_from(Age::Old, sources, clock)
+    }
+
+    fn parse_from(&self, age: Age, sources: Vec<Source>, clock: &dyn Clock) -> Vec<ParsedFile> {
         let _span = tracing::debug_span!("parse", files = sources.len()).entered();
         if self.catalogue.get().is_none() {
             clock.pause_for("loading languages", &mut || {
@@ -105,13 +121,13 @@ impl Syntax {
             });
         }
         let pending = |(path, text): Source| Pending {
-            language: self.language_of(&path, &text),
+            language: self.language_of(&path, &text, age),
             path,
             text,
             outcome: None,
         };
         let mut files: Vec<Pending> = sources.into_iter().map(pending).collect();
-        self.resolve(&mut files, clock);
+        self.resolve(&mut files, age, clock);
         files.into_par_iter().map(finish).collect()
     }
 
@@ -119,15 +135,16 @@ impl Syntax {
         self.catalogue.get().map_or(&[], |catalogue| &catalogue.languages)
     }
 
-    fn language_of(&self, path: &str, text: &str) -> Option<&Language> {
+    fn language_of(&self, path: &str, text: &str, age: Age) -> Option<&Language> {
         let name = file_name(path);
         let extension = if is_cpp_header(path, text) { "hpp" } else { extension(path) };
-        let by_name = self.languages().iter().find(|it| it.info.fits_name(name, extension));
-        by_name.or_else(|| self.languages().iter().find(|it| it.info.fits_script(text)))
+        let languages = || self.languages().iter().filter(|it| age == Age::Current || it.is_bundled);
+        let by_name = languages().find(|it| it.info.fits_name(name, extension));
+        by_name.or_else(|| languages().find(|it| it.info.fits_script(text)))
     }
 
     /// Gives an outcome to each file that has a language.
-    fn resolve(&self, files: &mut [Pending], clock: &dyn Clock) {
+    fn resolve(&self, files: &mut [Pending], age: Age, clock: &dyn Clock) {
         let mut files: Vec<&mut Pending> =
             files.iter_mut().filter(|it| it.language.is_some()).collect();
         if files.is_empty() {
@@ -135,6 +152,7 @@ impl Syntax {
         }
         let folder =
             self.cache_folder.get_or_init(|| self.store.folder(self.view.root())).as_deref();
+        let folder = folder.filter(|_| age == Age::Current);
         files.par_iter_mut().for_each(|file| {
             file.outcome = match file.identity() {
                 Some((slot, key)) => self.store.get(folder, &slot, key),

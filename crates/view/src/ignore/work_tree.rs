@@ -2,7 +2,6 @@
 
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read, Seek};
-use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::SystemTime;
@@ -12,7 +11,7 @@ use gix::index::entry::Flags;
 use parking_lot::Mutex;
 
 use crate::repository::git_settings::{GitSettings, default_ignore_file, expand};
-use crate::repository::{self, GitFolders, MAX_OBJECT_BYTES};
+use crate::repository::{self, GitFolders};
 
 /// What changes whenever git writes its index: the size, the time, and the checksum at its end.
 type IndexVersion = Option<(u64, Option<SystemTime>, [u8; 20])>;
@@ -187,16 +186,9 @@ impl WorkTree {
     }
 
     fn read_index(&self) -> Option<gix::index::File> {
-        let path = self.index_file.clone().filter(|file| file.is_file())?;
         let hash = self.repository.as_ref().map(|it| it.to_thread_local().object_hash());
-        let hash = hash.unwrap_or(gix::hash::Kind::Sha1);
-        let options = gix::index::decode::Options {
-            alloc_limit_bytes: Some(MAX_OBJECT_BYTES as usize),
-            ..Default::default()
-        };
-        let skips_checksum = true;
         // An index that cannot be read tracks nothing, so the ignore files still hide.
-        catch_unwind(|| gix::index::File::at(path, hash, skips_checksum, options).ok()).ok()?
+        repository::read_index(self.index_file.clone()?, hash.unwrap_or(gix::hash::Kind::Sha1))
     }
 
     fn version_on_disk(&self) -> IndexVersion {

@@ -6,6 +6,7 @@ mod stack;
 pub mod table;
 
 use std::io;
+use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
@@ -75,6 +76,17 @@ pub fn open(top: &Path) -> Result<gix::Repository> {
     let repository = gix::open_opts(top.join(".git"), options);
     refs::apply(repository.map_err(|error| anyhow!("{error}"))?)
         .map_err(|error| anyhow!("{error:#}"))
+}
+
+/// Git's index, if there is one and it is sound.
+pub fn read_index(file: PathBuf, hash: gix::hash::Kind) -> Option<gix::index::File> {
+    let file = Some(file).filter(|it| it.is_file())?;
+    let options = gix::index::decode::Options {
+        alloc_limit_bytes: Some(MAX_OBJECT_BYTES as usize),
+        ..Default::default()
+    };
+    let skips_checksum = true;
+    catch_unwind(|| gix::index::File::at(file, hash, skips_checksum, options).ok()).ok()?
 }
 
 /// Whether `folder` is the top of a work tree. A stray `.git` does not make it one.

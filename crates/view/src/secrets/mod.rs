@@ -12,6 +12,12 @@ pub use names::{
     is_project_file, is_suspect, is_tool_cache, secrecy_in_credentials_folder,
 };
 
+/// Whether a file at `path` would be hidden for holding `bytes`.
+pub fn is_secret(path: &str, bytes: &[u8]) -> bool {
+    let length = bytes_to_check(path, &bytes[..bytes.len().min(HEAD_BYTES)], bytes.len() as u64);
+    length.is_some_and(|length| find_in(path, &bytes[..length as usize]).is_some())
+}
+
 /// A commit message or a task, without the credentials that were pasted into it.
 pub fn mask_prose(text: &str) -> String {
     match mask(text.as_bytes(), Origin::Prose) {

@@ -31,6 +31,7 @@ pub enum Request {
     Landmarks { scopes: Vec<String>, limit: u32 },
     Words(Vec<String>),
     Classify(String),
+    Diff { range: Option<String> },
 }
 
 impl Request {
@@ -67,6 +68,7 @@ impl Request {
             Self::Trace { path, first, last } => {
                 to_json::lineage(history::trace(path, *first, *last)?)
             }
+            Self::Diff { range } => json!(history::diff(range.as_deref())?.map(to_json::diff)),
             Self::Outlines(paths) => array(syntax::outlines(paths)?, to_json::outline),
             Self::Definitions { name, scopes, limit } => {
                 array(syntax::definitions(name, scopes, *limit)?, to_json::definition)

@@ -105,6 +105,31 @@ fn change(it: history::Change) -> Value {
     })
 }
 
+pub fn diff(it: history::Difference) -> Value {
+    json!({ "files": array(it.files, file_diff), "gaps": it.gaps })
+}
+
+fn file_diff(it: history::FileDiff) -> Value {
+    let status = match it.status {
+        history::Status::Added => "added",
+        history::Status::Modified => "modified",
+        history::Status::Renamed => "renamed",
+        history::Status::Removed => "removed",
+    };
+    let removed = |it: history::RemovedDefinition| {
+        json!({ "name": it.name, "qualifiedName": it.qualified_name, "kind": kind(it.kind) })
+    };
+    json!({
+        "path": it.path,
+        "status": status,
+        "earlierPath": it.earlier_path,
+        "written": it.written,
+        "cuts": array(it.cuts, |it| json!({ "after": it.after, "holder": it.holder })),
+        "removed": it.removed.map(|all| array(all, removed)),
+        "problem": it.problem,
+    })
+}
+
 pub fn outline(it: syntax::Outline) -> Value {
     json!({
         "path": it.path,

@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import checked
 from ..answer import Lines, Retrieval
+from ..diff import Diff
 from ..framework import Framework, answer
 from ..network import Request, Response
 from ..project import Commit, CommitMatch, File, Hit, HostError, Lineage, Project
@@ -27,7 +28,8 @@ class TestHost(Project):
     history finds each commit whose message has any of its words. No credential is masked.
     The cache is `.proagent/cache` in the folder.
 
-    Every trace finds `lineage`. A file that is not in `outlines` has no language, and a `problem`.
+    Every trace finds `lineage`, and every diff `diff`.
+    A file that is not in `outlines` has no language, and a `problem`.
     The other services are worked out from these and the files, by far simpler rules than the
     host's.
 
@@ -46,6 +48,7 @@ class TestHost(Project):
         commits: Iterable[Commit] = (),
         outlines: Iterable[Outline] = (),
         lineage: Lineage | None = None,
+        diff: Diff | None = None,
         server: Callable[[Request], Response] | None = None,
     ) -> None:
         super().__init__([Path(root)], Path(root, ".proagent", "cache"))
@@ -55,6 +58,7 @@ class TestHost(Project):
         self._commits = list(commits)
         self._outlines = {outline.path: outline for outline in outlines}
         self._lineage = lineage or Lineage()
+        self._diff = diff
         self._server = server
 
     def ask(self, framework: type[Framework], query: Query) -> Retrieval:
@@ -134,6 +138,9 @@ class TestHost(Project):
         # A file that cannot be read has no lineage, and this raises.
         self.text(path)
         return self._lineage
+
+    def diff(self, revisions: str | None = None) -> Diff | None:
+        return self._diff or (Diff() if revisions is None else None)
 
     def outlines(self, paths: Sequence[str]) -> list[Outline]:
         return [syntax.outline(self, path, self._outlines.get(path)) for path in paths]

@@ -36,6 +36,7 @@ pub(crate) trait Services {
     fn words(&self, texts: &[String]) -> Result<Vec<Vec<Word>>>;
     fn classify(&self, text: &str) -> Result<Task>;
     fn trace(&self, path: &str, lines: RangeInclusive<u32>) -> Result<Lineage>;
+    fn diff(&self, range: Option<&str>) -> Result<Option<crate::Diff>>;
     /// May return only the first of them.
     fn outlines(&self, paths: &[String]) -> Result<Vec<Outline>>;
     fn definitions(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<Definition>>;

@@ -65,6 +65,12 @@ impl TestHost {
         self
     }
 
+    /// Sets what every diff finds. Without it nothing has changed, and no revision is a commit.
+    pub fn with_diff(mut self, diff: crate::Diff) -> Self {
+        self.0.diff = Some(diff);
+        self
+    }
+
     /// Has `server` answer each request, and nothing is sent. Without one, every request is refused.
     pub fn with_server(
         mut self,

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use proagent_base::text::one_line;
 use proagent_code::Clock;
+use proagent_code::history::diff::{self, FileDiff, Status};
 use proagent_code::history::{Commit, LineChange, Lineage, Log, Match, NoHistory};
 use proagent_view::{MAX_PATH_BYTES, Scopes};
 use wasmtime::component::Linker;
 
+use super::syntax::kind_to_wire;
 use super::{
     Call, ChangeLog, Guest, HasCall, MAX_FOUND, MAX_PAGE, Served, Service, bounded,
     check_task_length, size_of_strings,
@@ -22,8 +24,8 @@ pub struct HistoryService {
     has_read_commits: bool,
     /// The history of lines depends on the files as they are now.
     has_traced: bool,
-    /// No snapshot tells when another repository's commits change.
-    has_traced_nested: bool,
+    /// No snapshot tells when another repository's commits change, or when a branch moves.
+    has_read_unwatched: bool,
 }
 
 pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
@@ -34,7 +36,7 @@ pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
 
 impl Service for HistoryService {
     fn try_reuse(&mut self, earlier: &RunContext, now: &RunContext, changes: &ChangeLog) -> bool {
-        if self.has_traced_nested
+        if self.has_read_unwatched
             || self.has_read_commits && changes.changes_project_rules()
             || self.has_traced && changes.touches_files_in(&Scopes::default())
         {
@@ -103,7 +105,7 @@ impl history::Host for Call<'_, HistoryService> {
                 .history
                 .trace(&path, &text, [first, last], &**deadline)
                 .map_err(|it| call.describe(it))?;
-            call.service.has_traced_nested |= nested.is_some();
+            call.service.has_read_unwatched |= nested.is_some();
             call.report.warnings.extend(nested.map(|folder| {
                 format!("the commits are those of the repository in `{}`", one_line(&folder, 300))
             }));
@@ -114,6 +116,24 @@ impl history::Host for Call<'_, HistoryService> {
                 cut_short = Some("the messages of the older changes are too long to list".into());
             }
             Ok(history::Lineage { changes, uncommitted, cut_short })
+        })
+    }
+
+    fn diff(&mut self, range: Option<String>) -> Served<Option<history::Difference>> {
+        self.serve(|call| {
+            call.service.has_read_unwatched = true;
+            let RunContext { snapshot, deadline, .. } = call.context;
+            call.list_files();
+            let found = diff::diff(snapshot, range.as_deref(), &**deadline);
+            let Some(diff::Diff { files, mut gaps }) = found.map_err(|it| call.describe(it))? else {
+                return Ok(None);
+            };
+            let all = files.len();
+            let files = bounded(files.into_iter().map(|it| Ok(file_to_wire(it))), size_of_file)?;
+            if files.len() < all {
+                gaps.push(format!("only {} of {all} changed files fit in a reply", files.len()));
+            }
+            Ok(Some(history::Difference { files, gaps }))
         })
     }
 }
@@ -180,4 +200,36 @@ fn match_to_wire(Match { commit, score, coverage, terms }: Match) -> history::Ma
 
 fn size_of_commit(commit: &history::Commit) -> usize {
     size_of_strings(commit.paths.iter().chain([&commit.id, &commit.message]))
+}
+
+fn file_to_wire(file: FileDiff) -> history::FileDiff {
+    let FileDiff { path, status, earlier_path, written, cuts, removed, problem } = file;
+    let status = match status {
+        Status::Added => history::Status::Added,
+        Status::Modified => history::Status::Modified,
+        Status::Renamed => history::Status::Renamed,
+        Status::Removed => history::Status::Removed,
+    };
+    let cut = |diff::Cut { after, holder }| history::Cut { after, holder };
+    let definition = |diff::RemovedDefinition { name, qualified_name, kind }| {
+        history::RemovedDefinition { name, qualified_name, kind: kind_to_wire(kind) }
+    };
+    history::FileDiff {
+        path,
+        status,
+        earlier_path,
+        written: written.into_iter().map(Into::into).collect(),
+        cuts: cuts.into_iter().map(cut).collect(),
+        removed: removed.map(|all| all.into_iter().map(definition).collect()),
+        problem,
+    }
+}
+
+fn size_of_file(file: &history::FileDiff) -> usize {
+    let holders = file.cuts.iter().flat_map(|it| &it.holder);
+    let names = file.removed.iter().flatten().flat_map(|it| [&it.name, &it.qualified_name]);
+    let about = file.earlier_path.iter().chain(&file.problem).chain([&file.path]);
+    size_of_strings(about.chain(holders).chain(names))
+        + size_of_val(&file.written[..])
+        + size_of_val(&file.cuts[..])
 }

@@ -39,6 +39,7 @@ pub struct Host {
     pub outlines: Vec<Outline>,
     pub lineage: Lineage,
     pub wanted_roles: Vec<Role>,
+    pub diff: Option<crate::Diff>,
     pub server: Option<Server>,
 }
 
@@ -177,6 +178,10 @@ impl Services for Host {
     fn trace(&self, path: &str, _: RangeInclusive<u32>) -> Result<Lineage> {
         self.text(path)?;
         Ok(self.lineage.clone())
+    }
+
+    fn diff(&self, range: Option<&str>) -> Result<Option<crate::Diff>> {
+        Ok(self.diff.clone().or_else(|| range.is_none().then(Default::default)))
     }
 
     fn outlines(&self, paths: &[String]) -> Result<Vec<Outline>> {

@@ -1,6 +1,7 @@
 //! The services, as calls to the real host.
 
 mod convert;
+mod diff;
 mod http;
 
 use std::ops::RangeInclusive;
@@ -102,6 +103,10 @@ impl Services for Host {
 
     fn trace(&self, path: &str, lines: RangeInclusive<u32>) -> Result<Lineage> {
         Ok(history::trace(path, *lines.start(), *lines.end())?.into())
+    }
+
+    fn diff(&self, range: Option<&str>) -> Result<Option<crate::Diff>> {
+        Ok(history::diff(range)?.map(Into::into))
     }
 
     fn outlines(&self, paths: &[String]) -> Result<Vec<Outline>> {

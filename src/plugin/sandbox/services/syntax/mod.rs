@@ -6,7 +6,7 @@ use proagent_base::text::{count, one_line};
 use proagent_code::syntax::{Name, Source};
 use proagent_view::{MAX_PATH_BYTES, Scopes};
 use wasmtime::component::Linker;
-pub use wire::kind_from_wire;
+pub use wire::{kind as kind_to_wire, kind_from_wire};
 
 use super::{
     Call, ChangeLog, Guest, HasCall, MAX_FOUND, MAX_REPLY_BYTES, Served, Service, bounded,

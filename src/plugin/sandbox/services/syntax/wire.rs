@@ -31,7 +31,7 @@ pub fn kind_from_wire(kind: code::Kind) -> Kind {
     KINDS.iter().find(|pair| pair.1 == kind).map_or(Kind::Other, |pair| pair.0)
 }
 
-fn kind(kind: Kind) -> code::Kind {
+pub fn kind(kind: Kind) -> code::Kind {
     KINDS.iter().find(|pair| pair.0 == kind).map_or(code::Kind::Other, |pair| pair.1)
 }
 
