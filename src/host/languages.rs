@@ -79,7 +79,10 @@ impl Host {
         let name = info.name.clone();
         let description = description(&info);
         let described = Info { name, version, description, capabilities: Vec::new() };
-        Ok((Language { info, hash, is_bundled: false, parser }, Described::new(described, location, pin)))
+        Ok((
+            Language { info, hash, is_bundled: false, parser },
+            Described::new(described, location, pin),
+        ))
     }
 
     fn sandboxed(&self, plugin: Plugin) -> Box<SandboxedLanguage> {
@@ -112,7 +115,12 @@ impl Languages for ProjectLanguages {
         }
         for (info, plugin) in source::bundled_languages() {
             let hash = plugin.sha256.clone();
-            catalogue.languages.push(Language { info, hash, is_bundled: true, parser: self.host.sandboxed(plugin) });
+            catalogue.languages.push(Language {
+                info,
+                hash,
+                is_bundled: true,
+                parser: self.host.sandboxed(plugin),
+            });
         }
         catalogue
     }

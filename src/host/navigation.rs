@@ -24,17 +24,21 @@ pub enum Navigation {
     Read,
     /// The commits that made some lines what they are.
     History,
+    /// What a change touches, and the tests to run. Its target may also be a range of commits, or
+    /// empty for the uncommitted changes.
+    Impact,
 }
 
 impl Navigation {
     /// The capability that a framework declares to answer it.
     pub fn capability(self) -> &'static str {
-        self.command()
+        // `impact` is older, and is asked of files.
+        if self == Self::Impact { "change-impact" } else { self.command() }
     }
 
     /// Whether it is an error to give nothing to look for.
     pub(crate) fn needs_target(self) -> bool {
-        self != Self::Outline
+        !matches!(self, Self::Outline | Self::Impact)
     }
 
     /// The name of the command, and of the tool.
@@ -45,6 +49,7 @@ impl Navigation {
             Self::Outline => "outline",
             Self::Read => "read",
             Self::History => "history",
+            Self::Impact => "impact",
         }
     }
 }

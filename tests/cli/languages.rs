@@ -6,7 +6,7 @@ use crate::support::guests::{RUNBOOKS, bytes};
 use crate::support::servers::REPOSITORY;
 use crate::support::{Scene, assert_has, files_below, messages, paths, texts};
 
-const LUA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/guests/lua.wasm");
+pub const LUA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/guests/lua.wasm");
 const SCRIPT: &str = "local function settle(charge)\n  return 'settle'\nend\nsettle(1)\n";
 const PARSED: &str = "2 references by name, in 1 file: 1 definition, 1 call; 1 mention";
 

@@ -11,6 +11,7 @@ mod bundled;
 mod cache;
 mod cases;
 mod certificates;
+mod change_impact;
 mod clones;
 mod commands;
 mod compatibility;

@@ -35,7 +35,7 @@ function gather() {
   for (const name of ["helper", "undeclared", "../../src/app.js"]) attempt(() => createRequire(import.meta.url)(name));
   const byText = [search.find, search.passages, search.quotes, search.citations, history.find, syntax.definitions, syntax.similarNames, syntax.references];
   for (const ask of byText) for (const text of ["walrus", "walrs", "app.js:1"]) attempt(() => ask(text));
-  for (const ask of [files.list, history.log, history.head, syntax.landmarks]) attempt(() => ask());
+  for (const ask of [files.list, history.log, history.head, history.diff, syntax.landmarks]) attempt(() => ask());
   learnt.push(process.env, process.argv, settings);
 }
 gather();

@@ -111,6 +111,7 @@ fn an_adapter_navigates_real_code() {
             json!(["source", "other"]),
         ),
         ("history.trace('bill.py', 4, 5).changes.map((it) => it.surviving)", json!([[4, 5]])),
+        ("[history.diff('nowhere'), history.diff('HEAD').files[0].status]", json!([null, "added"])),
         ("failure(() => syntax.outlines('bill.py'))?.includes('an array of paths')", json!(true)),
     ];
     let expressions: Vec<_> = cases.iter().map(|it| it.0).collect();

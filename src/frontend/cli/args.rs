@@ -110,6 +110,15 @@ pub enum Command {
     /// List the commits that made a definition or some lines what they are
     #[command(after_help = "Example:\n  proagent history src/billing.py:40-55")]
     History(TargetArgs),
+    /// List the definitions that a change touches, what calls them, and the tests to run
+    #[command(after_help = "Example:\n  proagent impact main...HEAD")]
+    Impact {
+        /// A..B, A...B or one commit, or else definitions and files [default: the uncommitted changes]
+        #[arg(value_name = "RANGE or TARGET")]
+        change: Vec<String>,
+        #[command(flatten)]
+        answer: AnswerArgs,
+    },
 
     /// List a server's tools, or call one
     #[command(

@@ -153,6 +153,9 @@ fn run(cli: &Cli, output: &Output) -> Result<ExitCode> {
             navigate(Navigation::Read, &targets.join("\n"), answer)
         }
         Command::History(args) => navigate(Navigation::History, &args.target, &args.answer),
+        Command::Impact { change, answer } => {
+            navigate(Navigation::Impact, &change.join("\n"), answer)
+        }
         Command::Call(args) => with_host(&|host| call::run(host, args, cli.verbose, output)),
         Command::Plugin(PluginCommand::New { name, lang }) => {
             author::new(name, *lang, output).map(succeeded)

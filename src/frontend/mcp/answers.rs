@@ -187,7 +187,10 @@ fn calls_for_the_rest(parts: &[Part], asking: &Asking) -> Vec<String> {
         let max_bytes = query.max_bytes;
         // These also stop at a number of entries, which depth raises.
         let is_counted = query.remote == Remote::Only
-            || matches!(query.navigation, Some(Navigation::Read | Navigation::History));
+            || matches!(
+                query.navigation,
+                Some(Navigation::Read | Navigation::History | Navigation::Impact)
+            );
         let how = match asking.max_result_bytes {
             None if is_counted => format!("`depth` above {depth} and `maxBytes` above {max_bytes}"),
             None => format!("narrower `scopes`, or with `maxBytes` above {max_bytes}"),

@@ -66,6 +66,10 @@ fn own_arguments(tool: &str, given: &mut Arguments) -> Result<Query> {
                 given.required_lines(&["target", "targets", "name", "path"], TARGET_HINT)?;
             Ok(Query::navigate(Navigation::Read, targets))
         }
+        "impact" => {
+            let change = given.list(&["change", "range", "target"])?;
+            Ok(Query::navigate(Navigation::Impact, change.join("\n")))
+        }
         "outline" => {
             let path = given.text(&["path", "target"])?;
             Ok(Query::navigate(Navigation::Outline, path.unwrap_or_default()))

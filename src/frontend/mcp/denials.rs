@@ -36,6 +36,8 @@ fn denies(answer: &Answer, query: &Query) -> bool {
             let name = last_word(&query.task);
             snippets.len() == 1 || snippets.iter().all(|it| is_in_definition_of(it, name))
         }
+        // Any edit that was missed would be passed off as no change.
+        Some(Navigation::Impact) => true,
         // What is offered in place of the thing asked for comes with a warning.
         Some(_) => has(Code::Warning) && is_about_another(snippets, &query.task),
         None => {

@@ -138,7 +138,8 @@ impl Syntax {
     fn language_of(&self, path: &str, text: &str, age: Age) -> Option<&Language> {
         let name = file_name(path);
         let extension = if is_cpp_header(path, text) { "hpp" } else { extension(path) };
-        let languages = || self.languages().iter().filter(|it| age == Age::Current || it.is_bundled);
+        let languages =
+            || self.languages().iter().filter(|it| age == Age::Current || it.is_bundled);
         let by_name = languages().find(|it| it.info.fits_name(name, extension));
         by_name.or_else(|| languages().find(|it| it.info.fits_script(text)))
     }

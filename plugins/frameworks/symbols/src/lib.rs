@@ -2,6 +2,7 @@
 
 mod answer;
 mod history;
+mod impact;
 mod map;
 mod outline;
 mod read;
@@ -26,6 +27,7 @@ impl Framework for Symbols {
             "outline",
             "read",
             "history",
+            "change-impact",
         ])
     }
 
@@ -34,6 +36,9 @@ impl Framework for Symbols {
     }
 
     fn retrieve(&mut self, project: &Project, query: &Query) -> Result<Retrieval> {
+        if query.capability.as_deref() == Some("change-impact") {
+            return impact::answer(project, query);
+        }
         let task = query.task.trim();
         if task.len() > MAX_TARGET_BYTES || task.contains('\n') {
             return Ok(nothing("that is no name or path; `context` searches for text"));

@@ -116,9 +116,7 @@ fn file_diff(it: history::FileDiff) -> Value {
         history::Status::Renamed => "renamed",
         history::Status::Removed => "removed",
     };
-    let removed = |it: history::RemovedDefinition| {
-        json!({ "name": it.name, "qualifiedName": it.qualified_name, "kind": kind(it.kind) })
-    };
+    let removed = |it: history::RemovedDefinition| json!({ "name": it.name, "qualifiedName": it.qualified_name, "kind": kind(it.kind) });
     json!({
         "path": it.path,
         "status": status,

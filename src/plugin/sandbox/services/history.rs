@@ -125,7 +125,8 @@ impl history::Host for Call<'_, HistoryService> {
             let RunContext { snapshot, deadline, .. } = call.context;
             call.list_files();
             let found = diff::diff(snapshot, range.as_deref(), &**deadline);
-            let Some(diff::Diff { files, mut gaps }) = found.map_err(|it| call.describe(it))? else {
+            let Some(diff::Diff { files, mut gaps }) = found.map_err(|it| call.describe(it))?
+            else {
                 return Ok(None);
             };
             let all = files.len();

@@ -109,10 +109,10 @@ pub fn diff(snapshot: &Snapshot, range: Option<&str>, clock: &dyn Clock) -> Resu
 
     let shared = repository.clone().into_sync();
     let view = &*snapshot.view;
-    let compare = |repository: &mut Repository, pair: &Pair| {
-        Comparison { view, repository, prefix, clock }.compare_lines(pair)
-    };
-    let compared = pairs.par_iter().map_init(|| shared.to_thread_local(), compare);
+    let compared = pairs.par_iter().map_init(
+        || shared.to_thread_local(),
+        |repository, pair| Comparison { view, repository, prefix, clock }.compare_lines(pair),
+    );
     let mut compared: Vec<_> = compared.flatten().collect();
     comparison.name_definitions(&snapshot.syntax, &mut compared);
     Ok(Some(Diff { files: compared.into_iter().map(|it| it.file).collect(), gaps }))

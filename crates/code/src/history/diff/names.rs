@@ -98,7 +98,8 @@ impl<'a> Version<'a> {
 
 impl Compared<'_> {
     fn name(&mut self, before: &Version, after: &Version) {
-        let kept: FxHashSet<&str> = after.definitions.iter().map(|it| &*it.qualified_name).collect();
+        let kept: FxHashSet<&str> =
+            after.definitions.iter().map(|it| &*it.qualified_name).collect();
         let mut seen = kept.clone();
         let removed = before.definitions.iter().filter(|it| seen.insert(&it.qualified_name));
         let removed = removed.map(|it| RemovedDefinition {
@@ -116,7 +117,9 @@ impl Compared<'_> {
             };
             holders.retain(|name| kept.contains(name));
             cuts.extend(holders.is_empty().then_some(Cut { after: cut.after, holder: None }));
-            cuts.extend(holders.iter().map(|&it| Cut { after: cut.after, holder: Some(it.into()) }));
+            cuts.extend(
+                holders.iter().map(|&it| Cut { after: cut.after, holder: Some(it.into()) }),
+            );
         }
         cuts.dedup();
         self.file.cuts = cuts;

@@ -27,7 +27,8 @@ impl Comparison<'_> {
         let compares_all = added.len() * removed.sides.len() <= MAX_COMPARISONS;
         for pair in added {
             let Some(after) = &pair.after else { continue };
-            let candidates = if compares_all { removed.all() } else { removed.named_as(&after.path) };
+            let candidates =
+                if compares_all { removed.all() } else { removed.named_as(&after.path) };
             let source = self.likeliest(candidates, after);
             pair.before = source.and_then(|path| removed.sides.remove(&path));
         }
@@ -61,8 +62,10 @@ impl Comparison<'_> {
             return None;
         }
         let null = self.repository.object_hash().null();
-        let version =
-            |side: &Side| Version { path: side.path.as_str().into(), blob: side.blob.unwrap_or(null) };
+        let version = |side: &Side| Version {
+            path: side.path.as_str().into(),
+            blob: side.blob.unwrap_or(null),
+        };
         let candidates = candidates.into_iter().map(version).collect();
         let versions = Versions::new(self.repository, self.clock);
         match versions.likeliest(candidates, &version(after), &self.text(after)?).ok()? {
@@ -83,7 +86,8 @@ impl Removed {
     fn new(pairs: Vec<Pair>) -> Self {
         let sides = pairs.into_iter().filter_map(|pair| pair.before);
         let sides = sides.map(|side| (side.path.clone(), side)).collect();
-        let mut removed = Self { sides, by_blob: FxHashMap::default(), by_name: FxHashMap::default() };
+        let mut removed =
+            Self { sides, by_blob: FxHashMap::default(), by_name: FxHashMap::default() };
         for (path, side) in removed.sides.iter().rev() {
             removed.by_blob.entry(side.blob).or_default().push(path.clone());
             removed.by_name.entry(file_name(path).into()).or_default().push(path.clone());

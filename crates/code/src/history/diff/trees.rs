@@ -56,7 +56,11 @@ impl Comparison<'_> {
                     (path, Some((entry_mode, oid)), None)
                 }
                 Change::Modification {
-                    path, previous_entry_mode, previous_oid, entry_mode, oid,
+                    path,
+                    previous_entry_mode,
+                    previous_oid,
+                    entry_mode,
+                    oid,
                 } => (path, Some((previous_entry_mode, previous_oid)), Some((entry_mode, oid))),
             };
             // A tree may hold any name, such as `..`, which would lead to another file.

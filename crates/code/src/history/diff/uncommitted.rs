@@ -85,7 +85,10 @@ impl Index<'_> {
         let written = self.file.as_ref()?.timestamp();
         // A second edit in the tick in which the index was written would keep the file's times.
         let is_settled = (i64::from(entry.stat.mtime.secs), entry.stat.mtime.nsecs)
-            < (written.unix_seconds(), if entry.stat.mtime.nsecs == 0 { 0 } else { written.nanoseconds() });
+            < (
+                written.unix_seconds(),
+                if entry.stat.mtime.nsecs == 0 { 0 } else { written.nanoseconds() },
+            );
         let is_same = entry.stat.size == meta.size as u32
             && is_same_time(entry.stat.mtime, meta.modified)
             && (cfg!(windows) || is_same_time(entry.stat.ctime, meta.changed));
@@ -103,5 +106,6 @@ impl Index<'_> {
 /// Some builds of git record whole seconds only.
 fn is_same_time(recorded: stat::Time, nanoseconds: i64) -> bool {
     let (seconds, rest) = (nanoseconds / 1_000_000_000, nanoseconds % 1_000_000_000);
-    i64::from(recorded.secs) == seconds && (recorded.nsecs == 0 || i64::from(recorded.nsecs) == rest)
+    i64::from(recorded.secs) == seconds
+        && (recorded.nsecs == 0 || i64::from(recorded.nsecs) == rest)
 }

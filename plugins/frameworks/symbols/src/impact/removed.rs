@@ -1,0 +1,59 @@
+//! Finds the lines that still use a name which the change removed.
+
+use proagent_sdk::{Link, Links, Project, Query, Result, Role, Target, Tie};
+
+use super::change::{Change, Removed};
+use super::ranking::language;
+
+const MAX_NAMES: usize = 60;
+const MAX_LINKS: u32 = 2000;
+
+/// What became of one removed definition.
+pub struct Leftover {
+    /// Qualified.
+    pub name: String,
+    /// Where the same qualified name is defined now, if anywhere.
+    pub moved_to: Option<String>,
+    /// Whether something else has its bare name, so that the uses may well mean that.
+    pub has_namesake: bool,
+    /// None if they were not looked for, or not in every file.
+    pub uses: Option<Vec<Link>>,
+}
+
+pub fn remaining_uses(project: &Project, query: &Query, change: &Change) -> Result<Vec<Leftover>> {
+    let names = change.removed.iter().take(MAX_NAMES);
+    let targets = Vec::from_iter(names.map(|it| Target::Name(it.definition.name.clone())));
+    let roles = [Role::Call, Role::Use, Role::Import, Role::Implementation];
+    let found = if targets.is_empty() {
+        Vec::new()
+    } else {
+        project.links(&targets, &query.scopes, &roles, MAX_LINKS)?
+    };
+    let mut found = found.into_iter();
+    Ok(change.removed.iter().map(|removed| leftover(removed, found.next())).collect())
+}
+
+fn leftover(removed: &Removed, found: Option<Links>) -> Leftover {
+    let name = removed.definition.qualified_name.clone();
+    let Some(mut found) = found else {
+        return Leftover { name, moved_to: None, has_namesake: false, uses: None };
+    };
+    let is_whole = found.unanalysed.is_empty() && found.links.len() < MAX_LINKS as usize;
+    found.definitions.retain(|it| language(&it.path) == language(&removed.path));
+    found.links.retain(|it| language(&it.path) == language(&removed.path));
+    let moved_to = found.definitions.iter().find(|it| it.qualified_name == name);
+    let has_namesake = !found.definitions.is_empty();
+    // Nothing resolves to what is gone. An import of it may pass for one from outside the project.
+    let may_mean_it = |link: &Link| match link.tie {
+        Tie::Unresolved => true,
+        Tie::Other => link.role == Role::Import && !name.contains('.'),
+        Tie::Resolved | Tie::Dispatched => false,
+    };
+    let uses = Vec::from_iter(found.links.into_iter().filter(may_mean_it));
+    Leftover {
+        moved_to: moved_to.map(|it| it.path.clone()),
+        has_namesake,
+        uses: (is_whole || !uses.is_empty()).then_some(uses),
+        name,
+    }
+}
