@@ -2,15 +2,17 @@
 
 mod imports;
 mod macros;
+mod names;
 
 use std::collections::HashSet;
 
-use proagent_language::{Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, walk};
+use proagent_language::{Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, walk_with_names};
 
 use crate::common::{define_function, define_named};
 
 pub fn parse(text: &str) -> Result<Parsed> {
-    let mut parsed = walk(tree_sitter_rust::LANGUAGE, text, part_of, visit)?;
+    let mut parsed =
+        walk_with_names(tree_sitter_rust::LANGUAGE, text, part_of, visit, &names::RULES)?;
     // A path in code counts as an import only the first time that it is written.
     let mut seen = HashSet::new();
     parsed.imports.retain(|it| {

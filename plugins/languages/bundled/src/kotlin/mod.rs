@@ -1,13 +1,15 @@
 //! Kotlin. Its grammar has almost no fields, so children are found by their kinds.
 
+mod names;
+
 use proagent_language::{
-    Definition, Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, Span, walk,
+    Definition, Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, Span, walk_with_names,
 };
 
 use crate::common::{import_path, mark_if_test, unquoted};
 
 pub fn parse(text: &str) -> Result<Parsed> {
-    walk(tree_sitter_kotlin_sg::LANGUAGE, text, part_of, visit)
+    walk_with_names(tree_sitter_kotlin_sg::LANGUAGE, text, part_of, visit, &names::RULES)
 }
 
 fn part_of(kind: &str) -> Part {

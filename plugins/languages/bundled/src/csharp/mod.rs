@@ -1,12 +1,18 @@
 //! C#.
 
-use proagent_language::{Definition, Kind, Node, NodeExt, Parsed, Part, Place, Result, Span, walk};
+mod names;
+
+use proagent_language::{
+    Definition, Kind, Node, NodeExt, Parsed, Part, Place, Result, Span, walk_with_names,
+};
 
 use crate::common::{define_function, define_named, mark_if_test};
 use crate::conditionals::parse_branches;
 
 pub fn parse(text: &str) -> Result<Parsed> {
-    parse_branches(text, |text| walk(tree_sitter_c_sharp::LANGUAGE, text, part_of, visit))
+    parse_branches(text, |text| {
+        walk_with_names(tree_sitter_c_sharp::LANGUAGE, text, part_of, visit, &names::RULES)
+    })
 }
 
 fn part_of(kind: &str) -> Part {
