@@ -153,6 +153,10 @@ impl ParsedFile {
         Some(self.definition(if leads_to_next { next } else { around? }, lines))
     }
 
+    pub(super) fn parent_of(&self, position: usize) -> Option<usize> {
+        self.parents[position].map(|it| it as usize)
+    }
+
     /// The positions of the definitions around one, the innermost first.
     fn ancestors(&self, position: usize) -> impl Iterator<Item = usize> {
         const MAX_DEPTH: usize = 100;

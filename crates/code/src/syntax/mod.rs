@@ -11,6 +11,7 @@ pub mod modules;
 mod name;
 mod qualifier;
 mod references;
+pub mod resolve;
 mod store;
 mod tidy;
 

@@ -1,0 +1,235 @@
+//! Gives each kind of expression its value.
+
+use std::rc::Rc;
+
+use super::file::Wanted;
+use super::value::{COLLECTION, RECEIVER, Substitution, Value};
+use super::{File, Question, Resolver, Symbol, library};
+use crate::outline::statements::{Expression, Id};
+use crate::outline::{Kind, Span};
+
+/// The most steps from a name, through variables and aliases, to its value.
+const MAX_STEPS: usize = 20;
+
+impl Resolver<'_> {
+    /// The value of the word at `name`, which stays [named](Value::Named) if it means definitions.
+    pub(super) fn value_at(&self, file: &File, name: &Span) -> Value {
+        if let Some(access) = file.access_at(name.start) {
+            return self.evaluate(file, access);
+        } else if let Some(binding) = file.binding_named_at(name.start) {
+            return self.bound(file, binding);
+        }
+        self.written_member(file, name).unwrap_or_else(|| {
+            self.look_up(file, name.start, file.cut(name), file.wanted_at(name.start))
+        })
+    }
+
+    pub(super) fn evaluate(&self, file: &File, id: Id) -> Value {
+        self.answer(Question::Expression(file.clone(), id), || self.evaluate_anew(file, id))
+    }
+
+    /// The value of an expression, with each name replaced by what it stands for.
+    pub(super) fn plain(&self, file: &File, id: Id) -> Value {
+        self.force(&self.evaluate(file, id))
+    }
+
+    fn evaluate_anew(&self, file: &File, id: Id) -> Value {
+        let all = |ids: &[Id]| ids.iter().map(|id| self.plain(file, *id)).collect::<Rc<[Value]>>();
+        match file.expression(id) {
+            Expression::Unknown => Value::Unknown,
+            Expression::Literal => Value::Other,
+            Expression::Name(name) => self.name_or_outside(file, name),
+            Expression::Member { of, name } => {
+                let wanted = file.wanted_at(name.start);
+                self.member(&self.evaluate(file, *of), file.cut(name), wanted, file)
+            }
+            Expression::Call { of, arguments } => {
+                self.call(&self.evaluate(file, *of), file, arguments)
+            }
+            Expression::Instance { of, arguments } => {
+                self.instance_of(&self.evaluate(file, *of), all(arguments))
+            }
+            // A type and its instances have the same members.
+            Expression::Own(place) | Expression::OwnType(place) => self.own(file, place.start),
+            Expression::Base(place) => self.base(file, place.start),
+            Expression::Collection(items) => Value::Container(COLLECTION.into(), all(items)),
+            Expression::Element(of) => self.element(&self.plain(file, *of)),
+            Expression::Unwrapped(of) => {
+                self.underlying(&self.plain(file, *of)).map(library::unwrapped)
+            }
+            Expression::Tuple(parts) => Value::Tuple(all(parts)),
+            Expression::Nth { of, position } => {
+                self.plain(file, *of).map(|it| library::nth(it, *position as usize))
+            }
+            Expression::Either(choices) => Value::either(all(choices).iter().cloned()),
+            Expression::Module(pieces) => self.module(file, pieces),
+            Expression::DefaultExport(of) => self.default_of(&self.evaluate(file, *of)),
+            Expression::Function { .. } => {
+                Value::Function(file.clone(), id, Substitution::default())
+            }
+            Expression::TypeParameter { name, bound } => {
+                let bound = bound.map_or(Value::Unknown, |bound| self.plain(file, bound));
+                Value::Parameter(file.cut(name).into(), bound.into())
+            }
+            Expression::CallbackParameter { callee, argument, position } => {
+                let callee = self.evaluate(file, *callee);
+                self.callback_parameter(&callee, *argument as usize, *position as usize, file)
+            }
+            Expression::Injected(name) => self.injected(file, name),
+        }
+    }
+
+    /// Replaces a variable with its value. Types and functions stay named.
+    pub(super) fn force(&self, value: &Value) -> Value {
+        let mut value = value.clone();
+        for _ in 0..MAX_STEPS {
+            let next = value.map(|choice| self.force_once(choice));
+            if next == value {
+                return value;
+            }
+            value = next.bounded();
+        }
+        Value::Unknown
+    }
+
+    fn force_once(&self, value: &Value) -> Value {
+        match value {
+            Value::Local(inner) => Value::clone(inner),
+            Value::LibraryMember(of, name) => library::property(of, name),
+            Value::Named(symbols, given) => {
+                let stated = symbols.iter().filter_map(|symbol| self.stated_value(symbol));
+                let stated = Vec::from_iter(stated.map(|it| given.apply(&it)));
+                if stated.is_empty() { value.clone() } else { Value::either(stated) }
+            }
+            _ => value.clone(),
+        }
+    }
+
+    /// None for a definition that stands for itself, as a type and a function do.
+    fn stated_value(&self, symbol: &Symbol) -> Option<Value> {
+        let file = &symbol.file;
+        let stated = symbol.detail().and_then(|detail| detail.value);
+        match symbol.kind() {
+            Kind::Module => return self.declared_module(symbol),
+            _ if symbol.is_type() => return None,
+            // A property is a method that has a value.
+            _ if symbol.is_callable() => {
+                let id = stated
+                    .filter(|id| !matches!(file.expression(*id), Expression::Function { .. }));
+                return id.map(|id| self.evaluate(file, id));
+            }
+            _ => {}
+        }
+        let value = stated.map_or(Value::Unknown, |id| self.evaluate(file, id));
+        if !matches!(value, Value::Unknown | Value::Other) {
+            return Some(value);
+        } else if symbol.children().next().is_some() {
+            // An object that is written out, with functions in it.
+            return Some(Value::Instance(symbol.clone(), [].into()));
+        }
+        let assigned = symbol.parent().map(|owner| self.assigned_member(&owner, symbol.name()));
+        Some(Value::either([value].into_iter().chain(assigned.flatten())))
+    }
+
+    /// A value of the type that `named` names.
+    pub(super) fn instance_of(&self, named: &Value, arguments: Rc<[Value]>) -> Value {
+        named.map(|choice| {
+            let own_type = choice.symbols().into_iter().find(Symbol::is_type);
+            match own_type.map_or_else(|| self.force(choice), |it| Value::named(vec![it])) {
+                // A function that is used with `new` is a type too.
+                Value::Named(symbols, _) => Value::Instance(symbols[0].clone(), arguments.clone()),
+                Value::Outside(path) | Value::Package(path) => {
+                    library::instance(&path, arguments.clone())
+                }
+                Value::Module(_) => Value::Unknown,
+                // A variable may hold a type, as an alias in Python does.
+                other => other,
+            }
+        })
+    }
+
+    /// What a value is, if its type is only another name.
+    pub(super) fn underlying(&self, value: &Value) -> Value {
+        let mut value = value.clone();
+        for _ in 0..MAX_STEPS {
+            let next = value.map(|choice| self.aliased(choice).unwrap_or_else(|| choice.clone()));
+            if next == value {
+                return value;
+            }
+            value = next.bounded();
+        }
+        Value::Unknown
+    }
+
+    /// One step of [`underlying`](Self::underlying).
+    pub(super) fn aliased(&self, value: &Value) -> Option<Value> {
+        let Value::Instance(of, arguments) = value else { return None };
+        let target = of.detail()?.value.filter(|_| of.kind() == Kind::Type)?;
+        Some(substitution_for(of, arguments, None).apply(&self.plain(&of.file, target)))
+    }
+
+    /// An item of a collection, which may be of one of the project's own types.
+    pub(super) fn element(&self, value: &Value) -> Value {
+        self.underlying(value).map(|choice| match choice {
+            Value::Instance(of, _) => {
+                let result_of = |method| {
+                    let method = self.member(choice, method, Wanted::Callable, &of.file);
+                    self.call(&method, &of.file, &[]).known()
+                };
+                let iterated =
+                    ["__iter__", "iterator", "GetEnumerator"].into_iter().find_map(result_of);
+                let item = iterated.and_then(|it| library::element(&it).known());
+                item.or_else(|| result_of("__getitem__")).unwrap_or(Value::Unknown)
+            }
+            // Going through an enum gives its members.
+            Value::Named(..) => self.instance_of(choice, [].into()),
+            _ => library::element(choice),
+        })
+    }
+
+    /// `this`, at `offset`.
+    pub(super) fn own(&self, file: &File, offset: u32) -> Value {
+        let Some(own_type) = self.type_around(file, offset) else {
+            return Value::Unknown;
+        };
+        Value::Parameter(RECEIVER.into(), generic_instance(&own_type).into())
+    }
+
+    pub(super) fn base(&self, file: &File, offset: u32) -> Value {
+        let own_type = self.type_around(file, offset);
+        let bases = own_type.map(|it| self.declared_bases(&it)).unwrap_or_default();
+        Value::Bases(bases.into())
+    }
+
+    fn type_around(&self, file: &File, offset: u32) -> Option<Symbol> {
+        file.around(offset).find_map(|it| match it.kind() {
+            Kind::Extension => self.extended_type(&it),
+            _ if it.is_type() => Some(it),
+            Kind::Method => self.owner(&it),
+            _ => None,
+        })
+    }
+}
+
+/// An instance of a type as its own code sees it, with its type parameters for arguments.
+pub(super) fn generic_instance(of: &Symbol) -> Value {
+    let names = of.detail().into_iter().flat_map(|detail| &detail.type_parameters);
+    let parameter = |name| Value::Parameter(of.file.cut(name).into(), Value::Unknown.into());
+    Value::Instance(of.clone(), names.map(parameter).collect())
+}
+
+/// What a type's parameters, and `this`, stand for in one of its instances.
+pub(super) fn substitution_for(
+    of: &Symbol,
+    arguments: &[Value],
+    receiver: Option<&Value>,
+) -> Substitution {
+    let names = of.detail().into_iter().flat_map(|detail| &detail.type_parameters);
+    let given =
+        names.zip(arguments).map(|(name, value)| (Rc::from(of.file.cut(name)), value.clone()));
+    // A parameter that stands for itself would only lose its bound.
+    let given = given.filter(|(name, value)| {
+        !matches!(value, Value::Parameter(own, bound) if own == name && **bound == Value::Unknown)
+    });
+    Substitution(given.chain(receiver.map(|it| (RECEIVER.into(), it.clone()))).collect())
+}
