@@ -53,9 +53,9 @@ pub use parsed::{Definition, Import, Kind, Parsed, Span};
 pub use place::{Part, Place, Scope};
 pub use tags::parse_with_tags;
 pub use tree_sitter::{self, Node};
-#[cfg(feature = "names")]
-pub use walk::walk_with_names;
 pub use walk::{walk, walk_or_give_up};
+#[cfg(feature = "names")]
+pub use walk::{walk_with_names, walk_with_names_or_give_up};
 
 /// A parser for one programming language.
 pub trait Language {

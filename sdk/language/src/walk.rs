@@ -75,8 +75,26 @@ pub fn walk_or_give_up(
     part_of: fn(&str) -> Part,
     visit: impl FnMut(Place, &mut Parsed) -> Option<()>,
 ) -> Result<Option<Parsed>> {
+    let tree = parse_or_give_up(&grammar.into(), text)?;
+    Ok(tree.map(|tree| walk_tree(&tree, text, part_of, visit, None)))
+}
+
+/// Like [`walk_with_names`], but gives up where [`walk_or_give_up`] does.
+#[cfg(feature = "names")]
+pub fn walk_with_names_or_give_up(
+    grammar: impl Into<Language>,
+    text: &str,
+    part_of: fn(&str) -> Part,
+    visit: impl FnMut(Place, &mut Parsed) -> Option<()>,
+    rules: &Rules,
+) -> Result<Option<Parsed>> {
+    let tree = parse_or_give_up(&grammar.into(), text)?;
+    Ok(tree.map(|tree| walk_tree(&tree, text, part_of, visit, Some(rules))))
+}
+
+fn parse_or_give_up(grammar: &Language, text: &str) -> Result<Option<Tree>> {
     let mut parser = Parser::new();
-    parser.set_language(&grammar.into())?;
+    parser.set_language(grammar)?;
     let mut reports = 0;
     let limit = most_reports(text);
     let mut on_progress = |state: &ParseState| {
@@ -85,8 +103,7 @@ pub fn walk_or_give_up(
     };
     let options = ParseOptions::new().progress_callback(&mut on_progress);
     let mut read = |start: usize, _| text.as_bytes().get(start..).unwrap_or_default();
-    let tree = parser.parse_with_options(&mut read, None, Some(options));
-    Ok(tree.map(|tree| walk_tree(&tree, text, part_of, visit, None)))
+    Ok(parser.parse_with_options(&mut read, None, Some(options)))
 }
 
 pub(crate) fn parse(grammar: &Language, text: &str) -> Result<Tree> {

@@ -56,5 +56,6 @@ impl Statements {
         parsed.calls.extend(self.found.calls.into_iter().filter(is_taken));
         let definitions = self.found.definitions.into_iter();
         parsed.definitions.extend(definitions.filter(|it| is_taken(&it.name)));
+        parsed.statements = self.found.statements;
     }
 }

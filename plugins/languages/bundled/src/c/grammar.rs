@@ -6,10 +6,12 @@
 
 use proagent_language::tree_sitter::Language;
 use proagent_language::{
-    Definition, Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, Span, walk_or_give_up,
+    Definition, Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, Span,
+    walk_with_names_or_give_up,
 };
 
 use super::declarator::{Declarator, last_name};
+use super::names;
 use super::words::{keyword, looks_like_macro};
 use crate::statements::Statements;
 
@@ -19,7 +21,7 @@ const DECLARATIONS: [&str; 3] = ["declaration", "field_declaration", "type_defin
 pub fn parse(grammar: Language, text: &str, is_cpp: bool) -> Result<Statements> {
     let mut statements = Vec::new();
     let mut misread = Vec::new();
-    let found = walk_or_give_up(grammar, text, part_of, |place, parsed| {
+    let visit_and_note = |place: Place, parsed: &mut Parsed| {
         if is_statement(place) {
             statements.push((place.node.span(), place.scope));
         }
@@ -27,7 +29,9 @@ pub fn parse(grammar: Language, text: &str, is_cpp: bool) -> Result<Statements> 
             misread.push(place.node.span());
         }
         Some(())
-    })?;
+    };
+    let rules = if is_cpp { &names::CPP } else { &names::C };
+    let found = walk_with_names_or_give_up(grammar, text, part_of, visit_and_note, rules)?;
     let Some(mut found) = found else { return Ok(Statements::default()) };
     found.errors.extend(misread);
     // The grammar takes `static_cast<T>(a)` and the like for calls.

@@ -6,6 +6,7 @@
 
 mod declarator;
 mod grammar;
+mod names;
 mod preprocessor;
 mod recovery;
 mod tokens;

@@ -111,21 +111,29 @@ fn receiver(place: Place) -> Option<Span> {
 /// The `c` of `a.b.c`, or the `C` of `a.C<T>?`.
 fn last_name(mut node: Node) -> Option<Node> {
     loop {
+        node = operand(node)?;
         node = match node.kind() {
             "simple_identifier" | "type_identifier" => return Some(node),
             "user_type" => node.children_of_kind("type_identifier").pop()?,
             "navigation_suffix" => node.child_of_kind("simple_identifier")?,
-            // The grammar may read `!f()` and `a + f()` as calls of all before the parentheses.
-            "navigation_expression"
-            | "receiver_type"
-            | "nullable_type"
-            | "prefix_expression"
-            | "additive_expression"
-            | "multiplicative_expression"
-            | "comparison_expression"
-            | "elvis_expression"
-            | "infix_expression" => node.parts().filter(|it| it.kind() != "quest").last()?,
+            "navigation_expression" | "receiver_type" | "nullable_type" => {
+                node.parts().filter(|it| it.kind() != "quest").last()?
+            }
             _ => return None,
         };
     }
+}
+
+/// The grammar may take all of `!a` or `b + a` for what stands before `.c` or `()`.
+fn operand(mut node: Node) -> Option<Node> {
+    while let "prefix_expression"
+    | "additive_expression"
+    | "multiplicative_expression"
+    | "comparison_expression"
+    | "elvis_expression"
+    | "infix_expression" = node.kind()
+    {
+        node = node.parts().last()?;
+    }
+    Some(node)
 }

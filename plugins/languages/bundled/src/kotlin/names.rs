@@ -4,6 +4,7 @@ use proagent_language::{
     FILE, Id, LITERAL, NULL, Names, Node, NodeExt, Place, Rules, Sight, Span, UNKNOWN,
 };
 
+use super::operand;
 use crate::common::unquoted;
 use crate::scopes::{after, imported, position_in_list, rest_of_scope};
 
@@ -221,20 +222,6 @@ fn name_of(declaration: Node, names: &Names) -> Option<Span> {
 /// The child after a keyword or a sign.
 fn following<'a>(node: Node<'a>, word: &str) -> Option<Node<'a>> {
     node.all_children().skip_while(|it| it.kind() != word).skip(1).find(|it| !it.is_extra())
-}
-
-/// The grammar may take all of `!a` or `b + a` for what stands before `.c` or `()`.
-fn operand(mut node: Node) -> Option<Node> {
-    while let "prefix_expression"
-    | "additive_expression"
-    | "multiplicative_expression"
-    | "comparison_expression"
-    | "elvis_expression"
-    | "infix_expression" = node.kind()
-    {
-        node = node.parts().last()?;
-    }
-    Some(node)
 }
 
 fn suffixed(of: Id, suffix: Node, names: &Names) -> Id {

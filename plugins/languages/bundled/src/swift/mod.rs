@@ -1,7 +1,9 @@
 //! Swift.
 
+mod names;
+
 use proagent_language::{
-    Definition, Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, Span, walk,
+    Definition, Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, Span, walk_with_names,
 };
 
 use crate::common::{define_function, define_named, mark_if_test, unquoted};
@@ -9,7 +11,8 @@ use crate::conditionals::parse_branches;
 
 pub fn parse(text: &str) -> Result<Parsed> {
     parse_branches(text, |text| {
-        let mut parsed = walk(tree_sitter_swift::LANGUAGE, text, part_of, visit)?;
+        let mut parsed =
+            walk_with_names(tree_sitter_swift::LANGUAGE, text, part_of, visit, &names::RULES)?;
         // The grammar thinks that something is missing from the empty tuple.
         parsed.errors.retain(|it| Span::new(it.start, it.end + 1).of(text) != "()");
         Ok(parsed)
@@ -117,11 +120,22 @@ fn declaration<'a>(place: Place, parsed: &'a mut Parsed) -> Option<&'a mut Defin
 /// The `c` of `a.b.c` or `.c`, or the `C` of `a.C<T>`.
 fn last_name(mut node: Node) -> Option<Node> {
     loop {
+        node = operand(node)?;
         node = match node.kind() {
             "simple_identifier" | "type_identifier" => return Some(node),
             "user_type" => node.children_of_kind("type_identifier").pop()?,
             "navigation_expression" | "navigation_suffix" => node.field("suffix")?,
-            // The grammar may read `!f()` and `a + f()` as calls of all before the parentheses.
+            "prefix_expression" => node.parts().last()?,
+            _ => return None,
+        };
+    }
+}
+
+/// The grammar may take all of `!a` or `b + a` for what stands before `.c` or `()`.
+fn operand(mut node: Node) -> Option<Node> {
+    loop {
+        node = match node.kind() {
+            "prefix_expression" if node.child_of_kind(".").is_some() => return Some(node),
             "prefix_expression"
             | "additive_expression"
             | "multiplicative_expression"
@@ -134,7 +148,7 @@ fn last_name(mut node: Node) -> Option<Node> {
             | "try_expression"
             | "await_expression"
             | "infix_expression" => node.parts().last()?,
-            _ => return None,
+            _ => return Some(node),
         };
     }
 }

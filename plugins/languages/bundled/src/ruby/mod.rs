@@ -1,11 +1,15 @@
 //! Ruby. Much of what it defines and imports, it does by calling methods.
 
-use proagent_language::{Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, Span, walk};
+mod names;
+
+use proagent_language::{
+    Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, Span, walk_with_names,
+};
 
 use crate::common::unquoted;
 
 pub fn parse(text: &str) -> Result<Parsed> {
-    walk(tree_sitter_ruby::LANGUAGE, text, part_of, visit)
+    walk_with_names(tree_sitter_ruby::LANGUAGE, text, part_of, visit, &names::RULES)
 }
 
 fn part_of(kind: &str) -> Part {

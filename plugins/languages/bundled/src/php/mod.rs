@@ -1,13 +1,17 @@
 //! PHP.
 
-use proagent_language::{Definition, Kind, Node, NodeExt, Parsed, Part, Place, Result, Span, walk};
+mod names;
+
+use proagent_language::{
+    Definition, Kind, Node, NodeExt, Parsed, Part, Place, Result, Span, walk_with_names,
+};
 
 use crate::common::{
     define_function, define_named, import_path, mark_if_test, split_last, unquoted,
 };
 
 pub fn parse(text: &str) -> Result<Parsed> {
-    walk(tree_sitter_php::LANGUAGE_PHP, text, part_of, visit)
+    walk_with_names(tree_sitter_php::LANGUAGE_PHP, text, part_of, visit, &names::RULES)
 }
 
 fn part_of(kind: &str) -> Part {
