@@ -43,6 +43,8 @@ pub struct Touched {
     pub definition: Definition,
     /// The changed lines that are in it, and in nothing inside it.
     pub lines: Vec<u32>,
+    /// Whether all of its lines changed.
+    pub is_whole: bool,
     /// Whether it stands inside a definition that changed as a whole, which says enough.
     pub is_implied: bool,
 }
@@ -236,12 +238,12 @@ impl ChangedFile {
             if lines.is_empty() || lost_members {
                 continue;
             }
-            if !is_implied
-                && definition.lines.clone().filter(is_filled).all(|it| written.contains(&it))
-            {
+            let is_whole =
+                definition.lines.clone().filter(is_filled).all(|it| written.contains(&it));
+            if is_whole && !is_implied {
                 whole = Some(definition.lines.clone());
             }
-            self.definitions.push(Touched { definition, lines, is_implied });
+            self.definitions.push(Touched { definition, lines, is_whole, is_implied });
         }
     }
 }

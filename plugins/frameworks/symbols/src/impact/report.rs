@@ -18,6 +18,8 @@ const USUAL_CALLERS: usize = 20;
 const USUAL_DOUBTS: usize = 4;
 const USUAL_TESTS: usize = 8;
 
+const CALLERS_PER_TURN: usize = 4;
+
 /// Beyond the first few, a test is listed only if it has this much of the best score, or is sure.
 const MIN_TESTS: usize = 5;
 const MIN_SCORE_SHARE: f64 = 0.5;
@@ -107,8 +109,8 @@ impl Report {
         (sure, doubted)
     }
 
-    /// The callers outside tests, one line for each calling definition and callee: the resolved, and
-    /// the rest. A line that changed itself says nothing new.
+    /// The callers outside tests: the resolved, and the rest.
+    /// A line that changed itself says nothing new.
     fn caller_rows(&self, depth: u32) -> (Vec<Snippet>, Vec<Snippet>) {
         let is_news = |it: &&Caller| {
             it.level <= depth
@@ -125,22 +127,14 @@ impl Report {
         for caller in callers {
             let turn = turns.entry(&caller.callee).or_default();
             *turn += 1;
-            in_turn.push(((caller.level, *turn / USUAL_DOUBTS), caller));
+            in_turn.push(((caller.level, *turn / CALLERS_PER_TURN), caller));
         }
         in_turn.sort_by_key(|it| it.0);
         in_turn.into_iter().map(|it| caller_row(it.1)).partition(|it| it.confidence >= 0.5)
     }
 
     fn test_rows(&self) -> Vec<Snippet> {
-        let guessed = self.tests.best.iter().filter(|it| it.confidence < 0.5);
-        let best = self
-            .tests
-            .best
-            .first()
-            .into_iter()
-            .chain(guessed)
-            .map(|it| it.score)
-            .fold(0.0, f64::max);
+        let best = self.tests.best.first().map_or(0.0, |it| it.score);
         let is_worth = |(at, it): &(usize, &Test)| {
             *at < MIN_TESTS || it.confidence >= 0.5 || it.score >= best * MIN_SCORE_SHARE
         };
@@ -233,11 +227,11 @@ impl Part {
 
 /// A line for each changed definition of a file, or else for the file. Tests are listed apart.
 fn changed_rows(file: &ChangedFile) -> Vec<Snippet> {
-    let of_definition = |Touched { definition, lines, .. }: &Touched| {
+    let of_definition = |Touched { definition, lines, is_whole, .. }: &Touched| {
         let line = definition.signature_first;
         let holder = definition.qualified_name.rsplit_once('.').map(|it| shortened(it.0, 60));
-        let is_whole = file.verb != "changed" || lines.len() == definition.lines.clone().count();
-        let lines = if is_whole { Vec::from_iter(definition.lines.clone()) } else { lines.clone() };
+        let lines =
+            if *is_whole { Vec::from_iter(definition.lines.clone()) } else { lines.clone() };
         row(
             &file.path,
             line,
