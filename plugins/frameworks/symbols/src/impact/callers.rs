@@ -18,9 +18,8 @@ const MAX_FURTHER_TARGETS: usize = 10;
 const MAX_ALL_FURTHER_TARGETS: usize = 30;
 const MAX_LINKS: u32 = 500;
 
-/// What a call passes on of its callee's weight, and an unresolved one besides.
+/// What a call passes on of its callee's weight.
 const PER_CALL: f64 = 0.6;
-const UNRESOLVED: f64 = 0.4;
 
 /// A line from which a changed definition is reached.
 pub struct Caller {
@@ -118,7 +117,7 @@ impl Callers {
         for link in links {
             let is_resolved = link.tie != Tie::Unresolved;
             let is_sure = step.is_sure && is_resolved;
-            let weight = step.weight * if is_resolved { 1.0 } else { UNRESOLVED } / spread;
+            let weight = step.weight * if is_resolved { 1.0 } else { link.confidence } / spread;
             let is_in_test_case = link.is_test && is_named_as_test(&link.path);
             // One guess on the way is a lead, and two are noise.
             let leads_on = !is_in_test_case
