@@ -8,6 +8,7 @@ use proagent_sdk::{
     Result, Status,
 };
 
+use super::ranking::may_be_code;
 use crate::target::Target;
 use crate::words::{count, list};
 
@@ -80,7 +81,9 @@ impl Change {
         for (file, (_, purpose)) in diff.files.iter().zip(&change.paths) {
             match &file.removed {
                 Some(removed) => change.removed.extend(outermost(&file.path, removed)),
-                None if *purpose == Purpose::Source => unknown.push(file.path.clone()),
+                None if *purpose == Purpose::Source && may_be_code(&file.path) => {
+                    unknown.push(file.path.clone())
+                }
                 None => {}
             }
         }
@@ -129,7 +132,7 @@ impl Change {
         let mut unparsed = Vec::new();
         for (file, purpose) in edited {
             let outline = if has_code(purpose) { outlines.next() } else { None };
-            if outline.as_ref().is_some_and(|it| it.language.is_none()) {
+            if outline.as_ref().is_some_and(|it| it.language.is_none()) && may_be_code(&file.path) {
                 unparsed.push(file.path.clone());
             }
             let Ok(text) = project.text(&file.path) else { continue };

@@ -154,8 +154,8 @@ impl Report {
             text = format!("{} changed, with {text} outside tests", count(files, "file"));
         }
         if changed.len() > 0 && definitions > 0 {
-            let lines = count(callers.len(), "other line");
-            text += &format!("; {lines} outside tests resolved to them");
+            let lines = count(callers.len(), "resolved use");
+            text += &format!("; {lines} outside tests and these lines");
         }
         text + &match (self.tests.file_count, tests.len()) {
             (0, _) => "; no file of tests was found".into(),

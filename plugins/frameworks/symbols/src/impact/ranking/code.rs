@@ -19,7 +19,8 @@ pub fn add_changed(candidates: &mut Candidates, change: &Change) {
         let candidate = candidates.admit(&file.path);
         candidate.is_sure = true;
         candidate.has_tests |= file.purpose != Purpose::Test;
-        let line = test.map(|it| it.definition.signature_first).or(file.lines.first().copied());
+        let touched = test.or(file.definitions.first());
+        let line = touched.map(|it| it.definition.signature_first).or(file.lines.first().copied());
         candidates.add(&file.path, Signal::Changed, Evidence::new(1.0, file.verb.into(), line));
     }
 }

@@ -45,7 +45,8 @@ const DATA_EXTENSIONS: &[&str] = &[
 type Stems = BTreeSet<String>;
 
 pub fn may_be_code(path: &str) -> bool {
-    !DATA_EXTENSIONS.contains(&split(path).2)
+    let (_, stem, extension) = split(path);
+    !stem.is_empty() && !DATA_EXTENSIONS.contains(&extension)
 }
 
 /// Whether a test runner would pick the file up by its name.
