@@ -47,7 +47,7 @@ impl Signal {
             Self::Calls => 2.0,
             Self::Name => 2.0,
             Self::Imports => 0.5,
-            Self::Strings => 1.0,
+            Self::Strings => 2.0,
             Self::Words => 1.5,
             Self::ChangedTogether => 2.0,
             Self::Nearness => 0.7,

@@ -11,6 +11,7 @@ use crate::impact::change::{Change, ChangedFile};
 use crate::words::shortened;
 
 const MAX_SEARCHED_BYTES: usize = 3000;
+const MIN_WORD_BYTES: usize = 3;
 const MAX_FOUND_FILES: u32 = 30;
 
 /// A file with less of the best one's score is not run for its words alone.
@@ -43,7 +44,7 @@ pub fn add_words(
     let words =
         names.chain(lines).flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
     let mut text = String::new();
-    for word in words.filter(|it| !it.is_empty()) {
+    for word in words.filter(|it| it.len() >= MIN_WORD_BYTES) {
         if text.len() + word.len() > MAX_SEARCHED_BYTES {
             break;
         }
