@@ -35,7 +35,7 @@ declare module "proagent:adapter" {
   export interface FollowUp {
     /** What that is, as a clause: `lines 41-90 remain`. */
     missing: string;
-    command: "context" | "references" | "outline" | "read" | "history";
+    command: "context" | "references" | "outline" | "read" | "history" | "callees";
     target: string;
   }
 
@@ -446,9 +446,75 @@ declare module "proagent:host" {
   };
 
   /**
+   * What relations are asked of: all the definitions of a name, or one definition. Without a `line`,
+   * a place is all that its file defines under `name`.
+   */
+  export type Target = string | Definition | { path: string; name: string; line?: number };
+
+  /**
+   * How a name in the code is tied to a definition. It is `dispatched` if it was resolved to what the
+   * definition overrides or implements, and `other` if it was resolved to anything else.
+   */
+  export type Tie = "resolved" | "dispatched" | "unresolved" | "other";
+
+  export type LinkRole = import("proagent:adapter").ReferenceKind;
+
+  /** A line that means a target, or may. */
+  export interface Link {
+    path: string;
+    line: number;
+    text: string;
+    role: LinkRole;
+    /** The innermost definition around the name, or the one that the line defines. */
+    holder: Definition | null;
+    isTest: boolean;
+    /** `other` only where the target is a bare name, for which every line is listed. */
+    tie: Tie;
+    /** 0.5 or more only if the line is resolved, or the target is a bare name. */
+    confidence: number;
+  }
+
+  export interface Links {
+    /** What the target stands for. */
+    definitions: Definition[];
+    /** The surest come first. */
+    links: Link[];
+    /** Every line that was analysed, whether or not it is listed. */
+    counts: { path: string; role: LinkRole; tie: Tie; isTest: boolean; lines: number }[];
+    /** The files that were too many to analyse. */
+    unanalysed: { path: string; lines: number }[];
+    /** The files whose roles are guessed, because no language parsed them. */
+    guessed: string[];
+  }
+
+  /** Something that a definition calls, with the first such call. */
+  export interface Callee {
+    name: string;
+    path: string;
+    line: number;
+    text: string;
+    /** One that is `dispatched` implements the nearest `resolved` one before it. */
+    tie: Tie;
+    /** If it is `unresolved`, this is the only definition of its name, if there is just one. */
+    definition: Definition | null;
+  }
+
+  export interface Calls {
+    callees: Callee[];
+    /** Why the list may be incomplete. */
+    problem: string | null;
+  }
+
+  export interface Subtypes {
+    definitions: Definition[];
+    /** False if too many files might hold one to analyse them all. */
+    isComplete: boolean;
+  }
+
+  /**
    * The definitions, references and imports in the visible files. A name is bare or qualified:
-   * `settle`, `Charge.settle` or `Charge::settle`. Names are matched as text, and no types are
-   * inferred. Lines are counted from 1.
+   * `settle`, `Charge.settle` or `Charge::settle`. Names are resolved from the source alone, with
+   * no compiler. Lines are counted from 1.
    */
   export const syntax: {
     /** Returns what a file defines and imports. One that cannot be read has only a `problem`. */
@@ -466,6 +532,17 @@ declare module "proagent:host" {
     references(name: string, options?: Scoped & { limit?: number; withMentions?: boolean }): Usage;
     /** Returns the definitions that the most files use: 10 by default, 100 at most. */
     landmarks(options?: Scoped & { limit?: number }): Landmark[];
+    /**
+     * Returns the lines that mean each of the first `targets`: as many as time allows, and at least
+     * one. For each it lists 100 lines by default, of any role but `string` and `mention`.
+     */
+    links(targets: Target[], options?: Scoped & { roles?: LinkRole[]; limit?: number }): Links[];
+    /** Returns what each of the first `targets` calls: as many as time allows, and at least one. */
+    callees(targets: Target[]): Calls[];
+    /** Returns a type's subtypes at any remove, or all that overrides or implements a member. */
+    implementations(target: Target, options?: Scoped): Subtypes;
+    /** The only roles that this query asks for, as `references --only` does. Empty means any. */
+    wantedRoles(): LinkRole[];
   };
 
   /** This framework's `settings` table in `proagent.toml`. */

@@ -161,7 +161,7 @@ impl Host {
             if uses_tools {
                 return self.search_with_tools(selected, &mut instance, &job.request);
             }
-            instance.retrieve(&job.request)
+            Ok(instance.retrieve(&job.request)?.with_only(&job.request.roles))
         });
 
         let framework = self.name_of(selected, info.as_ref().map(|info| info.name.as_str()));

@@ -40,6 +40,17 @@ pub struct Retrieval {
     pub follow_ups: Vec<FollowUp>,
 }
 
+impl Retrieval {
+    /// Leaves out each snippet that is stated to have another role, since a framework need not ask
+    /// which are wanted. No roles means any.
+    pub fn with_only(mut self, roles: &[ReferenceKind]) -> Self {
+        let is_wanted = |role| roles.is_empty() || roles.contains(&role);
+        self.snippets
+            .retain(|it| it.fact.as_ref().and_then(|fact| fact.role).is_none_or(is_wanted));
+        self
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct RawSnippet {
     pub path: String,

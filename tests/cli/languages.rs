@@ -8,7 +8,7 @@ use crate::support::{Scene, assert_has, files_below, messages, paths, texts};
 
 pub const LUA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/guests/lua.wasm");
 const SCRIPT: &str = "local function settle(charge)\n  return 'settle'\nend\nsettle(1)\n";
-const PARSED: &str = "2 references by name, in 1 file: 1 definition, 1 call; 1 mention";
+const PARSED: &str = "3 references by name, in 1 file: 1 definition, 1 call, 1 string";
 
 #[test]
 fn each_bundled_language_tells_a_definition_from_a_call_and_a_comment() {
@@ -36,7 +36,7 @@ fn each_bundled_language_tells_a_definition_from_a_call_and_a_comment() {
     let scene = Scene::new();
     files.iter().for_each(|(path, text)| scene.write(path, text));
     let totals = "34 references by name, in 17 files: 17 definitions, 17 calls; 17 mentions in \
-                  comments, strings or prose (depth 1 lists them)";
+                  comments or prose (depth 1 lists them)";
     let answer = scene.navigate("references settle");
     assert_eq!(messages(&answer), totals, "{answer:#}");
 }

@@ -65,6 +65,7 @@ mod prompts;
 mod real_trees;
 mod reftables;
 mod registry;
+mod relations;
 mod replies;
 mod search;
 mod server_connection;

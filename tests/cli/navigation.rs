@@ -51,7 +51,7 @@ impl Scene {
 }
 
 /// Each snippet as `path:line reason`, with what holds a reference.
-fn places(answer: &Value) -> Vec<String> {
+pub fn places(answer: &Value) -> Vec<String> {
     let place = |it: &Value| {
         assert_eq!(it["verified"], true, "{it:#}");
         let holder = it["holder"].as_str().map(|name| format!(" in {name}")).unwrap_or_default();
@@ -75,6 +75,7 @@ shop/billing.py
 7 definition in Charge| def settle(self, bank,
 13 call in Charge.close| self.settle(None, 0)
 17 definition in Refund| def settle(self):
+18 string in Refund.settle| return 'settle'
 shop/__main__.py
 1 import| from shop.billing import Charge, settle
 2 use| print(f'{settle} settle')
@@ -84,14 +85,14 @@ shop/other.py
 2 call in undo| thing.settle()
 tests/test_billing.py
 2 test call in test_it| Charge().settle(1, 2)
-note: 8 references by name, in 5 files: 2 definitions, 4 calls, 1 import, 1 use; 1 in tests; \
-3 mentions in comments, strings or prose (depth 1 lists them)
+note: 9 references by name, in 5 files: 2 definitions, 4 calls, 1 import, 1 use, 1 string; \
+1 in tests; 2 mentions in comments or prose (depth 1 lists them)
 "
     );
     let deeper = places(&scene.navigate("references settle --depth 1"));
     let mentions: Vec<_> =
         deeper.iter().filter_map(|it| Some(it.split_once(" mention")?.0)).collect();
-    assert_eq!(mentions, ["shop/billing.py:9", "shop/billing.py:18", "README.md:7"]);
+    assert_eq!(mentions, ["shop/billing.py:9", "README.md:7"]);
     let call = &scene.navigate("references settle --scope shop/billing.py")["snippets"][1];
     assert_eq!(
         call["symbol"],
@@ -100,20 +101,22 @@ note: 8 references by name, in 5 files: 2 definitions, 4 calls, 1 import, 1 use;
 }
 
 #[test]
-fn a_qualified_name_puts_likely_uses_first_and_drops_none() {
+fn a_qualified_name_puts_resolved_lines_first_and_counts_those_of_a_namesake() {
     let scene = shop();
     for name in ["Charge.settle", "Charge::settle", "billing.Charge.settle"] {
-        let found = places(&scene.navigate(&format!("references {name}")));
-        assert_eq!(found.len(), 8);
+        let answer = scene.navigate(&format!("references {name}"));
+        let found = places(&answer);
         assert_eq!(
-            found[4..],
+            found[..3],
             [
-                "shop/billing.py:17 ? definition in Refund",
-                "shop/__main__.py:1 ? import",
-                "shop/__main__.py:2 ? use",
-                "shop/other.py:2 ? call in undo"
+                "shop/billing.py:7 definition in Charge",
+                "shop/billing.py:13 call in Charge.close",
+                "shop/jobs.py:4 call in nightly",
             ]
         );
+        assert!(found.contains(&"shop/other.py:2 ? call in undo".into()), "{found:?}");
+        assert!(!found.iter().any(|it| it.starts_with("shop/billing.py:17")), "{found:?}");
+        assert_has(&messages(&answer), "resolved to something else");
     }
 }
 
@@ -375,12 +378,7 @@ fn a_path_tells_namesakes_apart_and_what_is_missing_is_named_for_what_it_is() {
         Scene::with_files(&[("dates.py", own), ("_money.py", own), ("a.hs", "frob x = x\n")]);
     assert_eq!(
         places(&scene.navigate("references dates.py:parse")),
-        [
-            "dates.py:1 definition",
-            "dates.py:2 call",
-            "_money.py:1 ? definition",
-            "_money.py:2 ? call"
-        ]
+        ["dates.py:1 definition", "dates.py:2 call",]
     );
     let missing = messages(&scene.navigate("read money.py"));
     assert_has(&missing, "no visible file `money.py`; the nearest: _money.py");
@@ -393,41 +391,6 @@ fn a_notebook_has_its_uses_and_definitions_without_the_json_around_them() {
     let scene = Scene::with_files(&[("a.ipynb", &format!("{cells:#}"))]);
     assert_eq!(scene.navigate("read walrus")["snippets"][0]["lines"], json!([5, 6]));
     assert_eq!(places(&scene.navigate("references walrus")).len(), 2);
-}
-
-#[test]
-fn a_member_that_is_reached_through_another_type_or_a_module_is_unlikely() {
-    let text = "package web\nimport \"net/http\"\ntype Store struct{}\nfunc (s *Store) Get() {}\n\
-        func use(s *Store) {\ns.Get()\nNewStore().Get()\nhttp.Get()\ns.Header.Get()\ns.Header().Get()\n}\n";
-    let found = places(&Scene::with_files(&[("a.go", text)]).navigate("references Store.Get"));
-    let is_unlikely = found.iter().map(|place| place.contains('?'));
-    assert!(is_unlikely.eq([false, false, false, true, true, true]), "{found:?}");
-}
-
-#[test]
-fn a_member_of_another_type_that_has_one_is_unlikely() {
-    let text = "class Store:\n  def load(self): pass\n\
-        class CsvReader:\n  def load(self): pass\n  def again(self): self.load()\n\
-        class Shop(Store):\n  def open(self): self.load()\n\
-        def run(reader, my_store, it):\n  reader.load()\n  my_store.load()\n  it.load()\n\
-        class TsvReader(CsvReader):\n  def peek(self): self.load()\n\
-        class Depot(Store):\n  def load(self):\n    super().load()\n";
-    let found = places(&Scene::with_files(&[("a.py", text)]).navigate("references Store.load"));
-    assert_eq!(
-        found,
-        [
-            "a.py:2 definition in Store",
-            "a.py:7 call in Shop.open",
-            "a.py:10 call in run",
-            "a.py:11 call in run",
-            "a.py:16 call in Depot.load",
-            "a.py:4 ? definition in CsvReader",
-            "a.py:5 ? call in CsvReader.again",
-            "a.py:9 ? call in run",
-            "a.py:13 ? call in TsvReader.peek",
-            "a.py:15 ? definition in Depot",
-        ]
-    );
 }
 
 #[test]

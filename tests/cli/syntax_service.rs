@@ -96,6 +96,13 @@ fn an_adapter_navigates_real_code() {
             json!(2),
         ),
         ("syntax.references('settle', { scopes: ['shop.py'], limit: 0 }).files[0].calls", json!(1)),
+        (
+            "syntax.links(syntax.definitions('settle'), { roles: ['definition'] })[0].links[0].tie",
+            json!("resolved"),
+        ),
+        ("syntax.callees(['settle'])[0].callees.map((it) => it.name)", json!(["floor"])),
+        ("syntax.implementations('settle')", json!({"definitions": [], "isComplete": true})),
+        ("syntax.wantedRoles()", json!([])),
         ("syntax.landmarks({ scopes: ['bill.py'] })[0].definition.path", json!("bill.py")),
         ("search.passages('floor', { scopes: ['bill.py'] })[0].path", json!("bill.py")),
         (

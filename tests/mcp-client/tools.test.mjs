@@ -29,7 +29,7 @@ test("the tools are read-only, with described arguments", async (t) => {
   const { tools } = await (await project.connect(t)).listTools();
   assert.deepEqual(
     tools.map((tool) => tool.name),
-    ["context", "references", "outline", "read", "history", "impact", "frameworks"],
+    ["context", "references", "callees", "outline", "read", "history", "impact", "frameworks"],
   );
   for (const tool of tools) {
     assert.ok(tool.description);

@@ -47,6 +47,24 @@ pub fn has_no_code(path: &str) -> bool {
     is_prose(path) || has_extension(path, STRINGS_ONLY)
 }
 
+/// Whether a file is one language's text for an interface, such as `locales/de.yml` or `i18n/pt_BR/shop.php`.
+pub fn is_translation(path: &str) -> bool {
+    const FOLDERS: [&str; 7] =
+        ["i18n", "l10n", "lang", "langs", "locale", "locales", "translations"];
+    let is_language = |name: &str| {
+        let code = name.split(['.', '-', '_']).next().unwrap_or_default();
+        code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    // A module for a programming language, such as `lang/go.rs`, has as short a name.
+    let is_in_a_script = has_extension(path, &["js", "php", "ts"]) && !path.contains("lang/");
+    let is_text =
+        has_extension(path, &["arb", "ftl", "ini", "properties", "toml", "xml", "yaml", "yml"]);
+    let mut names = path.split('/');
+    (is_text || is_in_a_script)
+        && names.any(|name| FOLDERS.contains(&name))
+        && names.any(is_language)
+}
+
 /// What a file is named for: its stem or, where that only marks a module's entry, its folder.
 pub fn subject(path: &str) -> &str {
     let (folders, name) = split(path);

@@ -14,7 +14,7 @@ const ROLES = [
   "string",
   "mention",
 ];
-const COMMANDS = ["context", "references", "outline", "read", "history"];
+const COMMANDS = ["context", "references", "outline", "read", "history", "callees"];
 
 /**
  * Returns nothing if the answer states no facts.

@@ -9,6 +9,8 @@ const MAX_PAGE = 10_000;
 // A reply holds only so many outlines, so more paths than this would be sent in vain.
 const OUTLINES_PER_CALL = 256;
 const MAX_U32 = 2 ** 32 - 1;
+/** @type {import("proagent:adapter").ReferenceKind[]} */
+const ROLES_IN_CODE = ["definition", "declaration", "import", "call", "use", "implementation"];
 
 /** @param {unknown} request */
 function call(request) {
@@ -115,6 +117,25 @@ const history = {
   diff: (range) => call({ diff: { range: range === undefined ? null : string("range", range) } }),
 };
 
+/**
+ * @param {string} name
+ * @param {any} value A name, a place or a definition.
+ */
+function target(name, value) {
+  if (typeof value === "string") return { name: string(name, value), line: 0 };
+  return {
+    path: string(`${name}.path`, value?.path),
+    name: string(`${name}.name`, value.name),
+    line: count(`${name}.line`, value.line ?? value.signatureFirst ?? 0),
+  };
+}
+
+/** @param {unknown} value */
+function targetList(value) {
+  if (!Array.isArray(value)) throw invalidArgument("targets", "an array", value);
+  return value.map((it, index) => target(`targets[${index}]`, it));
+}
+
 /** @type {Host["syntax"]} */
 const syntax = {
   outline: (path) => syntax.outlines([string("path", path)])[0],
@@ -139,6 +160,17 @@ const syntax = {
     return call({ references: { ...wanted, ...bounds(scopes, limit) } });
   },
   landmarks: ({ scopes, limit } = {}) => call({ landmarks: bounds(scopes, limit) }),
+  links(targets, { scopes, limit = 100, roles = ROLES_IN_CODE } = {}) {
+    if (!Array.isArray(roles)) throw invalidArgument("roles", "an array", roles);
+    const wanted = { targets: targetList(targets), roles: roles.map((it) => string("roles", it)) };
+    return call({ links: { ...wanted, ...bounds(scopes, limit) } });
+  },
+  callees: (targets) => call({ callees: targetList(targets) }),
+  implementations(of, { scopes = [] } = {}) {
+    const wanted = { target: target("target", of), scopes: pathList("scopes", scopes) };
+    return call({ implementations: wanted });
+  },
+  wantedRoles: () => call("wantedRoles"),
 };
 
 module.exports = { files, history, search, syntax, settings: call("settings") };

@@ -21,25 +21,31 @@ fn fact(fact: &Object) -> Result<Fact> {
         "definition" => Fact::Definition,
         "runner-up" => Fact::RunnerUp,
         "reference" => Fact::Reference(Reference {
-            role: role(&fact.get::<_, String>("role")?)?,
+            role: role_named(&fact.get::<_, String>("role")?)
+                .ok_or_else(|| Error::new_from_js("string", "role"))?,
             holder: fact.get::<_, Option<Text>>("holder")?.map(|Text(holder)| holder),
         }),
         _ => return Err(Error::new_from_js("string", "kind")),
     })
 }
 
-fn role(name: &str) -> Result<Role> {
-    Ok(match name {
-        "definition" => Role::Definition,
-        "declaration" => Role::Declaration,
-        "import" => Role::Import,
-        "call" => Role::Call,
-        "use" => Role::Use,
-        "implementation" => Role::Implementation,
-        "string" => Role::String,
-        "mention" => Role::Mention,
-        _ => return Err(Error::new_from_js("string", "role")),
-    })
+const ROLES: [(&str, Role); 8] = [
+    ("definition", Role::Definition),
+    ("declaration", Role::Declaration),
+    ("import", Role::Import),
+    ("call", Role::Call),
+    ("use", Role::Use),
+    ("implementation", Role::Implementation),
+    ("string", Role::String),
+    ("mention", Role::Mention),
+];
+
+pub fn role_named(name: &str) -> Option<Role> {
+    ROLES.iter().find(|it| it.0 == name).map(|it| it.1)
+}
+
+pub fn name_of_role(role: Role) -> &'static str {
+    ROLES.iter().find(|it| it.1 == role).map_or("use", |it| it.0)
 }
 
 fn follow_up(follow_up: &Object) -> Result<FollowUp> {
@@ -49,6 +55,7 @@ fn follow_up(follow_up: &Object) -> Result<FollowUp> {
         "outline" => Command::Outline,
         "read" => Command::Read,
         "history" => Command::History,
+        "callees" => Command::Callees,
         _ => return Err(Error::new_from_js("string", "command")),
     };
     let Text(missing) = follow_up.get("missing")?;

@@ -81,6 +81,10 @@ test("syntax is worked out from the supplied outlines", async () => {
   assert.deepEqual(await evaluate(roles, { outlines }), ["definition", "call"]);
   const signature = "syntax.definitions('Charge::settle')[0].signature";
   assert.equal(await evaluate(signature, { outlines }), "    def settle(self):");
+  const call = { path: "shop/pay.py", line: 1, role: "call", tie: "resolved", isTest: false };
+  const relations = { links: { settle: [call, { ...call, role: "string" }] } };
+  const linked = "syntax.links(['settle']).map((it) => [it.links.length, it.counts.length])";
+  assert.deepEqual(await evaluate(linked, { outlines, relations }), [[1, 2]]);
   assert.equal(await evaluate("syntax.landmarks()[0].users", { outlines }), 1);
   assert.deepEqual(await evaluate("syntax.similarNames('SETT')", { outlines }), ["settle"]);
   assert.equal(await evaluate("syntax.outline('shop/pay.py').language", { outlines }), null);

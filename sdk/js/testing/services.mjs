@@ -6,6 +6,7 @@
 /** @import { SuppliedOutline } from "./syntax.mjs" */
 
 import { filesOf, inScopes } from "./files.mjs";
+import { relationsOf } from "./relations.mjs";
 import { searchOf } from "./search.mjs";
 import { syntaxOf } from "./syntax.mjs";
 
@@ -17,6 +18,7 @@ import { syntaxOf } from "./syntax.mjs";
  * @property {SuppliedOutline[]} [outlines]
  * @property {Lineage} [lineage]
  * @property {Diff} [diff]
+ * @property {import("./relations.mjs").SuppliedRelations} [relations]
  */
 
 /**
@@ -28,11 +30,12 @@ export function servicesFor(root, supplied) {
   const { settings = {}, hits = [], outlines = [], commits, lineage, diff } = supplied;
   const files = filesOf(root);
   const history = historyOf(files, commits, lineage, diff);
+  const syntax = syntaxOf(files, outlines);
   return {
     files,
     search: searchOf(files, hits),
     history,
-    syntax: syntaxOf(files, outlines),
+    syntax: { ...syntax, ...relationsOf(supplied.relations ?? {}, syntax.definitions) },
     settings,
   };
 }

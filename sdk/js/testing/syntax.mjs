@@ -2,6 +2,7 @@
 
 /** @import { Outline, Reference, Role, Tally } from "proagent:host" */
 /** @import { Files } from "./files.mjs" */
+/** @import { SuppliedRelations } from "./relations.mjs" */
 /** @typedef {Partial<Outline> & { path: string, language: string }} SuppliedOutline */
 
 import { textIfAny, texts } from "./files.mjs";
@@ -10,7 +11,7 @@ import { purposeOf } from "./search.mjs";
 /**
  * @param {Files} files
  * @param {SuppliedOutline[]} supplied
- * @returns {typeof import("proagent:host").syntax}
+ * @returns {Omit<typeof import("proagent:host").syntax, keyof SuppliedRelations>}
  */
 export function syntaxOf(files, supplied) {
   const outline = (/** @type {string} */ path) => outlineOf(files, path, supplied);

@@ -12,10 +12,13 @@ from .needs import Needs, Setting
 from .network import Request, Response
 from .project import Change, Commit, CommitMatch, File, Hit, HostError, Lineage, Project
 from .query import Query
+from .relations import Callee, Calls, Link, LinkCount, Links, Place, Subtypes, Target, Tie
 from .search import Citation, Purpose, Quote, Task, Word
 from .syntax import Definition, Import, Kind, Landmark, Outline, Reference, Role, Tally, Usage
 
 __all__ = [
+    "Callee",
+    "Calls",
     "Change",
     "Citation",
     "Command",
@@ -36,8 +39,12 @@ __all__ = [
     "Landmark",
     "Lineage",
     "Lines",
+    "Link",
+    "LinkCount",
+    "Links",
     "Needs",
     "Outline",
+    "Place",
     "Project",
     "Purpose",
     "Query",
@@ -53,8 +60,11 @@ __all__ = [
     "Snippet",
     "SnippetKind",
     "Status",
+    "Subtypes",
     "Tally",
+    "Target",
     "Task",
+    "Tie",
     "Usage",
     "Word",
 ]

@@ -1,10 +1,15 @@
 """Turns what the services return into this package's own types. Only `host` imports it."""
 
+from collections.abc import Sequence
+
 from wit_world.imports import history, search, syntax
 
+from . import checked
 from .answer import Lines
 from .diff import Cut, Diff, FileDiff, RemovedDefinition, Status
+from .facts import ReferenceKind
 from .project import Change, Commit, Hit, Lineage
+from .relations import Callee, Calls, Link, LinkCount, Links, Target, Tie
 from .search import Citation
 from .syntax import Definition, Import, Kind, Outline, Reference, Role, Tally, Usage
 
@@ -111,3 +116,53 @@ def _tally(wire: syntax.Tally) -> Tally:
         unsorted=wire.unsorted,
         is_guess=wire.is_guess,
     )
+
+
+def targets(given: Sequence[Target]) -> list[syntax.Target]:
+    """The one conversion that goes the other way."""
+    if isinstance(given, str):
+        raise TypeError("`targets` must be a list, not one string")
+    return [_target(it) for it in given]
+
+
+def _target(it: Target) -> syntax.Target:
+    if isinstance(it, str):
+        return syntax.Target_Name(checked.text("target", it))
+    line = checked.count("line", it.signature_first if isinstance(it, Definition) else it.line)
+    place = syntax.Place(checked.text("path", it.path), checked.text("name", it.name), line)
+    return syntax.Target_Place(place)
+
+
+def links(wire: syntax.Linkage) -> Links:
+    return Links(
+        definitions=[definition(it) for it in wire.definitions],
+        links=[_link(it) for it in wire.links],
+        counts=[
+            LinkCount(it.path, ReferenceKind[it.role.name], Tie[it.tie.name], it.is_test, it.lines)
+            for it in wire.counts
+        ],
+        unanalysed=wire.unanalysed,
+        guessed=wire.guessed,
+    )
+
+
+def _link(wire: syntax.Link) -> Link:
+    return Link(
+        path=wire.path,
+        line=wire.line,
+        text=wire.text,
+        role=ReferenceKind[wire.role.name],
+        holder=definition(wire.holder) if wire.holder else None,
+        is_test=wire.is_test,
+        tie=Tie[wire.tie.name],
+        confidence=wire.confidence,
+    )
+
+
+def calls(wire: syntax.Calls) -> Calls:
+    return Calls([_callee(it) for it in wire.callees], wire.problem)
+
+
+def _callee(wire: syntax.Callee) -> Callee:
+    called = definition(wire.definition) if wire.definition else None
+    return Callee(wire.name, wire.path, wire.line, wire.text, Tie[wire.tie.name], called)

@@ -41,6 +41,7 @@ class Command(StrEnum):
     OUTLINE = auto()
     READ = auto()
     HISTORY = auto()
+    CALLEES = auto()
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, TypeVarTuple
 
 from componentize_py_types import Err
-from wit_world.imports import files, history, http, search, settings, syntax
+from wit_world.imports import facts, files, history, http, search, settings, syntax
 
 from . import checked, convert
 from .answer import Lines
 from .diff import Diff
+from .facts import ReferenceKind
 from .network import Request, Response
 from .project import Commit, CommitMatch, File, Hit, HostError, Lineage, Project
+from .relations import ROLES_IN_CODE, Calls, Links, Subtypes, Target
 from .search import Citation, Purpose, Quote, Task, Word
 from .syntax import Definition, Landmark, Outline, Usage
 
@@ -161,6 +163,33 @@ class HostProject(Project):
             syntax.landmarks, checked.texts("scopes", scopes), checked.count("limit", limit)
         )
         return [Landmark(convert.definition(it.definition), it.users) for it in found]
+
+    def links(
+        self,
+        targets: Sequence[Target],
+        scopes: Sequence[str] = (),
+        roles: Sequence[ReferenceKind] = ROLES_IN_CODE,
+        limit: int = 100,
+    ) -> list[Links]:
+        found = _call(
+            syntax.links,
+            convert.targets(targets),
+            checked.texts("scopes", scopes),
+            [facts.Role[ReferenceKind(it).name] for it in roles],
+            checked.count("limit", limit),
+        )
+        return [convert.links(it) for it in found]
+
+    def callees(self, targets: Sequence[Target]) -> list[Calls]:
+        return [convert.calls(it) for it in _call(syntax.callees, convert.targets(targets))]
+
+    def implementations(self, target: Target, scopes: Sequence[str] = ()) -> Subtypes:
+        (wanted,) = convert.targets([target])
+        found = _call(syntax.implementations, wanted, checked.texts("scopes", scopes))
+        return Subtypes([convert.definition(it) for it in found.definitions], found.is_complete)
+
+    def wanted_roles(self) -> list[ReferenceKind]:
+        return [ReferenceKind[it.name] for it in facts.wanted_roles()]
 
     def _exchange(self, request: Request) -> Response:
         if not isinstance(request.body, bytes):

@@ -8,7 +8,9 @@ from typing import Any
 
 from .answer import Lines
 from .diff import Diff
+from .facts import ReferenceKind
 from .network import Request, Response, redirected
+from .relations import ROLES_IN_CODE, Calls, Links, Subtypes, Target
 from .search import Citation, Purpose, Quote, Task, Word
 from .syntax import Definition, Landmark, Outline, Usage
 
@@ -219,6 +221,31 @@ class Project(ABC):
     @abstractmethod
     def landmarks(self, scopes: Sequence[str] = (), limit: int = 10) -> list[Landmark]:
         """The `limit` definitions within `scopes`, at most 100, that the most files use."""
+
+    @abstractmethod
+    def links(
+        self,
+        targets: Sequence[Target],
+        scopes: Sequence[str] = (),
+        roles: Sequence[ReferenceKind] = ROLES_IN_CODE,
+        limit: int = 100,
+    ) -> list[Links]:
+        """The lines that mean each of the first `targets`: as many as time allows, or one.
+
+        For each, it lists the first `limit` lines that have one of `roles`, and counts them all.
+        """
+
+    @abstractmethod
+    def callees(self, targets: Sequence[Target]) -> list[Calls]:
+        """What each of the first `targets` calls: as many as time allows, or one."""
+
+    @abstractmethod
+    def implementations(self, target: Target, scopes: Sequence[str] = ()) -> Subtypes:
+        """A type's subtypes at any remove, or all that overrides or implements a member."""
+
+    @abstractmethod
+    def wanted_roles(self) -> list[ReferenceKind]:
+        """The only roles that this query asks for, as by `references --only`. Empty means any."""
 
     @abstractmethod
     def settings(self) -> dict[str, Any]:

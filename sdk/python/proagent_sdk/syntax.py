@@ -1,6 +1,6 @@
 """What the host's `syntax` service says of code: definitions, imports and references.
 
-Names are matched as text, and no types are inferred. Lines are counted from 1.
+Names are resolved from the source alone, with no compiler. Lines are counted from 1.
 """
 
 from collections.abc import Sequence

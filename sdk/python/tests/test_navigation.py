@@ -14,8 +14,10 @@ from proagent_sdk import (
     Kind,
     Lineage,
     Lines,
+    Link,
     Outline,
     Quote,
+    ReferenceKind,
     Tally,
 )
 from proagent_sdk.testing import TestHost, definition
@@ -42,6 +44,13 @@ class NavigationTest(unittest.TestCase):
         for path, text in FILES.items():
             (self.root / path).write_text(text)
         self.host = TestHost(self.root, outlines=OUTLINES)
+
+    def test_supplied_links_are_picked_by_role_and_all_counted(self):
+        call = Link("shop.py", 3, "Charge().settle()", ReferenceKind.CALL)
+        comment = Link("shop.py", 2, "# settle at once", ReferenceKind.MENTION)
+        host = TestHost(self.root, outlines=OUTLINES, links={"settle": [call, comment]})
+        (found,) = host.links([DEFINITIONS[1]])
+        self.assertEqual((found.links, len(found.counts)), ([call], 2))
 
     def test_an_outline_is_filled_in_or_has_a_problem(self):
         bill, shop, other, missing = self.host.outlines(

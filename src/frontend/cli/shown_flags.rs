@@ -54,8 +54,10 @@ fn add_used(parent: Command, path: &str, globals: &[Arg]) -> Command {
 fn flags_used_by(path: &str) -> Vec<&'static str> {
     let with_limits = |flags: &[&'static str]| [flags, &LIMITS].concat();
     match path {
-        "context" | "references" | "outline" | "read" | "history" | "impact" | "call"
-        | "plugin check" => with_limits(&["json", "root", "verbose", "no_project_adapters"]),
+        "context" | "references" | "callees" | "outline" | "read" | "history" | "impact"
+        | "call" | "plugin check" => {
+            with_limits(&["json", "root", "verbose", "no_project_adapters"])
+        }
         "init" | "status" | "cache warm" | "plugin update" => {
             with_limits(&["json", "root", "no_project_adapters"])
         }

@@ -38,6 +38,8 @@ fn denies(answer: &Answer, query: &Query) -> bool {
         }
         // Any edit that was missed would be passed off as no change.
         Some(Navigation::Impact) => true,
+        // Its snippets are other definitions than the one that was asked for.
+        Some(Navigation::Callees) => false,
         // What is offered in place of the thing asked for comes with a warning.
         Some(_) => has(Code::Warning) && is_about_another(snippets, &query.task),
         None => {

@@ -55,6 +55,17 @@ pub struct Definition {
     pub is_member: bool,
 }
 
+/// How well a qualified name fits a definition, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fit {
+    Exact,
+    /// It gives a member's module and not its type, as `sqlite.open` does.
+    WithoutItsType,
+    /// A qualifier is in another case than its folder or its file.
+    InAnyCase,
+    None,
+}
+
 /// The fields are those of `import` in the WIT package.
 pub struct Import {
     pub line: u32,
@@ -97,28 +108,52 @@ impl ParsedFile {
     /// The definitions that bring the bare `name` into being.
     pub fn definitions_of(&self, name: &str) -> Vec<Definition> {
         let lines = self.lines();
-        let all = self.parsed.definitions.iter().enumerate();
-        let named = all.filter(|(_, it)| it.kind.defines_name() && self.cut(&it.name) == name);
-        named.map(|(position, _)| self.definition(position, &lines)).collect()
+        self.defining(name).map(|position| self.definition(position, &lines)).collect()
     }
 
-    /// Whether the qualifiers of `name` lead to `definition`, through this file's path or package and
+    /// The positions of those.
+    pub(super) fn defining(&self, name: &str) -> impl Iterator<Item = usize> {
+        let all = self.parsed.definitions.iter().enumerate();
+        all.filter(move |(_, it)| it.kind.defines_name() && self.cut(&it.name) == name)
+            .map(|it| it.0)
+    }
+
+    /// How well the qualifiers of `name` lead to `definition`, through this file's path or package and
     /// what holds the definition.
-    pub fn is_named(&self, definition: &Definition, name: &Name) -> bool {
-        let Some(nearest) = name.qualifier() else { return true };
+    pub(super) fn fit(&self, definition: &Definition, name: &Name) -> Fit {
+        let Some(nearest) = name.qualifier() else { return Fit::Exact };
         let owners = &definition.owners;
-        // A member is reached through its own type, and not through the module alone.
-        if owners.last().is_some_and(|owner| definition.is_member && owner != nearest) {
-            return false;
-        }
+        let names_owner = owners.last().is_some_and(|owner| owner == nearest);
         let stem = self.path.rsplit_once('.').map_or(&*self.path, |(stem, _)| stem);
         let package = package(&self.text);
-        let mut way = stem.split('/').chain(package.iter().chain(owners).map(String::as_str));
-        let is_same = |a: &str, b: &str| a.replace('-', "_").eq_ignore_ascii_case(b);
         // An outer qualifier may be a package's name, which no folder has.
-        let known = if owners.last().is_some_and(|owner| owner == nearest) { 0 } else { 1 };
-        let required = name.qualifiers.len().saturating_sub(1 + known).min(1);
-        name.qualifiers[required..].iter().all(|wanted| way.any(|step| is_same(step, wanted)))
+        let required = name.qualifiers.len().saturating_sub(2 - usize::from(names_owner)).min(1);
+        let leads_here = |owners: &[String], is_same: fn(&str, &str) -> bool| {
+            let way =
+                stem.split(['/', '.']).chain(package.iter().chain(owners).map(String::as_str));
+            let mut way = way.map(|step| step.replace('-', "_"));
+            let mut wanted = name.qualifiers[required..].iter().map(|it| it.replace('-', "_"));
+            wanted.all(|wanted| way.any(|step| is_same(&step, &wanted)))
+        };
+        let is_same = |a: &str, b: &str| a == b;
+        if definition.is_member && !names_owner {
+            // `Charge.java` is the type's file, and is no module of its own.
+            let is_module = !nearest.starts_with(char::is_uppercase) && leads_here(&[], is_same);
+            if is_module { Fit::WithoutItsType } else { Fit::None }
+        } else if leads_here(owners, is_same) {
+            Fit::Exact
+        } else if leads_here(owners, str::eq_ignore_ascii_case) {
+            Fit::InAnyCase
+        } else {
+            Fit::None
+        }
+    }
+
+    /// Whether a definition is a test, or inside one.
+    pub(super) fn is_in_test(&self, position: usize) -> bool {
+        let mut around =
+            self.ancestors(position).chain([position]).map(|it| &self.parsed.definitions[it]);
+        around.any(|it| it.is_test || it.kind == Kind::Test)
     }
 
     /// The position of the innermost definition that holds the byte at `offset`.
@@ -126,15 +161,6 @@ impl ParsedFile {
         let all = &self.parsed.definitions;
         let latest = all.partition_point(|it| it.whole.start <= offset).checked_sub(1)?;
         std::iter::once(latest).chain(self.ancestors(latest)).find(|&it| offset < all[it].whole.end)
-    }
-
-    /// The signature of the innermost class that holds the byte at `offset`. It names the class's bases.
-    pub(super) fn class_signature_at(&self, offset: u32) -> Option<&str> {
-        let innermost = self.position_at(offset)?;
-        let around = std::iter::once(innermost).chain(self.ancestors(innermost));
-        let class =
-            around.map(|it| &self.parsed.definitions[it]).find(|it| it.kind == Kind::Class)?;
-        Some(self.cut(&class.signature))
     }
 
     /// The innermost definition that a text from `offset` on starts in. The comment above a
@@ -185,7 +211,7 @@ impl ParsedFile {
             signature_first: lines.number_at(raw.signature.start as usize + indentation),
             depth: around().count() as u32,
             is_declaration: raw.is_declaration,
-            is_test: around().chain([raw]).any(|it| it.is_test || it.kind == Kind::Test),
+            is_test: self.is_in_test(position),
             is_guess: raw.is_guess,
             owners,
             is_member,

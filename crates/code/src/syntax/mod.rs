@@ -3,14 +3,15 @@
 //! The index says which files may hold a name, and only those are parsed. A file that no language
 //! parses is guessed at, and says so.
 
+mod candidates;
 mod definitions;
 mod file;
 mod landmarks;
 pub mod language;
 pub mod modules;
 mod name;
-mod qualifier;
 mod references;
+pub mod relations;
 pub mod resolve;
 mod store;
 mod tidy;
@@ -28,7 +29,7 @@ use proagent_base::storage::MIB;
 use proagent_base::text::Lines;
 use proagent_view::View;
 use rayon::prelude::*;
-pub use references::{Reference, Tally, references};
+pub use references::{Tally, references};
 pub(super) use store::SyntaxStore;
 use store::{Key, Outcome};
 

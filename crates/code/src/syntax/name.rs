@@ -23,6 +23,12 @@ impl Name {
         Self { bare, qualifiers: pieces }
     }
 
+    /// The name of what holds it, if that is given.
+    pub fn outer(&self) -> Option<Self> {
+        let (bare, qualifiers) = self.qualifiers.split_last()?;
+        Some(Self { bare: bare.clone(), qualifiers: qualifiers.to_vec() })
+    }
+
     /// The qualifier that is nearest to the name.
     pub fn qualifier(&self) -> Option<&str> {
         self.qualifiers.last().map(String::as_str)

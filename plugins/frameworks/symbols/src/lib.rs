@@ -1,6 +1,7 @@
-//! Navigation: the references, outline, text and history of the code's definitions.
+//! Navigation: the references, callees, outline, text and history of the code's definitions.
 
 mod answer;
+mod callees;
 mod history;
 mod impact;
 mod map;
@@ -21,9 +22,11 @@ struct Symbols;
 
 impl Framework for Symbols {
     fn describe() -> Info {
-        let description = "the references, outline, text and history of the code's definitions";
+        let description =
+            "the references, callees, outline, text and history of the code's definitions";
         Info::new(NAME, "1.0.0", description).with_capabilities([
             "references",
+            "callees",
             "outline",
             "read",
             "history",
@@ -39,12 +42,17 @@ impl Framework for Symbols {
         if query.capability.as_deref() == Some("change-impact") {
             return impact::answer(project, query);
         }
-        let task = query.task.trim();
-        if task.len() > MAX_TARGET_BYTES || task.contains('\n') {
+        let capability = query.capability.as_deref();
+        // `read` takes several targets, one to a line.
+        let most_lines = if capability == Some("read") { usize::MAX } else { 1 };
+        let lines = query.task.trim().lines();
+        if lines.clone().count() > most_lines || lines.clone().any(|it| it.len() > MAX_TARGET_BYTES)
+        {
             return Ok(nothing("that is no name or path; `context` searches for text"));
         }
-        match query.capability.as_deref() {
+        match capability {
             Some("references") => references::answer(project, query),
+            Some("callees") => callees::answer(project, query),
             Some("outline") => outline::answer(project, query),
             Some("history") => history::answer(project, query),
             _ => read::answer(project, query),

@@ -1,9 +1,10 @@
-//! `references`: every line on which a name stands, and the totals.
+//! `references`: the lines that mean a definition, or every line that has a bare name, and the totals.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proagent_sdk::{
-    Command, Fact, Project, Query, Reference, Result, Retrieval, Role, Snippet, Tally,
+    Command, Fact, Link, LinkCount, Links, Project, Query, Result, Retrieval, Role, Snippet,
+    Target, Tie,
 };
 
 use crate::answer::{ask_instead, budget, cited, nothing};
@@ -13,155 +14,215 @@ use crate::words::{count, list, places, shortened};
 /// Hardly any line of a list has less of path, reason and provenance than this.
 const MIN_BYTES_PER_REFERENCE: usize = 20;
 
-/// How many of the unlikely references are listed, unless more depth or budget is given.
-const USUAL_UNLIKELY: usize = 30;
+/// The roles that are listed unless others are asked for, in the order of the totals.
+const USUAL_ROLES: [Role; 7] = [
+    Role::Definition,
+    Role::Declaration,
+    Role::Implementation,
+    Role::Call,
+    Role::Import,
+    Role::Use,
+    Role::String,
+];
+
+/// What was asked for.
+struct Question {
+    /// As it was typed, or that of the definition which a path leads to.
+    name: String,
+    is_bare: bool,
+    roles: Vec<Role>,
+}
 
 pub fn answer(project: &Project, query: &Query) -> Result<Retrieval> {
-    let with_mentions = query.depth.unwrap_or(0) > 0;
-    let name = &match name_in(project, query)? {
-        Ok(name) => name,
+    let target = match target_of(project, query)? {
+        Ok(target) => target,
         Err(answer) => return Ok(answer),
     };
+    let question = Question::new(project, query, &target);
     let mut budget = budget(query);
-    let limit = budget.most_snippets(MIN_BYTES_PER_REFERENCE);
-    let usage = project.references(name, &query.scopes, limit as u32, with_mentions)?;
-    if usage.files.is_empty() {
+    let limit = budget.most_snippets(MIN_BYTES_PER_REFERENCE) as u32;
+    let found = project.links(&[target], &query.scopes, &question.roles, limit)?.remove(0);
+    if found.counts.is_empty() && found.unanalysed.is_empty() {
         let place = if query.scopes.is_empty() { "file" } else { "file in the scopes" };
-        let near = near_misses(project, name, &query.scopes)?;
-        return Ok(nothing(format!(
-            "no {place} that was searched has the word `{}`{near}",
-            shortened(bare(name), 100)
-        )));
+        let near = near_misses(project, &question.name, &query.scopes)?;
+        let word = shortened(bare(&question.name), 100);
+        return Ok(nothing(format!("no {place} that was searched has the word `{word}`{near}")));
     }
 
-    let likely = usage.references.iter().take_while(|it| it.is_likely).count();
-    let is_tight = !with_mentions && likely > 0 && query.max_bytes <= Query::new("").max_bytes;
-    let wanted = if is_tight { likely + USUAL_UNLIKELY } else { usize::MAX };
-    let mut answer = budget.fill_whole(usage.references.iter().take(wanted).map(to_snippet));
-    let listed = &usage.references[..answer.snippets.len()];
-    answer.warnings.push(totals(bare(name), &usage.files, with_mentions));
-    if listed.iter().any(|it| !it.is_likely) {
-        let qualified = shortened(name, 100);
-        answer.warnings.push(format!("those marked `?` are less likely to be `{qualified}`"));
-    }
-    if let Some(rest) = unlisted(&usage.files, listed, with_mentions) {
+    let mut answer = budget.fill_whole(found.links.iter().map(to_snippet));
+    let listed = &found.links[..answer.snippets.len()];
+    answer.warnings.extend(question.totals(&found));
+    if let Some(rest) = question.unlisted(&found, listed) {
         answer.truncated = true;
         answer.warnings.push(rest);
     }
-    let guessed = usage.files.iter().filter(|it| it.is_guess && in_code(it) > 0);
-    let guessed = list(guessed.map(|it| it.path.clone()), 100);
+    answer.warnings.extend(question.doubt_about_target(&found));
+    let guessed = found.guessed.iter().filter(|path| listed.iter().any(|it| it.path == **path));
+    let guessed = list(guessed.cloned(), 100);
     if !guessed.is_empty() {
         answer.warnings.push(format!("not parsed, so their roles are guessed: {guessed}"));
     }
     Ok(answer)
 }
 
-/// The name that was typed, or that of the definition which a `PATH:NAME` or `PATH:LINE` means.
-fn name_in(project: &Project, query: &Query) -> Result<std::result::Result<String, Retrieval>> {
+/// The name that was typed, or the definition that a `PATH:NAME` or a `PATH:LINE` means.
+fn target_of(project: &Project, query: &Query) -> Result<std::result::Result<Target, Retrieval>> {
     let typed = query.task.trim();
     if !typed.contains('/') && !typed.replace("::", "").contains(':') {
-        return Ok(Ok(typed.into()));
+        return Ok(Ok(Target::Name(typed.into())));
     }
-    let target = match target::resolve(project, query)? {
-        Ok(target) => target,
-        Err(answer) => return Ok(Err(answer)),
-    };
-    let Some(definition) = &target.pieces[0].definition else {
+    Ok(target::resolve(project, query)?.and_then(|found| {
         let reason = "`references` takes a name, not a path";
-        return Ok(Err(ask_instead(reason, Command::Outline, &target.path)));
-    };
-    // Only its module tells a name at the top of a file from its namesakes.
-    let name = &definition.qualified_name;
-    let module = module_name(&target.path);
-    let has_namesakes = || {
-        let all = project.definitions(name, &query.scopes, 100).unwrap_or_default();
-        all.iter()
-            .any(|it| it.path != target.path && !it.is_declaration && it.qualified_name == *name)
-    };
-    let needs_module =
-        !name.contains('.') && module.starts_with(char::is_lowercase) && has_namesakes();
-    Ok(Ok(if needs_module { format!("{module}.{name}") } else { name.clone() }))
+        found.place().ok_or_else(|| ask_instead(reason, Command::Outline, &found.path))
+    }))
 }
 
-/// What other files call the one at `path`.
-fn module_name(path: &str) -> &str {
-    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-    let is_entry = |name: &&str| ["__init__", "index", "mod"].contains(name);
-    stem.rsplit('/').find(|name| !is_entry(name)).unwrap_or_default()
-}
-
-fn to_snippet(reference: &Reference) -> Snippet {
-    let Reference { path, line, text, role, holder, is_test, is_likely, .. } = reference;
+fn to_snippet(link: &Link) -> Snippet {
+    let Link { path, line, text, role, holder, is_test, tie, confidence, .. } = link;
     // A definition's line is inside that definition, so what holds it is one further out.
-    let holder = match role {
-        Role::Definition | Role::Declaration => {
-            holder.as_ref().and_then(|name| Some(name.rsplit_once('.')?.0))
-        }
-        _ => holder.as_deref(),
-    };
+    let holder = holder.as_ref().and_then(|it| match role {
+        Role::Definition | Role::Declaration => Some(it.qualified_name.rsplit_once('.')?.0),
+        Role::Implementation => match it.qualified_name.rsplit_once('.') {
+            Some((outer, own)) if text.contains(own) => Some(outer),
+            _ => Some(&*it.qualified_name).filter(|_| !text.contains(&it.name)),
+        },
+        _ => Some(&*it.qualified_name),
+    });
     let fact = Fact::Reference { role: *role, holder: holder.map(|name| shortened(name, 60)) };
-    let doubt = if *is_likely { "" } else { "? " };
+    let doubt = if *confidence < 0.5 { "? " } else { "" };
     let test = if *is_test { "test " } else { "" };
-    cited(path, *line..=*line, text, fact)
-        .because(format!("{doubt}{test}{}", role.as_str()))
-        .with_confidence(if *is_likely { 1.0 } else { 0.3 })
-}
-
-/// The lines of a file that are known not to be mentions.
-fn in_code(tally: &Tally) -> usize {
-    (tally.definitions + tally.declarations + tally.calls + tally.imports + tally.uses) as usize
-}
-
-fn totals(name: &str, files: &[Tally], with_mentions: bool) -> String {
-    let sum = |field: fn(&Tally) -> u32| files.iter().map(|it| field(it) as usize).sum::<usize>();
-    let kinds = [
-        (sum(|it| it.definitions), "definition"),
-        (sum(|it| it.declarations), "declaration"),
-        (sum(|it| it.calls), "call"),
-        (sum(|it| it.imports), "import"),
-        (sum(|it| it.uses), "use"),
-    ];
-    let all = count(kinds.iter().map(|(number, _)| number).sum(), "reference");
-    let kinds =
-        kinds.iter().filter(|(number, _)| *number > 0).map(|(number, kind)| count(*number, kind));
-    let kinds = kinds.collect::<Vec<_>>().join(", ");
-    let mut text = match files.iter().filter(|it| in_code(it) > 0).count() {
-        0 => format!("no references to `{}` by name", shortened(name, 100)),
-        holders => format!("{all} by name, in {}: {kinds}", count(holders, "file")),
+    let (overridden, way) = match (tie, role) {
+        (Tie::Dispatched, Role::Definition | Role::Declaration) => ("overridden ", ""),
+        (Tie::Dispatched, _) => ("", " via base"),
+        _ => ("", ""),
     };
-    if let in_tests @ 1.. = sum(|it| it.in_tests) {
-        text += &format!("; {in_tests} in tests");
-    }
-    if let mentions @ 1.. = sum(|it| it.mentions) {
-        let how = if with_mentions { "" } else { " (depth 1 lists them)" };
-        text += &format!("; {} in comments, strings or prose{how}", count(mentions, "mention"));
-    }
-    if let unsorted @ 1.. = sum(|it| it.unsorted) {
-        let holders = count(files.iter().filter(|it| it.unsorted > 0).count(), "file");
-        text += &format!(
-            "; and {} in {holders} that were too many to parse",
-            count(unsorted, "more line")
-        );
-    }
-    text
+    cited(path, *line..=*line, text, fact)
+        .because(format!("{doubt}{test}{overridden}{}{way}", role.as_str()))
+        .with_confidence(*confidence)
 }
 
-/// Says how many lines are left out, and where they are. None if there are none.
-fn unlisted(files: &[Tally], listed: &[Reference], with_mentions: bool) -> Option<String> {
-    let mut shown: HashMap<&str, usize> = HashMap::new();
-    listed.iter().for_each(|it| *shown.entry(&it.path).or_default() += 1);
-    let mut rest: Vec<(&str, usize)> = Vec::new();
-    for file in files {
-        let mentions = if with_mentions { file.mentions } else { 0 };
-        let all = in_code(file) + (mentions + file.unsorted) as usize;
-        let left = all.saturating_sub(shown.get(&*file.path).copied().unwrap_or(0));
-        rest.extend((left > 0).then_some((&*file.path, left)));
+fn lines_of<'a>(counts: impl IntoIterator<Item = &'a LinkCount>) -> usize {
+    counts.into_iter().map(|it| it.lines as usize).sum()
+}
+
+impl Question {
+    fn new(project: &Project, query: &Query, target: &Target) -> Self {
+        let mut roles = project.wanted_roles();
+        if roles.is_empty() {
+            roles.extend(USUAL_ROLES);
+            roles.extend(query.depth.filter(|depth| *depth > 0).map(|_| Role::Mention));
+        }
+        match target {
+            Target::Place { name, .. } => Self { name: name.clone(), is_bare: false, roles },
+            _ => {
+                let typed = query.task.trim().trim_matches('`');
+                let is_bare = typed.split('(').next() == Some(bare(typed));
+                Self { name: typed.into(), is_bare, roles }
+            }
+        }
     }
-    let left: usize = rest.iter().map(|(_, left)| left).sum();
-    (left > 0).then(|| {
-        format!(
-            "{left} more are not listed, in {}; give a scope or a larger budget",
-            places(&rest, 330)
-        )
-    })
+
+    /// Whether these lines would be listed, given the room.
+    fn wants(&self, lines: &LinkCount) -> bool {
+        self.roles.contains(&lines.role) && (self.is_bare || lines.tie != Tie::Other)
+    }
+
+    /// None where the list itself says it all.
+    fn totals(&self, found: &Links) -> Option<String> {
+        let sum =
+            |test: &dyn Fn(&LinkCount) -> bool| lines_of(found.counts.iter().filter(|it| test(it)));
+        let name = shortened(&self.name, 100);
+        let is_only = !USUAL_ROLES.iter().all(|role| self.roles.contains(role));
+        let mut parts = Vec::new();
+        if is_only && sum(&|it| self.wants(it)) == 0 {
+            let roles = Vec::from_iter(self.roles.iter().map(|role| role.as_str())).join(" or ");
+            parts.push(format!("no {roles} of `{name}` was found"));
+        } else if self.is_bare && !is_only {
+            parts.push(totals_by_role(&name, &found.counts));
+        } else if sum(&|it| self.wants(it)) == 0 {
+            parts.push(format!("no references to `{name}`"));
+        }
+        if !self.is_bare {
+            let with_tie = |tie| sum(&|it| self.roles.contains(&it.role) && it.tie == tie);
+            if let lines @ 1.. = with_tie(Tie::Dispatched) {
+                parts.push(format!("{lines} marked `?` may reach it through a base type"));
+            }
+            if let lines @ 1.. = with_tie(Tie::Unresolved) {
+                parts.push(format!("{lines} marked `?` could not be resolved"));
+            }
+            if let lines @ 1.. = with_tie(Tie::Other) {
+                parts.push(format!("{} resolved to something else", count(lines, "other line")));
+            }
+        }
+        if let (mentions @ 1.., false) = (sum(&|it| it.role == Role::Mention), is_only) {
+            let how =
+                if self.roles.contains(&Role::Mention) { "" } else { " (depth 1 lists them)" };
+            let place = if self.is_bare { " in comments or prose" } else { "" };
+            parts.push(format!("{}{place}{how}", count(mentions, "mention")));
+        }
+        if !found.unanalysed.is_empty() {
+            let lines = found.unanalysed.iter().map(|(_, lines)| *lines as usize).sum();
+            let files = count(found.unanalysed.len(), "file");
+            parts.push(format!(
+                "{} in {files} that were too many to parse",
+                count(lines, "more line")
+            ));
+        }
+        (!parts.is_empty()).then(|| parts.join("; "))
+    }
+
+    /// Says how many lines are left out, and where they are. None if there are none.
+    fn unlisted(&self, found: &Links, listed: &[Link]) -> Option<String> {
+        let wanted = found.counts.iter().filter(|it| self.wants(it));
+        let all = wanted
+            .map(|it| (&it.path, it.lines))
+            .chain(found.unanalysed.iter().map(|(path, lines)| (path, *lines)));
+        let mut left = BTreeMap::<&str, usize>::new();
+        all.for_each(|(path, lines)| *left.entry(path).or_default() += lines as usize);
+        for link in listed {
+            left.entry(&link.path).and_modify(|lines| *lines = lines.saturating_sub(1));
+        }
+        let rest = Vec::from_iter(left.into_iter().filter(|(_, lines)| *lines > 0));
+        let lines: usize = rest.iter().map(|(_, lines)| lines).sum();
+        (lines > 0).then(|| {
+            format!(
+                "{lines} more are not listed, in {}; give a scope or a larger budget",
+                places(&rest, 330)
+            )
+        })
+    }
+
+    /// Says so if a qualified name is no definition's, or that of several.
+    fn doubt_about_target(&self, found: &Links) -> Option<String> {
+        let name = shortened(&self.name, 100);
+        let whole = found.definitions.iter().filter(|it| !it.is_declaration);
+        let paths = BTreeSet::from_iter(whole.map(|it| it.path.clone()));
+        if self.is_bare {
+            None
+        } else if found.definitions.is_empty() {
+            Some(format!(
+                "no definition of `{name}` was found, so only lines that spell it out are sure"
+            ))
+        } else {
+            (paths.len() > 1).then(|| {
+                format!("`{name}` is defined in {}; give PATH:NAME for one", list(paths, 200))
+            })
+        }
+    }
+}
+
+fn totals_by_role(name: &str, counts: &[LinkCount]) -> String {
+    let in_code = Vec::from_iter(counts.iter().filter(|it| it.role != Role::Mention));
+    if in_code.is_empty() {
+        return format!("no references to `{name}` by name");
+    }
+    let with_role = |role: Role| lines_of(in_code.iter().copied().filter(|it| it.role == role));
+    let roles = USUAL_ROLES.into_iter().filter(|role| with_role(*role) > 0);
+    let roles = Vec::from_iter(roles.map(|role| count(with_role(role), role.as_str()))).join(", ");
+    let files = count(BTreeSet::from_iter(in_code.iter().map(|it| &it.path)).len(), "file");
+    let all = count(lines_of(in_code.iter().copied()), "reference");
+    match lines_of(in_code.into_iter().filter(|it| it.is_test)) {
+        0 => format!("{all} by name, in {files}: {roles}"),
+        in_tests => format!("{all} by name, in {files}: {roles}; {in_tests} in tests"),
+    }
 }

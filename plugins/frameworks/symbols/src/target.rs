@@ -248,6 +248,18 @@ impl Target {
         Self { path: path.into(), text, pieces: Vec::new(), line: None, notes: Vec::new() }
     }
 
+    /// How to ask the host about its definition. None if it is none that code can refer to.
+    pub fn place(&self) -> Option<proagent_sdk::Target> {
+        let definition = self.pieces[0].definition.as_ref();
+        let definition = definition.filter(|it| !matches!(it.kind, Kind::Test | Kind::Section))?;
+        // A line picks one overload, where a name means them all.
+        if self.line.is_some() && definition.kind != Kind::Extension {
+            return Some(definition.into());
+        }
+        let name = definition.qualified_name.clone();
+        Some(proagent_sdk::Target::Place { path: self.path.clone(), name, line: 0 })
+    }
+
     fn add(&mut self, definition: Definition) {
         if definition.is_guess && self.pieces.is_empty() {
             self.notes.push("this code was not parsed, so where the definition ends is guessed from indentation".into());

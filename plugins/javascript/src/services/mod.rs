@@ -1,11 +1,13 @@
 //! The host's services, as requests that can be stored and asked again.
 
+mod relations;
 mod to_json;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::proagent::context::{files, history, search, settings, syntax};
+use crate::proagent::context::{facts, files, history, search, settings, syntax};
+use relations::Target;
 use to_json::array;
 
 /// One call of a service.
@@ -32,6 +34,10 @@ pub enum Request {
     Words(Vec<String>),
     Classify(String),
     Diff { range: Option<String> },
+    Links { targets: Vec<Target>, scopes: Vec<String>, roles: Vec<String>, limit: u32 },
+    Callees(Vec<Target>),
+    Implementations { target: Target, scopes: Vec<String> },
+    WantedRoles,
 }
 
 impl Request {
@@ -79,6 +85,17 @@ impl Request {
             Self::References { name, scopes, limit, with_mentions } => {
                 to_json::usage(syntax::references(name, scopes, *limit, *with_mentions)?)
             }
+            Self::Links { targets, scopes, roles, limit } => {
+                let (targets, roles) = (relations::targets(targets), relations::roles(roles)?);
+                array(syntax::links(&targets, scopes, &roles, *limit)?, relations::linkage)
+            }
+            Self::Callees(targets) => {
+                array(syntax::callees(&relations::targets(targets))?, relations::calls)
+            }
+            Self::Implementations { target, scopes } => {
+                relations::subtypes(syntax::implementations(&target.to_wire(), scopes)?)
+            }
+            Self::WantedRoles => array(facts::wanted_roles(), relations::role),
             Self::Landmarks { scopes, limit } => {
                 array(syntax::landmarks(scopes, *limit)?, to_json::landmark)
             }

@@ -8,10 +8,12 @@ from typing import Any
 from .. import checked
 from ..answer import Lines, Retrieval
 from ..diff import Diff
+from ..facts import ReferenceKind
 from ..framework import Framework, answer
 from ..network import Request, Response
 from ..project import Commit, CommitMatch, File, Hit, HostError, Lineage, Project
 from ..query import Query, in_scopes
+from ..relations import ROLES_IN_CODE, Callee, Calls, Link, LinkCount, Links, Subtypes, Target
 from ..search import Citation, Purpose, Quote, Task, Word
 from ..syntax import Definition, Landmark, Outline, Usage
 from ..text import decode, with_lf_line_ends
@@ -33,6 +35,8 @@ class TestHost(Project):
     The other services are worked out from these and the files, by far simpler rules than the
     host's.
 
+    No name is resolved: `links`, `callees` and `implementations` give each target's, by its name.
+
     `server` answers each request, and nothing is sent. Without one, every request is refused.
     """
 
@@ -49,6 +53,10 @@ class TestHost(Project):
         outlines: Iterable[Outline] = (),
         lineage: Lineage | None = None,
         diff: Diff | None = None,
+        links: Mapping[str, Sequence[Link]] | None = None,
+        callees: Mapping[str, Sequence[Callee]] | None = None,
+        implementations: Mapping[str, Sequence[Definition]] | None = None,
+        wanted_roles: Iterable[ReferenceKind] = (),
         server: Callable[[Request], Response] | None = None,
     ) -> None:
         super().__init__([Path(root)], Path(root, ".proagent", "cache"))
@@ -59,6 +67,10 @@ class TestHost(Project):
         self._outlines = {outline.path: outline for outline in outlines}
         self._lineage = lineage or Lineage()
         self._diff = diff
+        self._links = links or {}
+        self._callees = callees or {}
+        self._implementations = implementations or {}
+        self._wanted_roles = list(wanted_roles)
         self._server = server
 
     def ask(self, framework: type[Framework], query: Query) -> Retrieval:
@@ -161,8 +173,37 @@ class TestHost(Project):
     def landmarks(self, scopes: Sequence[str] = (), limit: int = 10) -> list[Landmark]:
         return syntax.landmarks(self, scopes)[:limit]
 
+    def links(
+        self,
+        targets: Sequence[Target],
+        scopes: Sequence[str] = (),
+        roles: Sequence[ReferenceKind] = ROLES_IN_CODE,
+        limit: int = 100,
+    ) -> list[Links]:
+        found = []
+        for name in map(_name_of, targets):
+            every = [it for it in self._links.get(name, ()) if in_scopes(scopes, it.path)]
+            counts = [LinkCount(it.path, it.role, it.tie, it.is_test, 1) for it in every]
+            listed = [it for it in every if it.role in roles][:limit]
+            found.append(Links(self.definitions(name), listed, counts))
+        return found
+
+    def callees(self, targets: Sequence[Target]) -> list[Calls]:
+        return [Calls(self._callees.get(_name_of(it), ())) for it in targets]
+
+    def implementations(self, target: Target, scopes: Sequence[str] = ()) -> Subtypes:
+        every = self._implementations.get(_name_of(target), ())
+        return Subtypes([it for it in every if in_scopes(scopes, it.path)])
+
+    def wanted_roles(self) -> list[ReferenceKind]:
+        return list(self._wanted_roles)
+
     def _exchange(self, request: Request) -> Response:
         return self._server(request) if self._server else super()._exchange(request)
 
     def settings(self) -> dict[str, Any]:
         return dict(self._settings)
+
+
+def _name_of(target: Target) -> str:
+    return target if isinstance(target, str) else target.name

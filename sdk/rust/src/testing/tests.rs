@@ -144,6 +144,10 @@ fn a_name_is_bare_or_qualified() -> Result<()> {
         assert_eq!(project.definitions(name, &[], 10)?.len(), count, "{name}");
     }
     assert_eq!(project.similar_names("SETT", &[], 10)?, ["settle"]);
+    let charge = crate::Target::from(&project.definitions("Charge", &[], 1)?[0]);
+    let found = project.links(&[charge], &[], &[crate::Role::Definition], 10)?.remove(0);
+    assert_eq!(Vec::from_iter(found.links.iter().map(|it| it.tie)), [crate::Tie::Resolved]);
+    assert!(found.counts.len() > 1);
     let landmarks = project.landmarks(&[], 1)?;
     assert_eq!((landmarks[0].definition.name.as_str(), landmarks[0].users), ("Charge", 1));
     Ok(())

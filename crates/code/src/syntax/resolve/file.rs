@@ -246,7 +246,7 @@ impl Symbol {
     }
 
     /// The definitions that stand directly inside it.
-    pub(super) fn children(&self) -> impl Iterator<Item = Self> {
+    pub fn children(&self) -> impl Iterator<Item = Self> {
         let later =
             (self.position + 1..self.file.parsed.definitions.len()).map(|it| self.file.symbol(it));
         let inside = later.take_while(|it| it.raw().whole.start < self.raw().whole.end);

@@ -1,13 +1,18 @@
 //! The `syntax` service: the definitions, references and imports in the visible files.
 
+mod relations;
 mod wire;
 
+use std::collections::BTreeSet;
+
 use proagent_base::text::{count, one_line};
+use proagent_code::syntax::relations::{Relations, Target, Wish};
 use proagent_code::syntax::{Name, Source};
 use proagent_view::{MAX_PATH_BYTES, Scopes};
 use wasmtime::component::Linker;
 pub use wire::{kind as kind_to_wire, kind_from_wire};
 
+use super::facts::role_from_wire;
 use super::{
     Call, ChangeLog, Guest, HasCall, MAX_FOUND, MAX_REPLY_BYTES, Served, Service, bounded,
     cannot_search, size_of_strings,
@@ -17,6 +22,7 @@ use crate::plugin::sandbox::bindings::syntax;
 
 const MAX_NAME_BYTES: usize = 1000;
 const MAX_DEFINITIONS: u32 = 1000;
+const MAX_TARGETS: usize = 256;
 const MAX_REFERENCES: u32 = 100_000;
 
 /// One call outlines files until there are this many, or they hold this much text.
@@ -42,13 +48,49 @@ impl Service for SyntaxService {
     }
 }
 
+fn checked_name(name: &str) -> Result<Name, String> {
+    if name.len() > MAX_NAME_BYTES || name.trim().contains('\n') {
+        return Err(format!("a name is one line of at most {MAX_NAME_BYTES} bytes"));
+    }
+    Ok(Name::parse(name))
+}
+
+/// The first target, and each further one until enough has been done for one call.
+fn while_time_allows<'a>(
+    targets: &'a [Target],
+    relations: &Relations,
+) -> impl Iterator<Item = &'a Target> {
+    let all = targets.iter().enumerate();
+    all.take_while(|(done, _)| *done == 0 || !relations.is_spent()).map(|(_, target)| target)
+}
+
 impl Call<'_, SyntaxService> {
     fn begin(&mut self, name: &str, scopes: &[String]) -> Result<(Name, Scopes), String> {
-        if name.len() > MAX_NAME_BYTES || name.trim().contains('\n') {
-            return Err(format!("a name is one line of at most {MAX_NAME_BYTES} bytes"));
-        }
+        let name = checked_name(name)?;
         self.service.has_asked = true;
-        Ok((Name::parse(name), self.use_index(scopes)?))
+        Ok((name, self.use_index(scopes)?))
+    }
+
+    fn begin_with(
+        &mut self,
+        targets: Vec<syntax::Target>,
+        scopes: &[String],
+    ) -> Result<(Vec<Target>, Scopes), String> {
+        let view = &self.context.snapshot.view;
+        let from_wire = |target| match target {
+            syntax::Target::Name(name) => Ok(Target::Name(checked_name(&name)?)),
+            syntax::Target::Place(syntax::Place { path, name, line }) => {
+                if path.len() > MAX_PATH_BYTES {
+                    return Err(format!("a path has at most {MAX_PATH_BYTES} bytes"));
+                }
+                let path = view.find(&path).map_or(path, |found| found.path);
+                Ok(Target::Place { path, name: checked_name(&name)?, line })
+            }
+        };
+        let targets =
+            targets.into_iter().take(MAX_TARGETS).map(from_wire).collect::<Result<_, String>>()?;
+        self.service.has_asked = true;
+        Ok((targets, self.use_index(scopes)?))
     }
 
     /// An error completes a sentence that begins with the path.
@@ -148,7 +190,7 @@ impl syntax::Host for Call<'_, SyntaxService> {
             let limit = limit.min(MAX_REFERENCES) as usize;
             let (references, files) = proagent_code::syntax::references(
                 snapshot,
-                &name,
+                name,
                 &scopes,
                 limit,
                 with_mentions,
@@ -167,20 +209,46 @@ impl syntax::Host for Call<'_, SyntaxService> {
 
     fn links(
         &mut self,
-        _: Vec<syntax::Target>,
-        _: Vec<String>,
-        _: Vec<syntax::LinkRole>,
-        _: u32,
+        targets: Vec<syntax::Target>,
+        scopes: Vec<String>,
+        roles: Vec<syntax::LinkRole>,
+        limit: u32,
     ) -> Served<Vec<syntax::Linkage>> {
-        Ok(Err("names are not resolved yet".into()))
+        self.serve(|call| {
+            let (targets, scopes) = call.begin_with(targets, &scopes)?;
+            let RunContext { snapshot, deadline, .. } = call.context;
+            let relations = Relations::new(snapshot, &**deadline);
+            let roles = Vec::from_iter(BTreeSet::from_iter(roles.into_iter().map(role_from_wire)));
+            let limit = limit.min(MAX_REFERENCES) as usize;
+            let wish = Wish { scopes: &scopes, roles: &roles, limit, is_literal: false };
+            let answer =
+                |target| relations::linkage(relations.links(target, &wish).map_err(cannot_search)?);
+            bounded(while_time_allows(&targets, &relations).map(answer), relations::size_of_linkage)
+        })
     }
 
-    fn callees(&mut self, _: Vec<syntax::Target>) -> Served<Vec<syntax::Calls>> {
-        Ok(Err("names are not resolved yet".into()))
+    fn callees(&mut self, targets: Vec<syntax::Target>) -> Served<Vec<syntax::Calls>> {
+        self.serve(|call| {
+            let (targets, _) = call.begin_with(targets, &[])?;
+            let RunContext { snapshot, deadline, .. } = call.context;
+            let relations = Relations::new(snapshot, &**deadline);
+            let answer =
+                |target| relations.callees(target).map(relations::calls).map_err(cannot_search);
+            bounded(while_time_allows(&targets, &relations).map(answer), relations::size_of_calls)
+        })
     }
 
-    fn implementations(&mut self, _: syntax::Target, _: Vec<String>) -> Served<syntax::Subtypes> {
-        Ok(Err("names are not resolved yet".into()))
+    fn implementations(
+        &mut self,
+        target: syntax::Target,
+        scopes: Vec<String>,
+    ) -> Served<syntax::Subtypes> {
+        self.serve(|call| {
+            let (targets, scopes) = call.begin_with(vec![target], &scopes)?;
+            let RunContext { snapshot, deadline, .. } = call.context;
+            let found = Relations::new(snapshot, &**deadline).implementations(&targets[0], &scopes);
+            relations::subtypes(found.map_err(cannot_search)?)
+        })
     }
 
     fn landmarks(&mut self, scopes: Vec<String>, limit: u32) -> Served<Vec<syntax::Landmark>> {

@@ -2,7 +2,8 @@
 
 use proagent_base::facts::ReferenceKind;
 use proagent_code::outline::Kind;
-use proagent_code::syntax::{Definition, Import, ParsedFile, Reference, Tally};
+use proagent_code::syntax::relations::Link;
+use proagent_code::syntax::{Definition, Import, ParsedFile, Tally};
 
 use super::super::size_of_strings;
 use crate::plugin::sandbox::bindings::{code, syntax};
@@ -89,7 +90,7 @@ pub fn unread_outline(path: String, problem: String) -> syntax::Outline {
     }
 }
 
-fn size_of_definition(it: &syntax::Definition) -> usize {
+pub fn size_of_definition(it: &syntax::Definition) -> usize {
     size_of_strings([&it.path, &it.name, &it.qualified_name, &it.signature])
 }
 
@@ -100,9 +101,11 @@ pub fn size_of_outline(outline: &syntax::Outline) -> usize {
     definitions.chain(outline.imports.iter().map(size_of_import)).sum()
 }
 
-pub fn reference(reference: Reference) -> syntax::Reference {
-    let Reference { path, line, text, kind, holder, is_test, is_likely } = reference;
-    let role = match kind {
+pub fn reference(link: Link) -> syntax::Reference {
+    let Link { path, line, text, role, holder, is_test, confidence, .. } = link;
+    let holder = holder.map(|it| it.qualified_name);
+    let is_likely = confidence >= 0.5;
+    let role = match role {
         ReferenceKind::Definition => syntax::Role::Definition,
         ReferenceKind::Declaration => syntax::Role::Declaration,
         ReferenceKind::Import => syntax::Role::Import,

@@ -1,0 +1,60 @@
+//! The files in which a word stands. The index proposes them, and their text decides.
+
+use proagent_view::Scopes;
+use rayon::prelude::*;
+
+use crate::search::{Damaged, Holder};
+use crate::word_bounds::occurrences;
+use crate::{Clock, Snapshot};
+
+/// A file that does hold the word.
+pub(super) struct Found {
+    pub holder: Holder,
+    pub bytes: usize,
+    pub lines: u32,
+}
+
+/// The files in which `word` stands at some offset that `counts`, the likeliest to matter first.
+pub(super) fn files_with(
+    snapshot: &Snapshot,
+    word: &str,
+    qualifier: Option<&str>,
+    scopes: &Scopes,
+    counts: impl Fn(&str, usize) -> bool + Sync,
+    clock: &dyn Clock,
+) -> Result<Vec<Found>, Damaged> {
+    let check = |holder: Holder| {
+        if clock.is_up() {
+            return None;
+        }
+        let (_, text) = snapshot.syntax.read(&holder.path)?;
+        let mut lines = 0;
+        let mut end_of_line = 0;
+        for at in occurrences(&text, word) {
+            if at >= end_of_line && (holder.seems_to_define || counts(&text, at)) {
+                lines += 1;
+                end_of_line = text[at..].find('\n').map_or(text.len(), |end| at + end);
+            }
+        }
+        (lines > 0).then_some(Found { holder, bytes: text.len(), lines })
+    };
+    let mut holders = snapshot.search.holders(word, qualifier, scopes)?;
+    holders.sort_by_key(|it| (!it.has_qualifier, it.kind.order(), !it.seems_to_define));
+    Ok(holders.into_par_iter().filter_map(check).collect())
+}
+
+/// Takes files from the start of `rest` until they come to `bytes`.
+pub(super) fn take_batch<'a>(rest: &mut &'a [Found], bytes: usize) -> &'a [Found] {
+    let mut total = 0;
+    let has_room = |file: &&Found| {
+        total += file.bytes;
+        total - file.bytes < bytes
+    };
+    let (batch, after) = rest.split_at(rest.iter().take_while(has_room).count());
+    *rest = after;
+    batch
+}
+
+pub(super) fn paths_of(files: &[Found]) -> Vec<&str> {
+    files.iter().map(|it| it.holder.path.as_str()).collect()
+}

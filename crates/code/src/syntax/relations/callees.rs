@@ -1,0 +1,224 @@
+//! Finds what a definition calls.
+
+use proagent_base::text::Lines;
+use proagent_view::Scopes;
+use rustc_hash::FxHashSet;
+
+use super::subject::{Subject, Target};
+use super::{Located, Relations, Tie, excerpt, locate};
+use crate::outline::{Kind, Span};
+use crate::search::Damaged;
+use crate::syntax::resolve::{File, Meaning, Symbol};
+use crate::syntax::tidy::span_at;
+use crate::word_bounds::is_word_char;
+
+/// The most different callees that are listed of one target.
+const MAX_CALLEES: usize = 2000;
+
+/// The fields of these two are those of the records of the same names in the WIT package.
+pub struct Callee {
+    pub name: String,
+    pub path: String,
+    pub line: u32,
+    pub text: String,
+    pub tie: Tie,
+    pub definition: Option<Located>,
+}
+
+#[derive(Default)]
+pub struct Calls {
+    pub callees: Vec<Callee>,
+    pub problem: Option<String>,
+}
+
+/// The callees so far, and what tells each from the others.
+#[derive(Default)]
+struct List {
+    calls: Calls,
+    seen: FxHashSet<(String, Tie, Option<Symbol>)>,
+}
+
+/// Where a name stands.
+struct Site<'a> {
+    file: &'a File,
+    lines: &'a Lines<'a>,
+    name: Span,
+}
+
+impl Relations<'_> {
+    pub fn callees(&self, target: &Target) -> Result<Calls, Damaged> {
+        let _span = tracing::debug_span!("callees").entered();
+        let mut list = List::default();
+        if let Target::Place { path, name, line } = target
+            && name.bare.is_empty()
+            && let Some(file) = self.resolver.files(&[path]).pop()
+        {
+            let statement = statement_at(&file.lines(), *line);
+            self.add_calls(&file, names_used(&file, &statement), &mut list)?;
+            return Ok(list.calls);
+        }
+        let callers = self.subject(target)?.symbols;
+        if callers.is_empty() {
+            list.calls.problem = Some("no such definition was found".into());
+        }
+        for caller in &callers {
+            let file = &caller.file;
+            let raw = &file.parsed.definitions[caller.position];
+            let site = Site { file, lines: &file.lines(), name: raw.name.clone() };
+            self.add_implementations(caller, &site, &mut list)?;
+            let calls = file.parsed.calls.iter().filter(|it| raw.whole.contains(&it.start));
+            self.add_calls(file, calls.cloned().collect(), &mut list)?;
+        }
+        Ok(list.calls)
+    }
+
+    fn add_calls(&self, file: &File, names: Vec<Span>, list: &mut List) -> Result<(), Damaged> {
+        if let Some(problem) = &file.problem {
+            let loss = if file.language.is_some() {
+                "some calls may be missed"
+            } else {
+                "its calls are unknown"
+            };
+            list.calls.problem = Some(format!("`{}` {problem}; {loss}", file.path));
+        }
+        let lines = file.lines();
+        for name in names {
+            if list.calls.callees.len() >= MAX_CALLEES || self.clock.is_up() {
+                let line = lines.number_at(name.start as usize);
+                list.calls.problem =
+                    Some(format!("the calls from `{}:{line}` on were not analysed", file.path));
+                break;
+            }
+            let is_call = span_at(&file.parsed.calls, name.start).is_some();
+            let meaning = self.resolver.meaning(file, name.clone());
+            let site = Site { file, lines: &lines, name };
+            match meaning {
+                Meaning::Definitions(symbols) => {
+                    for symbol in symbols.iter().filter(|it| is_call || it.is_callable()) {
+                        self.add_resolved(symbol, &site, list)?;
+                    }
+                }
+                _ if !is_call => {}
+                Meaning::Other => _ = list.add(&site, Tie::Other, None),
+                Meaning::Unknown => {
+                    let only = self.only_definition(file, file.cut(&site.name))?;
+                    list.add(&site, Tie::Unresolved, only.as_ref());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Calling a type runs its constructor, if it has just one.
+    fn add_resolved(&self, symbol: &Symbol, site: &Site, list: &mut List) -> Result<(), Damaged> {
+        let constructors =
+            if symbol.is_type() { self.resolver.constructors(symbol) } else { Vec::new() };
+        let called = if let [only] = &constructors[..] { only } else { symbol };
+        if list.add(site, Tie::Resolved, Some(called)) {
+            self.add_implementations(called, site, list)?;
+        }
+        Ok(())
+    }
+
+    fn add_implementations(
+        &self,
+        called: &Symbol,
+        site: &Site,
+        list: &mut List,
+    ) -> Result<(), Damaged> {
+        if !is_abstract(called) {
+            return Ok(());
+        }
+        let found = self.overriders(&Subject::of(called), &Scopes::default())?;
+        if !found.unanalysed.is_empty() {
+            list.calls.problem = Some(format!(
+                "too many files have `{}` to find all that implement it",
+                called.name()
+            ));
+        }
+        for implementation in found.symbols.iter().filter(|it| !is_abstract(it)) {
+            list.add(site, Tie::Dispatched, Some(implementation));
+        }
+        Ok(())
+    }
+
+    /// The one function of this name in the language of `from`, if the index knows of just one.
+    fn only_definition(&self, from: &File, name: &str) -> Result<Option<Symbol>, Damaged> {
+        const MAX_DEFINERS: usize = 4;
+        let definers = self.snapshot.search.definers(name)?;
+        if definers.len() > MAX_DEFINERS {
+            return Ok(None);
+        }
+        let files = self.resolver.files(&Vec::from_iter(definers.iter().map(String::as_str)));
+        let alike = files.iter().filter(|it| it.language == from.language);
+        let all = alike.flat_map(|file| file.defining(name).map(|it| file.symbol(it)));
+        let mut all = Vec::from_iter(all.filter(Symbol::is_callable));
+        Ok(all.pop().filter(|_| all.is_empty()))
+    }
+}
+
+impl List {
+    /// False if it is listed already.
+    fn add(&mut self, site: &Site, tie: Tie, symbol: Option<&Symbol>) -> bool {
+        let Site { file, lines, name } = site;
+        let written = file.cut(name);
+        let is_new =
+            self.seen.insert((symbol.map_or(written, Symbol::name).into(), tie, symbol.cloned()));
+        if is_new {
+            self.calls.callees.push(Callee {
+                name: written.into(),
+                path: file.path.clone(),
+                line: lines.number_at(name.start as usize),
+                text: excerpt(&file.text, name.start as usize, lines).into(),
+                tie,
+                definition: symbol.and_then(|it| locate(std::slice::from_ref(it)).pop()),
+            });
+        }
+        is_new
+    }
+}
+
+/// Whether a member leaves its work to what implements it.
+fn is_abstract(member: &Symbol) -> bool {
+    /// Python has no method without a body.
+    const MARKS: [&str; 2] = ["abstractmethod", "raise NotImplementedError"];
+    let Some(owner) = member.parent().filter(Symbol::is_type) else { return false };
+    let raw = &member.file.parsed.definitions[member.position];
+    let text = member.file.cut(&raw.whole).trim_end();
+    let is_marked = text.ends_with("...") || MARKS.iter().any(|mark| text.contains(mark));
+    !member.is_type() && (raw.is_declaration || owner.kind() == Kind::Interface || is_marked)
+}
+
+/// The bytes of a line, and of those below it that are indented further or close its brackets.
+fn statement_at(lines: &Lines, first: u32) -> Span {
+    if first == 0 || first as usize > lines.count() {
+        return 0..0;
+    }
+    let indentation = |line: u32| lines.text(line).len() - lines.text(line).trim_start().len();
+    let is_inside = |line: &u32| {
+        let text = lines.text(*line).trim_start();
+        text.is_empty()
+            || indentation(*line) > indentation(first)
+            || indentation(*line) == indentation(first) && text.starts_with([')', '}', ']'])
+    };
+    let last = (first + 1..=lines.count() as u32).take_while(is_inside).last().unwrap_or(first);
+    lines.start(first) as u32..lines.end(last) as u32
+}
+
+/// The names that a statement calls, and those that it passes on, as a route does its handler.
+fn names_used(file: &File, statement: &Span) -> Vec<Span> {
+    let mut names = Vec::new();
+    let mut at = statement.start;
+    for piece in file.cut(statement).split_inclusive(|c| !is_word_char(c)) {
+        let length = piece.trim_end_matches(|c| !is_word_char(c)).len() as u32;
+        let is_in = |spans: &[Span]| span_at(spans, at).is_some();
+        let parsed = &file.parsed;
+        let is_passed =
+            piece.ends_with([',', ')']) && !is_in(&parsed.strings) && !is_in(&parsed.comments);
+        if length > 0 && (is_in(&parsed.calls) || is_passed) {
+            names.push(at..at + length);
+        }
+        at += piece.len() as u32;
+    }
+    names
+}

@@ -1,0 +1,214 @@
+//! What relations are asked of, and whether a name in the code means that.
+
+use proagent_base::facts::ReferenceKind;
+use proagent_view::Scopes;
+use rustc_hash::FxHashSet;
+
+use super::{Relations, Tie};
+use crate::outline::{Kind, Span};
+use crate::paths;
+use crate::search::Damaged;
+use crate::syntax::file::Fit;
+use crate::syntax::name::qualifier_before;
+use crate::syntax::resolve::{File, Meaning, Symbol};
+use crate::syntax::{Definition, Name};
+
+/// The WIT package explains each.
+pub enum Target {
+    Name(Name),
+    Place { path: String, name: Name, line: u32 },
+}
+
+/// The definitions that a target stands for.
+pub(super) struct Subject {
+    pub word: String,
+    /// The type or the module that a file is likely to name if it uses the subject.
+    pub qualifier: Option<String>,
+    /// Whether it is all that has this name.
+    pub is_bare: bool,
+    pub symbols: Vec<Symbol>,
+    set: FxHashSet<Symbol>,
+}
+
+impl Subject {
+    pub fn new(word: &str, qualifier: Option<&str>, symbols: Vec<Symbol>) -> Self {
+        Self {
+            word: word.into(),
+            qualifier: qualifier.map(String::from),
+            is_bare: qualifier.is_none(),
+            set: symbols.iter().cloned().collect(),
+            symbols,
+        }
+    }
+
+    pub fn of(symbol: &Symbol) -> Self {
+        Self::new(symbol.name(), Some(paths::subject(&symbol.file.path)), vec![symbol.clone()])
+    }
+
+    pub fn has(&self, symbol: &Symbol) -> bool {
+        self.set.contains(symbol) || self.is_bare && symbol.name() == self.word
+    }
+}
+
+impl Relations<'_> {
+    pub(super) fn subject(&self, target: &Target) -> Result<Subject, Damaged> {
+        let (path, name, line) = match target {
+            Target::Name(name) => {
+                let symbols = self.definitions(name, &Scopes::default())?.symbols;
+                return Ok(Subject::new(&name.bare, name.qualifier(), symbols));
+            }
+            Target::Place { path, name, line } => (path, name, *line),
+        };
+        let file = self.resolver.files(&[path]).pop();
+        let mut symbols = file.map(|file| defined_at(&file, name, line)).unwrap_or_default();
+        let owner = symbols.first().and_then(|it| it.definition().owners.pop());
+        if let Some(first) = symbols.first().cloned() {
+            symbols.extend(self.counterparts(&first)?);
+        }
+        Ok(Subject::new(
+            &name.bare,
+            Some(owner.as_deref().unwrap_or(paths::subject(path))),
+            symbols,
+        ))
+    }
+
+    /// In C and C++, a definition's prototypes or a prototype's definition.
+    fn counterparts(&self, symbol: &Symbol) -> Result<Vec<Symbol>, Damaged> {
+        let is_c = |it: &Symbol| matches!(it.file.language.as_deref(), Some("c" | "cpp"));
+        if !is_c(symbol) {
+            return Ok(Vec::new());
+        }
+        let own = symbol.definition();
+        let mut all =
+            self.definitions(&Name::parse(&own.qualified_name), &Scopes::default())?.symbols;
+        all.retain(|it| {
+            let other = it.definition();
+            let is_private = [&own, &other]
+                .iter()
+                .any(|it| !it.is_member && it.signature.starts_with("static "));
+            is_c(it)
+                && other.is_declaration != own.is_declaration
+                && other.qualified_name == own.qualified_name
+                && (it.file == symbol.file || !is_private)
+        });
+        Ok(all)
+    }
+
+    /// How the word at `name` is tied to the subject, and its role now that more is known of it.
+    pub(super) fn tie(
+        &self,
+        subject: &Subject,
+        file: &File,
+        name: Span,
+        role: ReferenceKind,
+    ) -> (Tie, ReferenceKind) {
+        let start = name.start;
+        let meant = match self.resolver.meaning(file, name) {
+            Meaning::Definitions(symbols) => symbols,
+            // What the project does not define, such as `os.getenv`, is known only by how it is written.
+            _ if subject.symbols.is_empty() && !subject.is_bare => {
+                let written = qualifier_before(&file.text, start as usize);
+                let is_written = written.is_some() && written == subject.qualifier.as_deref();
+                return (if is_written { Tie::Resolved } else { Tie::Unresolved }, role);
+            }
+            Meaning::Other => return (Tie::Other, role),
+            Meaning::Unknown => return (Tie::Unresolved, role),
+        };
+        let is_defining = matches!(role, ReferenceKind::Definition | ReferenceKind::Declaration);
+        if is_defining && meant.iter().any(|it| self.overrides_subject(it, subject)) {
+            return (Tie::Resolved, ReferenceKind::Implementation);
+        }
+        // A type and its constructor stand for each other, where they have one name.
+        let stands_for = |it: &Symbol| {
+            subject.has(it)
+                || it.is_type()
+                    && role == ReferenceKind::Call
+                    && self.resolver.constructors(it).iter().any(|it| subject.has(it))
+                || it.is_callable()
+                    && it.parent().is_some_and(|own| own.name() == it.name() && subject.has(&own))
+        };
+        let may_run = |base: &Symbol| {
+            subject.symbols.iter().any(|it| self.resolver.overrides(it, base))
+                && self.constructed_by(base).is_none()
+        };
+        // A field that embeds a type has that type's name.
+        let embeds = || {
+            let mut around = std::iter::successors(
+                file.position_at(start).map(|it| file.symbol(it)),
+                Symbol::parent,
+            );
+            around
+                .find(Symbol::is_type)
+                .is_some_and(|it| self.resolver.bases(&it).iter().any(|it| subject.has(it)))
+        };
+        if meant.iter().any(stands_for)
+            || role == ReferenceKind::Implementation && meant[0].kind() == Kind::Field && embeds()
+        {
+            (Tie::Resolved, role)
+        } else if meant.iter().any(may_run) {
+            (Tie::Dispatched, role)
+        } else {
+            (Tie::Other, role)
+        }
+    }
+
+    /// The type of which `symbol` is a constructor, if it is one.
+    pub(super) fn constructed_by(&self, symbol: &Symbol) -> Option<Symbol> {
+        let owner = symbol.parent().filter(|it| it.is_type() && symbol.is_callable())?;
+        self.resolver.constructors(&owner).contains(symbol).then_some(owner)
+    }
+
+    /// Whether `member` overrides or implements any of the subject's definitions.
+    pub(super) fn overrides_subject(&self, member: &Symbol, subject: &Subject) -> bool {
+        let overrides = |base: &Symbol| {
+            !member.is_type()
+                && self.resolver.overrides(member, base)
+                && self.constructed_by(member).is_none()
+        };
+        if !subject.is_bare {
+            return subject.symbols.iter().any(overrides);
+        }
+        // A bare name may have a thousand definitions. Only an interface need not be declared as a base.
+        let Some(owner) = self.resolver.owner(member) else { return false };
+        let is_in_interface =
+            |it: &&Symbol| it.parent().is_some_and(|it| it.kind() == Kind::Interface);
+        let mut inherited = self
+            .resolver
+            .bases(&owner)
+            .into_iter()
+            .flat_map(|it| self.resolver.members(&it, member.name()));
+        inherited.any(|it| overrides(&it))
+            || subject.symbols.iter().filter(is_in_interface).any(overrides)
+    }
+}
+
+/// What `place` in the WIT package means.
+fn defined_at(file: &File, name: &Name, line: u32) -> Vec<Symbol> {
+    let all = file.defining(&name.bare).map(|position| file.symbol(position));
+    let lines = file.lines();
+    let all = Vec::from_iter(all.map(|it| (file.definition(it.position, &lines), it)));
+    let meant: Vec<&Definition> = if line == 0 {
+        let named = all.iter().map(|it| &it.0).filter(|it| file.fit(it, name) == Fit::Exact);
+        // `settle` is the function, where the file has `Charge.settle` too.
+        let fewest = named.clone().map(|it| it.owners.len()).min();
+        named.filter(|it| Some(it.owners.len()) == fewest).collect()
+    } else {
+        let holds = |it: &&Definition| (it.comment_first..=it.last).contains(&line);
+        all.iter().map(|it| &it.0).rfind(holds).into_iter().collect()
+    };
+    // Where arguments do not choose among definitions, those of one name are all one function.
+    let has_overloads = file.parsed.statements.as_ref().is_some_and(|it| it.has_implicit_receiver);
+    let is_meant = |it: &Definition| {
+        meant.iter().any(|own| {
+            own.owners == it.owners
+                && (own.first == it.first
+                    || !has_overloads && it.kind == own.kind && !is_in_rust(file))
+        })
+    };
+    all.iter().filter(|it| is_meant(&it.0)).map(|it| it.1.clone()).collect()
+}
+
+/// There a type has a method of one name for each trait.
+fn is_in_rust(file: &File) -> bool {
+    file.language.as_deref() == Some("rust")
+}
