@@ -226,7 +226,7 @@ fn what_cannot_be_compared_says_why() {
     for line in ["impact", "impact HEAD"] {
         let answer = scene.navigate(line);
         assert_has(&messages(&answer), "are not compared: `inner`");
-        assert_eq!(entries_of(&answer, "inner"), [""; 0]);
+        assert_eq!(entries_of(&answer, "inner/bill.py"), [""; 0]);
     }
 }
 
