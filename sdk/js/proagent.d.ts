@@ -374,6 +374,37 @@ declare module "proagent:host" {
     files: Tally[];
   }
 
+  /** A file or a folder of the project that a file depends on. */
+  export interface Dependency {
+    path: string;
+    /** A whole package, as in Go, or the folder of a file that is generated or missing. */
+    isFolder: boolean;
+    /** The first line that shows it. */
+    line: number;
+    /** Whether that line only makes the file part of the program, as Rust's `mod a;` does. */
+    isDeclaration: boolean;
+    /** Its names that are used with no import of this very file. Empty for an import. */
+    names: string[];
+  }
+
+  export interface FileDependencies {
+    path: string;
+    /** If no language parsed the file, its dependencies are unknown, although the list is empty. */
+    isParsed: boolean;
+    /** Why the list may be incomplete. It completes a sentence that begins with the path. */
+    problem: string | null;
+    /** A sentence for each manifest above the file that is not all usable. */
+    manifestProblems: string[];
+    dependencies: Dependency[];
+  }
+
+  export interface Users {
+    /** Each with the first line that uses one of the names. */
+    files: { path: string; line: number; names: string[] }[];
+    /** Why the list may be incomplete. Each completes a sentence about what was asked of. */
+    problems: string[];
+  }
+
   /** A definition that much else depends on. */
   export interface Landmark {
     definition: Definition;
@@ -523,6 +554,13 @@ declare module "proagent:host" {
     outlines(paths: string[]): Outline[];
     /** Returns the definitions of `name`, the likeliest first: 10 by default, 1,000 at most. */
     definitions(name: string, options?: Scoped & { limit?: number }): Definition[];
+    /**
+     * Returns what each of `paths` imports, in the same order. `byName` also resolves the names in
+     * languages that can use a file without importing it, which is far slower.
+     */
+    dependencies(paths: string[], options?: { byName?: boolean }): FileDependencies[];
+    /** Returns the other files that use the names which `paths` define, imported or not. */
+    users(paths: string[]): Users;
     /** Returns defined names that are much like `name`, nearest first: 10 by default, 100 at most. */
     similarNames(name: string, options?: Scoped & { limit?: number }): string[];
     /**

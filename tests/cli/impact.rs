@@ -168,6 +168,53 @@ fn a_script_is_sourced() {
 }
 
 #[test]
+fn a_namesake_is_told_from_the_definition() {
+    let files = [
+        ("src/list.c", "void list_push(int q) {}\nvoid reverse(int q) {}\n"),
+        ("src/queue.c", "void a(void) { list_push(1);\n reverse(1); }\n"),
+        ("src/sort.c", "void b(struct Ops *ops) { int reverse; ops->list_push(1); }\n"),
+        ("other/list.c", "void list_push(int q) {}\n"),
+        ("other/user.c", "void c(void) { list_push(1); }\n"),
+        ("tools/list.py", "list_push(1)\n"),
+    ];
+    assert_dependents(&files, &["src/queue.c:1 uses `list_push`, `reverse`"]);
+    let files = [
+        ("Rate.cs", "class Rate {}\n"),
+        ("Cart.cs", "class Cart {\n  object rate = new Rate();\n}\n"),
+        ("Till.cs", "class Till {\n  class Rate {}\n  object rate = new Rate();\n}\n"),
+    ];
+    assert_dependents(&files, &["Cart.cs:2 uses `Rate`"]);
+}
+
+#[test]
+fn what_is_absent_or_built_is_stood_for_by_its_folder() {
+    let files = [
+        ("ui/parts/button.ts", "export class Button {}\n"),
+        ("ui/package.json", r#"{"name": "ui"}"#),
+        ("site/page.ts", "import { Button } from 'ui';\n"),
+        ("site/made.ts", "import { Button } from '../ui/parts/generated';\n"),
+        ("site/no.ts", "import { Button } from 'react';\n"),
+    ];
+    assert_dependents(&files, &["site/made.ts:1 uses `Button`", "site/page.ts:1 uses `Button`"]);
+}
+
+#[test]
+fn what_is_over_a_limit_is_named() {
+    let many_names: String = (0..301).map(|it| format!("void f_{it}(void) {{}}\n")).collect();
+    let many = format!("from {} import {}b", "a".repeat(290), "b, ".repeat(1000));
+    let cases = [
+        (("a.c", &*many_names), ("b.c", "void b(void) { f_300(); }"), "too many names"),
+        (("a.c", "int count;"), ("b.inc", "count++;"), "too common"),
+        (("a.py", ""), ("b.py", &*many), "`b.py` has imports that were not followed"),
+        (("a.ts", ""), ("package.json", "{"), "`package.json` was not analysed"),
+    ];
+    for (target, other, warning) in cases {
+        let scene = Scene::with_files(&[target, other]);
+        assert_has(&messages(&impact(&scene, target.0)), warning);
+    }
+}
+
+#[test]
 fn what_was_not_analysed_is_never_called_none() {
     let scene = Scene::with_files(&[
         ("tax.ts", "export const rate = 1;\n"),

@@ -30,7 +30,7 @@ function gather() {
   for (const top of ["/", "/workspace", "/context", "/context/outside", "/cache", "/plugin", "/plugin/..", "/node_modules"]) walk(top, 0);
   for (const path of settings.paths) {
     for (const base of ["/workspace", "/plugin", "/plugin/../..", "/workspace/docs/.."]) walk(`${base}/${path}`, 5);
-    for (const ask of [files.text, syntax.outline, (it) => history.trace(it, 1, 1)]) attempt(() => ask(path));
+    for (const ask of [files.text, syntax.outline, (it) => syntax.dependencies([it]), (it) => syntax.users([it]), (it) => history.trace(it, 1, 1)]) attempt(() => ask(path));
   }
   for (const name of ["helper", "undeclared", "../../src/app.js"]) attempt(() => createRequire(import.meta.url)(name));
   const byText = [search.find, search.passages, search.quotes, search.citations, history.find, syntax.definitions, syntax.similarNames, syntax.references];

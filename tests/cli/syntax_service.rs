@@ -89,6 +89,11 @@ fn an_adapter_navigates_real_code() {
         ("syntax.outline('bill.py').imports", json!([import])),
         ("syntax.outlines(Array(300).fill('bill.py')).length", json!(300)),
         ("({ ...syntax.definitions('settle')[0], signature: undefined })", settle),
+        (
+            "syntax.dependencies(['shop.py'])[0].dependencies.map((it) => it.path)",
+            json!(["bill.py"]),
+        ),
+        ("syntax.users(['bill.py']).files.map((it) => it.path)", json!(["shop.py"])),
         ("syntax.similarNames('settl')", json!(["settle"])),
         ("syntax.references('settle', { scopes: ['shop.py'] }).references", json!([call])),
         (
@@ -126,6 +131,27 @@ fn an_adapter_navigates_real_code() {
     for (position, (expression, expected)) in cases.iter().enumerate() {
         assert_eq!(&found[position], expected, "{expression}");
     }
+}
+
+#[test]
+fn a_file_depends_on_what_it_imports_and_on_what_it_names() {
+    let scene = Scene::with_files(&[
+        ("go.mod", "module shop\n"),
+        ("tax/rate.go", "package tax\n\nfunc Rate() int { return 1 }\n"),
+        ("cart/sum.go", "package cart\n\nfunc sum() int { return 1 }\n"),
+        ("cart/cart.go", "package cart\n\nimport \"shop/tax\"\n\nvar total = sum() * tax.Rate()\n"),
+    ]);
+    let commands = [
+        "dependencies cart/cart.go absent.go",
+        "dependencies-by-name cart/cart.go",
+        "users tax/rate.go cart/sum.go",
+    ];
+    let expected = [
+        "cart/cart.go:3 tax []\nabsent.go cannot be read: not found",
+        "cart/cart.go:3 tax []\ncart/cart.go:5 cart/sum.go [sum]\ncart/cart.go:5 tax/rate.go [Rate]",
+        "cart/cart.go:5 [Rate sum]",
+    ];
+    assert_eq!(scene.probe(&commands), expected);
 }
 
 #[test]

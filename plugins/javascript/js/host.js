@@ -8,6 +8,7 @@ const native = require("./native");
 const MAX_PAGE = 10_000;
 // A reply holds only so many outlines, so more paths than this would be sent in vain.
 const OUTLINES_PER_CALL = 256;
+const DEPENDENCIES_PER_CALL = 4096;
 const MAX_U32 = 2 ** 32 - 1;
 /** @type {import("proagent:adapter").ReferenceKind[]} */
 const ROLES_IN_CODE = ["definition", "declaration", "import", "call", "use", "implementation"];
@@ -152,6 +153,17 @@ const syntax = {
   definitions(name, { scopes, limit } = {}) {
     return call({ definitions: { name: string("name", name), ...bounds(scopes, limit) } });
   },
+  dependencies(paths, { byName } = {}) {
+    paths = pathList("paths", paths);
+    /** @type {import("proagent:host").FileDependencies[]} */
+    const found = [];
+    while (found.length < paths.length) {
+      const rest = paths.slice(found.length, found.length + DEPENDENCIES_PER_CALL);
+      found.push(...call({ dependencies: { paths: rest, byName: Boolean(byName) } }));
+    }
+    return found;
+  },
+  users: (paths) => call({ users: pathList("paths", paths) }),
   similarNames(name, { scopes, limit } = {}) {
     return call({ similarNames: { name: string("name", name), ...bounds(scopes, limit) } });
   },

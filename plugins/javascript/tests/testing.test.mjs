@@ -86,6 +86,10 @@ test("syntax is worked out from the supplied outlines", async () => {
   const linked = "syntax.links(['settle']).map((it) => [it.links.length, it.counts.length])";
   assert.deepEqual(await evaluate(linked, { outlines, relations }), [[1, 2]]);
   assert.equal(await evaluate("syntax.landmarks()[0].users", { outlines }), 1);
+  const dependencies = { "shop/pay.py": [{ path: "bill.py", line: 2, names: ["settle"] }] };
+  const named = "syntax.dependencies(['shop/pay.py'], { byName: true })[0].dependencies[0].path";
+  assert.equal(await evaluate(named, { dependencies }), "bill.py");
+  assert.equal(await evaluate("syntax.users(['bill.py']).files[0].line", { dependencies }), 2);
   assert.deepEqual(await evaluate("syntax.similarNames('SETT')", { outlines }), ["settle"]);
   assert.equal(await evaluate("syntax.outline('shop/pay.py').language", { outlines }), null);
 });

@@ -24,6 +24,7 @@ let asked = 0;
  * It parses nothing, so a file that is not in `outlines` has no language. The other
  * services are worked out from these and the files, by far simpler rules than the host's.
  * It resolves no names: `relations` has the links, callees and implementations of each.
+ * `dependencies` has those of each path, and any with `names` also make that path a user.
  * `server` answers each `fetch`, and nothing is sent. Without one, every request is refused.
  */
 export class TestHost {

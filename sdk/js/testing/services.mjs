@@ -16,6 +16,7 @@ import { syntaxOf } from "./syntax.mjs";
  * @property {Hit[]} [hits]
  * @property {Commit[]} [commits]
  * @property {SuppliedOutline[]} [outlines]
+ * @property {Record<string, import("./syntax.mjs").SuppliedDependency[]>} [dependencies]
  * @property {Lineage} [lineage]
  * @property {Diff} [diff]
  * @property {import("./relations.mjs").SuppliedRelations} [relations]
@@ -27,10 +28,11 @@ import { syntaxOf } from "./syntax.mjs";
  * @returns {Services}
  */
 export function servicesFor(root, supplied) {
-  const { settings = {}, hits = [], outlines = [], commits, lineage, diff } = supplied;
+  const { settings = {}, hits = [], outlines = [], dependencies = {} } = supplied;
+  const { commits, lineage, diff } = supplied;
   const files = filesOf(root);
   const history = historyOf(files, commits, lineage, diff);
-  const syntax = syntaxOf(files, outlines);
+  const syntax = syntaxOf(files, outlines, dependencies);
   return {
     files,
     search: searchOf(files, hits),

@@ -1,9 +1,10 @@
 // The test host's `syntax` service. It parses nothing, and works from the supplied outlines.
 
-/** @import { Outline, Reference, Role, Tally } from "proagent:host" */
+/** @import { Dependency, Outline, Reference, Role, Tally } from "proagent:host" */
 /** @import { Files } from "./files.mjs" */
 /** @import { SuppliedRelations } from "./relations.mjs" */
 /** @typedef {Partial<Outline> & { path: string, language: string }} SuppliedOutline */
+/** @typedef {Partial<Dependency> & { path: string, line: number }} SuppliedDependency */
 
 import { textIfAny, texts } from "./files.mjs";
 import { purposeOf } from "./search.mjs";
@@ -11,9 +12,13 @@ import { purposeOf } from "./search.mjs";
 /**
  * @param {Files} files
  * @param {SuppliedOutline[]} supplied
+ * @param {Record<string, SuppliedDependency[]>} links
  * @returns {Omit<typeof import("proagent:host").syntax, keyof SuppliedRelations>}
  */
-export function syntaxOf(files, supplied) {
+export function syntaxOf(files, supplied, links) {
+  const plain = { isFolder: false, isDeclaration: false, names: [] };
+  /** @type {(path: string) => Dependency[]} */
+  const linksOf = (path) => (links[path] ?? []).map((it) => ({ ...plain, ...it }));
   const outline = (/** @type {string} */ path) => outlineOf(files, path, supplied);
   const allDefinitions = (/** @type {string[] | undefined} */ scopes) =>
     files.list({ scopes }).flatMap(({ path }) => outline(path).definitions);
@@ -27,6 +32,25 @@ export function syntaxOf(files, supplied) {
         .filter((it) => `.${parts(it.qualifiedName).join(".")}`.endsWith(ending))
         .sort((a, b) => +a.isTest - +b.isTest || +a.isDeclaration - +b.isDeclaration)
         .slice(0, limit);
+    },
+
+    dependencies: (paths, { byName = false } = {}) =>
+      paths.map(outline).map(({ path, language, problem }) => ({
+        path,
+        isParsed: language !== null,
+        problem,
+        manifestProblems: [],
+        dependencies: linksOf(path).filter((it) => byName || it.names.length === 0),
+      })),
+
+    users(paths) {
+      const others = Object.keys(links).filter((path) => !paths.includes(path));
+      const users = others.sort().map((path) => {
+        const uses = linksOf(path).filter((it) => it.names.length > 0 && paths.includes(it.path));
+        const line = Math.min(...uses.map((it) => it.line));
+        return { path, line, names: uses.flatMap((it) => it.names) };
+      });
+      return { files: users.filter((it) => it.names.length > 0), problems: [] };
     },
 
     // The names that hold `name` in any case, but no misspellings.

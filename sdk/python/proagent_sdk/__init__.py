@@ -5,6 +5,7 @@ componentize-py. The same class runs natively, where `proagent_sdk.testing` stan
 """
 
 from .answer import Info, Lines, Retrieval, Snippet
+from .dependencies import Dependency, FileDependencies, User, Users
 from .diff import Cut, Diff, FileDiff, RemovedDefinition, Status
 from .facts import Command, FollowUp, ReferenceKind, SnippetKind
 from .framework import Framework
@@ -26,8 +27,10 @@ __all__ = [
     "CommitMatch",
     "Cut",
     "Definition",
+    "Dependency",
     "Diff",
     "File",
+    "FileDependencies",
     "FileDiff",
     "FollowUp",
     "Framework",
@@ -66,5 +69,7 @@ __all__ = [
     "Task",
     "Tie",
     "Usage",
+    "User",
+    "Users",
     "Word",
 ]

@@ -6,6 +6,7 @@ from wit_world.imports import history, search, syntax
 
 from . import checked
 from .answer import Lines
+from .dependencies import Dependency, FileDependencies, User, Users
 from .diff import Cut, Diff, FileDiff, RemovedDefinition, Status
 from .facts import ReferenceKind
 from .project import Change, Commit, Hit, Lineage
@@ -85,6 +86,20 @@ def outline(wire: syntax.Outline) -> Outline:
         imports=[Import(it.line, it.module, it.names, it.statement) for it in wire.imports],
         problem=wire.problem,
     )
+
+
+def file_dependencies(wire: syntax.FileDependencies) -> FileDependencies:
+    dependencies = [
+        Dependency(it.path, it.line, it.names, it.is_folder, it.is_declaration)
+        for it in wire.dependencies
+    ]
+    return FileDependencies(
+        wire.path, wire.is_parsed, wire.problem, wire.manifest_problems, dependencies
+    )
+
+
+def users(wire: syntax.UserList) -> Users:
+    return Users([User(it.path, it.line, it.names) for it in wire.files], wire.problems)
 
 
 def usage(wire: syntax.Usage) -> Usage:

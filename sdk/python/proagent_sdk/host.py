@@ -9,6 +9,7 @@ from wit_world.imports import facts, files, history, http, search, settings, syn
 
 from . import checked, convert
 from .answer import Lines
+from .dependencies import FileDependencies, Users
 from .diff import Diff
 from .facts import ReferenceKind
 from .network import Request, Response
@@ -24,6 +25,7 @@ _LARGEST_PAGE = 10_000
 
 # A reply holds only so many outlines, so more paths than this would be sent in vain.
 _OUTLINES_PER_CALL = 256
+_DEPENDENCIES_PER_CALL = 4096
 
 
 class HostProject(Project):
@@ -137,6 +139,17 @@ class HostProject(Project):
             checked.count("limit", limit),
         )
         return [convert.definition(it) for it in found]
+
+    def dependencies(self, paths: Sequence[str], by_name: bool = False) -> list[FileDependencies]:
+        wanted = checked.texts("paths", paths)
+        found: list[FileDependencies] = []
+        while rest := wanted[len(found) : len(found) + _DEPENDENCIES_PER_CALL]:
+            page = _call(syntax.dependencies, rest, bool(by_name))
+            found.extend(convert.file_dependencies(it) for it in page)
+        return found
+
+    def users(self, paths: Sequence[str]) -> Users:
+        return convert.users(_call(syntax.users, checked.texts("paths", paths)))
 
     def similar_names(self, name: str, scopes: Sequence[str] = (), limit: int = 10) -> list[str]:
         return _call(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .answer import Lines
+from .dependencies import FileDependencies, Users
 from .diff import Diff
 from .facts import ReferenceKind
 from .network import Request, Response, redirected
@@ -204,6 +205,18 @@ class Project(ABC):
 
         A name is bare or qualified: `settle`, `Charge.settle` or `Charge::settle`.
         """
+
+    @abstractmethod
+    def dependencies(self, paths: Sequence[str], by_name: bool = False) -> list[FileDependencies]:
+        """What each of `paths` imports, in the same order.
+
+        `by_name` also resolves the names in languages that can use a file without importing it,
+        which is far slower.
+        """
+
+    @abstractmethod
+    def users(self, paths: Sequence[str]) -> Users:
+        """The other files that use the names which `paths` define, imported or not."""
 
     @abstractmethod
     def similar_names(self, name: str, scopes: Sequence[str] = (), limit: int = 10) -> list[str]:

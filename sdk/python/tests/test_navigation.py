@@ -8,6 +8,7 @@ from proagent_sdk import (
     Change,
     Citation,
     Commit,
+    Dependency,
     Hit,
     HostError,
     Import,
@@ -19,6 +20,7 @@ from proagent_sdk import (
     Quote,
     ReferenceKind,
     Tally,
+    User,
 )
 from proagent_sdk.testing import TestHost, definition
 
@@ -83,6 +85,13 @@ class NavigationTest(unittest.TestCase):
     def test_landmarks_count_other_source_files(self):
         found = [(it.definition.name, it.users) for it in self.host.landmarks()]
         self.assertEqual(found, [("Charge", 1), ("settle", 1)])
+
+    def test_supplied_dependencies_with_names_make_users(self):
+        imported, named = Dependency("notes.md", 1), Dependency("bill.py", 3, ["Charge"])
+        host = TestHost(self.host.roots[0], dependencies={"shop.py": [imported, named]})
+        self.assertEqual(host.dependencies(["shop.py"])[0].dependencies, [imported])
+        self.assertEqual(host.dependencies(["shop.py"], True)[0].dependencies, [imported, named])
+        self.assertEqual(host.users(["bill.py"]).files, [User("shop.py", 3, ["Charge"])])
 
     def test_quotes_citations_and_purposes_come_from_the_files(self):
         self.assertEqual(self.host.quotes("settle at once"), [Quote("shop.py", Lines(2, 2))])

@@ -34,6 +34,7 @@
 
 mod answer;
 mod budget;
+mod dependencies;
 mod diff;
 mod facts;
 mod file;
@@ -58,6 +59,7 @@ mod text;
 
 pub use answer::{Info, Retrieval, Snippet};
 pub use budget::Budget;
+pub use dependencies::{Dependency, FileDependencies, User, Users};
 pub use diff::{Cut, Diff, FileDiff, RemovedDefinition, Status};
 pub use facts::{Command, Fact, FollowUp};
 pub use file::File;

@@ -5,6 +5,7 @@
 
 mod candidates;
 mod definitions;
+pub mod dependencies;
 mod file;
 mod landmarks;
 pub mod language;

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// The first byte of each stored value. Raise it when a stored type changes.
-const FORMAT: u8 = 4;
+const FORMAT: u8 = 5;
 
 /// The cache's folder while it may be written, and none afterwards.
 #[derive(Clone, Copy)]

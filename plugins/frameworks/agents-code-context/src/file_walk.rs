@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::imports::{Imported, Link};
 use crate::language::Language;
+use crate::links::{Imported, Link};
 use crate::paths;
 use crate::tree::{FileId, Tree};
 

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::boundaries::{Boundaries, BoundaryId, ROOT};
 use crate::cache::Cache;
-use crate::imports::{Imported, Imports, Manifests};
 use crate::language::Language;
+use crate::links::{Imported, Imports};
+use crate::packages::Packages;
 use crate::paths;
 use crate::tree::Tree;
 
@@ -32,8 +33,6 @@ pub struct Graph {
     /// Declared dependencies that name nothing in the project.
     pub unresolved: Vec<(BoundaryId, String)>,
     pub imports: Imports,
-    /// A warning for each manifest that was not analysed in full.
-    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,10 +65,9 @@ impl Graph {
         languages: &[Language],
         cache: Cache,
     ) -> Result<Self> {
-        let mut graph = Self::default();
-        let manifests = Manifests::read(project, tree, &mut graph.warnings);
-        graph.imports = Imports::read(project, tree, &manifests, languages, cache)?;
-        let resolver = NameResolver::new(tree, boundaries, &manifests);
+        let imports = Imports::read(project, tree, languages, cache)?;
+        let mut graph = Self { imports, ..Self::default() };
+        let resolver = NameResolver::new(project, tree, boundaries);
         let mut edges = BTreeMap::new();
         // The first edge for a pair stays, so declared ones go in first.
         let mut add = |edge: Edge| {
@@ -165,7 +163,9 @@ fn breadth_first<'a, T>(
 struct NameResolver<'a> {
     tree: &'a Tree,
     boundaries: &'a Boundaries,
-    manifests: &'a Manifests,
+    project: &'a Project,
+    /// Read for the first name that is no path.
+    packages: OnceCell<Packages<'a>>,
     /// The boundaries by their folders' names in lower case.
     by_name: HashMap<String, Vec<BoundaryId>>,
     /// Every file and folder by its path in lower case. Most projects never need it.
@@ -173,12 +173,19 @@ struct NameResolver<'a> {
 }
 
 impl<'a> NameResolver<'a> {
-    fn new(tree: &'a Tree, boundaries: &'a Boundaries, manifests: &'a Manifests) -> Self {
+    fn new(project: &'a Project, tree: &'a Tree, boundaries: &'a Boundaries) -> Self {
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         for (id, boundary) in boundaries.all.iter().enumerate() {
             by_name.entry(paths::name(&boundary.path).to_ascii_lowercase()).or_default().push(id);
         }
-        Self { tree, boundaries, manifests, by_name, by_lower_case: OnceCell::new() }
+        Self {
+            tree,
+            boundaries,
+            project,
+            packages: OnceCell::new(),
+            by_name,
+            by_lower_case: OnceCell::new(),
+        }
     }
 
     /// The boundary that the contract in `folder` means by `name`.
@@ -190,7 +197,8 @@ impl<'a> NameResolver<'a> {
         };
         let candidates: Vec<_> = bases.into_iter().filter_map(|it| paths::join(it, name)).collect();
         let existing = candidates.iter().map(String::as_str).find(|path| self.tree.exists(path));
-        let path = existing.or_else(|| self.manifests.folder_of(name));
+        let packages = || self.packages.get_or_init(|| Packages::read(self.project, self.tree));
+        let path = existing.or_else(|| packages().folder_of(name));
         let path = path.or_else(|| candidates.iter().find_map(|path| self.actual_case(path)));
         if let Some(path) = path {
             return Some(self.boundaries.nearest(path));

@@ -53,19 +53,6 @@ impl Language {
         })
     }
 
-    /// Whether a file is in this language, or is a template or a script that holds code in it.
-    pub fn may_stand_in(self, path: &str) -> bool {
-        let others: &[&str] = match self {
-            Self::C => &["def", "inc", "l", "y"],
-            Self::CSharp => &["cshtml", "razor"],
-            Self::Jvm => &["gradle", "jsp"],
-            Self::Ruby => &["erb", "haml", "slim", ""],
-            Self::Shell => &[""],
-            _ => &[],
-        };
-        Self::of(path) == Some(self) || others.contains(&paths::extension(path))
-    }
-
     /// Whether a file has to import each other file that it uses.
     pub fn imports_all_it_uses(self) -> bool {
         matches!(self, Self::JavaScript | Self::Python | Self::Rust)

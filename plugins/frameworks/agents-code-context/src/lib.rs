@@ -7,7 +7,6 @@
 mod answers;
 mod auxiliary;
 mod boundaries;
-mod by_name;
 mod cache;
 mod config;
 mod declared;
@@ -16,15 +15,17 @@ mod file_walk;
 mod focus;
 mod graph;
 mod ignore;
-mod imports;
 mod language;
+mod links;
 mod lists;
 mod mentions;
 mod model;
+mod packages;
 mod paths;
 mod rank;
 mod reading;
 mod tree;
+mod users;
 mod vocabulary;
 
 use answers::CAPABILITIES;

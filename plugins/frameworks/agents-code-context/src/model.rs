@@ -10,8 +10,8 @@ use crate::boundaries::{self, Boundaries};
 use crate::cache::{self, Cache};
 use crate::config::Config;
 use crate::graph::Graph;
-use crate::imports;
 use crate::language::Language;
+use crate::links;
 use crate::tree::Tree;
 
 pub struct ProjectModel {
@@ -37,7 +37,7 @@ impl ProjectModel {
         // cache is writable.
         let mut graphs = BTreeMap::new();
         if boundaries.all.len() > 1 {
-            let key = cache::key([key, tree.stamp(imports::affects_links)]);
+            let key = cache::key([key, tree.stamp(links::affects_links)]);
             let graph = match cache.load::<Graph>("graph", key) {
                 Some(graph) if !graph.imports.is_outdated(project, &tree)? => graph,
                 _ => {

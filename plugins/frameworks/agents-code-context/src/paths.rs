@@ -46,19 +46,6 @@ pub fn ends_with(path: &str, end: &str) -> bool {
     path.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
 }
 
-/// How many names two paths start with in common.
-pub fn shared_names(a: &str, b: &str) -> usize {
-    a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
-}
-
-/// A relative path without the `./` and `../` that it starts with.
-pub fn without_dots(mut path: &str) -> &str {
-    while let Some(rest) = path.strip_prefix("../").or(path.strip_prefix("./")) {
-        path = rest;
-    }
-    path
-}
-
 /// How a reader is shown a path.
 pub fn display(path: &str) -> &str {
     if path.is_empty() { "." } else { path }

@@ -8,7 +8,7 @@ use crate::document::Document;
 /// default answer.
 const MAX_DOCUMENT_BYTES: usize = 256 << 10;
 
-/// The largest source file or manifest that is analysed. A larger one is a bundle or a table.
+/// The largest source file that is analysed. A larger one is a bundle or a table.
 pub const MAX_SOURCE_BYTES: usize = 1 << 20;
 
 /// A Markdown file, as far as it can be read. Adds a warning unless that is all of it.
@@ -24,15 +24,6 @@ pub fn document(project: &Project, path: &str, warnings: &mut Vec<String>) -> Do
         warnings.push(format!("only the first {kib} KiB of `{path}` were read"));
     }
     Document::parse(path, text)
-}
-
-/// A manifest to analyse, or else the warning about it.
-pub fn source(project: &Project, path: &str) -> Result<String, String> {
-    let text = text_unless_binary(project, path)?;
-    if text.len() > MAX_SOURCE_BYTES {
-        return Err(too_large(path));
-    }
-    Ok(text)
 }
 
 pub fn too_large(path: &str) -> String {

@@ -23,7 +23,11 @@ pub fn answer(project: &Project, query: &Query) -> Result<Retrieval> {
     };
     let mut files = project.files(&scopes)?;
     if folder == "." || files.iter().any(|file| file.path != folder) {
-        files.retain(|file| query.covers(&file.path));
+        if scopes != query.scopes && !query.scopes.is_empty() {
+            // A glob can stand for too many scopes to compare each file with each.
+            let within = project.files(&query.scopes)?;
+            files.retain(|file| within.binary_search_by(|it| it.path.cmp(&file.path)).is_ok());
+        }
         return map::answer(project, query, &scopes, files);
     }
     let target = match target::resolve(project, query)? {

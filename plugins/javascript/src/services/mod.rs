@@ -28,6 +28,8 @@ pub enum Request {
     Trace { path: String, first: u32, last: u32 },
     Outlines(Vec<String>),
     Definitions { name: String, scopes: Vec<String>, limit: u32 },
+    Dependencies { paths: Vec<String>, by_name: bool },
+    Users(Vec<String>),
     SimilarNames { name: String, scopes: Vec<String>, limit: u32 },
     References { name: String, scopes: Vec<String>, limit: u32, with_mentions: bool },
     Landmarks { scopes: Vec<String>, limit: u32 },
@@ -79,6 +81,10 @@ impl Request {
             Self::Definitions { name, scopes, limit } => {
                 array(syntax::definitions(name, scopes, *limit)?, to_json::definition)
             }
+            Self::Dependencies { paths, by_name } => {
+                array(syntax::dependencies(paths, *by_name)?, to_json::file_dependencies)
+            }
+            Self::Users(paths) => to_json::users(syntax::users(paths)?),
             Self::SimilarNames { name, scopes, limit } => {
                 json!(syntax::similar_names(name, scopes, *limit)?)
             }

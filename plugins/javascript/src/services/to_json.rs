@@ -232,6 +232,30 @@ fn tally(it: syntax::Tally) -> Value {
     })
 }
 
+pub fn file_dependencies(it: syntax::FileDependencies) -> Value {
+    let dependency = |it: syntax::Dependency| {
+        json!({
+            "path": it.path,
+            "isFolder": it.is_folder,
+            "line": it.line,
+            "isDeclaration": it.is_declaration,
+            "names": it.names,
+        })
+    };
+    json!({
+        "path": it.path,
+        "isParsed": it.is_parsed,
+        "problem": it.problem,
+        "manifestProblems": it.manifest_problems,
+        "dependencies": Value::from_iter(it.dependencies.into_iter().map(dependency)),
+    })
+}
+
+pub fn users(it: syntax::UserList) -> Value {
+    let user = |it: syntax::User| json!({"path": it.path, "line": it.line, "names": it.names});
+    json!({"files": Value::from_iter(it.files.into_iter().map(user)), "problems": it.problems})
+}
+
 pub fn landmark(it: syntax::Landmark) -> Value {
     json!({
         "definition": definition(it.definition),

@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import checked
 from ..answer import Lines, Retrieval
+from ..dependencies import Dependency, FileDependencies, Users
 from ..diff import Diff
 from ..facts import ReferenceKind
 from ..framework import Framework, answer
@@ -32,6 +33,7 @@ class TestHost(Project):
 
     Every trace finds `lineage`, and every diff `diff`.
     A file that is not in `outlines` has no language, and a `problem`.
+    `dependencies` has those of each path, and any with `names` also make that path a user.
     The other services are worked out from these and the files, by far simpler rules than the
     host's.
 
@@ -51,6 +53,7 @@ class TestHost(Project):
         hits: Iterable[Hit] = (),
         commits: Iterable[Commit] = (),
         outlines: Iterable[Outline] = (),
+        dependencies: Mapping[str, Sequence[Dependency]] | None = None,
         lineage: Lineage | None = None,
         diff: Diff | None = None,
         links: Mapping[str, Sequence[Link]] | None = None,
@@ -65,6 +68,7 @@ class TestHost(Project):
         self._hits = list(hits)
         self._commits = list(commits)
         self._outlines = {outline.path: outline for outline in outlines}
+        self._dependencies = dict(dependencies or {})
         self._lineage = lineage or Lineage()
         self._diff = diff
         self._links = links or {}
@@ -161,6 +165,12 @@ class TestHost(Project):
         self, name: str, scopes: Sequence[str] = (), limit: int = 10
     ) -> list[Definition]:
         return syntax.definitions(self, name, scopes)[:limit]
+
+    def dependencies(self, paths: Sequence[str], by_name: bool = False) -> list[FileDependencies]:
+        return [syntax.dependencies(it, self._dependencies, by_name) for it in self.outlines(paths)]
+
+    def users(self, paths: Sequence[str]) -> Users:
+        return syntax.users(paths, self._dependencies)
 
     def similar_names(self, name: str, scopes: Sequence[str] = (), limit: int = 10) -> list[str]:
         return syntax.similar_names(self, name, scopes)[:limit]

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from ..dependencies import Dependency, FileDependencies, User, Users
 from ..project import HostError, Project
 from ..search import Purpose
 from ..syntax import Definition, Landmark, Outline, Reference, Role, Tally, Usage
@@ -57,6 +58,22 @@ def references(
     defining = {tally.path for tally in tallies if tally.definitions}
     found.sort(key=lambda it: (not it.is_likely, it.path not in defining, it.is_test))
     return Usage(found[:limit], tallies)
+
+
+def dependencies(
+    file: Outline, supplied: Mapping[str, Sequence[Dependency]], by_name: bool
+) -> FileDependencies:
+    found = [it for it in supplied.get(file.path, ()) if by_name or not it.names]
+    return FileDependencies(file.path, file.language is not None, file.problem, (), found)
+
+
+def users(paths: Sequence[str], supplied: Mapping[str, Sequence[Dependency]]) -> Users:
+    files = []
+    for path in sorted(supplied.keys() - set(paths)):
+        if uses := [it for it in supplied[path] if it.names and it.path in paths]:
+            names = [name for it in uses for name in it.names]
+            files.append(User(path, min(it.line for it in uses), names))
+    return Users(files)
 
 
 def landmarks(host: Project, scopes: Sequence[str]) -> list[Landmark]:

@@ -9,8 +9,9 @@ use std::ops::RangeInclusive;
 
 use crate::http::{Request, Response};
 use crate::{
-    Calls, Citation, Commit, CommitMatch, Definition, File, Hit, Landmark, Lineage, Links, Outline,
-    Purpose, Quote, Result, Role, Subtypes, Target, Task, Usage, Word,
+    Calls, Citation, Commit, CommitMatch, Definition, File, FileDependencies, Hit, Landmark,
+    Lineage, Links, Outline, Purpose, Quote, Result, Role, Subtypes, Target, Task, Usage, Users,
+    Word,
 };
 
 // The host is a plain type and not a trait object. A table of methods would keep every one of them
@@ -40,6 +41,8 @@ pub(crate) trait Services {
     /// May return only the first of them.
     fn outlines(&self, paths: &[String]) -> Result<Vec<Outline>>;
     fn definitions(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<Definition>>;
+    fn dependencies(&self, paths: &[String], by_name: bool) -> Result<Vec<FileDependencies>>;
+    fn users(&self, paths: &[String]) -> Result<Users>;
     fn similar_names(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<String>>;
     fn references(
         &self,

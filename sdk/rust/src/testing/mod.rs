@@ -13,7 +13,7 @@ use std::panic::RefUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use samples::{change, definition, hit, import, outline};
+pub use samples::{change, definition, dependency, hit, import, outline};
 
 use crate::host::native::{Host, Server};
 use crate::http::{Request, Response};
@@ -50,6 +50,16 @@ impl TestHost {
     /// Sets the outlines of some files. Any other file has no language, and a `problem`.
     pub fn with_outlines(mut self, outlines: impl IntoIterator<Item = Outline>) -> Self {
         self.0.outlines = outlines.into_iter().collect();
+        self
+    }
+
+    /// Sets what the file at `path` depends on. Those that have `names` also make it a user.
+    pub fn with_dependencies(
+        mut self,
+        path: &str,
+        dependencies: impl IntoIterator<Item = crate::Dependency>,
+    ) -> Self {
+        self.0.dependencies.insert(path.into(), dependencies.into_iter().collect());
         self
     }
 

@@ -72,6 +72,17 @@ pub fn import(line: u32, module: &str, names: &[&str]) -> Import {
     }
 }
 
+/// A dependency on a file, or on a folder if `path` ends with `/`. With no `names` it is an import.
+pub fn dependency(line: u32, path: &str, names: &[&str]) -> crate::Dependency {
+    crate::Dependency {
+        path: path.trim_end_matches('/').into(),
+        is_folder: path.ends_with('/'),
+        line,
+        is_declaration: false,
+        names: names.iter().map(|&name| name.into()).collect(),
+    }
+}
+
 /// A change that added the `surviving` lines, and removed none.
 pub fn change(commit: Commit, surviving: impl IntoIterator<Item = u32>) -> Change {
     let surviving: Vec<u32> = surviving.into_iter().collect();

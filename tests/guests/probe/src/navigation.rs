@@ -10,6 +10,15 @@ pub fn run(project: &Project, command: &str, argument: &str) -> Result<Option<Ve
     let lines = match command {
         "outlines" => project.outlines(&paths)?.iter().flat_map(outline).collect(),
         "definitions" => each(project.definitions(argument, &[], LIMIT)?, definition),
+        "dependencies" => {
+            project.dependencies(&paths, false)?.iter().flat_map(dependencies).collect()
+        }
+        "dependencies-by-name" => {
+            project.dependencies(&paths, true)?.iter().flat_map(dependencies).collect()
+        }
+        "users" => each(project.users(&paths)?.files, |it| {
+            format!("{}:{} [{}]", it.path, it.line, it.names.join(" "))
+        }),
         "similar-names" => project.similar_names(argument, &[], LIMIT)?,
         "references" => usage(project.references(argument, &[], LIMIT, false)?),
         "mentions" => usage(project.references(argument, &[], LIMIT, true)?),
@@ -61,6 +70,13 @@ pub fn without_a_project() -> String {
 
 fn each<T>(items: Vec<T>, show: impl Fn(&T) -> String) -> Vec<String> {
     items.iter().map(show).collect()
+}
+
+fn dependencies(file: &proagent_sdk::FileDependencies) -> Vec<String> {
+    let each = file.dependencies.iter();
+    let lines =
+        each.map(|it| format!("{}:{} {} [{}]", file.path, it.line, it.path, it.names.join(" ")));
+    lines.chain(file.problem.iter().map(|problem| format!("{} {problem}", file.path))).collect()
 }
 
 fn outline(outline: &Outline) -> Vec<String> {

@@ -88,7 +88,7 @@ impl Manifests {
             .find(|it| it.package.as_ref() == Some(&dependency.package))
     }
 
-    fn at(&self, files: &Files, path: &str) -> Rc<Manifest> {
+    pub fn at(&self, files: &Files, path: &str) -> Rc<Manifest> {
         self.0.get(path, || {
             let toml = toml_edit::de::from_str(&files.text(path)).unwrap_or_else(|_| {
                 files.report(path, format!("`{path}` was not analysed: it is not valid TOML"));

@@ -36,6 +36,11 @@ impl Ecosystem {
             _ => return None,
         })
     }
+
+    /// Whether a file has to import each other file that it uses.
+    pub fn imports_all_it_uses(self) -> bool {
+        matches!(self, Self::JavaScript | Self::Python | Self::Rust)
+    }
 }
 
 /// Whether a file is C or C++ that other files include.

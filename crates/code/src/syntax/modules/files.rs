@@ -19,7 +19,8 @@ pub struct Files<'a> {
     by_name: OnceCell<FxHashMap<&'a str, Vec<&'a str>>>,
     /// One source file for each folder and ecosystem, by the last word of the folder's name.
     by_folder_word: OnceCell<FxHashMap<&'a str, Vec<&'a str>>>,
-    problems: RefCell<BTreeSet<String>>,
+    /// Each after the path of its manifest.
+    problems: RefCell<BTreeSet<(String, String)>>,
 }
 
 impl<'a> Files<'a> {
@@ -124,11 +125,11 @@ impl<'a> Files<'a> {
     /// test's sample is often broken on purpose, so those are let pass.
     pub fn report(&self, manifest: &str, problem: String) {
         if self.has(manifest) && !is_sample(manifest) {
-            self.problems.borrow_mut().insert(problem);
+            self.problems.borrow_mut().insert((manifest.into(), problem));
         }
     }
 
-    pub fn problems(&self) -> Vec<String> {
+    pub fn problems(&self) -> Vec<(String, String)> {
         self.problems.borrow().iter().cloned().collect()
     }
 

@@ -70,8 +70,18 @@ impl Manifests {
         if let Some(path) = written.strip_prefix('$') {
             return in_own(path);
         }
-        let from_root = if inner.is_empty() { None } else { in_own(written) };
-        from_root.or(Some(Module::Outside))
+        if inner.is_empty() {
+            return Some(Module::Outside);
+        }
+        // If a folder has the package's name, the import may mean a file that is generated there.
+        in_own(written).or((!files.is_folder(name)).then_some(Module::Outside))
+    }
+
+    pub fn read_above(&self, files: &Files, from: &str) {
+        self.packages.around(files, from);
+        for folder in ancestors(parent(from)) {
+            self.configs.in_folder(files, &self.packages, folder);
+        }
     }
 
     fn relative(&self, files: &Files, from: &str, written: &str) -> Option<String> {

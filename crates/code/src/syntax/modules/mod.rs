@@ -22,12 +22,14 @@ mod shell;
 mod tests;
 mod tsconfig;
 
-pub use ecosystem::Ecosystem;
+pub use ecosystem::{Ecosystem, is_header};
 use files::Files;
-use proagent_view::View;
+use proagent_view::{View, join};
+
+use crate::paths::{file_name, parent};
 
 /// The longest import or path alias that is followed. Finding one tries each start of it.
-const MAX_NAME_BYTES: usize = 512;
+pub const MAX_NAME_BYTES: usize = 512;
 
 /// What an import leads to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -118,9 +120,31 @@ impl<'a> Modules<'a> {
         self.files.directly_in(folder).collect()
     }
 
-    /// Why some of the manifests that were needed so far could not be used in full.
-    pub fn problems(&self) -> Vec<String> {
-        self.files.problems()
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.files.is_folder(path)
+    }
+
+    /// Why some of the manifests above `from` cannot be used in full. They are read now if they
+    /// were not yet, so the outcome is the same whatever was asked before.
+    pub fn problems(&self, from: &str) -> Vec<String> {
+        let files = &self.files;
+        match Ecosystem::of(from) {
+            Some(Ecosystem::JavaScript) => self.javascript.read_above(files, from),
+            Some(Ecosystem::Php) => _ = self.php.namespaces(files),
+            Some(Ecosystem::Rust) => self.rust.read_above(files, from),
+            _ => return Vec::new(),
+        }
+        let ecosystem_of = |manifest: &str| match file_name(manifest) {
+            "Cargo.toml" => Ecosystem::Rust,
+            "composer.json" => Ecosystem::Php,
+            _ => Ecosystem::JavaScript,
+        };
+        let mut problems = files.problems();
+        problems.retain(|(manifest, _)| {
+            Some(ecosystem_of(manifest)) == Ecosystem::of(from)
+                && from.starts_with(&join(parent(manifest), ""))
+        });
+        problems.into_iter().map(|(_, problem)| problem).collect()
     }
 }
 

@@ -25,7 +25,7 @@ impl Manifests {
             return shell::find(files, from, path);
         }
         let path = format!("{}.php", path.replace("//", "/"));
-        let namespaces = self.namespaces.get_or_init(|| read_namespaces(files));
+        let namespaces = self.namespaces(files);
         let autoloaded = |namespace: &str| {
             let folders = namespaces.get(namespace)?.iter();
             folders.filter_map(|it| follow(it, &path[namespace.len()..])).find(|it| files.has(it))
@@ -36,6 +36,10 @@ impl Manifests {
             None if path.contains('/') => files.files_ending(&path, from),
             None => Vec::new(),
         }
+    }
+
+    pub fn namespaces(&self, files: &Files) -> &FxHashMap<String, Vec<String>> {
+        self.namespaces.get_or_init(|| read_namespaces(files))
     }
 }
 

@@ -71,6 +71,10 @@ impl Crates {
         file.or_else(|| files.holds(&stem, Ecosystem::Rust).then_some(Module::Folder(stem)))
     }
 
+    pub fn read_above(&self, files: &Files, from: &str) {
+        files.above(from, "Cargo.toml").for_each(|path| _ = self.manifests.at(files, &path));
+    }
+
     fn root_of(&self, files: &Files, from: &str) -> Option<Module> {
         let top = std::iter::successors(Some(from.to_owned()), |it| self.parent_of(files, it));
         // A parent is in the same folder at most once, so the way up is no longer than this.

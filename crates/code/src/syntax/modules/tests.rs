@@ -31,8 +31,8 @@ fn check(files: &[&str], cases: &str) {
             None => "?".into(),
         };
         assert_eq!(found, expected, "{import}");
+        assert_eq!(modules.problems(from), [""; 0]);
     }
-    assert_eq!(modules.problems(), [""; 0]);
 }
 
 #[test]
@@ -103,16 +103,43 @@ fn a_package_of_the_project_leads_to_its_source() {
 }
 
 #[test]
-fn a_broken_manifest_is_reported_once_it_is_needed() {
-    let (_folder, view) =
-        project(&["package.json {", r#"tsconfig.json {"extends": "./tsconfig"}"#, "a.ts"]);
+fn an_odd_manifest_is_reported_for_the_files_below_it() {
+    let targets: String = (0..17).map(|it| format!("\"t{it}\",")).collect();
+    let cases = [
+        ("package.json", "{\"name\": ".into(), "m.ts", "not valid JSON"),
+        ("package.json", "[".repeat(500_000), "m.ts", "nesting depth"),
+        ("package.json", format!(r#"{{"imports": {{"*": [{targets}]}}}}"#), "m.ts", "too many"),
+        ("tsconfig.json", r#"{"extends": "./tsconfig"}"#.into(), "m.ts", "only 8 `extends`"),
+        ("Cargo.toml", "[package".into(), "m.rs", "not valid TOML"),
+        ("composer.json", "[]".into(), "m.php", "not a JSON object"),
+    ];
+    for (name, text, source, problem) in cases {
+        let files = ["app", "app/fixtures"].map(|folder| format!("{folder}/{name} {text}"));
+        let (_folder, view) = project(&[&files[0], &files[1]]);
+        let modules = Modules::new(&view);
+        let [found] = &modules.problems(&format!("app/fixtures/{source}"))[..] else {
+            panic!("{problem}")
+        };
+        assert!(found.contains(&format!("`app/{name}`")) && found.contains(problem), "{found}");
+        assert_eq!(modules.problems(source), [""; 0]);
+    }
+}
+
+/// Work that grew with the product of these numbers would take many minutes.
+#[test]
+fn many_imports_meet_many_aliases() {
+    let aliases: String = (0..30_000).map(|it| format!(r#""p{it}/*": ["lib{it}/*"],"#)).collect();
+    let base = format!(r#"base.json {{"compilerOptions": {{"paths": {{{aliases}}}}}}}"#);
+    let heirs = Vec::from_iter(
+        (0..1000).map(|it| format!(r#"k{it}/tsconfig.json {{"extends": "../base"}}"#)),
+    );
+    let files = Vec::from_iter(heirs.iter().map(String::as_str).chain([&base, "lib777/a.js"]));
+    let (_folder, view) = project(&files);
     let modules = Modules::new(&view);
-    assert_eq!(modules.find("m.ts", "./a"), Some(Module::File("a.ts".into())));
-    assert!(modules.problems().is_empty());
-    assert_eq!(modules.find("m.ts", "react"), Some(Module::Outside));
-    let problems = modules.problems();
-    assert!(problems[0].starts_with("`package.json` was not analysed: it is not valid JSON"));
-    assert_eq!(problems[1], "only 8 `extends` were followed from `tsconfig.json`");
+    let found = (0..20_000)
+        .filter_map(|it| modules.find(&format!("k{}/m.js", it % 1000), &format!("p{it}/a")));
+    let found = Vec::from_iter(found.filter(|it| *it != Module::Outside));
+    assert_eq!(found, [Module::File("lib777/a.js".into())]);
 }
 
 #[test]

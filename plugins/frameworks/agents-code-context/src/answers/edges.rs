@@ -88,7 +88,7 @@ pub fn list_both_levels<'a>(
     let gaps = gaps::of_target(reply, target, way, &linked);
     if steps.is_empty() && !has_users && !has_imports {
         let is_complete = gaps.is_empty()
-            && reply.graph().warnings.is_empty()
+            && reply.graph().imports.warnings.is_empty()
             && reply.model.boundaries.warnings.is_empty();
         let has_tests = way == Direction::Dependents && !linked.direct_dependents().is_empty();
         let none = match (has_tests, is_complete, linked.users.was_needed) {

@@ -2,12 +2,12 @@
 
 use super::extent::files_of;
 use super::reply::{Relevance, Reply, SHARE_OF_A_LIST, TRUST_IN_IMPORTS};
-use crate::by_name::{self, Users};
 use crate::file_walk::{self, Hop, Start};
 use crate::focus::Target;
 use crate::graph::Direction;
-use crate::imports::Imported;
+use crate::links::Imported;
 use crate::tree::FileId;
+use crate::users::{self, Users};
 use crate::{lists, paths};
 
 /// The factor on the confidence of a use that was matched by name. A namesake can be taken for it.
@@ -37,7 +37,7 @@ impl<'a> Linked<'a> {
             };
         }
         let mut users =
-            by_name::users(reply.project, tree, links, &start).unwrap_or_else(|error| Users {
+            users::find(reply.project, tree, links, &start).unwrap_or_else(|error| Users {
                 warnings: vec![format!("cannot look for uses by name: {error}")],
                 ..Users::default()
             });

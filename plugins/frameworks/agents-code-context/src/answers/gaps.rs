@@ -9,8 +9,8 @@ use super::files::Linked;
 use super::reply::Reply;
 use crate::focus::Target;
 use crate::graph::Direction;
-use crate::imports::Imported;
 use crate::language::Language;
+use crate::links::Imported;
 use crate::lists;
 use crate::tree::FileId;
 

@@ -297,7 +297,7 @@ impl<'a> Reply<'a> {
 
     pub fn finish(mut self) -> Retrieval {
         if self.uses_graph.get() {
-            self.warnings.extend_from_slice(&self.graph().warnings);
+            self.warnings.extend(self.graph().imports.warnings.iter().cloned());
         }
         let mut answer = self.budget.answer(self.snippets);
         let max_bytes = self.max_bytes;

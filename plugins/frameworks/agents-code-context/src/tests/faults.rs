@@ -46,9 +46,9 @@ fn imports_make_edges_in_any_language() {
         ("src/view/AGENTS.md", "Views."),
         (
             "src/view/list.ts",
-            "// Do not import from 'src/admin/keys'.\nimport a from '../model/row';\nimport b from 'src/text/wrap';\n",
+            "// Do not import from 'src/admin/keys'.\nimport a from '../model/row';\nimport b from 'src/text';\n",
         ),
-        ("src/view/grid.rs", "/* use crate::admin::keys; */\nimport crate::paint brush\n"),
+        ("src/view/grid.rs", "/* use crate::admin::keys; */\nimport src/paint\n"),
         ("src/model/AGENTS.md", "Rows."),
         ("src/model/row.ts", ""),
         ("src/text/AGENTS.md", "Text."),
@@ -78,6 +78,18 @@ fn bare_and_relative_names_resolve_and_nothing_falls_to_the_root() {
     assert_eq!(edges(&answer), expected);
     assert!(!text(&answer).contains("owned by"));
     assert_eq!(answer.warnings, ["`app/desk` depends on what is not in the project: `@town/sso`"]);
+}
+
+#[test]
+fn a_contract_may_name_a_package_of_the_project() {
+    let project = Sample::new(&[
+        ("AGENTS.md", "## Dependencies\n- @shop/ui\n- map-kit\n- tools\n"),
+        ("a/package.json", r#"{"name": "@shop/ui"}"#),
+        ("b/Cargo.toml", "[package]\nname = 'map_kit' # Tiles.\n"),
+        ("c/src/tools/__init__.py", ""),
+    ]);
+    let project = project.with(&["a/AGENTS.md", "b/AGENTS.md", "c/AGENTS.md"].map(|it| (it, "A.")));
+    assert_eq!(edges(&project.ask("architecture", "all")), [". -> a, b, c"]);
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use proagent_sdk::testing::hit;
 
-use super::imports::imported;
 use super::*;
 
 const CONFIG: &str = ".acc/config/config.yaml";
@@ -19,21 +18,9 @@ fn numbered(count: usize, item: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn an_odd_file_is_named_and_the_other_edges_stay() {
-    let leaves = " b".repeat(200_000);
-    let long = "a".repeat(500);
-    let targets = numbered(17, |it| format!("\"t{it}\","));
     let cases = [
         ("big.js", ";".repeat((1 << 20) + 1), "over 1 MiB"),
         ("huge.js", ";".repeat((16 << 20) + 1), "cannot read"),
-        ("long.js", format!("import './{}';", "a/".repeat(400_000)), "too long"),
-        ("long.py", format!("import {}a{leaves}", "a.".repeat(200_000)), "too long"),
-        ("many.py", format!("import {long}{leaves}"), "too many"),
-        ("deep.rs", format!("import {}a{leaves}", "a::".repeat(100_000)), "too long"),
-        ("Cargo.toml", "#".repeat((1 << 20) + 1), "over 1 MiB"),
-        ("package.json", "{\"name\": ".into(), "not valid JSON"),
-        ("package.json", "[".repeat(500_000), "nesting depth"),
-        ("package.json", format!(r#"{{"imports": {{"*": [{targets}]}}}}"#), "too many"),
-        ("tsconfig.json", r#"{"extends": "./tsconfig"}"#.into(), "only 8 `extends`"),
     ];
     for (name, content, problem) in cases {
         let path = format!("app/web/{name}");
@@ -49,23 +36,9 @@ fn an_odd_file_is_named_and_the_other_edges_stay() {
 }
 
 #[test]
-fn binary_files_samples_and_generated_configurations_give_no_warning() {
-    let library = Sample::library().with(&[
-        ("app/web/film.ts", &"\0".repeat(2 << 20)),
-        ("app/web/fixtures/package.json", "{"),
-        ("app/web/tsconfig.json", r#"{"extends": "./.generated/tsconfig"}"#),
-    ]);
+fn a_binary_file_gives_no_warning() {
+    let library = Sample::library().with(&[("app/web/film.ts", &"\0".repeat(2 << 20))]);
     assert_eq!(library.ask("context", "app/web/film.ts").warnings, [""; 0]);
-}
-
-#[test]
-fn warnings_that_do_not_fit_are_counted() {
-    let mut library = Sample::library();
-    for number in 0..30 {
-        library = library.with(&[(&format!("kit{number:02}/package.json"), "{")]);
-    }
-    let answer = library.ask("impact", "app/store");
-    assert!(answer.warnings[9].starts_with("21 more warnings: `kit09/package.json`"));
 }
 
 #[test]
@@ -75,17 +48,6 @@ fn a_source_that_cannot_be_quoted_is_named() {
     query.capability = Some("search".into());
     let host = library.host().with_hits([hit("notes.txt", 1..=1)]);
     assert_warns(&library.ask_host(host, &query), &["cannot read `notes.txt`"]);
-}
-
-#[test]
-fn many_imports_meet_many_aliases() {
-    let aliases = numbered(30_000, |it| format!(r#""p{it}/*": ["lib{it}/*"],"#));
-    let base = format!(r#"base.json {{"compilerOptions": {{"paths": {{{aliases}}}}}}}"#);
-    let heirs: Vec<_> =
-        (0..1000).map(|it| format!(r#"k{it}/tsconfig.json {{"extends": "../base"}}"#)).collect();
-    let files: Vec<_> = heirs.iter().map(String::as_str).chain([&base, "lib777/a.js"]).collect();
-    let source = numbered(20_000, |it| format!("import 'p{it}/a';\n"));
-    assert_eq!(imported(("k0/m.js", &source), &files), ["lib777/a.js"]);
 }
 
 #[test]

@@ -1,7 +1,6 @@
 mod annotations;
 mod capabilities;
 mod faults;
-mod imports;
 mod limits;
 mod sketch;
 mod tasks;
@@ -10,7 +9,7 @@ mod users;
 use std::fs;
 
 use proagent_sdk::testing::TestHost;
-use proagent_sdk::{File, Query, Retrieval, Snippet};
+use proagent_sdk::{Query, Retrieval, Snippet};
 
 use crate::AgentsCodeContext;
 
@@ -69,10 +68,7 @@ impl Sample {
     }
 
     fn host(&self) -> TestHost {
-        let host = TestHost::new(self.folder.path());
-        let project = host.project().unwrap();
-        let read = |file: &File| sketch::read(&file.path, &project.text(&file.path).ok()?);
-        host.with_outlines(project.files(&[]).unwrap().iter().filter_map(read))
+        sketch::read_all(TestHost::new(self.folder.path()))
     }
 
     fn ask(&self, capability: &str, task: &str) -> Retrieval {

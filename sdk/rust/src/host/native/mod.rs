@@ -4,6 +4,7 @@ mod relations;
 mod search;
 mod syntax;
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::panic::RefUnwindSafe;
@@ -16,8 +17,9 @@ use crate::http::{Request, Response};
 use crate::query::in_scopes;
 use crate::text::{decode, with_lf_line_ends};
 use crate::{
-    Calls, Citation, Commit, CommitMatch, Definition, File, Hit, Landmark, Lineage, Links, Outline,
-    Purpose, Query, Quote, Result, Role, Subtypes, Target, Task, Usage, Word,
+    Calls, Citation, Commit, CommitMatch, Definition, Dependency, File, FileDependencies, Hit,
+    Landmark, Lineage, Links, Outline, Purpose, Query, Quote, Result, Role, Subtypes, Target, Task,
+    Usage, Users, Word,
 };
 
 /// The largest file that has a text, as in the host.
@@ -37,6 +39,7 @@ pub struct Host {
     pub hits: Vec<Hit>,
     pub commits: Vec<Commit>,
     pub outlines: Vec<Outline>,
+    pub dependencies: BTreeMap<String, Vec<Dependency>>,
     pub lineage: Lineage,
     pub wanted_roles: Vec<Role>,
     pub diff: Option<crate::Diff>,
@@ -190,6 +193,18 @@ impl Services for Host {
 
     fn definitions(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<Definition>> {
         Ok(syntax::definitions(self, name, scopes, limit))
+    }
+
+    fn dependencies(&self, paths: &[String], by_name: bool) -> Result<Vec<FileDependencies>> {
+        Ok(paths
+            .iter()
+            .take(PAGE_OUTLINES)
+            .map(|it| syntax::dependencies(self, it, by_name))
+            .collect())
+    }
+
+    fn users(&self, paths: &[String]) -> Result<Users> {
+        Ok(syntax::users(self, paths))
     }
 
     fn similar_names(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<String>> {

@@ -6,7 +6,10 @@ use super::Host;
 use super::search::purpose;
 use crate::host::Services;
 use crate::query::in_scopes;
-use crate::{Definition, Landmark, Outline, Purpose, Reference, Result, Role, Tally, Usage};
+use crate::{
+    Definition, Dependency, FileDependencies, Landmark, Outline, Purpose, Reference, Result, Role,
+    Tally, Usage, User, Users,
+};
 
 /// The supplied outline, with its empty signatures and statements filled in from the file.
 pub fn outline(host: &Host, path: &str) -> Outline {
@@ -27,6 +30,29 @@ pub fn outline(host: &Host, path: &str) -> Outline {
         import.statement = line(import.line).trim().into();
     }
     outline
+}
+
+/// The supplied dependencies of a file, which counts as parsed if it has an outline.
+pub fn dependencies(host: &Host, path: &str, by_name: bool) -> FileDependencies {
+    let Outline { path, language, problem, .. } = outline(host, path);
+    let mut dependencies = host.dependencies.get(&path).cloned().unwrap_or_default();
+    dependencies.retain(|it| by_name || it.names.is_empty());
+    let is_parsed = language.is_some();
+    FileDependencies { path, is_parsed, problem, manifest_problems: Vec::new(), dependencies }
+}
+
+/// The files whose supplied dependencies have names from `paths`.
+pub fn users(host: &Host, paths: &[String]) -> Users {
+    let user = |(path, all): (&String, &Vec<Dependency>)| {
+        let uses = all.iter().filter(|it| !it.names.is_empty() && paths.contains(&it.path));
+        let line = uses.clone().map(|it| it.line).min().filter(|_| !paths.contains(path))?;
+        Some(User {
+            path: path.clone(),
+            line,
+            names: uses.flat_map(|it| it.names.clone()).collect(),
+        })
+    };
+    Users { files: host.dependencies.iter().filter_map(user).collect(), problems: Vec::new() }
 }
 
 pub fn definitions(host: &Host, name: &str, scopes: &[String], limit: u32) -> Vec<Definition> {

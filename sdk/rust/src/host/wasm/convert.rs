@@ -2,9 +2,10 @@
 
 use super::bindings::proagent::context::{code, facts, files, history, search, syntax};
 use crate::{
-    Callee, Calls, Change, Citation, Command, Commit, CommitMatch, Definition, Fact, File,
-    FollowUp, Hit, Import, Kind, Landmark, Lineage, Link, LinkCount, Links, Outline, Purpose,
-    Quote, Reference, Role, Subtypes, Tally, Target, Task, Tie, Usage, Word,
+    Callee, Calls, Change, Citation, Command, Commit, CommitMatch, Definition, Dependency, Fact,
+    File, FileDependencies, FollowUp, Hit, Import, Kind, Landmark, Lineage, Link, LinkCount, Links,
+    Outline, Purpose, Quote, Reference, Role, Subtypes, Tally, Target, Task, Tie, Usage, User,
+    Users, Word,
 };
 
 /// Converts each item of a list.
@@ -221,6 +222,28 @@ impl From<syntax::Tally> for Tally {
 impl From<syntax::Usage> for Usage {
     fn from(wire: syntax::Usage) -> Self {
         Self { references: all(wire.references), files: all(wire.files) }
+    }
+}
+
+impl From<syntax::FileDependencies> for FileDependencies {
+    fn from(wire: syntax::FileDependencies) -> Self {
+        let dependency = |syntax::Dependency { path, is_folder, line, is_declaration, names }| {
+            Dependency { path, is_folder, line, is_declaration, names }
+        };
+        Self {
+            path: wire.path,
+            is_parsed: wire.is_parsed,
+            problem: wire.problem,
+            manifest_problems: wire.manifest_problems,
+            dependencies: wire.dependencies.into_iter().map(dependency).collect(),
+        }
+    }
+}
+
+impl From<syntax::UserList> for Users {
+    fn from(wire: syntax::UserList) -> Self {
+        let user = |syntax::User { path, line, names }| User { path, line, names };
+        Self { files: wire.files.into_iter().map(user).collect(), problems: wire.problems }
     }
 }
 

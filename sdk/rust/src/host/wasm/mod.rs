@@ -12,8 +12,9 @@ use convert::all;
 use super::Services;
 use crate::http::{Request, Response};
 use crate::{
-    Calls, Citation, Commit, CommitMatch, Definition, Fact, File, Hit, Landmark, Lineage, Links,
-    Outline, Purpose, Quote, Result, Retrieval, Role, Subtypes, Target, Task, Usage, Word,
+    Calls, Citation, Commit, CommitMatch, Definition, Fact, File, FileDependencies, Hit, Landmark,
+    Lineage, Links, Outline, Purpose, Quote, Result, Retrieval, Role, Subtypes, Target, Task,
+    Usage, Users, Word,
 };
 
 #[doc(hidden)]
@@ -115,6 +116,14 @@ impl Services for Host {
 
     fn definitions(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<Definition>> {
         Ok(all(syntax::definitions(name, scopes, limit)?))
+    }
+
+    fn dependencies(&self, paths: &[String], by_name: bool) -> Result<Vec<FileDependencies>> {
+        Ok(all(syntax::dependencies(paths, by_name)?))
+    }
+
+    fn users(&self, paths: &[String]) -> Result<Users> {
+        Ok(syntax::users(paths)?.into())
     }
 
     fn similar_names(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<String>> {

@@ -1,5 +1,6 @@
 //! The `syntax` service: the definitions, references and imports in the visible files.
 
+mod dependencies;
 mod relations;
 mod wire;
 
@@ -93,6 +94,26 @@ impl Call<'_, SyntaxService> {
         Ok((targets, self.use_index(scopes)?))
     }
 
+    /// Reads the first of `paths`, as many as are parsed at once. Each of those has a place in the
+    /// second list, with a problem if it is not in the first.
+    fn read_batch(&self, paths: &[String]) -> (Vec<Source>, Vec<Option<String>>) {
+        let (mut sources, mut problems, mut bytes) = (Vec::new(), Vec::new(), 0);
+        for path in paths.iter().take(MAX_OUTLINES) {
+            match self.read(path) {
+                Ok((path, text)) => {
+                    bytes += text.len();
+                    sources.push((path, text));
+                    problems.push(None);
+                }
+                Err(problem) => problems.push(Some(problem)),
+            }
+            if bytes > MAX_OUTLINED_BYTES {
+                break;
+            }
+        }
+        (sources, problems)
+    }
+
     /// An error completes a sentence that begins with the path.
     fn read(&self, path: &str) -> Result<Source, String> {
         let view = &self.context.snapshot.view;
@@ -110,22 +131,7 @@ impl syntax::Host for Call<'_, SyntaxService> {
     fn outlines(&mut self, paths: Vec<String>) -> Served<Vec<syntax::Outline>> {
         self.serve(|call| {
             call.service.has_asked = true;
-            let mut sources = Vec::new();
-            let mut problems = Vec::new();
-            let mut bytes = 0;
-            for path in paths.iter().take(MAX_OUTLINES) {
-                match call.read(path) {
-                    Ok((path, text)) => {
-                        bytes += text.len();
-                        sources.push((path, text));
-                        problems.push(None);
-                    }
-                    Err(problem) => problems.push(Some(problem)),
-                }
-                if bytes > MAX_OUTLINED_BYTES {
-                    break;
-                }
-            }
+            let (sources, problems) = call.read_batch(&paths);
             let RunContext { snapshot, deadline, .. } = call.context;
             let mut files = snapshot.syntax.parse(sources, &**deadline).into_iter();
             let outlines = paths.iter().zip(problems).map(|(path, problem)| {
@@ -158,6 +164,18 @@ impl syntax::Host for Call<'_, SyntaxService> {
             let kept = found.found.into_iter().take(limit.min(MAX_DEFINITIONS) as usize);
             Ok(kept.map(|(path, definition)| wire::definition(path, definition)).collect())
         })
+    }
+
+    fn dependencies(
+        &mut self,
+        paths: Vec<String>,
+        by_name: bool,
+    ) -> Served<Vec<syntax::FileDependencies>> {
+        self.serve(|call| call.find_dependencies(&paths, by_name))
+    }
+
+    fn users(&mut self, paths: Vec<String>) -> Served<syntax::UserList> {
+        self.serve(|call| call.find_users(&paths))
     }
 
     fn similar_names(
