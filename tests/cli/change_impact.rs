@@ -141,6 +141,8 @@ fn tests_with_no_call_are_found_by_route_by_name_and_by_history() {
     let scene = Scene::with_files(&[
         ("web/views.py", routes),
         ("tests/test_http.py", &check("client.get('/api/refunds/pending')")),
+        ("tests/routes.py", "open_refunds = '/api/refunds/pending'\n"),
+        ("tests/test_named.py", &check("client.get(routes.open_refunds)")),
         ("tests/test_views.py", &check("1")),
         ("tests/test_smoke.py", &check("2")),
         ("tests/test_other.py", &check("3")),
@@ -154,6 +156,7 @@ fn tests_with_no_call_are_found_by_route_by_name_and_by_history() {
     let answer = scene.navigate("impact");
     let reasons = [
         ("tests/test_http.py", "has \"/api/refunds/pending\""),
+        ("tests/test_named.py", "has \"open_refunds\""),
         ("tests/test_views.py", "named like views"),
         ("tests/test_smoke.py", "changed with views.py in 2 commits"),
     ];
@@ -162,7 +165,7 @@ fn tests_with_no_call_are_found_by_route_by_name_and_by_history() {
         assert!(confidence(&answer, path) < 0.5);
     }
     let first = entries_of(&answer, "tests/");
-    assert!(!first[..3].concat().contains("test_other"), "{first:?}");
+    assert!(!first[..4].concat().contains("test_other"), "{first:?}");
 }
 
 #[test]

@@ -20,9 +20,9 @@ const USUAL_TESTS: usize = 8;
 
 const CALLERS_PER_TURN: usize = 4;
 
-/// Beyond the first few, a test is listed only if it has this much of the best score, or is sure.
+/// Beyond the first few, a test is listed only if it has this much of their lowest score, or is sure.
 const MIN_TESTS: usize = 5;
-const MIN_SCORE_SHARE: f64 = 0.5;
+const MIN_SCORE_SHARE: f64 = 0.7;
 
 const MAX_LINE_BYTES: usize = 120;
 const NOTE_BYTES: usize = 2400;
@@ -134,9 +134,9 @@ impl Report {
     }
 
     fn test_rows(&self) -> Vec<Snippet> {
-        let best = self.tests.best.first().map_or(0.0, |it| it.score);
+        let bar = self.tests.best.get(MIN_TESTS - 1).map_or(0.0, |it| it.score);
         let is_worth = |(at, it): &(usize, &Test)| {
-            *at < MIN_TESTS || it.confidence >= 0.5 || it.score >= best * MIN_SCORE_SHARE
+            *at < MIN_TESTS || it.confidence >= 0.5 || it.score >= bar * MIN_SCORE_SHARE
         };
         let row = |(_, it): (usize, &Test)| {
             let fact = Fact::Reference { role: Role::Use, holder: None };

@@ -1,9 +1,9 @@
 //! What the text says: which tests have the words and the strings of the changed code. A test that
 //! goes through HTTP or a command line has nothing else in common with it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use proagent_sdk::{Project, Purpose, Result};
+use proagent_sdk::{Lines, Project, Purpose, Quote, Result};
 
 use super::{Candidates, Evidence, Signal, either};
 use crate::impact::callers::Callers;
@@ -19,6 +19,8 @@ const MIN_WORDS_SHARE: f64 = 0.5;
 
 const MAX_STRINGS: usize = 24;
 const STRING_BYTES: std::ops::RangeInclusive<usize> = 4..=200;
+const MAX_CONSTANTS: usize = 8;
+const MAX_CONSTANTS_PER_STRING: usize = 3;
 const MAX_QUOTES: u32 = 300;
 
 /// A route or a message is found with other values filled into it.
@@ -77,9 +79,21 @@ pub fn add_strings(
     scopes: &[String],
 ) -> Result<()> {
     let mut found: BTreeMap<String, (f64, Evidence)> = BTreeMap::new();
-    for (string, weight) in strings_near(project, change, callers) {
+    let mut wanted = VecDeque::from(strings_near(project, change, callers));
+    let mut constants = BTreeSet::new();
+    while let Some((string, weight)) = wanted.pop_front() {
         let mut quotes = project.quotes(&string, scopes, MAX_QUOTES)?;
         quotes.retain(|it| it.share >= MIN_QUOTED_SHARE && candidates.files.contains_key(&it.path));
+        // Tests may know a route only by a constant in one of their helpers.
+        let is_in_helper = |it: &&Quote| it.share == 1.0 && !candidates.files[&it.path].has_tests;
+        for quote in quotes.iter().filter(is_in_helper).take(MAX_CONSTANTS_PER_STRING) {
+            if constants.len() < MAX_CONSTANTS
+                && let Some(name) = constant_at(project, quote).filter(|it| *it != string)
+                && constants.insert(name.clone())
+            {
+                wanted.push_back((name, weight));
+            }
+        }
         let mut files = BTreeSet::new();
         quotes.retain(|it| files.insert(it.path.clone()));
         // A lone word is in many strings by chance.
@@ -100,6 +114,16 @@ pub fn add_strings(
         candidates.add(&path, Signal::Strings, Evidence { strength, ..best });
     }
     Ok(())
+}
+
+/// The name to which the quoted line gives a string.
+fn constant_at(project: &Project, quote: &Quote) -> Option<String> {
+    let text = Lines::new(project.text(&quote.path).ok()?);
+    let (left, right) = text.line(*quote.lines.start()).split_once('=')?;
+    let name = left.split(':').next()?.split_whitespace().last()?;
+    let is_name = name.chars().all(|it| it.is_alphanumeric() || it == '_');
+    let is_string = right.trim_start().starts_with(['"', '\'', '`']);
+    (is_name && is_string && STRING_BYTES.contains(&name.len())).then(|| name.into())
 }
 
 /// The strings that a test may share with the change, each with how closely it is tied to that.
