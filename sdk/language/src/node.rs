@@ -24,9 +24,7 @@ pub trait NodeExt<'tree>: Copy {
     }
 
     /// The first of its [`parts`](Self::parts).
-    fn first_part(self) -> Option<Node<'tree>> {
-        self.parts().next()
-    }
+    fn first_part(self) -> Option<Node<'tree>>;
 
     /// The [`parts`](Self::parts) of the child in a field, if there is one.
     fn parts_of(self, field: &str) -> impl Iterator<Item = Node<'tree>> {
@@ -55,6 +53,12 @@ impl<'tree> NodeExt<'tree> for Node<'tree> {
 
     fn fields(self, name: &str) -> Vec<Node<'tree>> {
         self.children_by_field_name(name, &mut self.walk()).filter(Node::is_named).collect()
+    }
+
+    fn first_part(self) -> Option<Node<'tree>> {
+        // A cursor costs an allocation, and is needed only to pass a comment.
+        let first = self.named_child(0)?;
+        if first.is_extra() { self.parts().next() } else { Some(first) }
     }
 
     fn all_children(self) -> impl Iterator<Item = Node<'tree>> {

@@ -1,7 +1,10 @@
 //! Short ways to build expressions.
 
+use std::cell::RefCell;
+
 use tree_sitter::Node;
 
+use super::table::Table;
 use super::{Expression, Id, LITERAL, NULL, Names, UNKNOWN};
 use crate::Span;
 
@@ -21,24 +24,22 @@ impl Names<'_> {
 
     /// What [`Rules::value`](super::Rules::value) gives for a node, which may be missing.
     pub fn value<'tree>(&self, node: impl Into<Option<Node<'tree>>>) -> Id {
-        let Some(node) = node.into() else { return UNKNOWN };
-        let known = self.state.borrow().values.get(&node.id()).copied();
-        known.unwrap_or_else(|| {
-            let id = self.nested(|| (self.rules.value)(node, self)).unwrap_or(UNKNOWN);
-            self.state.borrow_mut().values.insert(node.id(), id);
-            id
-        })
+        node.into().map_or(UNKNOWN, |node| self.once(node, self.rules.value, &self.values))
     }
 
     /// What [`Rules::typed`](super::Rules::typed) gives for a node, which may be missing.
     pub fn typed<'tree>(&self, node: impl Into<Option<Node<'tree>>>) -> Id {
-        let Some(node) = node.into() else { return UNKNOWN };
-        let known = self.state.borrow().typed.get(&node.id()).copied();
-        known.unwrap_or_else(|| {
-            let id = self.nested(|| (self.rules.typed)(node, self)).unwrap_or(UNKNOWN);
-            self.state.borrow_mut().typed.insert(node.id(), id);
-            id
-        })
+        node.into().map_or(UNKNOWN, |node| self.once(node, self.rules.typed, &self.typed))
+    }
+
+    /// Applies a rule to a node, unless `known` has its outcome already.
+    fn once(&self, node: Node, rule: fn(Node, &Names) -> Option<Id>, known: &RefCell<Table>) -> Id {
+        if let Some(&id) = known.borrow().get(&node.id()) {
+            return id;
+        }
+        let id = self.nested(|| rule(node, self)).unwrap_or(UNKNOWN);
+        known.borrow_mut().insert(node.id(), id);
+        id
     }
 
     /// The [`value`](Self::value) of each node.

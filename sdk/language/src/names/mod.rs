@@ -7,11 +7,13 @@ mod bindings;
 mod expressions;
 mod records;
 mod statements;
+mod table;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use statements::{Binding, Detail, Expression, Id, Opened, Reach, Sight, Statements};
+use table::Table;
 use tree_sitter::Node;
 
 use crate::{Definition, Place, Span};
@@ -52,17 +54,17 @@ pub struct Names<'a> {
     pub file: &'a str,
     rules: &'a Rules,
     depth: Cell<usize>,
+    /// What the rules gave, by the id of each node.
+    values: RefCell<Table>,
+    typed: RefCell<Table>,
     state: RefCell<State<'a>>,
 }
 
 #[derive(Default)]
 struct State<'a> {
     statements: Statements,
-    /// What the rules gave, by the id of each node.
-    values: BTreeMap<usize, Id>,
-    typed: BTreeMap<usize, Id>,
     /// By where each member's name starts.
-    members: BTreeMap<usize, Id>,
+    members: Table,
     /// By the id of each function's node.
     returns: BTreeMap<usize, Vec<Id>>,
     details: BTreeMap<Span, Detail>,
@@ -82,7 +84,8 @@ impl<'a> Names<'a> {
             ..Statements::default()
         };
         let state = RefCell::new(State { statements, ..State::default() });
-        Self { file, rules, depth: Cell::new(0), state }
+        let (values, typed) = Default::default();
+        Self { file, rules, depth: Cell::new(0), values, typed, state }
     }
 
     pub(crate) fn visit(&self, place: Place) {
