@@ -288,3 +288,14 @@ fn the_tools_take_roles_and_lists_and_together_stay_small() {
     assert!(both.contains("Write(key string)") && both.contains("Println"), "{both}");
     assert_has(&client.call("read", json!({"target": []})).unwrap_err(), "`target` is empty");
 }
+
+#[test]
+fn a_global_using_counts_in_other_files() {
+    let scene = Scene::with_files(&[
+        ("Usings.cs", "global using Shop.Carts;\n"),
+        ("Cart.cs", "namespace Shop.Carts;\nclass Cart {\n  public void Add() {}\n}\n"),
+        ("List.cs", "namespace Shop.Lists;\nclass Cart {\n  public void Add() {}\n}\n"),
+        ("Till.cs", "namespace App;\nclass Till {\n  void Run(Cart cart) { cart.Add(); }\n}\n"),
+    ]);
+    assert_eq!(sure(&scene.navigate("references Cart.cs:Add --only call")), ["Till.cs:3"]);
+}

@@ -4,7 +4,7 @@
 use super::evaluate::generic_instance;
 use super::file::{Wanted, folder_of};
 use super::value::{RECEIVER, Value};
-use super::{File, Question, Resolver, Symbol};
+use super::{File, MAX_CANDIDATES, Question, Resolver, Symbol};
 use crate::outline::statements::{Binding, Expression, Reach, Sight};
 use crate::outline::{Kind, Span};
 use crate::paths::file_name;
@@ -133,7 +133,10 @@ impl Resolver<'_> {
                 let outer = own.rmatch_indices('.').map(|(end, _)| &own[..end]).chain([""]);
                 let mut outer = outer.filter(|_| !file.is_in(&["java", "kotlin"]));
                 let in_package = |package| self.in_package(package, name).known();
-                in_package(&own).or_else(opened).or_else(|| outer.find_map(in_package))
+                in_package(&own)
+                    .or_else(opened)
+                    .or_else(|| outer.find_map(in_package))
+                    .or_else(|| self.in_global_usings(file, name, wanted))
             }
             Sight::Project => opened().or_else(|| self.in_project(file, name)),
         };
@@ -142,6 +145,20 @@ impl Resolver<'_> {
                 || found.symbols().iter().all(may_hold_type)
                 || found.symbols().iter().any(Symbol::is_type)
         })
+    }
+
+    /// Looks in the namespaces that C#'s `global using` opens for other files too.
+    fn in_global_usings(&self, file: &File, name: &str, wanted: Wanted) -> Option<Value> {
+        if !file.is_in(&["csharp"]) {
+            return None;
+        }
+        let holders = self.holders_of("global");
+        let paths = holders.iter().map(|it| it.path.as_str()).filter(|it| it.ends_with(".cs"));
+        let mut files = self.follow(&Vec::from_iter(paths.take(MAX_CANDIDATES)));
+        files.retain(|it| {
+            it.parsed.imports.iter().any(|import| it.cut(&import.statement).starts_with("global "))
+        });
+        files.iter().find_map(|it| self.in_opened(it, name, wanted, |_| true))
     }
 
     /// Looks in the wildcard imports whose places `count`.

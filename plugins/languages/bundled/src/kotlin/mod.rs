@@ -6,10 +6,32 @@ use proagent_language::{
     Definition, Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, Span, walk_with_names,
 };
 
-use crate::common::{import_path, mark_if_test, unquoted};
+use crate::common::{import_path, lines, mark_if_test, unquoted};
 
 pub fn parse(text: &str) -> Result<Parsed> {
-    walk_with_names(tree_sitter_kotlin_sg::LANGUAGE, text, part_of, visit, &names::RULES)
+    walk_with_names(
+        tree_sitter_kotlin_sg::LANGUAGE,
+        &with_joined_heads(text),
+        part_of,
+        visit,
+        &names::RULES,
+    )
+}
+
+/// The grammar ends a class at a line break before its constructor, so that break becomes a space.
+fn with_joined_heads(text: &str) -> String {
+    let mut joined = text.to_string();
+    for (line, next) in lines(text).zip(lines(text).skip(1)) {
+        let head = line.of(text);
+        let is_head = head.contains("class ") && !head.contains(['{', '(', '/']);
+        let is_modifier =
+            |word: &str| word.trim_start_matches('@').chars().all(char::is_alphabetic);
+        let before = next.of(text).split_once("constructor(").map(|(before, _)| before);
+        if is_head && before.is_some_and(|it| it.split_whitespace().all(is_modifier)) {
+            joined.replace_range(line.end - 1..line.end, " ");
+        }
+    }
+    joined
 }
 
 fn part_of(kind: &str) -> Part {

@@ -25,3 +25,8 @@ class Cart<T : Item>(val store: Db, size: Int) : Base<T>(size), Priced {
 enum class State { OPEN }
 
 fun Cart.first() = items[0]
+
+class Till
+@Inject internal constructor(val cart: Cart) : Priced {
+    fun open() = cart.first()
+}
