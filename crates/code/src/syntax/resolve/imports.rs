@@ -104,11 +104,18 @@ impl Resolver<'_> {
 
     fn file_member(&self, file: &File, name: &str) -> Value {
         self.answer(Question::ModuleMember(file.clone(), name.into()), || {
-            let mut exported = file.bindings_named(name).filter(|it| it.reach == Reach::Exported);
-            let exported = exported.find_map(|it| match file.definition_named_at(it.name.start) {
-                Some(defined) if defined.kind().defines_name() => Some(Value::named(vec![defined])),
-                _ => self.evaluate(file, it.value).known(),
+            let exported = file.bindings_named(name).filter(|it| it.reach == Reach::Exported);
+            let values = exported.map(|it| match file.definition_named_at(it.name.start) {
+                Some(defined) if defined.is_callable() || defined.is_type() => {
+                    Value::named(vec![defined])
+                }
+                defined => match self.evaluate(file, it.value) {
+                    named if !named.symbols().is_empty() => named,
+                    value => defined.map_or(value, |it| Value::named(vec![it])),
+                },
             });
+            // Compilers write `exports.a = void 0` before the real one.
+            let exported = Value::either(values).known();
             let of_default = || {
                 let default = self.evaluate(file, file.statements().default_export?);
                 self.member(&default, name, Wanted::Anything, file).known()

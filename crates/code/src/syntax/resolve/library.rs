@@ -17,8 +17,8 @@ const ANYTHING: &str =
     "Any Object any dynamic object unknown ReturnType InstanceType Extract Exclude Parameters";
 
 /// Methods and properties that give an item.
-const GIVES_ITEM: &str = "Current Dequeue First FirstOrDefault Last LastOrDefault Peek Pop Result Single \
-    SingleOrDefault Value at back block build computeIfAbsent current element expect find findLast first \
+const GIVES_ITEM: &str = "Current Dequeue First FirstOrDefault Last LastOrDefault Load Peek Pop Result Single \
+    SingleOrDefault Swap Value at back block build computeIfAbsent current element expect find findLast first \
     firstOrNull front get getFirst getLast getOrDefault getOrElse getValue get_mut join last lastOrNull next \
     orElse orElseGet orElseThrow peek poll pop popleft remove removeFirst removeLast setdefault shift single \
     unwrap unwrap_or unwrap_or_default unwrap_or_else value";

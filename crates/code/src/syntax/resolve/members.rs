@@ -164,6 +164,14 @@ impl Resolver<'_> {
                 return Ok(given.apply(&found));
             }
             let bases = self.declared_bases(own_type);
+            // Go's embedded type is also a field, of that type's name.
+            let is_field = |base: &&Value| {
+                own_type.file.statements().has_implicit_interfaces
+                    && matches!(base, Value::Instance(embedded, _) if embedded.name() == name)
+            };
+            if let Some(embedded) = bases.iter().find(is_field) {
+                return Ok(Value::Local(given.apply(embedded).into()));
+            }
             let bases = bases.iter().rev().flat_map(Value::choices);
             pending.extend(bases.map(|base| given.apply(base).bounded()));
             // A base may be another name for a type.
