@@ -35,7 +35,7 @@ declare module "proagent:adapter" {
   export interface FollowUp {
     /** What that is, as a clause: `lines 41-90 remain`. */
     missing: string;
-    command: "context" | "references" | "outline" | "read" | "history";
+    command: "context" | "references" | "outline" | "read" | "history" | "callees";
     target: string;
   }
 
@@ -241,6 +241,30 @@ declare module "proagent:host" {
     cutShort: string | null;
   }
 
+  /** What a change did to one file. Lines are numbered as in the working tree, however old it is. */
+  export interface FileDiff {
+    /** Where it is now, or else where it was. */
+    path: string;
+    status: "added" | "modified" | "renamed" | "removed";
+    /** Its path before it was renamed, by the change or since. */
+    earlierPath: string | null;
+    /** The first and last line of each run that the change wrote, in order. */
+    written: [number, number][];
+    /** Where lines are gone: below the line `after`, from the definition named `holder`. */
+    cuts: { after: number; holder: string | null }[];
+    /** The definitions that it had before the change, and not after. Null where that is not known. */
+    removed: { name: string; qualifiedName: string; kind: Kind }[] | null;
+    /** Why its lines are not all given. It completes a sentence that begins with the path. */
+    problem: string | null;
+  }
+
+  /** The visible files that a change touched. It holds no old text. */
+  export interface Diff {
+    files: FileDiff[];
+    /** Each reason why that may not be all, such as a submodule. */
+    gaps: string[];
+  }
+
   /**
    * What a definition defines. An `extension` adds to a type defined elsewhere, as Rust's `impl`
    * does. A `test` is named by a string, and a `section` is a part of a document.
@@ -350,6 +374,37 @@ declare module "proagent:host" {
     files: Tally[];
   }
 
+  /** A file or a folder of the project that a file depends on. */
+  export interface Dependency {
+    path: string;
+    /** A whole package, as in Go, or the folder of a file that is generated or missing. */
+    isFolder: boolean;
+    /** The first line that shows it. */
+    line: number;
+    /** Whether that line only makes the file part of the program, as Rust's `mod a;` does. */
+    isDeclaration: boolean;
+    /** Its names that are used with no import of this very file. Empty for an import. */
+    names: string[];
+  }
+
+  export interface FileDependencies {
+    path: string;
+    /** If no language parsed the file, its dependencies are unknown, although the list is empty. */
+    isParsed: boolean;
+    /** Why the list may be incomplete. It completes a sentence that begins with the path. */
+    problem: string | null;
+    /** A sentence for each manifest above the file that is not all usable. */
+    manifestProblems: string[];
+    dependencies: Dependency[];
+  }
+
+  export interface Users {
+    /** Each with the first line that uses one of the names. */
+    files: { path: string; line: number; names: string[] }[];
+    /** Why the list may be incomplete. Each completes a sentence about what was asked of. */
+    problems: string[];
+  }
+
   /** A definition that much else depends on. */
   export interface Landmark {
     definition: Definition;
@@ -414,12 +469,83 @@ declare module "proagent:host" {
     find(text: string, options?: Scoped & { limit?: number }): CommitMatch[];
     /** Follows the lines `first` to `last` back, across renames, for up to 1,000 changes. */
     trace(path: string, first: number, last: number): Lineage;
+    /**
+     * Returns what `A..B`, `A...B` or one commit changed, or else the uncommitted changes. Null if
+     * `range` is a single revision that names no commit.
+     */
+    diff(range?: string): Diff | null;
   };
 
   /**
+   * What relations are asked of: all the definitions of a name, or one definition. Without a `line`,
+   * a place is all that its file defines under `name`.
+   */
+  export type Target = string | Definition | { path: string; name: string; line?: number };
+
+  /**
+   * How a name in the code is tied to a definition. It is `dispatched` if it was resolved to what the
+   * definition overrides or implements, and `other` if it was resolved to anything else.
+   */
+  export type Tie = "resolved" | "dispatched" | "unresolved" | "other";
+
+  export type LinkRole = import("proagent:adapter").ReferenceKind;
+
+  /** A line that means a target, or may. */
+  export interface Link {
+    path: string;
+    line: number;
+    text: string;
+    role: LinkRole;
+    /** The innermost definition around the name, or the one that the line defines. */
+    holder: Definition | null;
+    isTest: boolean;
+    /** `other` only where the target is a bare name, for which every line is listed. */
+    tie: Tie;
+    /** 0.5 or more only if the line is resolved, or the target is a bare name. */
+    confidence: number;
+  }
+
+  export interface Links {
+    /** What the target stands for. */
+    definitions: Definition[];
+    /** The surest come first. */
+    links: Link[];
+    /** Every line that was analysed, whether or not it is listed. */
+    counts: { path: string; role: LinkRole; tie: Tie; isTest: boolean; lines: number }[];
+    /** The files that were too many to analyse. */
+    unanalysed: { path: string; lines: number }[];
+    /** The files whose roles are guessed, because no language parsed them. */
+    guessed: string[];
+  }
+
+  /** Something that a definition calls, with the first such call. */
+  export interface Callee {
+    name: string;
+    path: string;
+    line: number;
+    text: string;
+    /** One that is `dispatched` implements the nearest `resolved` one before it. */
+    tie: Tie;
+    /** If it is `unresolved`, this is the only definition of its name, if there is just one. */
+    definition: Definition | null;
+  }
+
+  export interface Calls {
+    callees: Callee[];
+    /** Why the list may be incomplete. */
+    problem: string | null;
+  }
+
+  export interface Subtypes {
+    definitions: Definition[];
+    /** False if too many files might hold one to analyse them all. */
+    isComplete: boolean;
+  }
+
+  /**
    * The definitions, references and imports in the visible files. A name is bare or qualified:
-   * `settle`, `Charge.settle` or `Charge::settle`. Names are matched as text, and no types are
-   * inferred. Lines are counted from 1.
+   * `settle`, `Charge.settle` or `Charge::settle`. Names are resolved from the source alone, with
+   * no compiler. Lines are counted from 1.
    */
   export const syntax: {
     /** Returns what a file defines and imports. One that cannot be read has only a `problem`. */
@@ -428,6 +554,13 @@ declare module "proagent:host" {
     outlines(paths: string[]): Outline[];
     /** Returns the definitions of `name`, the likeliest first: 10 by default, 1,000 at most. */
     definitions(name: string, options?: Scoped & { limit?: number }): Definition[];
+    /**
+     * Returns what each of `paths` imports, in the same order. `byName` also resolves the names in
+     * languages that can use a file without importing it, which is far slower.
+     */
+    dependencies(paths: string[], options?: { byName?: boolean }): FileDependencies[];
+    /** Returns the other files that use the names which `paths` define, imported or not. */
+    users(paths: string[]): Users;
     /** Returns defined names that are much like `name`, nearest first: 10 by default, 100 at most. */
     similarNames(name: string, options?: Scoped & { limit?: number }): string[];
     /**
@@ -437,6 +570,17 @@ declare module "proagent:host" {
     references(name: string, options?: Scoped & { limit?: number; withMentions?: boolean }): Usage;
     /** Returns the definitions that the most files use: 10 by default, 100 at most. */
     landmarks(options?: Scoped & { limit?: number }): Landmark[];
+    /**
+     * Returns the lines that mean each of the first `targets`: as many as time allows, and at least
+     * one. For each it lists 100 lines by default, of any role but `string` and `mention`.
+     */
+    links(targets: Target[], options?: Scoped & { roles?: LinkRole[]; limit?: number }): Links[];
+    /** Returns what each of the first `targets` calls: as many as time allows, and at least one. */
+    callees(targets: Target[]): Calls[];
+    /** Returns a type's subtypes at any remove, or all that overrides or implements a member. */
+    implementations(target: Target, options?: Scoped): Subtypes;
+    /** The only roles that this query asks for, as `references --only` does. Empty means any. */
+    wantedRoles(): LinkRole[];
   };
 
   /** This framework's `settings` table in `proagent.toml`. */

@@ -27,6 +27,8 @@ pub struct Request {
     pub max_bytes: u32,
     pub depth: Option<u32>,
     pub capability: Option<String>,
+    /// The only roles that are wanted. Empty means any.
+    pub roles: Vec<ReferenceKind>,
 }
 
 /// A plugin's reply, before anything in it has been checked.
@@ -36,6 +38,17 @@ pub struct Retrieval {
     pub truncated: bool,
     pub warnings: Vec<String>,
     pub follow_ups: Vec<FollowUp>,
+}
+
+impl Retrieval {
+    /// Leaves out each snippet that is stated to have another role, since a framework need not ask
+    /// which are wanted. No roles means any.
+    pub fn with_only(mut self, roles: &[ReferenceKind]) -> Self {
+        let is_wanted = |role| roles.is_empty() || roles.contains(&role);
+        self.snippets
+            .retain(|it| it.fact.as_ref().and_then(|fact| fact.role).is_none_or(is_wanted));
+        self
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

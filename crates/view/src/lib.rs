@@ -5,6 +5,7 @@
 
 mod adapter_filter;
 mod changes;
+mod dependencies;
 mod disk;
 mod entries;
 mod file_meta;
@@ -34,6 +35,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use adapter_filter::AdapterFilter;
 pub use changes::{Change, ChangeKind};
+pub use dependencies::Extent;
 pub use file_meta::FileMeta;
 pub use hidden::Hidden;
 pub use ignore_override::IgnoreOverride;
@@ -133,6 +135,7 @@ impl View {
             shared,
             allow_read: Vec::new(),
             not_secret: Vec::new(),
+            dependencies: Vec::new(),
             ..self.mounts[0].policy.clone()
         }
     }
@@ -269,9 +272,12 @@ impl View {
     /// The text of a file that was found, with its credentials. It is for comparing with git's
     /// versions, and must never leave the host.
     pub fn unmasked_text(&self, path: &str) -> Option<String> {
-        proagent_base::text::decode(
-            self.open(path).ok()?.ok()?.unmasked().read(MAX_TEXT_BYTES).ok()?,
-        )
+        proagent_base::text::decode(self.unmasked_bytes(path).ok()?)
+    }
+
+    /// The same, before it is decoded.
+    pub fn unmasked_bytes(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.open(path)?.map_err(|_| io::ErrorKind::NotFound)?.unmasked().read(MAX_TEXT_BYTES)
     }
 
     /// The top of the project's git work tree, and the way from there to the project's root.

@@ -8,7 +8,10 @@ const native = require("./native");
 const MAX_PAGE = 10_000;
 // A reply holds only so many outlines, so more paths than this would be sent in vain.
 const OUTLINES_PER_CALL = 256;
+const DEPENDENCIES_PER_CALL = 4096;
 const MAX_U32 = 2 ** 32 - 1;
+/** @type {import("proagent:adapter").ReferenceKind[]} */
+const ROLES_IN_CODE = ["definition", "declaration", "import", "call", "use", "implementation"];
 
 /** @param {unknown} request */
 function call(request) {
@@ -112,7 +115,27 @@ const history = {
     path = string("path", path);
     return call({ trace: { path, first: count("first", first), last: count("last", last) } });
   },
+  diff: (range) => call({ diff: { range: range === undefined ? null : string("range", range) } }),
 };
+
+/**
+ * @param {string} name
+ * @param {any} value A name, a place or a definition.
+ */
+function target(name, value) {
+  if (typeof value === "string") return { name: string(name, value), line: 0 };
+  return {
+    path: string(`${name}.path`, value?.path),
+    name: string(`${name}.name`, value.name),
+    line: count(`${name}.line`, value.line ?? value.signatureFirst ?? 0),
+  };
+}
+
+/** @param {unknown} value */
+function targetList(value) {
+  if (!Array.isArray(value)) throw invalidArgument("targets", "an array", value);
+  return value.map((it, index) => target(`targets[${index}]`, it));
+}
 
 /** @type {Host["syntax"]} */
 const syntax = {
@@ -130,6 +153,17 @@ const syntax = {
   definitions(name, { scopes, limit } = {}) {
     return call({ definitions: { name: string("name", name), ...bounds(scopes, limit) } });
   },
+  dependencies(paths, { byName } = {}) {
+    paths = pathList("paths", paths);
+    /** @type {import("proagent:host").FileDependencies[]} */
+    const found = [];
+    while (found.length < paths.length) {
+      const rest = paths.slice(found.length, found.length + DEPENDENCIES_PER_CALL);
+      found.push(...call({ dependencies: { paths: rest, byName: Boolean(byName) } }));
+    }
+    return found;
+  },
+  users: (paths) => call({ users: pathList("paths", paths) }),
   similarNames(name, { scopes, limit } = {}) {
     return call({ similarNames: { name: string("name", name), ...bounds(scopes, limit) } });
   },
@@ -138,6 +172,17 @@ const syntax = {
     return call({ references: { ...wanted, ...bounds(scopes, limit) } });
   },
   landmarks: ({ scopes, limit } = {}) => call({ landmarks: bounds(scopes, limit) }),
+  links(targets, { scopes, limit = 100, roles = ROLES_IN_CODE } = {}) {
+    if (!Array.isArray(roles)) throw invalidArgument("roles", "an array", roles);
+    const wanted = { targets: targetList(targets), roles: roles.map((it) => string("roles", it)) };
+    return call({ links: { ...wanted, ...bounds(scopes, limit) } });
+  },
+  callees: (targets) => call({ callees: targetList(targets) }),
+  implementations(of, { scopes = [] } = {}) {
+    const wanted = { target: target("target", of), scopes: pathList("scopes", scopes) };
+    return call({ implementations: wanted });
+  },
+  wantedRoles: () => call("wantedRoles"),
 };
 
 module.exports = { files, history, search, syntax, settings: call("settings") };

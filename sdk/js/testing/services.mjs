@@ -1,11 +1,12 @@
 // Makes the test host's services from what a test supplies.
 
-/** @import { Commit, Hit, Lineage } from "proagent:host" */
+/** @import { Commit, Diff, Hit, Lineage } from "proagent:host" */
 /** @import { Files } from "./files.mjs" */
 /** @import { Services } from "./host.mjs" */
 /** @import { SuppliedOutline } from "./syntax.mjs" */
 
 import { filesOf, inScopes } from "./files.mjs";
+import { relationsOf } from "./relations.mjs";
 import { searchOf } from "./search.mjs";
 import { syntaxOf } from "./syntax.mjs";
 
@@ -15,7 +16,10 @@ import { syntaxOf } from "./syntax.mjs";
  * @property {Hit[]} [hits]
  * @property {Commit[]} [commits]
  * @property {SuppliedOutline[]} [outlines]
+ * @property {Record<string, import("./syntax.mjs").SuppliedDependency[]>} [dependencies]
  * @property {Lineage} [lineage]
+ * @property {Diff} [diff]
+ * @property {import("./relations.mjs").SuppliedRelations} [relations]
  */
 
 /**
@@ -23,14 +27,17 @@ import { syntaxOf } from "./syntax.mjs";
  * @param {Supplied} supplied
  * @returns {Services}
  */
-export function servicesFor(root, { settings = {}, hits = [], outlines = [], commits, lineage }) {
+export function servicesFor(root, supplied) {
+  const { settings = {}, hits = [], outlines = [], dependencies = {} } = supplied;
+  const { commits, lineage, diff } = supplied;
   const files = filesOf(root);
-  const history = historyOf(files, commits, lineage);
+  const history = historyOf(files, commits, lineage, diff);
+  const syntax = syntaxOf(files, outlines, dependencies);
   return {
     files,
     search: searchOf(files, hits),
     history,
-    syntax: syntaxOf(files, outlines),
+    syntax: { ...syntax, ...relationsOf(supplied.relations ?? {}, syntax.definitions) },
     settings,
   };
 }
@@ -40,12 +47,14 @@ export function servicesFor(root, { settings = {}, hits = [], outlines = [], com
  * @param {Files} files
  * @param {Commit[]} commits
  * @param {Lineage} lineage
+ * @param {Diff | null} diff
  * @returns {Services["history"]}
  */
 function historyOf(
   files,
   commits = [],
   lineage = { changes: [], uncommitted: [], cutShort: null },
+  diff = null,
 ) {
   const within = (/** @type {string[] | undefined} */ scopes) =>
     commits.filter(({ paths }) => !scopes?.length || paths.some((it) => inScopes(scopes, it)));
@@ -69,5 +78,6 @@ function historyOf(
       files.text(path);
       return lineage;
     },
+    diff: (range) => diff ?? (range === undefined ? { files: [], gaps: [] } : null),
   };
 }

@@ -5,7 +5,8 @@
 //!
 //! There are two ways to fill in a [`Parsed`] from a tree-sitter grammar. [`parse_with_tags`] needs
 //! only the tags query that most grammars come with. [`walk`] takes more code, but starts faster
-//! and can find anything.
+//! and can find anything. With the feature `names`, `walk_with_names` also states what the names in a
+//! file mean.
 //!
 //! ```
 //! use proagent_language::{Info, Language, Parsed, Result, parse_with_tags};
@@ -33,6 +34,7 @@ mod error;
 #[doc(hidden)]
 pub mod guest;
 mod info;
+mod names;
 mod node;
 mod parsed;
 mod place;
@@ -42,12 +44,18 @@ mod walk;
 
 pub use error::{Error, Result};
 pub use info::Info;
+pub use names::{
+    Binding, Detail, Expression, FILE, Id, LITERAL, NULL, Names, Opened, Reach, Rules, Sight,
+    Statements, UNKNOWN,
+};
 pub use node::NodeExt;
 pub use parsed::{Definition, Import, Kind, Parsed, Span};
 pub use place::{Part, Place, Scope};
 pub use tags::parse_with_tags;
 pub use tree_sitter::{self, Node};
 pub use walk::{walk, walk_or_give_up};
+#[cfg(feature = "names")]
+pub use walk::{walk_with_names, walk_with_names_or_give_up};
 
 /// A parser for one programming language.
 pub trait Language {

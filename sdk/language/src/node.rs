@@ -23,6 +23,14 @@ pub trait NodeExt<'tree>: Copy {
         self.all_children().filter(|child| child.is_named() && !child.is_extra())
     }
 
+    /// The first of its [`parts`](Self::parts).
+    fn first_part(self) -> Option<Node<'tree>>;
+
+    /// The [`parts`](Self::parts) of the child in a field, if there is one.
+    fn parts_of(self, field: &str) -> impl Iterator<Item = Node<'tree>> {
+        self.field(field).into_iter().flat_map(Node::parts)
+    }
+
     /// Its first child of this kind, which may be a keyword.
     fn child_of_kind(self, kind: &str) -> Option<Node<'tree>> {
         self.all_children().find(|child| child.kind() == kind)
@@ -45,6 +53,12 @@ impl<'tree> NodeExt<'tree> for Node<'tree> {
 
     fn fields(self, name: &str) -> Vec<Node<'tree>> {
         self.children_by_field_name(name, &mut self.walk()).filter(Node::is_named).collect()
+    }
+
+    fn first_part(self) -> Option<Node<'tree>> {
+        // A cursor costs an allocation, and is needed only to pass a comment.
+        let first = self.named_child(0)?;
+        if first.is_extra() { self.parts().next() } else { Some(first) }
     }
 
     fn all_children(self) -> impl Iterator<Item = Node<'tree>> {

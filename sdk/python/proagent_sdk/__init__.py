@@ -5,23 +5,33 @@ componentize-py. The same class runs natively, where `proagent_sdk.testing` stan
 """
 
 from .answer import Info, Lines, Retrieval, Snippet
+from .dependencies import Dependency, FileDependencies, User, Users
+from .diff import Cut, Diff, FileDiff, RemovedDefinition, Status
 from .facts import Command, FollowUp, ReferenceKind, SnippetKind
 from .framework import Framework
 from .needs import Needs, Setting
 from .network import Request, Response
 from .project import Change, Commit, CommitMatch, File, Hit, HostError, Lineage, Project
 from .query import Query
+from .relations import Callee, Calls, Link, LinkCount, Links, Place, Subtypes, Target, Tie
 from .search import Citation, Purpose, Quote, Task, Word
 from .syntax import Definition, Import, Kind, Landmark, Outline, Reference, Role, Tally, Usage
 
 __all__ = [
+    "Callee",
+    "Calls",
     "Change",
     "Citation",
     "Command",
     "Commit",
     "CommitMatch",
+    "Cut",
     "Definition",
+    "Dependency",
+    "Diff",
     "File",
+    "FileDependencies",
+    "FileDiff",
     "FollowUp",
     "Framework",
     "Hit",
@@ -32,14 +42,19 @@ __all__ = [
     "Landmark",
     "Lineage",
     "Lines",
+    "Link",
+    "LinkCount",
+    "Links",
     "Needs",
     "Outline",
+    "Place",
     "Project",
     "Purpose",
     "Query",
     "Quote",
     "Reference",
     "ReferenceKind",
+    "RemovedDefinition",
     "Request",
     "Response",
     "Retrieval",
@@ -47,8 +62,14 @@ __all__ = [
     "Setting",
     "Snippet",
     "SnippetKind",
+    "Status",
+    "Subtypes",
     "Tally",
+    "Target",
     "Task",
+    "Tie",
     "Usage",
+    "User",
+    "Users",
     "Word",
 ]

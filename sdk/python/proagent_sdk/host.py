@@ -5,12 +5,16 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, TypeVarTuple
 
 from componentize_py_types import Err
-from wit_world.imports import files, history, http, search, settings, syntax
+from wit_world.imports import facts, files, history, http, search, settings, syntax
 
 from . import checked, convert
 from .answer import Lines
+from .dependencies import FileDependencies, Users
+from .diff import Diff
+from .facts import ReferenceKind
 from .network import Request, Response
 from .project import Commit, CommitMatch, File, Hit, HostError, Lineage, Project
+from .relations import ROLES_IN_CODE, Calls, Links, Subtypes, Target
 from .search import Citation, Purpose, Quote, Task, Word
 from .syntax import Definition, Landmark, Outline, Usage
 
@@ -21,6 +25,7 @@ _LARGEST_PAGE = 10_000
 
 # A reply holds only so many outlines, so more paths than this would be sent in vain.
 _OUTLINES_PER_CALL = 256
+_DEPENDENCIES_PER_CALL = 4096
 
 
 class HostProject(Project):
@@ -112,6 +117,11 @@ class HostProject(Project):
         first, last = (checked.count("lines", number) for number in lines)
         return convert.lineage(_call(history.trace, checked.text("path", path), first, last))
 
+    def diff(self, revisions: str | None = None) -> Diff | None:
+        wanted = None if revisions is None else checked.text("revisions", revisions)
+        found = _call(history.diff, wanted)
+        return None if found is None else convert.diff(found)
+
     def outlines(self, paths: Sequence[str]) -> list[Outline]:
         wanted = checked.texts("paths", paths)
         found: list[Outline] = []
@@ -129,6 +139,17 @@ class HostProject(Project):
             checked.count("limit", limit),
         )
         return [convert.definition(it) for it in found]
+
+    def dependencies(self, paths: Sequence[str], by_name: bool = False) -> list[FileDependencies]:
+        wanted = checked.texts("paths", paths)
+        found: list[FileDependencies] = []
+        while rest := wanted[len(found) : len(found) + _DEPENDENCIES_PER_CALL]:
+            page = _call(syntax.dependencies, rest, bool(by_name))
+            found.extend(convert.file_dependencies(it) for it in page)
+        return found
+
+    def users(self, paths: Sequence[str]) -> Users:
+        return convert.users(_call(syntax.users, checked.texts("paths", paths)))
 
     def similar_names(self, name: str, scopes: Sequence[str] = (), limit: int = 10) -> list[str]:
         return _call(
@@ -155,6 +176,33 @@ class HostProject(Project):
             syntax.landmarks, checked.texts("scopes", scopes), checked.count("limit", limit)
         )
         return [Landmark(convert.definition(it.definition), it.users) for it in found]
+
+    def links(
+        self,
+        targets: Sequence[Target],
+        scopes: Sequence[str] = (),
+        roles: Sequence[ReferenceKind] = ROLES_IN_CODE,
+        limit: int = 100,
+    ) -> list[Links]:
+        found = _call(
+            syntax.links,
+            convert.targets(targets),
+            checked.texts("scopes", scopes),
+            [facts.Role[ReferenceKind(it).name] for it in roles],
+            checked.count("limit", limit),
+        )
+        return [convert.links(it) for it in found]
+
+    def callees(self, targets: Sequence[Target]) -> list[Calls]:
+        return [convert.calls(it) for it in _call(syntax.callees, convert.targets(targets))]
+
+    def implementations(self, target: Target, scopes: Sequence[str] = ()) -> Subtypes:
+        (wanted,) = convert.targets([target])
+        found = _call(syntax.implementations, wanted, checked.texts("scopes", scopes))
+        return Subtypes([convert.definition(it) for it in found.definitions], found.is_complete)
+
+    def wanted_roles(self) -> list[ReferenceKind]:
+        return [ReferenceKind[it.name] for it in facts.wanted_roles()]
 
     def _exchange(self, request: Request) -> Response:
         if not isinstance(request.body, bytes):

@@ -7,7 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from .answer import Lines
+from .dependencies import FileDependencies, Users
+from .diff import Diff
+from .facts import ReferenceKind
 from .network import Request, Response, redirected
+from .relations import ROLES_IN_CODE, Calls, Links, Subtypes, Target
 from .search import Citation, Purpose, Quote, Task, Word
 from .syntax import Definition, Landmark, Outline, Usage
 
@@ -178,6 +182,13 @@ class Project(ABC):
     def trace(self, path: str, lines: Lines) -> Lineage:
         """Follows some lines of a file back, across renames, for up to 1,000 changes."""
 
+    @abstractmethod
+    def diff(self, revisions: str | None = None) -> Diff | None:
+        """What `A..B`, `A...B` or one commit changed, or else the uncommitted changes.
+
+        None if `revisions` is a single one that names no commit.
+        """
+
     def outline(self, path: str) -> Outline:
         """What a file defines and imports. One that cannot be read has only a `problem`."""
         return self.outlines([path])[0]
@@ -196,6 +207,18 @@ class Project(ABC):
         """
 
     @abstractmethod
+    def dependencies(self, paths: Sequence[str], by_name: bool = False) -> list[FileDependencies]:
+        """What each of `paths` imports, in the same order.
+
+        `by_name` also resolves the names in languages that can use a file without importing it,
+        which is far slower.
+        """
+
+    @abstractmethod
+    def users(self, paths: Sequence[str]) -> Users:
+        """The other files that use the names which `paths` define, imported or not."""
+
+    @abstractmethod
     def similar_names(self, name: str, scopes: Sequence[str] = (), limit: int = 10) -> list[str]:
         """Up to `limit` defined names, at most 100, that are much like `name`, nearest first."""
 
@@ -211,6 +234,31 @@ class Project(ABC):
     @abstractmethod
     def landmarks(self, scopes: Sequence[str] = (), limit: int = 10) -> list[Landmark]:
         """The `limit` definitions within `scopes`, at most 100, that the most files use."""
+
+    @abstractmethod
+    def links(
+        self,
+        targets: Sequence[Target],
+        scopes: Sequence[str] = (),
+        roles: Sequence[ReferenceKind] = ROLES_IN_CODE,
+        limit: int = 100,
+    ) -> list[Links]:
+        """The lines that mean each of the first `targets`: as many as time allows, or one.
+
+        For each, it lists the first `limit` lines that have one of `roles`, and counts them all.
+        """
+
+    @abstractmethod
+    def callees(self, targets: Sequence[Target]) -> list[Calls]:
+        """What each of the first `targets` calls: as many as time allows, or one."""
+
+    @abstractmethod
+    def implementations(self, target: Target, scopes: Sequence[str] = ()) -> Subtypes:
+        """A type's subtypes at any remove, or all that overrides or implements a member."""
+
+    @abstractmethod
+    def wanted_roles(self) -> list[ReferenceKind]:
+        """The only roles that this query asks for, as by `references --only`. Empty means any."""
 
     @abstractmethod
     def settings(self) -> dict[str, Any]:

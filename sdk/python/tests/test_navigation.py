@@ -8,15 +8,19 @@ from proagent_sdk import (
     Change,
     Citation,
     Commit,
+    Dependency,
     Hit,
     HostError,
     Import,
     Kind,
     Lineage,
     Lines,
+    Link,
     Outline,
     Quote,
+    ReferenceKind,
     Tally,
+    User,
 )
 from proagent_sdk.testing import TestHost, definition
 
@@ -42,6 +46,13 @@ class NavigationTest(unittest.TestCase):
         for path, text in FILES.items():
             (self.root / path).write_text(text)
         self.host = TestHost(self.root, outlines=OUTLINES)
+
+    def test_supplied_links_are_picked_by_role_and_all_counted(self):
+        call = Link("shop.py", 3, "Charge().settle()", ReferenceKind.CALL)
+        comment = Link("shop.py", 2, "# settle at once", ReferenceKind.MENTION)
+        host = TestHost(self.root, outlines=OUTLINES, links={"settle": [call, comment]})
+        (found,) = host.links([DEFINITIONS[1]])
+        self.assertEqual((found.links, len(found.counts)), ([call], 2))
 
     def test_an_outline_is_filled_in_or_has_a_problem(self):
         bill, shop, other, missing = self.host.outlines(
@@ -74,6 +85,13 @@ class NavigationTest(unittest.TestCase):
     def test_landmarks_count_other_source_files(self):
         found = [(it.definition.name, it.users) for it in self.host.landmarks()]
         self.assertEqual(found, [("Charge", 1), ("settle", 1)])
+
+    def test_supplied_dependencies_with_names_make_users(self):
+        imported, named = Dependency("notes.md", 1), Dependency("bill.py", 3, ["Charge"])
+        host = TestHost(self.host.roots[0], dependencies={"shop.py": [imported, named]})
+        self.assertEqual(host.dependencies(["shop.py"])[0].dependencies, [imported])
+        self.assertEqual(host.dependencies(["shop.py"], True)[0].dependencies, [imported, named])
+        self.assertEqual(host.users(["bill.py"]).files, [User("shop.py", 3, ["Charge"])])
 
     def test_quotes_citations_and_purposes_come_from_the_files(self):
         self.assertEqual(self.host.quotes("settle at once"), [Quote("shop.py", Lines(2, 2))])

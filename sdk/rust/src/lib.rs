@@ -34,6 +34,8 @@
 
 mod answer;
 mod budget;
+mod dependencies;
+mod diff;
 mod facts;
 mod file;
 #[cfg(target_family = "wasm")]
@@ -47,6 +49,7 @@ mod named;
 mod needs;
 mod project;
 mod query;
+mod relations;
 mod search;
 
 mod syntax;
@@ -57,6 +60,8 @@ mod tools;
 
 pub use answer::{Info, Retrieval, Snippet};
 pub use budget::Budget;
+pub use dependencies::{Dependency, FileDependencies, User, Users};
+pub use diff::{Cut, Diff, FileDiff, RemovedDefinition, Status};
 pub use facts::{Command, Fact, FollowUp};
 pub use file::File;
 pub use history::{Change, Commit, CommitMatch, Lineage};
@@ -65,6 +70,7 @@ pub use named::NamedPaths;
 pub use needs::{Needs, Setting};
 pub use project::Project;
 pub use query::Query;
+pub use relations::{Callee, Calls, Link, LinkCount, Links, Subtypes, Target, Tie};
 pub use search::{Citation, Hit, Purpose, Quote, Task, Word};
 pub use serde_json::json;
 pub use syntax::{Definition, Import, Kind, Landmark, Outline, Reference, Role, Tally, Usage};

@@ -182,12 +182,15 @@ fn calls_for_the_rest(parts: &[Part], asking: &Asking) -> Vec<String> {
     };
     if parts.iter().flat_map(|part| &part.answers).any(is_open) {
         let search = if query.remote == Remote::Only { REMOTE_CONTEXT } else { "context" };
-        let tool = query.navigation.map_or(search, |it| it.capability());
+        let tool = query.navigation.map_or(search, Navigation::command);
         let depth = query.depth.unwrap_or(0);
         let max_bytes = query.max_bytes;
         // These also stop at a number of entries, which depth raises.
         let is_counted = query.remote == Remote::Only
-            || matches!(query.navigation, Some(Navigation::Read | Navigation::History));
+            || matches!(
+                query.navigation,
+                Some(Navigation::Read | Navigation::History | Navigation::Impact)
+            );
         let how = match asking.max_result_bytes {
             None if is_counted => format!("`depth` above {depth} and `maxBytes` above {max_bytes}"),
             None => format!("narrower `scopes`, or with `maxBytes` above {max_bytes}"),

@@ -36,6 +36,10 @@ fn denies(answer: &Answer, query: &Query) -> bool {
             let name = last_word(&query.task);
             snippets.len() == 1 || snippets.iter().all(|it| is_in_definition_of(it, name))
         }
+        // Any edit that was missed would be passed off as no change.
+        Some(Navigation::Impact) => true,
+        // Its snippets are other definitions than the one that was asked for.
+        Some(Navigation::Callees) => false,
         // What is offered in place of the thing asked for comes with a warning.
         Some(_) => has(Code::Warning) && is_about_another(snippets, &query.task),
         None => {

@@ -1,11 +1,13 @@
 //! The host's services, as requests that can be stored and asked again.
 
+mod relations;
 mod to_json;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::proagent::context::{files, history, search, settings, syntax};
+use crate::proagent::context::{facts, files, history, search, settings, syntax};
+use relations::Target;
 use to_json::array;
 
 /// One call of a service.
@@ -26,11 +28,18 @@ pub enum Request {
     Trace { path: String, first: u32, last: u32 },
     Outlines(Vec<String>),
     Definitions { name: String, scopes: Vec<String>, limit: u32 },
+    Dependencies { paths: Vec<String>, by_name: bool },
+    Users(Vec<String>),
     SimilarNames { name: String, scopes: Vec<String>, limit: u32 },
     References { name: String, scopes: Vec<String>, limit: u32, with_mentions: bool },
     Landmarks { scopes: Vec<String>, limit: u32 },
     Words(Vec<String>),
     Classify(String),
+    Diff { range: Option<String> },
+    Links { targets: Vec<Target>, scopes: Vec<String>, roles: Vec<String>, limit: u32 },
+    Callees(Vec<Target>),
+    Implementations { target: Target, scopes: Vec<String> },
+    WantedRoles,
 }
 
 impl Request {
@@ -67,16 +76,32 @@ impl Request {
             Self::Trace { path, first, last } => {
                 to_json::lineage(history::trace(path, *first, *last)?)
             }
+            Self::Diff { range } => json!(history::diff(range.as_deref())?.map(to_json::diff)),
             Self::Outlines(paths) => array(syntax::outlines(paths)?, to_json::outline),
             Self::Definitions { name, scopes, limit } => {
                 array(syntax::definitions(name, scopes, *limit)?, to_json::definition)
             }
+            Self::Dependencies { paths, by_name } => {
+                array(syntax::dependencies(paths, *by_name)?, to_json::file_dependencies)
+            }
+            Self::Users(paths) => to_json::users(syntax::users(paths)?),
             Self::SimilarNames { name, scopes, limit } => {
                 json!(syntax::similar_names(name, scopes, *limit)?)
             }
             Self::References { name, scopes, limit, with_mentions } => {
                 to_json::usage(syntax::references(name, scopes, *limit, *with_mentions)?)
             }
+            Self::Links { targets, scopes, roles, limit } => {
+                let (targets, roles) = (relations::targets(targets), relations::roles(roles)?);
+                array(syntax::links(&targets, scopes, &roles, *limit)?, relations::linkage)
+            }
+            Self::Callees(targets) => {
+                array(syntax::callees(&relations::targets(targets))?, relations::calls)
+            }
+            Self::Implementations { target, scopes } => {
+                relations::subtypes(syntax::implementations(&target.to_wire(), scopes)?)
+            }
+            Self::WantedRoles => array(facts::wanted_roles(), relations::role),
             Self::Landmarks { scopes, limit } => {
                 array(syntax::landmarks(scopes, *limit)?, to_json::landmark)
             }

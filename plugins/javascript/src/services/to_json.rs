@@ -105,6 +105,29 @@ fn change(it: history::Change) -> Value {
     })
 }
 
+pub fn diff(it: history::Difference) -> Value {
+    json!({ "files": array(it.files, file_diff), "gaps": it.gaps })
+}
+
+fn file_diff(it: history::FileDiff) -> Value {
+    let status = match it.status {
+        history::Status::Added => "added",
+        history::Status::Modified => "modified",
+        history::Status::Renamed => "renamed",
+        history::Status::Removed => "removed",
+    };
+    let removed = |it: history::RemovedDefinition| json!({ "name": it.name, "qualifiedName": it.qualified_name, "kind": kind(it.kind) });
+    json!({
+        "path": it.path,
+        "status": status,
+        "earlierPath": it.earlier_path,
+        "written": it.written,
+        "cuts": array(it.cuts, |it| json!({ "after": it.after, "holder": it.holder })),
+        "removed": it.removed.map(|all| array(all, removed)),
+        "problem": it.problem,
+    })
+}
+
 pub fn outline(it: syntax::Outline) -> Value {
     json!({
         "path": it.path,
@@ -207,6 +230,30 @@ fn tally(it: syntax::Tally) -> Value {
         "unsorted": it.unsorted,
         "isGuess": it.is_guess,
     })
+}
+
+pub fn file_dependencies(it: syntax::FileDependencies) -> Value {
+    let dependency = |it: syntax::Dependency| {
+        json!({
+            "path": it.path,
+            "isFolder": it.is_folder,
+            "line": it.line,
+            "isDeclaration": it.is_declaration,
+            "names": it.names,
+        })
+    };
+    json!({
+        "path": it.path,
+        "isParsed": it.is_parsed,
+        "problem": it.problem,
+        "manifestProblems": it.manifest_problems,
+        "dependencies": Value::from_iter(it.dependencies.into_iter().map(dependency)),
+    })
+}
+
+pub fn users(it: syntax::UserList) -> Value {
+    let user = |it: syntax::User| json!({"path": it.path, "line": it.line, "names": it.names});
+    json!({"files": Value::from_iter(it.files.into_iter().map(user)), "problems": it.problems})
 }
 
 pub fn landmark(it: syntax::Landmark) -> Value {

@@ -14,8 +14,9 @@ pub(crate) use wasm::Caller;
 
 use crate::http::{Request, Response};
 use crate::{
-    Citation, Commit, CommitMatch, Definition, File, Hit, Landmark, Lineage, Outline, Purpose,
-    Quote, Result, Task, Usage, Word,
+    Calls, Citation, Commit, CommitMatch, Definition, File, FileDependencies, Hit, Landmark,
+    Lineage, Links, Outline, Purpose, Quote, Result, Role, Subtypes, Target, Task, Usage, Users,
+    Word,
 };
 
 // The host is a plain type and not a trait object. A table of methods would keep every one of them
@@ -41,9 +42,12 @@ pub(crate) trait Services {
     fn words(&self, texts: &[String]) -> Result<Vec<Vec<Word>>>;
     fn classify(&self, text: &str) -> Result<Task>;
     fn trace(&self, path: &str, lines: RangeInclusive<u32>) -> Result<Lineage>;
+    fn diff(&self, range: Option<&str>) -> Result<Option<crate::Diff>>;
     /// May return only the first of them.
     fn outlines(&self, paths: &[String]) -> Result<Vec<Outline>>;
     fn definitions(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<Definition>>;
+    fn dependencies(&self, paths: &[String], by_name: bool) -> Result<Vec<FileDependencies>>;
+    fn users(&self, paths: &[String]) -> Result<Users>;
     fn similar_names(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<String>>;
     fn references(
         &self,
@@ -53,6 +57,16 @@ pub(crate) trait Services {
         with_mentions: bool,
     ) -> Result<Usage>;
     fn landmarks(&self, scopes: &[String], limit: u32) -> Result<Vec<Landmark>>;
+    fn links(
+        &self,
+        targets: &[Target],
+        scopes: &[String],
+        roles: &[Role],
+        limit: u32,
+    ) -> Result<Vec<Links>>;
+    fn callees(&self, targets: &[Target]) -> Result<Vec<Calls>>;
+    fn implementations(&self, target: &Target, scopes: &[String]) -> Result<Subtypes>;
+    fn wanted_roles(&self) -> Vec<Role>;
     /// Follows no redirect.
     fn exchange(&self, request: &Request) -> Result<Response>;
     fn settings(&self) -> String;

@@ -15,7 +15,7 @@ use std::panic::RefUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use samples::{change, definition, hit, import, outline};
+pub use samples::{change, definition, dependency, hit, import, outline};
 
 pub use crate::host::native::Progress;
 use crate::host::native::{Host, Server};
@@ -56,9 +56,31 @@ impl TestHost {
         self
     }
 
+    /// Sets what the file at `path` depends on. Those that have `names` also make it a user.
+    pub fn with_dependencies(
+        mut self,
+        path: &str,
+        dependencies: impl IntoIterator<Item = crate::Dependency>,
+    ) -> Self {
+        self.0.dependencies.insert(path.into(), dependencies.into_iter().collect());
+        self
+    }
+
     /// Sets what every trace finds.
     pub fn with_lineage(mut self, lineage: Lineage) -> Self {
         self.0.lineage = lineage;
+        self
+    }
+
+    /// Sets the only roles that each query asks for.
+    pub fn with_wanted_roles(mut self, roles: impl IntoIterator<Item = crate::Role>) -> Self {
+        self.0.wanted_roles = roles.into_iter().collect();
+        self
+    }
+
+    /// Sets what every diff finds. Without it nothing has changed, and no revision is a commit.
+    pub fn with_diff(mut self, diff: crate::Diff) -> Self {
+        self.0.diff = Some(diff);
         self
     }
 

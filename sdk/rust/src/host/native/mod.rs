@@ -1,9 +1,11 @@
 //! The services in native tests, worked out from a folder and from what the test supplies.
 
 mod caller;
+mod relations;
 mod search;
 mod syntax;
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::panic::RefUnwindSafe;
@@ -18,8 +20,9 @@ use crate::http::{Request, Response};
 use crate::query::in_scopes;
 use crate::text::{decode, with_lf_line_ends};
 use crate::{
-    Citation, Commit, CommitMatch, Definition, File, Hit, Landmark, Lineage, Outline, Purpose,
-    Query, Quote, Result, Task, Usage, Word,
+    Calls, Citation, Commit, CommitMatch, Definition, Dependency, File, FileDependencies, Hit,
+    Landmark, Lineage, Links, Outline, Purpose, Query, Quote, Result, Role, Subtypes, Target, Task,
+    Usage, Users, Word,
 };
 
 /// The largest file that has a text, as in the host.
@@ -39,7 +42,10 @@ pub struct Host {
     pub hits: Vec<Hit>,
     pub commits: Vec<Commit>,
     pub outlines: Vec<Outline>,
+    pub dependencies: BTreeMap<String, Vec<Dependency>>,
     pub lineage: Lineage,
+    pub wanted_roles: Vec<Role>,
+    pub diff: Option<crate::Diff>,
     pub server: Option<Server>,
 }
 
@@ -180,12 +186,28 @@ impl Services for Host {
         Ok(self.lineage.clone())
     }
 
+    fn diff(&self, range: Option<&str>) -> Result<Option<crate::Diff>> {
+        Ok(self.diff.clone().or_else(|| range.is_none().then(Default::default)))
+    }
+
     fn outlines(&self, paths: &[String]) -> Result<Vec<Outline>> {
         Ok(paths.iter().take(PAGE_OUTLINES).map(|path| syntax::outline(self, path)).collect())
     }
 
     fn definitions(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<Definition>> {
         Ok(syntax::definitions(self, name, scopes, limit))
+    }
+
+    fn dependencies(&self, paths: &[String], by_name: bool) -> Result<Vec<FileDependencies>> {
+        Ok(paths
+            .iter()
+            .take(PAGE_OUTLINES)
+            .map(|it| syntax::dependencies(self, it, by_name))
+            .collect())
+    }
+
+    fn users(&self, paths: &[String]) -> Result<Users> {
+        Ok(syntax::users(self, paths))
     }
 
     fn similar_names(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<String>> {
@@ -204,6 +226,28 @@ impl Services for Host {
 
     fn landmarks(&self, scopes: &[String], limit: u32) -> Result<Vec<Landmark>> {
         syntax::landmarks(self, scopes, limit)
+    }
+
+    fn links(
+        &self,
+        targets: &[Target],
+        scopes: &[String],
+        roles: &[Role],
+        limit: u32,
+    ) -> Result<Vec<Links>> {
+        targets.iter().map(|target| relations::links(self, target, scopes, roles, limit)).collect()
+    }
+
+    fn callees(&self, targets: &[Target]) -> Result<Vec<Calls>> {
+        targets.iter().map(|target| relations::callees(self, target)).collect()
+    }
+
+    fn implementations(&self, target: &Target, scopes: &[String]) -> Result<Subtypes> {
+        Ok(relations::implementations(self, target, scopes))
+    }
+
+    fn wanted_roles(&self) -> Vec<Role> {
+        self.wanted_roles.clone()
     }
 
     fn exchange(&self, request: &Request) -> Result<Response> {

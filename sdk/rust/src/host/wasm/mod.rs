@@ -2,6 +2,7 @@
 
 mod caller;
 mod convert;
+mod diff;
 mod http;
 
 use std::ops::RangeInclusive;
@@ -13,8 +14,9 @@ use convert::all;
 use super::Services;
 use crate::http::{Request, Response};
 use crate::{
-    Citation, Commit, CommitMatch, Definition, Fact, File, Hit, Landmark, Lineage, Outline,
-    Purpose, Quote, Result, Retrieval, Task, Usage, Word,
+    Calls, Citation, Commit, CommitMatch, Definition, Fact, File, FileDependencies, Hit, Landmark,
+    Lineage, Links, Outline, Purpose, Quote, Result, Retrieval, Role, Subtypes, Target, Task,
+    Usage, Users, Word,
 };
 
 #[doc(hidden)]
@@ -106,12 +108,24 @@ impl Services for Host {
         Ok(history::trace(path, *lines.start(), *lines.end())?.into())
     }
 
+    fn diff(&self, range: Option<&str>) -> Result<Option<crate::Diff>> {
+        Ok(history::diff(range)?.map(Into::into))
+    }
+
     fn outlines(&self, paths: &[String]) -> Result<Vec<Outline>> {
         Ok(all(syntax::outlines(paths)?))
     }
 
     fn definitions(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<Definition>> {
         Ok(all(syntax::definitions(name, scopes, limit)?))
+    }
+
+    fn dependencies(&self, paths: &[String], by_name: bool) -> Result<Vec<FileDependencies>> {
+        Ok(all(syntax::dependencies(paths, by_name)?))
+    }
+
+    fn users(&self, paths: &[String]) -> Result<Users> {
+        Ok(syntax::users(paths)?.into())
     }
 
     fn similar_names(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<String>> {
@@ -130,6 +144,28 @@ impl Services for Host {
 
     fn landmarks(&self, scopes: &[String], limit: u32) -> Result<Vec<Landmark>> {
         Ok(all(syntax::landmarks(scopes, limit)?))
+    }
+
+    fn links(
+        &self,
+        targets: &[Target],
+        scopes: &[String],
+        roles: &[Role],
+        limit: u32,
+    ) -> Result<Vec<Links>> {
+        Ok(all(syntax::links(&all(targets.to_vec()), scopes, &all(roles.to_vec()), limit)?))
+    }
+
+    fn callees(&self, targets: &[Target]) -> Result<Vec<Calls>> {
+        Ok(all(syntax::callees(&all(targets.to_vec()))?))
+    }
+
+    fn implementations(&self, target: &Target, scopes: &[String]) -> Result<Subtypes> {
+        Ok(syntax::implementations(&target.clone().into(), scopes)?.into())
+    }
+
+    fn wanted_roles(&self) -> Vec<Role> {
+        all(facts::wanted_roles())
     }
 
     fn exchange(&self, request: &Request) -> Result<Response> {

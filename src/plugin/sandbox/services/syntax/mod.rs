@@ -1,13 +1,19 @@
 //! The `syntax` service: the definitions, references and imports in the visible files.
 
+mod dependencies;
+mod relations;
 mod wire;
 
+use std::collections::BTreeSet;
+
 use proagent_base::text::{count, one_line};
+use proagent_code::syntax::relations::{Relations, Target, Wish};
 use proagent_code::syntax::{Name, Source};
 use proagent_view::{MAX_PATH_BYTES, Scopes};
 use wasmtime::component::Linker;
-pub use wire::kind_from_wire;
+pub use wire::{kind as kind_to_wire, kind_from_wire};
 
+use super::facts::role_from_wire;
 use super::{
     Call, ChangeLog, Guest, HasCall, MAX_FOUND, MAX_REPLY_BYTES, Served, Service, bounded,
     cannot_search, size_of_strings,
@@ -17,6 +23,7 @@ use crate::plugin::sandbox::bindings::syntax;
 
 const MAX_NAME_BYTES: usize = 1000;
 const MAX_DEFINITIONS: u32 = 1000;
+const MAX_TARGETS: usize = 256;
 const MAX_REFERENCES: u32 = 100_000;
 
 /// One call outlines files until there are this many, or they hold this much text.
@@ -42,13 +49,69 @@ impl Service for SyntaxService {
     }
 }
 
+fn checked_name(name: &str) -> Result<Name, String> {
+    if name.len() > MAX_NAME_BYTES || name.trim().contains('\n') {
+        return Err(format!("a name is one line of at most {MAX_NAME_BYTES} bytes"));
+    }
+    Ok(Name::parse(name))
+}
+
+/// The first target, and each further one until enough has been done for one call.
+fn while_time_allows<'a>(
+    targets: &'a [Target],
+    relations: &Relations,
+) -> impl Iterator<Item = &'a Target> {
+    let all = targets.iter().enumerate();
+    all.take_while(|(done, _)| *done == 0 || !relations.is_spent()).map(|(_, target)| target)
+}
+
 impl Call<'_, SyntaxService> {
     fn begin(&mut self, name: &str, scopes: &[String]) -> Result<(Name, Scopes), String> {
-        if name.len() > MAX_NAME_BYTES || name.trim().contains('\n') {
-            return Err(format!("a name is one line of at most {MAX_NAME_BYTES} bytes"));
-        }
+        let name = checked_name(name)?;
         self.service.has_asked = true;
-        Ok((Name::parse(name), self.use_index(scopes)?))
+        Ok((name, self.use_index(scopes)?))
+    }
+
+    fn begin_with(
+        &mut self,
+        targets: Vec<syntax::Target>,
+        scopes: &[String],
+    ) -> Result<(Vec<Target>, Scopes), String> {
+        let view = &self.context.snapshot.view;
+        let from_wire = |target| match target {
+            syntax::Target::Name(name) => Ok(Target::Name(checked_name(&name)?)),
+            syntax::Target::Place(syntax::Place { path, name, line }) => {
+                if path.len() > MAX_PATH_BYTES {
+                    return Err(format!("a path has at most {MAX_PATH_BYTES} bytes"));
+                }
+                let path = view.find(&path).map_or(path, |found| found.path);
+                Ok(Target::Place { path, name: checked_name(&name)?, line })
+            }
+        };
+        let targets =
+            targets.into_iter().take(MAX_TARGETS).map(from_wire).collect::<Result<_, String>>()?;
+        self.service.has_asked = true;
+        Ok((targets, self.use_index(scopes)?))
+    }
+
+    /// Reads the first of `paths`, as many as are parsed at once. Each of those has a place in the
+    /// second list, with a problem if it is not in the first.
+    fn read_batch(&self, paths: &[String]) -> (Vec<Source>, Vec<Option<String>>) {
+        let (mut sources, mut problems, mut bytes) = (Vec::new(), Vec::new(), 0);
+        for path in paths.iter().take(MAX_OUTLINES) {
+            match self.read(path) {
+                Ok((path, text)) => {
+                    bytes += text.len();
+                    sources.push((path, text));
+                    problems.push(None);
+                }
+                Err(problem) => problems.push(Some(problem)),
+            }
+            if bytes > MAX_OUTLINED_BYTES {
+                break;
+            }
+        }
+        (sources, problems)
     }
 
     /// An error completes a sentence that begins with the path.
@@ -68,22 +131,7 @@ impl syntax::Host for Call<'_, SyntaxService> {
     fn outlines(&mut self, paths: Vec<String>) -> Served<Vec<syntax::Outline>> {
         self.serve(|call| {
             call.service.has_asked = true;
-            let mut sources = Vec::new();
-            let mut problems = Vec::new();
-            let mut bytes = 0;
-            for path in paths.iter().take(MAX_OUTLINES) {
-                match call.read(path) {
-                    Ok((path, text)) => {
-                        bytes += text.len();
-                        sources.push((path, text));
-                        problems.push(None);
-                    }
-                    Err(problem) => problems.push(Some(problem)),
-                }
-                if bytes > MAX_OUTLINED_BYTES {
-                    break;
-                }
-            }
+            let (sources, problems) = call.read_batch(&paths);
             let RunContext { snapshot, deadline, .. } = call.context;
             let mut files = snapshot.syntax.parse(sources, &**deadline).into_iter();
             let outlines = paths.iter().zip(problems).map(|(path, problem)| {
@@ -118,6 +166,18 @@ impl syntax::Host for Call<'_, SyntaxService> {
         })
     }
 
+    fn dependencies(
+        &mut self,
+        paths: Vec<String>,
+        by_name: bool,
+    ) -> Served<Vec<syntax::FileDependencies>> {
+        self.serve(|call| call.find_dependencies(&paths, by_name))
+    }
+
+    fn users(&mut self, paths: Vec<String>) -> Served<syntax::UserList> {
+        self.serve(|call| call.find_users(&paths))
+    }
+
     fn similar_names(
         &mut self,
         name: String,
@@ -148,7 +208,7 @@ impl syntax::Host for Call<'_, SyntaxService> {
             let limit = limit.min(MAX_REFERENCES) as usize;
             let (references, files) = proagent_code::syntax::references(
                 snapshot,
-                &name,
+                name,
                 &scopes,
                 limit,
                 with_mentions,
@@ -162,6 +222,50 @@ impl syntax::Host for Call<'_, SyntaxService> {
                 })?,
                 files: files.into_iter().map(wire::tally).collect(),
             })
+        })
+    }
+
+    fn links(
+        &mut self,
+        targets: Vec<syntax::Target>,
+        scopes: Vec<String>,
+        roles: Vec<syntax::LinkRole>,
+        limit: u32,
+    ) -> Served<Vec<syntax::Linkage>> {
+        self.serve(|call| {
+            let (targets, scopes) = call.begin_with(targets, &scopes)?;
+            let RunContext { snapshot, deadline, .. } = call.context;
+            let relations = Relations::new(snapshot, &**deadline);
+            let roles = Vec::from_iter(BTreeSet::from_iter(roles.into_iter().map(role_from_wire)));
+            let limit = limit.min(MAX_REFERENCES) as usize;
+            let wish = Wish { scopes: &scopes, roles: &roles, limit, is_literal: false };
+            let answer =
+                |target| relations::linkage(relations.links(target, &wish).map_err(cannot_search)?);
+            bounded(while_time_allows(&targets, &relations).map(answer), relations::size_of_linkage)
+        })
+    }
+
+    fn callees(&mut self, targets: Vec<syntax::Target>) -> Served<Vec<syntax::Calls>> {
+        self.serve(|call| {
+            let (targets, _) = call.begin_with(targets, &[])?;
+            let RunContext { snapshot, deadline, .. } = call.context;
+            let relations = Relations::new(snapshot, &**deadline);
+            let answer =
+                |target| relations.callees(target).map(relations::calls).map_err(cannot_search);
+            bounded(while_time_allows(&targets, &relations).map(answer), relations::size_of_calls)
+        })
+    }
+
+    fn implementations(
+        &mut self,
+        target: syntax::Target,
+        scopes: Vec<String>,
+    ) -> Served<syntax::Subtypes> {
+        self.serve(|call| {
+            let (targets, scopes) = call.begin_with(vec![target], &scopes)?;
+            let RunContext { snapshot, deadline, .. } = call.context;
+            let found = Relations::new(snapshot, &**deadline).implementations(&targets[0], &scopes);
+            relations::subtypes(found.map_err(cannot_search)?)
         })
     }
 
