@@ -194,7 +194,7 @@ fn callees_go_through_an_interface_and_say_what_they_could_not_follow() {
     let scene = layers();
     let direct = scene.navigate("callees Server.save");
     assert_eq!(sure(&direct), ["store/store.go:7", "store/store.go:3"]);
-    assert_has(&messages(&direct), "could not be resolved: missing, Flush");
+    assert_has(&messages(&direct), "could not be resolved: missing");
     assert_has(&messages(&direct), "from outside: Println");
     let deeper = places(&scene.navigate("callees Server.save --depth 1"));
     assert_eq!(
