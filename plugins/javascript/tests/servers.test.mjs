@@ -419,7 +419,10 @@ describe("state reuse", () => {
   });
 
   test("gives new random values in each run under a grant", async (context) => {
-    const served = remembering("new URL('a:b')", DRAW).init("--allow-net", await mockService(context));
+    const served = remembering("new URL('a:b')", DRAW).init(
+      "--allow-net",
+      await mockService(context),
+    );
     const [first, second] = [served.call("state"), served.call("state")];
     assert.equal(second.startedAt, first.startedAt);
     for (const at of [0, 1]) assert.notEqual(second.later[at], first.later[at]);
