@@ -81,7 +81,10 @@ test("syntax is worked out from the supplied outlines", async () => {
   assert.deepEqual(await evaluate(roles, { outlines }), ["definition", "call"]);
   const signature = "syntax.definitions('Charge::settle')[0].signature";
   assert.equal(await evaluate(signature, { outlines }), "    def settle(self):");
-  const call = { path: "shop/pay.py", line: 1, role: "call", tie: "resolved", isTest: false };
+  const place = { path: "shop/pay.py", line: 1, text: "settle()", holder: null, isTest: false };
+  /** @type {import("proagent:host").Link} */
+  const call = { ...place, role: "call", tie: "resolved", confidence: 1 };
+  /** @type {{ links: Record<string, import("proagent:host").Link[]> }} */
   const relations = { links: { settle: [call, { ...call, role: "string" }] } };
   const linked = "syntax.links(['settle']).map((it) => [it.links.length, it.counts.length])";
   assert.deepEqual(await evaluate(linked, { outlines, relations }), [[1, 2]]);
