@@ -134,7 +134,7 @@ impl Rules {
         Self {
             folder: root.into(),
             policy: policy.into(),
-            ignore: IgnoreRules::new(&[], None),
+            ignore: IgnoreRules::new(&[], &[], None),
             in_credentials_folder: None,
             digest: 0,
             failure: None,
