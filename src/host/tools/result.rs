@@ -81,16 +81,17 @@ fn bounded_content(blocks: Vec<Value>, losses: &mut Vec<String>) -> Vec<Value> {
     let mut kept = Vec::new();
     let (mut text_bytes, mut data_bytes) = (0, 0);
     for block in blocks {
+        let bytes = size(&block) + ",".len();
         if let Some(text) = text_of(&block) {
             let room = MAX_TEXT_BYTES.saturating_sub(text_bytes);
-            text_bytes += size(&block);
+            text_bytes += bytes;
             if text_bytes <= MAX_TEXT_BYTES {
                 kept.push(block);
             } else if room > 0 {
                 kept.push(json!({"type": "text", "text": text[..text.floor_char_boundary(room)]}));
             }
         } else {
-            data_bytes += size(&block);
+            data_bytes += bytes;
             kept.extend((data_bytes <= MAX_DATA_BYTES).then_some(block));
         }
     }
