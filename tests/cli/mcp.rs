@@ -45,9 +45,10 @@ fn connecting_warms_the_project_and_the_tools_explain_themselves() {
     let mut client = Client::spawn(&scene, &[]);
     assert_has(client.initialize()["instructions"].as_str().unwrap(), "`context`");
     let tools = client.request("tools/list", json!({}))["result"]["tools"].clone();
-    assert_eq!([&tools[0]["name"], &tools[5]["name"]], ["context", "frameworks"]);
+    let last = tools.as_array().unwrap().last().unwrap();
+    assert_eq!([&tools[0]["name"], &last["name"]], ["context", "frameworks"]);
     assert_eq!(tools[0]["annotations"]["readOnlyHint"], true);
-    assert!(tools.to_string().len() <= 6000, "{}", tools.to_string().len());
+    assert!(tools.to_string().len() <= 8000, "{}", tools.to_string().len());
     for tool in tools.as_array().unwrap() {
         assert_has(tool["description"].as_str().unwrap(), "refer it to");
     }

@@ -26,7 +26,7 @@ fn layers() -> Scene {
             "api/server.go",
             "package api\n\nimport (\n\t\"fmt\"\n\t\"example.com/notes/store\"\n)\n\n\
              type Server struct{ Store *store.Store }\n\n\
-             func (s *Server) save() {\n\ts.Store.Put(store.Put{})\n\tfmt.Println()\n\tmissing().Flush()\n}\n",
+             func (s *Server) save() {\n\ts.Store.Put(store.Put{})\n\tfmt.Println()\n\ts.missing.Flush(len(\"a\"))\n}\n",
         ),
         ("store/driver.go", "package store\n\ntype Driver interface {\n\tWrite(key string)\n}\n"),
         (
@@ -194,8 +194,8 @@ fn callees_go_through_an_interface_and_say_what_they_could_not_follow() {
     let scene = layers();
     let direct = scene.navigate("callees Server.save");
     assert_eq!(sure(&direct), ["store/store.go:7", "store/store.go:3"]);
-    assert_has(&messages(&direct), "could not be resolved: missing");
-    assert_has(&messages(&direct), "from outside: Println");
+    assert_has(&messages(&direct), "could not be resolved: Flush");
+    assert_has(&messages(&direct), "from outside: Println, len");
     let deeper = places(&scene.navigate("callees Server.save --depth 1"));
     assert_eq!(
         deeper[2..],
@@ -298,4 +298,56 @@ fn a_global_using_counts_in_other_files() {
         ("Till.cs", "namespace App;\nclass Till {\n  void Run(Cart cart) { cart.Add(); }\n}\n"),
     ]);
     assert_eq!(sure(&scene.navigate("references Cart.cs:Add --only call")), ["Till.cs:3"]);
+}
+
+#[test]
+fn the_methods_of_an_anonymous_class_are_implementations() {
+    let java = "interface Maker { void make(); }\nclass Tools {\n  static Maker ONE = new Maker() {\n    \
+        public void make() {}\n  };\n}\nclass MoreTools extends Tools {}\n\
+        class Other {\n  void make() {}\n}\n";
+    let kotlin = "interface Maker {\n  fun make()\n}\nval one = object : Maker {\n  override fun make() {}\n}\n";
+    let typescript = "interface Maker { make(): void }\n\nconst one: Maker = {\n  make() {},\n};\n";
+    for (path, text, line) in [("A.java", java, 3), ("a.kt", kotlin, 4), ("a.ts", typescript, 3)] {
+        let scene = Scene::with_files(&[(path, text)]);
+        let subtypes = scene.navigate("references Maker --only implementation");
+        assert_eq!(sure(&subtypes), [format!("{path}:{line}")]);
+        let overrides = scene.navigate("references Maker.make --only implementation");
+        assert_eq!(sure(&overrides), [format!("{path}:{}", line + 1)]);
+    }
+}
+
+/// An interface, a struct of the same name that implements it, and one whose method only seems to.
+fn notifiers() -> Scene {
+    let sender = |package: &str, results: &str| {
+        format!(
+            "package {package}\n\ntype Notifier struct{{ Name string }}\n\n\
+             func (n *Notifier) Notify(to string) {results} {{}}\n"
+        )
+    };
+    Scene::with_files(&[
+        ("go.mod", "module example.com/alerts\n"),
+        (
+            "notify/a.go",
+            "package notify\n\ntype Notifier interface {\n\tNotify(to string) error\n}\n",
+        ),
+        ("notify/chat/a.go", &sender("chat", "(bool, error)")),
+        ("notify/mail/a.go", &sender("mail", "error")),
+    ])
+}
+
+#[test]
+fn an_implementation_may_have_its_interfaces_name_but_not_other_results() {
+    for name in ["Notifier", "notify.Notifier"] {
+        let answer = notifiers().navigate(&format!("references {name} --only implementation"));
+        assert_eq!(sure(&answer), ["notify/mail/a.go:3"], "{name}");
+    }
+}
+
+#[test]
+fn the_qualifiers_that_lead_straight_to_a_definition_win() {
+    let scene = notifiers();
+    assert_eq!(sure(&scene.navigate("read notify.Notifier")), ["notify/a.go:3"]);
+    assert_eq!(sure(&scene.navigate("read mail.Notifier.Notify")), ["notify/mail/a.go:5"]);
+    let outside = scene.navigate("read mail.Notifier.Notify --scope notify/a.go");
+    assert_has(&messages(&outside), "it is defined outside, in notify/mail/a.go");
 }

@@ -1,11 +1,11 @@
 //! Servers and the network: learning the grant, and what it then lets through.
 
-use std::io::Write;
+use std::io::{BufReader, Write};
 
 use serde_json::json;
 
 use crate::support::servers::Server;
-use crate::support::web::Web;
+use crate::support::web::{Web, read_request};
 use crate::support::workshop::command_in;
 use crate::support::{Scene, assert_has, messages, texts};
 
@@ -112,6 +112,7 @@ fn random_numbers_repeat_only_without_a_grant() {
 #[test]
 fn an_event_arrives_while_its_stream_is_open() {
     let events = Server::start("http", |mut stream, _| {
+        read_request(&mut BufReader::new(&stream))?;
         stream.write_all(format!("HTTP/1.1 200 OK\r\n\r\ndata: {TOKEN}\n\n").as_bytes())?;
         std::io::copy(&mut stream, &mut std::io::sink()).map(drop)
     });

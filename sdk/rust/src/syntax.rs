@@ -187,7 +187,7 @@ pub struct Reference {
     pub holder: Option<String>,
     /// Whether the line is in a test.
     pub is_test: bool,
-    /// False where the name is qualified, and this line was not resolved to a definition that it names.
+    /// False where the name is qualified, and nothing ties this line to the qualifier.
     pub is_likely: bool,
 }
 

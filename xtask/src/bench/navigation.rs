@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::{Bench, answered, in_turns, row, timed};
 
-/// A class with references all over Django, so that many files are parsed.
-const DJANGO_NAME: &str = "QuerySet";
+/// A method with namesakes and calls all over Django, so that many files are parsed and resolved.
+const DJANGO_NAME: &str = "QuerySet.filter";
 
 /// A function that few of Linux's files name.
 const RARE_NAME: &str = "balance_dirty_pages";
@@ -30,7 +30,7 @@ pub fn first_references(bench: &Bench, django: &Path) -> Result<()> {
     };
     let times =
         in_turns(5, || first(["references", DJANGO_NAME]), || first(["search", DJANGO_NAME]))?;
-    row("Django, first `references`", times, "first search", "4");
+    row("Django, first qualified `references`", times, "first search", "2");
     Ok(())
 }
 

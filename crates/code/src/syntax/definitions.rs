@@ -115,6 +115,11 @@ impl Relations<'_> {
         found.sort_by_key(|(place, ..)| *place);
         let fit = found.first().map_or(Fit::None, |((fit, _), ..)| *fit);
         found.retain(|((own, _), ..)| *own == fit);
+        let is_spelled_out =
+            |(_, symbol, it): &(_, Symbol, Definition)| symbol.file.is_spelled_out(it, name);
+        if found.iter().any(is_spelled_out) {
+            found.retain(is_spelled_out);
+        }
         Ok(Named {
             symbols: found.into_iter().map(|(_, symbol, _)| symbol).collect(),
             fit,

@@ -149,6 +149,18 @@ impl ParsedFile {
         }
     }
 
+    /// Whether the qualifiers of `name` are the very last steps on the way to `definition`. So
+    /// `store.Memo` is spelled out for `store/memo.go`, and not for `store/cache/memo.go`.
+    pub(super) fn is_spelled_out(&self, definition: &Definition, name: &Name) -> bool {
+        let Some(outer) = name.qualifiers.strip_suffix(&definition.owners[..]) else {
+            return definition.owners.ends_with(&name.qualifiers);
+        };
+        let stem = self.path.rsplit_once('.').map_or(&*self.path, |(stem, _)| stem);
+        let folder = self.path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let steps = |path: &str| Vec::from_iter(path.split('/').map(String::from));
+        [steps(stem), steps(folder), package(&self.text)].iter().any(|way| way.ends_with(outer))
+    }
+
     /// Whether a definition is a test, or inside one.
     pub(super) fn is_in_test(&self, position: usize) -> bool {
         let mut around =

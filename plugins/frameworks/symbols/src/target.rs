@@ -310,6 +310,13 @@ fn unknown(project: &Project, query: &Query, name: &str, scopes: &[String]) -> R
         format!(" in {}", list(scopes.to_vec(), 150))
     };
     let heading = format!("no definition of `{}` was found{place}", shortened(name, 100));
+    if !scopes.is_empty() && bare(name) != name {
+        let outside = project.definitions(name, &[], MAX_CANDIDATES)?;
+        if !outside.is_empty() {
+            let paths = list(outside.into_iter().map(|it| it.path), 200);
+            return Ok(nothing(format!("{heading}; it is defined outside, in {paths}")));
+        }
+    }
     if bare(name) != name || !scopes.is_empty() {
         let others = project.definitions(bare(name), &[], MAX_CANDIDATES)?;
         if !others.is_empty() {

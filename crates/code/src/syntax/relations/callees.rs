@@ -100,6 +100,9 @@ impl Relations<'_> {
                 }
                 _ if !is_call => {}
                 Meaning::Other => _ = list.add(&site, Tie::Other, None),
+                Meaning::Unknown if self.is_built_in(&site)? => {
+                    list.add(&site, Tie::Other, None);
+                }
                 Meaning::Unknown => {
                     let only = self.only_definition(file, file.cut(&site.name))?;
                     list.add(&site, Tie::Unresolved, only.as_ref());
@@ -107,6 +110,12 @@ impl Relations<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether an unresolved name has no qualifier, and nothing in the project defines it.
+    fn is_built_in(&self, Site { file, name, .. }: &Site) -> Result<bool, Damaged> {
+        let is_qualified = file.text[..name.start as usize].trim_end().ends_with(['.', ':', '>']);
+        Ok(!is_qualified && self.snapshot.search.definers(file.cut(name))?.is_empty())
     }
 
     /// Calling a type runs its constructor, if it has just one.

@@ -11,7 +11,7 @@ use proagent_base::storage::MIB;
 use proagent_view::Scopes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::roles::Roles;
+use super::roles::{Roles, base_names};
 use super::spellings::{Spelling, Spellings};
 use super::subject::{Subject, Target};
 use super::{Located, MAX_PARSED_BYTES, Relations, Tie, excerpt, locate};
@@ -33,6 +33,9 @@ const NAMES_PER_CLOCK_CHECK: usize = 64;
 const SURE: u8 = 100;
 const DISPATCHED: u8 = 45;
 
+/// The most for an unresolved line: its receiver is named for the subject's type.
+const NAMED_FOR_IT: u8 = 40;
+
 /// Which lines to list.
 pub struct Wish<'a> {
     pub scopes: &'a Scopes,
@@ -53,6 +56,13 @@ pub struct Link {
     pub is_test: bool,
     pub tie: Tie,
     pub confidence: f64,
+}
+
+impl Link {
+    /// Whether anything ties the line to the subject, if only the name of its receiver.
+    pub fn is_likely(&self) -> bool {
+        self.confidence >= f64::from(NAMED_FOR_IT) / 100.0
+    }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -281,7 +291,7 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
             symbols.first().is_none_or(|it| it.is_callable() == (role == ReferenceKind::Call));
         match role {
             ReferenceKind::Mention => 2,
-            _ if is_named_for_it && is_same_language => 40,
+            _ if is_named_for_it && is_same_language => NAMED_FOR_IT,
             ReferenceKind::String => 5,
             _ if is_same_language && is_used_alike => {
                 if has_qualifier {
@@ -294,7 +304,7 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
         }
     }
 
-    /// Where a line has several occurrences, the surest counts, and then the first of the roles.
+    /// Where a line has several occurrences, the surest counts, and then the first of the wanted roles.
     fn add(&mut self, file: &File, kind: FileKind, line: u32, row: Row) {
         let position = *self.positions.entry(file.clone()).or_insert(self.files.len());
         if position == self.files.len() {
@@ -302,8 +312,11 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
         }
         let is_counted = row.confidence == SURE && self.is_wanted(&row);
         // A comment after the code does not make that code's line one that is still in doubt.
-        let rank =
-            |it: &Row| (it.role == ReferenceKind::Mention, Reverse(it.confidence), it.role, it.tie);
+        let wanted_roles = self.wish.roles;
+        let rank = |it: &Row| {
+            let role = (!wanted_roles.contains(&it.role), it.role);
+            (it.role == ReferenceKind::Mention, Reverse(it.confidence), role, it.tie)
+        };
         let rows = &mut self.files[position].rows;
         self.sure_lines += usize::from(is_counted && !rows.contains_key(&line));
         let kept = rows.entry(line).or_insert(row);
@@ -442,9 +455,16 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
 impl FileRows {
     /// The definitions whose heads were resolved to implement the subject.
     pub fn subtypes(&self) -> impl Iterator<Item = Symbol> {
-        let rows = self.rows.values();
-        let heads =
-            rows.filter(|it| it.role == ReferenceKind::Implementation && it.tie == Tie::Resolved);
+        let file = &self.file;
+        // What holds an anonymous class is no subtype for that.
+        let of_anonymous_classes = base_names(file, |detail| {
+            file.definition_named_at(detail.name.start).is_some_and(|it| it.is_callable())
+        });
+        let heads = self.rows.values().filter(move |it| {
+            it.role == ReferenceKind::Implementation
+                && it.tie == Tie::Resolved
+                && !of_anonymous_classes.contains(&(it.offset as u32))
+        });
         heads.filter_map(|it| Some(self.file.symbol(it.holder?)))
     }
 

@@ -3,7 +3,7 @@
 use proagent_base::facts::ReferenceKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::outline::statements::Expression;
+use crate::outline::statements::{Detail, Expression};
 use crate::outline::{Kind, Span};
 use crate::paths::{has_no_code, is_translation};
 use crate::search::FileKind;
@@ -35,7 +35,7 @@ impl<'a> Roles<'a> {
             kind,
             definitions: file.defining(word).map(name_at).collect(),
             imports: disjoint(statements.map(|it| it.statement.clone()).collect()),
-            bases: base_names(file),
+            bases: base_names(file, |_| true),
         }
     }
 
@@ -59,6 +59,7 @@ impl<'a> Roles<'a> {
         let position =
             self.definitions.get(&offset).copied().or_else(|| self.file.position_at(offset))?;
         let is_embedded = self.bases.contains(&offset)
+            && self.file.parsed.statements.as_ref().is_some_and(|it| it.has_implicit_interfaces)
             && self.file.parsed.definitions[position].kind == Kind::Field;
         if is_embedded { self.file.parent_of(position) } else { Some(position) }
     }
@@ -131,7 +132,8 @@ impl<'a> Roles<'a> {
     }
 }
 
-fn base_names(file: &ParsedFile) -> FxHashSet<u32> {
+/// Where the names of the bases start, for the definitions whose details are wanted.
+pub(super) fn base_names(file: &ParsedFile, is_wanted: impl Fn(&Detail) -> bool) -> FxHashSet<u32> {
     let Some(statements) = &file.parsed.statements else { return FxHashSet::default() };
     let name_of = |mut id: u32| loop {
         match statements.expressions.get(id as usize)? {
@@ -140,5 +142,6 @@ fn base_names(file: &ParsedFile) -> FxHashSet<u32> {
             _ => return None,
         }
     };
-    statements.details.iter().flat_map(|it| &it.bases).filter_map(|id| name_of(*id)).collect()
+    let details = statements.details.iter().filter(|it| is_wanted(it));
+    details.flat_map(|it| &it.bases).filter_map(|id| name_of(*id)).collect()
 }

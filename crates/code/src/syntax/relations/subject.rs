@@ -11,6 +11,7 @@ use crate::search::Damaged;
 use crate::syntax::file::Fit;
 use crate::syntax::name::qualifier_before;
 use crate::syntax::resolve::{File, Meaning, Symbol};
+use crate::syntax::tidy::span_at;
 use crate::syntax::{Definition, Name};
 
 /// The WIT package explains each.
@@ -122,7 +123,7 @@ impl Relations<'_> {
         let stands_for = |it: &Symbol| {
             subject.has(it)
                 || it.is_type()
-                    && role == ReferenceKind::Call
+                    && span_at(&file.parsed.calls, start).is_some()
                     && self.resolver.constructors(it).iter().any(|it| subject.has(it))
                 || it.is_callable()
                     && it.parent().is_some_and(|own| own.name() == it.name() && subject.has(&own))
@@ -169,12 +170,11 @@ impl Relations<'_> {
             return subject.symbols.iter().any(overrides);
         }
         // A bare name may have a thousand definitions. Only an interface need not be declared as a base.
-        let Some(owner) = self.resolver.owner(member) else { return false };
         let is_in_interface =
             |it: &&Symbol| it.parent().is_some_and(|it| it.kind() == Kind::Interface);
         let mut inherited = self
             .resolver
-            .bases(&owner)
+            .bases_of_owner(member)
             .into_iter()
             .flat_map(|it| self.resolver.members(&it, member.name()));
         inherited.any(|it| overrides(&it))

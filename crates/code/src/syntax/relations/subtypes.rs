@@ -61,7 +61,8 @@ impl Relations<'_> {
         let everywhere = Scopes::default();
         let mut types = Vec::from_iter(subject.symbols.iter().filter(|it| it.is_type()).cloned());
         let own_count = types.len();
-        let mut seen = FxHashSet::from_iter(types.iter().cloned());
+        // Of several namesakes, one may well be another's subtype.
+        let mut seen = FxHashSet::from_iter(types.iter().filter(|_| own_count == 1).cloned());
         let mut found = self.implicit_subtypes(subject, &everywhere)?;
         types.extend(found.symbols.drain(..).filter(|it| seen.insert(it.clone())));
         let bytes_before = self.searched_bytes.get();

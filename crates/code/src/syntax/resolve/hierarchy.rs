@@ -157,6 +157,7 @@ impl Resolver<'_> {
             (Value::Tuple(a), Value::Tuple(b)) => {
                 a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| self.may_be_same(a, b))
             }
+            (Value::Tuple(_), one) | (one, Value::Tuple(_)) => *one == Value::Unknown,
             _ => true,
         }
     }
@@ -176,8 +177,25 @@ impl Resolver<'_> {
         }
         let may_overload = member.file.statements().has_implicit_receiver;
         let counts = member.parameter_count().zip(other.parameter_count());
-        (!may_overload || counts.is_none_or(|(a, b)| a == b))
-            && self.owner(member).is_some_and(|own| self.is_subtype(&own, &base))
+        if may_overload && counts.is_some_and(|(a, b)| a != b) {
+            return false;
+        }
+        match &self.bases_of_unnamed_owner(member)[..] {
+            [] => self.owner(member).is_some_and(|own| self.is_subtype(&own, &base)),
+            bases => bases.iter().any(|it| *it == base || self.is_subtype(it, &base)),
+        }
+    }
+
+    /// The bases of the type that a member belongs to, whether or not that type has a name.
+    pub fn bases_of_owner(&self, member: &Symbol) -> Vec<Symbol> {
+        let mut bases = self.bases_of_unnamed_owner(member);
+        bases.extend(self.owner(member).iter().flat_map(|owner| self.bases(owner)));
+        bases
+    }
+
+    /// An anonymous class is no definition, so each of its methods states the bases.
+    fn bases_of_unnamed_owner(&self, member: &Symbol) -> Vec<Symbol> {
+        if member.is_callable() { self.bases(member) } else { Vec::new() }
     }
 
     /// What runs when the type is called: its own constructors, or else those that it inherits.

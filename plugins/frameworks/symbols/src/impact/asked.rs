@@ -56,6 +56,9 @@ pub fn change(project: &Project, query: &Query) -> Result<Asked> {
             }
             None => match target::resolve(project, &part)? {
                 Ok(target) => targets.push(target),
+                Err(_) if word.contains(['~', '^']) && !word.contains("::") => {
+                    return Err(format!("there is no commit `{}`", shortened(word, 100)).into());
+                }
                 Err(answer) if !answer.snippets.is_empty() => return Ok(Err(answer)),
                 Err(answer) => {
                     let note = format!("`{}` is no commit either", shortened(word, 100));

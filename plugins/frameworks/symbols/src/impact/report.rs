@@ -66,7 +66,7 @@ impl Report {
         tests.left_out.extend(self.tests.sure_others.iter().cloned());
 
         let mut answer = Retrieval::default();
-        answer.warnings.push(self.totals(&changed, &callers, &tests));
+        answer.warnings.push(self.totals(query, &changed, &callers, &tests));
         answer.warnings.extend(self.removals());
         let parts = [
             (changed, "changes"),
@@ -147,7 +147,7 @@ impl Report {
         self.tests.best.iter().enumerate().filter(is_worth).map(row).collect()
     }
 
-    fn totals(&self, changed: &Part, callers: &Part, tests: &Part) -> String {
+    fn totals(&self, query: &Query, changed: &Part, callers: &Part, tests: &Part) -> String {
         let definitions = self.change.definitions().filter(|it| !it.is_implied).count();
         let mut text = count(definitions, "definition");
         if let Some(files) = self.change.file_count {
@@ -158,6 +158,7 @@ impl Report {
             text += &format!("; {lines} outside tests and these lines");
         }
         text + &match (self.tests.file_count, tests.len()) {
+            (0, _) if !query.scopes.is_empty() => "; no file of tests is in the scopes".into(),
             (0, _) => "; no file of tests was found".into(),
             (all, 0) => {
                 format!("; none of {all} files of tests is tied to it, but {LIMITS_OF_TESTS}")

@@ -64,6 +64,7 @@ fn visit(place: Place, names: &Names) -> Option<()> {
                 node.parts_of("parameters").filter(|it| it.kind() != "receiver_parameter");
             let result = names.typed(node.field("type"));
             names.define(node.field("name")?, names.function(names.all_typed(parameters), result));
+            names.add_bases(node.field("name")?, vec![base_of_anonymous_class(place, names)?]);
         }
         "type_parameter" => {
             let bounds = node.child_of_kind("type_bound").into_iter().flat_map(Node::parts);
@@ -178,6 +179,16 @@ fn typed(node: Node, names: &Names) -> Option<Id> {
         "integral_type" | "floating_point_type" | "boolean_type" | "void_type" => LITERAL,
         _ => return None,
     })
+}
+
+/// What the class around a method extends, if that class has no name.
+fn base_of_anonymous_class(method: Place, names: &Names) -> Option<Id> {
+    let class = method.parent()?.parent()?;
+    match class.kind {
+        "object_creation_expression" => Some(names.typed(class.node.field("type"))),
+        "enum_constant" => Some(names.instance(names.own_type(class.node))),
+        _ => None,
+    }
 }
 
 /// A value of the type in a declaration, unless that is `var`.

@@ -63,7 +63,12 @@ fn visit(place: Place, names: &Names) -> Option<()> {
         }
         "type_alias" => names.define(name_of(node, names)?, names.typed(type_in(node))),
         "enum_entry" => names.define(name_of(node, names)?, names.instance(names.own_type(node))),
-        "function_declaration" => names.define(name_of(node, names)?, names.value(node)),
+        "function_declaration" => {
+            let name = name_of(node, names)?;
+            names.define(name, names.value(node));
+            let object = place.parent()?.parent_of_kind(&["object_literal"])?.node;
+            names.add_bases(name, names.all_typed(object.children_of_kind("delegation_specifier")));
+        }
         "secondary_constructor" => {
             names.define(node.child_of_kind("constructor")?, names.value(node))
         }

@@ -102,9 +102,9 @@ pub fn size_of_outline(outline: &syntax::Outline) -> usize {
 }
 
 pub fn reference(link: Link) -> syntax::Reference {
-    let Link { path, line, text, role, holder, is_test, confidence, .. } = link;
+    let is_likely = link.is_likely();
+    let Link { path, line, text, role, holder, is_test, .. } = link;
     let holder = holder.map(|it| it.qualified_name);
-    let is_likely = confidence >= 0.5;
     let role = match role {
         ReferenceKind::Definition => syntax::Role::Definition,
         ReferenceKind::Declaration => syntax::Role::Declaration,

@@ -182,12 +182,22 @@ impl Candidate {
         };
         evidence.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
         evidence.retain(|(_, it)| it.reason.is_some());
-        let reasons = evidence.iter().filter_map(|(_, it)| it.reason.as_deref()).take(2);
         let first_definition = outline.definitions.first().map(|it| it.signature_first);
         let line = evidence.iter().find_map(|(_, it)| it.line).or(first_definition).unwrap_or(1);
         let is_filled = |line: &u32| !text.line(*line).trim().is_empty();
         let line = (line..=text.count()).chain(1..line).find(is_filled).unwrap_or(1);
         let holder = outline.definitions.iter().rfind(|it| it.lines.contains(&line));
+        // The line's test is named, so a reason that is another test's says where it is.
+        let reasons = evidence.iter().take(2).filter_map(|(signal, it)| {
+            let reason = it.reason.as_deref()?;
+            let is_elsewhere = |own: &u32| {
+                **signal != Signal::Imports && holder.is_some_and(|it| !it.lines.contains(own))
+            };
+            Some(match it.line.filter(is_elsewhere) {
+                Some(own) => format!("{reason} on line {own}"),
+                None => reason.into(),
+            })
+        });
         let score = self.score();
         let likelihood = score / (score + 2.0);
         Test {

@@ -70,6 +70,7 @@ fn visit(place: Place, names: &Names) -> Option<()> {
                 names.define(name()?, result(node, names));
             } else if node.child_of_kind("set").is_none() {
                 names.define(name()?, signature(node, names));
+                names.add_bases(name()?, vec![names.typed(declared_type_of_object(place)?)]);
             }
         }
         "return_statement" => {
@@ -141,5 +142,15 @@ fn alias(name: Span, target: Node, names: &Names) {
         names.add_bases(name, names.all_typed(bases.into_iter().rev()));
     } else {
         names.define(name, names.typed(target));
+    }
+}
+
+/// The `T` of `const a: T = { m() {} }` or of `{ m() {} } satisfies T`, given the method.
+fn declared_type_of_object(method: Place) -> Option<Node> {
+    let holder = method.parent_of_kind(&["object"])?.parent()?;
+    match holder.kind {
+        "variable_declarator" | "public_field_definition" => holder.node.field("type"),
+        "satisfies_expression" => holder.node.parts().last(),
+        _ => None,
     }
 }
