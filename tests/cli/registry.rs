@@ -16,7 +16,7 @@ fn with_entry(scene: &mut Scene, rest: &str) {
 }
 
 /// This is the test that a pull request for a new entry has to pass. The host itself refuses to
-/// start with an entry that is malformed, unpinned, or neither bundled nor from git.
+/// start with an entry that is malformed, unpinned, or neither bundled nor from git or npm.
 #[test]
 fn every_entry_is_true_to_its_plugin() {
     let scene = Scene::new();
@@ -25,7 +25,10 @@ fn every_entry_is_true_to_its_plugin() {
     for entry in listed.as_array().unwrap() {
         let name = entry["name"].as_str().unwrap();
         assert!(entry["description"] != "" && entry["capabilities"] != json!([]), "{name}");
-        if entry["commit"].is_null() {
+        if let Some(package) = entry["module"].as_str().filter(|it| it.starts_with("npm:")) {
+            // `cargo xtask servers` checks the rest, since that needs the package.
+            assert!(package.ends_with(&format!("@{}", entry["version"].as_str().unwrap())));
+        } else if entry["commit"].is_null() {
             scene.write(
                 "copy.wasm",
                 bytes(format!("{}/assets/plugins/{name}.wasm", env!("CARGO_MANIFEST_DIR"))),

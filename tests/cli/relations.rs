@@ -348,6 +348,6 @@ fn the_qualifiers_that_lead_straight_to_a_definition_win() {
     let scene = notifiers();
     assert_eq!(sure(&scene.navigate("read notify.Notifier")), ["notify/a.go:3"]);
     assert_eq!(sure(&scene.navigate("read mail.Notifier.Notify")), ["notify/mail/a.go:5"]);
-    let outside = scene.navigate("read mail.Notifier.Notify --scope notify/a.go");
-    assert_has(&messages(&outside), "it is defined outside, in notify/mail/a.go");
+    let outside = scene.navigate("read Notifier.Name --scope notify/a.go");
+    assert_has(&messages(&outside), "it is defined outside, in notify/chat/a.go, notify/mail/a.go");
 }

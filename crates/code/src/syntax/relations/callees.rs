@@ -100,7 +100,7 @@ impl Relations<'_> {
                 }
                 _ if !is_call => {}
                 Meaning::Other => _ = list.add(&site, Tie::Other, None),
-                Meaning::Unknown if self.is_built_in(&site)? => {
+                Meaning::Unknown if self.resolver.is_built_in(file, &site.name) => {
                     list.add(&site, Tie::Other, None);
                 }
                 Meaning::Unknown => {
@@ -110,12 +110,6 @@ impl Relations<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Whether an unresolved name has no qualifier, and nothing in the project defines it.
-    fn is_built_in(&self, Site { file, name, .. }: &Site) -> Result<bool, Damaged> {
-        let is_qualified = file.text[..name.start as usize].trim_end().ends_with(['.', ':', '>']);
-        Ok(!is_qualified && self.snapshot.search.definers(file.cut(name))?.is_empty())
     }
 
     /// Calling a type runs its constructor, if it has just one.

@@ -28,6 +28,14 @@ impl Resolver<'_> {
         })
     }
 
+    /// Whether a name stands alone, and nothing in sight has it.
+    pub fn is_built_in(&self, file: &File, name: &Span) -> bool {
+        file.parsed.statements.is_some()
+            && file.access_at(name.start).is_none()
+            && self.written_member(file, name).is_none()
+            && matches!(self.name_or_outside(file, name), Value::Outside(_) | Value::Package(_))
+    }
+
     pub(super) fn look_up(&self, file: &File, offset: u32, name: &str, wanted: Wanted) -> Value {
         self.find(file, offset, name, wanted).unwrap_or(Value::Unknown)
     }
