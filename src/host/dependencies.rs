@@ -47,16 +47,17 @@ impl Host {
             Some(path) => view.dependencies_at(&path, extent),
             None => Vec::new(),
         };
-        let mut paths = BTreeSet::new();
-        for scope in query.scopes.iter().take(Scopes::MAX_TYPED) {
-            let start = globs::literal_start(scope);
-            if start == scope || self.current.join(scope).exists() {
-                paths.extend(at(scope, Extent::Path));
-            } else if !at(start, Extent::Path).is_empty() {
-                let reached = globs::reached(self, view, scope);
-                paths.extend(reached.iter().flat_map(|it| view.dependencies_at(it, Extent::Path)));
+        let at_or_matching = |typed: &str, extent| {
+            let start = globs::literal_start(typed);
+            if start == typed || self.current.join(typed).exists() {
+                return at(typed, extent);
             }
-        }
+            let may_match = !at(start, Extent::Path).is_empty();
+            let reached = if may_match { globs::reached(self, view, typed) } else { Vec::new() };
+            reached.iter().flat_map(|it| view.dependencies_at(it, extent)).collect()
+        };
+        let scopes = query.scopes.iter().take(Scopes::MAX_TYPED);
+        let mut paths = BTreeSet::from_iter(scopes.flat_map(|it| at_or_matching(it, Extent::Path)));
         // Reading needs only the file, and relations need what it imports.
         let is_reading = matches!(query.navigation, Some(Navigation::Read | Navigation::Outline));
         let is_narrow = is_reading || query.navigation.is_none() || !query.scopes.is_empty();
@@ -64,7 +65,7 @@ impl Host {
         for target in targets(query).into_iter().take(Scopes::MAX_TYPED) {
             // A name or some lines may follow the path.
             let end = target.rfind('/').and_then(|at| Some(at + target[at..].find([':', '#'])?));
-            paths.extend(at(&target[..end.unwrap_or(target.len())], extent));
+            paths.extend(at_or_matching(&target[..end.unwrap_or(target.len())], extent));
         }
         paths
     }

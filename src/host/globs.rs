@@ -47,6 +47,14 @@ pub fn expand(host: &Host, view: &View, typed: &str) -> Result<Option<Vec<String
     Ok(Some(paths))
 }
 
+/// The one file that a glob with a folder matches, as `.venv/lib/*/site-packages/six.py` does.
+pub fn only_file(host: &Host, view: &View, typed: &str) -> Option<String> {
+    let typed = Some(typed).filter(|it| it.contains(['/', std::path::MAIN_SEPARATOR]))?;
+    let scopes = Scopes::new(&expand(host, view, typed).ok()??).ok().filter(|it| !it.is_everything())?;
+    let mut files = view.listing().files.iter().filter(|it| scopes.contains(&it.path));
+    files.next().filter(|_| files.next().is_none()).map(|it| it.path.to_string())
+}
+
 /// The folders that a glob starts with, or all of a scope that is no glob.
 pub fn literal_start(typed: &str) -> &str {
     match typed.find(SPECIAL) {

@@ -4,7 +4,7 @@ use proagent_base::answer::{Code, Diagnostic};
 use proagent_base::error::Result;
 use proagent_view::View;
 
-use super::{Host, SelectedPlugin};
+use super::{Host, SelectedPlugin, globs};
 use crate::project::Project;
 
 /// The bundled framework that answers them all, unless one of the project's does.
@@ -102,7 +102,8 @@ impl Host {
         Vec::from_iter(task.lines().filter(|it| !it.trim().is_empty()).map(spell)).join("\n")
     }
 
-    /// A target with its path spelled as in results, if it begins with one that exists.
+    /// A target with its path spelled as in results, if it begins with one that exists, or with a glob
+    /// that matches just one file.
     fn with_path_from_root(&self, view: &View, target: &str) -> String {
         /// A Windows path has a colon of its own, and a name may have several.
         const MAX_COLONS: usize = 3;
@@ -110,7 +111,8 @@ impl Host {
         let colons = target.match_indices(':').map(|(at, _)| at).take(MAX_COLONS);
         for end in std::iter::once(target.len()).chain(colons).filter(|&end| end > 0) {
             let path = self.display_path(view, &target[..end]);
-            if let Some(path) = path.filter(|path| view.find(path).is_ok()) {
+            let path = path.filter(|path| view.find(path).is_ok());
+            if let Some(path) = path.or_else(|| globs::only_file(self, view, &target[..end])) {
                 return format!("{}{}", if path.is_empty() { "." } else { &path }, &target[end..]);
             }
         }

@@ -62,6 +62,9 @@ pub fn about_the_answer(
             skipped("the project's adapters hide some files").with_remedy(Remedy::ShowStatus),
         );
     }
+    if answer.snippets.is_empty() && is_thin && report.has_browsed && view.hides_dependencies() {
+        notices.push(skipped("installed dependencies are searched only if a scope or a path names them"));
+    }
     if is_thin && report.has_browsed {
         notices.extend(about_left_out(view.left_out(scopes)));
     }

@@ -42,7 +42,17 @@ pub fn is_prose(path: &str) -> bool {
     }
 }
 
-/// Whether every name in a file is a mention.
+/// Whether a file is data whose keys are definitions.
+pub fn has_keys(path: &str) -> bool {
+    has_extension(path, &["json", "jsonc", "toml", "yaml", "yml"]) || file_name(path) == "Pipfile"
+}
+
+/// Whether a file is one component of a user interface, which is named for it.
+pub fn is_component(path: &str) -> bool {
+    has_extension(path, &["astro", "svelte", "vue"])
+}
+
+/// Whether a file has no code, so that a name in it is at most a key.
 pub fn has_no_code(path: &str) -> bool {
     is_prose(path) || has_extension(path, STRINGS_ONLY)
 }

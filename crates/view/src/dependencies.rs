@@ -12,6 +12,9 @@ const HOMES: [&str; 2] = ["node_modules", "vendor"];
 
 const SITE_PACKAGES: &str = "site-packages";
 
+/// The usual names of a Python environment.
+const ENVIRONMENTS: [&str; 2] = [".venv", "venv"];
+
 /// What marks a Python environment under any name.
 const ENVIRONMENT_MARKS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 
@@ -70,7 +73,15 @@ impl View {
         !self.mounts[0].policy.dependencies.is_empty()
     }
 
-    /// Whether a file is visible on account of that.
+    /// Whether dependencies are installed at the top of the project, and none of them is shown.
+    pub fn hides_dependencies(&self) -> bool {
+        let is_installed = |name: &&str| {
+            self.root().join(name).is_dir() && !self.dependencies_at(name, Extent::Path).is_empty()
+        };
+        !self.shows_dependencies() && HOMES.iter().chain(&ENVIRONMENTS).any(is_installed)
+    }
+
+    /// Whether a file is visible on account of [`with_dependencies`](Self::with_dependencies).
     pub fn is_in_dependency(&self, path: &str) -> bool {
         let dependencies = &self.mounts[0].policy.dependencies;
         dependencies.iter().any(|it| self.root().join(path).starts_with(it))
@@ -111,7 +122,7 @@ impl View {
     fn is_in_environment(&self, folder: &str) -> bool {
         let folders = std::iter::successors(Some(folder), |it| Some(it.rsplit_once('/')?.0));
         folders.take(3).any(|folder| {
-            matches!(folder.rsplit('/').next(), Some(".venv" | "venv"))
+            folder.rsplit('/').next().is_some_and(|name| ENVIRONMENTS.contains(&name))
                 || ENVIRONMENT_MARKS.iter().any(|it| self.root().join(folder).join(it).exists())
         })
     }

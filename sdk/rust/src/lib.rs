@@ -51,7 +51,7 @@ mod project;
 mod query;
 mod relations;
 mod search;
-
+mod spellings;
 mod syntax;
 #[cfg(not(target_family = "wasm"))]
 pub mod testing;
@@ -73,6 +73,7 @@ pub use query::Query;
 pub use relations::{Callee, Calls, Link, LinkCount, Links, Subtypes, Target, Tie};
 pub use search::{Citation, Hit, Purpose, Quote, Task, Word};
 pub use serde_json::json;
+pub use spellings::Spelling;
 pub use syntax::{Definition, Import, Kind, Landmark, Outline, Reference, Role, Tally, Usage};
 pub use tools::{Call, Output, Tool, Tools};
 

@@ -32,6 +32,13 @@ pub struct RawDefinition {
     pub is_guess: bool,
 }
 
+impl RawDefinition {
+    /// Whether it is its whole file, and has that file's name, as a Vue component does.
+    pub fn is_component(&self) -> bool {
+        self.name == (0..0)
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RawImport {
     pub statement: Span,

@@ -3,6 +3,7 @@
 use proagent_view::Scopes;
 use rayon::prelude::*;
 
+use super::name::Name;
 use crate::search::{Damaged, Holder};
 use crate::word_bounds::occurrences;
 use crate::{Clock, Snapshot};
@@ -12,14 +13,28 @@ pub(super) struct Found {
     pub holder: Holder,
     pub bytes: usize,
     pub lines: u32,
+    /// Whether it has the very qualifier, where the index knows only of its words.
+    pub names_qualifier: bool,
 }
 
-/// The files in which `word` stands at some offset that `counts`, the likeliest to matter first.
+#[derive(Clone, Copy)]
+pub(super) struct Sought<'a> {
+    pub word: &'a str,
+    pub qualifier: Option<&'a str>,
+}
+
+impl<'a> From<&'a Name> for Sought<'a> {
+    fn from(name: &'a Name) -> Self {
+        Self { word: &name.bare, qualifier: name.qualifier() }
+    }
+}
+
+/// The wanted files in which the word stands at some offset that `counts`, the likeliest to matter first.
 pub(super) fn files_with(
     snapshot: &Snapshot,
-    word: &str,
-    qualifier: Option<&str>,
+    Sought { word, qualifier }: Sought,
     scopes: &Scopes,
+    is_wanted: impl Fn(&Holder) -> bool,
     counts: impl Fn(&str, usize) -> bool + Sync,
     clock: &dyn Clock,
 ) -> Result<Vec<Found>, Damaged> {
@@ -36,9 +51,12 @@ pub(super) fn files_with(
                 end_of_line = text[at..].find('\n').map_or(text.len(), |end| at + end);
             }
         }
-        (lines > 0).then_some(Found { holder, bytes: text.len(), lines })
+        let names_qualifier = holder.has_qualifier
+            && qualifier.is_none_or(|it| occurrences(&text, it).next().is_some());
+        (lines > 0).then_some(Found { holder, bytes: text.len(), lines, names_qualifier })
     };
     let mut holders = snapshot.search.holders(word, qualifier, scopes)?;
+    holders.retain(is_wanted);
     holders.sort_by_key(|it| (!it.has_qualifier, it.kind.order(), !it.seems_to_define));
     Ok(holders.into_par_iter().filter_map(check).collect())
 }

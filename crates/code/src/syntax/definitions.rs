@@ -1,21 +1,25 @@
 //! Finds where a name is defined, parsing as few files as it can.
 
+use indexmap::IndexSet;
 use proagent_base::storage::MIB;
 use proagent_view::Scopes;
+use rustc_hash::FxHashSet;
 
 use super::candidates::{Found, files_with, take_batch};
-use super::file::{Definition, Fit};
-use super::name::Name;
+use super::file::Fit;
+use super::name::{Name, is_same_tag};
 use super::relations::{Located, Relations, locate};
-use super::resolve::Symbol;
+use super::resolve::{File, Symbol};
 use crate::outline::{Kind, is_comment};
-use crate::paths::has_no_code;
-use crate::search::{Damaged, FileKind};
+use crate::paths::{self, has_keys, has_no_code, is_component};
+use crate::search::{Damaged, FileKind, Holder};
 use crate::{Clock, Snapshot};
 
 /// How much is parsed of the files that seem to define the name, and of the others.
 const MAX_DEFINER_BYTES: usize = 8 * MIB as usize;
 const MAX_OTHER_BYTES: usize = 4 * MIB as usize;
+const MAX_DATA_BYTES: usize = 2 * MIB as usize;
+const MAX_COMPONENTS: usize = 200;
 
 /// How much of the others is parsed once a definition is known.
 const USUAL_OTHER_BYTES: usize = MIB as usize / 2;
@@ -34,6 +38,24 @@ pub(super) struct Named {
     unparsed_files: usize,
 }
 
+/// A definition that a name may mean.
+struct Fitting {
+    fit: Fit,
+    is_as_typed: bool,
+    place: Place,
+    is_test: bool,
+    symbol: Symbol,
+}
+
+/// Where a definition stands among others of its name: the lower, the earlier.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    of_file: u8,
+    is_declaration: bool,
+    is_value: bool,
+    is_member: bool,
+}
+
 pub fn definitions(
     snapshot: &Snapshot,
     name: &Name,
@@ -47,17 +69,24 @@ pub fn definitions(
 
 impl Relations<'_> {
     /// The definitions that `name` fits exactly. Failing those, it means what a type of its qualifier's
-    /// name inherits, and only then what it fits loosely.
+    /// name inherits, then a key in a file of data, and only then what it fits loosely.
     pub(super) fn definitions(&self, name: &Name, scopes: &Scopes) -> Result<Named, Damaged> {
         let _span = tracing::debug_span!("definitions").entered();
-        let mut own = self.best_fitting(name, scopes)?;
-        let Some(outer) = name.outer().filter(|_| own.fit != Fit::Exact) else { return Ok(own) };
-        let mut types = self.best_fitting(&outer, scopes)?.symbols;
+        let mut own = self.in_code(name, scopes)?;
+        if own.fit <= Fit::Exact {
+            return Ok(own);
+        }
+        let mut types = match name.outer() {
+            Some(outer) => self.in_code(&outer, scopes)?.symbols,
+            None => Vec::new(),
+        };
         types.retain(Symbol::is_type);
-        let mut inherited = Vec::new();
-        for member in types.iter().flat_map(|it| self.resolver.members(it, &name.bare)) {
-            if !inherited.contains(&member) {
-                inherited.push(member);
+        let inherited = types.iter().flat_map(|it| self.resolver.members(it, &name.bare));
+        let inherited = Vec::from_iter(IndexSet::<Symbol>::from_iter(inherited));
+        if inherited.is_empty() {
+            let keys = self.in_data(name, scopes)?;
+            if keys.fit == Fit::SpelledOut || keys.fit == Fit::Exact && own.fit == Fit::None {
+                return Ok(keys);
             }
         }
         // `Store.open` is not the function `open` of a package `store`, if there is a type `Store`.
@@ -67,75 +96,96 @@ impl Relations<'_> {
         Ok(own)
     }
 
-    fn best_fitting(&self, name: &Name, scopes: &Scopes) -> Result<Named, Damaged> {
-        let mut files = files_with(
-            self.snapshot,
-            &name.bare,
-            name.qualifier(),
-            scopes,
-            may_define,
-            self.clock,
-        )?;
-        files.retain(|it| it.holder.has_qualifier && !has_no_code(&it.holder.path));
+    fn in_code(&self, name: &Name, scopes: &Scopes) -> Result<Named, Damaged> {
+        let has_code =
+            |it: &Holder| it.has_qualifier && !has_no_code(&it.path) && !has_keys(&it.path);
+        let files =
+            files_with(self.snapshot, name.into(), scopes, has_code, may_define, self.clock)?;
         let (definers, others): (Vec<Found>, Vec<Found>) =
             files.into_iter().partition(|it| it.holder.seems_to_define);
-        let search = |files: &[Found]| {
-            let mut found = Vec::new();
-            for file in self.parse(files) {
-                let (lines, kind) = (file.lines(), FileKind::of(&file.path, &file.text));
-                for position in file.defining(&name.bare) {
-                    let mut definition = file.definition(position, &lines);
-                    definition.is_test |= kind == FileKind::Test;
-                    let fit = file.fit(&definition, name);
-                    if fit != Fit::None {
-                        found.push((
-                            (fit, place(&definition, kind)),
-                            file.symbol(position),
-                            definition,
-                        ));
-                    }
-                }
-            }
-            found
-        };
-
         let mut definers = &definers[..];
         let mut others = &others[..];
-        let mut found = search(take_batch(&mut definers, MAX_DEFINER_BYTES));
+        let mut parsed = FxHashSet::default();
+        let mut search = |mut files: Vec<File>| {
+            files.retain(|file| parsed.insert(file.clone()));
+            fitting(&files, name)
+        };
+        let mut found = search(self.components_named(&name.bare, scopes));
+        found.extend(search(self.parse(take_batch(&mut definers, MAX_DEFINER_BYTES))));
         let known_to_index = found.len();
-        found.extend(search(take_batch(&mut others, USUAL_OTHER_BYTES)));
+        found.extend(search(self.parse(take_batch(&mut others, USUAL_OTHER_BYTES))));
         // The index knows functions and types. Where it has missed one definition, or the name is a
         // value's, the other files may well have more.
-        let is_open = !found.iter().any(|((fit, _), ..)| *fit == Fit::Exact)
+        let is_open = !found.iter().any(|it| it.fit <= Fit::Exact)
             || found.len() > known_to_index
-            || found.iter().any(|(_, _, it)| is_value(it));
-        if is_open || found.iter().all(|(_, _, it)| it.is_declaration || it.is_test) {
-            found.extend(search(take_batch(&mut others, MAX_OTHER_BYTES)));
+            || found.iter().any(|it| it.place.is_value);
+        if is_open || found.iter().all(|it| it.place.is_declaration || it.is_test) {
+            found.extend(search(self.parse(take_batch(&mut others, MAX_OTHER_BYTES))));
         }
-        found.sort_by_key(|(place, ..)| *place);
-        let fit = found.first().map_or(Fit::None, |((fit, _), ..)| *fit);
-        found.retain(|((own, _), ..)| *own == fit);
-        let is_spelled_out =
-            |(_, symbol, it): &(_, Symbol, Definition)| symbol.file.is_spelled_out(it, name);
-        if found.iter().any(is_spelled_out) {
-            found.retain(is_spelled_out);
-        }
-        Ok(Named {
-            symbols: found.into_iter().map(|(_, symbol, _)| symbol).collect(),
-            fit,
-            unparsed_files: definers.len() + if is_open { others.len() } else { 0 },
-        })
+        Ok(best_of(found, definers.len() + if is_open { others.len() } else { 0 }))
+    }
+
+    fn in_data(&self, name: &Name, scopes: &Scopes) -> Result<Named, Damaged> {
+        // A lock file has thousands of keys, and nobody edits them.
+        let is_data =
+            |it: &Holder| it.has_qualifier && has_keys(&it.path) && it.kind != FileKind::Generated;
+        let is_key = |text: &str, offset: usize| {
+            let after = text[offset + name.bare.len()..].trim_start_matches(['"', '\'', ' ']);
+            after.starts_with([':', '=', '.', ']']) || name.qualifier().is_some()
+        };
+        let files = files_with(self.snapshot, name.into(), scopes, is_data, is_key, self.clock)?;
+        let mut rest = &files[..];
+        let found = fitting(&self.parse(take_batch(&mut rest, MAX_DATA_BYTES)), name);
+        Ok(best_of(found, rest.len()))
+    }
+
+    /// A component's name is that of its file, and need not stand in it.
+    fn components_named(&self, name: &str, scopes: &Scopes) -> Vec<File> {
+        let paths = self.snapshot.view.listing().files.iter().map(|it| &*it.path);
+        let paths = paths.filter(|path| {
+            is_component(path) && is_same_tag(paths::subject(path), name) && scopes.contains(path)
+        });
+        self.resolver.files(&Vec::from_iter(paths.take(MAX_COMPONENTS)))
     }
 }
 
-/// Where a definition stands among others of its name: the lower, the earlier.
-fn place(definition: &Definition, kind: FileKind) -> (u8, bool, bool, bool) {
-    let kind = if definition.is_test { FileKind::Test } else { kind };
-    (kind.order(), definition.is_declaration, is_value(definition), definition.is_member)
+/// The definitions in `files` that `name` may mean.
+fn fitting(files: &[File], name: &Name) -> Vec<Fitting> {
+    let mut found = Vec::new();
+    for file in files {
+        let (lines, kind) = (file.lines(), FileKind::of(&file.path, &file.text));
+        for position in file.defining(&name.bare) {
+            let definition = file.definition(position, &lines);
+            let is_test = definition.is_test || kind == FileKind::Test;
+            let fit = file.fit(&definition, name);
+            let place = Place {
+                of_file: if is_test { FileKind::Test } else { kind }.order(),
+                is_declaration: definition.is_declaration,
+                is_value: matches!(definition.kind, Kind::Field | Kind::Variable),
+                is_member: definition.is_member,
+            };
+            let is_as_typed = name.typed.ends_with(&definition.name);
+            let symbol = file.symbol(position);
+            found.extend((fit != Fit::None).then_some(Fitting {
+                fit,
+                is_as_typed,
+                place,
+                is_test,
+                symbol,
+            }));
+        }
+    }
+    found
 }
 
-fn is_value(definition: &Definition) -> bool {
-    matches!(definition.kind, Kind::Field | Kind::Variable)
+fn best_of(mut found: Vec<Fitting>, unparsed_files: usize) -> Named {
+    // A component is the same under any of its spellings.
+    let rank = |it: &Fitting| (it.fit, !it.is_as_typed && !it.symbol.is_component());
+    let best = found.iter().map(rank).min();
+    found.retain(|it| Some(rank(it)) == best);
+    found.sort_by_key(|it| it.place);
+    let symbols = found.into_iter().map(|it| it.symbol).collect();
+    Named { symbols, fit: best.map_or(Fit::None, |it| it.0), unparsed_files }
 }
 
 /// False where what stands before the name at `offset` shows that it is only used.

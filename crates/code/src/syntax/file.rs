@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use proagent_base::text::Lines;
 
-use super::name::{Name, package, pieces};
-use super::tidy::span_at;
+use super::name::{Name, ends_with_piece, is_same_tag, package, pieces};
+use super::tidy::{disjoint, span_at};
 use crate::outline::{Kind, Parsed, RawDefinition, Span};
+use crate::paths;
+use crate::word_bounds::is_word_char;
 
 /// The most definitions around one that go into its name. Nesting has no other limit.
 const MAX_OWNERS: usize = 8;
@@ -58,6 +60,9 @@ pub struct Definition {
 /// How well a qualified name fits a definition, the best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
+    /// Its qualifiers are the very last steps on the way to the definition. So `store.Memo` is spelled out
+    /// for `store/memo.go`, and not for `store/cache/memo.go`.
+    SpelledOut,
     Exact,
     /// It gives a member's module and not its type, as `sqlite.open` does.
     WithoutItsType,
@@ -86,7 +91,11 @@ impl ParsedFile {
                 outer.end >= definition.whole.end && *outer != definition.whole
             };
             while open.pop_if(|outer| !holds(outer)).is_some() {}
-            parents.push(open.last().copied());
+            // A component has members, but what its script defines is still the module's own.
+            let is_member = matches!(definition.kind, Kind::Method | Kind::Field);
+            let is_parent =
+                |outer: &u32| is_member || !parsed.definitions[*outer as usize].is_component();
+            parents.push(open.last().copied().filter(is_parent));
             open.push(position);
         }
         Self { path, text, language: None, problem: None, parsed, parents }
@@ -98,6 +107,14 @@ impl ParsedFile {
 
     pub(super) fn cut(&self, span: &Span) -> &str {
         &self.text[span.start as usize..span.end as usize]
+    }
+
+    pub(super) fn name_of(&self, definition: &RawDefinition) -> &str {
+        if definition.is_component() {
+            paths::subject(&self.path)
+        } else {
+            self.cut(&definition.name)
+        }
     }
 
     /// In the order of the file. `lines` are this file's.
@@ -114,20 +131,24 @@ impl ParsedFile {
     /// The positions of those.
     pub(super) fn defining(&self, name: &str) -> impl Iterator<Item = usize> {
         let all = self.parsed.definitions.iter().enumerate();
-        all.filter(move |(_, it)| it.kind.defines_name() && self.cut(&it.name) == name)
-            .map(|it| it.0)
+        let is_named = move |it: &RawDefinition| match it.is_component() {
+            true => is_same_tag(paths::subject(&self.path), name),
+            false => ends_with_piece(self.cut(&it.name), name),
+        };
+        all.filter(move |(_, it)| it.kind.defines_name() && is_named(it)).map(|it| it.0)
     }
 
     /// How well the qualifiers of `name` lead to `definition`, through this file's path or package and
     /// what holds the definition.
     pub(super) fn fit(&self, definition: &Definition, name: &Name) -> Fit {
-        let Some(nearest) = name.qualifier() else { return Fit::Exact };
+        let Some(nearest) = name.qualifier() else { return Fit::SpelledOut };
         let owners = &definition.owners;
         let names_owner = owners.last().is_some_and(|owner| owner == nearest);
         let stem = self.path.rsplit_once('.').map_or(&*self.path, |(stem, _)| stem);
         let package = package(&self.text);
         // An outer qualifier may be a package's name, which no folder has.
-        let required = name.qualifiers.len().saturating_sub(2 - usize::from(names_owner)).min(1);
+        let may_be_package = name.qualifiers.len() + usize::from(names_owner) > 2;
+        let required = usize::from(may_be_package && !paths::has_keys(&self.path));
         let leads_here = |owners: &[String], is_same: fn(&str, &str) -> bool| {
             let way =
                 stem.split(['/', '.']).chain(package.iter().chain(owners).map(String::as_str));
@@ -141,24 +162,18 @@ impl ParsedFile {
             let is_module = !nearest.starts_with(char::is_uppercase) && leads_here(&[], is_same);
             if is_module { Fit::WithoutItsType } else { Fit::None }
         } else if leads_here(owners, is_same) {
-            Fit::Exact
+            let steps = |path: &str| Vec::from_iter(path.split('/').map(String::from));
+            let ways = [steps(stem), steps(paths::parent(&self.path)), package.clone()];
+            let is_spelled_out = match name.qualifiers.strip_suffix(&owners[..]) {
+                Some(outer) => ways.iter().any(|way| way.ends_with(outer)),
+                None => owners.ends_with(&name.qualifiers),
+            };
+            if is_spelled_out { Fit::SpelledOut } else { Fit::Exact }
         } else if leads_here(owners, str::eq_ignore_ascii_case) {
             Fit::InAnyCase
         } else {
             Fit::None
         }
-    }
-
-    /// Whether the qualifiers of `name` are the very last steps on the way to `definition`. So
-    /// `store.Memo` is spelled out for `store/memo.go`, and not for `store/cache/memo.go`.
-    pub(super) fn is_spelled_out(&self, definition: &Definition, name: &Name) -> bool {
-        let Some(outer) = name.qualifiers.strip_suffix(&definition.owners[..]) else {
-            return definition.owners.ends_with(&name.qualifiers);
-        };
-        let stem = self.path.rsplit_once('.').map_or(&*self.path, |(stem, _)| stem);
-        let folder = self.path.rsplit_once('/').map_or("", |(folder, _)| folder);
-        let steps = |path: &str| Vec::from_iter(path.split('/').map(String::from));
-        [steps(stem), steps(folder), package(&self.text)].iter().any(|way| way.ends_with(outer))
     }
 
     /// Whether a definition is a test, or inside one.
@@ -205,15 +220,20 @@ impl ParsedFile {
     pub(super) fn definition(&self, position: usize, lines: &Lines) -> Definition {
         let raw = &self.parsed.definitions[position];
         let around = || self.ancestors(position).map(|it| &self.parsed.definitions[it]);
-        let (owners, shown_owners, is_member) = self.owners(raw, around());
-        let name = proagent_base::text::one_line(self.cut(&raw.name), usize::MAX);
+        let (mut owners, shown_owners, is_member) = self.owners(raw, around());
+        let name = proagent_base::text::one_line(self.name_of(raw), usize::MAX);
         let shown = owners[owners.len() - shown_owners..].iter().map(String::as_str);
+        let qualified_name = shown.chain([name.as_str()]).collect::<Vec<_>>().join(".");
+        // Whoever types a name such as `test:unit` seems to give a qualifier.
+        if raw.kind.defines_name() && name.contains(|c| !is_word_char(c)) {
+            owners.extend(Name::parse(&name).qualifiers);
+        }
         let signature = self.cut(&raw.signature);
         let indentation = signature.len() - signature.trim_start().len();
         let signature = signature.trim();
         let last_byte = raw.whole.start as usize + self.cut(&raw.whole).trim_end().len().max(1) - 1;
         Definition {
-            qualified_name: shown.chain([name.as_str()]).collect::<Vec<_>>().join("."),
+            qualified_name,
             name,
             kind: raw.kind,
             first: lines.number_at(raw.whole.start as usize),
@@ -240,12 +260,12 @@ impl ParsedFile {
         if raw.kind.is_titled() {
             return (Vec::new(), 0, false);
         }
-        let mut holders: Vec<(&Span, bool)> = raw.owner.iter().map(|it| (it, false)).collect();
+        let mut holders = Vec::from_iter(raw.owner.iter().map(|it| (self.cut(it), false)));
         for outer in around.filter(|it| !it.kind.is_titled()).take(MAX_OWNERS) {
-            holders.push((&outer.name, outer.kind == Kind::Module));
-            holders.extend(outer.owner.iter().map(|owner| (owner, false)));
+            holders.push((self.name_of(outer), outer.kind == Kind::Module));
+            holders.extend(outer.owner.iter().map(|owner| (self.cut(owner), false)));
         }
-        let names_of = |(span, _): &(&Span, bool)| pieces(self.cut(span));
+        let names_of = |(name, _): &(&str, bool)| pieces(name);
         let members = holders.iter().take_while(|(_, is_module)| !is_module);
         let members: usize = members.map(|it| names_of(it).len()).sum();
         let owners: Vec<String> = holders.iter().rev().flat_map(names_of).collect();
@@ -272,6 +292,13 @@ impl ParsedFile {
         };
         let above = (own.saturating_sub(MAX_COMMENT_LINES).max(1)..own).rev();
         above.take_while(is_comment).last().unwrap_or(own)
+    }
+
+    /// Where the import statements are, in order. A path that is written out in code is listed as an
+    /// import, but is no statement.
+    pub(super) fn import_statements(&self) -> Vec<Span> {
+        let imports = self.parsed.imports.iter().filter(|it| it.module != [it.statement.clone()]);
+        disjoint(imports.map(|it| it.statement.clone()).collect())
     }
 
     pub fn imports(&self, lines: &Lines) -> Vec<Import> {

@@ -140,7 +140,10 @@ impl Syntax {
 
     fn language_of(&self, path: &str, text: &str, age: Age) -> Option<&Language> {
         let name = file_name(path);
-        let extension = if is_cpp_header(path, text) { "hpp" } else { extension(path) };
+        let extension = match extension(path) {
+            "h" | "H" => extension_of_header(text),
+            own => own,
+        };
         let languages =
             || self.languages().iter().filter(|it| age == Age::Current || it.is_bundled);
         let by_name = languages().find(|it| it.info.fits_name(name, extension));
@@ -193,12 +196,19 @@ impl Syntax {
     }
 }
 
-/// Whether a header is C++, which shares the extension `.h` with C.
-fn is_cpp_header(path: &str, text: &str) -> bool {
-    const STARTS: [&str; 5] = ["namespace ", "template <", "template<", "public:", "using "];
+/// C, C++ and Objective-C share the extension `.h`. This is one that only the header's language has.
+fn extension_of_header(text: &str) -> &'static str {
+    const OBJECTIVE_C: [&str; 4] = ["@interface ", "@protocol ", "@class ", "#import "];
+    const CPP: [&str; 5] = ["namespace ", "template <", "template<", "public:", "using "];
+    let has_line = |is_telling: &dyn Fn(&str) -> bool| text.lines().map(str::trim).any(is_telling);
     let is_class = |code: &str| code.starts_with("class ") && code.ends_with(['{', ';']);
-    let is_cpp = |code: &str| is_class(code) || STARTS.iter().any(|start| code.starts_with(start));
-    extension(path).eq_ignore_ascii_case("h") && text.lines().map(str::trim).any(is_cpp)
+    if has_line(&|code| OBJECTIVE_C.iter().any(|start| code.starts_with(start))) {
+        "m"
+    } else if has_line(&|code| is_class(code) || CPP.iter().any(|start| code.starts_with(start))) {
+        "hpp"
+    } else {
+        "h"
+    }
 }
 
 fn failure(cause: &str) -> ParseFailure {

@@ -1,5 +1,6 @@
 //! A name as someone types it, and the qualifiers that are written in a text.
 
+use crate::search::words::parts;
 use crate::word_bounds::is_word_char;
 
 /// What stands between the pieces of a qualified name, in one language or another.
@@ -12,21 +13,24 @@ const RELATIVE: [&str; 6] = ["self", "Self", "this", "crate", "super", "prototyp
 pub struct Name {
     pub bare: String,
     pub qualifiers: Vec<String>,
+    /// All of it, since a name such as `operator[]` loses something in being taken apart.
+    pub typed: String,
 }
 
 impl Name {
     pub fn parse(typed: &str) -> Self {
-        let typed = without_parameters(typed.trim().trim_matches('`'));
-        let mut pieces = pieces(typed);
-        let bare = pieces.pop().unwrap_or_else(|| typed.into());
+        let typed = typed.trim().trim_matches('`');
+        let name = without_parameters(typed);
+        let mut pieces = pieces(name);
+        let bare = pieces.pop().unwrap_or_else(|| name.into());
         pieces.retain(|piece| !RELATIVE.contains(&piece.as_str()));
-        Self { bare, qualifiers: pieces }
+        Self { bare, qualifiers: pieces, typed: typed.into() }
     }
 
     /// The name of what holds it, if that is given.
     pub fn outer(&self) -> Option<Self> {
         let (bare, qualifiers) = self.qualifiers.split_last()?;
-        Some(Self { bare: bare.clone(), qualifiers: qualifiers.to_vec() })
+        Some(Self { bare: bare.clone(), qualifiers: qualifiers.to_vec(), typed: bare.clone() })
     }
 
     /// The qualifier that is nearest to the name.
@@ -37,6 +41,10 @@ impl Name {
 
 /// A name without the list that follows it in `settle()` or `Charge#settle(Bank, int)`.
 fn without_parameters(name: &str) -> &str {
+    // Objective-C's `boil:forSeconds:` has its parameters' names in it.
+    if name.ends_with(':') && !name.contains("::") {
+        return name.split(':').next().unwrap_or(name);
+    }
     let split = name.strip_suffix(')').and_then(|open| open.rsplit_once('('));
     let is_call = |(before, _): &(&str, &str)| before.ends_with(is_word_char);
     split.filter(is_call).map_or(name.trim_end_matches("()"), |(before, _)| before)
@@ -57,8 +65,36 @@ pub fn package(text: &str) -> Vec<String> {
 /// The pieces of a qualified name, without the brackets that SQL and Go put around them.
 pub fn pieces(name: &str) -> Vec<String> {
     let dotted = SEPARATORS.iter().fold(name.to_owned(), |name, it| name.replace(it, "."));
-    let bare = dotted.split('.').map(|it| it.trim_matches(['[', ']', '(', ')', '*', '"', ' ']));
+    let bare =
+        dotted.split(['.', ':']).map(|it| it.trim_matches(['[', ']', '(', ')', '*', '"', ' ']));
     bare.filter(|piece| !piece.is_empty()).map(String::from).collect()
+}
+
+/// Whether `bare` is what [`Name::parse`] leaves of a definition's `name`.
+pub fn ends_with_piece(name: &str, bare: &str) -> bool {
+    name == bare
+        || name.contains(bare)
+            && pieces(without_parameters(name)).last().is_some_and(|it| it == bare)
+}
+
+/// `PriceBadge`, for `price-badge` or `priceBadge`.
+pub fn pascal_case(name: &str) -> String {
+    let capitalised = |word: &str| {
+        let mut letters = word.chars();
+        String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters))
+    };
+    name.split('-').map(capitalised).collect()
+}
+
+/// `price-badge`, for `PriceBadge`.
+pub fn kebab_case(name: &str) -> String {
+    Vec::from_iter(parts(name)).join("-").to_lowercase()
+}
+
+/// Whether two names are those of one component. A plain word in lower case is rather a variable.
+pub fn is_same_tag(own: &str, typed: &str) -> bool {
+    let may_be_tag = typed.contains('-') || typed.starts_with(char::is_uppercase);
+    own == typed || may_be_tag && pascal_case(own) == pascal_case(typed)
 }
 
 /// The qualifier that is written just before the name at `offset`, as `Charge` is in `Charge.settle`.
@@ -74,9 +110,18 @@ mod tests {
 
     #[test]
     fn every_way_of_qualifying_gives_the_same_name() {
-        for typed in
-            ["A.b", "A::b()", "`A#b`", "(*A).b", "crate::A::b", "A->b", "[A].[b]", "A#b(c.D, int)"]
-        {
+        for typed in [
+            "A.b",
+            "A::b()",
+            "`A#b`",
+            "(*A).b",
+            "crate::A::b",
+            "A->b",
+            "A:b",
+            "A.b:c:",
+            "[A].[b]",
+            "A#b(c.D, int)",
+        ] {
             let name = Name::parse(typed);
             assert_eq!((name.bare, name.qualifiers), ("b".into(), vec!["A".into()]), "{typed}");
         }

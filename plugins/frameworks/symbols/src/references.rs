@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proagent_sdk::{
-    Command, Fact, Link, LinkCount, Links, Project, Query, Result, Retrieval, Role, Snippet,
+    Command, Definition, Fact, Kind, Purpose, Spelling, Link, LinkCount, Links, Project, Query, Result, Retrieval, Role, Snippet,
     Target, Tie,
 };
 
@@ -46,7 +46,8 @@ pub fn answer(project: &Project, query: &Query) -> Result<Retrieval> {
         let place = if query.scopes.is_empty() { "file" } else { "file in the scopes" };
         let near = near_misses(project, &question.name, &query.scopes)?;
         let word = shortened(bare(&question.name), 100);
-        return Ok(nothing(format!("no {place} that was searched has the word `{word}`{near}")));
+        let answer = nothing(format!("no {place} that was searched has the word `{word}`{near}"));
+        return Ok(answer.with_warnings(question.other_spellings(project, query, &found)?));
     }
 
     let mut answer = budget.fill_whole(found.links.iter().map(to_snippet));
@@ -57,6 +58,7 @@ pub fn answer(project: &Project, query: &Query) -> Result<Retrieval> {
         answer.warnings.push(rest);
     }
     answer.warnings.extend(question.doubt_about_target(&found));
+    answer.warnings.extend(question.other_spellings(project, query, &found)?);
     let guessed = found.guessed.iter().filter(|path| listed.iter().any(|it| it.path == **path));
     let guessed = list(guessed.cloned(), 100);
     if !guessed.is_empty() {
@@ -190,6 +192,33 @@ impl Question {
                 places(&rest, 330)
             )
         })
+    }
+
+    /// Says where a bare name stands in other styles, if it is of the kind that crosses layers and
+    /// languages: a field, a setting, or what the code does not define.
+    fn other_spellings(&self, project: &Project, query: &Query, found: &Links) -> Result<Option<String>> {
+        const MAX_LINES: u32 = 1000;
+        let is_value = |it: &Definition| matches!(it.kind, Kind::Field | Kind::Variable | Kind::Constant);
+        let is_of_value = found.definitions.is_empty() || found.definitions.iter().any(is_value);
+        if !self.is_bare || !is_of_value || !self.roles.contains(&Role::Use) {
+            return Ok(None);
+        }
+        let (mut texts, mut lines) = (Vec::new(), BTreeMap::<String, usize>::new());
+        for Spelling { text, places, .. } in project.spellings(&self.name, &query.scopes, MAX_LINES)? {
+            let paths = Vec::from_iter(places.into_iter().map(|it| it.path));
+            let purposes = project.purposes(&paths)?;
+            let in_source = paths.into_iter().zip(purposes).filter(|it| it.1 == Purpose::Source);
+            let in_source = Vec::from_iter(in_source.map(|it| it.0));
+            let is_listed = found.links.iter().any(|it| it.role == Role::Call && it.text.contains(&format!("{text}(")));
+            if !in_source.is_empty() && !is_listed {
+                texts.push(format!("`{text}`"));
+                in_source.into_iter().for_each(|path| *lines.entry(path).or_default() += 1);
+            }
+        }
+        let lines = Vec::from_iter(lines.iter().map(|(path, lines)| (path.as_str(), *lines)));
+        Ok((!texts.is_empty()).then(|| {
+            format!("the source also has {}, in {}", texts.join(", "), places(&lines, 700))
+        }))
     }
 
     /// Says so if a qualified name is no definition's, or that of several.

@@ -51,9 +51,15 @@ pub fn resolve(project: &Project, query: &Query) -> Result<Resolved> {
     let files = files_ending_with(project, query, path)?;
     let is_path = path.contains('/') || parse_lines(rest).is_some();
     if files.is_empty() && is_path {
+        // A key such as `paths./orders.get` only looks like a path.
+        let mut found = named(project, typed, &query.scopes)?;
+        found.retain(|it| typed.ends_with(&it.name) && it.qualified_name.ends_with(typed));
+        if !found.is_empty() {
+            return by_name(project, query, typed, &query.scopes, found);
+        }
         return Ok(Err(no_such_file(project, query, path, &problem)?));
     } else if files.is_empty() || !path.contains(['.', '/']) {
-        let found = project.definitions(typed, &query.scopes, MAX_CANDIDATES)?;
+        let found = named(project, typed, &query.scopes)?;
         if found.is_empty() && files.is_empty() && is_folder(project, typed) {
             return Ok(Err(no_such_file(project, query, typed, &problem)?));
         } else if found.is_empty()
@@ -73,6 +79,20 @@ pub fn resolve(project: &Project, query: &Query) -> Result<Resolved> {
             list(files.clone(), 400)
         )))),
     }
+}
+
+/// The definitions of a name, or else the tests and sections with that title.
+fn named(project: &Project, typed: &str, scopes: &[String]) -> Result<Vec<Definition>> {
+    const MAX_PLACES: u32 = 40;
+    let found = project.definitions(typed, scopes, MAX_CANDIDATES)?;
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let places = project.quotes(typed, scopes, MAX_PLACES)?.into_iter();
+    let mut paths = Vec::from_iter(places.filter(|it| it.share == 1.0).map(|it| it.path));
+    paths.dedup();
+    let all = project.outlines(&paths)?.into_iter().flat_map(|it| it.definitions);
+    Ok(all.filter(|it| matches!(it.kind, Kind::Test | Kind::Section) && it.name == typed).collect())
 }
 
 /// What may be a path, and what follows it.
@@ -196,8 +216,8 @@ fn named_in_file(project: &Project, query: &Query, path: &str, name: &str) -> Re
     let all = project.outline(path)?.definitions;
     let dotted = name.trim_end_matches("()").replace("::", ".");
     let is_named = |it: &&Definition| {
-        let rest = it.qualified_name.strip_suffix(&dotted);
-        rest.is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        let mut rests = [name, &dotted].into_iter().filter_map(|end| it.qualified_name.strip_suffix(end));
+        rests.any(|rest| rest.is_empty() || rest.ends_with('.'))
     };
     let scopes = [path.to_owned()];
     let mut found = Vec::from_iter(all.iter().filter(is_named).cloned());

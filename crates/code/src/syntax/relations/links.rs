@@ -9,28 +9,28 @@ use std::collections::BTreeMap;
 use proagent_base::facts::ReferenceKind;
 use proagent_base::storage::MIB;
 use proagent_view::Scopes;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::roles::{Roles, base_names};
-use super::spellings::{Spelling, Spellings};
+use super::roles::Roles;
+use super::rows::{FileRows, Row, SURE};
+use super::spellings::{Reach, Spelling, Spellings};
 use super::subject::{Subject, Target};
-use super::{Located, MAX_PARSED_BYTES, Relations, Tie, excerpt, locate};
+use super::{Located, MAX_PARSED_BYTES, Relations, Tie, locate};
 use crate::outline::Span;
-use crate::paths::{extension, has_no_code};
+use crate::paths::{extension, has_keys, has_no_code, is_component, is_prose};
 use crate::search::words::parts;
-use crate::search::{Damaged, FileKind};
+use crate::search::{Damaged, FileKind, Holder};
 use crate::syntax::Definition;
-use crate::syntax::candidates::{Found, files_with, take_batch};
-use crate::syntax::name::qualifier_before;
-use crate::syntax::resolve::{File, Symbol};
+use crate::syntax::candidates::{Found, Sought, files_with};
+use crate::syntax::name::{is_same_tag, qualifier_before};
+use crate::syntax::resolve::File;
 
 /// This much text is parsed even when enough lines are listed, so that most totals are exact.
 const USUAL_PARSED_BYTES: usize = 4 * MIB as usize;
-const BATCH_BYTES: usize = 2 * MIB as usize;
+const BATCH_BYTES: usize = MIB as usize / 2;
 const NAMES_PER_CLOCK_CHECK: usize = 64;
 
-/// The confidence of a line, in hundredths. An unresolved one is below both.
-const SURE: u8 = 100;
+/// The confidence of a line that reaches the subject through a base, in hundredths.
 const DISPATCHED: u8 = 45;
 
 /// The most for an unresolved line: its receiver is named for the subject's type.
@@ -83,29 +83,11 @@ pub struct Linkage {
     pub guessed: Vec<String>,
 }
 
-/// The occurrence that stands for a line.
-#[derive(Clone, Copy)]
-pub(super) struct Row {
-    pub offset: usize,
-    pub role: ReferenceKind,
-    pub tie: Tie,
-    confidence: u8,
-    /// Its position among the file's definitions.
-    pub holder: Option<usize>,
-}
-
-pub(super) struct FileRows {
-    pub file: File,
-    kind: FileKind,
-    /// By the line's number.
-    pub rows: BTreeMap<u32, Row>,
-}
-
 /// A search for one subject.
 pub(super) struct Scan<'a, 'snapshot> {
-    relations: &'a Relations<'snapshot>,
-    subject: &'a Subject,
-    wish: &'a Wish<'a>,
+    pub relations: &'a Relations<'snapshot>,
+    pub subject: &'a Subject,
+    pub wish: &'a Wish<'a>,
     spellings: Spellings,
     /// In the order in which they were met, with the position of each.
     pub files: Vec<FileRows>,
@@ -113,8 +95,9 @@ pub(super) struct Scan<'a, 'snapshot> {
     pub unanalysed: BTreeMap<String, u32>,
     /// The lines of the files of prose that were not read again.
     unread_mentions: Vec<(String, u32)>,
-    parsed_bytes: usize,
+    pub parsed_bytes: usize,
     sure_lines: usize,
+    doubtful_lines: usize,
     /// Whether to resolve only what may declare a subtype.
     pub is_for_bases: bool,
 }
@@ -131,6 +114,7 @@ impl Relations<'_> {
         let mut scan = Scan::new(self, &subject, wish);
         scan.look_for(&subject.word)?;
         if !wish.is_literal {
+            scan.add_components();
             scan.add_calls_of_types()?;
             scan.add_unnamed_subtypes()?;
         }
@@ -155,14 +139,16 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
             unread_mentions: Vec::new(),
             parsed_bytes: 0,
             sure_lines: 0,
+            doubtful_lines: 0,
             is_for_bases: false,
         }
     }
 
     /// Looks for a word, and for all that it is renamed to.
     pub fn look_for(&mut self, word: &str) -> Result<(), Damaged> {
-        self.spellings.add(word, None);
+        self.spellings.add(word, Reach::Anywhere);
         if !self.wish.is_literal {
+            self.spellings.add_derived(self.subject, word);
             // Where the subject is defined may be out of scope, and still say how it is exported.
             for symbol in &self.subject.symbols {
                 let name = symbol.file.parsed.definitions[symbol.position].name.clone();
@@ -170,17 +156,18 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
             }
         }
         let Relations { snapshot, clock, .. } = *self.relations;
-        while let Some(Spelling { word, only_in }) = self.spellings.take() {
-            if let Some(file) = only_in {
+        while let Some(Spelling { word, reach }) = self.spellings.take() {
+            if let Reach::Only(file) = reach {
                 if self.wish.scopes.contains(&file.path) {
                     self.sort_file(&file, FileKind::of(&file.path, &file.text), true, &word)?;
                 }
                 continue;
             }
-            let qualifier = self.subject.qualifier.as_deref();
+            let sought = Sought { word: &word, qualifier: self.subject.qualifier.as_deref() };
+            let is_reached = |it: &Holder| reach == Reach::Anywhere || is_component(&it.path);
             let found =
-                files_with(snapshot, &word, qualifier, self.wish.scopes, |_, _| true, clock)?;
-            self.sort_files(&found, &word)?;
+                files_with(snapshot, sought, self.wish.scopes, is_reached, |_, _| true, clock)?;
+            self.sort_files(found, &word)?;
         }
         Ok(())
     }
@@ -198,24 +185,44 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
         (self.parsed_bytes < USUAL_PARSED_BYTES || wants_more) && !self.relations.clock.is_up()
     }
 
-    fn sort_files(&mut self, found: &[Found], word: &str) -> Result<(), Damaged> {
-        let mut rest = found;
-        while !rest.is_empty() && self.has_room() {
-            let batch = take_batch(&mut rest, BATCH_BYTES);
-            let files = self.relations.parse(batch);
+    /// Whether parsing a file can add to the list.
+    fn is_worth_parsing(&self, Found { holder, names_qualifier, .. }: &Found) -> bool {
+        if has_no_code(&holder.path) {
+            return self.wish.roles.contains(&ReferenceKind::Mention)
+                || self.subject.is_of_keys() && has_keys(&holder.path);
+        }
+        // With so many lines in doubt, a test that never names the type would only add more of those.
+        let is_swamped =
+            self.doubtful_lines > self.wish.limit / 4 && self.parsed_bytes > BATCH_BYTES;
+        !is_swamped || holder.kind != FileKind::Test || *names_qualifier
+    }
+
+    fn sort_files(&mut self, found: Vec<Found>, word: &str) -> Result<(), Damaged> {
+        let mut rest = found.into_iter().peekable();
+        let mut unparsed = Vec::new();
+        while rest.peek().is_some() && self.has_room() {
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            while let Some(found) = rest.next_if(|_| bytes < BATCH_BYTES) {
+                if self.is_worth_parsing(&found) {
+                    bytes += found.bytes;
+                    batch.push(found);
+                } else {
+                    unparsed.push(found);
+                }
+            }
             let by_path =
                 FxHashMap::from_iter(batch.iter().map(|it| (it.holder.path.as_str(), it)));
-            for file in &files {
+            for file in &self.relations.parse(&batch) {
                 let found = by_path[file.path.as_str()];
-                self.parsed_bytes += if has_no_code(&file.path) { 0 } else { found.bytes };
+                self.parsed_bytes += if is_prose(&file.path) { 0 } else { found.bytes };
                 self.sort_file(file, found.holder.kind, found.holder.has_qualifier, word)?;
             }
         }
-        for Found { holder, lines, .. } in rest {
+        for Found { holder, lines, .. } in unparsed.into_iter().chain(rest) {
             if !has_no_code(&holder.path) {
-                *self.unanalysed.entry(holder.path.clone()).or_default() += lines;
+                *self.unanalysed.entry(holder.path).or_default() += lines;
             } else if word == self.subject.word {
-                self.unread_mentions.push((holder.path.clone(), *lines));
+                self.unread_mentions.push((holder.path, lines));
             }
         }
         Ok(())
@@ -230,7 +237,8 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
     ) -> Result<(), Damaged> {
         let Self { relations, subject, wish, .. } = *self;
         let is_own_name = word == subject.word;
-        let roles = Roles::new(file, kind, word);
+        let is_tag = is_component(&file.path) && is_same_tag(word, &subject.word);
+        let roles = Roles::new(file, kind, word, subject.is_of_keys());
         let lines = file.lines();
         let mut all = roles.all().enumerate();
         while let Some((done, (offset, role))) = all.next() {
@@ -243,6 +251,9 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
             let name = offset as u32..(offset + word.len()) as u32;
             let (tie, role) = match role {
                 ReferenceKind::String | ReferenceKind::Mention if !is_own_name => continue,
+                ReferenceKind::String if subject.is_written_key(file, offset) => {
+                    (Tie::Resolved, role)
+                }
                 ReferenceKind::String | ReferenceKind::Mention => (Tie::Unresolved, role),
                 ReferenceKind::Call | ReferenceKind::Use if self.is_for_bases => continue,
                 _ if wish.is_literal && subject.is_bare => (Tie::Unresolved, role),
@@ -258,7 +269,7 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
             }
             let confidence = match tie {
                 Tie::Resolved => SURE,
-                _ if subject.is_bare && is_own_name => SURE,
+                _ if subject.is_bare && (is_own_name || is_tag) => SURE,
                 Tie::Dispatched => DISPATCHED,
                 Tie::Unresolved => self.likelihood(file, offset, role, has_qualifier),
                 Tie::Other => 0,
@@ -305,12 +316,12 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
     }
 
     /// Where a line has several occurrences, the surest counts, and then the first of the wanted roles.
-    fn add(&mut self, file: &File, kind: FileKind, line: u32, row: Row) {
+    pub fn add(&mut self, file: &File, kind: FileKind, line: u32, row: Row) {
         let position = *self.positions.entry(file.clone()).or_insert(self.files.len());
         if position == self.files.len() {
             self.files.push(FileRows { file: file.clone(), kind, rows: BTreeMap::new() });
         }
-        let is_counted = row.confidence == SURE && self.is_wanted(&row);
+        let is_wanted = self.is_wanted(&row);
         // A comment after the code does not make that code's line one that is still in doubt.
         let wanted_roles = self.wish.roles;
         let rank = |it: &Row| {
@@ -318,87 +329,15 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
             (it.role == ReferenceKind::Mention, Reverse(it.confidence), role, it.tie)
         };
         let rows = &mut self.files[position].rows;
-        self.sure_lines += usize::from(is_counted && !rows.contains_key(&line));
+        if is_wanted && !rows.contains_key(&line) {
+            self.sure_lines += usize::from(row.confidence == SURE);
+            self.doubtful_lines +=
+                usize::from(row.confidence < SURE && row.role < ReferenceKind::String);
+        }
         let kept = rows.entry(line).or_insert(row);
         if rank(&row) < rank(kept) {
             *kept = row;
         }
-    }
-
-    /// A constructor runs where its type is called, or a subtype that has none of its own.
-    fn add_calls_of_types(&mut self) -> Result<(), Damaged> {
-        let Self { relations, subject, wish, .. } = *self;
-        // A bare `__init__` would stand for every class.
-        if subject.is_bare && subject.symbols.len() > 1 {
-            return Ok(());
-        }
-        let Some(own) = subject.symbols.iter().find_map(|it| relations.constructed_by(it)) else {
-            return Ok(());
-        };
-        let heirs = relations.subtypes(&Subject::of(&own), &Scopes::default())?;
-        self.unanalysed
-            .extend(heirs.unanalysed.into_iter().filter(|(path, _)| wish.scopes.contains(path)));
-        for heir in std::iter::once(own).chain(heirs.symbols) {
-            if relations.resolver.constructors(&heir).iter().any(|it| subject.has(it)) {
-                self.add_calls_of(&heir)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn add_calls_of(&mut self, called: &Symbol) -> Result<(), Damaged> {
-        let of_type = Subject::of(called);
-        let wish = Wish { roles: &[ReferenceKind::Call], ..*self.wish };
-        let mut scan = Scan::new(self.relations, &of_type, &wish);
-        scan.parsed_bytes = self.parsed_bytes;
-        scan.look_for(called.name())?;
-        self.parsed_bytes = scan.parsed_bytes;
-        self.unanalysed.extend(scan.unanalysed);
-        for FileRows { file, kind, rows } in scan.files {
-            for (line, row) in rows {
-                // Where the two share a name, the line was judged already, and by its arguments too.
-                let word = &self.subject.word;
-                let is_new = called.name() != word || !file.text[row.offset..].starts_with(word);
-                if is_new && row.role == ReferenceKind::Call && row.tie != Tie::Other {
-                    self.add(&file, kind, line, row);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds the subtypes that do not name the subject. Those at a remove may be thousands, so they are
-    /// sought only where no uses are.
-    fn add_unnamed_subtypes(&mut self) -> Result<(), Damaged> {
-        let Self { relations, subject, wish, .. } = *self;
-        if !wish.roles.contains(&ReferenceKind::Implementation) {
-            return Ok(());
-        }
-        let found = if wish.roles.contains(&ReferenceKind::Use) {
-            relations.implicit_subtypes(subject, wish.scopes)?
-        } else {
-            relations.subtypes(subject, wish.scopes)?
-        };
-        self.unanalysed.extend(found.unanalysed);
-        let named = self.files.iter().flat_map(FileRows::subtypes);
-        let named = FxHashSet::from_iter(named);
-        for of_file in found.symbols.chunk_by(|a, b| a.file == b.file) {
-            let file = &of_file[0].file;
-            let (lines, kind) = (file.lines(), FileKind::of(&file.path, &file.text));
-            for symbol in of_file.iter().filter(|it| !named.contains(it)) {
-                let offset = file.parsed.definitions[symbol.position].name.start as usize;
-                let role = ReferenceKind::Implementation;
-                let row = Row {
-                    offset,
-                    role,
-                    tie: Tie::Resolved,
-                    confidence: SURE,
-                    holder: Some(symbol.position),
-                };
-                self.add(file, kind, lines.number_at(offset), row);
-            }
-        }
-        Ok(())
     }
 
     fn is_wanted(&self, row: &Row) -> bool {
@@ -449,66 +388,5 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
         }));
         found.unanalysed = self.unanalysed.into_iter().collect();
         found
-    }
-}
-
-impl FileRows {
-    /// The definitions whose heads were resolved to implement the subject.
-    pub fn subtypes(&self) -> impl Iterator<Item = Symbol> {
-        let file = &self.file;
-        // What holds an anonymous class is no subtype for that.
-        let of_anonymous_classes = base_names(file, |detail| {
-            file.definition_named_at(detail.name.start).is_some_and(|it| it.is_callable())
-        });
-        let heads = self.rows.values().filter(move |it| {
-            it.role == ReferenceKind::Implementation
-                && it.tie == Tie::Resolved
-                && !of_anonymous_classes.contains(&(it.offset as u32))
-        });
-        heads.filter_map(|it| Some(self.file.symbol(it.holder?)))
-    }
-
-    fn take_overrides_for_definitions(&mut self) {
-        for row in self.rows.values_mut().filter(|it| it.role == ReferenceKind::Implementation) {
-            let holder = row.holder.map(|it| &self.file.parsed.definitions[it]);
-            if let Some(own) =
-                holder.filter(|it| it.name.start as usize == row.offset && it.kind.defines_name())
-            {
-                row.role = if own.is_declaration {
-                    ReferenceKind::Declaration
-                } else {
-                    ReferenceKind::Definition
-                };
-            }
-        }
-    }
-
-    /// Where the file stands in the list: the lower, the earlier.
-    fn place(&self) -> (bool, u8) {
-        let defines = |it: &Row| it.role <= ReferenceKind::Declaration && it.confidence == SURE;
-        (!(self.kind.order() == 0 && self.rows.values().any(defines)), self.kind.order())
-    }
-
-    fn is_test(&self, row: &Row) -> bool {
-        self.kind == FileKind::Test || row.holder.is_some_and(|it| self.file.is_in_test(it))
-    }
-
-    fn links<'a>(&self, rows: impl Iterator<Item = &'a Row>) -> Vec<Link> {
-        let file = &self.file;
-        let lines = file.lines();
-        let link = |row: &Row| {
-            let is_test = self.is_test(row);
-            Link {
-                path: file.path.clone(),
-                line: lines.number_at(row.offset),
-                text: excerpt(&file.text, row.offset, &lines).into(),
-                role: row.role,
-                holder: row.holder.map(|it| Definition { is_test, ..file.definition(it, &lines) }),
-                is_test,
-                tie: row.tie,
-                confidence: f64::from(row.confidence) / 100.0,
-            }
-        };
-        rows.map(link).collect()
     }
 }

@@ -5,9 +5,11 @@
 mod callees;
 mod links;
 mod roles;
+mod rows;
 mod spellings;
 mod subject;
 mod subtypes;
+mod unnamed;
 
 use std::cell::{Cell, RefCell};
 

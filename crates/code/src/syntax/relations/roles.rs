@@ -5,10 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::outline::statements::{Detail, Expression};
 use crate::outline::{Kind, Span};
-use crate::paths::{has_no_code, is_translation};
+use crate::paths::{has_keys, has_no_code, is_translation};
 use crate::search::FileKind;
 use crate::syntax::ParsedFile;
-use crate::syntax::tidy::{disjoint, span_at};
+use crate::syntax::tidy::span_at;
 use crate::word_bounds::occurrences;
 
 /// The roles of one word in one file.
@@ -24,28 +24,30 @@ pub(super) struct Roles<'a> {
 }
 
 impl<'a> Roles<'a> {
-    pub fn new(file: &'a ParsedFile, kind: FileKind, word: &'a str) -> Self {
-        let name_at = |position: usize| (file.parsed.definitions[position].name.start, position);
-        // A path that is written out in code is listed as an import, but is no statement.
-        let statements =
-            file.parsed.imports.iter().filter(|it| it.module != [it.statement.clone()]);
+    /// A key in a file of data is a use of its name, unless `keys_define`.
+    pub fn new(file: &'a ParsedFile, kind: FileKind, word: &'a str, keys_define: bool) -> Self {
+        let word_at = |position: usize| {
+            let name = &file.parsed.definitions[position].name;
+            Some((name.start + file.cut(name).rfind(word)? as u32, position))
+        };
+        let defining = file.defining(word).filter(|_| keys_define || !has_keys(&file.path));
         Self {
             file,
             word,
             kind,
-            definitions: file.defining(word).map(name_at).collect(),
-            imports: disjoint(statements.map(|it| it.statement.clone()).collect()),
+            definitions: defining.filter_map(word_at).collect(),
+            imports: file.import_statements(),
             bases: base_names(file, |_| true),
         }
     }
 
     /// The offset and the role of each occurrence.
     pub fn all(&self) -> impl Iterator<Item = (usize, ReferenceKind)> {
-        let is_ruby = self.file.language.as_deref() == Some("ruby");
-        // In Ruby, `save!` and `valid?` are other names than `save` and `valid`.
+        let has_marks = matches!(self.file.language.as_deref(), Some("ruby" | "elixir"));
+        // There, `save!` and `valid?` are other names than `save` and `valid`.
         let runs_on = move |at: &usize| {
             let after = &self.file.text[at + self.word.len()..];
-            is_ruby && after.starts_with(['!', '?']) && !after.starts_with("!=")
+            has_marks && after.starts_with(['!', '?']) && !after.starts_with("!=")
         };
         occurrences(&self.file.text, self.word)
             .filter(move |at| !runs_on(at))
@@ -76,6 +78,11 @@ impl<'a> Roles<'a> {
             Some(&it) if parsed.definitions[it].is_declaration => ReferenceKind::Declaration,
             Some(_) => ReferenceKind::Definition,
             None if is_in(&parsed.comments) => ReferenceKind::Mention,
+            // Settings put names in strings, or leave the quotes out, as they please.
+            None if has_keys(&self.file.path) => match is_text || self.is_in_sentence(offset) {
+                true => ReferenceKind::Mention,
+                false => ReferenceKind::Use,
+            },
             None if is_in(&self.imports) => ReferenceKind::Import,
             None if is_in(&parsed.strings)
                 && !is_text

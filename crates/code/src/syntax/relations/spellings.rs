@@ -11,8 +11,10 @@ use super::subject::Subject;
 use crate::outline::Span;
 use crate::paths;
 use crate::search::Damaged;
-use crate::syntax::candidates::{Found, files_with, take_batch};
-use crate::syntax::resolve::{File, Meaning};
+use crate::search::words::parts;
+use crate::syntax::candidates::{Found, Sought, files_with, take_batch};
+use crate::syntax::name::{kebab_case, pascal_case};
+use crate::syntax::resolve::{ACCESSOR_VERBS, File, Meaning, Symbol};
 use crate::word_bounds::{is_word_char, occurrences};
 
 /// The most that is parsed of the files that may import one default export.
@@ -25,8 +27,15 @@ const MAX_IMPORT_BYTES: usize = 2000;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Spelling {
     pub word: String,
-    /// The one file in which it means the subject, unless it may in any.
-    pub only_in: Option<File>,
+    pub reach: Reach,
+}
+
+/// Where a word may mean the subject.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Reach {
+    Anywhere,
+    Templates,
+    Only(File),
 }
 
 /// The spellings that remain to be looked for. Each comes once, so a cycle of exports ends.
@@ -39,11 +48,30 @@ pub(super) struct Spellings {
 }
 
 impl Spellings {
-    pub fn add(&mut self, word: &str, only_in: Option<&File>) {
-        let anywhere = Spelling { word: word.into(), only_in: None };
-        let spelling = Spelling { only_in: only_in.cloned(), ..anywhere.clone() };
+    pub fn add(&mut self, word: &str, reach: Reach) {
+        let anywhere = Spelling { word: word.into(), reach: Reach::Anywhere };
+        let spelling = Spelling { reach, ..anywhere.clone() };
         if !self.seen.contains(&anywhere) && self.seen.insert(spelling.clone()) {
             self.pending.push_back(spelling);
+        }
+    }
+
+    /// Adds the spellings that follow from `word` by a rule: a tag's, and those of a field's accessors.
+    pub fn add_derived(&mut self, subject: &Subject, word: &str) {
+        if word.contains('-') {
+            let reach = if subject.symbols.iter().any(Symbol::is_component) {
+                Reach::Anywhere
+            } else {
+                Reach::Templates
+            };
+            self.add(&pascal_case(word), reach);
+        } else if word.starts_with(char::is_uppercase) && parts(word).count() > 1 {
+            self.add(&kebab_case(word), Reach::Templates);
+        }
+        if subject.symbols.iter().any(Symbol::may_have_generated_accessors) {
+            for verb in ACCESSOR_VERBS {
+                self.add(&format!("{verb}{}", pascal_case(word)), Reach::Anywhere);
+            }
         }
     }
 
@@ -64,7 +92,9 @@ impl Relations<'_> {
     ) -> Result<Vec<String>, Damaged> {
         for other in self.resolver.other_names(file, name) {
             if other.name != "default" {
-                spellings.add(&other.name, Some(file).filter(|_| !other.is_exported));
+                let reach =
+                    if other.is_exported { Reach::Anywhere } else { Reach::Only(file.clone()) };
+                spellings.add(&other.name, reach);
             }
         }
         let is_default = spellings.exporters.insert(file.clone())
@@ -74,14 +104,25 @@ impl Relations<'_> {
         }
         // A default export has whatever name each importer likes, so look for the module's name.
         let module = paths::subject(&file.path);
-        let found = files_with(self.snapshot, module, None, scopes, is_in_import, self.clock)?;
+        let found = files_with(
+            self.snapshot,
+            Sought { word: module, qualifier: None },
+            scopes,
+            |it| !paths::has_no_code(&it.path),
+            is_in_import,
+            self.clock,
+        )?;
         let mut rest: &[Found] = &found;
         for importer in self.parse(take_batch(&mut rest, MAX_IMPORTER_BYTES)) {
             for name in words_of_imports(&importer, module) {
                 if let Meaning::Definitions(meant) = self.resolver.meaning(&importer, name.clone())
                     && meant.iter().any(|it| subject.has(it))
                 {
-                    spellings.add(importer.cut(&name), Some(&importer));
+                    let word = importer.cut(&name);
+                    spellings.add(word, Reach::Only(importer.clone()));
+                    if paths::is_component(&importer.path) && parts(word).count() > 1 {
+                        spellings.add(&kebab_case(word), Reach::Only(importer.clone()));
+                    }
                 }
             }
         }

@@ -46,6 +46,21 @@ impl Subject {
         Self::new(symbol.name(), Some(paths::subject(&symbol.file.path)), vec![symbol.clone()])
     }
 
+    /// Whether it is a key in files of data. Those count only where no code has the name.
+    pub fn is_of_keys(&self) -> bool {
+        self.symbols.first().is_some_and(|it| paths::has_keys(&it.file.path))
+    }
+
+    /// Whether it is a key that is written with its table at `offset`, as in `"${mail.host}"`.
+    pub fn is_written_key(&self, file: &File, offset: usize) -> bool {
+        self.is_of_keys() && !self.is_bare && self.is_written(file, offset)
+    }
+
+    fn is_written(&self, file: &File, offset: usize) -> bool {
+        let written = qualifier_before(&file.text, offset);
+        written.is_some() && written == self.qualifier.as_deref()
+    }
+
     pub fn has(&self, symbol: &Symbol) -> bool {
         self.set.contains(symbol) || self.is_bare && symbol.name() == self.word
     }
@@ -104,18 +119,24 @@ impl Relations<'_> {
         role: ReferenceKind,
     ) -> (Tie, ReferenceKind) {
         let start = name.start;
+        let is_defining = matches!(role, ReferenceKind::Definition | ReferenceKind::Declaration);
+        // Only a library knows what a key stands for in the code, or the code in a key.
+        if subject.is_of_keys() != paths::has_keys(&file.path)
+            || subject.is_of_keys() && !is_defining
+        {
+            let is_written = subject.is_written_key(file, start as usize);
+            return (if is_written { Tie::Resolved } else { Tie::Unresolved }, role);
+        }
         let meant = match self.resolver.meaning(file, name) {
             Meaning::Definitions(symbols) => symbols,
             // What the project does not define, such as `os.getenv`, is known only by how it is written.
             _ if subject.symbols.is_empty() && !subject.is_bare => {
-                let written = qualifier_before(&file.text, start as usize);
-                let is_written = written.is_some() && written == subject.qualifier.as_deref();
+                let is_written = subject.is_written(file, start as usize);
                 return (if is_written { Tie::Resolved } else { Tie::Unresolved }, role);
             }
             Meaning::Other => return (Tie::Other, role),
             Meaning::Unknown => return (Tie::Unresolved, role),
         };
-        let is_defining = matches!(role, ReferenceKind::Definition | ReferenceKind::Declaration);
         if is_defining && meant.iter().any(|it| self.overrides_subject(it, subject)) {
             return (Tie::Resolved, ReferenceKind::Implementation);
         }
@@ -188,7 +209,7 @@ fn defined_at(file: &File, name: &Name, line: u32) -> Vec<Symbol> {
     let lines = file.lines();
     let all = Vec::from_iter(all.map(|it| (file.definition(it.position, &lines), it)));
     let meant: Vec<&Definition> = if line == 0 {
-        let named = all.iter().map(|it| &it.0).filter(|it| file.fit(it, name) == Fit::Exact);
+        let named = all.iter().map(|it| &it.0).filter(|it| file.fit(it, name) <= Fit::Exact);
         // `settle` is the function, where the file has `Charge.settle` too.
         let fewest = named.clone().map(|it| it.owners.len()).min();
         named.filter(|it| Some(it.owners.len()) == fewest).collect()

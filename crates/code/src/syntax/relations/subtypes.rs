@@ -7,13 +7,14 @@ use proagent_base::storage::MIB;
 use proagent_view::Scopes;
 use rustc_hash::FxHashSet;
 
-use super::links::{FileRows, Scan, Wish};
+use super::links::{Scan, Wish};
+use super::rows::FileRows;
 use super::subject::{Subject, Target};
 use super::{Located, MAX_PARSED_BYTES, Relations, locate};
 use crate::outline::Kind;
-use crate::paths::has_no_code;
-use crate::search::Damaged;
-use crate::syntax::candidates::{files_with, take_batch};
+use crate::paths::{has_keys, has_no_code};
+use crate::search::{Damaged, Holder};
+use crate::syntax::candidates::{Sought, files_with, take_batch};
 use crate::syntax::definitions::may_define;
 use crate::syntax::resolve::Symbol;
 
@@ -138,8 +139,9 @@ impl Relations<'_> {
 
     /// Every definition of a bare name.
     fn all_named(&self, word: &str, scopes: &Scopes) -> Result<Heirs, Damaged> {
-        let mut files = files_with(self.snapshot, word, None, scopes, may_define, self.clock)?;
-        files.retain(|it| !has_no_code(&it.holder.path));
+        let has_code = |it: &Holder| !has_no_code(&it.path) && !has_keys(&it.path);
+        let sought = Sought { word, qualifier: None };
+        let mut files = files_with(self.snapshot, sought, scopes, has_code, may_define, self.clock)?;
         files.sort_by_key(|it| !it.holder.seems_to_define);
         let mut rest = &files[..];
         let parsed = self.parse(take_batch(&mut rest, MAX_DEFINER_BYTES));

@@ -7,6 +7,8 @@ use super::value::{COLLECTION, RECEIVER, Substitution, Value};
 use super::{File, Question, Resolver, Symbol, library};
 use crate::outline::statements::{Expression, Id};
 use crate::outline::{Kind, Span};
+use crate::paths::is_component;
+use crate::syntax::name::pascal_case;
 
 /// The most steps from a name, through variables and aliases, to its value.
 const MAX_STEPS: usize = 20;
@@ -18,6 +20,8 @@ impl Resolver<'_> {
             return self.evaluate(file, access);
         } else if let Some(binding) = file.binding_named_at(name.start) {
             return self.bound(file, binding);
+        } else if is_component(&file.path) && file.cut(name).contains('-') {
+            return self.look_up(file, name.start, &pascal_case(file.cut(name)), Wanted::Anything);
         }
         self.written_member(file, name).unwrap_or_else(|| {
             self.look_up(file, name.start, file.cut(name), file.wanted_at(name.start))

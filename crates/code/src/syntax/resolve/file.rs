@@ -8,8 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::outline::statements::{Binding, Detail, Expression, Id, Reach};
 use crate::outline::{Kind, RawDefinition, Span, Statements};
+use crate::paths;
 use crate::syntax::name::pieces;
-use crate::syntax::tidy::{disjoint, span_at};
+use crate::syntax::tidy::span_at;
 use crate::syntax::{Definition, ParsedFile};
 
 /// What is assumed of a file whose language states nothing.
@@ -72,7 +73,7 @@ impl File {
     }
 
     pub(super) fn folder(&self) -> &str {
-        folder_of(&self.path)
+        paths::parent(&self.path)
     }
 
     pub fn symbol(&self, position: usize) -> Symbol {
@@ -81,7 +82,7 @@ impl File {
 
     /// In the order of the file.
     pub(super) fn definitions_named(&self, name: &str) -> Vec<Symbol> {
-        let name_of = |position: usize| self.cut(&self.parsed.definitions[position].name);
+        let name_of = |position: usize| self.name_of(&self.parsed.definitions[position]);
         with_name(&self.tables().definitions, name, name_of)
             .iter()
             .map(|it| self.symbol(*it))
@@ -146,10 +147,6 @@ impl File {
     }
 }
 
-pub(super) fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
 /// The part of some `sorted` positions that has this name.
 fn with_name<'a, 'b>(
     sorted: &'a [usize],
@@ -164,8 +161,6 @@ impl Tables {
     fn of(file: &File) -> Self {
         let Statements { expressions, bindings, details, .. } = file.statements();
         let definitions = &file.parsed.definitions;
-        // A path that is written out in code is listed as an import, but is no statement.
-        let imports = file.parsed.imports.iter().filter(|it| it.module != [it.statement.clone()]);
         let mut tables = Self {
             definitions: (0..definitions.len())
                 .filter(|it| !definitions[*it].kind.is_titled())
@@ -174,10 +169,10 @@ impl Tables {
             definition_at: definitions.iter().map(|it| it.name.start).zip(0..).collect(),
             binding_at: bindings.iter().map(|it| it.name.start).zip(0..).collect(),
             detail_at: details.iter().map(|it| it.name.start).zip(0..).collect(),
-            import_statements: disjoint(imports.map(|it| it.statement.clone()).collect()),
+            import_statements: file.import_statements(),
             ..Self::default()
         };
-        tables.definitions.sort_by_key(|it| file.cut(&definitions[*it].name));
+        tables.definitions.sort_by_key(|it| file.name_of(&definitions[*it]));
         tables.bindings.sort_by_key(|it| file.cut(&bindings[*it].name));
         // An expression comes after its parts, so going backwards marks a whole path as a type's.
         let mut is_type = vec![false; expressions.len()];
@@ -206,7 +201,7 @@ impl Symbol {
     }
 
     pub fn name(&self) -> &str {
-        self.file.cut(&self.raw().name)
+        self.file.name_of(self.raw())
     }
 
     pub fn kind(&self) -> Kind {
@@ -227,6 +222,15 @@ impl Symbol {
             self.kind(),
             Kind::Class | Kind::Interface | Kind::Struct | Kind::Enum | Kind::Type
         )
+    }
+
+    pub fn is_component(&self) -> bool {
+        self.raw().is_component()
+    }
+
+    /// Whether Java can reach it as `getName()` although nothing defines that, as with Lombok or Kotlin.
+    pub fn may_have_generated_accessors(&self) -> bool {
+        self.kind() == Kind::Field && self.file.is_in(&["java", "kotlin"])
     }
 
     pub fn is_callable(&self) -> bool {

@@ -164,6 +164,9 @@ impl Resolver<'_> {
     }
 
     fn default_of_file(&self, file: &File) -> Value {
+        if let Some(component) = file.definition_named_at(0).filter(Symbol::is_component) {
+            return Value::named(vec![component]);
+        }
         let stated =
             file.statements().default_export.and_then(|id| self.evaluate(file, id).known());
         stated.unwrap_or_else(|| {

@@ -2,12 +2,12 @@
 //! its file imports, and last among what the file sees without importing.
 
 use super::evaluate::generic_instance;
-use super::file::{Wanted, folder_of};
+use super::file::Wanted;
 use super::value::{RECEIVER, Value};
 use super::{File, MAX_CANDIDATES, Question, Resolver, Symbol};
 use crate::outline::statements::{Binding, Expression, Reach, Sight};
 use crate::outline::{Kind, Span};
-use crate::paths::file_name;
+use crate::paths::{file_name, parent};
 use crate::search::Holder;
 
 impl Resolver<'_> {
@@ -187,7 +187,7 @@ impl Resolver<'_> {
 
     /// A top-level definition in one of a folder's files. Only a file that is `in_it` sees its tests.
     pub(super) fn in_folder(&self, folder: &str, name: &str, in_it: Option<&File>) -> Value {
-        let mut found = self.definitions_where(name, |it| folder_of(&it.path) == folder);
+        let mut found = self.definitions_where(name, |it| parent(&it.path) == folder);
         let package = |file: &File| file.package_at(0);
         found.retain(|it| {
             it.is_top_level()
@@ -204,7 +204,7 @@ impl Resolver<'_> {
         self.answer(Question::InPackage(package.into(), name.into()), || {
             let last = package.rsplit('.').next().unwrap_or_default();
             let is_named_for_it = |it: &Holder| file_name(&it.path).split('.').next() == Some(name);
-            let is_in_its_folder = |it: &Holder| file_name(folder_of(&it.path)) == last;
+            let is_in_its_folder = |it: &Holder| file_name(parent(&it.path)) == last;
             let in_files = |may_define: &dyn Fn(&Holder) -> bool| {
                 let mut found = self.definitions_where(name, may_define);
                 found.retain(|it| {
@@ -243,7 +243,7 @@ impl Resolver<'_> {
     pub(super) fn injected(&self, file: &File, name: &Span) -> Value {
         let text = file.cut(name);
         let is_above = |it: &Holder| {
-            let folder = folder_of(&it.path);
+            let folder = parent(&it.path);
             it.seems_to_define
                 && (folder.is_empty() || file.path.starts_with(&format!("{folder}/")))
                 && file_name(&it.path).starts_with("conftest.")

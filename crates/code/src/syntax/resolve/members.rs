@@ -3,17 +3,20 @@
 use rustc_hash::FxHashSet;
 
 use super::evaluate::substitution_for;
-use super::file::{Wanted, folder_of};
+use super::file::Wanted;
 use super::imports::outer_module;
 use super::lookup::picked;
 use super::value::Value;
 use super::{File, Question, Resolver, Symbol, library};
 use crate::outline::Kind;
 use crate::outline::statements::{Reach, Sight};
+use crate::paths::parent;
 use crate::search::Holder;
 
 /// The most types that are searched for one member.
 pub const MAX_ANCESTORS: usize = 5000;
+
+pub const ACCESSOR_VERBS: [&str; 3] = ["get", "is", "set"];
 
 /// The languages in which a member may be defined in another file than its type.
 const WITH_OUTSIDE_MEMBERS: [&str; 7] = ["cpp", "csharp", "go", "kotlin", "ruby", "rust", "swift"];
@@ -122,7 +125,7 @@ impl Resolver<'_> {
             return target.map(|it| self.member_of_one(it, it, name, wanted, from));
         }
         let field =
-            || self.declared_member(of, receiver, &field_of_getter(name)?, Wanted::Anything).ok();
+            || self.declared_member(of, receiver, &field_of_accessor(name)?, Wanted::Anything).ok();
         let added = (wanted == Wanted::Callable && from.is_in(&["java"])).then(field).flatten();
         let added = added.or_else(|| self.provided_by_trait(of, receiver, name));
         added.or_else(|| self.extension(of, name, wanted, from)).unwrap_or_else(|| match undeclared
@@ -199,7 +202,7 @@ impl Resolver<'_> {
                 let with_type = self.holders_of(of.name());
                 let may_add = |it: &Holder| match of.file.statements().sight {
                     _ if it.path == of.file.path => false,
-                    Sight::Folder => folder_of(&it.path) == of.file.folder(),
+                    Sight::Folder => parent(&it.path) == of.file.folder(),
                     _ => {
                         it.seems_to_define
                             && with_type.binary_search_by(|own| own.path.cmp(&it.path)).is_ok()
@@ -279,8 +282,8 @@ fn written_owner(member: &Symbol) -> Option<String> {
     }
 }
 
-/// `total`, for `getTotal`. Java's getters are often generated.
-fn field_of_getter(name: &str) -> Option<String> {
-    let mut rest = name.strip_prefix("get").or(name.strip_prefix("is"))?.chars();
+/// `total`, for `getTotal`. Java's accessors are often generated.
+fn field_of_accessor(name: &str) -> Option<String> {
+    let mut rest = ACCESSOR_VERBS.iter().find_map(|verb| name.strip_prefix(verb))?.chars();
     Some(rest.next().filter(|first| first.is_uppercase())?.to_lowercase().chain(rest).collect())
 }

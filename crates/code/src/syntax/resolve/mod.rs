@@ -20,6 +20,7 @@ use std::rc::Rc;
 
 pub use file::{File, Symbol};
 pub use imports::OtherName;
+pub use members::ACCESSOR_VERBS;
 use proagent_base::storage::MIB;
 use proagent_view::Scopes;
 use rustc_hash::FxHashMap;
@@ -28,7 +29,7 @@ use value::Value;
 use super::modules::Modules;
 use crate::outline::Span;
 use crate::outline::statements::Id;
-use crate::paths::has_no_code;
+use crate::paths::{has_keys, has_no_code};
 use crate::search::Holder;
 use crate::{Clock, Snapshot};
 
@@ -143,7 +144,11 @@ impl<'a> Resolver<'a> {
         let find = || {
             // A damaged index is met, and mended, by the search for the references themselves.
             let found = self.snapshot.search.holders(name, None, &Scopes::default());
-            found.unwrap_or_default().into_iter().filter(|it| !has_no_code(&it.path)).collect()
+            found
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|it| !has_no_code(&it.path) && !has_keys(&it.path))
+                .collect()
         };
         self.holders.borrow_mut().entry(name.into()).or_insert_with(find).clone()
     }

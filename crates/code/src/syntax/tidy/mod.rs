@@ -18,10 +18,15 @@ pub fn tidy(mut parsed: Parsed, text: &str) -> Parsed {
     let is_valid = |span: &Span| is_in(span, text);
     let is_name = |span: &Span| is_name_in(span, text);
 
-    parsed.definitions.retain(|it| is_name(&it.name) && is_valid(&it.whole));
+    parsed.definitions.retain(|it| (is_name(&it.name) || it.is_component()) && is_valid(&it.whole));
     parsed.definitions.truncate(MAX_ITEMS);
     for definition in &mut parsed.definitions {
         let is_function = definition.kind == Kind::Function;
+        if definition.is_component() {
+            let first_line = text.trim_start().lines().next().unwrap_or_default();
+            let start = (text.len() - text.trim_start().len()) as u32;
+            definition.signature = start..start + first_line.len() as u32;
+        }
         let RawDefinition { name, owner, whole, signature, .. } = definition;
         owner.take_if(|owner| !is_name(owner));
         *whole = whole.start.min(name.start)..whole.end.max(name.end);

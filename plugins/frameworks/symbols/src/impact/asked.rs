@@ -29,6 +29,10 @@ pub fn change(project: &Project, query: &Query) -> Result<Asked> {
     for word in &words {
         let mut part = query.clone();
         part.task = (*word).into();
+        // The scopes say where to look for callers and tests. They only choose among a target's namesakes.
+        if !query.scopes.is_empty() && target::resolve(project, &part)?.is_err() {
+            part.scopes.clear();
+        }
         let is_range = word.contains("..") && !word.contains("../") && project.text(word).is_err();
         let diff = match project.diff(Some(word)) {
             Ok(diff) => diff,
