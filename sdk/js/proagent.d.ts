@@ -561,6 +561,11 @@ declare module "proagent:host" {
     dependencies(paths: string[], options?: { byName?: boolean }): FileDependencies[];
     /** Returns the other files that use the names which `paths` define, imported or not. */
     users(paths: string[]): Users;
+    /**
+     * Returns the definitions that hold any of some lines. It is several times quicker than
+     * `outlines`, and may miss what is defined inside a function.
+     */
+    definitionsAt(lines: { path: string; line: number }[]): Definition[];
     /** Returns defined names that are much like `name`, nearest first: 10 by default, 100 at most. */
     similarNames(name: string, options?: Scoped & { limit?: number }): string[];
     /**

@@ -50,7 +50,8 @@ pub fn expand(host: &Host, view: &View, typed: &str) -> Result<Option<Vec<String
 /// The one file that a glob with a folder matches, as `.venv/lib/*/site-packages/six.py` does.
 pub fn only_file(host: &Host, view: &View, typed: &str) -> Option<String> {
     let typed = Some(typed).filter(|it| it.contains(['/', std::path::MAIN_SEPARATOR]))?;
-    let scopes = Scopes::new(&expand(host, view, typed).ok()??).ok().filter(|it| !it.is_everything())?;
+    let scopes =
+        Scopes::new(&expand(host, view, typed).ok()??).ok().filter(|it| !it.is_everything())?;
     let mut files = view.listing().files.iter().filter(|it| scopes.contains(&it.path));
     files.next().filter(|_| files.next().is_none()).map(|it| it.path.to_string())
 }

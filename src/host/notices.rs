@@ -63,7 +63,9 @@ pub fn about_the_answer(
         );
     }
     if answer.snippets.is_empty() && is_thin && report.has_browsed && view.hides_dependencies() {
-        notices.push(skipped("installed dependencies are searched only if a scope or a path names them"));
+        notices.push(skipped(
+            "installed dependencies are searched only if a scope or a path names them",
+        ));
     }
     if is_thin && report.has_browsed {
         notices.extend(about_left_out(view.left_out(scopes)));

@@ -94,6 +94,10 @@ fn an_adapter_navigates_real_code() {
             json!(["bill.py"]),
         ),
         ("syntax.users(['bill.py']).files.map((it) => it.path)", json!(["shop.py"])),
+        (
+            "syntax.definitionsAt([{ path: 'bill.py', line: 5 }]).map((it) => it.name)",
+            json!(["Charge", "settle"]),
+        ),
         ("syntax.similarNames('settl')", json!(["settle"])),
         ("syntax.references('settle', { scopes: ['shop.py'] }).references", json!([call])),
         (

@@ -95,6 +95,13 @@ impl Snippet {
     pub fn new(path: String, text: String, lines: Option<[u32; 2]>) -> Self {
         Self { path, text, lines, ..Self::default() }
     }
+
+    /// The definition of which it has only the name, if it is a candidate for reading.
+    pub fn candidate(&self) -> Option<&Symbol> {
+        let symbol = self.symbol.as_ref().filter(|_| self.kind == Some(SnippetKind::RunnerUp))?;
+        let owner = symbol.name.strip_suffix(&self.text)?;
+        (owner.is_empty() || owner.ends_with('.')).then_some(symbol)
+    }
 }
 
 /// A definition in a file.

@@ -153,6 +153,11 @@ const syntax = {
   definitions(name, { scopes, limit } = {}) {
     return call({ definitions: { name: string("name", name), ...bounds(scopes, limit) } });
   },
+  definitionsAt(lines) {
+    if (!Array.isArray(lines)) throw new TypeError("`lines` must be an array");
+    const pairs = lines.map((it) => [string("path", it?.path), count("line", it?.line)]);
+    return call({ definitionsAt: pairs });
+  },
   dependencies(paths, { byName } = {}) {
     paths = pathList("paths", paths);
     /** @type {import("proagent:host").FileDependencies[]} */

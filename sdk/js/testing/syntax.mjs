@@ -34,6 +34,13 @@ export function syntaxOf(files, supplied, links) {
         .slice(0, limit);
     },
 
+    definitionsAt: (lines) =>
+      [...new Set(lines.map((it) => it.path))]
+        .flatMap((path) => outline(path).definitions)
+        .filter(({ path, commentFirst, last }) =>
+          lines.some((it) => it.path === path && commentFirst <= it.line && it.line <= last),
+        ),
+
     dependencies: (paths, { byName = false } = {}) =>
       paths.map(outline).map(({ path, language, problem }) => ({
         path,

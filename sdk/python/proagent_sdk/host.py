@@ -148,6 +148,11 @@ class HostProject(Project):
             found.extend(convert.file_dependencies(it) for it in page)
         return found
 
+    def definitions_at(self, lines: Sequence[tuple[str, int]]) -> list[Definition]:
+        pairs = [(checked.text("path", path), checked.count("line", line)) for path, line in lines]
+        found = _call(syntax.definitions_at, pairs)
+        return [convert.definition(it) for it in found]
+
     def users(self, paths: Sequence[str]) -> Users:
         return convert.users(_call(syntax.users, checked.texts("paths", paths)))
 

@@ -215,6 +215,13 @@ class Project(ABC):
         """
 
     @abstractmethod
+    def definitions_at(self, lines: Sequence[tuple[str, int]]) -> list[Definition]:
+        """The definitions that hold any of some lines, each given after its file's path.
+
+        It is several times quicker than `outlines`, and may miss what is defined inside a function.
+        """
+
+    @abstractmethod
     def users(self, paths: Sequence[str]) -> Users:
         """The other files that use the names which `paths` define, imported or not."""
 

@@ -51,6 +51,7 @@ class Probe(proagent_sdk.Framework):
                 "imports": [(it.line, it.module, it.names) for it in outline.imports],
                 "outlines": len(project.outlines(["src/bill.py"] * 300)),
                 "definitions": [it.signature_first for it in project.definitions("Charge.settle")],
+                "at": [it.name for it in project.definitions_at([("src/bill.py", 5)])],
                 "similar": project.similar_names("settl"),
                 "references": [(it.path, it.line, it.role) for it in usage.references],
                 "calls": [(it.path, it.calls) for it in usage.files],

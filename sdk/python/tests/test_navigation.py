@@ -67,6 +67,9 @@ class NavigationTest(unittest.TestCase):
         names = ["settle", "Charge::settle", "Refund.settle", "ettle"]
         self.assertEqual([len(self.host.definitions(name)) for name in names], [1, 1, 0, 0])
         self.assertEqual(self.host.similar_names("SETT"), ["settle"])
+        (settle,) = self.host.definitions("settle")
+        self.assertIn(settle, self.host.definitions_at([(settle.path, settle.lines[1])]))
+        self.assertEqual(self.host.definitions_at([(settle.path, 999)]), [])
 
     def test_references_have_roles_and_all_are_counted(self):
         usage = self.host.references("Charge.settle")

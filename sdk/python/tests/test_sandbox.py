@@ -122,6 +122,7 @@ class SandboxTest(unittest.TestCase):
                 "imports": [[1, "math", ["floor"]]],
                 "outlines": 300,
                 "definitions": [4],
+                "at": ["Charge", "settle"],
                 "similar": ["settle"],
                 "references": [["src/bill.py", 4, "definition"], ["src/shop.py", 3, "call"]],
                 "calls": [["src/bill.py", 0], ["src/shop.py", 1]],

@@ -184,6 +184,12 @@ impl Project {
         self.services.definitions(name, scopes, limit)
     }
 
+    /// The definitions that hold any of some lines, each given after its file's path. It is several
+    /// times quicker than [`Project::outlines`], and may miss what is defined inside a function.
+    pub fn definitions_at(&self, lines: &[(String, u32)]) -> Result<Vec<Definition>> {
+        self.services.definitions_at(lines)
+    }
+
     /// Up to `limit` defined names, at most 100, that begin with `name`, hold it, or are spelled
     /// much like it. The nearest comes first.
     pub fn similar_names(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<String>> {

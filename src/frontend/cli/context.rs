@@ -8,7 +8,7 @@ use proagent_base::storage::MIB;
 
 use super::exit_status;
 use super::output::Output;
-use crate::frontend::page::{Page, is_on_page};
+use crate::frontend::page::{Page, is_on_page, is_silent};
 use crate::frontend::text_output::{BAD, CAUTION, DIM, show_framework};
 use crate::frontend::wording::Reader;
 use crate::host::{Host, Query};
@@ -29,13 +29,13 @@ pub fn answer(
     }
     output.data(&answers, |out| {
         let mut page = Page::new(out, query.navigation);
-        answers.iter().for_each(|answer| page.show(answer));
+        answers.iter().filter(|it| !is_silent(it, &answers)).for_each(|answer| page.show(answer));
     })?;
     for (answer, trace) in answers.iter().zip(&traces) {
         if is_verbose {
             show_trace(output, &answer.framework, trace);
         }
-        if !output.is_json {
+        if !output.is_json && (is_verbose || !is_silent(answer, &answers)) {
             let rest = answer.diagnostics.iter().filter(|it| !is_on_page(query.navigation, it));
             show_diagnostics(output, &answer.framework, &Vec::from_iter(rest.cloned()));
         }

@@ -9,7 +9,7 @@ use proagent_base::storage::canonical_or_planned;
 use super::denials;
 use super::projects::Workspace;
 use super::tools::REMOTE_CONTEXT;
-use crate::frontend::page::{Page, is_on_page};
+use crate::frontend::page::{Page, is_on_page, is_silent};
 use crate::frontend::text_output::TextBuffer;
 use crate::frontend::wording::Reader;
 use crate::host::{Host, Navigation, Query, Remote};
@@ -153,7 +153,7 @@ fn write(parts: &[Part], asking: &Asking, has_headings: bool, notes: &[String]) 
             out.line(&format!("In `{}`:", part.host.root().display()));
         }
         let mut page = Page::new(&mut out, query.navigation);
-        for mut answer in part.answers.iter().cloned() {
+        for mut answer in part.answers.iter().filter(|it| !is_silent(it, &part.answers)).cloned() {
             Reader::Model.reword(&mut answer.diagnostics);
             page.show(&answer);
             for rest in answer.diagnostics.iter().filter(|it| !is_on_page(query.navigation, it)) {
@@ -172,7 +172,8 @@ fn calls_for_the_rest(parts: &[Part], asking: &Asking) -> Vec<String> {
     let mut notes = Vec::new();
     let query = &asking.query;
     let is_search = query.navigation.is_none();
-    let mut snippets = parts.iter().flat_map(Part::snippets).filter(|_| is_search);
+    let mut snippets =
+        parts.iter().flat_map(Part::snippets).filter(|it| is_search && it.text.contains('\n'));
     if let Some(target) = snippets.find_map(rest_of_definition) {
         notes.push(format!("`read` gives the rest of a definition, as with the target `{target}`"));
     }

@@ -4,9 +4,9 @@ use proagent_base::answer::Snippet;
 
 use super::passages::ShownLines;
 use super::{as_source, range};
-use crate::frontend::text_output::{CAUTION, DIM, PATH, PLAIN, TextBuffer};
+use crate::frontend::text_output::{BOLD, CAUTION, DIM, PATH, PLAIN, TextBuffer};
 
-/// A search's runners-up, or the candidates for a name. A row leaves out what the one above has said.
+/// The lines that a search lists, or the definitions of a name. A row leaves out what the one above has said.
 pub fn rows(out: &mut TextBuffer, snippets: &[Snippet], has_scores: bool, shown: &ShownLines) {
     let mut above: Option<&Snippet> = None;
     for snippet in snippets {
@@ -31,6 +31,18 @@ pub fn rows(out: &mut TextBuffer, snippets: &[Snippet], has_scores: bool, shown:
             (PLAIN, text),
         ]);
         above = Some(snippet);
+    }
+}
+
+/// Under each file's path: the lines and the name of each definition that may be worth reading.
+pub fn candidates(out: &mut TextBuffer, snippets: &[Snippet], follows_passages: bool) {
+    let which = if follows_passages { "Other candidates" } else { "Candidates" };
+    out.styled(&[(BOLD, which), (DIM, ", likeliest first; `read PATH:NAME` shows one:")]);
+    for of_file in snippets.chunk_by(|a, b| a.path == b.path) {
+        out.styled(&[(PATH, &of_file[0].path)]);
+        for symbol in of_file.iter().filter_map(Snippet::candidate) {
+            out.styled(&[(DIM, &format!("{}| ", range(symbol.lines))), (PLAIN, &symbol.name)]);
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use proagent_base::answer::{Answer, Code, Diagnostic, Snippet};
 use proagent_base::text::count;
 
 use super::text_output::{BOLD, PLAIN, TextBuffer};
-use crate::host::{DEFAULT_NAVIGATOR, Navigation};
+use crate::host::{DEFAULT_FRAMEWORK, DEFAULT_NAVIGATOR, Navigation};
 
 /// The answers to one query.
 pub struct Page<'a> {
@@ -26,6 +26,18 @@ pub struct Page<'a> {
 /// and they are part of the answer.
 pub fn is_on_page(navigation: Option<Navigation>, diagnostic: &Diagnostic) -> bool {
     navigation.is_some() && diagnostic.code == Code::Warning
+}
+
+/// Whether an answer is left out of the text, since it has nothing to say where another has. The built-in
+/// search is never, since its word that something does not exist is an answer.
+pub fn is_silent(answer: &Answer, all: &[Answer]) -> bool {
+    answer.snippets.is_empty()
+        && answer.framework != DEFAULT_FRAMEWORK
+        && !answer.truncated
+        && answer.diagnostics.iter().all(|it| it.code == Code::Warning)
+        && all.iter().any(|other| {
+            !other.snippets.is_empty() || other.framework == DEFAULT_FRAMEWORK && !other.failed()
+        })
 }
 
 impl<'a> Page<'a> {
@@ -78,8 +90,10 @@ impl<'a> Page<'a> {
     }
 
     /// A file's passages stand together: the surest first, and otherwise in the order of its lines.
-    /// The one-line snippets with which an answer ends are a list.
+    /// The one-line snippets with which an answer ends are a list, and so are its candidates.
     fn passages(&mut self, snippets: &[Snippet]) {
+        let candidates = snippets.iter().rev().take_while(|it| it.candidate().is_some()).count();
+        let (snippets, candidates) = snippets.split_at(snippets.len() - candidates);
         let is_row = |it: &&Snippet| it.start.is_some() && !it.text.contains('\n');
         let rows = snippets.iter().rev().take_while(is_row).count();
         let (passages, rows) = snippets.split_at(snippets.len() - rows);
@@ -104,6 +118,10 @@ impl<'a> Page<'a> {
             lists::rows(self.out, rows, has_scores, &self.shown);
         }
         rows.iter().for_each(|row| self.shown.add(row));
+        if !candidates.is_empty() {
+            self.gap();
+            lists::candidates(self.out, candidates, !snippets.is_empty());
+        }
     }
 }
 

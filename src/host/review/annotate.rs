@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 use proagent_base::answer::{Answer, Code, Diagnostic, Snippet, Symbol};
+use proagent_base::facts::SnippetKind;
 use proagent_base::text::one_line;
 use proagent_code::Snapshot;
 use proagent_code::search::marks;
@@ -13,9 +14,6 @@ use proagent_view::Scopes;
 
 use crate::host::Query;
 use crate::plugin::sandbox::Deadline;
-
-/// The largest file that is parsed only to name a search's passage. It takes a tenth of a second.
-const MAX_SEARCHED_FILE_BYTES: usize = 256 << 10;
 
 /// The most that is parsed for one query's answers, beyond which snippets go without a symbol.
 const MAX_BYTES: usize = 24 << 20;
@@ -34,8 +32,9 @@ pub fn annotate(answers: &mut [Answer], snapshot: &Snapshot, query: &Query, time
     for snippet in verified {
         by_file.entry(snippet.path.clone()).or_default().push(snippet);
     }
-    // A search's runners-up are a line each, and would double the files to parse.
-    by_file.retain(|_, snippets| !is_search || snippets.iter().any(|it| it.text.contains('\n')));
+    // A search's lists of lines need no names, and would double the files to parse.
+    let needs_name = |it: &&mut Snippet| it.text.contains('\n') || may_be_candidate(it);
+    by_file.retain(|_, snippets| !is_search || snippets.iter().any(needs_name));
     let view = &snapshot.view;
     let mut sources = Vec::new();
     let mut bytes = 0;
@@ -44,18 +43,26 @@ pub fn annotate(answers: &mut [Answer], snapshot: &Snapshot, query: &Query, time
         bytes += text.len();
         if bytes > MAX_BYTES {
             break;
-        } else if !is_search || text.len() <= MAX_SEARCHED_FILE_BYTES {
-            sources.push((path.clone(), text));
         }
+        sources.push((path.clone(), text));
     }
     if sources.is_empty() {
         return;
     }
     let deadline = Deadline::default();
     let _running = deadline.start(timeout, Diagnostic::new(Code::Timeout, "parsing took too long"));
-    for file in snapshot.syntax.parse(sources, &deadline) {
+    let files = match is_search {
+        true => snapshot.syntax.parse_skeletons(sources, &deadline),
+        false => snapshot.syntax.parse(sources, &deadline),
+    };
+    for file in files {
         name_definitions(&file, &mut by_file[&file.path]);
     }
+}
+
+/// Whether a snippet may be just the name of a definition, which is offered for reading.
+fn may_be_candidate(snippet: &Snippet) -> bool {
+    snippet.kind == Some(SnippetKind::RunnerUp)
 }
 
 /// Marks the lines that the task points to, or else those that have its words.
@@ -81,10 +88,15 @@ fn mark_lines(snippets: &mut [&mut Snippet], snapshot: &Snapshot, task: &str) {
 fn name_definitions(file: &ParsedFile, snippets: &mut [&mut Snippet]) {
     let lines = file.lines();
     for snippet in snippets {
-        let from = lines.start(snippet.start.unwrap_or(1));
-        let first_line = snippet.text.trim_start().lines().next().unwrap_or_default();
-        let offset = file.text[from..].find(first_line);
-        let definition = offset.and_then(|offset| file.definition_from(from + offset, &lines));
+        let text = snippet.text.trim_start();
+        let blank_lines = snippet.text[..snippet.text.len() - text.len()].matches('\n').count();
+        let number = snippet.start.unwrap_or(1) + blank_lines as u32;
+        let named = may_be_candidate(snippet).then(|| file.definitions_at(&[number]));
+        let named = named.into_iter().flatten().rfind(|it| it.name == snippet.text);
+        // A skeleton has only a blank where the line is inside a function.
+        let column = lines.text(number).find(text.lines().next().unwrap_or_default());
+        let offset = lines.start(number) + column.unwrap_or(0);
+        let definition = named.or_else(|| file.definition_from(offset, &lines));
         snippet.symbol = definition.map(|it| {
             let name = one_line(&it.qualified_name, MAX_NAME_BYTES);
             Symbol::new(name, it.kind.name(), [it.first, it.last])

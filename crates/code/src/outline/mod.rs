@@ -9,6 +9,7 @@ mod heads;
 mod line_kinds;
 mod parsed;
 mod sections;
+mod skeleton;
 pub mod statements;
 mod structure;
 
@@ -17,5 +18,6 @@ pub use guess::guess;
 pub use heads::{definition, heads, is_container};
 pub use line_kinds::{LineKind, is_comment};
 pub use parsed::{Kind, Parsed, RawDefinition, RawImport, Span};
+pub use skeleton::skeleton;
 pub use statements::Statements;
 pub use structure::Structure;

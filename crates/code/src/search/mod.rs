@@ -104,7 +104,7 @@ impl Search {
 
     /// The files that `text` points to.
     pub fn citations(&self, text: &str, scopes: &Scopes) -> Vec<Citation> {
-        citations::citations(self.view.listing(), text, scopes)
+        citations::citations(&self.view, text, scopes)
     }
 
     /// The files within `scopes` that may hold `name`, in path order.

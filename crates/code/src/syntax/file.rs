@@ -1,5 +1,6 @@
 //! One file with what its language said of it, turned from byte ranges into names and lines.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proagent_base::text::Lines;
@@ -193,6 +194,10 @@ impl ParsedFile {
     /// The innermost definition that a text from `offset` on starts in. The comment above a
     /// definition counts as part of it, and so do any words before it on its first line.
     pub fn definition_from(&self, offset: usize, lines: &Lines) -> Option<Definition> {
+        Some(self.definition(self.position_from(offset, lines)?, lines))
+    }
+
+    fn position_from(&self, offset: usize, lines: &Lines) -> Option<usize> {
         let all = &self.parsed.definitions;
         let line = lines.number_at(offset);
         let around = self.position_at(offset as u32);
@@ -203,7 +208,24 @@ impl ParsedFile {
             let is_own_comment = is_comment && self.comment_first(it, lines) <= line;
             is_own_comment || around.is_none() && starts_on_line(next)
         });
-        Some(self.definition(if leads_to_next { next } else { around? }, lines))
+        if leads_to_next { Some(next) } else { around }
+    }
+
+    /// The definitions that hold any of some lines, in the order of the file. The comment above a
+    /// definition counts as part of it.
+    pub fn definitions_at(&self, numbers: &[u32]) -> Vec<Definition> {
+        let lines = self.lines();
+        let mut positions = BTreeSet::new();
+        for &number in numbers.iter().filter(|it| (1..=lines.count() as u32).contains(it)) {
+            let end = lines.start(number) + lines.text(number).trim_end().len();
+            let indented = lines.end(number) - lines.text(number).trim_start().len();
+            for offset in [indented, end.saturating_sub(1).max(indented)] {
+                let innermost = self.position_from(offset, &lines);
+                positions
+                    .extend(innermost.into_iter().flat_map(|it| self.ancestors(it).chain([it])));
+            }
+        }
+        positions.into_iter().map(|position| self.definition(position, &lines)).collect()
     }
 
     pub(super) fn parent_of(&self, position: usize) -> Option<usize> {

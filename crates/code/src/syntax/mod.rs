@@ -35,11 +35,14 @@ pub(super) use store::SyntaxStore;
 use store::{Key, Outcome};
 
 use crate::Clock;
-use crate::outline::{Parsed, Span, guess};
-use crate::paths::{extension, file_name, is_markdown};
+use crate::outline::{Parsed, Span, guess, skeleton};
+use crate::paths::{extension, file_name, has_keys, is_markdown};
 
 /// The largest file that a language is given. Its tree would take a hundred times that in memory.
 const MAX_PARSED_BYTES: usize = 4 * MIB as usize;
+
+/// The most that is parsed only to name a search's passages. It takes a tenth of a second.
+const MAX_SKELETON_BYTES: usize = 256 << 10;
 
 /// The syntax of one snapshot's files.
 pub struct Syntax {
@@ -50,10 +53,12 @@ pub struct Syntax {
     cache_folder: OnceLock<Option<PathBuf>>,
 }
 
-/// Where a text comes from. Only bundled languages see an old one, and nothing of it is stored.
+/// Which text of a file is parsed.
 #[derive(Clone, Copy, PartialEq)]
-enum Age {
+enum Version {
     Current,
+    Skeleton,
+    /// Only bundled languages see this, and nothing of it is stored.
     Old,
 }
 
@@ -108,15 +113,48 @@ impl Syntax {
 
     /// Parses files side by side, unless their results are cached.
     pub fn parse(&self, sources: Vec<Source>, clock: &dyn Clock) -> Vec<ParsedFile> {
-        self.parse_from(Age::Current, sources, clock)
+        self.parse_from(Version::Current, sources, clock)
+    }
+
+    /// The same, but quicker, for a caller that wants only the names and lines of functions and types. The
+    /// text of each result may be the file's [skeleton].
+    pub fn parse_skeletons(&self, sources: Vec<Source>, clock: &dyn Clock) -> Vec<ParsedFile> {
+        // What is too large even so is guessed at.
+        let (skeletons, large): (Vec<Source>, Vec<Source>) = (sources.par_iter())
+            .map(|(path, text)| (path.clone(), skeleton(path, text)))
+            .partition(|(path, text)| {
+                text.len() <= MAX_SKELETON_BYTES / if has_keys(path) { 4 } else { 1 }
+            });
+        let mut files = self.parse_from(Version::Skeleton, skeletons, clock);
+        // The error may come of a body that was misjudged.
+        let has_errors = |it: &mut ParsedFile| !it.parsed.errors.is_empty();
+        let broken = Vec::from_iter(files.extract_if(.., has_errors));
+        let mut again = Vec::new();
+        for file in broken {
+            let whole =
+                sources.iter().find(|it| it.0 == file.path && it.1.len() <= MAX_SKELETON_BYTES);
+            match whole {
+                Some(source) => again.push(source.clone()),
+                None => files.push(file),
+            }
+        }
+        files.extend(self.parse(again, clock));
+        let guessed = |(path, text)| finish(Pending { path, text, language: None, outcome: None });
+        files.par_extend(large.into_par_iter().map(guessed));
+        files
     }
 
     /// The same for text from the history, which has been masked.
     pub(crate) fn parse_old(&self, sources: Vec<Source>, clock: &dyn Clock) -> Vec<ParsedFile> {
-        self.parse_from(Age::Old, sources, clock)
+        self.parse_from(Version::Old, sources, clock)
     }
 
-    fn parse_from(&self, age: Age, sources: Vec<Source>, clock: &dyn Clock) -> Vec<ParsedFile> {
+    fn parse_from(
+        &self,
+        version: Version,
+        sources: Vec<Source>,
+        clock: &dyn Clock,
+    ) -> Vec<ParsedFile> {
         let _span = tracing::debug_span!("parse", files = sources.len()).entered();
         if self.catalogue.get().is_none() {
             clock.pause_for("loading languages", &mut || {
@@ -124,13 +162,13 @@ impl Syntax {
             });
         }
         let pending = |(path, text): Source| Pending {
-            language: self.language_of(&path, &text, age),
+            language: self.language_of(&path, &text, version),
             path,
             text,
             outcome: None,
         };
         let mut files: Vec<Pending> = sources.into_iter().map(pending).collect();
-        self.resolve(&mut files, age, clock);
+        self.resolve(&mut files, version, clock);
         files.into_par_iter().map(finish).collect()
     }
 
@@ -138,20 +176,20 @@ impl Syntax {
         self.catalogue.get().map_or(&[], |catalogue| &catalogue.languages)
     }
 
-    fn language_of(&self, path: &str, text: &str, age: Age) -> Option<&Language> {
+    fn language_of(&self, path: &str, text: &str, version: Version) -> Option<&Language> {
         let name = file_name(path);
         let extension = match extension(path) {
             "h" | "H" => extension_of_header(text),
             own => own,
         };
         let languages =
-            || self.languages().iter().filter(|it| age == Age::Current || it.is_bundled);
+            || self.languages().iter().filter(|it| version != Version::Old || it.is_bundled);
         let by_name = languages().find(|it| it.info.fits_name(name, extension));
         by_name.or_else(|| languages().find(|it| it.info.fits_script(text)))
     }
 
     /// Gives an outcome to each file that has a language.
-    fn resolve(&self, files: &mut [Pending], age: Age, clock: &dyn Clock) {
+    fn resolve(&self, files: &mut [Pending], version: Version, clock: &dyn Clock) {
         let mut files: Vec<&mut Pending> =
             files.iter_mut().filter(|it| it.language.is_some()).collect();
         if files.is_empty() {
@@ -159,9 +197,9 @@ impl Syntax {
         }
         let folder =
             self.cache_folder.get_or_init(|| self.store.folder(self.view.root())).as_deref();
-        let folder = folder.filter(|_| age == Age::Current);
+        let folder = folder.filter(|_| version != Version::Old);
         files.par_iter_mut().for_each(|file| {
-            file.outcome = match file.identity() {
+            file.outcome = match file.identity(version) {
                 Some((slot, key)) => self.store.get(folder, &slot, key),
                 None => Some(Err(failure(&format!(
                     "takes files of up to {} MiB",
@@ -180,7 +218,8 @@ impl Syntax {
         // A scope moves the work off this thread, which may be running a guest already.
         rayon::scope(|_| {
             files.into_iter().par_bridge().for_each(|file| {
-                let (Some(language), Some((slot, key))) = (file.language, file.identity()) else {
+                let (Some(language), Some((slot, key))) = (file.language, file.identity(version))
+                else {
                     return;
                 };
                 let outcome = if clock.is_up() {
@@ -221,10 +260,11 @@ impl Pending<'_> {
     }
 
     /// Its slot and key in the store. None if it is too large to parse.
-    fn identity(&self) -> Option<(String, Key)> {
+    fn identity(&self, version: Version) -> Option<(String, Key)> {
         let language = self.language.filter(|_| self.text.len() <= MAX_PARSED_BYTES)?;
         let key = Key::new(&language.hash, &self.extension(), &self.text);
-        Some((format!("{}\0{}", language.info.name, self.path), key))
+        let suffix = if version == Version::Skeleton { "\0skeleton" } else { "" };
+        Some((format!("{}\0{}{suffix}", language.info.name, self.path), key))
     }
 }
 

@@ -4,6 +4,7 @@ use proagent_sdk::{Command, Definition, Fact, FollowUp, Kind, Quote, Result};
 
 use crate::draft::{ANY_SIZE, Draft, Pick, rank};
 use crate::outcome::Outcome;
+use crate::quoted;
 use crate::uses::{MAX_LISTED_USERS, MAX_USES, likely_uses, list_users, list_uses_in_source};
 
 /// Further definitions of a name are shown whole while the answer stays under this.
@@ -66,6 +67,7 @@ pub fn show(draft: &mut Draft, name: &str, confidence: f64) -> Result<Outcome> {
     }
     if is_a_value {
         list_uses_in_source(draft, &bare, &likely)?;
+        quoted::add_other_spellings(draft, &bare)?;
     }
     list_users(draft, &bare, &likely, &best_files)?;
     lesser.retain(|it| !draft.has_line(&it.path, it.signature_first));

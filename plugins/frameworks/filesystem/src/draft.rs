@@ -1,5 +1,5 @@
-//! An answer as it is put together: passages, which are joined where they touch, and after them the
-//! runners-up, a line each.
+//! An answer as it is put together: passages, which are joined where they touch, then rows of one line,
+//! and last the candidates, which are only names.
 
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
@@ -19,7 +19,7 @@ pub const ANY_SIZE: usize = usize::MAX / 2;
 /// Passages with no more lines than this between them are shown as one. A heading costs as much.
 const MAX_GAP_LINES: u32 = 2;
 
-/// How much of a runner-up's line is shown, and how much of a matching line that is overlong.
+/// How much of a row's line is shown, and how much of a matching line that is overlong.
 pub const ROW_BYTES: usize = 100;
 const LONG_LINE_BYTES: usize = 400;
 
@@ -64,6 +64,7 @@ pub struct Draft<'a> {
     sources: HashMap<String, Option<Rc<Lines>>>,
     passages: Vec<Shown>,
     rows: Vec<Shown>,
+    candidates: Vec<Shown>,
 }
 
 impl Pick {
@@ -88,11 +89,16 @@ impl Pick {
         self.weight.0.is_infinite()
     }
 
-    fn show(self, lines: Span, text: &str) -> Shown {
+    pub fn snippet(&self, text: &str) -> Snippet {
         let mut snippet =
             Snippet::new(&self.path, text).because(&self.reason).with_fact(self.fact.clone());
-        snippet.lines = Some(lines.clone());
-        Shown { pick: Self { lines, ..self }, snippet }
+        snippet.lines = Some(self.lines.clone());
+        snippet
+    }
+
+    fn show(self, lines: Span, text: &str) -> Shown {
+        let pick = Self { lines, ..self };
+        Shown { snippet: pick.snippet(text), pick }
     }
 }
 
@@ -112,6 +118,7 @@ impl<'a> Draft<'a> {
             sources: HashMap::new(),
             passages: Vec::new(),
             rows: Vec::new(),
+            candidates: Vec::new(),
         })
     }
 
@@ -142,7 +149,7 @@ impl<'a> Draft<'a> {
     }
 
     fn picks(&self) -> impl Iterator<Item = &Pick> {
-        self.passages.iter().chain(&self.rows).map(|shown| &shown.pick)
+        self.passages.iter().chain(&self.rows).chain(&self.candidates).map(|shown| &shown.pick)
     }
 
     /// A file's text. One that has gone since it was found is named in a warning.
@@ -282,6 +289,20 @@ impl<'a> Draft<'a> {
         true
     }
 
+    /// Lists a definition by its name, which is the pick's first term.
+    pub fn add_candidate(&mut self, pick: Pick) {
+        let pick = Pick { fact: Fact::RunnerUp, ..pick };
+        if let Some(snippet) = self.budget.take(pick.snippet(&pick.terms[0])) {
+            self.candidates.push(Shown { pick, snippet });
+        }
+    }
+
+    /// Multiplies the confidence of each ranked passage, once it is known how much they hold together.
+    pub fn scale_ranked(&mut self, factor: f64) {
+        let ranked = self.passages.iter_mut().filter(|it| !it.pick.is_sure());
+        ranked.for_each(|it| it.pick.confidence *= factor);
+    }
+
     /// The best files for `text` by the host's ranking of whole files, the best first.
     pub fn best_files(&self, text: &str) -> Result<Vec<String>> {
         let hits = self.project.search(text, &self.query.scopes, 10 * (1 + self.depth))?;
@@ -299,11 +320,13 @@ impl<'a> Draft<'a> {
         let mut snippets = Vec::new();
         // Nothing is surer than what stands before it.
         let mut ceiling = 1.0;
-        for Shown { pick, mut snippet } in self.passages.into_iter().chain(self.rows) {
+        for Shown { pick, mut snippet } in
+            self.passages.into_iter().chain(self.rows).chain(self.candidates)
+        {
             ceiling = f64::min(ceiling, (pick.confidence * 100.0).round() / 100.0);
             // A script's name is read as a name, and still names its file.
             if self.named_files.contains(&pick.path)
-                || pick.path.rsplit('/').next() == Some(self.text)
+                || pick.path.rsplit('/').next() == Some(self.text) && pick.fact != Fact::RunnerUp
             {
                 snippet.fact = Some(Fact::Definition);
             }

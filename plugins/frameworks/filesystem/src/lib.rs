@@ -2,6 +2,7 @@
 //! answer that kind.
 
 mod absent;
+mod candidates;
 mod definition;
 mod draft;
 mod message;
@@ -12,6 +13,7 @@ mod quoted;
 mod ranked;
 mod roles;
 mod text;
+mod traceback;
 mod uses;
 mod window;
 
@@ -21,7 +23,7 @@ use proagent_sdk::{Framework, Info, Project, Query, Result, Retrieval};
 
 /// The ways to read a task, the surest first.
 const READINGS: [fn(&mut Draft) -> Result<Outcome>; 4] =
-    [place::file, name::answer, place::traceback, text::answer];
+    [place::file, name::answer, traceback::answer, text::answer];
 
 struct Filesystem;
 

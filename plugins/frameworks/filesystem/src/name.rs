@@ -25,7 +25,9 @@ pub fn answer(draft: &mut Draft) -> Result<Outcome> {
         definition::show(draft, &original, 0.9)?;
         definition::list(draft, &[&name.to_owned()])?;
         return Ok(Outcome::Answered);
-    } else if definition::show(draft, name, 0.97)? == Outcome::Answered {
+    } else if !is_only_a_key(draft, name)?
+        && definition::show(draft, name, 0.97)? == Outcome::Answered
+    {
         return Ok(Outcome::Answered);
     }
     // A plain word is a topic as likely as a name.
@@ -64,6 +66,15 @@ pub fn answer(draft: &mut Draft) -> Result<Outcome> {
     {
         return Ok(Outcome::Answered);
     }
+    if !is_plain {
+        quoted::add_other_spellings(draft, name)?;
+        if !draft.is_empty() {
+            draft
+                .warnings
+                .push(format!("`{name}` stands nowhere as typed; these spell it otherwise"));
+            return Ok(Outcome::Answered);
+        }
+    }
     let hits = if is_plain || longer.is_empty() { ranked::find(draft)? } else { Vec::new() };
     let fits = |hit: &Hit| {
         is_plain || is_key(name) && hit.coverage >= 0.7 || folded(&hit.path).contains(&folded(name))
@@ -91,6 +102,16 @@ pub fn answer(draft: &mut Draft) -> Result<Outcome> {
         .warnings
         .insert(0, format!("`{name}` does not exist in the files that were searched{nearest}"));
     Ok(Outcome::Answered)
+}
+
+/// Whether only files of data define `name`, and the source has more to say: where it reads that.
+fn is_only_a_key(draft: &Draft, name: &str) -> Result<bool> {
+    let likeliest = draft.project.definitions(name, &draft.query.scopes, 1)?;
+    let extension = likeliest.first().and_then(|it| it.path.rsplit('.').next());
+    if !matches!(extension, Some("json" | "jsonc" | "toml" | "yaml" | "yml")) {
+        return Ok(false);
+    }
+    Ok(!name.contains('.') || field_of_key(draft, name)?.is_some())
 }
 
 /// The field behind a setting such as `server.port`: one of that name, in a type that is named for the table.

@@ -1,11 +1,10 @@
-//! A task that points to places: a file's name or path, with or without lines, or a traceback.
+//! A task that points to a place: a file's name or path, with or without lines.
 
 use proagent_sdk::{Citation, Command, Definition, FollowUp, Kind, Result};
 
 use crate::draft::{ANY_SIZE, Draft, Pick};
 use crate::outcome::Outcome;
 use crate::window::{Span, widened};
-use crate::{message, ranked};
 
 /// A file of up to this size is shown whole. Of a larger one, the definitions are listed.
 const MAX_WHOLE_FILE_BYTES: usize = 4000;
@@ -13,17 +12,6 @@ const MAX_LISTED: usize = 40;
 
 /// Of a long function, this much is shown around the line that is pointed to.
 const LINE_BYTES: usize = 3000;
-const INNERMOST_FRAME_BYTES: usize = 2000;
-const FRAME_BYTES: usize = 900;
-
-/// At depth 0, how many frames are shown. The rest are listed.
-const MAX_SHOWN_FRAMES: usize = 4;
-
-/// A traceback with more sentences than this around it is part of a report.
-const MAX_SENTENCES: usize = 2;
-
-/// A path whose folders differ from the file's is less sure than this.
-const MIN_CERTAINTY: f64 = 0.25;
 
 /// Answers a task that is one path.
 pub fn file(draft: &mut Draft) -> Result<Outcome> {
@@ -138,7 +126,7 @@ fn list_files(draft: &mut Draft, cited: &[Citation]) {
 }
 
 /// Shows a range as it is, and one line with the definition that holds it.
-fn show_lines(
+pub fn show_lines(
     draft: &mut Draft,
     cited: &Citation,
     max_bytes: usize,
@@ -192,42 +180,4 @@ fn function_at(definitions: Vec<Definition>, cited: &Citation, line: u32) -> (Sp
         Some(it) => (it.lines.clone(), it.signature_first),
         None => (widened(&(line..=line), 8), line),
     }
-}
-
-/// Answers a task that is little more than a traceback, or a compiler's message.
-pub fn traceback(draft: &mut Draft) -> Result<Outcome> {
-    let is_sentence = |line: &&str| {
-        !line.starts_with([' ', '\t', '#'])
-            && line.split(' ').filter(|it| it.chars().all(char::is_alphabetic)).count() > 6
-    };
-    if draft.text.lines().filter(is_sentence).count() > MAX_SENTENCES {
-        return Ok(Outcome::NotMine);
-    }
-    let mut frames = draft.project.citations(draft.text, &draft.query.scopes)?;
-    frames.retain(|frame| frame.lines.is_some() && frame.certainty > MIN_CERTAINTY);
-    // Any path may end like that of a file at the top, so there the function has to agree.
-    frames.retain(|Citation { path, function, .. }| {
-        let Some(function) = function.as_ref().filter(|_| !path.contains('/')) else { return true };
-        draft.source(path).is_some_and(|it| it.text().contains(function))
-    });
-    if frames.is_empty() {
-        return Ok(Outcome::NotMine);
-    }
-    let shown = MAX_SHOWN_FRAMES * (1 + draft.depth as usize);
-    for (position, frame) in frames.iter().enumerate().take(MAX_LISTED) {
-        let confidence = frame.certainty * 0.95 * 0.95f64.powi(position as i32);
-        if position < shown {
-            let max_bytes = if position == 0 { INNERMOST_FRAME_BYTES } else { FRAME_BYTES };
-            show_lines(draft, frame, max_bytes, confidence)?;
-        } else if let Some(lines) = frame.lines.clone() {
-            let reason =
-                frame.function.as_ref().map_or("a frame".into(), |name| format!("in {name}"));
-            draft.add_row(Pick::new(&frame.path, lines, reason, confidence));
-        }
-    }
-    // What went wrong often lies beside the frames, and the message says where.
-    if message::show_causes(draft, draft.text)? == Outcome::NotMine {
-        ranked::answer(draft)?;
-    }
-    Ok(Outcome::Answered)
 }

@@ -25,19 +25,28 @@ pub fn is_in_source(draft: &Draft, places: &[Quote]) -> Result<bool> {
     Ok(draft.project.purposes(&first)? == [Purpose::Source])
 }
 
-/// Shows where the source has a flag without its dashes, or a key as an identifier.
+/// Shows where the source has a flag without its dashes, a key as an identifier, or a name in another style.
 pub fn add_other_spellings(draft: &mut Draft, typed: &str) -> Result<()> {
+    let (project, scopes) = (draft.project, &draft.query.scopes);
     let bare = typed.trim_start_matches('-');
-    let mut spellings = vec![bare.to_owned(), bare.replace('-', "_")];
+    if !bare.starts_with(char::is_alphabetic) || bare.contains('/') {
+        return Ok(());
+    }
     // Code reaches a nested setting from partway down.
-    spellings
-        .extend(bare.split_once('.').filter(|(_, rest)| rest.contains('.')).map(|it| it.1.into()));
-    spellings.dedup();
-    let is_distinctive = |it: &&String| {
-        *it != typed && it.contains(['-', '_', '.']) && it.starts_with(char::is_alphabetic)
-    };
-    for spelling in spellings.iter().filter(is_distinctive) {
-        let mut places = draft.project.quotes(spelling, &draft.query.scopes, MAX_PLACES)?;
+    let inner = bare.split_once('.').map(|it| it.1).filter(|rest| rest.contains('.'));
+    let mut spellings = Vec::new();
+    for text in [bare].into_iter().chain(inner).filter(|it| *it != typed) {
+        spellings.push((text.to_owned(), project.quotes(text, scopes, MAX_PLACES)?));
+    }
+    let others = project.spellings(bare, scopes, MAX_PLACES)?.into_iter();
+    spellings.extend(others.map(|it| (it.text, it.places)));
+    // One plain word stands anywhere.
+    spellings.retain(|(it, _)| {
+        it.contains(['-', '_', '.'])
+            || it.chars().skip(1).any(char::is_uppercase) && it.contains(char::is_lowercase)
+    });
+    for (spelling, mut places) in spellings {
+        let spelling = &spelling;
         places.retain(|it| it.share == 1.0 && !draft.has_line(&it.path, *it.lines.start()));
         let purposes =
             draft.project.purposes(&Vec::from_iter(places.iter().map(|it| it.path.clone())))?;

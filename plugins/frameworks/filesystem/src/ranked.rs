@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 use proagent_sdk::{Definition, Fact, Hit, Kind, Result};
 
-use crate::draft::{Draft, Pick, ROW_BYTES, rank};
+use crate::candidates;
+use crate::draft::{Draft, Pick, rank};
 use crate::window::widened;
 
 /// The text that a question's passages may have at depth 0, and that those after a sure answer may.
@@ -16,11 +17,22 @@ const AFTERWORD_BYTES: usize = 1500;
 const MIN_SHARE_FOR_QUESTION: f64 = 0.04;
 const MIN_SHARE_FOR_REPORT: f64 = 0.0005;
 
-/// An answer to a question is weak if no file accounts for this share of it.
-const WEAK_COVERAGE: f64 = 0.25;
+/// Passages that hold this share of the evidence need no more beside them.
+const ENOUGH_FOR_QUESTION: f64 = 0.85;
+const ENOUGH_FOR_REPORT: f64 = 0.95;
 
-/// How many files an answer names at depth 0, as passages or as runners-up.
-const USUAL_FILES: usize = 10;
+/// An answer is sure from the first confidence on, and unsure below the second.
+const SURE: f64 = 0.6;
+const UNSURE: f64 = 0.35;
+
+/// What the list of candidates may print, and what it may after a sure answer.
+const LIST_BYTES: usize = 2000;
+const SHORT_LIST_BYTES: usize = 900;
+
+/// The evidence is only the best that there is. It counts in full if some file accounts for this share
+/// of a question's words. No file has half of a report's.
+const FULL_COVERAGE_OF_QUESTION: f64 = 0.4;
+const FULL_COVERAGE_OF_REPORT: f64 = 0.15;
 
 /// For a question, this many of the best files show a passage before any shows a second.
 const LEADING_FILES: usize = 3;
@@ -33,12 +45,11 @@ const MIN_PASSAGE_BYTES: usize = 120;
 
 /// The most words that a reason names. A pasted report matches dozens.
 const MAX_NAMED_TERMS: usize = 4;
-const MAX_NAMED_TERMS_OF_ROW: usize = 2;
 
 pub fn find(draft: &Draft) -> Result<Vec<Hit>> {
     /// The host returns no more.
     const ALL: u32 = 1000;
-    let wanted = 300 + draft.query.max_bytes / 200;
+    let wanted = 400 + draft.query.max_bytes / 200;
     draft.project.passages(draft.text, &draft.query.scopes, (wanted as u32).min(ALL))
 }
 
@@ -48,35 +59,82 @@ pub fn answer(draft: &mut Draft) -> Result<()> {
 }
 
 pub fn show(draft: &mut Draft, hits: &[Hit]) -> Result<()> {
+    let is_afterword = !draft.is_empty();
+    quote(draft, hits)?;
+    let confidence = confidence(draft, hits);
+    draft.scale_ranked(confidence);
+    let list_bytes = match confidence {
+        // Beside a long answer, the whole list costs little.
+        _ if draft.depth > 0 || draft.budget.used() > 2 * QUESTION_BYTES => LIST_BYTES,
+        _ if is_afterword && !draft.task.is_report => SHORT_LIST_BYTES,
+        SURE.. => SHORT_LIST_BYTES,
+        _ => LIST_BYTES,
+    };
+    candidates::list(draft, hits, list_bytes, confidence)?;
+    if confidence < UNSURE && !is_afterword && !draft.is_empty() {
+        let cause = match coverage(draft, hits) < SURE {
+            true => "no file has most of the task's words",
+            false => "many places match about as well",
+        };
+        draft.warnings.push(format!("this answer is unsure: {cause}"));
+    }
+    Ok(())
+}
+
+/// The share of the evidence that the answer holds, less if even the best file has few of the task's words.
+fn confidence(draft: &Draft, hits: &[Hit]) -> f64 {
+    /// Words alone never make a match certain.
+    const CEILING: f64 = 0.9;
+    (share_shown(draft, hits) * coverage(draft, hits)).min(CEILING)
+}
+
+fn share_shown(draft: &Draft, hits: &[Hit]) -> f64 {
+    hits.iter().filter(|hit| draft.has_line(&hit.path, hit.focus)).map(|hit| hit.score).sum()
+}
+
+/// From 0 to 1, where 1 is as many of the task's words as a right file usually has.
+fn coverage(draft: &Draft, hits: &[Hit]) -> f64 {
+    let full =
+        if draft.task.is_report { FULL_COVERAGE_OF_REPORT } else { FULL_COVERAGE_OF_QUESTION };
+    (hits.iter().map(|hit| hit.coverage).fold(0.0, f64::max) / full).min(1.0)
+}
+
+/// The text that the passages may have.
+fn passage_bytes(draft: &Draft, hits: &[Hit]) -> usize {
+    /// The evidence is spread thin if its best passages, about a question's worth, hold little of it.
+    const BEST_PASSAGES: usize = 10;
+    const THIN: f64 = 0.25;
+    let usual = if !draft.is_empty() && draft.depth == 0 {
+        AFTERWORD_BYTES
+    } else if draft.task.is_report {
+        usize::MAX / 10
+    } else {
+        QUESTION_BYTES * (1 + 2 * draft.depth as usize)
+    };
+    let is_thin = hits.iter().take(BEST_PASSAGES).map(|it| it.score).sum::<f64>() < THIN;
+    if is_thin { usual * 9 / 10 } else { usual }
+}
+
+/// Shows the best passages, for as long as they are worth their bytes.
+fn quote(draft: &mut Draft, hits: &[Hit]) -> Result<()> {
+    /// What is kept of the budget for the candidates' names.
+    const NAMES_BYTES: usize = 600;
     let best = hits.iter().map(|hit| hit.score).fold(0.0, f64::max);
     let is_report = draft.task.is_report;
     // A question is about a subject, which a file's name and length tell better than any passage.
     let leading = if is_report { Vec::new() } else { draft.best_files(draft.text)? };
     let files = Files::of(hits, &leading);
     let widening = 1 + 2 * draft.depth as usize;
-    let wanted_files = USUAL_FILES * (1 + draft.depth as usize);
-    let is_weak = !is_report
-        && draft.is_empty()
-        && hits
-            .iter()
-            .map(|hit| hit.coverage)
-            .reduce(f64::max)
-            .is_some_and(|it| it < WEAK_COVERAGE);
-    if is_weak {
-        draft.warnings.push("these matches are weak: no file has most of the task's words".into());
-    }
-    let usual_bytes = if !draft.is_empty() && draft.depth == 0 {
-        AFTERWORD_BYTES
-    } else if is_report {
-        usize::MAX
-    } else {
-        QUESTION_BYTES * widening
-    };
     let min_share = if is_report { MIN_SHARE_FOR_REPORT } else { MIN_SHARE_FOR_QUESTION };
     let min_score = best * min_share / (widening * widening) as f64;
-    // Some of a tight budget is kept for the runners-up.
-    let for_rows = (wanted_files * ROW_BYTES / 3).min(draft.budget.left() / 16);
-    let limit = draft.budget.used() + usual_bytes.min(draft.budget.left() - for_rows);
+    let enough = match draft.depth {
+        0 if is_report => ENOUGH_FOR_REPORT,
+        0 => ENOUGH_FOR_QUESTION,
+        _ => f64::INFINITY,
+    };
+    let usual_bytes = passage_bytes(draft, hits);
+    let for_names = NAMES_BYTES.min(draft.budget.left() / 14);
+    let limit = draft.budget.used() + usual_bytes.min(draft.budget.left() - for_names);
     let is_limited_by_budget = usual_bytes > draft.budget.left();
 
     let best_of = |path: &String| {
@@ -84,16 +142,18 @@ pub fn show(draft: &mut Draft, hits: &[Hit]) -> Result<()> {
     };
     let openers = leading.iter().take(LEADING_FILES).filter_map(best_of);
     let openers = openers.filter(|hit| hit.score >= min_score / 10.0);
+    let mut share = 0.0;
     for hit in openers.chain(hits.iter().filter(|hit| hit.score >= min_score)) {
+        if share >= enough {
+            break;
+        }
+        let was_shown = draft.has_line(&hit.path, hit.focus);
         let room = limit.saturating_sub(draft.budget.used());
         if room < MIN_PASSAGE_BYTES && !draft.is_empty() {
             draft.budget.truncated |= is_limited_by_budget;
             break;
         }
-        let pick = Pick {
-            lines: widened(&hit.lines, 3 * draft.depth),
-            ..files.pick(hit, MAX_NAMED_TERMS)
-        };
+        let pick = Pick { lines: widened(&hit.lines, 3 * draft.depth), ..files.pick(hit) };
         let Some(source) = draft.source(&hit.path) else { continue };
         // A passage is cut only if it could never be shown whole, or nothing else is shown.
         let text = source.cut(&pick.lines);
@@ -104,26 +164,13 @@ pub fn show(draft: &mut Draft, hits: &[Hit]) -> Result<()> {
         } else if !draft.add_whole(pick, room) {
             draft.budget.truncated |= is_limited_by_budget;
         }
+        if !was_shown && draft.has_line(&hit.path, hit.focus) {
+            share += hit.score;
+        }
     }
 
     if !is_report {
         complete_best_function(draft, hits, limit)?;
-    }
-
-    let mut runners_up: Vec<&Hit> = hits
-        .iter()
-        .filter(|hit| hit.score >= min_score / 50.0 || leading.contains(&hit.path))
-        .collect();
-    runners_up.sort_by(|a, b| {
-        files.share(b).total_cmp(&files.share(a)).then(b.score.total_cmp(&a.score))
-    });
-    for hit in runners_up {
-        let row = || files.pick(hit, MAX_NAMED_TERMS_OF_ROW);
-        if !draft.has_file(&hit.path)
-            && (draft.file_count() >= wanted_files || !draft.add_row(row()))
-        {
-            break;
-        }
     }
     Ok(())
 }
@@ -176,10 +223,10 @@ impl<'a> Files<'a> {
         self.shares[hit.path.as_str()]
     }
 
-    fn pick(&self, hit: &Hit, max_terms: usize) -> Pick {
-        // Words alone never make a match certain, hence the ceiling.
-        let confidence = 0.9 * hit.coverage * (self.share(hit) / self.best).powf(0.25);
-        let (reason, fact) = explain(hit, max_terms);
+    fn pick(&self, hit: &Hit) -> Pick {
+        // It is relative to the best file's, until the answer's own is known.
+        let confidence = (self.share(hit) / self.best).powf(0.25);
+        let (reason, fact) = explain(hit);
         let pick = Pick::new(&hit.path, hit.lines.clone(), reason, confidence);
         Pick {
             fact,
@@ -191,8 +238,8 @@ impl<'a> Files<'a> {
     }
 }
 
-fn explain(hit: &Hit, max_terms: usize) -> (String, Fact) {
-    let terms = hit.terms[..hit.terms.len().min(max_terms)].join(", ");
+fn explain(hit: &Hit) -> (String, Fact) {
+    let terms = hit.terms[..hit.terms.len().min(MAX_NAMED_TERMS)].join(", ");
     match &hit.defines {
         Some(name) if *name == terms => (format!("defines {name}"), Fact::Definition),
         _ if terms.is_empty() => ("is near what matches".into(), Fact::Passage),

@@ -25,10 +25,10 @@ struct Places {
 enum Match {
     /// The source has all or nearly all of it in one place.
     Whole,
-    /// They are the answer, unless the text is a chain of messages. A template that has only the start
+    /// They come first, unless the text is a chain of messages. A template that has only the start
     /// of a chain takes the cause for one of its values.
     Likely,
-    /// They are at most worth showing before the ranked passages.
+    /// They are worth showing only if they have the very text.
     Weak,
 }
 
@@ -53,11 +53,12 @@ pub fn answer(draft: &mut Draft) -> Result<Outcome> {
             return Ok(outcome);
         }
     }
-    places.show(draft, text)?;
-    Ok(match found {
-        Match::Whole | Match::Likely => Outcome::Answered,
-        Match::Weak => Outcome::NotMine,
-    })
+    // A string that only shares some words with a question is left to the ranking.
+    if found != Match::Weak || places.is_literal || draft.task.quotation.is_some() {
+        places.show(draft, text)?;
+    }
+    let is_certain = found == Match::Whole || found == Match::Likely && places.is_literal;
+    Ok(if is_certain { Outcome::Answered } else { Outcome::NotMine })
 }
 
 /// A key, a flag or a version. Whichever spelling the source has comes first.

@@ -1,6 +1,6 @@
 //! Shows the commits that the host ranks best.
 
-use proagent_sdk::{Commit, CommitMatch, Project, Query, Result, Retrieval, Snippet};
+use proagent_sdk::{Commit, CommitMatch, Project, Query, Result, Retrieval, Snippet, Task};
 
 use crate::log::{headline, nothing, recent_commits, rounded, short_id, wanted};
 
@@ -23,10 +23,17 @@ const MAX_LISTED_FILES: usize = 1000;
 /// The share of the best score that a match needs. Anything weaker is noise.
 const MIN_RELATIVE_SCORE: f64 = 0.35;
 
+/// The share of a question's words, and of a report's, that a commit must account for. The best of
+/// some commits that each share one word with the task is still no evidence.
+const MIN_COVERAGE_OF_QUESTION: f64 = 0.4;
+const MIN_COVERAGE_OF_REPORT: f64 = 0.15;
+
 const MAX_NAMED_TERMS: usize = 6;
 
 pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
-    let found = project.search_commits(&query.task, &query.scopes, wanted(query))?;
+    let mut found = project.search_commits(&query.task, &query.scopes, wanted(query))?;
+    let task = project.classify(&query.task)?;
+    found.retain(|it| is_supported(it, &task));
     let best = found.first().map_or(0.0, |best| best.score);
     let explain = |it: &CommitMatch| {
         let reason =
@@ -53,6 +60,18 @@ pub fn find(project: &Project, query: &Query) -> Result<Retrieval> {
     let mut answer = Retrieval::share(snippets, query.max_bytes);
     answer.truncated |= all > affordable;
     Ok(answer)
+}
+
+/// Whether a commit has enough of the task. It must have a name of several parts whole, though in any style.
+fn is_supported(found: &CommitMatch, task: &Task) -> bool {
+    let folded = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+    let bare = task.name.as_ref().and_then(|it| it.rsplit(['.', ':', '#']).next());
+    let has_parts = |it: &&str| it.contains('_') || it.chars().skip(1).any(char::is_uppercase);
+    if let Some(name) = bare.filter(has_parts).map(folded) {
+        let Commit { message, paths, .. } = &found.commit;
+        return paths.iter().chain([message]).any(|it| folded(it).contains(&name));
+    }
+    found.coverage >= if task.is_report { MIN_COVERAGE_OF_REPORT } else { MIN_COVERAGE_OF_QUESTION }
 }
 
 /// A commit as a snippet. The files come before the body, so that a cut from the end keeps them.

@@ -132,7 +132,7 @@ fn to_snippet(change: &Change, path: &str, is_origin: bool, body_bytes: usize) -
     let mut reason = if is_of_file_only(change) {
         "changed the file".into()
     } else if is_origin && *removed == 0 {
-        "added the earliest of these lines".into()
+        "the earliest that these lines were traced to".into()
     } else {
         format!("+{added} -{removed}")
     };

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proagent_sdk::{
-    Command, Definition, Fact, Kind, Purpose, Spelling, Link, LinkCount, Links, Project, Query, Result, Retrieval, Role, Snippet,
-    Target, Tie,
+    Command, Definition, Fact, Kind, Link, LinkCount, Links, Project, Purpose, Query, Result,
+    Retrieval, Role, Snippet, Spelling, Target, Tie,
 };
 
 use crate::answer::{ask_instead, budget, cited, nothing};
@@ -196,29 +196,39 @@ impl Question {
 
     /// Says where a bare name stands in other styles, if it is of the kind that crosses layers and
     /// languages: a field, a setting, or what the code does not define.
-    fn other_spellings(&self, project: &Project, query: &Query, found: &Links) -> Result<Option<String>> {
+    fn other_spellings(
+        &self,
+        project: &Project,
+        query: &Query,
+        found: &Links,
+    ) -> Result<Option<String>> {
         const MAX_LINES: u32 = 1000;
-        let is_value = |it: &Definition| matches!(it.kind, Kind::Field | Kind::Variable | Kind::Constant);
+        let is_value =
+            |it: &Definition| matches!(it.kind, Kind::Field | Kind::Variable | Kind::Constant);
         let is_of_value = found.definitions.is_empty() || found.definitions.iter().any(is_value);
         if !self.is_bare || !is_of_value || !self.roles.contains(&Role::Use) {
             return Ok(None);
         }
         let (mut texts, mut lines) = (Vec::new(), BTreeMap::<String, usize>::new());
-        for Spelling { text, places, .. } in project.spellings(&self.name, &query.scopes, MAX_LINES)? {
+        for Spelling { text, places, .. } in
+            project.spellings(&self.name, &query.scopes, MAX_LINES)?
+        {
             let paths = Vec::from_iter(places.into_iter().map(|it| it.path));
             let purposes = project.purposes(&paths)?;
             let in_source = paths.into_iter().zip(purposes).filter(|it| it.1 == Purpose::Source);
             let in_source = Vec::from_iter(in_source.map(|it| it.0));
-            let is_listed = found.links.iter().any(|it| it.role == Role::Call && it.text.contains(&format!("{text}(")));
+            let is_listed = found
+                .links
+                .iter()
+                .any(|it| it.role == Role::Call && it.text.contains(&format!("{text}(")));
             if !in_source.is_empty() && !is_listed {
                 texts.push(format!("`{text}`"));
                 in_source.into_iter().for_each(|path| *lines.entry(path).or_default() += 1);
             }
         }
-        let lines = Vec::from_iter(lines.iter().map(|(path, lines)| (path.as_str(), *lines)));
-        Ok((!texts.is_empty()).then(|| {
-            format!("the source also has {}, in {}", texts.join(", "), places(&lines, 700))
-        }))
+        let files = list(lines.iter().map(|(path, lines)| format!("{path} ({lines})")), 800);
+        Ok((!texts.is_empty())
+            .then(|| format!("the source also has {}, in {files}", texts.join(", "))))
     }
 
     /// Says so if a qualified name is no definition's, or that of several.

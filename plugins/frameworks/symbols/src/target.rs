@@ -216,7 +216,8 @@ fn named_in_file(project: &Project, query: &Query, path: &str, name: &str) -> Re
     let all = project.outline(path)?.definitions;
     let dotted = name.trim_end_matches("()").replace("::", ".");
     let is_named = |it: &&Definition| {
-        let mut rests = [name, &dotted].into_iter().filter_map(|end| it.qualified_name.strip_suffix(end));
+        let mut rests =
+            [name, &dotted].into_iter().filter_map(|end| it.qualified_name.strip_suffix(end));
         rests.any(|rest| rest.is_empty() || rest.ends_with('.'))
     };
     let scopes = [path.to_owned()];

@@ -28,6 +28,7 @@ pub enum Request {
     Trace { path: String, first: u32, last: u32 },
     Outlines(Vec<String>),
     Definitions { name: String, scopes: Vec<String>, limit: u32 },
+    DefinitionsAt(Vec<(String, u32)>),
     Dependencies { paths: Vec<String>, by_name: bool },
     Users(Vec<String>),
     SimilarNames { name: String, scopes: Vec<String>, limit: u32 },
@@ -81,6 +82,7 @@ impl Request {
             Self::Definitions { name, scopes, limit } => {
                 array(syntax::definitions(name, scopes, *limit)?, to_json::definition)
             }
+            Self::DefinitionsAt(lines) => array(syntax::definitions_at(lines)?, to_json::definition),
             Self::Dependencies { paths, by_name } => {
                 array(syntax::dependencies(paths, *by_name)?, to_json::file_dependencies)
             }

@@ -169,6 +169,15 @@ class TestHost(Project):
     def dependencies(self, paths: Sequence[str], by_name: bool = False) -> list[FileDependencies]:
         return [syntax.dependencies(it, self._dependencies, by_name) for it in self.outlines(paths)]
 
+    def definitions_at(self, lines: Sequence[tuple[str, int]]) -> list[Definition]:
+        outlines = self.outlines(list(dict.fromkeys(path for path, _ in lines)))
+        return [
+            it
+            for outline in outlines
+            for it in outline.definitions
+            if any(at == it.path and it.comment_first <= line <= it.lines[1] for at, line in lines)
+        ]
+
     def users(self, paths: Sequence[str]) -> Users:
         return syntax.users(paths, self._dependencies)
 

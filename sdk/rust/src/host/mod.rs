@@ -46,6 +46,7 @@ pub(crate) trait Services {
     /// May return only the first of them.
     fn outlines(&self, paths: &[String]) -> Result<Vec<Outline>>;
     fn definitions(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<Definition>>;
+    fn definitions_at(&self, lines: &[(String, u32)]) -> Result<Vec<Definition>>;
     fn dependencies(&self, paths: &[String], by_name: bool) -> Result<Vec<FileDependencies>>;
     fn users(&self, paths: &[String]) -> Result<Users>;
     fn similar_names(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<String>>;

@@ -1,10 +1,11 @@
 //! Finds the files that a text's paths mean. A traceback's paths begin on another machine, and
 //! people type only the end of one, so it is the ends that are compared.
 
-use proagent_view::{Listing, Scopes};
+use proagent_view::{Scopes, View};
 use rustc_hash::FxHashMap;
 
 use super::frames::{Frame, frames};
+use super::origin::{InLibrary, compiled_from, is_built};
 use crate::paths::file_name;
 
 const MAX_CITATIONS: usize = 100;
@@ -21,21 +22,21 @@ pub struct Citation {
     pub certainty: f32,
 }
 
-pub fn citations(listing: &Listing, text: &str, scopes: &Scopes) -> Vec<Citation> {
+pub fn citations(view: &View, text: &str, scopes: &Scopes) -> Vec<Citation> {
     let frames = frames(text);
-    let mut by_name: FxHashMap<&str, Vec<&str>> =
-        frames.iter().map(|frame| (file_name(&frame.path), Vec::new())).collect();
-    if by_name.is_empty() {
+    let mut by_stem: FxHashMap<&str, Vec<&str>> =
+        frames.iter().map(|frame| (stem(&frame.path), Vec::new())).collect();
+    if by_stem.is_empty() {
         return Vec::new();
     }
-    for file in &listing.files {
-        if let Some(paths) = by_name.get_mut(file_name(&file.path)) {
+    for file in &view.listing().files {
+        if let Some(paths) = by_stem.get_mut(stem(&file.path)) {
             paths.extend(Some(&*file.path).filter(|path| scopes.contains(path)));
         }
     }
     let mut found: Vec<Citation> = Vec::new();
     for frame in &frames {
-        for citation in resolve(frame, &by_name[file_name(&frame.path)]) {
+        for citation in resolve(view, frame, &by_stem[stem(&frame.path)]) {
             if found.len() == MAX_CITATIONS {
                 return found;
             } else if !found.contains(&citation) {
@@ -46,8 +47,38 @@ pub fn citations(listing: &Listing, text: &str, scopes: &Scopes) -> Vec<Citation
     found
 }
 
+/// A file's name without its extension.
+fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// Those of `paths`, which have the frame's stem, that it may mean.
+fn resolve(view: &View, frame: &Frame, paths: &[&str]) -> Vec<Citation> {
+    let library = InLibrary::of(&frame.path);
+    let mut paths = paths.to_vec();
+    paths.retain(|path| library.as_ref().is_none_or(|it| it.may_be(view, path)));
+    let of_that_name = paths.iter().copied().filter(|it| file_name(it) == file_name(&frame.path));
+    let found = best_agreeing(frame, &Vec::from_iter(of_that_name));
+    let is_in_source = found.iter().any(|it| it.certainty > OTHER_FOLDERS && !is_built(&it.path));
+    // A path that is typed alone means just that file.
+    if is_in_source || frame.function.is_none() && (!found.is_empty() || frame.lines.is_none()) {
+        return found;
+    }
+    // The lines of compiled code are not those of its source.
+    let sources = compiled_from(&frame.path, &paths);
+    let certainty = 1.0 / sources.len() as f32;
+    let cite = |path: &str| Citation {
+        path: path.into(),
+        lines: None,
+        function: frame.function.clone(),
+        certainty,
+    };
+    if sources.is_empty() { found } else { sources.into_iter().map(cite).collect() }
+}
+
 /// Those of `paths`, which have the frame's file name, that agree furthest with its folders.
-fn resolve(frame: &Frame, paths: &[&str]) -> Vec<Citation> {
+fn best_agreeing(frame: &Frame, paths: &[&str]) -> Vec<Citation> {
     let typed = || frame.path.rsplit('/').filter(|name| !matches!(*name, "" | "." | ".."));
     let agreement = |path: &str| {
         let agreed = path.rsplit('/').zip(typed()).take_while(|(own, typed)| own == typed).count();

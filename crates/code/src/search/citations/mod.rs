@@ -6,6 +6,7 @@ mod files;
 mod frames;
 mod mentions;
 mod modules;
+mod origin;
 mod spans;
 
 pub use files::{Citation, citations};

@@ -141,7 +141,8 @@ impl Relations<'_> {
     fn all_named(&self, word: &str, scopes: &Scopes) -> Result<Heirs, Damaged> {
         let has_code = |it: &Holder| !has_no_code(&it.path) && !has_keys(&it.path);
         let sought = Sought { word, qualifier: None };
-        let mut files = files_with(self.snapshot, sought, scopes, has_code, may_define, self.clock)?;
+        let mut files =
+            files_with(self.snapshot, sought, scopes, has_code, may_define, self.clock)?;
         files.sort_by_key(|it| !it.holder.seems_to_define);
         let mut rest = &files[..];
         let parsed = self.parse(take_batch(&mut rest, MAX_DEFINER_BYTES));

@@ -198,6 +198,10 @@ impl Services for Host {
         Ok(syntax::definitions(self, name, scopes, limit))
     }
 
+    fn definitions_at(&self, lines: &[(String, u32)]) -> Result<Vec<Definition>> {
+        Ok(syntax::definitions_at(self, lines))
+    }
+
     fn dependencies(&self, paths: &[String], by_name: bool) -> Result<Vec<FileDependencies>> {
         Ok(paths
             .iter()

@@ -1,5 +1,7 @@
 //! The test host's `syntax` service. It parses nothing, and works from the supplied outlines.
 
+use std::collections::BTreeSet;
+
 use std::cmp::Reverse;
 
 use super::Host;
@@ -53,6 +55,15 @@ pub fn users(host: &Host, paths: &[String]) -> Users {
         })
     };
     Users { files: host.dependencies.iter().filter_map(user).collect(), problems: Vec::new() }
+}
+
+pub fn definitions_at(host: &Host, lines: &[(String, u32)]) -> Vec<Definition> {
+    let paths = BTreeSet::from_iter(lines.iter().map(|it| &it.0));
+    let all = paths.into_iter().flat_map(|path| outline(host, path).definitions);
+    let holds = |it: &Definition, (path, line): &(String, u32)| {
+        *path == it.path && (it.comment_first..=*it.lines.end()).contains(line)
+    };
+    all.filter(|it| lines.iter().any(|line| holds(it, line))).collect()
 }
 
 pub fn definitions(host: &Host, name: &str, scopes: &[String], limit: u32) -> Vec<Definition> {

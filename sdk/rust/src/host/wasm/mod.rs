@@ -120,6 +120,10 @@ impl Services for Host {
         Ok(all(syntax::definitions(name, scopes, limit)?))
     }
 
+    fn definitions_at(&self, lines: &[(String, u32)]) -> Result<Vec<Definition>> {
+        Ok(all(syntax::definitions_at(lines)?))
+    }
+
     fn dependencies(&self, paths: &[String], by_name: bool) -> Result<Vec<FileDependencies>> {
         Ok(all(syntax::dependencies(paths, by_name)?))
     }

@@ -13,7 +13,7 @@ use proagent_code::search::task::classify;
 use proagent_code::search::words;
 use regex::Regex;
 
-use super::words::{is_chore, subject_words};
+use super::words::{is_chore, is_errand, subject_words};
 use crate::frontend::agents::Agent;
 use crate::host::{Accepted, Query};
 
@@ -26,20 +26,16 @@ const MAX_POINTERS: usize = 4;
 /// A prompt without those needs this many words that are neither filler nor chores.
 const MIN_SUBJECT_WORDS: usize = 2;
 
-/// A report needs this many.
-const MIN_REPORT_WORDS: usize = 15;
-
 /// The text that one task may bring. Headings and line numbers add about a third.
 const TASK_BYTES: u32 = 2500;
 
 /// The confidence in a definition, a file or a text that it found word for word.
 const SURE: f64 = 0.85;
 
-/// The least confidence in a ranked answer, which is mostly the share of the prompt's words that its best
-/// file has. Some file has two or three words by chance, and none has all those of a report.
-const MIN_FOR_PHRASE: f64 = 0.7;
-const MIN_FOR_QUESTION: f64 = 0.55;
-const MIN_FOR_REPORT: f64 = 0.3;
+/// The confidence from which a ranked answer's passages are given. Below it, only their names are.
+const SURE_OF_RANKING: f64 = 0.6;
+
+/// Prose has any two or three words by chance.
 const MAX_PHRASE_WORDS: usize = 3;
 
 /// The least confidence in a snippet of a framework that states no facts.
@@ -48,6 +44,12 @@ const MIN_FOR_OTHERS: f64 = 0.5;
 /// Text in backticks or quotes.
 static MARKED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"`([^`\n]{2,200})`|["“]([^"”\n]{8,300})["”]"#).expect("the pattern is valid")
+});
+
+/// What an agent puts into a prompt itself, such as the report of a task that ran in the background.
+static NOTICE: LazyLock<Regex> = LazyLock::new(|| {
+    let tag = r"(?:[a-z]+[-_](?:notification|reminder|message)|(?:local-command|bash)-[a-z]+|turn_aborted|environment_context)";
+    Regex::new(&format!(r"(?s)<{tag}(?: [^>]*)?>.*?(?:</{tag}>|$)")).expect("the pattern is valid")
 });
 
 /// A prompt that may be about the project's code.
@@ -70,8 +72,8 @@ enum Kind {
     Name,
     /// A path, or text that the user marked as code or quoted.
     Marked,
-    /// The prompt as a question or a report, with the least confidence that its answer needs.
-    Ranked(f64),
+    /// The prompt as a question or a report.
+    Ranked,
     /// The prompt, for a framework that a clone may have listed. Some answer every task with the
     /// project's rules, so a snippet must also have the prompt's words.
     Listed,
@@ -84,9 +86,10 @@ impl Prompt {
         let text = text.rsplit_once("</hook_context>").map_or(text, |(_, own)| own).trim();
         let unquoted = if agent == Agent::Opencode { as_typed_for_opencode(text) } else { None };
         let text = unquoted.as_deref().unwrap_or(text);
-        let text = &text[..text.floor_char_boundary(MAX_PROMPT_BYTES)];
+        let text = NOTICE.replace_all(text, "");
+        let text = text[..text.floor_char_boundary(MAX_PROMPT_BYTES)].trim();
         let pointers = pointers(text);
-        let subject_words = subject_words(text).len();
+        let subject_words = if is_errand(text) { 0 } else { subject_words(text).len() };
         let is_about_something = subject_words >= MIN_SUBJECT_WORDS || !pointers.is_empty();
         is_about_something.then(|| Self { text: text.into(), pointers, subject_words })
     }
@@ -107,11 +110,6 @@ impl Prompt {
 
     fn question(&self) -> Task {
         let is_report = classify(&self.text).is_report;
-        let least = match self.subject_words {
-            ..=MAX_PHRASE_WORDS => MIN_FOR_PHRASE,
-            _ if is_report && self.subject_words >= MIN_REPORT_WORDS => MIN_FOR_REPORT,
-            _ => MIN_FOR_QUESTION,
-        };
         let mut text = self.text.clone();
         if !is_report && !text.contains('\n') {
             // "Fix this and run the tests" would otherwise lead to the files that run tests.
@@ -119,7 +117,7 @@ impl Prompt {
                 |word: &&str| !is_chore(word.trim_matches(|c: char| !c.is_alphanumeric()));
             text = text.split_whitespace().filter(is_kept).collect::<Vec<_>>().join(" ");
         }
-        Task { text, kind: Kind::Ranked(least) }
+        Task { text, kind: Kind::Ranked }
     }
 }
 
@@ -174,10 +172,6 @@ impl Task {
     /// `answer` with only the snippets that are worth the model's attention.
     pub fn keep_strong(&self, mut answer: Answer) -> Answer {
         let best = answer.snippets.first().map_or(0.0, |snippet| snippet.confidence);
-        let is_passage =
-            |it: &Snippet| it.kind != Some(SnippetKind::RunnerUp) && it.text.contains('\n');
-        let is_close =
-            |it: &Snippet| it.confidence >= SURE || is_passage(it) && it.confidence >= 0.8 * best;
         let words = subject_words(&self.text);
         // A long file has the words apart by chance, and prose has any two or three.
         let has_words_together = answer.snippets.iter().any(|it| {
@@ -191,13 +185,43 @@ impl Task {
                     && count_words(it, &words) >= MIN_SUBJECT_WORDS.min(words.len())
             }
             // Without facts, only its own confidence in an answer to the whole prompt tells anything.
-            Kind::Ranked(_) if it.kind.is_none() => it.confidence >= MIN_FOR_OTHERS,
-            Kind::Ranked(least) => best >= least && has_words_together && is_close(it),
+            Kind::Ranked if it.kind.is_none() => it.confidence >= MIN_FOR_OTHERS,
+            Kind::Ranked => has_words_together,
             Kind::Name => it.confidence >= SURE && it.kind == Some(SnippetKind::Definition),
             Kind::Marked => it.confidence >= SURE && it.kind.is_some(),
         });
+        if self.kind == Kind::Ranked {
+            answer.snippets = quoted_or_named(answer.snippets, best);
+        }
         answer
     }
+}
+
+/// The passages that are sure, and then all the rest as candidates, grouped by file.
+fn quoted_or_named(snippets: Vec<Snippet>, best: f64) -> Vec<Snippet> {
+    let (mut kept, mut named) = (Vec::new(), IndexMap::<String, Vec<Snippet>>::new());
+    for snippet in snippets {
+        let is_close = best >= SURE_OF_RANKING && snippet.confidence >= 0.8 * best;
+        let is_passage = snippet.kind != Some(SnippetKind::RunnerUp) && snippet.text.contains('\n');
+        if snippet.kind.is_none() || snippet.confidence >= SURE || is_passage && is_close {
+            kept.push(snippet);
+        } else if let Some(candidate) = as_candidate(snippet) {
+            let of_file = named.entry(candidate.path.clone()).or_default();
+            if of_file.iter().all(|it| it.symbol != candidate.symbol) {
+                of_file.push(candidate);
+            }
+        }
+    }
+    kept.extend(named.into_values().flatten());
+    kept
+}
+
+/// Only the name of the definition that a snippet is in.
+fn as_candidate(mut snippet: Snippet) -> Option<Snippet> {
+    let symbol = snippet.symbol.as_ref()?;
+    (snippet.text, snippet.start) = (symbol.name.clone(), Some(symbol.lines[0]));
+    snippet.kind = Some(SnippetKind::RunnerUp);
+    Some(snippet)
 }
 
 /// How many of `wanted` stand in a snippet or its path, in any of their forms.

@@ -28,6 +28,27 @@ pub fn is_chore(word: &str) -> bool {
     CHORES.split(' ').any(|chore| chore.eq_ignore_ascii_case(word))
 }
 
+/// Whether a prompt is an order about the work around the code, such as "commit this on the payment
+/// branch". Its other words then say what to call something, and not what the code does.
+pub fn is_errand(text: &str) -> bool {
+    const VERBS: &str = "amend bump checkout cherry commit push rebase revert squash stash tag";
+    const THINGS: &str = "branch changelog commit commits pr readme upstream origin";
+    const MAX_WORDS: usize = 25;
+    let is_among = |list: &str, word: &str| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    let mut words = Vec::new();
+    each_word(text, |word| words.push(word));
+    let opening =
+        words.iter().take_while(|it| is_filler(it) || is_chore(it) || is_among(VERBS, it));
+    let opening = Vec::from_iter(opening);
+    let chores = words.iter().filter(|it| is_chore(it)).count();
+    let is_order =
+        words.first().is_some_and(|it| is_chore(it) || is_filler(it) || is_among(VERBS, it));
+    words.len() <= MAX_WORDS
+        && is_order
+        && (opening.iter().any(|it| is_among(VERBS, it) || is_among(THINGS, it))
+            || chores > subject_words(text).len() && words.iter().any(|it| is_among(THINGS, it)))
+}
+
 /// The words of `text` that are neither filler nor chores, each once whatever its case.
 pub fn subject_words(text: &str) -> BTreeSet<String> {
     let mut words = BTreeMap::new();

@@ -6,7 +6,9 @@ mod wire;
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexMap;
 use proagent_base::text::{count, one_line};
+use proagent_code::Clock;
 use proagent_code::syntax::relations::{Relations, Target, Wish};
 use proagent_code::syntax::{Name, Source};
 use proagent_view::{MAX_PATH_BYTES, Scopes};
@@ -23,6 +25,7 @@ use crate::plugin::sandbox::bindings::syntax;
 
 const MAX_NAME_BYTES: usize = 1000;
 const MAX_DEFINITIONS: u32 = 1000;
+const MAX_LINES: usize = 10_000;
 const MAX_TARGETS: usize = 256;
 const MAX_REFERENCES: u32 = 100_000;
 
@@ -163,6 +166,31 @@ impl syntax::Host for Call<'_, SyntaxService> {
             }
             let kept = found.found.into_iter().take(limit.min(MAX_DEFINITIONS) as usize);
             Ok(kept.map(|(path, definition)| wire::definition(path, definition)).collect())
+        })
+    }
+
+    fn definitions_at(&mut self, lines: Vec<(String, u32)>) -> Served<Vec<syntax::Definition>> {
+        self.serve(|call| {
+            call.service.has_asked = true;
+            let mut by_file = IndexMap::<&str, Vec<u32>>::new();
+            lines.iter().for_each(|(path, line)| by_file.entry(path).or_default().push(*line));
+            if lines.len() > MAX_LINES || by_file.len() > MAX_OUTLINES {
+                return Err(format!("give at most {MAX_LINES} lines, in {MAX_OUTLINES} files"));
+            }
+            let RunContext { snapshot, deadline, .. } = call.context;
+            let (mut sources, mut wanted) = (Vec::new(), IndexMap::<String, Vec<u32>>::new());
+            for (path, numbers) in by_file.into_iter().take_while(|_| !deadline.is_up()) {
+                let Ok((path, text)) = call.read(path) else { continue };
+                sources.extend((!wanted.contains_key(&path)).then(|| (path.clone(), text)));
+                wanted.entry(path).or_default().extend(numbers);
+            }
+            let mut files = snapshot.syntax.parse_skeletons(sources, &**deadline);
+            files.sort_by_key(|file| wanted.get_index_of(&file.path));
+            let found = files.iter().flat_map(|file| {
+                let all = file.definitions_at(&wanted[&file.path]).into_iter();
+                all.map(|definition| wire::definition(file.path.clone(), definition))
+            });
+            Ok(found.take(MAX_LINES).collect())
         })
     }
 
