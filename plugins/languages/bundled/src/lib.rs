@@ -8,6 +8,7 @@ mod c;
 mod common;
 mod conditionals;
 mod csharp;
+mod data;
 mod go;
 mod java;
 mod javascript;
@@ -33,6 +34,9 @@ mod info {
 
 macro_rules! language {
     ($type:ident, $name:ident, $parse:path) => {
+        language!($type, $name, by extension: |text, _| $parse(text));
+    };
+    ($type:ident, $name:ident, by extension: $parse:expr) => {
         #[doc = concat!("The language `", stringify!($name), "`.")]
         pub struct $type;
 
@@ -41,8 +45,9 @@ macro_rules! language {
                 info::$name()
             }
 
-            fn parse(text: &str, _extension: &str) -> Result<Parsed> {
-                $parse(text)
+            fn parse(text: &str, extension: &str) -> Result<Parsed> {
+                let parse: fn(&str, &str) -> Result<Parsed> = $parse;
+                parse(text, extension)
             }
         }
     };
@@ -54,6 +59,7 @@ language!(CSharp, csharp, csharp::parse);
 language!(Go, go, go::parse);
 language!(Java, java, java::parse);
 language!(JavaScript, javascript, javascript::parse_javascript);
+language!(Json, json, data::parse_json);
 language!(Kotlin, kotlin, kotlin::parse);
 language!(Php, php, php::parse);
 language!(Python, python, python::parse);
@@ -62,5 +68,7 @@ language!(Rust, rust, rust::parse);
 language!(Shell, shell, shell::parse);
 language!(Sql, sql, sql::parse);
 language!(Swift, swift, swift::parse);
-language!(Tsx, tsx, javascript::parse_tsx);
+language!(Toml, toml, data::parse_toml);
+language!(Tsx, tsx, by extension: javascript::parse_tsx);
 language!(TypeScript, typescript, javascript::parse_typescript);
+language!(Yaml, yaml, data::parse_yaml);

@@ -18,17 +18,18 @@ const STACK_BYTES: usize = 256 << 10;
 
 type Parse = fn(&str, &str) -> Result<Parsed>;
 
-fn languages() -> [(Info, Parse); 16] {
+fn languages() -> Vec<(Info, Parse)> {
     fn entry<L: Language>() -> (Info, Parse) {
         (L::describe(), L::parse)
     }
-    [
+    vec![
         entry::<C>(),
         entry::<Cpp>(),
         entry::<CSharp>(),
         entry::<Go>(),
         entry::<Java>(),
         entry::<JavaScript>(),
+        entry::<Json>(),
         entry::<Kotlin>(),
         entry::<Php>(),
         entry::<Python>(),
@@ -37,8 +38,10 @@ fn languages() -> [(Info, Parse); 16] {
         entry::<Shell>(),
         entry::<Sql>(),
         entry::<Swift>(),
+        entry::<Toml>(),
         entry::<Tsx>(),
         entry::<TypeScript>(),
+        entry::<Yaml>(),
     ]
 }
 
@@ -59,7 +62,7 @@ fn samples(info: &Info) -> Vec<(PathBuf, String)> {
 fn each_sample_yields_what_is_expected() {
     for (info, parse) in languages() {
         for (path, text) in samples(&info) {
-            let parsed = parse(&text, "").unwrap();
+            let parsed = parse(&text, path.extension().unwrap().to_str().unwrap()).unwrap();
             let found = match &parsed.statements {
                 Some(stated) if path.file_stem().unwrap() == "names" => {
                     statements::report(stated, &text)

@@ -27,7 +27,7 @@ pub fn parse_typescript(text: &str) -> Result<Parsed> {
     })
 }
 
-pub fn parse_tsx(text: &str) -> Result<Parsed> {
+pub fn parse_tsx(text: &str, _extension: &str) -> Result<Parsed> {
     newer_syntax::parse(text, |text| {
         walk_with_names(
             tree_sitter_typescript::LANGUAGE_TSX,

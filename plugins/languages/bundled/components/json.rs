@@ -1,0 +1,3 @@
+//! The `json` component.
+
+proagent_language::export!(bundled::Json);

@@ -1,0 +1,3 @@
+//! The `toml` component.
+
+proagent_language::export!(bundled::Toml);

@@ -1,0 +1,3 @@
+//! The `yaml` component.
+
+proagent_language::export!(bundled::Yaml);
