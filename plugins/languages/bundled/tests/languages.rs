@@ -113,12 +113,14 @@ fn deep_nesting_needs_no_deep_stack() {
         "c" | "cpp" => ("", "struct a {", "};"),
         "csharp" | "java" | "kotlin" | "swift" => ("", "class A {\n", "}\n"),
         "go" => ("package a\nfunc a() {", "a := func() {\n", "}\n"),
+        "json" | "yaml" => ("", "{\"a\": ", "}"),
         "php" => ("<?php ", "function a() {", "}"),
         "python" => ("a = ", "a(", ")"),
         "ruby" => ("", "module A\n", "end\n"),
         "rust" => ("", "mod a {", "}"),
         "shell" => ("", "a() {\n:\n", "}\n"),
         "sql" => ("select ", "a(", ")"),
+        "toml" => ("a = ", "{ a = [", "] }"),
         _ => ("", "function a() {", "}"),
     };
     for (info, parse) in languages() {
