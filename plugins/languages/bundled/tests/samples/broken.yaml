@@ -1,0 +1,4 @@
+list: [a, b
+quote: "never closed
+stray words
+last: "found"
