@@ -1,6 +1,7 @@
 //! JavaScript, TypeScript and TSX, whose grammars share most of their kinds of node.
 
 mod definitions;
+mod embedded;
 mod imports;
 mod names;
 mod newer_syntax;
@@ -27,7 +28,11 @@ pub fn parse_typescript(text: &str) -> Result<Parsed> {
     })
 }
 
-pub fn parse_tsx(text: &str, _extension: &str) -> Result<Parsed> {
+/// TSX's grammar takes both JavaScript and TypeScript, so it also parses the scripts in markup.
+pub fn parse_tsx(text: &str, extension: &str) -> Result<Parsed> {
+    if let Some(dialect) = embedded::Dialect::of_extension(extension) {
+        return embedded::parse(text, dialect);
+    }
     newer_syntax::parse(text, |text| {
         walk_with_names(
             tree_sitter_typescript::LANGUAGE_TSX,
