@@ -51,7 +51,8 @@ pub fn tokens(place: Place, parsed: &mut Parsed) {
     }
 }
 
-/// The item whose name is the token at `name`, in a macro that wraps items, such as `cfg_if!`.
+/// The item whose name is the token at `name`, in a macro whose syntax is not quite Rust's, such as
+/// `bitflags!`.
 fn item(kind: Kind, tokens: &[Node], name: usize, place: Place) -> Option<Definition> {
     let is_end = |token: &&Node| place.text(**token).starts_with(['{', ';']);
     let is_modifier = |token: &&Node| {

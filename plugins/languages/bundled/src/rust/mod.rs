@@ -3,22 +3,48 @@
 mod imports;
 mod macros;
 mod names;
+mod wrappers;
 
 use std::collections::HashSet;
 
 use proagent_language::{Kind, Node, NodeExt, Parsed, Part, Place, Result, Scope, walk_with_names};
 
-use crate::common::{define_function, define_named};
+use self::wrappers::Wrapper;
+use crate::common::{define_function, define_named, with_spaces_for};
+
+/// How many macros, one inside another, are taken off their items. Each level costs a parse.
+const MAX_WRAPPERS: usize = 3;
 
 pub fn parse(text: &str) -> Result<Parsed> {
-    let mut parsed =
-        walk_with_names(tree_sitter_rust::LANGUAGE, text, part_of, visit, &names::RULES)?;
+    let mut parsed = parse_unwrapped(text, MAX_WRAPPERS)?;
+    parsed.imports.sort_by_key(|it| it.statement.start);
     // A path in code counts as an import only the first time that it is written.
     let mut seen = HashSet::new();
     parsed.imports.retain(|it| {
         it.module != [it.statement] || seen.insert(it.statement.through(it.names[0]).of(text))
     });
     Ok(parsed)
+}
+
+/// Parses `text`, and then again without the macros that wrap items, up to `levels` deep.
+fn parse_unwrapped(text: &str, levels: usize) -> Result<Parsed> {
+    let mut wrappers = Vec::new();
+    let visit_all = |place: Place, parsed: &mut Parsed| {
+        wrappers.extend(Wrapper::at(place));
+        visit(place, parsed)
+    };
+    let found =
+        walk_with_names(tree_sitter_rust::LANGUAGE, text, part_of, visit_all, &names::RULES)?;
+    if levels == 0 || wrappers.is_empty() {
+        return Ok(found);
+    }
+    let wrapping = wrappers::wrapping(&wrappers, text)?;
+    if wrapping.is_empty() {
+        return Ok(found);
+    }
+    let mut unwrapped = parse_unwrapped(&with_spaces_for(&wrapping, text)?, levels - 1)?;
+    wrappers::keep_wrapping(found, &wrapping, &mut unwrapped);
+    Ok(unwrapped)
 }
 
 fn part_of(kind: &str) -> Part {

@@ -32,3 +32,7 @@ where
         Self { items, store: store::open() }
     }
 }
+
+cfg_rt! {
+    fn wrapped(cart: Cart) { cart.total(); }
+}
