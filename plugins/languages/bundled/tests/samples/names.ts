@@ -24,3 +24,6 @@ export default class Cart extends Base<Line> implements Priced<Book> {
     return this;
   }
 }
+
+const free: Priced<Book> = { price() {}, size: () => 0 };
+const sized = { size: function () {} } satisfies money.Sized;

@@ -51,6 +51,7 @@ fn visit(place: Place, names: &Names) -> Option<()> {
             }
             let function = node.field("value").filter(|it| FUNCTIONS.contains(&it.kind()))?;
             names.define(key, names.value(function));
+            names.add_bases(key, vec![names.typed(declared_type_of_object(place)?)]);
         }
         "jsx_attribute" => _ = names.member(LITERAL, node.first_part()?),
         "statement_identifier" => _ = names.member(LITERAL, node),
@@ -146,6 +147,7 @@ fn alias(name: Span, target: Node, names: &Names) {
 }
 
 /// The `T` of `const a: T = { m() {} }` or of `{ m() {} } satisfies T`, given the method.
+/// That may also be written as `m: () => {}`.
 fn declared_type_of_object(method: Place) -> Option<Node> {
     let holder = method.parent_of_kind(&["object"])?.parent()?;
     match holder.kind {
