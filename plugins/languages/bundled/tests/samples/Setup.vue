@@ -3,6 +3,7 @@ export interface Line { price: number }
 </script>
 <script setup lang="ts" generic="T extends Map<string, Line>">
 const props = defineProps<{ lines: Line[] }>()
+const saved = <Array<Line>>load()
 function add(line: Line) {}
 </script>
 <template lang="pug">

@@ -5,9 +5,10 @@
 
 mod locals;
 mod markup;
+mod obstacles;
 mod vue;
 
-use std::cmp::min_by_key;
+use std::borrow::Cow;
 
 use proagent_language::{
     Definition, Kind, Names, Parsed, Place, Result, Rules, Span, walk_with_names,
@@ -65,12 +66,18 @@ pub fn parse(text: &str, dialect: Dialect) -> Result<Parsed> {
 /// Parses the program, and if that leaves errors, tries again without their likeliest cause.
 fn parse_code(markup: &Markup, dialect: Dialect) -> Result<Parsed> {
     let parse = |program: &str| parse_program(program, &markup.scripts, dialect);
-    let mut program = markup.program.clone();
+    let mut program = Cow::from(&markup.program);
     let mut best = parse(&program)?;
-    if !best.errors.is_empty() && dialect == Dialect::Html {
-        program = markup::without_server_tags(&program)?;
-        if program != markup.program {
-            best = min_by_key(best, parse(&program)?, size_of_errors);
+    if !best.errors.is_empty() {
+        let plain = match dialect {
+            Dialect::Html => obstacles::without_server_tags(&program)?,
+            _ => obstacles::without_casts(&program)?,
+        };
+        if plain != program {
+            let second = parse(&plain)?;
+            if size_of_errors(&second) < size_of_errors(&best) {
+                (best, program) = (second, Cow::Owned(plain));
+            }
         }
     }
     if best.errors.is_empty() || markup.expressions.is_empty() {

@@ -14,7 +14,6 @@ use proagent_language::{Result, Span};
 
 use self::code::{Code, Stop};
 use self::program::Program;
-pub use self::program::without_server_tags;
 use super::Dialect;
 
 /// What was found in a file.

@@ -54,29 +54,3 @@ impl<'a> Program<'a> {
         Ok(String::from_utf8(self.bytes)?)
     }
 }
-
-/// Hides the tags that a server fills in before a page's scripts run. One that gives a value reads as `0`.
-pub fn without_server_tags(program: &str) -> Result<String> {
-    const TAGS: [(&str, &str, u8); 6] = [
-        ("{#", "#}", b' '),
-        ("{%", "%}", b' '),
-        ("{{", "}}", b'0'),
-        ("<%=", "%>", b'0'),
-        ("<%", "%>", b' '),
-        ("<?", "?>", b'0'),
-    ];
-    let mut plain = program.to_owned();
-    for (opener, closer, first) in TAGS {
-        let mut bytes = plain.clone().into_bytes();
-        let mut end = 0;
-        while let Some(start) = plain[end..].find(opener).map(|it| end + it)
-            && let Some(length) = plain[start..].find(closer)
-        {
-            end = start + length + closer.len();
-            bytes[start..end].fill(b' ');
-            bytes[start] = first;
-        }
-        plain = String::from_utf8(bytes)?;
-    }
-    Ok(plain)
-}
