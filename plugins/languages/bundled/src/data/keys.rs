@@ -1,5 +1,7 @@
 //! Collects the keys that a reader of any format comes across, and makes definitions of them.
 
+use std::collections::HashSet;
+
 use proagent_language::{Definition, Kind, Parsed, Span};
 
 use super::scalars::without_quotes;
@@ -138,6 +140,10 @@ impl<'a> Keys<'a> {
             Role::Document => None,
         });
         self.parsed.definitions = definitions.collect();
+        // The key that names an item is that item's signature, so an outline would show it twice.
+        let sections = self.parsed.definitions.iter().filter(|it| it.kind == Kind::Section);
+        let titles: HashSet<Span> = sections.map(|it| it.signature).collect();
+        self.parsed.definitions.retain(|it| it.kind != Kind::Field || !titles.contains(&it.whole));
         self.parsed.errors.extend(self.cut.map(|start| Span::new(start, self.text.len())));
         self.parsed.tidy(self.text);
         self.parsed
@@ -178,8 +184,7 @@ impl<'a> Keys<'a> {
     /// belong to the list.
     fn item(&self, item: &Entry) -> Option<Definition> {
         let (key, name) = self.title(item, "name").or_else(|| self.title(item, "id"))?;
-        // What holds a definition follows from their extents, so those must differ.
-        (key != item.whole).then(|| Definition::new(Kind::Section, name, item.whole, key))
+        Some(Definition::new(Kind::Section, name, item.whole, key))
     }
 
     /// A Kubernetes resource is named as `Deployment.web`, or else for its kind alone.
