@@ -12,3 +12,7 @@ export default {
   methods: { save() { this.cart.clear(); } },
 };
 </script>
+<script setup lang="ts">
+const props = defineProps<{ shop: Shop }>();
+const helpers = { round() {} };
+</script>

@@ -1,6 +1,8 @@
 //! The members that a Vue component declares in its options, or with `defineProps`.
 
-use proagent_language::{Binding, Kind, Names, Node, NodeExt, Parsed, Place, Reach, Span, UNKNOWN};
+use proagent_language::{
+    Binding, Definition, Kind, Names, Node, NodeExt, Parsed, Place, Reach, Span, UNKNOWN,
+};
 
 use crate::common::{split_last, unquoted};
 use crate::javascript::definitions::bare_name;
@@ -57,12 +59,16 @@ pub fn show_members(template: Span, parsed: &mut Parsed) {
     let data = statements.bindings.iter().filter(|it| it.reach == Reach::Member);
     let mut shown: Vec<_> = data.map(|it| Binding { reach, ..it.clone() }).collect();
     // The walk finds a definition before those inside it.
-    let mut end = 0;
+    let mut outermost: Option<&Definition> = None;
     for it in &parsed.definitions {
-        if it.whole.start >= end && matches!(it.kind, Kind::Method | Kind::Field) {
+        let is_member = match outermost.filter(|outer| outer.whole.contains(it.whole)) {
+            // As in `const props = defineProps(…)`.
+            Some(outer) => outer.kind == Kind::Constant && it.kind == Kind::Field,
+            None => matches!(outermost.insert(it).kind, Kind::Method | Kind::Field),
+        };
+        if is_member {
             shown.push(Binding { name: it.name, reach, value: UNKNOWN });
         }
-        end = end.max(it.whole.end);
     }
     statements.bindings.extend(shown);
 }
