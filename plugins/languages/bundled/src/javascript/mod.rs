@@ -71,7 +71,8 @@ fn visit(place: Place, parsed: &mut Parsed) -> Option<()> {
                 imports::call(place, parsed);
             }
             test(place, function, parsed);
-            parsed.call(last_name(function)?.span().trimmed(place.file, &['#']));
+            let name = if function.kind() == "super" { function } else { last_name(function)? };
+            parsed.call(name.span().trimmed(place.file, &['#']));
         }
         "new_expression" => parsed.call(last_name(node.field("constructor")?)?),
         // `<Button>` calls a component, but `<div>` does not.

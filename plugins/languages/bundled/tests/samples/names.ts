@@ -15,7 +15,7 @@ enum State { Open }
 export default class Cart extends Base<Line> implements Priced<Book> {
   lines: Readonly<Lines> = [];
 
-  constructor(private store: Store, readonly make: typeof Store) {}
+  constructor(private store: Store, readonly make: typeof Store) { super(store); }
 
   add(options: { line: Line }, done: (line: Line) => void): this {
     const [first, , third] = options.line.split() as [Line, Key, Line];

@@ -32,3 +32,4 @@ for (let i = 0; ; ) {}
 describe('cart', () => {
   it.each([1])(`adds`, function () {});
 });
+class Gift extends Cart { constructor() { super(); } }

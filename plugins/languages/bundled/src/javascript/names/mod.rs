@@ -53,6 +53,10 @@ fn visit(place: Place, names: &Names) -> Option<()> {
             names.define(key, names.value(function));
             names.add_bases(key, vec![names.typed(declared_type_of_object(place)?)]);
         }
+        // The constructor that `super(…)` calls has no name there, so the keyword stands for it.
+        "super" if place.parent()?.kind == "call_expression" => {
+            names.member(names.base(node), node);
+        }
         "jsx_attribute" => _ = names.member(LITERAL, node.first_part()?),
         "statement_identifier" => _ = names.member(LITERAL, node),
         "import_statement" => modules::import(node, names)?,
