@@ -113,3 +113,11 @@ fn deep_nesting_needs_no_deep_stack() {
         assert_eq!((parsed.calls.len(), parsed.errors.len()), (DEPTH, 0), "{extension}");
     }
 }
+
+#[test]
+fn a_scope_that_is_never_closed_ends_between_characters() {
+    let text = "<template> v-for=\"{%{#each <template>{/>{<A.b é";
+    for extension in EXTENSIONS {
+        assert_fits(&Tsx::parse(text, extension).unwrap(), text);
+    }
+}

@@ -11,7 +11,7 @@ mod vue;
 use std::borrow::Cow;
 
 use proagent_language::{
-    Definition, Kind, Names, Parsed, Place, Result, Rules, Span, walk_with_names,
+    Definition, Kind, Names, Parsed, Place, Reach, Result, Rules, Span, walk_with_names,
 };
 
 use self::markup::Markup;
@@ -51,7 +51,7 @@ pub fn parse(text: &str, dialect: Dialect) -> Result<Parsed> {
     parsed.comments.extend(markup.comments);
     parsed.strings.extend(markup.strings);
     parsed.errors.extend(markup.errors);
-    fit_to_characters(&mut parsed.errors, text);
+    fit_to_characters(&mut parsed, text);
     if dialect != Dialect::Html {
         // The host names the component for its file, and makes it the default export.
         let (nothing, file) = (Span::new(0, 0), Span::new(0, text.len()));
@@ -115,9 +115,15 @@ fn state_vue_names(place: Place, names: &Names) -> Option<()> {
     (names::TYPESCRIPT.visit)(place, names)
 }
 
-/// An error may start or end in the spaces that stand for a character of several bytes.
-fn fit_to_characters(spans: &mut [Span], text: &str) {
-    for span in spans {
-        *span = Span::new(text.floor_char_boundary(span.start), text.ceil_char_boundary(span.end));
+/// An error, or a scope that is never closed, may end in the spaces that stand for one character.
+fn fit_to_characters(parsed: &mut Parsed, text: &str) {
+    let floor = |at| text.floor_char_boundary(at);
+    for error in &mut parsed.errors {
+        *error = Span::new(floor(error.start), text.ceil_char_boundary(error.end));
+    }
+    for binding in parsed.statements.iter_mut().flat_map(|it| &mut it.bindings) {
+        if let Reach::Within(scope) = &mut binding.reach {
+            *scope = Span::new(floor(scope.start), floor(scope.end));
+        }
     }
 }
