@@ -1,6 +1,7 @@
 //! JavaScript, TypeScript and TSX, whose grammars share most of their kinds of node.
 
 mod definitions;
+mod embedded;
 mod imports;
 mod names;
 mod newer_syntax;
@@ -27,7 +28,11 @@ pub fn parse_typescript(text: &str) -> Result<Parsed> {
     })
 }
 
-pub fn parse_tsx(text: &str) -> Result<Parsed> {
+/// TSX's grammar takes both JavaScript and TypeScript, so it also parses the scripts in markup.
+pub fn parse_tsx(text: &str, extension: &str) -> Result<Parsed> {
+    if let Some(dialect) = embedded::Dialect::of_extension(extension) {
+        return embedded::parse(text, dialect);
+    }
     newer_syntax::parse(text, |text| {
         walk_with_names(
             tree_sitter_typescript::LANGUAGE_TSX,
@@ -66,7 +71,8 @@ fn visit(place: Place, parsed: &mut Parsed) -> Option<()> {
                 imports::call(place, parsed);
             }
             test(place, function, parsed);
-            parsed.call(last_name(function)?.span().trimmed(place.file, &['#']));
+            let name = if function.kind() == "super" { function } else { last_name(function)? };
+            parsed.call(name.span().trimmed(place.file, &['#']));
         }
         "new_expression" => parsed.call(last_name(node.field("constructor")?)?),
         // `<Button>` calls a component, but `<div>` does not.

@@ -15,7 +15,7 @@ enum State { Open }
 export default class Cart extends Base<Line> implements Priced<Book> {
   lines: Readonly<Lines> = [];
 
-  constructor(private store: Store, readonly make: typeof Store) {}
+  constructor(private store: Store, readonly make: typeof Store) { super(store); }
 
   add(options: { line: Line }, done: (line: Line) => void): this {
     const [first, , third] = options.line.split() as [Line, Key, Line];
@@ -24,3 +24,6 @@ export default class Cart extends Base<Line> implements Priced<Book> {
     return this;
   }
 }
+
+const free: Priced<Book> = { price() {}, size: () => 0 };
+const sized = { size: function () {} } satisfies money.Sized;
