@@ -144,3 +144,14 @@ fn too_many_files_are_refused_but_do_not_slow_a_call_for_another_package() {
     scene.run_line("context store --scope node_modules").fails_with("over 20000 files");
     assert_eq!(paths(&answer(&scene, "read store --scope node_modules/bean")), [BEAN]);
 }
+
+#[test]
+fn a_glob_that_matches_one_file_is_a_target_and_a_missing_name_says_what_was_not_searched() {
+    let scene = project();
+    let target = "tools/py/lib/*/site-packages/model/fields.py:field";
+    assert_eq!(paths(&answer(&scene, &format!("read {target}"))), [FIELDS]);
+    let hint = "installed dependencies are searched only if a scope or a path names them";
+    assert_has(&messages(&answer(&scene, "read Bean")), hint);
+    assert!(!messages(&answer(&scene, "read save")).contains(hint));
+    assert!(!messages(&answer(&scene, "read Pea --scope node_modules/bean")).contains(hint));
+}

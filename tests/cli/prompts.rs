@@ -6,6 +6,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
+use crate::candidates::{VAGUE, crowded};
 use crate::support::{Scene, assert_has, files_below, wait_until};
 
 const PROMPT: &str = "Why does `settle_invoice` round down?";
@@ -288,4 +289,27 @@ fn gemini_gets_text_that_it_leaves_alone_and_that_can_be_read_back() {
     assert!(!text.contains(['<', '>']), "{text}");
     assert_has(text.lines().next().unwrap(), "`&lt;` and `&gt;` stand for");
     assert_has(&text, "1| def bold_tag(a) -&gt; str:\n2|     return '&lt;b&gt;&amp;lt;' if a & 1");
+}
+
+#[test]
+fn an_unsure_answer_is_only_a_list_and_notices_and_errands_get_nothing() {
+    let scene = crowded().in_git();
+    scene.run_line("cache warm").succeeds();
+    let text = await_context(&scene, "a", VAGUE, "Candidates");
+    assert!(text.contains("| Line0.step_0_") && !text.contains("parcel.weigh"), "{text}");
+    await_context(
+        &scene,
+        "b",
+        "the voucher of an order does not expire on a refund",
+        "voucher.expire()",
+    );
+    for prompt in [
+        &format!("<task-notification>\n<result>{VAGUE}</result>\n</task-notification>"),
+        "commit this as parcel tariff fix",
+        "open a PR from the carrier tariff branch and check it",
+    ] {
+        assert_eq!(context(&scene, "c", prompt), "", "{prompt}");
+    }
+    let after_notice = format!("<system-reminder>A task ended.</system-reminder>\n{VAGUE}");
+    await_context(&scene, "c", &after_notice, "Candidates");
 }

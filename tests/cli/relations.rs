@@ -351,3 +351,17 @@ fn the_qualifiers_that_lead_straight_to_a_definition_win() {
     let outside = scene.navigate("read Notifier.Name --scope notify/a.go");
     assert_has(&messages(&outside), "it is defined outside, in notify/chat/a.go, notify/mail/a.go");
 }
+
+#[test]
+fn tests_that_never_name_the_type_are_only_counted_once_doubt_fills_the_list() {
+    let scene = Scene::with_files(&[("store.py", "class Store:\n  def load(self): pass\n")]);
+    let calls = "def test_it(it):\n".to_owned()
+        + &"  it.load('a long argument, to fill the file')\n".repeat(1500);
+    (0..24).for_each(|number| scene.write(&format!("tests/test_{number:02}.py"), &calls));
+    scene.write("tests/test_z.py", "from store import Store\nStore().load()\n");
+    let answer = scene.navigate("references Store.load");
+    assert_eq!(sure(&answer), ["store.py:2", "tests/test_z.py:2"]);
+    assert_has(&messages(&answer), "files that were too many to parse");
+    let scoped = scene.navigate("references Store.load --scope tests/test_23.py");
+    assert!(!messages(&scoped).contains("too many to parse"));
+}

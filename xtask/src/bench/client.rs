@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Bench;
 use crate::mcp::Connection;
@@ -22,8 +22,13 @@ impl Client {
 
     /// The seconds that a call to `context` takes, and its result.
     pub fn ask(&mut self, task: &str) -> Result<(f64, String)> {
+        self.call("context", &json!({"task": task}))
+    }
+
+    /// The same for any tool.
+    pub fn call(&mut self, tool: &str, arguments: &Value) -> Result<(f64, String)> {
         let started = Instant::now();
-        let result = self.0.call("context", &json!({"task": task}))?;
+        let result = self.0.call(tool, arguments)?;
         Ok((started.elapsed().as_secs_f64(), result.to_string()))
     }
 

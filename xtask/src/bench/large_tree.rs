@@ -2,34 +2,27 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Result, ensure};
+use serde_json::json;
 
 use super::client::Client;
-use super::{Bench, answered, copy_tree, files_below, git, in_turns, row, timed};
+use super::{Bench, answered, copy_tree, every_call, files_below, git, in_turns, row};
 
 const TASK: &str = "how are dirty pages written back";
+const COMMON_NAME: &str = "kmalloc";
 const FILESYSTEM: &str = "filesystem";
 
 pub fn measure(bench: &Bench, tree: &Path) -> Result<()> {
-    // The word is rare, so that ripgrep's time is the scan's and not the printing's.
-    let scan = || {
-        Ok(timed(Command::new("rg").current_dir(tree).args([
-            "--count",
-            "balance_dirty_pages",
-            ".",
-        ]))?
-        .0)
-    };
+    let scan = || every_call::scan(tree);
     let query = || answered(&mut bench.query(&[], tree, FILESYSTEM.as_ref(), TASK));
     scan()?;
     answered(&mut bench.query(&[], &bench.path("small"), FILESYSTEM.as_ref(), "failover"))?;
 
     let (first, first_mib) = cold(bench, tree)?;
     let unchanged = in_turns(9, query, scan)?;
-    row("Large tree, first query", (first, unchanged.1), "one scan", "40");
-    println!("| The same, peak memory | {first_mib:.0} MiB | | | 1,024 MiB |");
+    row("Large tree, first query", (first, unchanged.1), "one scan", "12");
+    println!("| The same, peak memory | {first_mib:.0} MiB | | | 146 MiB |");
     row("Large tree, later query", unchanged, "one scan", "0.5");
     super::navigation::in_large_tree(bench, tree)?;
 
@@ -45,7 +38,7 @@ pub fn measure(bench: &Bench, tree: &Path) -> Result<()> {
     git(tree, &format!("worktree add --detach {}", worktree.display()))?;
     let in_worktree = answered(&mut bench.query(&[], &worktree, FILESYSTEM.as_ref(), TASK));
     git(tree, &format!("worktree remove --force {}", worktree.display()))?;
-    row("A new linked worktree, first query", (in_worktree?, first), "with no index", "0.3");
+    row("A new linked worktree, first query", (in_worktree?, unchanged.1), "one scan", "4");
 
     let tenth = bench.path("tenth");
     copy_tree(tree, &tenth, 10)?;
@@ -85,15 +78,16 @@ fn measure_edits(
     row("The same, ten files edited", after_edits, "one scan", "0.5");
 
     let mut client = Client::start(bench, tree)?;
-    let unchanged = in_turns(15, || Ok(client.ask(TASK)?.0), &scan)?;
-    row("Large tree, MCP call", unchanged, "one scan", "0.05");
+    client.ask(TASK)?;
+    let common = client.call("references", &json!({"name": COMMON_NAME}))?.0;
+    row("Over MCP, first `references` to a common name", (common, after_edits.1), "one scan", "1");
     let edit_and_call = || {
         let word = edit(1)?;
         let seconds = client.ask(TASK)?.0;
         ensure!(!client.ask(&word)?.1.contains(": 0 snippets"), "the server missed an edit");
         Ok(seconds)
     };
-    row("The same, after an edit", in_turns(15, edit_and_call, &scan)?, "one scan", "0.1");
+    row("One question again, after an edit", in_turns(15, edit_and_call, &scan)?, "one scan", "");
     let status_and_call = || {
         // Git writes its index again when it finds a file that was touched but is the same.
         fs::write(files[0].0, &files[0].1)?;

@@ -4,12 +4,14 @@
 mod boundaries;
 mod client;
 mod commands;
+mod every_call;
 mod history;
 mod large_tree;
 mod navigation;
 mod plugins;
 mod server;
 mod small_files;
+mod tasks;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -30,6 +32,11 @@ pub struct Options {
     /// a second worktree for a while.
     #[arg(long, value_name = "PATH")]
     large: Option<PathBuf>,
+
+    /// A git work tree on which to time every command and tool. It can be repeated. Some of its files are
+    /// edited and restored.
+    #[arg(long, value_name = "PATH")]
+    every_call: Vec<PathBuf>,
 
     /// Of the parts that need no outside tree, measure only these [default: all]
     #[arg(long, value_name = "PART")]
@@ -86,7 +93,8 @@ pub fn bench(options: &Options) -> Result<()> {
         plugins::guest_reads(&bench, django)?;
         plugins::full_text_adapter(&bench, django)?;
     }
-    options.large.iter().try_for_each(|tree| large_tree::measure(&bench, tree))
+    options.large.iter().try_for_each(|tree| large_tree::measure(&bench, tree))?;
+    options.every_call.iter().try_for_each(|project| every_call::measure(&bench, project))
 }
 
 impl Bench {

@@ -93,7 +93,7 @@ impl ParsedFile {
             };
             while open.pop_if(|outer| !holds(outer)).is_some() {}
             // A component has members, but what its script defines is still the module's own.
-            let is_member = matches!(definition.kind, Kind::Method | Kind::Field);
+            let is_member = matches!(definition.kind, Kind::Method | Kind::Field | Kind::Section);
             let is_parent =
                 |outer: &u32| is_member || !parsed.definitions[*outer as usize].is_component();
             parents.push(open.last().copied().filter(is_parent));

@@ -65,8 +65,9 @@ pub fn package(text: &str) -> Vec<String> {
 /// The pieces of a qualified name, without the brackets that SQL and Go put around them.
 pub fn pieces(name: &str) -> Vec<String> {
     let dotted = SEPARATORS.iter().fold(name.to_owned(), |name, it| name.replace(it, "."));
-    let bare =
-        dotted.split(['.', ':']).map(|it| it.trim_matches(['[', ']', '(', ')', '*', '"', ' ']));
+    let bare = dotted
+        .split(['.', ':'])
+        .map(|it| it.trim_matches(['[', ']', '(', ')', '*', '"', '\'', ' ']));
     bare.filter(|piece| !piece.is_empty()).map(String::from).collect()
 }
 

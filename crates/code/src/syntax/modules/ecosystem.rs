@@ -24,7 +24,7 @@ impl Ecosystem {
             "cs" | "csx" => Self::CSharp,
             "go" => Self::Go,
             "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => Self::JavaScript,
-            "vue" | "svelte" | "astro" => Self::JavaScript,
+            "vue" | "svelte" | "astro" | "html" | "htm" => Self::JavaScript,
             "java" | "kt" | "kts" | "scala" | "groovy" => Self::Jvm,
             "php" | "phtml" => Self::Php,
             "py" | "pyi" | "pyw" | "pyx" => Self::Python,

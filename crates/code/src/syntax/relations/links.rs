@@ -228,7 +228,7 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
         Ok(())
     }
 
-    fn sort_file(
+    pub fn sort_file(
         &mut self,
         file: &File,
         kind: FileKind,

@@ -9,6 +9,7 @@ use super::links::{Scan, Wish};
 use super::rows::{FileRows, Row};
 use super::subject::Subject;
 use crate::search::{Damaged, FileKind};
+use crate::syntax::modules::Ecosystem;
 use crate::syntax::resolve::Symbol;
 
 impl Scan<'_, '_> {
@@ -24,7 +25,7 @@ impl Scan<'_, '_> {
         }
     }
 
-    /// A constructor runs where its type is called, or a subtype that has none of its own.
+    /// A constructor runs where its type is called, or a subtype that has none of its own, and at `super(…)`.
     pub fn add_calls_of_types(&mut self) -> Result<(), Damaged> {
         let Self { relations, subject, wish, .. } = *self;
         // A bare `__init__` would stand for every class.
@@ -40,6 +41,12 @@ impl Scan<'_, '_> {
         for heir in std::iter::once(own).chain(heirs.symbols) {
             if relations.resolver.constructors(&heir).iter().any(|it| subject.has(it)) {
                 self.add_calls_of(&heir)?;
+            }
+            let file = &heir.file;
+            if Ecosystem::of(&file.path) == Some(Ecosystem::JavaScript)
+                && wish.scopes.contains(&file.path)
+            {
+                self.sort_file(file, FileKind::of(&file.path, &file.text), true, "super")?;
             }
         }
         Ok(())

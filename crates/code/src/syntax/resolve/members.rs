@@ -58,6 +58,14 @@ impl Resolver<'_> {
             Value::Parameter(_, bound) => {
                 bound.map(|it| self.member_of_one(it, receiver, name, wanted, from))
             }
+            // JavaScript's `super(…)` is stated as a member of that name.
+            Value::Bases(bases) if name == "super" => {
+                let types = bases.iter().flat_map(Value::choices).filter_map(|it| match it {
+                    Value::Instance(base, _) => Some(self.constructors(base)),
+                    _ => None,
+                });
+                Value::named(types.flatten().collect()).known().unwrap_or(Value::Other)
+            }
             Value::Bases(bases) => {
                 let mut found =
                     bases.iter().map(|base| self.member_of_one(base, base, name, wanted, from));

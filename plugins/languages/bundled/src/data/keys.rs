@@ -141,7 +141,7 @@ impl<'a> Keys<'a> {
         });
         self.parsed.definitions = definitions.collect();
         // The key that names an item is that item's signature, so an outline would show it twice.
-        let sections = self.parsed.definitions.iter().filter(|it| it.kind == Kind::Section);
+        let sections = self.parsed.definitions.iter().filter(|it| it.kind == Kind::Table);
         let titles: HashSet<Span> = sections.map(|it| it.signature).collect();
         self.parsed.definitions.retain(|it| it.kind != Kind::Field || !titles.contains(&it.whole));
         self.parsed.errors.extend(self.cut.map(|start| Span::new(start, self.text.len())));
@@ -175,7 +175,7 @@ impl<'a> Keys<'a> {
         let (kind, signature) = if entry.children.is_empty() {
             (Kind::Field, entry.whole.first_line(self.text))
         } else {
-            (Kind::Section, written)
+            (Kind::Table, written)
         };
         Some(Definition { owner, ..Definition::new(kind, name, entry.whole, signature) })
     }
@@ -184,13 +184,13 @@ impl<'a> Keys<'a> {
     /// belong to the list.
     fn item(&self, item: &Entry) -> Option<Definition> {
         let (key, name) = self.title(item, "name").or_else(|| self.title(item, "id"))?;
-        Some(Definition::new(Kind::Section, name, item.whole, key))
+        Some(Definition::new(Kind::Table, name, item.whole, key))
     }
 
     /// A Kubernetes resource is named as `Deployment.web`, or else for its kind alone.
     fn resource(&self, document: &Entry) -> Option<Definition> {
         let (kind_key, kind) = self.title(document, "kind")?;
-        let mut definition = Definition::new(Kind::Section, kind, document.whole, kind_key);
+        let mut definition = Definition::new(Kind::Table, kind, document.whole, kind_key);
         let metadata = self.child(document, "metadata");
         if let Some((name_key, name)) = metadata.and_then(|it| self.title(it, "name")) {
             (definition.owner, definition.name) = (Some(kind), name);
