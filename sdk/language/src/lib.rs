@@ -3,10 +3,10 @@
 //! Implement [`Language`], name the type in [`export!`], and build the crate as a `cdylib` for
 //! `wasm32-wasip2`. The same code compiles natively, where tests can call it.
 //!
-//! There are two ways to fill in a [`Parsed`] from a tree-sitter grammar. [`parse_with_tags`] needs
-//! only the tags query that most grammars come with. [`walk`] takes more code, but starts faster
-//! and can find anything. With the feature `names`, `walk_with_names` also states what the names in a
-//! file mean.
+//! There are three ways to fill in a [`Parsed`] from a tree-sitter grammar. [`parse_with_tags`] needs
+//! only the tags query that most grammars come with. [`parse_with_query`] takes a query of your own,
+//! and starts faster. [`walk`] takes more code, and can find anything. With the feature `names`, such
+//! a query or `walk_with_names` also states what the names in a file mean.
 //!
 //! ```
 //! use proagent_language::{Info, Language, Parsed, Result, parse_with_tags};
@@ -38,6 +38,7 @@ mod names;
 mod node;
 mod parsed;
 mod place;
+mod query;
 mod signature;
 mod tags;
 mod walk;
@@ -51,6 +52,7 @@ pub use names::{
 pub use node::NodeExt;
 pub use parsed::{Definition, Import, Kind, Parsed, Span};
 pub use place::{Part, Place, Scope};
+pub use query::parse_with_query;
 pub use tags::parse_with_tags;
 pub use tree_sitter::{self, Node};
 pub use walk::{walk, walk_or_give_up};

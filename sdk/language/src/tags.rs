@@ -66,7 +66,7 @@ fn definition(kind: Kind, name: Span, node: Node, text: &str) -> Definition {
     Definition::new(kind, name, whole, Span::new(whole.start, end))
 }
 
-fn kind_named(name: &str) -> Kind {
+pub(crate) fn kind_named(name: &str) -> Kind {
     match name {
         "function" => Kind::Function,
         "method" | "constructor" => Kind::Method,

@@ -135,13 +135,8 @@ pub(crate) fn walk_tree(
     let mut cursor = tree.walk();
     loop {
         let node = cursor.node();
-        if has_errors && (node.is_error() || node.is_missing()) {
-            // What is missing has no text, so the character before it stands in.
-            let start = node.start_byte().saturating_sub(usize::from(node.span().is_empty()));
-            add_outermost(
-                &mut parsed.errors,
-                Span::new(text.floor_char_boundary(start), node.end_byte()),
-            );
+        if has_errors {
+            add_error(&mut parsed.errors, node, text);
         }
         if node.is_named() {
             let (kind, part) = kinds.of(node);
@@ -175,6 +170,15 @@ pub(crate) fn walk_tree(
             leave(&steps, index);
             (parent, scope) = (steps[index].parent, steps[index].scope);
         }
+    }
+}
+
+/// Adds `node` if it is an error.
+pub(crate) fn add_error(errors: &mut Vec<Span>, node: Node, text: &str) {
+    if node.is_error() || node.is_missing() {
+        // What is missing has no text, so the character before it stands in.
+        let start = node.start_byte().saturating_sub(usize::from(node.span().is_empty()));
+        add_outermost(errors, Span::new(text.floor_char_boundary(start), node.end_byte()));
     }
 }
 
