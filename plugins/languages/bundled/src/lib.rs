@@ -1,22 +1,30 @@
 //! The languages that come with proagent. Each file in `components/` exports one of them.
 //!
-//! The host starts a fresh instance for every file, and compiling a tree-sitter query takes longer
-//! than parsing most files. So each language walks its tree and matches on the kinds of node.
+//! A language that has a `query.scm` is mostly that query, which `docs/add-a-language.md` explains.
+//! Each of the others walks its tree and matches on the kinds of node.
 //! Where macros or dialects defeat the grammars of C, C++ and SQL, recovery reads the tokens.
 
 mod c;
 mod common;
 mod conditionals;
 mod csharp;
+mod dart;
 mod data;
+mod elixir;
 mod go;
+mod graphql;
+mod hcl;
 mod java;
 mod javascript;
 mod kotlin;
+mod lua;
+mod objc;
 mod php;
+mod proto;
 mod python;
 mod ruby;
 mod rust;
+mod scala;
 mod scopes;
 mod shell;
 mod sql;
@@ -56,15 +64,23 @@ macro_rules! language {
 language!(C, c, c::parse_c);
 language!(Cpp, cpp, c::parse_cpp);
 language!(CSharp, csharp, csharp::parse);
+language!(Dart, dart, dart::parse);
+language!(Elixir, elixir, elixir::parse);
 language!(Go, go, go::parse);
+language!(GraphQl, graphql, graphql::parse);
+language!(Hcl, hcl, hcl::parse);
 language!(Java, java, java::parse);
 language!(JavaScript, javascript, javascript::parse_javascript);
 language!(Json, json, data::parse_json);
 language!(Kotlin, kotlin, kotlin::parse);
+language!(Lua, lua, lua::parse);
+language!(ObjectiveC, objc, objc::parse);
 language!(Php, php, php::parse);
+language!(Proto, proto, proto::parse);
 language!(Python, python, python::parse);
 language!(Ruby, ruby, ruby::parse);
 language!(Rust, rust, rust::parse);
+language!(Scala, scala, scala::parse);
 language!(Shell, shell, shell::parse);
 language!(Sql, sql, sql::parse);
 language!(Swift, swift, swift::parse);

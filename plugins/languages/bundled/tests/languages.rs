@@ -26,15 +26,23 @@ fn languages() -> Vec<(Info, Parse)> {
         entry::<C>(),
         entry::<Cpp>(),
         entry::<CSharp>(),
+        entry::<Dart>(),
+        entry::<Elixir>(),
         entry::<Go>(),
+        entry::<GraphQl>(),
+        entry::<Hcl>(),
         entry::<Java>(),
         entry::<JavaScript>(),
         entry::<Json>(),
         entry::<Kotlin>(),
+        entry::<Lua>(),
+        entry::<ObjectiveC>(),
         entry::<Php>(),
+        entry::<Proto>(),
         entry::<Python>(),
         entry::<Ruby>(),
         entry::<Rust>(),
+        entry::<Scala>(),
         entry::<Shell>(),
         entry::<Sql>(),
         entry::<Swift>(),
@@ -112,7 +120,15 @@ fn deep_nesting_needs_no_deep_stack() {
     let shape = |language: &str| match language {
         "c" | "cpp" => ("", "struct a {", "};"),
         "csharp" | "java" | "kotlin" | "swift" => ("", "class A {\n", "}\n"),
+        "dart" => ("var a = ", "a(", ")"),
+        "elixir" => ("", "defmodule A do\n", "end\n"),
         "go" => ("package a\nfunc a() {", "a := func() {\n", "}\n"),
+        "graphql" => ("", "{ ...A a ", "}"),
+        "hcl" => ("", "a \"b\" {\n", "}\n"),
+        "lua" => ("", "function a()\n", "end\n"),
+        "objc" => ("int a = ", "[a b:", "]"),
+        "proto" => ("", "message A {", "}"),
+        "scala" => ("val a = ", "a(", ")"),
         "php" => ("<?php ", "function a() {", "}"),
         "python" => ("a = ", "a(", ")"),
         "ruby" => ("", "module A\n", "end\n"),
@@ -135,10 +151,11 @@ fn a_long_chain_lists_every_member_and_needs_no_deep_stack() {
     const DEPTH: usize = 10_000;
     // What stands before an expression, the sign of a member, and what stands after.
     let shape = |language: &str| match language {
-        "c" | "cpp" => ("void f() { int x = ", "->", "; }"),
+        "c" | "cpp" | "objc" => ("void f() { int x = ", "->", "; }"),
         "csharp" | "java" => ("class A { void f() { var x = ", ".", "; } }"),
+        "dart" => ("var x = ", ".", ";"),
         "go" => ("package a\nvar x = ", ".", "\n"),
-        "kotlin" | "swift" => ("var x = ", ".", "\n"),
+        "kotlin" | "scala" | "swift" => ("var x = ", ".", "\n"),
         "php" => ("<?php $x = ", "->", ";"),
         "rust" => ("fn f() { let x = ", ".", "; }"),
         _ => ("x = ", ".", "\n"),
@@ -146,7 +163,13 @@ fn a_long_chain_lists_every_member_and_needs_no_deep_stack() {
     for (info, parse) in languages() {
         let (start, dot, end) = shape(&info.name);
         let chain = format!("a(){}", format!("{dot}b()").repeat(DEPTH));
-        let text = format!("{start}{}{chain}{}{end}", "f(".repeat(DEPTH), ")".repeat(DEPTH));
+        let text = match info.name.as_str() {
+            // These have no methods to call.
+            "graphql" => format!("fragment A on B {}{}", "{ b ".repeat(DEPTH), "}".repeat(DEPTH)),
+            "hcl" => format!("x = a{}\n", ".b".repeat(DEPTH)),
+            "proto" => format!("message A {{ a{} x = 1; }}", ".b".repeat(DEPTH)),
+            _ => format!("{start}{}{chain}{}{end}", "f(".repeat(DEPTH), ")".repeat(DEPTH)),
+        };
         let worker = thread::Builder::new().stack_size(STACK_BYTES);
         let parsed = worker.spawn(move || parse(&text, "").unwrap()).unwrap().join().unwrap();
         let Some(stated) = parsed.statements else { continue };

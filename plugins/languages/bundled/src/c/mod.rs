@@ -7,9 +7,9 @@
 mod declarator;
 mod grammar;
 mod names;
-mod preprocessor;
-mod recovery;
-mod tokens;
+pub mod preprocessor;
+pub mod recovery;
+pub mod tokens;
 mod words;
 
 use proagent_language::tree_sitter::Language;

@@ -1,0 +1,3 @@
+//! The `dart` component.
+
+proagent_language::export!(bundled::Dart);

@@ -1,0 +1,3 @@
+//! The `elixir` component.
+
+proagent_language::export!(bundled::Elixir);

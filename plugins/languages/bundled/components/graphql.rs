@@ -1,0 +1,3 @@
+//! The `graphql` component.
+
+proagent_language::export!(bundled::GraphQl);

@@ -1,0 +1,3 @@
+//! The `hcl` component.
+
+proagent_language::export!(bundled::Hcl);

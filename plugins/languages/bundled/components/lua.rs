@@ -1,0 +1,3 @@
+//! The `lua` component.
+
+proagent_language::export!(bundled::Lua);

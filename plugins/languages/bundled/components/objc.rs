@@ -1,0 +1,3 @@
+//! The `objc` component.
+
+proagent_language::export!(bundled::ObjectiveC);

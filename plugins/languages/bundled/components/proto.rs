@@ -1,0 +1,3 @@
+//! The `proto` component.
+
+proagent_language::export!(bundled::Proto);

@@ -1,0 +1,3 @@
+//! The `scala` component.
+
+proagent_language::export!(bundled::Scala);

@@ -1,0 +1,7 @@
+//! GraphQL.
+
+use proagent_language::{Parsed, Result, parse_with_query};
+
+pub fn parse(text: &str) -> Result<Parsed> {
+    parse_with_query(tree_sitter_graphql::LANGUAGE, include_str!("query.scm"), text)
+}

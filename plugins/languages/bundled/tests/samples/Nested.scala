@@ -1,0 +1,4 @@
+package com.shop
+package till
+
+def open(): Unit = ()
