@@ -141,8 +141,8 @@ impl<'a> Keys<'a> {
         });
         self.parsed.definitions = definitions.collect();
         // The key that names an item is that item's signature, so an outline would show it twice.
-        let sections = self.parsed.definitions.iter().filter(|it| it.kind == Kind::Table);
-        let titles: HashSet<Span> = sections.map(|it| it.signature).collect();
+        let tables = self.parsed.definitions.iter().filter(|it| it.kind == Kind::Table);
+        let titles: HashSet<Span> = tables.map(|it| it.signature).collect();
         self.parsed.definitions.retain(|it| it.kind != Kind::Field || !titles.contains(&it.whole));
         self.parsed.errors.extend(self.cut.map(|start| Span::new(start, self.text.len())));
         self.parsed.tidy(self.text);
