@@ -84,7 +84,8 @@ fn a_framework_with_nothing_to_say_is_silent_beside_one_that_answers() {
         ("proagent.toml", "[[framework]]\nspec = 'filesystem'\n[[framework]]\nspec = 'git'\n"),
     ]);
     let scene = scene.in_git();
-    scene.commit("locales/id.json", "Update the ID translation of the name field");
+    scene.write("locales/id.json", "{}");
+    scene.commit(".", "Update-the-ID-translation-of-the-name-field");
     for name in ["ReactionIDFromName", "NoSuchNameAnywhere"] {
         let outcome = scene.run(&["context", name]).succeeds();
         let printed = outcome.stdout + &outcome.stderr;

@@ -2,8 +2,6 @@
 
 use serde_json::{Value, json};
 
-use crate::languages::LUA;
-use crate::support::guests::bytes;
 use crate::support::mcp::Client;
 use crate::support::{Scene, assert_has, messages};
 
@@ -252,23 +250,24 @@ fn nothing_is_told_of_hidden_files_or_of_old_text_that_no_bundled_language_parse
         ("private/vault.py", gone),
         ("private/moved.py", SHOP),
         (".env", "WALRUS=1\n"),
-        ("a.lua", "function walrus() end\nfunction stays() end\n"),
+        ("a.bad", "l\ndef walrus():\n  pass\ndef stays():\n  pass\n"),
         ("a.test.js", "it('walrus', () => {});\nit('stays', () => {});\n"),
         (".gitignore", "built/\n"),
         ("built/out.py", gone),
     ]);
     let scene = scene.in_git();
-    scene.write("lua.wasm", bytes(LUA));
-    scene.run_line("init --language ./lua.wasm --allow-read built").succeeds();
+    scene
+        .write("own.wasm", wat::parse_str(include_str!("../guests/hostile-language.wat")).unwrap());
+    scene.run_line("init --language ./own.wasm --allow-read built").succeeds();
     scene.commit(".", "Open");
     scene.write(".proagentignore", "private/\n");
     scene.git("rm private/vault.py .env");
     scene.git("mv private/moved.py shown.py");
-    scene.write("a.lua", "function stays() end\n");
+    scene.write("a.bad", "l\ndef stays():\n  pass\n");
     scene.write("a.test.js", "it('stays', () => {});\n");
     let check = |line: &str| {
         let answer = scene.navigate(line);
-        assert_has(&messages(&answer), "whether definitions were removed is not known for: a.lua");
+        assert_has(&messages(&answer), "whether definitions were removed is not known for: a.bad");
         assert_eq!(entries_of(&answer, "shown"), ["shown.py:4 added 4-5"]);
         for secret in ["walrus", "vault", "moved.py", ".env", "out.py"] {
             assert!(!answer.to_string().contains(secret), "{secret}: {answer:#}");

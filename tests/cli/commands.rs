@@ -74,8 +74,9 @@ fn frameworks_answer_side_by_side_and_honour_scopes() {
     scene.run_line("init").succeeds();
     scene.run_line("init --context-framework plugins/runbooks.wasm").succeeds();
     let answers = scene.ask_all("failover", "--scope runbooks/");
+    let files = |it| Vec::from_iter(std::collections::BTreeSet::from_iter(paths(it))).join(" ");
     let found: Vec<_> =
-        answers.iter().map(|it| (it["framework"].as_str().unwrap(), paths(it).join(" "))).collect();
+        answers.iter().map(|it| (it["framework"].as_str().unwrap(), files(it))).collect();
     assert_eq!(
         found,
         [

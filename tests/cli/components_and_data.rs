@@ -105,7 +105,7 @@ fn keys_never_crowd_out_code_and_lead_to_the_strings_that_name_them() {
     assert_has(&messages(&answer), "1 mention");
     assert_eq!(
         places(&scene.navigate("references mail.host")),
-        ["a.yml:2 definition in mail", "mail.py:2 string in send"]
+        ["mail.py:2 string in send", "a.yml:2 definition in mail"]
     );
 }
 
@@ -115,6 +115,8 @@ fn every_name_in_an_outline_can_be_read_and_looked_up_as_it_is_printed() {
         ("Basket.vue", BASKET),
         ("package.json", "{\"scripts\": {\n\"test:unit\": \"a\",\n\"@scope/pkg\": \"b\"\n}}"),
         ("api.yaml", "paths:\n  /orders/{id}:\n    get:\n      app.kubernetes.io/name: a\n"),
+        ("Badge.client.vue", "<template>\n</template>\n"),
+        ("View+Fade.m", "@implementation View (Fade)\n@end\n"),
         ("door.lua", "local Door = {}\nfunction Door:close() end\n"),
         (
             "seat.rb",
@@ -145,7 +147,7 @@ fn every_name_in_an_outline_can_be_read_and_looked_up_as_it_is_printed() {
                     "{target}: {read:#}"
                 );
             }
-            if !matches!(symbol["kind"].as_str().unwrap(), "test" | "section") {
+            if !matches!(symbol["kind"].as_str().unwrap(), "test" | "section" | "extension") {
                 let found = ask("references", name);
                 assert!(
                     places(&found)

@@ -218,7 +218,7 @@ fn what_is_over_a_limit_is_named() {
 fn what_was_not_analysed_is_never_called_none() {
     let scene = Scene::with_files(&[
         ("tax.ts", "export const rate = 1;\n"),
-        ("page.vue", "<script>import { rate } from './tax';</script>\n"),
+        ("page.vue", "<script>import { from './tax' ((</script>\n"),
         ("tax.py", "RATE = 1\n"),
         ("broken.py", "def (:\n"),
         ("tax.zig", "pub const rate = 1;\n"),

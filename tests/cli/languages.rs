@@ -32,10 +32,17 @@ fn each_bundled_language_tells_a_definition_from_a_call_and_a_comment() {
         ("a.swift", braces("func settle()")),
         ("run", "#!/usr/bin/env bash\nsettle() {\n  # settle\n  settle\n}\n".into()),
         ("a.sql", "CREATE FUNCTION settle() RETURNS int AS $$\n-- settle\nSELECT settle();\n$$ LANGUAGE sql;\n".into()),
+        ("a.dart", braces("void settle()")),
+        ("a.scala", braces("def settle(): Unit =")),
+        ("a.ex", "defmodule A do def settle do\n  # settle\n  settle()\nend end\n".into()),
+        ("a.lua", "function settle()\n  -- settle\n  settle()\nend\n".into()),
+        ("a.m", "@implementation A\n- (void)settle {\n  // settle\n  [self settle];\n}\n@end\n".into()),
+        ("a.vue", format!("<script>{}</script>", braces("function settle()"))),
+        ("a.html", format!("<script>{}</script>", braces("function settle()"))),
     ];
     let scene = Scene::new();
     files.iter().for_each(|(path, text)| scene.write(path, text));
-    let totals = "34 references by name, in 17 files: 17 definitions, 17 calls; 17 mentions in \
+    let totals = "48 references by name, in 24 files: 24 definitions, 24 calls; 24 mentions in \
                   comments or prose (depth 1 lists them)";
     let answer = scene.navigate("references settle");
     assert_eq!(messages(&answer), totals, "{answer:#}");
@@ -60,9 +67,11 @@ fn only_the_languages_that_are_needed_are_compiled_and_a_file_is_parsed_once() {
 
 #[test]
 fn a_language_is_added_listed_and_removed() {
-    let scene = Scene::with_files(&[("a.lua", SCRIPT)]);
+    // The bundled Lua takes `LIMIT` for a definition, and the grammar's own query does not.
+    let scene = Scene::with_files(&[("a.lua", &format!("{SCRIPT}LIMIT = 1\n"))]);
     let totals = || messages(&scene.navigate("references settle"));
-    assert_has(&totals(), "roles are guessed: a.lua");
+    let definitions = || paths(&scene.navigate("outline a.lua")).len();
+    assert_eq!(definitions(), 2);
     scene.write("lua.wasm", bytes(LUA));
     let added = scene.run_line("init --language ./lua.wasm --json").json();
     assert_eq!(
@@ -74,9 +83,10 @@ fn a_language_is_added_listed_and_removed() {
         "[[language]]\nname = \"lua\"\nspec = \"./lua.wasm\"\n",
     );
     assert!(totals().starts_with(PARSED) && !totals().contains("guessed"), "{}", totals());
+    assert_eq!(definitions(), 1);
     assert_has(&scene.run_line("status").stdout, "a language, for *.lua");
     scene.run_line("plugin remove lua").succeeds();
-    assert_has(&totals(), "roles are guessed");
+    assert_eq!(definitions(), 2);
 }
 
 #[test]
@@ -131,4 +141,102 @@ fn a_language_that_crashes_spins_or_lies_costs_only_that_file() {
     // Of its two definitions one is outside the file, and the other is the first byte.
     assert_eq!(texts(&scene.navigate("outline l.bad")), ["l"]);
     assert!(texts(&scene.navigate("outline é.bad")).is_empty());
+}
+
+#[test]
+fn names_are_resolved_across_files_in_the_languages_of_a_query() {
+    let cases: [(&str, &[(&str, &str)]); 7] = [
+        (
+            "var.size",
+            &[
+                ("a/variables.tf", "variable \"size\" {}\nlocals {\n  size = 1\n}\n"),
+                ("a/main.tf", "output \"x\" {\n  value = var.size\n  other = local.size\n}\n"),
+            ],
+        ),
+        (
+            "Shop.Cart.Line.total",
+            &[
+                ("lib/line.ex", "defmodule Shop.Cart.Line do\n  def total(it), do: it\nend\n"),
+                (
+                    "lib/cart.ex",
+                    "defmodule Shop.Cart do\n  def a, do: Shop.Cart.Line.total(1)\n  def b, do: Enum.total(1)\nend\n",
+                ),
+            ],
+        ),
+        (
+            "Cart.total",
+            &[
+                ("pubspec.yaml", "name: shop\n"),
+                (
+                    "lib/cart.dart",
+                    "class Cart {\n  int total() => 1;\n}\nclass Tax {\n  int total() => 2;\n}\n",
+                ),
+                (
+                    "bin/main.dart",
+                    "import 'package:shop/cart.dart';\nint a(Cart it) => it.total();\nint b(Tax it) => it.total();\n",
+                ),
+            ],
+        ),
+        (
+            "Cart.total",
+            &[
+                (
+                    "shop/Cart.scala",
+                    "package shop\nclass Cart { def total() = 1 }\nclass Tax { def total() = 2 }\n",
+                ),
+                (
+                    "app/Main.scala",
+                    "import shop.{Cart, Tax}\nobject A { def a(it: Cart) = it.total()\n  def b(it: Tax) = it.total() }\n",
+                ),
+            ],
+        ),
+        (
+            "lua/shop/cart.lua:total",
+            &[
+                ("lua/shop/cart.lua", "local M = {}\nfunction M.total() end\nreturn M\n"),
+                ("lua/shop/tax.lua", "local M = {}\nfunction M.total() end\nreturn M\n"),
+                (
+                    "main.lua",
+                    "local a, b = 1, 2 local cart = require('shop.cart') local tax = require('shop.tax')\ncart.total()\ntax.total()\n",
+                ),
+            ],
+        ),
+        (
+            "Cart.total",
+            &[
+                (
+                    "Cart.h",
+                    "@interface Cart\n- (int)total;\n@end\n@interface Tax\n- (int)total;\n@end\n",
+                ),
+                (
+                    "main.m",
+                    "#import \"Cart.h\"\nint a(Cart *it) { return [it total]; }\nint b(Tax *it) { return [it total]; }\n",
+                ),
+            ],
+        ),
+        (
+            "shop/cart.proto:Cart",
+            &[
+                ("shop/cart.proto", "package shop;\nmessage Cart {}\n"),
+                ("other/cart.proto", "package other;\nmessage Cart {}\n"),
+                (
+                    "api.proto",
+                    "package api;\nmessage A { shop.Cart a = 1;\n  other.Cart b = 2; }\n",
+                ),
+            ],
+        ),
+    ];
+    for (name, files) in cases {
+        let (user, _) = files[files.len() - 1];
+        let answer = Scene::with_files(files).navigate(&format!("references {name}"));
+        let mut found = crate::navigation::places(&answer);
+        found.retain(|it| it.starts_with(user));
+        assert!(
+            found.len() == 1
+                && found[0].starts_with(&format!("{user}:2 "))
+                && !found[0].contains('?'),
+            "{user}: {found:?} {}",
+            messages(&answer)
+        );
+    }
 }

@@ -36,7 +36,7 @@ fn lines_are_followed_across_a_rename_to_the_commit_that_added_them() {
         changes(&answer),
         [
             "Wait: +1 -1; wrote 4; then in old.py",
-            "Add: added the earliest of these lines; wrote 3, 5; then in old.py"
+            "Add: the earliest that these lines were traced to; wrote 3, 5; then in old.py"
         ]
     );
     assert!(!scene.run_line("history retry --depth 3").stdout.contains("hunter2"));
@@ -62,7 +62,7 @@ fn lines_are_followed_to_the_visible_file_that_they_were_moved_from() {
     scene.commit(".", "Copy");
 
     let history = |target: &str| changes(&scene.navigate(&format!("history {target}")));
-    let added = "added the earliest of these lines; wrote";
+    let added = "the earliest that these lines were traced to; wrote";
     assert_eq!(
         history("new.py:split_words"),
         ["Move: +4 -0; wrote 4".into(), format!("Add: {added} 2-3, 5; then in old.py")]
@@ -174,7 +174,7 @@ fn a_file_in_a_submodule_has_the_submodules_history() {
     scene.commit(".", "Outer");
 
     let answer = scene.navigate("history libs/one/new.py:1-2");
-    let added = "added the earliest of these lines; wrote 1-2";
+    let added = "the earliest that these lines were traced to; wrote 1-2";
     assert_eq!(changes(&answer), [format!("Add: {added}; then in libs/one/old.py")]);
     assert_has(&messages(&answer), "those of the repository in `libs/one`");
 

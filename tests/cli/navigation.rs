@@ -238,14 +238,14 @@ fn reading_says_what_remains_what_is_ambiguous_and_what_is_near() {
 #[test]
 fn what_is_not_parsed_is_guessed_and_says_so() {
     let scene = Scene::with_files(&[
-        ("a.ex", "defmodule Till do\n  def open(key) do\n    key\n  end\nend\n"),
+        ("a.cr", "module Till\n  def open(key)\n    key\n  end\nend\n"),
         ("b.py", "def broken(:\n  ]]] (((\n\ndef sound():\n    open(1)\n"),
     ]);
-    let outline = scene.navigate("outline a.ex");
+    let outline = scene.navigate("outline a.cr");
     assert_eq!(outline["snippets"][1]["lines"], json!([2, 4]));
     assert_has(&messages(&outline), "is in no language that is parsed");
     assert_has(&messages(&scene.navigate("read Till.open")), "guessed from indentation");
-    assert_has(&messages(&scene.navigate("references open")), "roles are guessed: a.ex");
+    assert_has(&messages(&scene.navigate("references open")), "roles are guessed: a.cr");
     let damaged = scene.navigate("outline b.py");
     assert_has(&texts(&damaged).concat(), "def sound()");
     assert_has(&messages(&damaged), "has syntax that `python` cannot parse, first at line 1");

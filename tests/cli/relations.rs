@@ -365,3 +365,12 @@ fn tests_that_never_name_the_type_are_only_counted_once_doubt_fills_the_list() {
     let scoped = scene.navigate("references Store.load --scope tests/test_23.py");
     assert!(!messages(&scoped).contains("too many to parse"));
 }
+
+#[test]
+fn an_extension_at_the_very_start_of_a_file_does_not_look_for_its_type_in_itself() {
+    let scene = Scene::with_files(&[
+        ("a.swift", "extension Till {\n  func open() { close() }\n}\n"),
+        ("b.swift", "class Till {\n  func close() {}\n}\n"),
+    ]);
+    assert_eq!(sure(&scene.navigate("references Till.close")), ["b.swift:2", "a.swift:2"]);
+}

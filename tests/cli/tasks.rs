@@ -317,7 +317,9 @@ fn a_setting_comes_with_its_uses_in_the_same_file() {
 
 #[test]
 fn weak_matches_are_said_to_be_weak() {
-    let is_weak = |task| project().ask(task)["diagnostics"].to_string().contains("are weak");
+    let is_weak = |task| {
+        project().ask(task)["diagnostics"].to_string().contains("no file has most of the task")
+    };
     assert!(is_weak("how do penguins migrate across the frozen channel in winter"));
     assert!(!is_weak("how is the ledger reconciled"));
 }

@@ -99,6 +99,9 @@ pub fn definition(line: &str) -> Option<&str> {
     let start = match code.as_bytes() {
         [b'#', ..] if code.starts_with("#define") => &code[1..],
         [b'(', ..] if code.starts_with("(def") => &code[1..],
+        [b'@', ..] if code.starts_with("@interface ") || code.starts_with("@protocol ") => {
+            return take_name(code.split_once(' ')?.1).map(|(name, _)| name);
+        }
         _ => code,
     };
     let (mut word, mut rest) = take_name(start)?;

@@ -4,7 +4,7 @@ use proagent_view::Scopes;
 use rayon::prelude::*;
 
 use super::name::Name;
-use crate::search::{Damaged, Holder};
+use crate::search::{Damaged, FileKind, Holder};
 use crate::word_bounds::occurrences;
 use crate::{Clock, Snapshot};
 
@@ -14,7 +14,14 @@ pub(super) struct Found {
     pub bytes: usize,
     pub lines: u32,
     /// Whether it has the very qualifier, where the index knows only of its words.
-    pub names_qualifier: bool,
+    names_qualifier: bool,
+}
+
+impl Found {
+    /// Whether it is a test that never names the qualifier.
+    pub fn is_unrelated_test(&self) -> bool {
+        self.holder.kind == FileKind::Test && !self.names_qualifier
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -7,18 +7,19 @@ use rustc_hash::FxHashSet;
 
 use super::candidates::{Found, files_with, take_batch};
 use super::file::Fit;
-use super::name::{Name, is_same_tag};
+use super::modules::Ecosystem;
+use super::name::{Name, names_component};
 use super::relations::{Located, Relations, locate};
 use super::resolve::{File, Symbol};
 use crate::outline::{Kind, is_comment};
-use crate::paths::{self, has_keys, has_no_code, is_component};
+use crate::paths::{has_keys, has_no_code, is_component};
 use crate::search::{Damaged, FileKind, Holder};
 use crate::{Clock, Snapshot};
 
 /// How much is parsed of the files that seem to define the name, and of the others.
 const MAX_DEFINER_BYTES: usize = 8 * MIB as usize;
 const MAX_OTHER_BYTES: usize = 4 * MIB as usize;
-const MAX_DATA_BYTES: usize = 2 * MIB as usize;
+const MAX_DATA_BYTES: usize = 16 * MIB as usize;
 const MAX_COMPONENTS: usize = 200;
 
 /// How much of the others is parsed once a definition is known.
@@ -97,8 +98,11 @@ impl Relations<'_> {
     }
 
     fn in_code(&self, name: &Name, scopes: &Scopes) -> Result<Named, Damaged> {
-        let has_code =
-            |it: &Holder| it.has_qualifier && !has_no_code(&it.path) && !has_keys(&it.path);
+        let has_code = |it: &Holder| {
+            // Terraform's `var.size` is defined by a `variable`.
+            let may_fit = it.has_qualifier || Ecosystem::of(&it.path) == Some(Ecosystem::Terraform);
+            may_fit && !has_no_code(&it.path) && !has_keys(&it.path)
+        };
         let files =
             files_with(self.snapshot, name.into(), scopes, has_code, may_define, self.clock)?;
         let (definers, others): (Vec<Found>, Vec<Found>) =
@@ -110,7 +114,7 @@ impl Relations<'_> {
             files.retain(|file| parsed.insert(file.clone()));
             fitting(&files, name)
         };
-        let mut found = search(self.components_named(&name.bare, scopes));
+        let mut found = search(self.components_named(name, scopes));
         found.extend(search(self.parse(take_batch(&mut definers, MAX_DEFINER_BYTES))));
         let known_to_index = found.len();
         found.extend(search(self.parse(take_batch(&mut others, USUAL_OTHER_BYTES))));
@@ -133,17 +137,19 @@ impl Relations<'_> {
             let after = text[offset + name.bare.len()..].trim_start_matches(['"', '\'', ' ']);
             after.starts_with([':', '=', '.', ']']) || name.qualifier().is_some()
         };
-        let files = files_with(self.snapshot, name.into(), scopes, is_data, is_key, self.clock)?;
+        let mut files =
+            files_with(self.snapshot, name.into(), scopes, is_data, is_key, self.clock)?;
+        files.sort_by_key(|it| it.bytes > MIB as usize / 8);
         let mut rest = &files[..];
         let found = fitting(&self.parse(take_batch(&mut rest, MAX_DATA_BYTES)), name);
         Ok(best_of(found, rest.len()))
     }
 
     /// A component's name is that of its file, and need not stand in it.
-    fn components_named(&self, name: &str, scopes: &Scopes) -> Vec<File> {
+    fn components_named(&self, name: &Name, scopes: &Scopes) -> Vec<File> {
         let paths = self.snapshot.view.listing().files.iter().map(|it| &*it.path);
         let paths = paths.filter(|path| {
-            is_component(path) && is_same_tag(paths::subject(path), name) && scopes.contains(path)
+            is_component(path) && names_component(path, &name.bare) && scopes.contains(path)
         });
         self.resolver.files(&Vec::from_iter(paths.take(MAX_COMPONENTS)))
     }

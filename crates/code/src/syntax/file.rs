@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use proagent_base::text::Lines;
 
-use super::name::{Name, ends_with_piece, is_same_tag, package, pieces};
+use super::name::{Name, ends_with_piece, names_component, package, pieces};
 use super::tidy::{disjoint, span_at};
 use crate::outline::{Kind, Parsed, RawDefinition, Span};
 use crate::paths;
@@ -133,7 +133,7 @@ impl ParsedFile {
     pub(super) fn defining(&self, name: &str) -> impl Iterator<Item = usize> {
         let all = self.parsed.definitions.iter().enumerate();
         let is_named = move |it: &RawDefinition| match it.is_component() {
-            true => is_same_tag(paths::subject(&self.path), name),
+            true => names_component(&self.path, name),
             false => ends_with_piece(self.cut(&it.name), name),
         };
         all.filter(move |(_, it)| it.kind.defines_name() && is_named(it)).map(|it| it.0)

@@ -22,7 +22,11 @@ impl Name {
         let typed = typed.trim().trim_matches('`');
         let name = without_parameters(typed);
         let mut pieces = pieces(name);
-        let bare = pieces.pop().unwrap_or_else(|| name.into());
+        // An operator such as Ruby's `[]` has nothing left once its brackets are gone.
+        let last = name.rsplit(['.', '#', ':']).next().unwrap_or(name);
+        let is_operator = !last.is_empty() && last.chars().all(|c| "[]*".contains(c));
+        let bare =
+            if is_operator { last.into() } else { pieces.pop().unwrap_or_else(|| name.into()) };
         pieces.retain(|piece| !RELATIVE.contains(&piece.as_str()));
         Self { bare, qualifiers: pieces, typed: typed.into() }
     }
@@ -96,6 +100,12 @@ pub fn kebab_case(name: &str) -> String {
 pub fn is_same_tag(own: &str, typed: &str) -> bool {
     let may_be_tag = typed.contains('-') || typed.starts_with(char::is_uppercase);
     own == typed || may_be_tag && pascal_case(own) == pascal_case(typed)
+}
+
+/// Whether `bare` is what [`Name::parse`] leaves of the name of the component in the file `path`.
+pub fn names_component(path: &str, bare: &str) -> bool {
+    let own = crate::paths::subject(path);
+    is_same_tag(own, bare) || ends_with_piece(own, bare)
 }
 
 /// The qualifier that is written just before the name at `offset`, as `Charge` is in `Charge.settle`.

@@ -32,7 +32,7 @@ impl Language {
         Self::Swift,
     ];
 
-    /// The language of a source file. Some of these extensions, such as `vue`, have no bundled
+    /// The language of a source file. Some of these extensions, such as `groovy`, have no bundled
     /// parser. They are here so that an answer can say that their imports are unknown.
     pub fn of(path: &str) -> Option<Self> {
         Some(match paths::extension(path).to_ascii_lowercase().as_str() {

@@ -1,9 +1,9 @@
 //! The likeliest functions that an answer has not shown. A reader picks the right one from a list of
 //! names far more often than the ranking does.
 
-use proagent_sdk::{Definition, Hit, Kind, Result};
+use proagent_sdk::{Definition, Hit, Kind, Purpose, Result};
 
-use crate::draft::{Draft, Pick};
+use crate::draft::{Draft, Pick, SURE};
 
 /// How many of the best passages are looked up, and in how many files. Each file must be parsed.
 const MAX_PASSAGES: usize = 400;
@@ -13,7 +13,7 @@ const MAX_FILES: usize = 14;
 const HEADING_BYTES: usize = 70;
 const ROW_BYTES: usize = 3;
 
-/// A function with less than this share of the evidence is not worth a row.
+/// A function whose sum is less than this is not worth a row.
 const MIN_SHARE: f64 = 0.003;
 
 /// Shares are raised to this power before they are summed, since a function with several fair
@@ -22,7 +22,7 @@ const FLATTENING: f64 = 0.6;
 
 struct Candidate {
     definition: Definition,
-    /// The sum for its passages.
+    /// The sum of its passages' flattened shares.
     share: f64,
 }
 
@@ -31,7 +31,7 @@ pub fn list(draft: &mut Draft, hits: &[Hit], max_bytes: usize, confidence: f64) 
     let mut left = max_bytes.saturating_sub(HEADING_BYTES);
     let mut by_file: Vec<Vec<Pick>> = Vec::new();
     let mut trial = draft.budget.clone();
-    for Candidate { definition, share } in find(draft, hits)? {
+    for Candidate { definition, share } in find(draft, hits, confidence >= SURE)? {
         let Some(pick) = pick(draft, &definition, share.min(confidence)) else { continue };
         let Definition { path, qualified_name, lines, name, .. } = &definition;
         let of_file = by_file.iter().position(|it| it[0].path == *path);
@@ -51,8 +51,14 @@ pub fn list(draft: &mut Draft, hits: &[Hit], max_bytes: usize, confidence: f64) 
 }
 
 /// The likeliest first.
-fn find(draft: &Draft, hits: &[Hit]) -> Result<Vec<Candidate>> {
+fn find(draft: &Draft, hits: &[Hit], is_sure: bool) -> Result<Vec<Candidate>> {
     let mut best = Vec::from_iter(hits.iter().filter(|hit| !draft.has_line(&hit.path, hit.focus)));
+    // A function that is only near what matches is no candidate beside a sure answer.
+    best.retain(|hit| !is_sure || !hit.terms.is_empty());
+    let purposes =
+        draft.project.purposes(&Vec::from_iter(best.iter().map(|it| it.path.clone())))?;
+    let mut purposes = purposes.into_iter();
+    best.retain(|_| purposes.next() != Some(Purpose::Generated));
     best.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut paths: Vec<&str> = Vec::new();
     best.retain(|hit| {

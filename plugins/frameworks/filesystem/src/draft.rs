@@ -13,6 +13,9 @@ use crate::window::{self, Span};
 
 pub const NAME: &str = "filesystem";
 
+/// The confidence from which a ranked answer counts as sure.
+pub const SURE: f64 = 0.6;
+
 /// The size of a passage that only the budget limits.
 pub const ANY_SIZE: usize = usize::MAX / 2;
 

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use proagent_sdk::{Definition, Fact, Hit, Kind, Result};
 
 use crate::candidates;
-use crate::draft::{Draft, Pick, rank};
+use crate::draft::{Draft, Pick, SURE, rank};
 use crate::window::widened;
 
 /// The text that a question's passages may have at depth 0, and that those after a sure answer may.
@@ -21,8 +21,7 @@ const MIN_SHARE_FOR_REPORT: f64 = 0.0005;
 const ENOUGH_FOR_QUESTION: f64 = 0.85;
 const ENOUGH_FOR_REPORT: f64 = 0.95;
 
-/// An answer is sure from the first confidence on, and unsure below the second.
-const SURE: f64 = 0.6;
+/// Below this confidence an answer says that it is unsure.
 const UNSURE: f64 = 0.35;
 
 /// What the list of candidates may print, and what it may after a sure answer.
@@ -72,7 +71,7 @@ pub fn show(draft: &mut Draft, hits: &[Hit]) -> Result<()> {
     };
     candidates::list(draft, hits, list_bytes, confidence)?;
     if confidence < UNSURE && !is_afterword && !draft.is_empty() {
-        let cause = match coverage(draft, hits) < SURE {
+        let cause = match coverage(draft, hits) < 1.0 {
             true => "no file has most of the task's words",
             false => "many places match about as well",
         };
@@ -83,9 +82,13 @@ pub fn show(draft: &mut Draft, hits: &[Hit]) -> Result<()> {
 
 /// The share of the evidence that the answer holds, less if even the best file has few of the task's words.
 fn confidence(draft: &Draft, hits: &[Hit]) -> f64 {
-    /// Words alone never make a match certain.
-    const CEILING: f64 = 0.9;
-    (share_shown(draft, hits) * coverage(draft, hits)).min(CEILING)
+    // Words alone never make a match certain, and the less so if a question's are not all there.
+    let ceiling = if draft.task.is_report { 0.9 } else { SURE + 0.25 * best_coverage(hits) };
+    (share_shown(draft, hits) * coverage(draft, hits).powi(2)).min(ceiling)
+}
+
+fn best_coverage(hits: &[Hit]) -> f64 {
+    hits.iter().map(|hit| hit.coverage).fold(0.0, f64::max)
 }
 
 fn share_shown(draft: &Draft, hits: &[Hit]) -> f64 {
@@ -96,7 +99,7 @@ fn share_shown(draft: &Draft, hits: &[Hit]) -> f64 {
 fn coverage(draft: &Draft, hits: &[Hit]) -> f64 {
     let full =
         if draft.task.is_report { FULL_COVERAGE_OF_REPORT } else { FULL_COVERAGE_OF_QUESTION };
-    (hits.iter().map(|hit| hit.coverage).fold(0.0, f64::max) / full).min(1.0)
+    (best_coverage(hits) / full).min(1.0)
 }
 
 /// The text that the passages may have.

@@ -226,9 +226,13 @@ impl Question {
                 in_source.into_iter().for_each(|path| *lines.entry(path).or_default() += 1);
             }
         }
-        let files = list(lines.iter().map(|(path, lines)| format!("{path} ({lines})")), 800);
+        // A warning has 500 bytes, in which many files fit only by their folders.
+        let lines = Vec::from_iter(lines.iter().map(|(path, lines)| (path.as_str(), *lines)));
+        let files = Vec::from_iter(lines.iter().map(|(path, lines)| format!("{path} ({lines})")))
+            .join(", ");
+        let files = if files.len() <= 380 { files } else { places(&lines, 360) };
         Ok((!texts.is_empty())
-            .then(|| format!("the source also has {}, in {files}", texts.join(", "))))
+            .then(|| format!("the source also has {}, in {files}", list(texts, 80))))
     }
 
     /// Says so if a qualified name is no definition's, or that of several.

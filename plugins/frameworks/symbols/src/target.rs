@@ -81,7 +81,7 @@ pub fn resolve(project: &Project, query: &Query) -> Result<Resolved> {
     }
 }
 
-/// The definitions of a name, or else the tests and sections with that title.
+/// The definitions of a name, or else the tests, sections and extensions that go by it.
 fn named(project: &Project, typed: &str, scopes: &[String]) -> Result<Vec<Definition>> {
     const MAX_PLACES: u32 = 40;
     let found = project.definitions(typed, scopes, MAX_CANDIDATES)?;
@@ -92,7 +92,11 @@ fn named(project: &Project, typed: &str, scopes: &[String]) -> Result<Vec<Defini
     let mut paths = Vec::from_iter(places.filter(|it| it.share == 1.0).map(|it| it.path));
     paths.dedup();
     let all = project.outlines(&paths)?.into_iter().flat_map(|it| it.definitions);
-    Ok(all.filter(|it| matches!(it.kind, Kind::Test | Kind::Section) && it.name == typed).collect())
+    Ok(all
+        .filter(|it| {
+            matches!(it.kind, Kind::Test | Kind::Section | Kind::Extension) && it.name == typed
+        })
+        .collect())
 }
 
 /// What may be a path, and what follows it.

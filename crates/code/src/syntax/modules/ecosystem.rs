@@ -6,15 +6,20 @@ use crate::paths::{extension, has_extension};
 pub enum Ecosystem {
     C,
     CSharp,
+    Dart,
     Go,
     JavaScript,
     Jvm,
+    Lua,
     Php,
     Python,
     Ruby,
     Rust,
+    /// Protocol Buffers and GraphQL.
+    Schema,
     Shell,
     Swift,
+    Terraform,
 }
 
 impl Ecosystem {
@@ -22,10 +27,14 @@ impl Ecosystem {
         Some(match extension(path).to_ascii_lowercase().as_str() {
             "c" | "cc" | "cpp" | "cxx" | "c++" | "cu" | "ino" | "m" | "mm" => Self::C,
             "cs" | "csx" => Self::CSharp,
+            "dart" => Self::Dart,
+            "lua" => Self::Lua,
+            "proto" | "graphql" | "graphqls" | "gql" => Self::Schema,
+            "tf" | "tofu" => Self::Terraform,
             "go" => Self::Go,
             "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => Self::JavaScript,
             "vue" | "svelte" | "astro" | "html" | "htm" => Self::JavaScript,
-            "java" | "kt" | "kts" | "scala" | "groovy" => Self::Jvm,
+            "java" | "kt" | "kts" | "scala" | "sc" | "groovy" => Self::Jvm,
             "php" | "phtml" => Self::Php,
             "py" | "pyi" | "pyw" | "pyx" => Self::Python,
             "rb" | "rake" | "gemspec" | "ru" | "jbuilder" => Self::Ruby,
@@ -39,7 +48,10 @@ impl Ecosystem {
 
     /// Whether a file has to import each other file that it uses.
     pub fn imports_all_it_uses(self) -> bool {
-        matches!(self, Self::JavaScript | Self::Python | Self::Rust)
+        matches!(
+            self,
+            Self::Dart | Self::JavaScript | Self::Lua | Self::Python | Self::Rust | Self::Schema
+        )
     }
 }
 

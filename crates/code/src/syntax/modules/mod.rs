@@ -4,6 +4,7 @@
 //! needs it, and then kept.
 
 mod aliases;
+mod by_path;
 mod c;
 mod cargo;
 mod ecosystem;
@@ -82,6 +83,10 @@ impl<'a> Modules<'a> {
                 let namespace = dotted(written.trim_start_matches("global::"));
                 files.folders_ending(&namespace.replace('.', "/"), from)
             }
+            Ecosystem::Dart => by_path::dart(files, from, written),
+            Ecosystem::Lua => by_path::lua(files, from, written),
+            Ecosystem::Schema => by_path::schema(files, from, written),
+            Ecosystem::Terraform => by_path::terraform(files, from, written),
             Ecosystem::Go => Vec::from_iter(self.go.find(files, from, written)),
             Ecosystem::JavaScript => Vec::from_iter(self.javascript.find(files, from, written)),
             Ecosystem::Jvm => jvm::find(files, from, &dotted(written)),

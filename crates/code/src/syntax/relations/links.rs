@@ -186,18 +186,19 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
     }
 
     /// Whether parsing a file can add to the list.
-    fn is_worth_parsing(&self, Found { holder, names_qualifier, .. }: &Found) -> bool {
-        if has_no_code(&holder.path) {
+    fn is_worth_parsing(&self, found: &Found) -> bool {
+        if has_no_code(&found.holder.path) {
             return self.wish.roles.contains(&ReferenceKind::Mention)
-                || self.subject.is_of_keys() && has_keys(&holder.path);
+                || self.subject.is_of_keys() && has_keys(&found.holder.path);
         }
-        // With so many lines in doubt, a test that never names the type would only add more of those.
-        let is_swamped =
-            self.doubtful_lines > self.wish.limit / 4 && self.parsed_bytes > BATCH_BYTES;
-        !is_swamped || holder.kind != FileKind::Test || *names_qualifier
+        // Where hardly any line resolves, a test that never names the type would only add more in doubt.
+        let is_swamped = self.parsed_bytes > BATCH_BYTES
+            && self.doubtful_lines > (self.wish.limit / 4).max(10 * self.sure_lines);
+        !(is_swamped && found.is_unrelated_test())
     }
 
-    fn sort_files(&mut self, found: Vec<Found>, word: &str) -> Result<(), Damaged> {
+    fn sort_files(&mut self, mut found: Vec<Found>, word: &str) -> Result<(), Damaged> {
+        found.sort_by_key(Found::is_unrelated_test);
         let mut rest = found.into_iter().peekable();
         let mut unparsed = Vec::new();
         while rest.peek().is_some() && self.has_room() {

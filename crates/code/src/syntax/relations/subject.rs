@@ -88,9 +88,9 @@ impl Relations<'_> {
         ))
     }
 
-    /// In C and C++, a definition's prototypes or a prototype's definition.
+    /// In the family of C, a definition's prototypes or a prototype's definition.
     fn counterparts(&self, symbol: &Symbol) -> Result<Vec<Symbol>, Damaged> {
-        let is_c = |it: &Symbol| matches!(it.file.language.as_deref(), Some("c" | "cpp"));
+        let is_c = |it: &Symbol| matches!(it.file.language.as_deref(), Some("c" | "cpp" | "objc"));
         if !is_c(symbol) {
             return Ok(Vec::new());
         }

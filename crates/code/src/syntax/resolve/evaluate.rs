@@ -45,7 +45,9 @@ impl Resolver<'_> {
             Expression::Name(name) => self.name_or_outside(file, name),
             Expression::Member { of, name } => {
                 let wanted = file.wanted_at(name.start);
-                self.member(&self.evaluate(file, *of), file.cut(name), wanted, file)
+                self.block_of_kind(file, *of, file.cut(name)).unwrap_or_else(|| {
+                    self.member(&self.evaluate(file, *of), file.cut(name), wanted, file)
+                })
             }
             Expression::Call { of, arguments } => {
                 self.call(&self.evaluate(file, *of), file, arguments)

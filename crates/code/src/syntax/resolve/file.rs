@@ -141,7 +141,8 @@ impl File {
     /// The dotted name of the package that the code at `offset` is in.
     pub(super) fn package_at(&self, offset: u32) -> String {
         let modules = self.around(offset).filter(|it| it.kind() == Kind::Module);
-        let mut names = Vec::from_iter(modules.map(|module| module.raw().name.clone()));
+        let with_owner = |it: Symbol| [Some(it.raw().name.clone()), it.raw().owner.clone()];
+        let mut names = Vec::from_iter(modules.flat_map(with_owner).flatten());
         names.extend(self.statements().package.clone());
         Vec::from_iter(names.iter().rev().flat_map(|name| pieces(self.cut(name)))).join(".")
     }

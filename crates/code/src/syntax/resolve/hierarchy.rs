@@ -31,7 +31,9 @@ impl Resolver<'_> {
 
     /// The type that a block such as Rust's `impl` adds to.
     pub(super) fn extended_type(&self, extension: &Symbol) -> Option<Symbol> {
-        self.type_named(extension, &extension.raw().name)
+        let find =
+            || Value::named(Vec::from_iter(self.type_named(extension, &extension.raw().name)));
+        self.answer(Question::Extended(extension.clone()), find).symbols().pop()
     }
 
     /// The type whose name, which may be qualified, is `written` in the head of a definition.

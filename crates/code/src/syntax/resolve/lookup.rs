@@ -5,10 +5,11 @@ use super::evaluate::generic_instance;
 use super::file::Wanted;
 use super::value::{RECEIVER, Value};
 use super::{File, MAX_CANDIDATES, Question, Resolver, Symbol};
-use crate::outline::statements::{Binding, Expression, Reach, Sight};
-use crate::outline::{Kind, Span};
+use crate::outline::statements::{Binding, Expression, Id, Reach, Sight};
+use crate::outline::{Kind, RawDefinition, Span};
 use crate::paths::{file_name, parent};
 use crate::search::Holder;
+use crate::search::words::folded;
 
 impl Resolver<'_> {
     /// The value of a `name` expression. One that is not found is taken for a library's, or a built-in.
@@ -17,6 +18,10 @@ impl Resolver<'_> {
         let found = self.find(file, name.start, text, wanted);
         let found = found.or_else(|| self.find(file, name.start, text, Wanted::Anything));
         found.unwrap_or_else(|| match file.statements().sight {
+            // Elixir's `use` may bring in any function.
+            Sight::Package if file.is_in(&["elixir"]) && wanted == Wanted::Callable => {
+                Value::Unknown
+            }
             Sight::Package => Value::Package(text.into()),
             // Scripts that import nothing may share their globals.
             _ if file.parsed.imports.is_empty()
@@ -42,10 +47,16 @@ impl Resolver<'_> {
 
     /// None if nothing in sight has that name.
     fn find(&self, file: &File, offset: u32, name: &str, wanted: Wanted) -> Option<Value> {
+        self.nested(|| self.find_outwards(file, offset, name, wanted))
+            .unwrap_or(Some(Value::Unknown))
+    }
+
+    fn find_outwards(&self, file: &File, offset: u32, name: &str, wanted: Wanted) -> Option<Value> {
         let has_implicit_receiver = file.statements().has_implicit_receiver;
         let mut binding = visible_binding(file, offset, name, wanted);
         // In such languages a variable and a method may share a name.
-        let is_method_first = wanted == Wanted::Callable && has_implicit_receiver;
+        let is_method_first =
+            wanted == Wanted::Callable && (has_implicit_receiver || file.is_in(&["elixir"]));
         let variable = binding.take_if(|(it, _)| is_method_first && !file.is_import(it));
 
         let own = file.definitions_named(name);
@@ -139,7 +150,10 @@ impl Resolver<'_> {
             Sight::Package => {
                 let own = file.package_at(offset);
                 let outer = own.rmatch_indices('.').map(|(end, _)| &own[..end]).chain([""]);
-                let mut outer = outer.filter(|_| !file.is_in(&["java", "kotlin"]));
+                let mut outer = outer.filter(|it| match file.is_in(&["elixir"]) {
+                    true => it.is_empty(),
+                    false => !file.is_in(&["java", "kotlin"]),
+                });
                 let in_package = |package| self.in_package(package, name).known();
                 in_package(&own)
                     .or_else(opened)
@@ -199,19 +213,49 @@ impl Resolver<'_> {
         Value::named(found)
     }
 
+    /// What Terraform means by `var.name` or `aws_vpc.name`: a block in the same folder, of the kind that the
+    /// word before the dot gives. None if there is none, or the file is in another language.
+    pub(super) fn block_of_kind(&self, file: &File, kind: Id, name: &str) -> Option<Value> {
+        let (Expression::Name(kind) | Expression::Member { name: kind, .. }) =
+            file.expression(kind)
+        else {
+            return None;
+        };
+        if !file.is_in(&["hcl"]) {
+            return None;
+        }
+        let is_data = file.text[..kind.start as usize].ends_with("data.");
+        let mut found = self.definitions_where(name, |it| parent(&it.path) == file.folder());
+        found.retain(|it| {
+            let RawDefinition { owner, signature, .. } = it.raw();
+            it.file.is_in(&["hcl"])
+                && owner.as_ref().is_some_and(|owner| it.file.cut(owner) == file.cut(kind))
+                && it.file.cut(signature).starts_with("data ") == is_data
+        });
+        Value::named(found).known()
+    }
+
     /// A top-level definition in the package with this dotted name.
     pub(super) fn in_package(&self, package: &str, name: &str) -> Value {
         self.answer(Question::InPackage(package.into(), name.into()), || {
             let last = package.rsplit('.').next().unwrap_or_default();
-            let is_named_for_it = |it: &Holder| file_name(&it.path).split('.').next() == Some(name);
+            let whole_name =
+                if package.is_empty() { name.into() } else { format!("{package}.{name}") };
+            let is_named_for_it = |it: &Holder| {
+                let stem = file_name(&it.path).split('.').next().unwrap_or_default();
+                stem == name || it.path.ends_with(".ex") && folded(stem) == folded(name)
+            };
             let is_in_its_folder = |it: &Holder| file_name(parent(&it.path)) == last;
             let in_files = |may_define: &dyn Fn(&Holder) -> bool| {
                 let mut found = self.definitions_where(name, may_define);
                 found.retain(|it| {
-                    it.is_top_level()
-                        && it.kind() != Kind::Module
-                        && it.file.statements().sight == Sight::Package
-                        && it.file.package_at(it.raw().name.start) == package
+                    let own = || it.file.package_at(it.raw().name.start);
+                    it.file.statements().sight == Sight::Package
+                        && match it.kind() {
+                            // Elsewhere a module is only a part of a package, which many files share.
+                            Kind::Module => it.file.is_in(&["elixir"]) && own() == whole_name,
+                            _ => it.is_top_level() && own() == package,
+                        }
                 });
                 Value::named(found).known()
             };
@@ -224,7 +268,7 @@ impl Resolver<'_> {
 
     /// The project's one top-level definition, with its declarations. Of several, only a build could tell.
     fn in_project(&self, file: &File, name: &str) -> Option<Value> {
-        const C: [&str; 2] = ["c", "cpp"];
+        const C: [&str; 3] = ["c", "cpp", "objc"];
         let mut found = self.definitions_where(name, |it| it.seems_to_define);
         found.retain(|it| {
             it.is_top_level()

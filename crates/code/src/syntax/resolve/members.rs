@@ -19,10 +19,11 @@ pub const MAX_ANCESTORS: usize = 5000;
 pub const ACCESSOR_VERBS: [&str; 3] = ["get", "is", "set"];
 
 /// The languages in which a member may be defined in another file than its type.
-const WITH_OUTSIDE_MEMBERS: [&str; 7] = ["cpp", "csharp", "go", "kotlin", "ruby", "rust", "swift"];
+const WITH_OUTSIDE_MEMBERS: [&str; 10] =
+    ["cpp", "csharp", "dart", "go", "kotlin", "objc", "scala", "ruby", "rust", "swift"];
 
 /// Those in which it may even be added to a library's type.
-const WITH_EXTENSIONS: [&str; 4] = ["csharp", "kotlin", "rust", "swift"];
+const WITH_EXTENSIONS: [&str; 7] = ["csharp", "dart", "kotlin", "objc", "rust", "scala", "swift"];
 
 /// What is known of a member that no type in the project declares.
 #[derive(Default)]
@@ -41,7 +42,9 @@ impl Resolver<'_> {
 
     /// `from` is the file that asks.
     pub(super) fn member(&self, of: &Value, name: &str, wanted: Wanted, from: &File) -> Value {
-        self.force(of).map(|choice| self.member_of_one(choice, choice, name, wanted, from))
+        let find =
+            || self.force(of).map(|choice| self.member_of_one(choice, choice, name, wanted, from));
+        self.nested(find).unwrap_or(Value::Unknown)
     }
 
     fn member_of_one(
@@ -98,7 +101,15 @@ impl Resolver<'_> {
             return outer_module(of);
         } else if of.kind() == Kind::Module {
             let found = self.inside(&of.file, Some(of), name);
-            return found.or_else(|| self.own_member(of, name).known()).unwrap_or(Value::Unknown);
+            // In Elixir, `A.B` is named after `A` and need not stand inside it.
+            let named_after = || {
+                let own = of.file.package_at(of.raw().name.start);
+                let package = Value::Package(own.into());
+                let is_module = of.file.is_in(&["elixir"]) && name.starts_with(char::is_uppercase);
+                is_module.then(|| self.member(&package, name, wanted, from))
+            };
+            let found = found.or_else(|| self.own_member(of, name).known());
+            return found.or_else(named_after).unwrap_or(Value::Unknown);
         } else if library::NAMES_ITS_TYPE.contains(&name) {
             return Value::Local(Value::named(vec![of.clone()]).into());
         }

@@ -39,6 +39,9 @@ const MAX_FOLLOWED_BYTES: usize = 48 * MIB as usize;
 /// The most files that are parsed in the search for one definition.
 const MAX_CANDIDATES: usize = 200;
 
+/// The longest chain of questions and look-ups, each of which takes some of the stack.
+const MAX_DEPTH: usize = 500;
+
 pub struct Resolver<'a> {
     snapshot: &'a Snapshot,
     clock: &'a dyn Clock,
@@ -59,6 +62,7 @@ enum Question {
     OwnMember(Symbol, String),
     ModuleMember(File, String),
     Owner(Symbol),
+    Extended(Symbol),
     InPackage(String, String),
 }
 
@@ -155,17 +159,23 @@ impl<'a> Resolver<'a> {
 
     /// Answers each question once. One that depends on itself, or on too long a chain, is unknown.
     fn answer(&self, question: Question, work: impl FnOnce() -> Value) -> Value {
-        const MAX_DEPTH: usize = 250;
         if let Some(known) = self.answers.borrow().get(&question) {
             return known.clone().unwrap_or(Value::Unknown);
         } else if self.depth.get() == MAX_DEPTH {
             return Value::Unknown;
         }
         self.answers.borrow_mut().insert(question.clone(), None);
-        self.depth.set(self.depth.get() + 1);
-        let value = work().bounded();
-        self.depth.set(self.depth.get() - 1);
+        let value = self.nested(work).unwrap_or(Value::Unknown).bounded();
         self.answers.borrow_mut().insert(question, Some(value.clone()));
         value
+    }
+
+    /// Does work that may lead back to itself, whatever a language has stated. None if the chain is too long.
+    fn nested<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let depth = Some(self.depth.get()).filter(|it| *it < MAX_DEPTH)?;
+        self.depth.set(depth + 1);
+        let done = work();
+        self.depth.set(depth);
+        Some(done)
     }
 }
