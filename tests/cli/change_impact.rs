@@ -316,3 +316,22 @@ fn the_tool_sees_edits_and_moved_branches_at_once() {
     assert_has(&ask(json!({"change": "topic..HEAD"})), "changes no visible file");
     assert_has(&ask(json!({"change": "waive total"})), "calls waive in gift");
 }
+
+#[test]
+fn a_nested_function_is_reached_through_the_one_around_it_and_a_scope_need_not_hold_the_target() {
+    let scene = Scene::with_files(&[
+        (
+            "src/client.ts",
+            "export function connect() {\n  function onCall() {\n    return 1;\n  }\n  return new Proxy(onCall);\n}\n",
+        ),
+        (
+            "app/main.ts",
+            "import { connect } from '../src/client';\nexport function main() {\n  connect();\n}\n",
+        ),
+    ]);
+    let answer = scene.navigate("impact src/client.ts:3 --scope app");
+    assert!(
+        crate::navigation::places(&answer).iter().any(|it| it.starts_with("app/main.ts:3")),
+        "{answer:#}"
+    );
+}

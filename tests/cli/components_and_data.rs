@@ -159,3 +159,24 @@ fn every_name_in_an_outline_can_be_read_and_looked_up_as_it_is_printed() {
         }
     }
 }
+
+#[test]
+fn a_tag_in_lower_case_is_a_use_and_a_variable_of_that_name_is_none() {
+    let page = "<template>\n  <pager :at=\"pager\" />\n  {{ pager() }}\n</template>\n<script setup>\nimport Pager from './Pager.vue'\nconst pager = 1\n</script>\n";
+    let scene =
+        Scene::with_files(&[("Pager.vue", "<template>\n</template>\n"), ("List.vue", page)]);
+    assert_eq!(
+        places(&scene.navigate("references Pager --only call")),
+        ["List.vue:2 call in List"]
+    );
+}
+
+#[test]
+fn a_table_that_is_only_the_start_of_longer_keys_lists_those() {
+    let scene =
+        Scene::with_files(&[("a.toml", "[tool.ruff.lint]\na = 1\n[tool.ruff.format]\nb = 1\n")]);
+    assert_eq!(
+        texts(&scene.navigate("read a.toml:tool.ruff")),
+        ["[tool.ruff.lint]", "[tool.ruff.format]"]
+    );
+}

@@ -62,3 +62,18 @@ fn super_is_a_call_of_the_bases_constructor() {
         Scene::with_files(&[("a.ts", text)]).navigate("references A.constructor --only call");
     assert_eq!(places(&answer), ["a.ts:6 call in B.constructor"]);
 }
+
+#[test]
+fn a_setting_leads_to_the_field_that_a_library_binds_it_to() {
+    let scene = Scene::with_files(&[("Cluster.java", "class Cluster {\n  boolean readOnly;\n}\n")]);
+    for setting in
+        ["SHOP_CLUSTERS_0_READONLY", "SHOP_CLUSTERS_0_READ_ONLY", "shop.clusters.read-only"]
+    {
+        assert_eq!(
+            scene.ask(setting)["snippets"][0]["reason"],
+            "defines Cluster.readOnly",
+            "{setting}"
+        );
+    }
+    assert!(paths(&scene.ask("SHOP_CLUSTERS_0_WRITEONLY")).is_empty());
+}

@@ -306,6 +306,8 @@ fn an_unsure_answer_is_only_a_list_and_notices_and_errands_get_nothing() {
     for prompt in [
         &format!("<task-notification>\n<result>{VAGUE}</result>\n</task-notification>"),
         "commit this as parcel tariff fix",
+        "run the parcel tariff tests again",
+        "undo your last edit to the carrier tariff",
         "open a PR from the carrier tariff branch and check it",
     ] {
         assert_eq!(context(&scene, "c", prompt), "", "{prompt}");

@@ -6,7 +6,9 @@ use crate::support::Scene;
 fn first(scene: &Scene, trace: &str) -> String {
     let answer = scene.ask(trace);
     let first = &answer["snippets"][0];
-    let is_frame = first["reason"].as_str().is_some_and(|it| it.starts_with("holds line"));
+    let is_frame = first["reason"]
+        .as_str()
+        .is_some_and(|it| it.starts_with("holds line") || it.ends_with("by a frame"));
     if is_frame {
         format!("{}:{}", first["path"].as_str().unwrap(), first["lines"][0])
     } else {

@@ -35,8 +35,18 @@ impl OpenFile {
 
     /// The whole file. It fails if that takes over `max_bytes` on the disk.
     pub fn read(self, max_bytes: u64) -> io::Result<Vec<u8>> {
+        self.read_again(max_bytes, |_| false)
+    }
+
+    /// The same, but several times quicker for bytes that `were_read_before`: if a read of this file with
+    /// this stamp has returned them, there is nothing in them to mask.
+    pub fn read_again(
+        self,
+        max_bytes: u64,
+        were_read_before: impl FnOnce(&[u8]) -> bool,
+    ) -> io::Result<Vec<u8>> {
         let bytes = storage::read_bounded(&self.file, self.meta.size, max_bytes)?;
-        Ok(self.mask(&bytes).unwrap_or(bytes))
+        Ok(if were_read_before(&bytes) { bytes } else { self.mask(&bytes).unwrap_or(bytes) })
     }
 
     /// Whether it is binary data, as far as its start shows.

@@ -1,13 +1,24 @@
 //! The files and folders that a query is limited to.
 
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHashSet;
+
 use super::paths::{self, MAX_PATH_BYTES};
 
 /// Literal paths that bound what a service returns. With none, everything is within bounds.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Scopes(
-    /// Sorted.
-    Vec<String>,
-);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Scopes {
+    sorted: Vec<String>,
+    /// The same again, since every file of a project may be checked against thousands.
+    set: FxHashSet<String>,
+}
+
+impl Hash for Scopes {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.sorted.hash(state);
+    }
+}
 
 impl Scopes {
     /// The most that a caller may give. A glob among them can stand for any number.
@@ -21,11 +32,11 @@ impl Scopes {
         let normalise = |path: &String| paths::normalise(path).unwrap_or_else(|| "..".into());
         let mut scopes = Vec::from_iter(paths.iter().map(normalise));
         scopes.sort_unstable();
-        Ok(Self(scopes))
+        Ok(Self { set: scopes.iter().cloned().collect(), sorted: scopes })
     }
 
     pub fn is_everything(&self) -> bool {
-        self.0.is_empty()
+        self.sorted.is_empty()
     }
 
     /// Whether `path` is at or below a scope.
@@ -34,17 +45,17 @@ impl Scopes {
         let project = (!path.starts_with('/')).then_some("");
         let folders =
             path.match_indices('/').map(|(at, _)| &path[..at]).filter(|it| !it.is_empty());
-        let is_scope = |start: &str| self.0.binary_search_by(|it| it.as_str().cmp(start)).is_ok();
+        let is_scope = |start: &str| self.set.contains(start);
         self.is_everything() || folders.chain(project).chain([path]).any(is_scope)
     }
 
     /// Whether `path` or anything below it is within a scope.
     pub fn overlaps(&self, path: &str) -> bool {
         if path.is_empty() {
-            return self.is_everything() || self.0.iter().any(|scope| !scope.starts_with('/'));
+            return self.is_everything() || self.sorted.iter().any(|scope| !scope.starts_with('/'));
         }
         let prefix = format!("{path}/");
-        let next = self.0.get(self.0.partition_point(|scope| *scope < prefix));
+        let next = self.sorted.get(self.sorted.partition_point(|scope| *scope < prefix));
         self.contains(path) || next.is_some_and(|scope| scope.starts_with(&prefix))
     }
 }

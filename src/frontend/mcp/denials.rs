@@ -44,7 +44,11 @@ fn denies(answer: &Answer, query: &Query) -> bool {
         Some(_) => has(Code::Warning) && is_about_another(snippets, &query.task),
         None => {
             let is_sure = snippets.iter().any(|it| it.confidence >= SURE);
-            has(Code::Warning) && !(is_sure && shows(answer, &query.task))
+            // An unsure answer to a question warns too, and denies nothing.
+            let task = query.task.trim();
+            let is_literal =
+                !task.contains(char::is_whitespace) || task.starts_with(['"', '`', '\'']);
+            is_literal && has(Code::Warning) && !(is_sure && shows(answer, &query.task))
         }
     }
 }

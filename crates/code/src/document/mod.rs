@@ -5,7 +5,7 @@ mod notebook;
 use std::ops::Range;
 
 use proagent_base::storage::MIB;
-use proagent_view::{MAX_TEXT_BYTES, View};
+use proagent_view::MAX_TEXT_BYTES;
 
 use crate::paths::{has_extension, is_notebook, is_prose};
 
@@ -47,11 +47,6 @@ impl<'a> Document<'a> {
     /// Returns none for binary data.
     pub fn new(path: &'a str, bytes: Vec<u8>) -> Option<Self> {
         Some(Self::of_text(path, proagent_base::text::decode(bytes)?))
-    }
-
-    /// A listed file as it is now. None if it has gone, or is not text.
-    pub fn read(view: &View, path: &'a str) -> Option<Self> {
-        Self::new(path, view.read(path, max_bytes(path)).ok()?)
     }
 
     pub fn of_text(path: &'a str, text: String) -> Self {

@@ -154,6 +154,6 @@ fn starts_as_text(view: &View, file: &ListedFile) -> bool {
     matches!(view.open(&file.path), Ok(Ok(opened)) if matches!(opened.is_binary(), Ok(false)))
 }
 
-fn hash(bytes: &[u8]) -> Hash {
+pub fn hash(bytes: &[u8]) -> Hash {
     xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes()
 }

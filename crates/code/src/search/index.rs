@@ -4,13 +4,14 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use proagent_base::storage::MIB;
-use proagent_view::{Listing, Skipped};
+use proagent_view::{Listing, Skipped, View};
 
 use super::build::Built;
+use super::build::hash;
 use super::corpus::Corpus;
 use super::manifest::{FileRecord, FileState, IndexManifest};
 use super::shard::Shards;
-use crate::document;
+use crate::document::{self, Document};
 
 pub struct Index {
     pub listing: Arc<Listing>,
@@ -36,6 +37,19 @@ impl Index {
 
     pub fn corpus(&self) -> &Corpus {
         self.corpus.get_or_init(|| Corpus::new(self.listing.clone(), &self.shards, &self.files))
+    }
+
+    /// A listed file as it is now. None if it has gone, or is not text.
+    pub fn read<'a>(&self, view: &View, path: &'a str) -> Option<Document<'a>> {
+        Document::new(path, self.bytes(view, path, document::max_bytes(path))?)
+    }
+
+    /// The record has the hash of the masked bytes, so a file with that hash needs no masking.
+    pub fn bytes(&self, view: &View, path: &str, max_bytes: u64) -> Option<Vec<u8>> {
+        let file = view.open(path).ok()?.ok()?;
+        let record = self.listing.position(path).and_then(|at| self.files.get(at)?.as_ref());
+        let record = record.filter(|it| it.stamp == Some(file.meta.stamp().to_le_bytes()));
+        file.read_again(max_bytes, |bytes| record.is_some_and(|it| it.content == hash(bytes))).ok()
     }
 
     /// Each file that has a record, with its path.

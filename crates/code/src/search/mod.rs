@@ -30,13 +30,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use citations::Citation;
-use corpus::Corpus;
+use evidence::Evidence;
 pub use evidence::{Hit, Selection};
 pub use file_kind::FileKind;
 pub use holders::Holder;
 use index::Index;
 use parking_lot::Mutex;
-use proagent_view::{Scopes, Skipped, View};
+use proagent_base::text::decode;
+use proagent_view::{MAX_TEXT_BYTES, Scopes, Skipped, View};
 pub use quotes::Quote;
 pub use shard::Damaged;
 use store::Discard;
@@ -53,12 +54,17 @@ pub struct Search {
     stored_view: Arc<View>,
     index: Mutex<Option<Arc<Index>>>,
     is_prepared: AtomicBool,
+    /// What was read for the last task. One answer often wants both its best passages and its best files.
+    latest: Mutex<Option<Arc<(Asked, Evidence)>>>,
 }
+
+/// A task's text and scopes, and how many files are read for it.
+type Asked = (String, Scopes, usize);
 
 impl Search {
     pub(super) fn new(store: Arc<IndexStore>, view: Arc<View>) -> Self {
-        let (index, is_prepared) = Default::default();
-        Self { store, stored_view: view.clone(), view, index, is_prepared }
+        let (index, is_prepared, latest) = Default::default();
+        Self { store, stored_view: view.clone(), view, index, is_prepared, latest }
     }
 
     /// Search within a view that has more files, of which nothing is to be stored.
@@ -85,10 +91,29 @@ impl Search {
         scopes: &Scopes,
         selection: Selection,
     ) -> Result<Vec<Hit>, Damaged> {
-        let task = Task::parse(text);
-        let files = selection.files_to_read();
-        let ranking = self.ask(|corpus| rank::files(corpus, &self.view, &task, scopes, files))?;
-        Ok(evidence::hits(&self.view, &task, &ranking, &self.citations(text, scopes), selection))
+        let asked = (text.to_owned(), scopes.clone(), selection.files_to_read());
+        let latest = self.latest.lock().clone().filter(|it| it.0 == asked);
+        if let Some(latest) = latest {
+            return Ok(latest.1.hits(selection));
+        }
+        let gather = |index: &Index| {
+            let task = Task::parse(text);
+            let ranking = rank::files(index.corpus(), &self.view, &task, scopes, asked.2)?;
+            Ok(Evidence::gather(index, &self.view, task, ranking, self.citations(text, scopes)))
+        };
+        let evidence = self.ask(gather)?;
+        let hits = evidence.hits(selection);
+        *self.latest.lock() = Some(Arc::new((asked, evidence)));
+        Ok(hits)
+    }
+
+    /// A listed file's text. None if it has gone, or is not text.
+    pub fn text(&self, path: &str) -> Option<String> {
+        let index = self.index.lock().clone();
+        match index.filter(|it| it.listing.position(path).is_some()) {
+            Some(index) => decode(index.bytes(&self.view, path, MAX_TEXT_BYTES)?),
+            None => self.view.text(self.view.find(path)).ok(),
+        }
     }
 
     /// The places that hold all or most of `text`, word for word.
@@ -99,7 +124,7 @@ impl Search {
         limit: usize,
         clock: &dyn Clock,
     ) -> Result<Vec<Quote>, Damaged> {
-        self.ask(|corpus| quotes::quotes(corpus, &self.view, text, scopes, limit, clock))
+        self.ask(|index| quotes::quotes(index, &self.view, text, scopes, limit, clock))
     }
 
     /// The files that `text` points to.
@@ -114,12 +139,13 @@ impl Search {
         qualifier: Option<&str>,
         scopes: &Scopes,
     ) -> Result<Vec<Holder>, Damaged> {
-        self.ask(|corpus| holders::holders(corpus, name, qualifier, scopes))
+        self.ask(|index| holders::holders(index.corpus(), name, qualifier, scopes))
     }
 
     /// The source files that seem to define `name`, in path order.
     pub fn definers(&self, name: &str) -> Result<Vec<String>, Damaged> {
-        self.ask(|corpus| {
+        self.ask(|index| {
+            let corpus = index.corpus();
             let files = holders::definers(corpus, name)?.into_iter();
             let sources = files.filter(|&file| corpus.kind(file) == FileKind::Source);
             let mut paths: Vec<String> = sources.map(|file| corpus.path(file).into()).collect();
@@ -130,7 +156,7 @@ impl Search {
 
     /// The defined names that are much like `name`, the nearest first.
     pub fn similar_names(&self, name: &str, scopes: &Scopes) -> Result<Vec<String>, Damaged> {
-        self.ask(|corpus| similar::names(corpus, &self.view, name, scopes))
+        self.ask(|index| similar::names(index, &self.view, name, scopes))
     }
 
     /// The kind of each file of the view's listing, in its order. None if it is not indexed.
@@ -140,8 +166,8 @@ impl Search {
     }
 
     /// Puts a question to the index. One that proves to be damaged is built again.
-    fn ask<T>(&self, question: impl Fn(&Corpus) -> Result<T, Damaged>) -> Result<T, Damaged> {
-        let ask = |discard| question(self.index(discard).corpus());
+    fn ask<T>(&self, question: impl Fn(&Index) -> Result<T, Damaged>) -> Result<T, Damaged> {
+        let ask = |discard| question(&self.index(discard));
         ask(Discard::None)
             .or_else(|damaged| ask(Discard::Shard(damaged.shard)))
             .or_else(|_| ask(Discard::All))
@@ -152,6 +178,7 @@ impl Search {
         if discard != Discard::None {
             tracing::debug!("the index is damaged, and is built again");
             *index = None;
+            *self.latest.lock() = None;
         }
         let update = || self.store.extended_index(&self.stored_view, &self.view, discard);
         index.get_or_insert_with(update).clone()

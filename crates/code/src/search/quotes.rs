@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::corpus::Corpus;
 use super::holders::with_all_words;
+use super::index::Index;
 use super::shard::{Damaged, Field};
 use super::words::{Analyzer, each_word, name_term};
 use crate::Clock;
@@ -44,7 +45,7 @@ pub struct Quote {
 }
 
 pub fn quotes(
-    corpus: &Corpus,
+    index: &Index,
     view: &View,
     text: &str,
     scopes: &Scopes,
@@ -53,12 +54,13 @@ pub fn quotes(
 ) -> Result<Vec<Quote>, Damaged> {
     /// Files are read this many at a time, until enough is found.
     const BATCH: usize = 512;
+    let corpus = index.corpus();
     let _span = tracing::debug_span!("find_quotes").entered();
     let text = proagent_base::text::unix_line_ends(text.trim());
     let mut files = with_all_words(corpus, &text, &[Field::Body])?;
     files.retain(|&file| !text.is_empty() && scopes.contains(corpus.path(file)));
     files.sort_by_key(|&file| corpus.kind(file).order());
-    let read = |file: &usize| (!clock.is_up()).then(|| Document::read(view, corpus.path(*file)))?;
+    let read = |file: &usize| (!clock.is_up()).then(|| index.read(view, corpus.path(*file)))?;
     let mut found = Vec::new();
     for batch in files.chunks(BATCH) {
         found.par_extend(

@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::corpus::Corpus;
 use super::file_kind::FileKind;
+use super::index::Index;
 use super::shard::{Damaged, Field};
 use super::words::{Analyzer, each_fragment, folded, name_term, parts};
-use crate::document::Document;
 use crate::outline;
 
 /// The index holds no names, only their hashes. So this many of the likeliest files are read.
@@ -22,13 +22,14 @@ const NOT_SOURCE: f64 = 0.08;
 
 /// The nearest comes first.
 pub fn names(
-    corpus: &Corpus,
+    index: &Index,
     view: &View,
     typed: &str,
     scopes: &Scopes,
 ) -> Result<Vec<String>, Damaged> {
+    let corpus = index.corpus();
     let near_names = |&file: &usize| {
-        let Some(document) = Document::read(view, corpus.path(file)) else { return Vec::new() };
+        let Some(document) = index.read(view, corpus.path(file)) else { return Vec::new() };
         if document.is_prose() {
             return Vec::new();
         }

@@ -49,7 +49,7 @@ pub(super) fn files_with(
         if clock.is_up() {
             return None;
         }
-        let (_, text) = snapshot.syntax.read(&holder.path)?;
+        let (_, text) = snapshot.source(&holder.path)?;
         let mut lines = 0;
         let mut end_of_line = 0;
         for at in occurrences(&text, word) {

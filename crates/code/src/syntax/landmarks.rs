@@ -85,7 +85,7 @@ pub fn landmarks(
     let mut seen = FxHashSet::default();
     for batch in candidates.chunks(limit.max(1)) {
         let paths: FxHashSet<&str> = batch.iter().map(|it| it.path.as_str()).collect();
-        let files = snapshot.syntax.parse_paths(&Vec::from_iter(paths), clock);
+        let files = snapshot.parse_paths(&Vec::from_iter(paths), clock);
         for Candidate { name, path, users } in batch {
             let file = files.iter().find(|file| file.path == *path);
             let mut named = file.into_iter().flat_map(|file| file.definitions_of(name));
@@ -157,7 +157,7 @@ fn go_package(snapshot: &Snapshot, path: &str) -> Option<String> {
     if extension(path) != "go" {
         return None;
     }
-    package(&snapshot.syntax.read(path)?.1).pop()
+    package(&snapshot.source(path)?.1).pop()
 }
 
 /// The same as [`uses`], for a name in Go. It stands bare within its folder, and behind its `package`
@@ -222,5 +222,5 @@ fn sample(snapshot: &Snapshot, scopes: &Scopes, clock: &dyn Clock) -> Vec<Source
         paths.extend(files.iter().step_by(step).map(|file| &*file.path));
     }
     let in_time = paths.par_iter().filter(|_| !clock.is_up());
-    in_time.filter_map(|path| snapshot.syntax.read(path)).collect()
+    in_time.filter_map(|path| snapshot.source(path)).collect()
 }

@@ -34,9 +34,9 @@ pub use references::{Tally, references};
 pub(super) use store::SyntaxStore;
 use store::{Key, Outcome};
 
-use crate::Clock;
 use crate::outline::{Parsed, Span, guess, skeleton};
 use crate::paths::{extension, file_name, has_keys, is_markdown};
+use crate::{Clock, Snapshot};
 
 /// The largest file that a language is given. Its tree would take a hundred times that in memory.
 const MAX_PARSED_BYTES: usize = 4 * MIB as usize;
@@ -99,16 +99,6 @@ impl Syntax {
                 language.parser.prepare();
             }
         }
-    }
-
-    /// A visible file's text. None if it has gone, or is not text.
-    fn read(&self, path: &str) -> Option<Source> {
-        Some((path.into(), self.view.text(self.view.find(path)).ok()?))
-    }
-
-    /// Reads and parses some listed files. Those that cannot be read are left out.
-    fn parse_paths(&self, paths: &[&str], clock: &dyn Clock) -> Vec<ParsedFile> {
-        self.parse(paths.par_iter().filter_map(|path| self.read(path)).collect(), clock)
     }
 
     /// Parses files side by side, unless their results are cached.
@@ -232,6 +222,18 @@ impl Syntax {
                 file.outcome = Some(outcome);
             });
         });
+    }
+}
+
+impl Snapshot {
+    /// A visible file's path and text. None if it has gone, or is not text.
+    fn source(&self, path: &str) -> Option<Source> {
+        Some((path.into(), self.search.text(path)?))
+    }
+
+    /// Reads and parses some listed files. Those that cannot be read are left out.
+    fn parse_paths(&self, paths: &[&str], clock: &dyn Clock) -> Vec<ParsedFile> {
+        self.syntax.parse(paths.par_iter().filter_map(|path| self.source(path)).collect(), clock)
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use proagent_sdk::{
-    Budget, Fact, FollowUp, Lines, Project, Query, Result, Retrieval, Snippet, Task,
+    Budget, Fact, FollowUp, Lines, Project, Purpose, Query, Result, Retrieval, Snippet, Task,
 };
 
 use crate::window::{self, Span};
@@ -141,6 +141,12 @@ impl<'a> Draft<'a> {
 
     pub fn has_file(&self, path: &str) -> bool {
         self.picks().any(|pick| pick.path == path)
+    }
+
+    /// Whether it has anything from a file of source.
+    pub fn has_source(&self) -> Result<bool> {
+        let paths = Vec::from_iter(self.picks().map(|pick| pick.path.clone()));
+        Ok(self.project.purposes(&paths)?.contains(&Purpose::Source))
     }
 
     pub fn file_count(&self) -> usize {

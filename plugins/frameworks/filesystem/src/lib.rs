@@ -12,6 +12,7 @@ mod place;
 mod quoted;
 mod ranked;
 mod roles;
+mod setting;
 mod text;
 mod traceback;
 mod uses;

@@ -5,6 +5,7 @@ use proagent_sdk::{Purpose, Quote, Result, Role};
 use crate::draft::{Draft, Pick};
 use crate::roles::Roles;
 use crate::window::widened;
+use crate::{definition, setting};
 
 /// No message is longer.
 pub const MAX_TEXT_BYTES: usize = 600;
@@ -57,6 +58,11 @@ pub fn add_other_spellings(draft: &mut Draft, typed: &str) -> Result<()> {
             put_code_first(draft, spelling, &mut places)?;
             list(draft, spelling, &places, MAX_LISTED / 2);
         }
+    }
+    if !draft.has_source()?
+        && let Some(field) = setting::field_behind(draft, bare)?
+    {
+        definition::show(draft, &field, 0.8)?;
     }
     Ok(())
 }

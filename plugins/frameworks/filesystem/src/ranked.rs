@@ -183,11 +183,10 @@ fn complete_best_function(draft: &mut Draft, hits: &[Hit], limit: usize) -> Resu
     const MAX_LINES: u32 = 40;
     const MAX_EXTRA_BYTES: usize = 800;
     let Some(best) = hits.iter().max_by(|a, b| a.score.total_cmp(&b.score)) else { return Ok(()) };
-    let is_small = draft.source(&best.path).is_some_and(|it| it.count() < 5000);
-    if !is_small || !draft.has_line(&best.path, best.focus) {
+    if !draft.has_line(&best.path, best.focus) {
         return Ok(());
     }
-    let definitions = draft.project.outline(&best.path)?.definitions;
+    let definitions = draft.project.definitions_at(&[(best.path.clone(), best.focus)])?;
     let is_function = |it: &Definition| matches!(it.kind, Kind::Function | Kind::Method);
     let holder =
         definitions.into_iter().rfind(|it| is_function(it) && it.lines.contains(&best.focus));

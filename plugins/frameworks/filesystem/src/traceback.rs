@@ -1,6 +1,6 @@
 //! A task that is little more than a traceback, or a compiler's message.
 
-use proagent_sdk::{Citation, Kind, Result};
+use proagent_sdk::{Citation, Definition, Kind, Result};
 
 use crate::draft::{Draft, Pick};
 use crate::outcome::Outcome;
@@ -39,14 +39,27 @@ pub fn answer(draft: &mut Draft) -> Result<Outcome> {
     }
     let shown = MAX_SHOWN_FRAMES * (1 + draft.depth as usize);
     for (position, frame) in frames.iter().enumerate().take(MAX_FRAMES) {
-        let confidence = frame.certainty * 0.95 * 0.95f64.powi(position as i32);
-        if position < shown {
-            let max_bytes = if position == 0 { INNERMOST_FRAME_BYTES } else { FRAME_BYTES };
-            show_lines(draft, frame, max_bytes, confidence)?;
-        } else if let Some(lines) = frame.lines.clone() {
-            let reason =
-                frame.function.as_ref().map_or("a frame".into(), |name| format!("in {name}"));
-            draft.add_row(Pick::new(&frame.path, lines, reason, confidence));
+        let confidence = 0.95 * 0.95f64.powi(position as i32);
+        let max_bytes = if position == 0 { INNERMOST_FRAME_BYTES } else { FRAME_BYTES };
+        match frame {
+            Frame::AtLine(it) if position < shown => {
+                show_lines(draft, it, max_bytes, confidence * it.certainty)?
+            }
+            Frame::AtLine(it) => {
+                let reason =
+                    it.function.as_ref().map_or("a frame".into(), |name| format!("in {name}"));
+                let lines = it.lines.clone().unwrap_or(1..=1);
+                draft.add_row(Pick::new(&it.path, lines, reason, confidence * it.certainty));
+            }
+            Frame::In(it) => {
+                let pick =
+                    Pick::new(&it.path, it.lines.clone(), "is named by a frame", confidence * 0.9);
+                let pick = Pick { focus: it.signature_first, ..pick };
+                match position < shown {
+                    true => draft.add_around(pick, max_bytes * draft.widening()),
+                    false => _ = draft.add_row(pick),
+                }
+            }
         }
     }
     // What went wrong often lies beside the frames, and the message says where.
@@ -56,8 +69,16 @@ pub fn answer(draft: &mut Draft) -> Result<Outcome> {
     Ok(Outcome::Answered)
 }
 
-/// The frames that are the project's, the innermost first. Each has a line of its source.
-fn frames(draft: &mut Draft) -> Result<Vec<Citation>> {
+/// A frame that is the project's.
+enum Frame {
+    /// It gives a line of the source.
+    AtLine(Citation),
+    /// It gives only a function.
+    In(Definition),
+}
+
+/// The innermost first.
+fn frames(draft: &mut Draft) -> Result<Vec<Frame>> {
     let mut cited = draft.project.citations(draft.text, &draft.query.scopes)?;
     cited.retain(|frame| frame.certainty > MIN_CERTAINTY);
     // Any path may end like that of a file at the top, so there the function has to agree.
@@ -70,7 +91,7 @@ fn frames(draft: &mut Draft) -> Result<Vec<Citation>> {
     for frame in cited {
         let position = lines.iter().position(|line| is_line_of(&frame, line));
         let frame = match (&frame.lines, &frame.function) {
-            (Some(_), _) => Some(frame),
+            (Some(_), _) => Some(Frame::AtLine(frame)),
             // It is in compiled code.
             (None, Some(function)) => defined(draft, function, std::slice::from_ref(&frame.path))?,
             (None, None) => None,
@@ -99,10 +120,18 @@ fn is_line_of(frame: &Citation, line: &str) -> bool {
         && detail.is_some_and(|it| line.contains(&it))
 }
 
-/// The place of the function `name`, if only one file defines it.
-fn defined(draft: &Draft, name: &str, scopes: &[String]) -> Result<Option<Citation>> {
+/// The function `name`, if only one file defines it.
+fn defined(draft: &Draft, name: &str, scopes: &[String]) -> Result<Option<Frame>> {
     const MAX_OVERLOADS: u32 = 20;
     let mut found = draft.project.definitions(name, scopes, MAX_OVERLOADS)?;
+    // A compiler only numbers some of the types that lie between a class and its method.
+    if let (true, Some((outer, bare))) = (found.is_empty(), name.rsplit_once('.')) {
+        let class = format!("{}.", outer.rsplit('.').next().unwrap_or(outer));
+        found = draft.project.definitions(bare, scopes, MAX_OVERLOADS)?;
+        found.retain(|it| {
+            it.qualified_name.starts_with(&class) && it.qualified_name.matches('.').count() > 1
+        });
+    }
     found.retain(|it| {
         !it.is_declaration && !matches!(it.kind, Kind::Field | Kind::Table | Kind::Module)
     });
@@ -110,12 +139,7 @@ fn defined(draft: &Draft, name: &str, scopes: &[String]) -> Result<Option<Citati
         found.retain(|it| !it.is_test);
     }
     let only = found.first().filter(|first| found.iter().all(|it| it.path == first.path));
-    Ok(only.map(|it| {
-        let mut frame = Citation::default();
-        (frame.path, frame.function) = (it.path.clone(), Some(it.name.clone()));
-        (frame.lines, frame.certainty) = (Some(it.signature_first..=it.signature_first), 0.9);
-        frame
-    }))
+    Ok(only.cloned().map(Frame::In))
 }
 
 /// The function of a frame that has no file, or only a bundle: `Shop.Checkout.Pay`, for .NET's

@@ -231,6 +231,13 @@ fn named_in_file(project: &Project, query: &Query, path: &str, name: &str) -> Re
     } else if found.is_empty() {
         found = project.definitions(name, &scopes, MAX_CANDIDATES)?;
     }
+    // A table such as `tool.ruff` may be there only as the start of longer keys.
+    if found.is_empty() {
+        let start = format!("{dotted}.");
+        found.extend(all.iter().filter(|it| it.qualified_name.starts_with(&start)).cloned());
+        let top = found.iter().map(|it| it.depth).min();
+        found.retain(|it| Some(it.depth) == top);
+    }
     by_name(project, query, name, &scopes, found)
 }
 

@@ -15,14 +15,15 @@ mod weights;
 pub use hits::Hit;
 use proagent_view::View;
 use rayon::prelude::*;
+use reading::FileReading;
 use scored::File;
 use wanted::Wanted;
 
 use super::citations::Citation;
+use super::index::Index;
 use super::rank::Ranking;
 use super::task::Task;
 use super::words::Analyzer;
-use crate::document::Document;
 
 /// Which of the scored passages are returned, and in what order.
 #[derive(Clone, Copy)]
@@ -44,24 +45,47 @@ impl Selection {
     }
 }
 
-pub fn hits(
-    view: &View,
-    task: &Task,
-    ranking: &Ranking,
-    citations: &[Citation],
-    selection: Selection,
-) -> Vec<Hit> {
-    let _span = tracing::debug_span!("rank_passages").entered();
-    let wanted = Wanted::new(task);
-    let files = ranking.candidates.par_iter().map_init(Analyzer::new, |analyzer, candidate| {
-        let reading = reading::read(&Document::read(view, &candidate.path)?, &wanted, analyzer);
-        Some(File { candidate, reading })
-    });
-    let files: Vec<File> = files.flatten().collect();
-    let mut scored = signals::measure(&files, &wanted, ranking, citations);
-    spread::spread(&files, &mut scored);
-    match selection {
-        Selection::Passages(count) => hits::by_worth(scored, task, ranking, count),
-        Selection::Files(count) => hits::by_file(&scored, task, ranking, count),
+/// The best files for a task, read into passages.
+pub struct Evidence {
+    task: Task,
+    ranking: Ranking,
+    /// One for each of the ranking's candidates. None if it has gone.
+    readings: Vec<Option<FileReading>>,
+    citations: Vec<Citation>,
+}
+
+impl Evidence {
+    pub(super) fn gather(
+        index: &Index,
+        view: &View,
+        task: Task,
+        ranking: Ranking,
+        citations: Vec<Citation>,
+    ) -> Self {
+        let _span = tracing::debug_span!("read_passages").entered();
+        let wanted = Wanted::new(&task);
+        // Files differ much in size, so each is a job of its own.
+        let readings = ranking.candidates.par_iter().with_max_len(1).map_init(
+            Analyzer::new,
+            |analyzer, candidate| {
+                Some(reading::read(&index.read(view, &candidate.path)?, &wanted, analyzer))
+            },
+        );
+        Self { readings: readings.collect(), task, ranking, citations }
+    }
+
+    pub fn hits(&self, selection: Selection) -> Vec<Hit> {
+        let _span = tracing::debug_span!("rank_passages").entered();
+        let Self { task, ranking, readings, citations } = self;
+        let pairs = ranking.candidates.iter().zip(readings);
+        let files = Vec::from_iter(
+            pairs.filter_map(|(candidate, it)| Some(File { candidate, reading: it.as_ref()? })),
+        );
+        let mut scored = signals::measure(&files, &Wanted::new(task), ranking, citations);
+        spread::spread(&files, &mut scored);
+        match selection {
+            Selection::Passages(count) => hits::by_worth(scored, task, ranking, count),
+            Selection::Files(count) => hits::by_file(&scored, task, ranking, count),
+        }
     }
 }

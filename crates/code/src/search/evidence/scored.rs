@@ -7,7 +7,7 @@ use crate::search::rank::Candidate;
 /// One of the best files.
 pub struct File<'a> {
     pub candidate: &'a Candidate,
-    pub reading: FileReading,
+    pub reading: &'a FileReading,
 }
 
 pub struct Scored<'a> {

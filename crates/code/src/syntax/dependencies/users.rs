@@ -62,7 +62,7 @@ pub fn users(snapshot: &Snapshot, paths: &[&str], clock: &dyn Clock) -> Result<U
         holders.retain(|it| name.may_stand_in(&it.path) && !own.contains(&*it.path));
         // The index knows only words, in any case.
         let is_in = |(_, text): (String, String)| occurrences(&text, &name.text).next().is_some();
-        let has_name = |it: &Holder| snapshot.syntax.read(&it.path).is_some_and(is_in);
+        let has_name = |it: &Holder| snapshot.source(&it.path).is_some_and(is_in);
         let holders: Vec<Holder> = holders.into_par_iter().filter(has_name).collect();
         let (found, is_whole) = search.lines_using(name, &holders);
         if !is_whole {

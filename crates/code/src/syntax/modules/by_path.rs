@@ -23,7 +23,9 @@ pub fn dart(files: &Files, from: &str, written: &str) -> Vec<Module> {
     });
     let paths = Vec::from_iter(found.map(|manifest| join(&join(parent(manifest), "lib"), path)));
     if paths.is_empty() {
-        return vec![Module::Outside];
+        // A package's folder usually has its name too.
+        let found = files.files_ending(&format!("{package}/lib/{path}"), from);
+        return if found.is_empty() { vec![Module::Outside] } else { found };
     }
     paths.into_iter().filter(|it| files.has(it)).map(Module::File).collect()
 }

@@ -238,7 +238,11 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
     ) -> Result<(), Damaged> {
         let Self { relations, subject, wish, .. } = *self;
         let is_own_name = word == subject.word;
-        let is_tag = is_component(&file.path) && is_same_tag(word, &subject.word);
+        let is_tag = |offset: usize| {
+            is_component(&file.path)
+                && file.text[..offset].ends_with('<')
+                && is_same_tag(word, &subject.word)
+        };
         let roles = Roles::new(file, kind, word, subject.is_of_keys());
         let lines = file.lines();
         let mut all = roles.all().enumerate();
@@ -270,7 +274,7 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
             }
             let confidence = match tie {
                 Tie::Resolved => SURE,
-                _ if subject.is_bare && (is_own_name || is_tag) => SURE,
+                _ if subject.is_bare && (is_own_name || is_tag(offset)) => SURE,
                 Tie::Dispatched => DISPATCHED,
                 Tie::Unresolved => self.likelihood(file, offset, role, has_qualifier),
                 Tie::Other => 0,

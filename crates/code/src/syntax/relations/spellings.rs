@@ -11,7 +11,6 @@ use super::subject::Subject;
 use crate::outline::Span;
 use crate::paths;
 use crate::search::Damaged;
-use crate::search::words::parts;
 use crate::syntax::candidates::{Found, Sought, files_with, take_batch};
 use crate::syntax::name::{kebab_case, pascal_case};
 use crate::syntax::resolve::{ACCESSOR_VERBS, File, Meaning, Symbol};
@@ -65,7 +64,7 @@ impl Spellings {
                 Reach::Templates
             };
             self.add(&pascal_case(word), reach);
-        } else if word.starts_with(char::is_uppercase) && parts(word).count() > 1 {
+        } else if word.starts_with(char::is_uppercase) {
             self.add(&kebab_case(word), Reach::Templates);
         }
         if subject.symbols.iter().any(Symbol::may_have_generated_accessors) {
@@ -120,7 +119,7 @@ impl Relations<'_> {
                 {
                     let word = importer.cut(&name);
                     spellings.add(word, Reach::Only(importer.clone()));
-                    if paths::is_component(&importer.path) && parts(word).count() > 1 {
+                    if paths::is_component(&importer.path) {
                         spellings.add(&kebab_case(word), Reach::Only(importer.clone()));
                     }
                 }

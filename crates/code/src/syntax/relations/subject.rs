@@ -127,13 +127,14 @@ impl Relations<'_> {
             let is_written = subject.is_written_key(file, start as usize);
             return (if is_written { Tie::Resolved } else { Tie::Unresolved }, role);
         }
+        // What the project does not define, such as `os.getenv`, is known only by how it is written.
+        let is_undefined = subject.symbols.is_empty() && !subject.is_bare;
+        if is_undefined && subject.is_written(file, start as usize) {
+            return (Tie::Resolved, role);
+        }
         let meant = match self.resolver.meaning(file, name) {
             Meaning::Definitions(symbols) => symbols,
-            // What the project does not define, such as `os.getenv`, is known only by how it is written.
-            _ if subject.symbols.is_empty() && !subject.is_bare => {
-                let is_written = subject.is_written(file, start as usize);
-                return (if is_written { Tie::Resolved } else { Tie::Unresolved }, role);
-            }
+            _ if is_undefined => return (Tie::Unresolved, role),
             Meaning::Other => return (Tie::Other, role),
             Meaning::Unknown => return (Tie::Unresolved, role),
         };

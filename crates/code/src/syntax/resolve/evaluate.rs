@@ -20,7 +20,7 @@ impl Resolver<'_> {
             return self.evaluate(file, access);
         } else if let Some(binding) = file.binding_named_at(name.start) {
             return self.bound(file, binding);
-        } else if is_component(&file.path) && file.cut(name).contains('-') {
+        } else if is_component(&file.path) && file.text[..name.start as usize].ends_with('<') {
             return self.look_up(file, name.start, &pascal_case(file.cut(name)), Wanted::Anything);
         }
         self.written_member(file, name).unwrap_or_else(|| {

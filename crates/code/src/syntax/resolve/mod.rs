@@ -96,7 +96,7 @@ impl<'a> Resolver<'a> {
             !known.contains_key(*path) && known.insert((*path).into(), None).is_none()
         });
         if !new.is_empty() {
-            for parsed in self.snapshot.syntax.parse_paths(&new, self.clock) {
+            for parsed in self.snapshot.parse_paths(&new, self.clock) {
                 self.files.borrow_mut().insert(parsed.path.clone(), Some(File::new(parsed)));
             }
         }

@@ -63,6 +63,7 @@ pub fn follow(project: &Project, query: &Query, change: &Change) -> Result<Calle
         weight: if is_type(it.kind) { PER_CALL } else { 1.0 },
     };
     let mut steps = Vec::from_iter(changed.iter().map(|it| first_step(&it.definition)));
+    steps.extend(changed.iter().filter_map(|it| it.outer.as_ref()).map(first_step));
     let mut callers = Callers::default();
     let mut seen = BTreeSet::new();
     let mut further_left = MAX_ALL_FURTHER_TARGETS;

@@ -48,6 +48,8 @@ pub struct Touched {
     pub is_whole: bool,
     /// Whether it stands inside a definition that changed as a whole, which says enough.
     pub is_implied: bool,
+    /// The outermost function around it. What calls that may run it without naming it.
+    pub outer: Option<Definition>,
 }
 
 pub struct Removed {
@@ -232,7 +234,13 @@ impl ChangedFile {
             }
         }
         let mut whole: Option<RangeInclusive<u32>> = None;
+        let mut function: Option<Definition> = None;
         for (definition, lines) in definitions.into_iter().zip(lines_of) {
+            function.take_if(|it| it.depth >= definition.depth);
+            let outer = function.clone().filter(|_| !lines.is_empty());
+            if function.is_none() && matches!(definition.kind, Kind::Function | Kind::Method) {
+                function = Some(definition.clone());
+            }
             let is_implied = whole.as_ref().is_some_and(|it| it.contains(definition.lines.end()));
             // A type changes with its members, which say more. Only its own text counts for it.
             let is_written = lines.iter().any(|line| written.contains(line));
@@ -246,7 +254,7 @@ impl ChangedFile {
             if is_whole && !is_implied {
                 whole = Some(definition.lines.clone());
             }
-            self.definitions.push(Touched { definition, lines, is_whole, is_implied });
+            self.definitions.push(Touched { definition, lines, is_whole, is_implied, outer });
         }
     }
 }

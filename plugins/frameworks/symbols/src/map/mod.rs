@@ -4,7 +4,7 @@ mod about;
 mod entry;
 mod parts;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use entry::Entry;
 use proagent_sdk::{Budget, Fact, File, Kind, Project, Purpose, Query, Result, Retrieval, Snippet};
@@ -176,37 +176,44 @@ fn entry_points(
     max_bytes: usize,
 ) -> Result<String> {
     let mut mains = project.definitions("main", scopes, 1000)?;
-    mains.extend(project.definitions("Main", scopes, 1000)?);
+    let sources: Vec<&Entry> = files.iter().filter(|it| it.purpose == Purpose::Source).collect();
+    let mut by_extension = BTreeMap::<&str, usize>::new();
+    sources.iter().for_each(|it| *by_extension.entry(it.extension()).or_default() += 1);
+    if ["cs", "fs", "vb"].iter().any(|it| by_extension.contains_key(it)) {
+        mains.extend(project.definitions("Main", scopes, 1000)?);
+    }
     mains.retain(|it| {
         !it.is_test && !it.is_declaration && matches!(it.kind, Kind::Function | Kind::Method)
     });
-    let sources: Vec<&Entry> = files.iter().filter(|it| it.purpose == Purpose::Source).collect();
+    let mains = BTreeSet::from_iter(mains.iter().map(|it| it.path.as_str()));
     // A `main` in a language that the project hardly uses is a helper's. A launcher often is in one.
     let is_common_language = |file: &Entry| {
-        let alike = sources.iter().filter(|it| it.extension() == file.extension());
-        file.path.split('/').any(|it| it == "bin") || alike.count() * 10 >= sources.len()
+        file.path.split('/').any(|it| it == "bin")
+            || by_extension[file.extension()] * 10 >= sources.len()
     };
     let mut found: Vec<(u8, &Entry)> = Vec::new();
     for &file in &sources {
-        let has_main = mains.iter().any(|main| main.path == file.path);
+        let has_main = mains.contains(file.path.as_str());
         let is_in =
             |names: &[&str]| file.path.split('/').rev().skip(1).any(|it| names.contains(&it));
-        let is_tool = is_in(&TOOL_FOLDERS)
-            || file.path.starts_with('.')
-            || file.name() == "build.rs"
-            || file.path.split('/').any(|it| it.starts_with("template"));
+        let is_tool = || {
+            is_in(&TOOL_FOLDERS)
+                || file.path.starts_with('.')
+                || file.name() == "build.rs"
+                || file.path.split('/').any(|it| it.starts_with("template"))
+        };
         let is_named = has_main || ENTRY_FILES.contains(&file.name());
         let is_program = is_in(&["bin", "exe"]);
         if is_named || is_program {
             let rank = match (is_named, is_program) {
-                _ if is_tool || !is_common_language(file) => 4,
+                _ if is_tool() || !is_common_language(file) => 4,
                 (true, true) => 0,
                 (true, false) => 1,
                 (false, _) => 2,
             };
             found.push((rank, file));
         } else if LIBRARY_FILES.iter().any(|end| file.path.ends_with(end)) {
-            found.push((if is_tool { 4 } else { 3 }, file));
+            found.push((if is_tool() { 4 } else { 3 }, file));
         }
     }
     found.sort_by_key(|(rank, file)| (*rank, file.depth(), std::cmp::Reverse(file.size)));

@@ -31,22 +31,24 @@ pub fn is_chore(word: &str) -> bool {
 /// Whether a prompt is an order about the work around the code, such as "commit this on the payment
 /// branch". Its other words then say what to call something, and not what the code does.
 pub fn is_errand(text: &str) -> bool {
-    const VERBS: &str = "amend bump checkout cherry commit push rebase revert squash stash tag";
+    const ORDERS: &str = "amend bump checkout cherry commit deploy format lint push rebase rerun revert \
+                          run squash stash tag undo";
     const THINGS: &str = "branch changelog commit commits pr readme upstream origin";
+    /// Any of these makes it a report or a question, as in "push fails for a large file".
+    const TROUBLE: &str = "broken cannot crash crashes doesn error exception fail failed failing fails hangs \
+                           how incorrect isn missing not slow throws when why wrong";
     const MAX_WORDS: usize = 25;
     let is_among = |list: &str, word: &str| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
     let mut words = Vec::new();
     each_word(text, |word| words.push(word));
-    let opening =
-        words.iter().take_while(|it| is_filler(it) || is_chore(it) || is_among(VERBS, it));
-    let opening = Vec::from_iter(opening);
-    let chores = words.iter().filter(|it| is_chore(it)).count();
-    let is_order =
-        words.first().is_some_and(|it| is_chore(it) || is_filler(it) || is_among(VERBS, it));
+    let has = |words: &[&str], list| words.iter().any(|word| is_among(list, word));
+    let steers = |word: &&&str| is_filler(word) || is_chore(word) || is_among(ORDERS, word);
+    let opening = &words[..words.iter().take_while(steers).count()];
+    let is_mostly_chores =
+        words.iter().filter(|it| is_chore(it)).count() > subject_words(text).len();
     words.len() <= MAX_WORDS
-        && is_order
-        && (opening.iter().any(|it| is_among(VERBS, it) || is_among(THINGS, it))
-            || chores > subject_words(text).len() && words.iter().any(|it| is_among(THINGS, it)))
+        && !has(&words, TROUBLE)
+        && (has(opening, ORDERS) || has(opening, THINGS) || is_mostly_chores && has(&words, THINGS))
 }
 
 /// The words of `text` that are neither filler nor chores, each once whatever its case.

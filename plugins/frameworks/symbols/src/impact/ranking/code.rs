@@ -80,11 +80,32 @@ pub fn add_outline(candidates: &mut Candidates, change: &Change, outline: &Outli
         let module = subject(path);
         let imports_it = |it: &&proagent_sdk::Import| {
             let mut last_pieces = it.module.rsplit(['/', '.', ':']).take(2);
-            last_pieces.any(|piece| piece == module) || it.names.iter().any(|name| name == module)
+            let is_named = last_pieces.any(|piece| piece == module)
+                || it.names.iter().any(|name| name == module);
+            is_named && may_lead_to(&outline.path, &it.module, path)
         };
         if let Some(import) = outline.imports.iter().find(imports_it) {
             let evidence = Evidence::new(1.0, format!("imports {module}"), Some(import.line));
             candidates.add(&outline.path, Signal::Imports, evidence);
         }
     }
+}
+
+/// False for a relative import that leads from the file `from` into another folder than that of `path`.
+fn may_lead_to(from: &str, written: &str, path: &str) -> bool {
+    if !written.starts_with("./") && !written.starts_with("../") {
+        return true;
+    }
+    let mut folder = Vec::from_iter(from.split('/'));
+    folder.pop();
+    for step in written.rsplit_once('/').map_or("", |it| it.0).split('/') {
+        match step {
+            "." => {}
+            ".." => _ = folder.pop(),
+            _ => folder.push(step),
+        }
+    }
+    // An import of a folder names its entry, which is one further down.
+    let own = Vec::from_iter(path.split('/'));
+    own.starts_with(&folder) && own.len() <= folder.len() + 2
 }
