@@ -462,3 +462,14 @@ fn a_source_file_of_many_megabytes_is_searched_and_a_larger_one_is_named() {
     assert_has(&listed.stderr, "`tests/test_all.py` (over the size limit of 16 MiB)");
     assert_has(&scene.run_line("read test_refund").succeeds().stdout, "return late_fee(x)");
 }
+
+#[test]
+fn a_folders_map_finds_its_tests_in_the_tree_that_mirrors_it() {
+    let scene = Scene::with_files(&[
+        ("api/src/main/java/rbac/Roles.java", "class Roles {}\n"),
+        ("api/src/test/java/rbac/RolesTest.java", "class RolesTest {}\n"),
+        ("api/src/test/java/other/OtherTest.java", "class OtherTest {}\n"),
+    ]);
+    let map = texts(&scene.navigate("outline api/src/main/java/rbac")).join("\n");
+    assert_has(&map, "1 file: api/src/test/java/rbac/RolesTest.java");
+}

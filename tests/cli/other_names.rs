@@ -49,7 +49,7 @@ fn references_say_where_a_field_stands_in_other_styles() {
     ]);
     assert_has(
         &messages(&scene.navigate("references isPinned")),
-        "the source also has `is_pinned`, `IsPinned`, in store/memo.go (1), store/schema.sql (1)",
+        "the source also has `is_pinned`, `IsPinned`, in store/{memo.go,schema.sql}",
     );
     assert!(!messages(&scene.navigate("references render")).contains("also has"));
 }

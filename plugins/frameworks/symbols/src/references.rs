@@ -9,7 +9,7 @@ use proagent_sdk::{
 
 use crate::answer::{ask_instead, budget, cited, nothing};
 use crate::target::{self, bare, near_misses};
-use crate::words::{count, list, places, shortened};
+use crate::words::{by_folder, count, list, places, shortened};
 
 /// Hardly any line of a list has less of path, reason and provenance than this.
 const MIN_BYTES_PER_REFERENCE: usize = 20;
@@ -226,13 +226,13 @@ impl Question {
                 in_source.into_iter().for_each(|path| *lines.entry(path).or_default() += 1);
             }
         }
-        // A warning has 500 bytes, in which many files fit only by their folders.
         let lines = Vec::from_iter(lines.iter().map(|(path, lines)| (path.as_str(), *lines)));
-        let files = Vec::from_iter(lines.iter().map(|(path, lines)| format!("{path} ({lines})")))
-            .join(", ");
-        let files = if files.len() <= 380 { files } else { places(&lines, 360) };
+        // A warning has 500 bytes, in which many files fit only by their folders.
+        let files = Some(by_folder(&lines))
+            .filter(|it| it.len() <= 420)
+            .unwrap_or_else(|| places(&lines, 380));
         Ok((!texts.is_empty())
-            .then(|| format!("the source also has {}, in {files}", list(texts, 80))))
+            .then(|| format!("the source also has {}, in {files}", list(texts, 45))))
     }
 
     /// Says so if a qualified name is no definition's, or that of several.

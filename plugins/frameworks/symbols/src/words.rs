@@ -76,3 +76,16 @@ pub fn places(by_file: &[(&str, usize)], max_bytes: usize) -> String {
     totals.sort_by_key(|(_, number)| std::cmp::Reverse(*number));
     list(totals.into_iter().map(|(place, number)| format!("{place} ({number})")), max_bytes)
 }
+
+/// Some sorted files, with each folder spelled once: `a/{b.go,c.go}, d/e.go`.
+pub fn by_folder(files: &[(&str, usize)]) -> String {
+    let folder_end = |path: &str| path.rfind('/').map_or(0, |at| at + 1);
+    let is_beside =
+        |(a, _): &(&str, usize), (b, _): &(&str, usize)| a[..folder_end(a)] == b[..folder_end(b)];
+    let folder = |files: &[(&str, usize)]| {
+        let (first, end) = (files[0].0, folder_end(files[0].0));
+        let names = Vec::from_iter(files.iter().map(|it| &it.0[end..])).join(",");
+        if files.len() == 1 { first.into() } else { format!("{}{{{names}}}", &first[..end]) }
+    };
+    Vec::from_iter(files.chunk_by(is_beside).map(folder)).join(", ")
+}

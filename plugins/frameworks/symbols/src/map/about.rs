@@ -32,6 +32,11 @@ pub fn folder(
     files: &[&Entry],
     max_bytes: usize,
 ) -> Option<String> {
+    // Each name that is sought stands in the folder itself, or in its `src`.
+    let source = format!("{folder}src/");
+    let files = Vec::from_iter(
+        files.iter().filter(|it| it.is_directly_in(folder) || it.is_directly_in(&source)),
+    );
     let text_of = |is_wanted: &dyn Fn(&str) -> bool| {
         let file = files.iter().find(|file| is_wanted(&file.path[folder.len()..]))?;
         project.text(&file.path).ok()

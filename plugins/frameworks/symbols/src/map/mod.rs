@@ -87,9 +87,8 @@ pub fn answer(
         return Ok(nothing("there are no visible files here"));
     }
     let purposes = project.purposes(&Vec::from_iter(files.iter().map(|it| it.path.clone())))?;
-    let entry =
-        |(file, purpose): (File, Purpose)| Entry { path: file.path, size: file.size, purpose };
-    let files: Vec<Entry> = files.into_iter().zip(purposes).map(entry).collect();
+    let files =
+        Vec::from_iter(files.into_iter().zip(purposes).map(|(file, it)| Entry::new(file, it)));
     let top = match scopes {
         [folder] if folder != "." => format!("{folder}/"),
         _ => String::new(),
@@ -104,7 +103,7 @@ pub fn answer(
         ("parts", "where the files are", parts::describe(project, &top, &files, share(45))?),
         ("names", "what the most files use, by name", landmarks(project, scopes, share(24))?),
         ("entry-points", "where it starts", entry_points(project, scopes, &files, share(8))?),
-        ("tests", "where the tests are", tests(&files, share(6))),
+        ("tests", "where the tests are", tests(project, &top, &files, share(6))?),
         ("guides", "what to read", guides(&top, &files, share(7))),
     ];
     let mut budget = Budget::new(bytes);
@@ -123,8 +122,8 @@ pub fn answer(
 fn summary(project: &Project, top: &str, files: &[Entry]) -> String {
     let mut by_extension: BTreeMap<&str, usize> = BTreeMap::new();
     for file in files.iter().filter(|it| it.purpose == Purpose::Source) {
-        if let Some((_, extension)) = file.name().rsplit_once('.').filter(|it| !it.0.is_empty()) {
-            *by_extension.entry(extension).or_default() += 1;
+        if !file.extension().is_empty() && file.name().len() > file.extension().len() + 1 {
+            *by_extension.entry(file.extension()).or_default() += 1;
         }
     }
     let mut kinds = Vec::from_iter(by_extension);
@@ -203,7 +202,8 @@ fn entry_points(
                 || file.path.split('/').any(|it| it.starts_with("template"))
         };
         let is_named = has_main || ENTRY_FILES.contains(&file.name());
-        let is_program = is_in(&["bin", "exe"]);
+        let is_program =
+            ["bin/", "exe/"].iter().any(|it| file.path.contains(it)) && is_in(&["bin", "exe"]);
         if is_named || is_program {
             let rank = match (is_named, is_program) {
                 _ if is_tool() || !is_common_language(file) => 4,
@@ -220,22 +220,38 @@ fn entry_points(
     Ok(list(found.into_iter().map(|(_, file)| file.path.clone()), max_bytes))
 }
 
-fn tests(files: &[Entry], max_bytes: usize) -> String {
+fn tests(project: &Project, top: &str, files: &[Entry], max_bytes: usize) -> Result<String> {
+    /// Tests often have a tree of their own, whose folders are those of the source.
+    const MIRRORS: [(&str, &str); 7] = [
+        ("src/main/", "src/test/"),
+        ("src/", "test/"),
+        ("src/", "tests/"),
+        ("lib/", "test/"),
+        ("lib/", "spec/"),
+        ("app/", "test/"),
+        ("app/", "spec/"),
+    ];
     let tests = files.iter().filter(|it| it.purpose == Purpose::Test);
-    let tests: Vec<(&str, usize)> = tests.map(|it| (&*it.path, 1)).collect();
-    if tests.is_empty() {
-        return "no file is named as a test, though some may hold tests".into();
+    let mut paths = Vec::from_iter(tests.map(|it| it.path.clone()));
+    let mirrors = MIRRORS.iter().filter(|(source, _)| top.contains(source));
+    let mirrors = Vec::from_iter(mirrors.map(|(source, tests)| top.replacen(source, tests, 1)));
+    if paths.is_empty() && !mirrors.is_empty() {
+        paths.extend(project.files(&mirrors)?.into_iter().map(|it| it.path));
     }
-    format!("{}: {}", count(tests.len(), "file"), places(&tests, max_bytes))
+    if paths.is_empty() {
+        return Ok("no file in this folder is named as a test; its tests may be inside its files, or elsewhere".into());
+    }
+    let tests = Vec::from_iter(paths.iter().map(|path| (path.as_str(), 1)));
+    Ok(format!("{}: {}", count(tests.len(), "file"), places(&tests, max_bytes)))
 }
 
 fn guides(top: &str, files: &[Entry], max_bytes: usize) -> String {
     let rank = |file: &Entry| {
-        let name = file.name().to_ascii_lowercase();
-        let is_near_top =
-            !file.path[top.len()..].contains('/') || file.depth() <= top.matches('/').count() + 1;
+        let name =
+            Some(file).filter(|it| it.purpose == Purpose::Prose)?.name().to_ascii_lowercase();
+        let is_near_top = file.is_directly_in(top) || file.depth() <= top.matches('/').count() + 1;
         let rank = GUIDES.iter().position(|guide| name.starts_with(guide))?;
-        (file.purpose == Purpose::Prose && (is_near_top || rank < 2)).then_some(rank)
+        (is_near_top || rank < 2).then_some(rank)
     };
     let mut found: Vec<(usize, usize, &Entry)> =
         files.iter().filter_map(|file| Some((file.depth(), rank(file)?, file))).collect();

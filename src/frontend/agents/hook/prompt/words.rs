@@ -9,7 +9,7 @@ const CHORES: &str = "\
 actually add after again agree agreed ahead all already alright always amend another answer \
 answers any anything anyway apply approach approve approved ask awesome back bad before best \
 better both branch bug build bump cancel carry change changed changelog changes check checks ci \
-clean cleanup code comment comments commit commits continue cool correct create d debug delete \
+clean cleanup code comment comments commit commits continue cool correct create created d debug delete \
 deploy didn diff different docs doing done easier edit else enough error errors everything \
 exactly explain fail failed failing fails failure failures file files find fine finish first fix \
 fixed format full get git give go going good got great happened hello help hey hi hmm idea \
@@ -19,7 +19,7 @@ nothing now off ok okay once one only open option other out output over pass pas
 passing perfect plan pr previous proceed pull push quick re read ready really rebase redo \
 refactor remove repeat request rerun rest result results retry revert review right run running \
 runs said same say second see short shorter show simpler simplify skip something sorry sounds \
-squash start stash status step steps still stop stuff suite summarise summarize summary sure take \
+squash start stash status step steps still stop stuff suite summarise summarize summary sure take temporary \
 tell test tests thank thing things third through tidy time today too try two understand undo \
 until up update use wait want way well went without work worked working works write wrong yeah \
 yep yes yet";
@@ -31,7 +31,7 @@ pub fn is_chore(word: &str) -> bool {
 /// Whether a prompt is an order about the work around the code, such as "commit this on the payment
 /// branch". Its other words then say what to call something, and not what the code does.
 pub fn is_errand(text: &str) -> bool {
-    const ORDERS: &str = "amend bump checkout cherry commit deploy format lint push rebase rerun revert \
+    const ORDERS: &str = "amend bump checkout cherry commit deploy format install lint push rebase rerun revert \
                           run squash stash tag undo";
     const THINGS: &str = "branch changelog commit commits pr readme upstream origin";
     /// Any of these makes it a report or a question, as in "push fails for a large file".
