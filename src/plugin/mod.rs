@@ -4,13 +4,13 @@ mod authorities;
 pub mod compile;
 mod messages;
 mod needs;
+mod packed;
 pub mod redaction;
 pub mod sandbox;
 pub mod source;
 mod tools;
 
 use std::borrow::Cow;
-use std::io::Read;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -101,13 +101,11 @@ impl Plugin {
 
     /// The component itself. A bundled one has to be decompressed.
     fn unpacked(&self) -> Cow<'_, [u8]> {
-        if !self.is_bundled() {
-            return Cow::Borrowed(&self.wasm);
+        if self.is_bundled() {
+            packed::unpack(&self.wasm).into()
+        } else {
+            Cow::Borrowed(&self.wasm)
         }
-        let mut wasm = Vec::new();
-        let mut decoder = lzma_rust2::XzReader::new(&*self.wasm, false);
-        decoder.read_to_end(&mut wasm).expect("the build compressed it");
-        wasm.into()
     }
 
     /// Whether its Wasm is our own, as the JavaScript runtime is whoever wrote the module.
