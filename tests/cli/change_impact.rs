@@ -251,6 +251,7 @@ fn nothing_is_told_of_hidden_files_or_of_old_text_that_no_bundled_language_parse
         ("private/moved.py", SHOP),
         (".env", "WALRUS=1\n"),
         ("a.bad", "l\ndef walrus():\n  pass\ndef stays():\n  pass\n"),
+        ("steps.yml", "steps:\n  - name: walrus\n    run: a\n  - name: stays\n    run: b\n"),
         ("a.test.js", "it('walrus', () => {});\nit('stays', () => {});\n"),
         (".gitignore", "built/\n"),
         ("built/out.py", gone),
@@ -265,6 +266,7 @@ fn nothing_is_told_of_hidden_files_or_of_old_text_that_no_bundled_language_parse
     scene.git("mv private/moved.py shown.py");
     scene.write("a.bad", "l\ndef stays():\n  pass\n");
     scene.write("a.test.js", "it('stays', () => {});\n");
+    scene.write("steps.yml", "steps:\n  - name: stays\n    run: b\n");
     let check = |line: &str| {
         let answer = scene.navigate(line);
         assert_has(&messages(&answer), "whether definitions were removed is not known for: a.bad");

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::bm25::rarity;
 use super::file_kind::FileKind;
 use super::manifest::FileRecord;
-use super::shard::{Damaged, FIELD_COUNT, Shard, Shards};
+use super::shard::{Damaged, FIELD_COUNT, Field, Shard, Shards};
 use super::words::{Term, each_word, parts};
 use crate::paths;
 
@@ -69,11 +69,20 @@ impl Corpus {
         self.files[file].words as f32 / self.average_words
     }
 
-    /// The postings of a term, for each field.
-    pub fn postings(&self, term: Term) -> Result<[Postings; FIELD_COUNT], Damaged> {
+    /// The postings of a term in one field.
+    pub fn postings_in(&self, term: Term, field: Field) -> Result<Postings, Damaged> {
+        Ok(std::mem::take(&mut self.postings(term, &[field])?[field as usize]))
+    }
+
+    /// The postings of a term, for each field. Those of other than `fields` are not read.
+    pub fn postings(
+        &self,
+        term: Term,
+        fields: &[Field],
+    ) -> Result<[Postings; FIELD_COUNT], Damaged> {
         let mut found: [Postings; FIELD_COUNT] = Default::default();
         for (shard, numbers) in &self.shards {
-            shard.each_posting(term, |field, document, count| {
+            shard.each_posting(term, fields, |field, document, count| {
                 if let Some(Some(file)) = numbers.get(document as usize) {
                     found[field].push((*file as usize, count as f32));
                 }

@@ -41,8 +41,8 @@ pub fn holders(
 /// The files with a line that looks like a definition of `name`.
 pub fn definers(corpus: &Corpus, name: &str) -> Result<FxHashSet<usize>, Damaged> {
     // Ruby's `valid?` is indexed without its mark.
-    let postings = corpus.postings(name_term(name.trim_end_matches(['?', '!', '='])))?;
-    Ok(postings[Field::Defines as usize].iter().map(|(file, _)| *file).collect())
+    let term = name_term(name.trim_end_matches(['?', '!', '=']));
+    Ok(corpus.postings_in(term, Field::Defines)?.iter().map(|(file, _)| *file).collect())
 }
 
 /// The files that have each word of `text` in one of `fields`, in order. With no words, that is all.
@@ -58,7 +58,7 @@ pub fn with_all_words(
     each_word(text, |word| terms.push(analyzer.term(word)));
     let mut files: Vec<usize> = (0..corpus.len()).collect();
     for term in terms.into_iter().take(MAX_WORDS) {
-        let postings = corpus.postings(term)?;
+        let postings = corpus.postings(term, fields)?;
         let mut has_term = vec![false; corpus.len()];
         for &(file, _) in fields.iter().flat_map(|&field| &postings[field as usize]) {
             has_term[file] = true;

@@ -134,7 +134,7 @@ fn likely_files(
     let mut scores = vec![0.0; corpus.len()];
     let mut weights = Vec::new();
     for word in words {
-        let holders = &corpus.postings(analyzer.term(word))?[Field::Body as usize];
+        let holders = &corpus.postings_in(analyzer.term(word), Field::Body)?;
         let is_value = holders.is_empty() || word.contains(|c: char| c.is_ascii_digit());
         let weight = if is_value { 1.0 } else { word.len().min(8) as f32 + 1.0 };
         holders.iter().for_each(|(file, _)| scores[*file] += weight);

@@ -118,9 +118,9 @@ impl<'a> Tally<'a> {
     /// Returns the term's value.
     fn add_term(&mut self, term: Term, query_term: &QueryTerm) -> Result<f32> {
         let corpus = self.corpus;
-        let postings = corpus.postings(term)?;
-        let [body, named, filed] =
-            [Field::Body, Field::Name, Field::Folder].map(|field| &postings[field as usize]);
+        let fields = [Field::Body, Field::Name, Field::Folder];
+        let postings = corpus.postings(term, &fields)?;
+        let [body, named, filed] = fields.map(|field| &postings[field as usize]);
         let value_among =
             |holders: &[(usize, f32)]| query_term.weight() * corpus.rarity(holders.len());
         let value = value_among(body);
@@ -155,7 +155,7 @@ impl<'a> Tally<'a> {
 
     /// Returns the value of defining the name.
     fn add_name(&mut self, name: Term, query_term: &QueryTerm) -> Result<f32> {
-        let holders = &self.corpus.postings(name)?[Field::Defines as usize];
+        let holders = &self.corpus.postings_in(name, Field::Defines)?;
         let value = weights::DEFINES * query_term.weight() * self.corpus.rarity(holders.len());
         for &(file, _) in holders {
             self.scores[file] += value;
@@ -165,7 +165,7 @@ impl<'a> Tally<'a> {
 
     /// An abbreviation is too weak a guess to find a file, and only lifts one that already matches.
     fn add_abbreviation(&mut self, term: Term, query_term: &QueryTerm) -> Result<()> {
-        let named = &self.corpus.postings(term)?[Field::Name as usize];
+        let named = &self.corpus.postings_in(term, Field::Name)?;
         let value = weights::ABBREVIATION * query_term.weight() * self.corpus.rarity(named.len());
         for &(file, _) in named.iter().filter(|&&(file, _)| self.last_term[file].is_some()) {
             self.scores[file] += value * self.corpus.share_of_name(file);

@@ -214,15 +214,18 @@ impl Shard {
         matches!(self.storage, Storage::File(_))
     }
 
-    /// Calls `found` with each field's number, document and count that has the term.
+    /// Calls `found` with each field's number, document and count that has the term in one of `fields`.
     pub fn each_posting(
         &self,
         term: Term,
+        fields: &[Field],
         found: impl FnMut(usize, u32, u32),
     ) -> Result<(), Damaged> {
         let key = key_of(term);
         let bucket = self.read_bucket(bucket_of(key, self.record.buckets));
-        bucket.and_then(|it| scan_bucket(&it, key, found)).ok_or(Damaged { shard: self.record.id })
+        bucket
+            .and_then(|it| scan_bucket(&it, key, fields, found))
+            .ok_or(Damaged { shard: self.record.id })
     }
 
     /// A bucket's end and checksum.
@@ -251,6 +254,7 @@ impl Shard {
 fn scan_bucket(
     mut bytes: &[u8],
     wanted: u64,
+    fields: &[Field],
     mut found: impl FnMut(usize, u32, u32),
 ) -> Option<()> {
     let mut key: u64 = 0;
@@ -261,6 +265,8 @@ fn scan_bucket(
         let Some(field) = key.checked_sub(wanted) else { continue };
         if field >= FIELD_COUNT as u64 {
             break;
+        } else if !fields.iter().any(|it| *it as u64 == field) {
+            continue;
         }
         let mut document: u32 = 0;
         while !list.is_empty() {
@@ -278,6 +284,9 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
+
+    const ALL_FIELDS: [Field; FIELD_COUNT] =
+        [Field::Body, Field::Defines, Field::Name, Field::Folder];
 
     type Postings = BTreeMap<(usize, u32), u32>;
 
@@ -303,7 +312,7 @@ mod tests {
 
     fn postings(shard: &Shard, term: Term) -> Result<Postings, Damaged> {
         let mut found = Postings::new();
-        shard.each_posting(term, |field, document, count| {
+        shard.each_posting(term, &ALL_FIELDS, |field, document, count| {
             found.insert((field, document), count);
         })?;
         Ok(found)
@@ -327,7 +336,8 @@ mod tests {
         for _ in 0..20_000 {
             let byte = |_| random.choice([0, 1, 2, 3, 0x80, 0xff]).unwrap();
             let bytes = Vec::from_iter((0..12).map(byte));
-            let scanned = scan_bucket(&bytes, 0, |field, _, _| assert!(field < FIELD_COUNT));
+            let scanned =
+                scan_bucket(&bytes, 0, &ALL_FIELDS, |field, _, _| assert!(field < FIELD_COUNT));
             refused += usize::from(scanned.is_none());
         }
         assert!((1..20_000).contains(&refused));

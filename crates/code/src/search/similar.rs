@@ -54,7 +54,7 @@ fn likely_files(corpus: &Corpus, typed: &str, scopes: &Scopes) -> Result<Vec<usi
     Analyzer::new().each_term(typed, |term| wanted.push((term, Field::Body)));
     let mut scores: FxHashMap<usize, f32> = FxHashMap::default();
     for (term, field) in wanted {
-        let holders = &corpus.postings(term)?[field as usize];
+        let holders = &corpus.postings_in(term, field)?;
         let weight = if matches!(field, Field::Body) { 0.3 } else { 1.0 };
         for (file, _) in holders {
             *scores.entry(*file).or_default() += weight * corpus.rarity(holders.len());

@@ -33,7 +33,7 @@ fn places(answer: &Retrieval) -> Vec<(&str, window::Span)> {
 }
 
 #[test]
-fn passages_that_touch_are_joined_and_the_weak_are_listed_or_left_out() {
+fn passages_that_touch_are_joined_and_the_weak_are_left_out() {
     let hits = vec![
         scored("a", 20..=22, 0.3),
         scored("a", 24..=26, 0.3),
@@ -42,13 +42,14 @@ fn passages_that_touch_are_joined_and_the_weak_are_listed_or_left_out() {
         scored("c", 7..=9, 0.0001),
     ];
     let answer = ask(&numbered_lines(), hits, |_| ());
-    assert_eq!(places(&answer), [("a", 20..=26), ("b", 1..=5), ("c", 7..=7)]);
+    assert_eq!(places(&answer), [("a", 20..=26), ("b", 1..=5)]);
     assert!(!answer.truncated);
 }
 
 #[test]
 fn a_question_is_short_a_report_may_use_the_budget_and_neither_passes_it() {
-    let hits = || Vec::from_iter((0..40).map(|file| hit(&format!("f{file}"), 1..=20)));
+    let hits =
+        || Vec::from_iter((0..40).map(|file| scored(&format!("f{file}"), 1..=20, 1.0 / 40.0)));
     let bytes = |answer: &Retrieval| answer.snippets.iter().map(|it| it.text.len()).sum::<usize>();
     assert!(bytes(&ask(&numbered_lines(), hits(), |_| ())) < 5500);
     for max_bytes in [0, 10, 700, 4096, 16_384] {
@@ -60,6 +61,12 @@ fn a_question_is_short_a_report_may_use_the_budget_and_neither_passes_it() {
             "{max_bytes}"
         );
     }
+}
+
+#[test]
+fn quoting_stops_once_the_passages_hold_nearly_all_the_evidence() {
+    let hits = vec![scored("a", 1..=5, 0.5), scored("b", 1..=5, 0.4), scored("c", 1..=5, 0.1)];
+    assert_eq!(places(&ask(&numbered_lines(), hits, |_| ())), [("a", 1..=5), ("b", 1..=5)]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::lines::{Compared, CutLines};
 use super::{Comparison, Cut, RemovedDefinition, Side};
-use crate::paths::has_no_code;
+use crate::paths::{has_keys, has_no_code};
 use crate::syntax::{Definition, ParsedFile, Source, Syntax};
 
 /// Parsing takes far longer than comparing, so it stops after this many files, or this much text.
@@ -22,7 +22,9 @@ const MAX_NAME_BYTES: usize = 200;
 impl Comparison<'_> {
     pub(super) fn name_definitions(&self, syntax: &Syntax, all: &mut [Compared]) {
         let needs_names = |it: &&mut Compared| {
-            (it.file.removed.is_none() || !it.cut_lines.is_empty()) && !has_no_code(&it.file.path)
+            // In data, an item of a list is named for a value, which is old text.
+            let is_code = !has_no_code(&it.file.path) && !has_keys(&it.file.path);
+            (it.file.removed.is_none() || !it.cut_lines.is_empty()) && is_code
         };
         let mut wanted: Vec<&mut Compared> = all.iter_mut().filter(needs_names).collect();
         wanted.truncate(MAX_FILES);
