@@ -33,11 +33,11 @@ pub fn list(draft: &mut Draft, hits: &[Hit], max_bytes: usize, confidence: f64) 
     let mut trial = draft.budget.clone();
     for Candidate { definition, share } in find(draft, hits, confidence >= SURE)? {
         let Some(pick) = pick(draft, &definition, share.min(confidence)) else { continue };
-        let Definition { path, qualified_name, lines, name, .. } = &definition;
+        let Definition { path, qualified_name, lines, .. } = &definition;
         let of_file = by_file.iter().position(|it| it[0].path == *path);
         let row = ROW_BYTES + format!("{}-{}{qualified_name}", lines.start(), lines.end()).len();
         let bytes = row + if of_file.is_none() { path.len() + 1 } else { 0 };
-        if bytes > left || trial.take(pick.snippet(name)).is_none() {
+        if bytes > left || trial.take(pick.as_candidate()).is_none() {
             continue;
         }
         left -= bytes;

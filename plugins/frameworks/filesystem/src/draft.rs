@@ -92,7 +92,15 @@ impl Pick {
         self.weight.0.is_infinite()
     }
 
-    pub fn snippet(&self, text: &str) -> Snippet {
+    /// The snippet of a candidate, whose name is the first term. The usual provenance repeats the path,
+    /// which would halve the list.
+    pub fn as_candidate(&self) -> Snippet {
+        let mut snippet = self.snippet(&self.terms[0]).with_fact(Fact::RunnerUp);
+        snippet.provenance.push(NAME.into());
+        snippet
+    }
+
+    fn snippet(&self, text: &str) -> Snippet {
         let mut snippet =
             Snippet::new(&self.path, text).because(&self.reason).with_fact(self.fact.clone());
         snippet.lines = Some(self.lines.clone());
@@ -298,10 +306,10 @@ impl<'a> Draft<'a> {
         true
     }
 
-    /// Lists a definition by its name, which is the pick's first term.
+    /// Lists a definition by its name.
     pub fn add_candidate(&mut self, pick: Pick) {
         let pick = Pick { fact: Fact::RunnerUp, ..pick };
-        if let Some(snippet) = self.budget.take(pick.snippet(&pick.terms[0])) {
+        if let Some(snippet) = self.budget.take(pick.as_candidate()) {
             self.candidates.push(Shown { pick, snippet });
         }
     }

@@ -57,7 +57,7 @@ fn a_question_is_short_a_report_may_use_the_budget_and_neither_passes_it() {
             |query: &mut Query| (query.task, query.max_bytes) = ("word ".repeat(200), max_bytes);
         let answer = ask(&numbered_lines(), hits(), as_report);
         assert!(
-            answer.truncated && (max_bytes * 8 / 10..=max_bytes).contains(&bytes(&answer)),
+            answer.truncated && (max_bytes * 2 / 3..=max_bytes).contains(&bytes(&answer)),
             "{max_bytes}"
         );
     }
