@@ -82,7 +82,9 @@ impl Request {
             Self::Definitions { name, scopes, limit } => {
                 array(syntax::definitions(name, scopes, *limit)?, to_json::definition)
             }
-            Self::DefinitionsAt(lines) => array(syntax::definitions_at(lines)?, to_json::definition),
+            Self::DefinitionsAt(lines) => {
+                array(syntax::definitions_at(lines)?, to_json::definition)
+            }
             Self::Dependencies { paths, by_name } => {
                 array(syntax::dependencies(paths, *by_name)?, to_json::file_dependencies)
             }
