@@ -566,6 +566,8 @@ declare module "proagent:host" {
      * `outlines`, and may miss what is defined inside a function.
      */
     definitionsAt(lines: { path: string; line: number }[]): Definition[];
+    /** Returns the files that seem to define `name`, in path order. Only the index is asked. */
+    definingFiles(name: string, options?: Scoped): string[];
     /** Returns defined names that are much like `name`, nearest first: 10 by default, 100 at most. */
     similarNames(name: string, options?: Scoped & { limit?: number }): string[];
     /**

@@ -199,3 +199,16 @@ fn a_warm_instance_does_not_answer_from_a_deleted_file_that_an_earlier_one_kept(
     let answer = server.context(json!({"task": "x"}));
     assert!(!format!("{answer:?}").contains("walrus"), "{answer:?}");
 }
+
+#[test]
+fn a_file_that_is_allowed_in_one_worktree_is_still_masked_in_a_new_one() {
+    let mut scene = Scene::with_files(&[("compose.yml", &compose())]).in_git().with_own_cache();
+    scene.commit(".", "first");
+    scene.run_line("init --allow-read compose.yml").succeeds();
+    assert_eq!(paths(&scene.ask(PASSWORD)), ["compose.yml"]);
+    scene.git("worktree add ../second");
+    scene.root = scene.base.join("second");
+    assert!(paths(&scene.ask(PASSWORD)).is_empty());
+    let shown = texts(&scene.ask("walrus")).concat();
+    assert!(shown.contains(MASK) && !shown.contains(PASSWORD), "{shown}");
+}

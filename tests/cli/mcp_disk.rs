@@ -65,6 +65,7 @@ fn a_write_through_a_hidden_hard_link_is_found_before_any_kind_of_denial() {
         ("read", "target", "Cart.late_fee", "    def late_fee(cart): pass"),
         ("read", "target", "add_tax", "def add_tax(): pass"),
         ("references", "name", "late_fee", "total = late_fee()"),
+        ("impact", "change", "late_fee", "def pay(): late_fee()"),
         ("context", "task", "late_fe", "def late_fe(): pass"),
         ("context", "task", "the fee was late again", "print('the fee was late again')"),
     ] {

@@ -473,3 +473,37 @@ fn a_folders_map_finds_its_tests_in_the_tree_that_mirrors_it() {
     let map = texts(&scene.navigate("outline api/src/main/java/rbac")).join("\n");
     assert_has(&map, "1 file: api/src/test/java/rbac/RolesTest.java");
 }
+
+#[test]
+fn a_servers_map_follows_each_edit_as_a_new_process_would() {
+    let user = "from rates import late_fee, sales_tax\nlate_fee(sales_tax())\n";
+    let scene = Scene::with_files(&[
+        ("rates.py", "def late_fee(): pass\n"),
+        ("a.py", user),
+        ("b.py", user),
+    ]);
+    let mut client = Client::start(&scene, &[]);
+    for (path, text, expected) in [
+        ("README.md", "", "late_fee() (2): rates.py"),
+        ("README.md", "Fees", "late_fee() (2): rates.py"),
+        ("c.py", user, "late_fee() (3): rates.py"),
+        ("c.py", "", "late_fee() (2): rates.py"),
+        ("rates.py", "def sales_tax(): pass\n", "sales_tax() (2): rates.py"),
+    ] {
+        scene.write(path, text);
+        assert_has(&client.call("outline", json!({})).unwrap(), expected);
+        assert_has(&texts(&scene.navigate("outline .")).concat(), expected);
+    }
+}
+
+#[test]
+fn a_map_starts_at_no_file_whose_main_is_only_a_value_or_in_a_comment() {
+    let scene = Scene::with_files(&[
+        ("run.py", "def main():\n    pass\n"),
+        ("menu.py", "main = 1\n"),
+        ("notes.py", "\"\"\"\ndef main():\n\"\"\"\n"),
+    ]);
+    let answer = scene.navigate("outline .");
+    let at = paths(&answer).iter().position(|it| it == "map:entry-points").unwrap();
+    assert_eq!(texts(&answer)[at], "run.py");
+}

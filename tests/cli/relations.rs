@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::navigation::places;
 use crate::support::mcp::Client;
-use crate::support::{Scene, assert_has, messages, texts};
+use crate::support::{Scene, assert_has, messages, paths, texts};
 
 /// The `path:line` of each snippet that is given as sure.
 fn sure(answer: &Value) -> Vec<String> {
@@ -373,4 +373,34 @@ fn an_extension_at_the_very_start_of_a_file_does_not_look_for_its_type_in_itself
         ("b.swift", "class Till {\n  func close() {}\n}\n"),
     ]);
     assert_eq!(sure(&scene.navigate("references Till.close")), ["b.swift:2", "a.swift:2"]);
+}
+
+#[test]
+fn a_static_function_of_c_is_meant_only_where_its_file_is_compiled() {
+    let scene = Scene::with_files(&[
+        ("fat/msdos.c", "static void setup(void) {}\nvoid mount(void) { setup(); }\n"),
+        ("net/card.c", "void start(struct card *it) { it->setup(); }\n"),
+        ("net/Kconfig", "menu setup\n"),
+        ("check/all.c", "#include \"../fat/msdos.c\"\nvoid check(void) { setup(); }\n"),
+    ]);
+    for command in ["references fat/msdos.c:setup", "impact fat/msdos.c:setup"] {
+        let mut found = paths(&scene.navigate(command));
+        found.sort();
+        found.dedup();
+        assert_eq!(found, ["check/all.c", "fat/msdos.c"], "{command}");
+    }
+}
+
+#[test]
+fn a_name_that_is_everywhere_is_listed_in_part_and_counted_in_full() {
+    let scene = Scene::new();
+    let padding = format!("/* {} */\n", "x ".repeat(40)).repeat(330);
+    for number in 0..1000 {
+        scene.write(&format!("src/{number}.c"), format!("{padding}void f{number}() {{ grab(); }}"));
+    }
+    let answer = scene.navigate("references grab");
+    let listed = paths(&answer).len();
+    assert!((50..100).contains(&listed) && answer["truncated"] == true, "{listed}");
+    assert_has(&messages(&answer), &format!("{} more are not listed", 1000 - listed));
+    assert_eq!(paths(&scene.navigate("references grab --max-bytes 200000")).len(), 1000);
 }

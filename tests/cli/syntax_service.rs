@@ -98,6 +98,8 @@ fn an_adapter_navigates_real_code() {
             "syntax.definitionsAt([{ path: 'bill.py', line: 5 }]).map((it) => it.name)",
             json!(["Charge", "settle"]),
         ),
+        ("syntax.definingFiles('Settle')", json!(["bill.py"])),
+        ("syntax.definingFiles('settle', { scopes: ['shop.py'] })", json!([])),
         ("syntax.similarNames('settl')", json!(["settle"])),
         ("syntax.references('settle', { scopes: ['shop.py'] }).references", json!([call])),
         (

@@ -9,7 +9,10 @@ const STRINGS_ONLY: &[&str] = &[
 
 /// A path's folders, which may be empty, and its file's name.
 pub fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
+    // Searching by byte is several times quicker, and every file of a project comes through here.
+    path.bytes()
+        .rposition(|byte| byte == b'/')
+        .map_or(("", path), |at| (&path[..at], &path[at + 1..]))
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -18,7 +21,8 @@ pub fn file_name(path: &str) -> &str {
 
 /// What follows the last dot in a file's name.
 pub fn extension(path: &str) -> &str {
-    path.rsplit_once('.').map(|it| it.1).filter(|it| !it.contains('/')).unwrap_or_default()
+    let last_mark = path.bytes().rposition(|byte| byte == b'.' || byte == b'/');
+    last_mark.and_then(|at| path[at..].strip_prefix('.')).unwrap_or_default()
 }
 
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {

@@ -1,15 +1,13 @@
 //! Which characters make up a word, and where a text stands as whole words.
 
-/// Whether each byte can be in a word: an ASCII letter or digit, `_`, or anything beyond ASCII.
-pub const IS_WORD_BYTE: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = byte > 127 || byte as u8 == b'_' || (byte as u8).is_ascii_alphanumeric();
-        byte += 1;
-    }
-    table
-};
+/// Whether a byte can be in a word: an ASCII letter or digit, `_`, or anything beyond ASCII.
+pub const fn is_word_byte(byte: u8) -> bool {
+    // Written without branches, so that a loop over it is vectorised.
+    ((byte | 0x20).wrapping_sub(b'a') < 26)
+        | (byte.wrapping_sub(b'0') < 10)
+        | (byte == b'_')
+        | (byte > 127)
+}
 
 /// Whether a character's script has no spaces between words: Chinese, Japanese and the South-East
 /// Asian scripts, and Korean, which joins particles on.

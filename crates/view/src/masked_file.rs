@@ -35,18 +35,24 @@ impl OpenFile {
 
     /// The whole file. It fails if that takes over `max_bytes` on the disk.
     pub fn read(self, max_bytes: u64) -> io::Result<Vec<u8>> {
-        self.read_again(max_bytes, |_| false)
+        let bytes = storage::read_bounded(&self.file, self.meta.size, max_bytes)?;
+        Ok(self.mask(&bytes).unwrap_or(bytes))
     }
 
-    /// The same, but several times quicker for bytes that `were_read_before`: if a read of this file with
-    /// this stamp has returned them, there is nothing in them to mask.
+    /// The same, with a hash of what is returned and of how it was masked. `known` is that hash from an
+    /// earlier read of this path. Bytes that still have it need no masking, which is most of the work.
     pub fn read_again(
         self,
         max_bytes: u64,
-        were_read_before: impl FnOnce(&[u8]) -> bool,
-    ) -> io::Result<Vec<u8>> {
+        known: Option<[u8; 8]>,
+    ) -> io::Result<(Vec<u8>, [u8; 8])> {
+        let seed = u64::from(self.meta.shows_credentials) | u64::from(self.is_masked) << 1;
+        let hash = |bytes: &[u8]| xxhash_rust::xxh3::xxh3_64_with_seed(bytes, seed).to_le_bytes();
         let bytes = storage::read_bounded(&self.file, self.meta.size, max_bytes)?;
-        Ok(if were_read_before(&bytes) { bytes } else { self.mask(&bytes).unwrap_or(bytes) })
+        let as_read = hash(&bytes);
+        let masked = if known == Some(as_read) { None } else { self.mask(&bytes) };
+        let content = masked.as_deref().map_or(as_read, hash);
+        Ok((masked.unwrap_or(bytes), content))
     }
 
     /// Whether it is binary data, as far as its start shows.

@@ -41,12 +41,14 @@ impl Scopes {
 
     /// Whether `path` is at or below a scope.
     pub fn contains(&self, path: &str) -> bool {
+        self.is_everything() || self.is_below_a_scope(path) || self.set.contains(path)
+    }
+
+    fn is_below_a_scope(&self, path: &str) -> bool {
         // The empty path is the project, which does not hold the outside folders.
-        let project = (!path.starts_with('/')).then_some("");
-        let folders =
-            path.match_indices('/').map(|(at, _)| &path[..at]).filter(|it| !it.is_empty());
-        let is_scope = |start: &str| self.set.contains(start);
-        self.is_everything() || folders.chain(project).chain([path]).any(is_scope)
+        let is_in_project = self.sorted[0].is_empty() && !path.starts_with('/');
+        let mut ends = memchr::memchr_iter(b'/', path.as_bytes()).filter(|&at| at > 0);
+        is_in_project || ends.any(|at| self.set.contains(&path[..at]))
     }
 
     /// Whether `path` or anything below it is within a scope.

@@ -169,6 +169,9 @@ const syntax = {
     return found;
   },
   users: (paths) => call({ users: pathList("paths", paths) }),
+  definingFiles(name, { scopes } = {}) {
+    return call({ definingFiles: { name: string("name", name), scopes: bounds(scopes).scopes } });
+  },
   similarNames(name, { scopes, limit } = {}) {
     return call({ similarNames: { name: string("name", name), ...bounds(scopes, limit) } });
   },

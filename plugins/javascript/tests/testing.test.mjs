@@ -93,6 +93,7 @@ test("syntax is worked out from the supplied outlines", async () => {
   const named = "syntax.dependencies(['shop/pay.py'], { byName: true })[0].dependencies[0].path";
   assert.equal(await evaluate(named, { dependencies }), "bill.py");
   assert.equal(await evaluate("syntax.users(['bill.py']).files[0].line", { dependencies }), 2);
+  assert.deepEqual(await evaluate("syntax.definingFiles('Settle')", { outlines }), ["bill.py"]);
   assert.deepEqual(await evaluate("syntax.similarNames('SETT')", { outlines }), ["settle"]);
   assert.equal(await evaluate("syntax.outline('shop/pay.py').language", { outlines }), null);
 });

@@ -60,6 +60,13 @@ export function syntaxOf(files, supplied, links) {
       return { files: users.filter((it) => it.names.length > 0), problems: [] };
     },
 
+    definingFiles(name, { scopes } = {}) {
+      const named = allDefinitions(scopes).filter(
+        (it) => it.name.toLowerCase() === name.toLowerCase(),
+      );
+      return [...new Set(named.map((it) => it.path))].sort();
+    },
+
     // The names that hold `name` in any case, but no misspellings.
     similarNames(name, { scopes, limit = 10 } = {}) {
       const at = (/** @type {string} */ other) => other.toLowerCase().indexOf(name.toLowerCase());

@@ -156,6 +156,11 @@ class HostProject(Project):
     def users(self, paths: Sequence[str]) -> Users:
         return convert.users(_call(syntax.users, checked.texts("paths", paths)))
 
+    def defining_files(self, name: str, scopes: Sequence[str] = ()) -> list[str]:
+        return _call(
+            syntax.defining_files, checked.text("name", name), checked.texts("scopes", scopes)
+        )
+
     def similar_names(self, name: str, scopes: Sequence[str] = (), limit: int = 10) -> list[str]:
         return _call(
             syntax.similar_names,

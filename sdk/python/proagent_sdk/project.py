@@ -226,6 +226,10 @@ class Project(ABC):
         """The other files that use the names which `paths` define, imported or not."""
 
     @abstractmethod
+    def defining_files(self, name: str, scopes: Sequence[str] = ()) -> list[str]:
+        """The files that seem to define `name`, in path order. Only the index is asked."""
+
+    @abstractmethod
     def similar_names(self, name: str, scopes: Sequence[str] = (), limit: int = 10) -> list[str]:
         """Up to `limit` defined names, at most 100, that are much like `name`, nearest first."""
 

@@ -66,6 +66,7 @@ class NavigationTest(unittest.TestCase):
     def test_a_name_is_bare_or_qualified(self):
         names = ["settle", "Charge::settle", "Refund.settle", "ettle"]
         self.assertEqual([len(self.host.definitions(name)) for name in names], [1, 1, 0, 0])
+        self.assertEqual(self.host.defining_files("Settle"), ["bill.py"])
         self.assertEqual(self.host.similar_names("SETT"), ["settle"])
         (settle,) = self.host.definitions("settle")
         self.assertIn(settle, self.host.definitions_at([(settle.path, settle.lines[1])]))

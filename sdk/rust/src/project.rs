@@ -190,6 +190,12 @@ impl Project {
         self.services.definitions_at(lines)
     }
 
+    /// The files with a line that looks like a definition of `name` in any case, in path order. Only
+    /// the index is asked, so this is quick for any name, and may be wrong either way.
+    pub fn defining_files(&self, name: &str, scopes: &[String]) -> Result<Vec<String>> {
+        self.services.defining_files(name, scopes)
+    }
+
     /// Up to `limit` defined names, at most 100, that begin with `name`, hold it, or are spelled
     /// much like it. The nearest comes first.
     pub fn similar_names(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<String>> {

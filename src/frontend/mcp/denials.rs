@@ -5,6 +5,7 @@
 
 use proagent_base::answer::{Answer, Code, Snippet};
 use proagent_base::error::Result;
+use proagent_base::facts::ReferenceKind;
 
 use crate::host::{Host, Navigation, Query, Remote};
 
@@ -36,8 +37,12 @@ fn denies(answer: &Answer, query: &Query) -> bool {
             let name = last_word(&query.task);
             snippets.len() == 1 || snippets.iter().all(|it| is_in_definition_of(it, name))
         }
-        // Any edit that was missed would be passed off as no change.
-        Some(Navigation::Impact) => true,
+        // Of uncommitted changes, any edit that was missed would be passed off as none.
+        Some(Navigation::Impact) => {
+            let is_use =
+                |it: &Snippet| matches!(it.role, Some(ReferenceKind::Call | ReferenceKind::Use));
+            query.task.trim().is_empty() || !snippets.iter().any(is_use)
+        }
         // Its snippets are other definitions than the one that was asked for.
         Some(Navigation::Callees) => false,
         // What is offered in place of the thing asked for comes with a warning.

@@ -35,11 +35,10 @@ pub fn annotate(answers: &mut [Answer], snapshot: &Snapshot, query: &Query, time
     // A search's lists of lines need no names, and would double the files to parse.
     let needs_name = |it: &&mut Snippet| it.text.contains('\n') || may_be_candidate(it);
     by_file.retain(|_, snippets| !is_search || snippets.iter().any(needs_name));
-    let view = &snapshot.view;
     let mut sources = Vec::new();
     let mut bytes = 0;
     for path in by_file.keys() {
-        let Ok(text) = view.text(view.find(path)) else { continue };
+        let Some(text) = snapshot.search.text(path) else { continue };
         bytes += text.len();
         if bytes > MAX_BYTES {
             break;

@@ -1,5 +1,6 @@
 //! Reading text, and writing messages: foreign text made safe to show, counts, and suggestions.
 
+mod bits;
 mod decode;
 mod headings;
 mod lines;
@@ -9,6 +10,7 @@ mod sanitise;
 mod shell_word;
 mod surrogates;
 
+pub use bits::each_block;
 pub use decode::{Decoded, SAMPLE_BYTES, decode, is_binary, unix_line_ends};
 pub use headings::{Heading, Markup, headings};
 pub use lines::Lines;

@@ -15,6 +15,7 @@ use proagent_view::repository::is_work_tree;
 use proagent_view::{View, join};
 
 use super::log::{MAX_COMMITS, OBJECT_CACHE_BYTES};
+use super::nodes::{Node, Nodes};
 use super::tracked::{Step, Tracked};
 use super::versions::{Origin, OutOfTime, TooLarge, Version, Versions};
 use super::{Commit, History, NoHistory, commit, gaps, moves};
@@ -44,15 +45,6 @@ pub struct LineChange {
     pub surviving: Vec<u32>,
 }
 
-/// What the walk needs of a commit.
-#[derive(Clone)]
-struct Node {
-    id: ObjectId,
-    time: i64,
-    tree: ObjectId,
-    parents: Vec<ObjectId>,
-}
-
 /// Orders the versions that are still to be visited: by their commit's time and id, and their path.
 type Key = (i64, ObjectId, BString);
 
@@ -68,6 +60,7 @@ struct Walk<'a> {
     /// Leads from the project root to the top of the work tree, if that is inside the project.
     folder: &'a str,
     versions: Versions<'a>,
+    nodes: Nodes,
     /// The lines that are still to be followed.
     waiting: BTreeMap<Key, (Node, Version, Tracked)>,
     /// The files that are still to be followed as a whole, and the first error that led to that.
@@ -107,6 +100,7 @@ impl History {
             None => ((self.repository()?, self.head()?), self.location()?.1, path),
         };
         repository.object_cache_size_if_unset(OBJECT_CACHE_BYTES);
+        let key = if nested.is_none() { Some(&self.opened()?.key) } else { None };
         let mut walk = Walk {
             view: &self.view,
             repository: &repository,
@@ -114,6 +108,7 @@ impl History {
             prefix,
             folder: nested.unwrap_or_default(),
             versions: Versions::new(&repository, clock),
+            nodes: key.map(|key| self.store.take_nodes(key)).unwrap_or_default(),
             waiting: BTreeMap::new(),
             waiting_files: BTreeMap::new(),
             unread: None,
@@ -124,6 +119,9 @@ impl History {
         let uncommitted = walk.start(head, path, text, &Tracked::new(first, last.min(count)))?;
         let outcome = walk.run();
         let cut_short = walk.explain(outcome.err())?;
+        if let Some(key) = key {
+            self.store.keep_nodes(key, walk.nodes);
+        }
         let changes = walk.changes.into_values().collect();
         Ok(Lineage { changes, uncommitted, cut_short, nested: nested.map(String::from) })
     }
@@ -141,13 +139,6 @@ impl History {
 }
 
 impl Walk<'_> {
-    fn node(&self, id: ObjectId) -> Result<Node> {
-        let commit = self.repository.find_commit(id)?;
-        let time = commit.time().map_or(0, |it| it.seconds);
-        let tree = commit.tree_id()?.detach();
-        Ok(Node { id, time, tree, parents: commit.parent_ids().map(|it| it.detach()).collect() })
-    }
-
     /// Goes from the file on disk to the checked-out commit, and returns the lines that differ.
     fn start(
         &mut self,
@@ -158,7 +149,7 @@ impl Walk<'_> {
     ) -> Result<Vec<u32>> {
         let path = BString::from([self.prefix, path.as_bytes()].concat());
         if let Some(head) = head {
-            let head = self.node(head)?;
+            let head = self.nodes.get(self.repository, head)?;
             let committed = self.versions.at(head.tree, path.as_bstr())?;
             if let Some(version) = committed.or_else(|| self.renamed_since(&head, &path, text)) {
                 match self.versions.text(version.blob) {
@@ -287,7 +278,7 @@ impl Walk<'_> {
                 self.gaps.insert(gaps::SHALLOW.into());
                 continue;
             }
-            let parent = self.node(id)?;
+            let parent = self.nodes.get(self.repository, id)?;
             let earlier = self.versions.at(parent.tree, version.path.as_bstr())?;
             if earlier.as_ref() == Some(version) {
                 return Ok(vec![(parent, earlier)]);

@@ -9,6 +9,7 @@ mod gaps;
 mod lineage;
 mod log;
 mod moves;
+mod nodes;
 mod rank;
 mod record;
 mod store;

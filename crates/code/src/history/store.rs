@@ -10,6 +10,7 @@ use proagent_base::progress::Progress;
 use proagent_base::storage::{self, Cache, CacheEntry};
 
 use super::log::{Log, LogKey};
+use super::nodes::Nodes;
 
 /// The log of the commit that was last asked about. The names carry a hash of the code that decides
 /// what the files hold.
@@ -24,11 +25,22 @@ pub struct HistoryStore {
     progress: Progress,
     /// None for a host that keeps nothing in memory.
     latest: Option<Mutex<Option<Arc<Log>>>>,
+    /// With the state of the repository in which they were read, since a commit can be replaced.
+    nodes: Mutex<Option<(LogKey, Nodes)>>,
 }
 
 impl HistoryStore {
     pub fn new(cache: Cache, progress: Progress, keeps_warm: bool) -> Self {
-        Self { cache, progress, latest: keeps_warm.then(Mutex::default) }
+        Self { cache, progress, latest: keeps_warm.then(Mutex::default), nodes: Mutex::default() }
+    }
+
+    /// The commits that earlier walks have read. A walk gives them back with `keep_nodes`.
+    pub(super) fn take_nodes(&self, key: &LogKey) -> Nodes {
+        self.nodes.lock().take().filter(|it| it.0 == *key).map(|it| it.1).unwrap_or_default()
+    }
+
+    pub(super) fn keep_nodes(&self, key: &LogKey, nodes: Nodes) {
+        *self.nodes.lock() = Some((key.clone(), nodes));
     }
 
     /// A log from `key` that goes further back than `known`.

@@ -2,79 +2,40 @@
 //! grammar for each.
 
 use crate::document::Document;
-use crate::word_bounds::IS_WORD_BYTE;
+use crate::word_bounds::is_word_byte;
 
-/// Words that may stand before the one that introduces a definition.
-const MODIFIERS: &[&str] = &[
-    "abstract",
-    "async",
-    "cdef",
-    "cpdef",
-    "data",
-    "declare",
-    "default",
-    "export",
-    "extern",
-    "final",
-    "inline",
-    "internal",
-    "local",
-    "mut",
-    "open",
-    "override",
-    "partial",
-    "private",
-    "protected",
-    "pub",
-    "public",
-    "sealed",
-    "suspend",
-    "typedef",
-    "unsafe",
-];
+#[derive(Clone, Copy, PartialEq)]
+enum Keyword {
+    /// It may stand before the word that introduces a definition.
+    Modifier,
+    /// The defined name follows it.
+    Introducer,
+    /// It binds a variable, which is worth finding only at the top level.
+    Binder,
+    /// It begins a statement that would otherwise look like a C function's head.
+    Statement,
+}
 
-/// Words that the defined name follows.
-const INTRODUCERS: &[&str] = &[
-    "class",
-    "def",
-    "define",
-    "defmacro",
-    "defmodule",
-    "defn",
-    "defp",
-    "defun",
-    "enum",
-    "fn",
-    "fun",
-    "func",
-    "function",
-    "interface",
-    "macro_rules",
-    "message",
-    "module",
-    "namespace",
-    "object",
-    "proc",
-    "protocol",
-    "record",
-    "service",
-    "struct",
-    "sub",
-    "trait",
-    "type",
-    "union",
-];
-
-/// Words that bind a variable, which is worth finding only at the top level.
-const BINDERS: &[&str] = &["const", "let", "static", "val", "var"];
-
-/// Statements that would otherwise look like a C function's head.
-const STATEMENTS: &[&str] = &[
-    "and", "assert", "await", "case", "catch", "defer", "delete", "do", "elif", "else", "except",
-    "for", "foreach", "from", "go", "if", "impl", "import", "in", "match", "new", "not", "or",
-    "raise", "return", "switch", "throw", "try", "until", "use", "using", "when", "while", "with",
-    "yield",
-];
+fn keyword(word: &str) -> Option<Keyword> {
+    match word {
+        "abstract" | "async" | "cdef" | "cpdef" | "data" | "declare" | "default" | "export"
+        | "extern" | "final" | "inline" | "internal" | "local" | "mut" | "open" | "override"
+        | "partial" | "private" | "protected" | "pub" | "public" | "sealed" | "suspend"
+        | "typedef" | "unsafe" => Some(Keyword::Modifier),
+        "class" | "def" | "define" | "defmacro" | "defmodule" | "defn" | "defp" | "defun"
+        | "enum" | "fn" | "fun" | "func" | "function" | "interface" | "macro_rules" | "message"
+        | "module" | "namespace" | "object" | "proc" | "protocol" | "record" | "service"
+        | "struct" | "sub" | "trait" | "type" | "union" => Some(Keyword::Introducer),
+        "const" | "let" | "static" | "val" | "var" => Some(Keyword::Binder),
+        "and" | "assert" | "await" | "case" | "catch" | "defer" | "delete" | "do" | "elif"
+        | "else" | "except" | "for" | "foreach" | "from" | "go" | "if" | "impl" | "import"
+        | "in" | "match" | "new" | "not" | "or" | "raise" | "return" | "switch" | "throw"
+        | "try" | "until" | "use" | "using" | "when" | "while" | "with" | "yield" => {
+            Some(Keyword::Statement)
+        }
+        _ => None,
+    }
+}
 
 /// Words that make a definition one that holds functions.
 const CONTAINERS: [&str; 9] =
@@ -107,21 +68,22 @@ pub fn definition(line: &str) -> Option<&str> {
     let (mut word, mut rest) = take_name(start)?;
     // Most lines are plain statements, and are not worth comparing with every keyword.
     let is_assignment_or_call = code.ends_with(';') && take_name(rest).is_none() && word != "pub";
-    if is_assignment_or_call && !is_top_level || STATEMENTS.contains(&word) {
+    if is_assignment_or_call && !is_top_level || keyword(word) == Some(Keyword::Statement) {
         return None;
     }
     let mut is_exported = false;
     let introduces = |rest| take_name(rest).is_some_and(|(next, _)| is_keyword(next));
-    while MODIFIERS.contains(&word) || BINDERS.contains(&word) && introduces(rest) {
+    while is_modifier(word) || keyword(word) == Some(Keyword::Binder) && introduces(rest) {
         is_exported |= matches!(word, "export" | "pub");
         let Some(next) = take_name(skip_group(rest).unwrap_or(rest)) else { break };
         (word, rest) = next;
     }
-    if INTRODUCERS.contains(&word) {
+    let role = keyword(word);
+    if role == Some(Keyword::Introducer) {
         if let Some(name) = introduced(word, rest) {
             return Some(name);
         }
-    } else if BINDERS.contains(&word) {
+    } else if role == Some(Keyword::Binder) {
         let bound = take_name(rest).filter(|(_, after)| after.starts_with([':', '=']));
         if let Some((name, value)) = bound {
             let is_function = value.ends_with("=> {") || value.contains("= function");
@@ -154,7 +116,11 @@ pub fn is_container(head: &str, name: &str) -> bool {
 }
 
 fn is_keyword(word: &str) -> bool {
-    MODIFIERS.contains(&word) || INTRODUCERS.contains(&word)
+    matches!(keyword(word), Some(Keyword::Modifier | Keyword::Introducer))
+}
+
+fn is_modifier(word: &str) -> bool {
+    keyword(word) == Some(Keyword::Modifier)
 }
 
 /// The name after a word such as `fn` or `class`.
@@ -198,7 +164,7 @@ fn function_head(code: &str, is_top_level: bool) -> Option<&str> {
         // A call that takes a callback or a literal leaves its parenthesis open.
         parameters.matches(')').count() > parameters.matches('(').count()
     } else {
-        has_type && (is_top_level || take_name(code).is_some_and(|it| MODIFIERS.contains(&it.0)))
+        has_type && (is_top_level || take_name(code).is_some_and(|it| is_modifier(it.0)))
     };
     (is_head && !is_keyword(name) && take_name(name).is_some()).then_some(name)
 }
@@ -209,8 +175,16 @@ fn is_name_char(c: char) -> bool {
 
 /// The name that `text` begins with, and what follows it.
 fn take_name(text: &str) -> Option<(&str, &str)> {
-    let length =
-        text.bytes().take_while(|&byte| IS_WORD_BYTE[byte as usize] || byte == b'$').count();
+    const IS_NAME_BYTE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0;
+        while byte < 256 {
+            table[byte] = is_word_byte(byte as u8) || byte as u8 == b'$';
+            byte += 1;
+        }
+        table
+    };
+    let length = text.bytes().take_while(|&byte| IS_NAME_BYTE[usize::from(byte)]).count();
     let (name, rest) = text.split_at(length);
     let is_name = name.starts_with(|first: char| !first.is_ascii_digit());
     is_name.then(|| (name, rest.trim_ascii_start()))

@@ -34,6 +34,9 @@ pub fn skeleton(path: &str, text: &str) -> String {
         }
         lines[body].fill("");
     }
+    if has_extension(path, &["c", "h"]) {
+        blank_tables(&mut lines);
+    }
     for (at, line) in &last_lines {
         lines[*at] = line;
     }
@@ -49,22 +52,53 @@ fn body_of(block: &Block, lines: &[&str], is_python: bool) -> Option<Range<usize
         block.head + 1..block.end - 1
     } else {
         // A brace among the parameters opens no body.
-        let ends_head = |&at: &usize| {
-            lines[at].trim_end().ends_with(opener) && unclosed(&lines[block.head..=at], b"()") == 0
+        let has_closed_parameters = |at: usize| {
+            let counts = byte_counts(&lines[block.head..=at]);
+            counts[usize::from(b'(')] == counts[usize::from(b')')]
         };
+        let ends_head =
+            |&at: &usize| lines[at].trim_end().ends_with(opener) && has_closed_parameters(at);
         head.find(ends_head)? + 1..block.end - usize::from(!is_python)
     };
     let inside = lines.get(body.clone()).filter(|it| !it.is_empty())?;
-    let is_even =
-        |mark: &str| inside.iter().map(|it| it.matches(mark).count()).sum::<usize>() % 2 == 0;
-    let is_whole = [b"()", b"[]", b"{}"].iter().all(|pair| unclosed(inside, pair) == 0)
-        && ["\"\"\"", "'''", "`"].iter().all(|mark| is_even(mark));
+    let is_whole = is_balanced(inside);
     (is_whole && (is_python || last.starts_with('}') || last == "end")).then_some(body)
 }
 
-fn unclosed(lines: &[&str], [open, close]: &[u8; 2]) -> isize {
-    let bytes = lines.iter().flat_map(|line| line.bytes());
-    bytes.map(|byte| isize::from(byte == *open) - isize::from(byte == *close)).sum()
+/// Blanks the values of C's arrays and structures, in which only a macro can be defined.
+fn blank_tables(lines: &mut [&str]) {
+    let mut start = None;
+    for at in 0..lines.len() {
+        let line = lines[at];
+        if line.is_empty() || line.starts_with([' ', '\t']) {
+            continue;
+        }
+        if let Some(start) = start.filter(|&start| line == "};" && is_balanced(&lines[start..at])) {
+            lines[start..at].fill("");
+        }
+        start = line.ends_with("= {").then_some(at + 1);
+    }
+}
+
+/// Whether all the brackets and the quotes that can span lines pair up.
+fn is_balanced(lines: &[&str]) -> bool {
+    let counts = byte_counts(lines);
+    let count = |byte: u8| counts[usize::from(byte)];
+    let is_even = |mark: &&str| {
+        let with_mark = lines.iter().filter(|line| line.as_bytes().contains(&mark.as_bytes()[0]));
+        count(mark.as_bytes()[0]) == 0
+            || with_mark.map(|line| line.matches(mark).count()).sum::<usize>() % 2 == 0
+    };
+    [b"()", b"[]", b"{}"].iter().all(|[open, close]| count(*open) == count(*close))
+        && ["\"\"\"", "'''", "`"].iter().all(is_even)
+}
+
+fn byte_counts(lines: &[&str]) -> [u32; 256] {
+    let mut counts = [0; 256];
+    for line in lines {
+        line.trim_ascii_start().bytes().for_each(|byte| counts[usize::from(byte)] += 1);
+    }
+    counts
 }
 
 #[cfg(test)]
@@ -80,6 +114,8 @@ mod tests {
                 "class A:\n  def b(\n    c,\n  ):\n\n    0\n",
             ),
             ("a.c", "int a(void)\n{\n\treturn 1;\n}\n", "int a(void)\n{\n\n}\n"),
+            ("a.c", "int a[] = {\n\t1,\n};\n", "int a[] = {\n\n};\n"),
+            ("a.c", "int a[] = {\n#define B 1\n};\n", "int a[] = {\n#define B 1\n};\n"),
             ("a.js", "function a({\n  b,\n}) {\n  c();\n}", "function a({\n  b,\n}) {\n\n}"),
             ("a.rb", "def a\n  b\nend\n", "def a\n\nend\n"),
         ] {

@@ -88,16 +88,18 @@ fn index_batch(view: &View, files: &[usize], on_file: impl Fn()) -> Built {
     for &position in files {
         let file = &view.listing().files[position];
         on_file();
-        let (mut record, bytes) = read(view, file);
+        let (mut record, bytes) = read(view, file, None);
         if let Some(document) = bytes.and_then(|bytes| Document::new(&file.path, bytes)) {
-            let words = terms::add(&document, &mut analyzer, &mut builder);
+            let terms::Summary { words, definitions } =
+                terms::add(&document, &mut analyzer, &mut builder);
             let mut kind = FileKind::of(&file.path, &document.text);
             // A dependency that was asked for is not ranked down for the folder that it is in.
             if kind == FileKind::Generated && view.is_in_dependency(&file.path) {
                 kind = FileKind::of(crate::paths::file_name(&file.path), &document.text);
             }
+            let document = builder.documents;
             record.state =
-                FileState::Indexed(Place { shard: 0, document: builder.documents, words, kind });
+                FileState::Indexed(Place { shard: 0, document, words, definitions, kind });
             builder.documents += 1;
             all_words += u64::from(words);
             all_cost += cost(file);
@@ -117,22 +119,25 @@ fn index_batch(view: &View, files: &[usize], on_file: impl Fn()) -> Built {
 }
 
 /// Returns the file's bytes, and the record that holds unless they turn out to be text.
-pub fn read(view: &View, file: &ListedFile) -> (FileRecord, Option<Vec<u8>>) {
+pub fn read(
+    view: &View,
+    file: &ListedFile,
+    earlier: Option<&FileRecord>,
+) -> (FileRecord, Option<Vec<u8>>) {
     let is_settled = file.meta.was_settled_at(SystemTime::now());
     let mut stamp = is_settled.then(|| file.meta.stamp().to_le_bytes());
-    let bytes = match view.open(&file.path) {
+    let read = match view.open(&file.path) {
         Ok(Ok(opened)) => {
             // What is read may be another file than was listed, and that one may yet come back.
             stamp = stamp.filter(|_| opened.meta == file.meta);
-            opened.read(document::max_bytes(&file.path))
+            opened.read_again(document::max_bytes(&file.path), earlier.map(|it| it.content))
         }
         Ok(Err(_)) => return (unread(None, FileState::Secret), None),
         Err(error) => Err(error),
     };
-    let error = match bytes {
-        Ok(bytes) => {
-            let record = FileRecord { stamp, content: hash(&bytes), state: FileState::Binary };
-            return (record, Some(bytes));
+    let error = match read {
+        Ok((bytes, content)) => {
+            return (FileRecord { stamp, content, state: FileState::Binary }, Some(bytes));
         }
         Err(error) => error,
     };
@@ -147,13 +152,10 @@ pub fn read(view: &View, file: &ListedFile) -> (FileRecord, Option<Vec<u8>>) {
 }
 
 fn unread(stamp: Option<Hash>, state: FileState) -> FileRecord {
-    FileRecord { stamp, content: hash(format!("\0{state:?}").as_bytes()), state }
+    let content = xxhash_rust::xxh3::xxh3_64(format!("\0{state:?}").as_bytes()).to_le_bytes();
+    FileRecord { stamp, content, state }
 }
 
 fn starts_as_text(view: &View, file: &ListedFile) -> bool {
     matches!(view.open(&file.path), Ok(Ok(opened)) if matches!(opened.is_binary(), Ok(false)))
-}
-
-pub fn hash(bytes: &[u8]) -> Hash {
-    xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes()
 }

@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use proagent_view::Listing;
+use proagent_view::{Listing, Scopes};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::bm25::rarity;
@@ -14,7 +15,7 @@ use super::words::{Term, each_word, parts};
 use crate::paths;
 
 /// The files that have a term, each with how often it does.
-type Postings = Vec<(usize, f32)>;
+pub type Postings = Vec<(usize, f32)>;
 
 pub struct Corpus {
     listing: Arc<Listing>,
@@ -67,6 +68,13 @@ impl Corpus {
     /// A file's length, where the average is 1.
     pub fn relative_length(&self, file: usize) -> f32 {
         self.files[file].words as f32 / self.average_words
+    }
+
+    /// The shards that have a file within `scopes`.
+    pub fn shards_within(&self, scopes: &Scopes) -> Vec<&Shard> {
+        let is_within = |file: &u32| scopes.contains(self.path(*file as usize));
+        let shards = self.shards.par_iter().filter(|it| it.1.iter().flatten().any(is_within));
+        shards.map(|(shard, _)| &**shard).collect()
     }
 
     /// The postings of a term in one field.

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::corpus::Corpus;
 use super::file_kind::FileKind;
-use super::shard::{Damaged, Field};
-use super::words::{Analyzer, each_word, name_term};
+use super::shard::{Damaged, Field, Shard};
+use super::words::{Analyzer, Term, each_word, name_term};
 
 /// A file that has the words of a name in some case or inflection, and so may have the name.
 pub struct Holder {
@@ -40,9 +40,25 @@ pub fn holders(
 
 /// The files with a line that looks like a definition of `name`.
 pub fn definers(corpus: &Corpus, name: &str) -> Result<FxHashSet<usize>, Damaged> {
-    // Ruby's `valid?` is indexed without its mark.
-    let term = name_term(name.trim_end_matches(['?', '!', '=']));
-    Ok(corpus.postings_in(term, Field::Defines)?.iter().map(|(file, _)| *file).collect())
+    let postings = corpus.postings_in(defined_term(name), Field::Defines)?;
+    Ok(postings.iter().map(|(file, _)| *file).collect())
+}
+
+/// Whether any document of `shards`, live or not, has such a line.
+pub fn is_defined_in(shards: &[&Shard], name: &str) -> Result<bool, Damaged> {
+    let mut is_defined = false;
+    for shard in shards {
+        shard.each_posting(defined_term(name), &[Field::Defines], |_, _, _| is_defined = true)?;
+        if is_defined {
+            break;
+        }
+    }
+    Ok(is_defined)
+}
+
+/// Ruby's `valid?` is indexed without its mark.
+fn defined_term(name: &str) -> Term {
+    name_term(name.trim_end_matches(['?', '!', '=']))
 }
 
 /// The files that have each word of `text` in one of `fields`, in order. With no words, that is all.

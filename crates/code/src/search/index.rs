@@ -7,7 +7,6 @@ use proagent_base::storage::MIB;
 use proagent_view::{Listing, Skipped, View};
 
 use super::build::Built;
-use super::build::hash;
 use super::corpus::Corpus;
 use super::manifest::{FileRecord, FileState, IndexManifest};
 use super::shard::Shards;
@@ -47,9 +46,12 @@ impl Index {
     /// The record has the hash of the masked bytes, so a file with that hash needs no masking.
     pub fn bytes(&self, view: &View, path: &str, max_bytes: u64) -> Option<Vec<u8>> {
         let file = view.open(path).ok()?.ok()?;
-        let record = self.listing.position(path).and_then(|at| self.files.get(at)?.as_ref());
-        let record = record.filter(|it| it.stamp == Some(file.meta.stamp().to_le_bytes()));
-        file.read_again(max_bytes, |bytes| record.is_some_and(|it| it.content == hash(bytes))).ok()
+        let known = self.record(path).map(|it| it.content);
+        Some(file.read_again(max_bytes, known).ok()?.0)
+    }
+
+    pub fn record(&self, path: &str) -> Option<&FileRecord> {
+        self.files.get(self.listing.position(path)?)?.as_ref()
     }
 
     /// Each file that has a record, with its path.

@@ -51,6 +51,9 @@ pub struct Place {
     pub shard: u64,
     pub document: u32,
     pub words: u32,
+    /// A hash of the names that it seems to define.
+    #[serde(with = "postcard::fixint::le")]
+    pub definitions: u32,
     pub kind: FileKind,
 }
 

@@ -37,8 +37,9 @@ pub use holders::Holder;
 use index::Index;
 use parking_lot::Mutex;
 use proagent_base::text::decode;
-use proagent_view::{MAX_TEXT_BYTES, Scopes, Skipped, View};
+use proagent_view::{MAX_TEXT_BYTES, Scopes, Skipped, View, normalise};
 pub use quotes::Quote;
+use rayon::prelude::*;
 pub use shard::Damaged;
 use store::Discard;
 pub(super) use store::IndexStore;
@@ -56,6 +57,15 @@ pub struct Search {
     is_prepared: AtomicBool,
     /// What was read for the last task. One answer often wants both its best passages and its best files.
     latest: Mutex<Option<Arc<(Asked, Evidence)>>>,
+}
+
+/// What the index knows of a source file.
+pub struct SourceFile<'a> {
+    pub path: &'a str,
+    pub size: u64,
+    /// Hashes of its text, and of the names that it seems to define.
+    pub content: [u8; 8],
+    pub definitions: u32,
 }
 
 /// A task's text and scopes, and how many files are read for it.
@@ -109,7 +119,8 @@ impl Search {
 
     /// A listed file's text. None if it has gone, or is not text.
     pub fn text(&self, path: &str) -> Option<String> {
-        let index = self.index.lock().clone();
+        // The index only makes this quicker, so it is not waited for.
+        let index = self.index.try_lock().and_then(|it| it.clone());
         match index.filter(|it| it.listing.position(path).is_some()) {
             Some(index) => decode(index.bytes(&self.view, path, MAX_TEXT_BYTES)?),
             None => self.view.text(self.view.find(path)).ok(),
@@ -142,16 +153,38 @@ impl Search {
         self.ask(|index| holders::holders(index.corpus(), name, qualifier, scopes))
     }
 
-    /// The source files that seem to define `name`, in path order.
-    pub fn definers(&self, name: &str) -> Result<Vec<String>, Damaged> {
+    /// For each of `names`, the files that seem to define it and are of a wanted kind, in path order.
+    pub fn definers(
+        &self,
+        names: &[&str],
+        is_wanted: fn(FileKind) -> bool,
+    ) -> Result<Vec<Vec<String>>, Damaged> {
         self.ask(|index| {
             let corpus = index.corpus();
-            let files = holders::definers(corpus, name)?.into_iter();
-            let sources = files.filter(|&file| corpus.kind(file) == FileKind::Source);
-            let mut paths: Vec<String> = sources.map(|file| corpus.path(file).into()).collect();
-            paths.sort();
-            Ok(paths)
+            let of_name = |name: &&str| {
+                let mut files = Vec::from_iter(holders::definers(corpus, name)?);
+                files.retain(|&file| is_wanted(corpus.kind(file)));
+                files.sort_unstable();
+                Ok(files.into_iter().map(|file| corpus.path(file).into()).collect())
+            };
+            names.par_iter().map(of_name).collect()
         })
+    }
+
+    /// Those of `names` that some file within `scopes` may define. It asks only the part of the index
+    /// that has such files, so for a folder it is far quicker than `definers`.
+    pub fn keep_defined<T: Sync>(
+        &self,
+        names: &mut Vec<(&str, T)>,
+        scopes: &Scopes,
+    ) -> Result<(), Damaged> {
+        let are_defined: Vec<bool> = self.ask(|index| {
+            let part = index.corpus().shards_within(scopes);
+            names.par_iter().map(|(name, _)| holders::is_defined_in(&part, name)).collect()
+        })?;
+        let mut are_defined = are_defined.into_iter();
+        names.retain(|_| are_defined.next() == Some(true));
+        Ok(())
     }
 
     /// The defined names that are much like `name`, the nearest first.
@@ -159,10 +192,35 @@ impl Search {
         self.ask(|index| similar::names(index, &self.view, name, scopes))
     }
 
-    /// The kind of each file of the view's listing, in its order. None if it is not indexed.
-    pub fn file_kinds(&self) -> Vec<Option<FileKind>> {
+    /// The kind of the file at each path. None if it is not indexed.
+    pub fn file_kinds(&self, paths: &[String]) -> Vec<Option<FileKind>> {
         let index = self.index(Discard::None);
-        index.files.iter().map(|record| Some(record.as_ref()?.place()?.kind)).collect()
+        // Paths mostly come in the listing's order.
+        let mut next = 0;
+        let kind_of = |path: &String| {
+            let is_next = index.listing.files.get(next).is_some_and(|it| *it.path == **path);
+            let position =
+                if is_next { next } else { index.listing.position(&normalise(path)?)? };
+            next = position + 1;
+            Some(index.files[position].as_ref()?.place()?.kind)
+        };
+        paths.iter().map(kind_of).collect()
+    }
+
+    /// Shows `visit` the source files, in path order.
+    pub fn with_sources<T>(&self, visit: impl FnOnce(&[SourceFile]) -> T) -> T {
+        let index = self.index(Discard::None);
+        let sources = index.listing.files.iter().zip(&index.files).filter_map(|(file, record)| {
+            let record = record.as_ref()?;
+            let place = record.place().filter(|it| it.kind == FileKind::Source)?;
+            Some(SourceFile {
+                path: &file.path,
+                size: file.meta.size,
+                content: record.content,
+                definitions: place.definitions,
+            })
+        });
+        visit(&Vec::from_iter(sources))
     }
 
     /// Puts a question to the index. One that proves to be damaged is built again.

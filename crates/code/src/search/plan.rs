@@ -87,8 +87,8 @@ impl Plan {
     /// changes many stamps and few contents.
     fn check_contents(&mut self, view: &View, restamped: Vec<usize>) {
         let listing = &view.listing().files;
-        let fresh: Vec<_> =
-            restamped.par_iter().map(|&it| build::read(view, &listing[it]).0).collect();
+        let read = |&it: &usize| build::read(view, &listing[it], self.index.files[it].as_ref()).0;
+        let fresh: Vec<_> = restamped.par_iter().map(read).collect();
         for (position, fresh) in restamped.into_iter().zip(fresh) {
             let slot = &mut self.index.files[position];
             if let Some(record) = slot.as_mut().filter(|record| record.content == fresh.content) {

@@ -1,9 +1,10 @@
 //! Ranks whole files: BM25 over the text, plus credit for what a file defines and is called.
 
 use proagent_view::{Scopes, View};
+use rayon::prelude::*;
 
 use super::bm25::saturated;
-use super::corpus::Corpus;
+use super::corpus::{Corpus, Postings};
 use super::file_kind::FileKind;
 use super::shard::{Damaged, Field};
 use super::task::{QueryTerm, Task};
@@ -12,6 +13,14 @@ use super::{citations, weights};
 
 /// How far one occurrence covers a term. Many, or a definition, cover it fully.
 pub const SINGLE_MENTION: f32 = 0.75;
+
+const TERM_FIELDS: [Field; 3] = [Field::Body, Field::Name, Field::Folder];
+
+/// The postings of this many terms are read side by side, and are in memory together.
+const TERMS_AT_ONCE: usize = 16;
+
+/// Fewer files are not worth waking a thread.
+const FILES_PER_THREAD: usize = 8192;
 
 type Result<T> = std::result::Result<T, Damaged>;
 
@@ -42,11 +51,13 @@ pub fn files(
 ) -> Result<Ranking> {
     let _span = tracing::debug_span!("rank_files").entered();
     let mut tally = Tally::new(corpus);
-    let term_values = task
-        .terms
-        .iter()
-        .map(|(&term, query_term)| tally.add_term(term, query_term))
-        .collect::<Result<_>>()?;
+    let mut term_values = Vec::new();
+    for terms in Vec::from_iter(&task.terms).chunks(TERMS_AT_ONCE) {
+        let read = terms.par_iter().map(|(term, _)| corpus.postings(**term, &TERM_FIELDS));
+        for ((term, query_term), postings) in terms.iter().zip(read.collect::<Result<Vec<_>>>()?) {
+            term_values.push(tally.add_term(**term, query_term, &postings));
+        }
+    }
     let name_values = task
         .names
         .iter()
@@ -65,6 +76,8 @@ pub fn files(
         kind_prior(path, kind, task) * (1.0 + weights::MENTION * mention)
     };
     let mut ranked: Vec<(f32, usize)> = (0..corpus.len())
+        .into_par_iter()
+        .with_min_len(FILES_PER_THREAD)
         .filter(|&file| tally.scores[file] > 0.0 && scopes.contains(corpus.path(file)))
         .map(|file| (tally.scores[file] * prior(file), file))
         .collect();
@@ -116,11 +129,9 @@ impl<'a> Tally<'a> {
     }
 
     /// Returns the term's value.
-    fn add_term(&mut self, term: Term, query_term: &QueryTerm) -> Result<f32> {
+    fn add_term(&mut self, term: Term, query_term: &QueryTerm, postings: &[Postings]) -> f32 {
         let corpus = self.corpus;
-        let fields = [Field::Body, Field::Name, Field::Folder];
-        let postings = corpus.postings(term, &fields)?;
-        let [body, named, filed] = fields.map(|field| &postings[field as usize]);
+        let [body, named, filed] = TERM_FIELDS.map(|field| &postings[field as usize]);
         let value_among =
             |holders: &[(usize, f32)]| query_term.weight() * corpus.rarity(holders.len());
         let value = value_among(body);
@@ -150,7 +161,7 @@ impl<'a> Tally<'a> {
         for &(file, _) in filed {
             credit(file, folder_value, 0.5);
         }
-        Ok(value)
+        value
     }
 
     /// Returns the value of defining the name.

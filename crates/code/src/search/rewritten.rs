@@ -38,7 +38,7 @@ impl Search {
             if since.is_some_and(|time| file.meta.was_settled_at(time)) {
                 return None;
             }
-            let (fresh, bytes) = build::read(&self.view, file);
+            let (fresh, bytes) = build::read(&self.view, file, Some(record));
             // A file with a new stamp is indexed again anyway.
             if fresh.content == record.content || fresh.stamp != record.stamp {
                 return None;

@@ -119,7 +119,8 @@ impl Builder {
         let mut table = Vec::new();
         let mut rest = &*self.postings;
         for bucket in 0..buckets as usize {
-            let end = rest.partition_point(|it| bucket_of(it >> KEY_SHIFT, buckets) <= bucket);
+            let end =
+                rest.iter().take_while(|&it| bucket_of(it >> KEY_SHIFT, buckets) == bucket).count();
             let start = bytes.len();
             write_bucket(&rest[..end], &mut bytes);
             table.extend((bytes.len() as u32).to_le_bytes());
@@ -173,9 +174,15 @@ fn write_number(mut number: u64, bytes: &mut Vec<u8>) {
 }
 
 fn read_number(bytes: &mut &[u8]) -> Option<u64> {
-    let number;
-    (number, *bytes) = postcard::take_from_bytes(bytes).ok()?;
-    Some(number)
+    let mut number = 0;
+    for shift in (0..u64::BITS).step_by(7) {
+        let byte = *bytes.split_off_first()?;
+        number |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(number);
+        }
+    }
+    None
 }
 
 impl ShardRecord {

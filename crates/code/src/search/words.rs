@@ -1,12 +1,13 @@
 //! Splits text into words, and words into terms. Files and tasks go through the same code.
 
 use frostem::{Algorithm, Stemmer};
+use proagent_base::text::each_block;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::word_bounds::{IS_WORD_BYTE, is_unspaced};
+use crate::word_bounds::{is_unspaced, is_word_byte};
 
 /// The longest word. Anything longer is a hash or encoded data, and not a name.
 const MAX_WORD_BYTES: usize = 100;
@@ -32,28 +33,47 @@ const FILLER: &[&str] = &[
 /// pair of characters instead.
 pub fn each_word<'a>(text: &'a str, mut found: impl FnMut(&'a str)) {
     let bytes = text.as_bytes();
-    let mut at = 0;
-    while at < bytes.len() {
-        if !IS_WORD_BYTE[bytes[at] as usize] {
-            at += 1;
-            continue;
+    let is_ascii = text.is_ascii();
+    let mut start = 0;
+    let mut end_of_data = 0;
+    let mut previous = 0;
+    each_block(bytes, is_word_byte, |offset, current| {
+        let after_word_byte = current << 1 | previous >> 63;
+        let mut starts = current & !after_word_byte;
+        let mut ends = !current & after_word_byte;
+        let mut is_begun = previous >> 63 == 1;
+        previous = current;
+        while ends != 0 {
+            if !is_begun {
+                start = offset + take_lowest(&mut starts);
+            }
+            is_begun = false;
+            let end = offset + take_lowest(&mut ends);
+            if end <= end_of_data {
+                continue;
+            }
+            let run = &text[start.max(end_of_data)..end];
+            if !is_ascii && !run.is_ascii() {
+                each_unicode_word(run, &mut found);
+            } else if run.len() <= MAX_WORD_BYTES {
+                found(run);
+            } else {
+                // The rest of a base64 run would otherwise pass for many short words.
+                let is_base64 = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
+                end_of_data = end + bytes[end..].iter().take_while(is_base64).count();
+            }
         }
-        let start = at;
-        let mut high_bits = 0;
-        while at < bytes.len() && IS_WORD_BYTE[bytes[at] as usize] {
-            high_bits |= bytes[at];
-            at += 1;
+        if starts != 0 {
+            start = offset + take_lowest(&mut starts);
         }
-        if !high_bits.is_ascii() {
-            each_unicode_word(&text[start..at], &mut found);
-        } else if at - start <= MAX_WORD_BYTES {
-            found(&text[start..at]);
-        } else {
-            // The rest of a base64 run would otherwise pass for many short words.
-            let is_base64 = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
-            at += bytes[at..].iter().take_while(is_base64).count();
-        }
-    }
+    });
+}
+
+/// Clears the lowest bit that is set, and returns its position.
+fn take_lowest(bits: &mut u64) -> usize {
+    let position = bits.trailing_zeros();
+    *bits &= *bits - 1;
+    position as usize
 }
 
 /// Like [`each_word`], for a run of word bytes that is not all ASCII.
@@ -101,6 +121,13 @@ pub fn parts(word: &str) -> impl Iterator<Item = &str> {
         rest = after;
         (!part.is_empty()).then_some(part)
     })
+}
+
+/// Calls `found` with each part by which a compound can be found. A plain word has none.
+pub fn each_searched_part<'a>(word: &'a str, found: impl FnMut(&'a str)) {
+    let mut parts = parts(word);
+    let (Some(first), Some(second)) = (parts.next(), parts.next()) else { return };
+    [first, second].into_iter().chain(parts).filter(|part| part.len() > 1).for_each(found);
 }
 
 /// Whether a word is so common in English that it says nothing of a task.
@@ -210,13 +237,7 @@ impl Analyzer {
     /// Calls `found` with the term for the whole word and, for a compound, one for each part.
     pub fn each_term(&mut self, word: &str, mut found: impl FnMut(Term)) {
         found(self.term(word));
-        let mut parts = parts(word);
-        let (Some(first), Some(second)) = (parts.next(), parts.next()) else { return };
-        for part in [first, second].into_iter().chain(parts) {
-            if part.len() > 1 {
-                found(self.term(part));
-            }
-        }
+        each_searched_part(word, |part| found(self.term(part)));
     }
 
     /// The term for a whole word.
@@ -275,6 +296,23 @@ mod tests {
     #[test]
     fn unspaced_scripts_give_characters_and_pairs() {
         assert_eq!(terms("db连接。库"), ["db", "连", "接", "连接", "库"].map(name_term));
+    }
+
+    #[test]
+    fn words_are_found_wherever_they_stand_in_a_long_text() {
+        for seed in 0..500 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let pieces = ["a", "Z9", "_", "é", " ", ".", "\n\t", "0123456789abcdef"];
+            let piece = |_| random.choice(pieces).unwrap();
+            let text = String::from_iter((0..seed % 200).map(piece));
+            let expected = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+            let expected = Vec::from_iter(expected.filter(|it| !it.is_empty()));
+            let mut found = Vec::new();
+            each_word(&text, |word| found.push(word));
+            if expected.iter().all(|word| word.len() <= MAX_WORD_BYTES) {
+                assert_eq!(found, expected, "seed {seed}");
+            }
+        }
     }
 
     #[test]

@@ -12,7 +12,7 @@ use super::name::{Name, names_component};
 use super::relations::{Located, Relations, locate};
 use super::resolve::{File, Symbol};
 use crate::outline::{Kind, is_comment};
-use crate::paths::{has_keys, has_no_code, is_component};
+use crate::paths::{has_keys, has_no_code};
 use crate::search::{Damaged, FileKind, Holder};
 use crate::{Clock, Snapshot};
 
@@ -147,10 +147,8 @@ impl Relations<'_> {
 
     /// A component's name is that of its file, and need not stand in it.
     fn components_named(&self, name: &Name, scopes: &Scopes) -> Vec<File> {
-        let paths = self.snapshot.view.listing().files.iter().map(|it| &*it.path);
-        let paths = paths.filter(|path| {
-            is_component(path) && names_component(path, &name.bare) && scopes.contains(path)
-        });
+        let paths = self.snapshot.syntax.components().iter().map(String::as_str);
+        let paths = paths.filter(|path| names_component(path, &name.bare) && scopes.contains(path));
         self.resolver.files(&Vec::from_iter(paths.take(MAX_COMPONENTS)))
     }
 }

@@ -25,17 +25,19 @@ pub use file::{Definition, Import, ParsedFile, Source};
 pub use landmarks::landmarks;
 use language::{Catalogue, Language, Languages, ParseFailure};
 pub use name::Name;
+use parking_lot::Mutex;
 use proagent_base::answer::Diagnostic;
 use proagent_base::storage::MIB;
 use proagent_base::text::Lines;
 use proagent_view::View;
 use rayon::prelude::*;
 pub use references::{Tally, references};
+use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) use store::SyntaxStore;
 use store::{Key, Outcome};
 
 use crate::outline::{Parsed, Span, guess, skeleton};
-use crate::paths::{extension, file_name, has_keys, is_markdown};
+use crate::paths::{extension, file_name, has_keys, is_component, is_markdown};
 use crate::{Clock, Snapshot};
 
 /// The largest file that a language is given. Its tree would take a hundred times that in memory.
@@ -43,6 +45,7 @@ const MAX_PARSED_BYTES: usize = 4 * MIB as usize;
 
 /// The most that is parsed only to name a search's passages. It takes a tenth of a second.
 const MAX_SKELETON_BYTES: usize = 256 << 10;
+const MAX_KEPT_SKELETONS: usize = 64;
 
 /// The syntax of one snapshot's files.
 pub struct Syntax {
@@ -51,6 +54,9 @@ pub struct Syntax {
     languages: Arc<dyn Languages>,
     catalogue: OnceLock<Catalogue>,
     cache_folder: OnceLock<Option<PathBuf>>,
+    components: OnceLock<Vec<String>>,
+    /// By path, each with a hash of its whole text. A framework and the host both ask for most.
+    skeletons: Mutex<FxHashMap<String, (u64, String)>>,
 }
 
 /// Which text of a file is parsed.
@@ -76,7 +82,8 @@ impl Syntax {
         view: Arc<View>,
         languages: Arc<dyn Languages>,
     ) -> Self {
-        Self { store, view, languages, catalogue: OnceLock::new(), cache_folder: OnceLock::new() }
+        let (catalogue, cache_folder, components, skeletons) = Default::default();
+        Self { store, view, languages, catalogue, cache_folder, components, skeletons }
     }
 
     /// Changes whenever a language does.
@@ -111,7 +118,7 @@ impl Syntax {
     pub fn parse_skeletons(&self, sources: Vec<Source>, clock: &dyn Clock) -> Vec<ParsedFile> {
         // What is too large even so is guessed at.
         let (skeletons, large): (Vec<Source>, Vec<Source>) = (sources.par_iter())
-            .map(|(path, text)| (path.clone(), skeleton(path, text)))
+            .map(|(path, text)| (path.clone(), self.skeleton(path, text)))
             .partition(|(path, text)| {
                 text.len() <= MAX_SKELETON_BYTES / if has_keys(path) { 4 } else { 1 }
             });
@@ -132,6 +139,19 @@ impl Syntax {
         let guessed = |(path, text)| finish(Pending { path, text, language: None, outcome: None });
         files.par_extend(large.into_par_iter().map(guessed));
         files
+    }
+
+    fn skeleton(&self, path: &str, text: &str) -> String {
+        let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
+        if let Some((_, known)) = self.skeletons.lock().get(path).filter(|it| it.0 == hash) {
+            return known.clone();
+        }
+        let made = skeleton(path, text);
+        let mut kept = self.skeletons.lock();
+        if made.len() <= MAX_SKELETON_BYTES && kept.len() < MAX_KEPT_SKELETONS {
+            kept.insert(path.into(), (hash, made.clone()));
+        }
+        made
     }
 
     /// The same for text from the history, which has been masked.
@@ -160,6 +180,13 @@ impl Syntax {
         let mut files: Vec<Pending> = sources.into_iter().map(pending).collect();
         self.resolve(&mut files, version, clock);
         files.into_par_iter().map(finish).collect()
+    }
+
+    /// The paths of the files that are each one component of a user interface.
+    fn components(&self) -> &[String] {
+        let paths = self.view.listing().files.iter().map(|it| &*it.path);
+        self.components
+            .get_or_init(|| paths.filter(|it| is_component(it)).map(String::from).collect())
     }
 
     fn languages(&self) -> &[Language] {
@@ -300,8 +327,7 @@ fn finish(Pending { path, text, language, outcome }: Pending) -> ParsedFile {
 
 /// Adds the guessed definitions that stand where the language met errors.
 fn with_guesses(parsed: &Parsed, guessed: &Parsed) -> Parsed {
-    let known: rustc_hash::FxHashSet<u32> =
-        parsed.definitions.iter().map(|it| it.name.start).collect();
+    let known: FxHashSet<u32> = parsed.definitions.iter().map(|it| it.name.start).collect();
     let is_in = |spans: &[Span], offset| tidy::span_at(spans, offset).is_some();
     let is_missed = |at: u32| {
         is_in(&parsed.errors, at)

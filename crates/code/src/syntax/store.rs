@@ -10,6 +10,7 @@ use proagent_base::storage::{self, Cache, MIB};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+use super::landmarks::Counts;
 use super::language::ParseFailure;
 use crate::outline::Parsed;
 
@@ -40,11 +41,14 @@ pub struct SyntaxStore {
     /// With the bytes that they take when stored.
     memory: Mutex<(FxHashMap<Key, Outcome>, usize)>,
     written_bytes: AtomicUsize,
+    /// Those of the latest map.
+    pub(super) counts: Mutex<Option<Arc<Counts>>>,
 }
 
 impl SyntaxStore {
     pub fn new(cache: Cache) -> Self {
-        Self { cache, memory: Mutex::default(), written_bytes: AtomicUsize::new(0) }
+        let (memory, written_bytes, counts) = Default::default();
+        Self { cache, memory, written_bytes, counts }
     }
 
     /// The folder in which a project's results are kept.

@@ -108,10 +108,16 @@ fn claim(definition: &Definition, hit: &Hit) -> (bool, usize, u32) {
 fn pick(draft: &mut Draft, definition: &Definition, confidence: f64) -> Option<Pick> {
     /// A name comes after at most some lines of attributes and of its result's type.
     const MAX_HEAD_LINES: usize = 20;
-    let Definition { path, name, signature_first, lines, kind, .. } = definition;
-    let source = draft.source(path)?;
+    let Definition { path, name, signature, signature_first, lines, kind, .. } = definition;
     let mut head = (*signature_first..=*lines.end()).take(MAX_HEAD_LINES);
-    let line = head.find(|line| source.line(*line).contains(name))?;
+    // The signature nearly always has it, which saves reading the file.
+    let line = match head.clone().zip(signature.lines()).find(|(_, text)| text.contains(name)) {
+        Some((line, _)) => line,
+        None => {
+            let source = draft.source(path)?;
+            head.find(|line| source.line(*line).contains(name))?
+        }
+    };
     Some(Pick {
         terms: vec![name.clone()],
         ..Pick::new(path, line..=line, kind.as_str(), confidence)

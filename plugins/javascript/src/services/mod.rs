@@ -31,6 +31,7 @@ pub enum Request {
     DefinitionsAt(Vec<(String, u32)>),
     Dependencies { paths: Vec<String>, by_name: bool },
     Users(Vec<String>),
+    DefiningFiles { name: String, scopes: Vec<String> },
     SimilarNames { name: String, scopes: Vec<String>, limit: u32 },
     References { name: String, scopes: Vec<String>, limit: u32, with_mentions: bool },
     Landmarks { scopes: Vec<String>, limit: u32 },
@@ -89,6 +90,7 @@ impl Request {
                 array(syntax::dependencies(paths, *by_name)?, to_json::file_dependencies)
             }
             Self::Users(paths) => to_json::users(syntax::users(paths)?),
+            Self::DefiningFiles { name, scopes } => json!(syntax::defining_files(name, scopes)?),
             Self::SimilarNames { name, scopes, limit } => {
                 json!(syntax::similar_names(name, scopes, *limit)?)
             }

@@ -181,6 +181,9 @@ class TestHost(Project):
     def users(self, paths: Sequence[str]) -> Users:
         return syntax.users(paths, self._dependencies)
 
+    def defining_files(self, name: str, scopes: Sequence[str] = ()) -> list[str]:
+        return syntax.defining_files(self, name, scopes)
+
     def similar_names(self, name: str, scopes: Sequence[str] = (), limit: int = 10) -> list[str]:
         return syntax.similar_names(self, name, scopes)[:limit]
 

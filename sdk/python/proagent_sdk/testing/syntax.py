@@ -38,6 +38,11 @@ def definitions(host: Project, name: str, scopes: Sequence[str]) -> list[Definit
     return sorted(found, key=lambda it: (it.is_test, it.is_declaration))
 
 
+def defining_files(host: Project, name: str, scopes: Sequence[str]) -> list[str]:
+    all_definitions = _all_definitions(host, scopes)
+    return sorted({it.path for it in all_definitions if it.name.lower() == name.lower()})
+
+
 def similar_names(host: Project, name: str, scopes: Sequence[str]) -> list[str]:
     """Finds the names that hold `name` in any case, but no misspellings."""
     wanted = name.lower()

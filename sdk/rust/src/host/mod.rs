@@ -49,6 +49,7 @@ pub(crate) trait Services {
     fn definitions_at(&self, lines: &[(String, u32)]) -> Result<Vec<Definition>>;
     fn dependencies(&self, paths: &[String], by_name: bool) -> Result<Vec<FileDependencies>>;
     fn users(&self, paths: &[String]) -> Result<Users>;
+    fn defining_files(&self, name: &str, scopes: &[String]) -> Result<Vec<String>>;
     fn similar_names(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<String>>;
     fn references(
         &self,

@@ -143,6 +143,7 @@ fn a_name_is_bare_or_qualified() -> Result<()> {
     {
         assert_eq!(project.definitions(name, &[], 10)?.len(), count, "{name}");
     }
+    assert_eq!(project.defining_files("Settle", &[])?, ["bill.py"]);
     assert_eq!(project.similar_names("SETT", &[], 10)?, ["settle"]);
     let charge = crate::Target::from(&project.definitions("Charge", &[], 1)?[0]);
     let found = project.links(&[charge], &[], &[crate::Role::Definition], 10)?.remove(0);

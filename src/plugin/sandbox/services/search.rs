@@ -4,7 +4,7 @@ use proagent_base::storage::MIB;
 use proagent_code::search::task::{self, Form};
 use proagent_code::search::words::{self, Word};
 use proagent_code::search::{Citation, FileKind, Hit, Quote, Selection};
-use proagent_view::{Scopes, normalise};
+use proagent_view::Scopes;
 use wasmtime::component::Linker;
 
 use super::{
@@ -113,11 +113,8 @@ impl search::Host for Call<'_, SearchService> {
             }
             call.service.has_searched = true;
             call.use_index_without_skip_notices();
-            let snapshot = &call.context.snapshot;
-            let kinds = snapshot.search.file_kinds();
-            let listing = snapshot.view.listing();
-            let kind_of = |path: &String| kinds[listing.position(&normalise(path)?)?];
-            Ok(paths.iter().map(|path| purpose_to_wire(kind_of(path))).collect())
+            let kinds = call.context.snapshot.search.file_kinds(&paths);
+            Ok(kinds.into_iter().map(purpose_to_wire).collect())
         })
     }
 

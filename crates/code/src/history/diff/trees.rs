@@ -23,6 +23,11 @@ pub struct TreeChanges {
     pub submodules: Vec<String>,
 }
 
+/// Git's files may hold any name, such as `..`, which would lead to another file.
+pub(super) fn is_plain(path: &str) -> bool {
+    path.as_bytes().split(|&byte| byte == b'/').all(|it| !matches!(it, b"" | b"." | b".."))
+}
+
 impl Comparison<'_> {
     pub(super) fn between(
         &self,
@@ -63,9 +68,7 @@ impl Comparison<'_> {
                     oid,
                 } => (path, Some((previous_entry_mode, previous_oid)), Some((entry_mode, oid))),
             };
-            // A tree may hold any name, such as `..`, which would lead to another file.
-            let is_plain = |path: &&str| path.split('/').all(|it| !matches!(it, "" | "." | ".."));
-            let Some(path) = path.to_str().ok().filter(is_plain) else { continue };
+            let Some(path) = path.to_str().ok().filter(|it| is_plain(it)) else { continue };
             if [before, after].iter().flatten().any(|(mode, _)| mode.is_commit()) {
                 found.submodules.push(path.into());
             }

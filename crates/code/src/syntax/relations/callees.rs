@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::subject::{Subject, Target};
 use super::{Located, Relations, Tie, excerpt, locate};
 use crate::outline::{Kind, Span};
-use crate::search::Damaged;
+use crate::search::{Damaged, FileKind};
 use crate::syntax::resolve::{File, Meaning, Symbol};
 use crate::syntax::tidy::span_at;
 use crate::word_bounds::is_word_char;
@@ -148,7 +148,8 @@ impl Relations<'_> {
     /// The one function of this name in the language of `from`, if the index knows of just one.
     fn only_definition(&self, from: &File, name: &str) -> Result<Option<Symbol>, Damaged> {
         const MAX_DEFINERS: usize = 4;
-        let definers = self.snapshot.search.definers(name)?;
+        let definers =
+            self.snapshot.search.definers(&[name], |it| it == FileKind::Source)?.remove(0);
         if definers.len() > MAX_DEFINERS {
             return Ok(None);
         }

@@ -27,6 +27,12 @@ use crate::syntax::resolve::File;
 
 /// This much text is parsed even when enough lines are listed, so that most totals are exact.
 const USUAL_PARSED_BYTES: usize = 4 * MIB as usize;
+
+/// Of a bare name with more lines than can be listed or parsed, this share of the list is filled. The
+/// first hundreds of many thousand lines tell a reader no more than the first dozens.
+const SAMPLE_DIVISOR: usize = 16;
+const MIN_SAMPLE_LINES: usize = 50;
+
 const BATCH_BYTES: usize = MIB as usize / 2;
 const NAMES_PER_CLOCK_CHECK: usize = 64;
 
@@ -98,6 +104,8 @@ pub(super) struct Scan<'a, 'snapshot> {
     pub parsed_bytes: usize,
     sure_lines: usize,
     doubtful_lines: usize,
+    /// Whether only a sample is listed.
+    is_sampled: bool,
     /// Whether to resolve only what may declare a subtype.
     pub is_for_bases: bool,
 }
@@ -140,6 +148,7 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
             parsed_bytes: 0,
             sure_lines: 0,
             doubtful_lines: 0,
+            is_sampled: false,
             is_for_bases: false,
         }
     }
@@ -164,7 +173,11 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
                 continue;
             }
             let sought = Sought { word: &word, qualifier: self.subject.qualifier.as_deref() };
-            let is_reached = |it: &Holder| reach == Reach::Anywhere || is_component(&it.path);
+            let wants_text = self.wish.roles.iter().any(|role| *role >= ReferenceKind::String);
+            let is_reached = |it: &Holder| {
+                (reach == Reach::Anywhere || is_component(&it.path))
+                    && (wants_text || !self.subject.is_hidden_from(&it.path, it.has_qualifier))
+            };
             let found =
                 files_with(snapshot, sought, self.wish.scopes, is_reached, |_, _| true, clock)?;
             self.sort_files(found, &word)?;
@@ -181,8 +194,12 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
     }
 
     fn has_room(&self) -> bool {
-        let wants_more = self.sure_lines < self.wish.limit && self.parsed_bytes < MAX_PARSED_BYTES;
-        (self.parsed_bytes < USUAL_PARSED_BYTES || wants_more) && !self.relations.clock.is_up()
+        let limit = self.wish.limit;
+        let wants_more = match self.is_sampled {
+            true => self.sure_lines < (limit / SAMPLE_DIVISOR).max(MIN_SAMPLE_LINES).min(limit),
+            false => self.sure_lines < limit || self.parsed_bytes < USUAL_PARSED_BYTES,
+        };
+        wants_more && self.parsed_bytes < MAX_PARSED_BYTES && !self.relations.clock.is_up()
     }
 
     /// Whether parsing a file can add to the list.
@@ -199,6 +216,11 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
 
     fn sort_files(&mut self, mut found: Vec<Found>, word: &str) -> Result<(), Damaged> {
         found.sort_by_key(Found::is_unrelated_test);
+        let code = || found.iter().filter(|it| !has_no_code(&it.holder.path));
+        self.is_sampled |= self.subject.is_bare
+            && !self.wish.is_literal
+            && code().map(|it| it.bytes).sum::<usize>() > MAX_PARSED_BYTES
+            && code().map(|it| it.lines as usize).sum::<usize>() > self.wish.limit;
         let mut rest = found.into_iter().peekable();
         let mut unparsed = Vec::new();
         while rest.peek().is_some() && self.has_room() {
@@ -262,6 +284,7 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
                 ReferenceKind::String | ReferenceKind::Mention => (Tie::Unresolved, role),
                 ReferenceKind::Call | ReferenceKind::Use if self.is_for_bases => continue,
                 _ if wish.is_literal && subject.is_bare => (Tie::Unresolved, role),
+                _ if subject.is_hidden_from(&file.path, has_qualifier) => (Tie::Other, role),
                 _ => relations.tie(subject, file, name.clone(), role),
             };
             // A call renames nothing.

@@ -29,11 +29,18 @@ pub(super) struct Subject {
     pub is_bare: bool,
     pub symbols: Vec<Symbol>,
     set: FxHashSet<Symbol>,
+    /// The folder of the one file that has it, if it is private to that.
+    private_to: Option<String>,
 }
 
 impl Subject {
     pub fn new(word: &str, qualifier: Option<&str>, symbols: Vec<Symbol>) -> Self {
+        let is_private = |first: &&Symbol| {
+            qualifier.is_some() && symbols.iter().all(|it| it.file == first.file && is_private(it))
+        };
+        let private_to = symbols.first().filter(is_private).map(|it| paths::parent(&it.file.path));
         Self {
+            private_to: private_to.map(String::from),
             word: word.into(),
             qualifier: qualifier.map(String::from),
             is_bare: qualifier.is_none(),
@@ -49,6 +56,12 @@ impl Subject {
     /// Whether it is a key in files of data. Those count only where no code has the name.
     pub fn is_of_keys(&self) -> bool {
         self.symbols.first().is_some_and(|it| paths::has_keys(&it.file.path))
+    }
+
+    /// Whether code at `path` cannot mean the subject, which is `static` in a source file of C. Only a
+    /// file that includes that one, or is compiled with it, can. It is then beside it or `names_it`.
+    pub fn is_hidden_from(&self, path: &str, names_it: bool) -> bool {
+        self.private_to.as_ref().is_some_and(|folder| !names_it && !path.starts_with(folder))
     }
 
     /// Whether it is a key that is written with its table at `offset`, as in `"${mail.host}"`.
@@ -95,13 +108,14 @@ impl Relations<'_> {
             return Ok(Vec::new());
         }
         let own = symbol.definition();
-        let mut all =
-            self.definitions(&Name::parse(&own.qualified_name), &Scopes::default())?.symbols;
+        let scopes = match is_private(symbol) {
+            true => Scopes::new(std::slice::from_ref(&symbol.file.path)).unwrap_or_default(),
+            false => Scopes::default(),
+        };
+        let mut all = self.definitions(&Name::parse(&own.qualified_name), &scopes)?.symbols;
         all.retain(|it| {
             let other = it.definition();
-            let is_private = [&own, &other]
-                .iter()
-                .any(|it| !it.is_member && it.signature.starts_with("static "));
+            let is_private = is_static(&own) || is_static(&other);
             is_c(it)
                 && other.is_declaration != own.is_declaration
                 && other.qualified_name == own.qualified_name
@@ -202,6 +216,16 @@ impl Relations<'_> {
         inherited.any(|it| overrides(&it))
             || subject.symbols.iter().filter(is_in_interface).any(overrides)
     }
+}
+
+fn is_static(definition: &Definition) -> bool {
+    !definition.is_member && definition.signature.starts_with("static ")
+}
+
+/// Whether it is `static` in a file of C's family that is no header.
+fn is_private(symbol: &Symbol) -> bool {
+    paths::has_extension(&symbol.file.path, &["c", "cc", "cpp", "cxx", "m", "mm"])
+        && is_static(&symbol.definition())
 }
 
 /// What `place` in the WIT package means.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use aho_corasick::packed::Searcher;
+use proagent_base::text::each_block;
 
 use super::bytes::{is_word, skip};
 use super::commands::Flag;
@@ -108,35 +109,20 @@ impl Search {
 
 /// Calls `check` for each long run of [word bytes](is_word), and goes on from the place that it returns.
 pub fn long_words(text: &[u8], mut check: impl FnMut(Range<usize>) -> usize) {
-    let (blocks, rest) = text.as_chunks::<64>();
-    let mut last = [0; 64];
-    last[..rest.len()].copy_from_slice(rest);
     let mut previous = 0;
     let mut done = 0;
-    for (index, block) in blocks.iter().chain([&last]).enumerate() {
-        let current = word_bits(block);
+    each_block(text, is_word, |offset, current| {
         let both = u128::from(current) << 64 | u128::from(previous);
         previous = current;
         // A bit stays where it is the last of 2, 4, 8, 16 and then 20 in a row.
         let runs = [1, 2, 4, 8, LONG_WORD - 16].iter().fold(both, |bits, by| bits & bits << by);
         let mut firsts = ((runs & !(runs << 1)) >> 64) as u64;
         while firsts != 0 {
-            let known = index * 64 + firsts.trailing_zeros() as usize + 1;
+            let known = offset + firsts.trailing_zeros() as usize + 1;
             firsts &= firsts - 1;
             if known - LONG_WORD >= done {
                 done = check(known - LONG_WORD..skip(text, known, is_word));
             }
         }
-    }
-}
-
-/// A bit for each byte, set for a word byte.
-fn word_bits(block: &[u8; 64]) -> u64 {
-    let mut flags = [0; 64];
-    for (flag, &byte) in flags.iter_mut().zip(block) {
-        *flag = u8::from(is_word(byte));
-    }
-    // The product gathers the lowest bits of eight bytes in its top byte.
-    let gather = |it: &[u8; 8]| u64::from_le_bytes(*it).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
+    });
 }

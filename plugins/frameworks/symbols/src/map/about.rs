@@ -29,7 +29,7 @@ const NOT_ABOUT: [&str; 9] = [
 pub fn folder(
     project: &Project,
     folder: &str,
-    files: &[&Entry],
+    files: &[Entry],
     max_bytes: usize,
 ) -> Option<String> {
     // Each name that is sought stands in the folder itself, or in its `src`.

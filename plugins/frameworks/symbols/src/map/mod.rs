@@ -2,9 +2,10 @@
 
 mod about;
 mod entry;
+mod entry_points;
 mod parts;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use entry::Entry;
 use proagent_sdk::{Budget, Fact, File, Kind, Project, Purpose, Query, Result, Retrieval, Snippet};
@@ -14,31 +15,6 @@ use crate::words::{count, list, places};
 
 /// The text of a map at depth 0. With its headings it prints in under 6 kB.
 const USUAL_BYTES: usize = 5200;
-
-/// Files at which a program or a library begins, whatever they define.
-const ENTRY_FILES: [&str; 16] = [
-    "__main__.py",
-    "manage.py",
-    "wsgi.py",
-    "asgi.py",
-    "config.ru",
-    "routes.rb",
-    "Program.cs",
-    "main.swift",
-    "main.ts",
-    "main.js",
-    "cli.ts",
-    "cli.js",
-    "server.ts",
-    "server.js",
-    "index.php",
-    "artisan",
-];
-const LIBRARY_FILES: [&str; 4] = ["src/lib.rs", "src/index.ts", "src/index.js", "src/index.tsx"];
-
-/// What starts in these helps with the project, and is not the project.
-const TOOL_FOLDERS: [&str; 7] =
-    ["script", "scripts", "tools", "utils", "deps", "playground", "hooks"];
 
 /// How a project is built and tested is in these.
 const BUILD_FILES: [&str; 20] = [
@@ -86,9 +62,7 @@ pub fn answer(
     if files.is_empty() {
         return Ok(nothing("there are no visible files here"));
     }
-    let purposes = project.purposes(&Vec::from_iter(files.iter().map(|it| it.path.clone())))?;
-    let files =
-        Vec::from_iter(files.into_iter().zip(purposes).map(|(file, it)| Entry::new(file, it)));
+    let files = Entry::all(project, files)?;
     let top = match scopes {
         [folder] if folder != "." => format!("{folder}/"),
         _ => String::new(),
@@ -98,11 +72,18 @@ pub fn answer(
         query.max_bytes.min(USUAL_BYTES * (1 + 2 * query.depth.unwrap_or(0).min(10) as usize));
     let share = |percent: usize| bytes * percent / 100;
 
+    let mut kinds: BTreeMap<&str, usize> = BTreeMap::new();
+    let sources = Vec::from_iter(files.iter().filter(|it| it.purpose == Purpose::Source));
+    for run in sources.chunk_by(|a, b| a.extension() == b.extension()) {
+        *kinds.entry(run[0].extension()).or_default() += run.len();
+    }
+    let starts = entry_points::describe(project, scopes, &files, &kinds, share(8))?;
+
     let sections = [
-        ("about", "what this is", summary(project, &top, &files)),
+        ("about", "what this is", summary(project, &top, &files, &kinds)),
         ("parts", "where the files are", parts::describe(project, &top, &files, share(45))?),
         ("names", "what the most files use, by name", landmarks(project, scopes, share(24))?),
-        ("entry-points", "where it starts", entry_points(project, scopes, &files, share(8))?),
+        ("entry-points", "where it starts", starts),
         ("tests", "where the tests are", tests(project, &top, &files, share(6))?),
         ("guides", "what to read", guides(&top, &files, share(7))),
     ];
@@ -119,23 +100,15 @@ pub fn answer(
     Ok(budget.answer(snippets).with_warnings(warnings))
 }
 
-fn summary(project: &Project, top: &str, files: &[Entry]) -> String {
-    let mut by_extension: BTreeMap<&str, usize> = BTreeMap::new();
-    for file in files.iter().filter(|it| it.purpose == Purpose::Source) {
-        if !file.extension().is_empty() && file.name().len() > file.extension().len() + 1 {
-            *by_extension.entry(file.extension()).or_default() += 1;
-        }
-    }
-    let mut kinds = Vec::from_iter(by_extension);
-    kinds.sort_by_key(|(_, number)| std::cmp::Reverse(*number));
+fn summary(project: &Project, top: &str, files: &[Entry], kinds: &BTreeMap<&str, usize>) -> String {
+    let mut kinds = Vec::from_iter(kinds.iter().filter(|(extension, _)| !extension.is_empty()));
+    kinds.sort_by_key(|(_, number)| std::cmp::Reverse(**number));
     let kinds = kinds.iter().take(4).map(|(extension, number)| format!("{number} .{extension}"));
     let mut text = count(files.len(), "file");
     if kinds.len() > 0 {
         text += &format!("; the source is mostly {}", list(kinds, 80));
     }
-    let files: Vec<&Entry> = files.iter().collect();
-    about::folder(project, top, &files, 240)
-        .map_or(text.clone(), |about| format!("{about}\n{text}"))
+    about::folder(project, top, files, 240).map_or(text.clone(), |about| format!("{about}\n{text}"))
 }
 
 /// The most used names, gathered by their files.
@@ -166,58 +139,6 @@ fn lines_within(lines: impl Iterator<Item = String>, max_bytes: usize) -> String
         used <= max_bytes
     };
     lines.take_while(fits).collect::<Vec<_>>().join("\n")
-}
-
-fn entry_points(
-    project: &Project,
-    scopes: &[String],
-    files: &[Entry],
-    max_bytes: usize,
-) -> Result<String> {
-    let mut mains = project.definitions("main", scopes, 1000)?;
-    let sources: Vec<&Entry> = files.iter().filter(|it| it.purpose == Purpose::Source).collect();
-    let mut by_extension = BTreeMap::<&str, usize>::new();
-    sources.iter().for_each(|it| *by_extension.entry(it.extension()).or_default() += 1);
-    if ["cs", "fs", "vb"].iter().any(|it| by_extension.contains_key(it)) {
-        mains.extend(project.definitions("Main", scopes, 1000)?);
-    }
-    mains.retain(|it| {
-        !it.is_test && !it.is_declaration && matches!(it.kind, Kind::Function | Kind::Method)
-    });
-    let mains = BTreeSet::from_iter(mains.iter().map(|it| it.path.as_str()));
-    // A `main` in a language that the project hardly uses is a helper's. A launcher often is in one.
-    let is_common_language = |file: &Entry| {
-        file.path.split('/').any(|it| it == "bin")
-            || by_extension[file.extension()] * 10 >= sources.len()
-    };
-    let mut found: Vec<(u8, &Entry)> = Vec::new();
-    for &file in &sources {
-        let has_main = mains.contains(file.path.as_str());
-        let is_in =
-            |names: &[&str]| file.path.split('/').rev().skip(1).any(|it| names.contains(&it));
-        let is_tool = || {
-            is_in(&TOOL_FOLDERS)
-                || file.path.starts_with('.')
-                || file.name() == "build.rs"
-                || file.path.split('/').any(|it| it.starts_with("template"))
-        };
-        let is_named = has_main || ENTRY_FILES.contains(&file.name());
-        let is_program =
-            ["bin/", "exe/"].iter().any(|it| file.path.contains(it)) && is_in(&["bin", "exe"]);
-        if is_named || is_program {
-            let rank = match (is_named, is_program) {
-                _ if is_tool() || !is_common_language(file) => 4,
-                (true, true) => 0,
-                (true, false) => 1,
-                (false, _) => 2,
-            };
-            found.push((rank, file));
-        } else if LIBRARY_FILES.iter().any(|end| file.path.ends_with(end)) {
-            found.push((if is_tool() { 4 } else { 3 }, file));
-        }
-    }
-    found.sort_by_key(|(rank, file)| (*rank, file.depth(), std::cmp::Reverse(file.size)));
-    Ok(list(found.into_iter().map(|(_, file)| file.path.clone()), max_bytes))
 }
 
 fn tests(project: &Project, top: &str, files: &[Entry], max_bytes: usize) -> Result<String> {

@@ -1,7 +1,7 @@
 //! Divides a folder into the parts that a newcomer should know of, and says what each holds.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use proagent_sdk::{Kind, Project, Purpose, Result};
 
@@ -16,38 +16,33 @@ const MAX_ABOUT_BYTES: usize = 75;
 /// A folder, with its slash, or one file.
 struct Part<'a> {
     path: &'a str,
-    files: Vec<&'a Entry>,
+    /// In path order.
+    files: &'a [Entry],
+    weight: u64,
 }
 
 impl<'a> Part<'a> {
+    fn new(path: &'a str, files: &'a [Entry]) -> Self {
+        Self { path, files, weight: files.iter().map(|it| it.weight).sum() }
+    }
+
     fn is_folder(&self) -> bool {
         self.path.is_empty() || self.path.ends_with('/')
     }
 
-    /// How much of the work is here. Source counts most, and one vast file is not many files' worth.
-    fn weight(&self) -> u64 {
-        let weight = |file: &&Entry| match file.purpose {
-            Purpose::Source if !file.path.starts_with('.') => 50 * file.size.isqrt(),
-            Purpose::Generated | Purpose::Other => 1,
-            _ => file.size.min(10_000).isqrt(),
-        };
-        self.files.iter().map(weight).sum()
-    }
-
     /// Its folders and files, the weightiest first. A folder that holds only one other stands for it.
     fn children(&self) -> Vec<Self> {
-        let mut children: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
-        for file in &self.files {
-            let name_end = file.path[self.path.len()..].find('/');
-            let end = name_end.map_or(file.path.len(), |at| self.path.len() + at + 1);
-            children.entry(&file.path[..end]).or_default().push(file);
+        let mut children = Vec::new();
+        let mut rest = self.files;
+        while let Some(Entry { path, .. }) = rest.first() {
+            let folder = path[self.path.len()..].find('/').map(|at| &path[..=self.path.len() + at]);
+            let count =
+                folder.map_or(1, |it| rest.partition_point(|file| file.path.starts_with(it)));
+            let (files, after) = rest.split_at(count);
+            children.push(Self::new(folder.map_or(path, |_| shared_folder(files)), files));
+            rest = after;
         }
-        let child = |(path, files): (&'a str, Vec<&'a Entry>)| {
-            let shared = shared_folder(&files);
-            Self { path: if path.ends_with('/') { shared } else { path }, files }
-        };
-        let mut children: Vec<Self> = children.into_iter().map(child).collect();
-        children.sort_by_cached_key(|child| Reverse(child.weight()));
+        children.sort_by_key(|child| Reverse(child.weight));
         children
     }
 
@@ -76,7 +71,7 @@ impl<'a> Part<'a> {
 }
 
 /// The longest folder that holds all of `files`, which are in path order.
-fn shared_folder<'a>(files: &[&'a Entry]) -> &'a str {
+fn shared_folder(files: &[Entry]) -> &str {
     let (first, last) = (&files[0].path, &files[files.len() - 1].path);
     let shared = first.bytes().zip(last.bytes()).take_while(|(a, b)| a == b).count();
     &first
@@ -85,7 +80,7 @@ fn shared_folder<'a>(files: &[&'a Entry]) -> &'a str {
 
 /// One line for each of the weightiest parts of the folder `top`, and one for the rest.
 pub fn describe(project: &Project, top: &str, files: &[Entry], max_bytes: usize) -> Result<String> {
-    let whole = Part { path: top, files: files.iter().collect() };
+    let whole = Part::new(top, files);
     let wanted = (max_bytes / BYTES_PER_PART).max(1);
     let mut parts = divide(&whole, wanted);
     let mut lines = Vec::<(&str, String)>::new();
@@ -115,30 +110,30 @@ fn divide<'a>(whole: &Part<'a>, wanted: usize) -> Vec<Part<'a>> {
     /// Bounds the work where folders are nested without end.
     const MAX_OPENED: usize = 20;
     let mut parts = whole.children();
-    let total = whole.weight();
+    let total = whole.weight;
     for _ in 0..MAX_OPENED {
-        let weighty = parts.iter().filter(|it| it.weight() * 100 > total).count();
+        let weighty = parts.iter().filter(|it| it.weight * 100 > total).count();
         let is_worth_opening = |part: &Part| {
-            let is_vast = part.weight() * 2 > total;
-            part.is_folder() && (is_vast || part.weight() * 5 > total && weighty < wanted * 2 / 3)
+            let is_vast = part.weight * 2 > total;
+            part.is_folder() && (is_vast || part.weight * 5 > total && weighty < wanted * 2 / 3)
         };
         let Some(position) = parts.iter().position(is_worth_opening) else { break };
         let opened = parts.remove(position);
         parts.extend(opened.children());
-        parts.sort_by_cached_key(|part| Reverse(part.weight()));
+        parts.sort_by_key(|part| Reverse(part.weight));
     }
     // Loose files that are not source belong to the guides and the build, which have their own place.
     let has_source = whole.files.iter().any(|it| it.purpose == Purpose::Source);
     parts.retain(|it| {
         it.is_folder()
             || !has_source
-            || it.files[0].purpose == Purpose::Source && it.weight() * 200 > total
+            || it.files[0].purpose == Purpose::Source && it.weight * 200 > total
     });
     // Each folder at the top is worth a line before the files of one that was opened.
     parts.sort_by_key(|it| {
         let is_large_at_top = it.files.len() * 20 > whole.files.len()
             && it.path[whole.path.len()..].matches('/').count() == 1;
-        (!is_large_at_top, !(it.is_folder() && it.weight() * 300 > total))
+        (!is_large_at_top, !(it.is_folder() && it.weight * 300 > total))
     });
     parts
 }
@@ -151,7 +146,7 @@ fn line<'a>(project: &Project, part: &Part<'a>, said: &mut HashSet<String>) -> R
         return Ok(format!("{} {about}", part.path).trim_end().into());
     }
     let purpose = part.purpose().map(|purpose| format!(", {purpose}")).unwrap_or_default();
-    let about = about::folder(project, part.path, &part.files, MAX_ABOUT_BYTES);
+    let about = about::folder(project, part.path, part.files, MAX_ABOUT_BYTES);
     let about = about.filter(|it| said.insert(it.clone())).unwrap_or_else(|| {
         // Every package has a `src/`, and only what is in that tells them apart.
         let opened = |child: Part<'a>| {

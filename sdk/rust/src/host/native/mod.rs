@@ -214,6 +214,10 @@ impl Services for Host {
         Ok(syntax::users(self, paths))
     }
 
+    fn defining_files(&self, name: &str, scopes: &[String]) -> Result<Vec<String>> {
+        Ok(syntax::defining_files(self, name, scopes))
+    }
+
     fn similar_names(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<String>> {
         Ok(syntax::similar_names(self, name, scopes, limit))
     }

@@ -75,6 +75,15 @@ pub fn definitions(host: &Host, name: &str, scopes: &[String], limit: u32) -> Ve
     found
 }
 
+pub fn defining_files(host: &Host, name: &str, scopes: &[String]) -> Vec<String> {
+    let all = all_definitions(host, scopes).into_iter();
+    let mut paths: Vec<_> =
+        all.filter(|it| it.name.eq_ignore_ascii_case(name)).map(|it| it.path).collect();
+    paths.sort();
+    paths.dedup();
+    paths
+}
+
 /// Finds the names that hold `name` in any case, but no misspellings.
 pub fn similar_names(host: &Host, name: &str, scopes: &[String], limit: u32) -> Vec<String> {
     let wanted = name.to_lowercase();

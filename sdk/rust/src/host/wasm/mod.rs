@@ -132,6 +132,10 @@ impl Services for Host {
         Ok(syntax::users(paths)?.into())
     }
 
+    fn defining_files(&self, name: &str, scopes: &[String]) -> Result<Vec<String>> {
+        Ok(syntax::defining_files(name, scopes)?)
+    }
+
     fn similar_names(&self, name: &str, scopes: &[String], limit: u32) -> Result<Vec<String>> {
         Ok(syntax::similar_names(name, scopes, limit)?)
     }

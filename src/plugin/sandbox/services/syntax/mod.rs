@@ -123,6 +123,9 @@ impl Call<'_, SyntaxService> {
         let found = (path.len() <= MAX_PATH_BYTES).then(|| view.find(path).ok()).flatten();
         let found = found.ok_or("cannot be read: not found")?;
         let path = found.path.clone();
+        if let Some(text) = self.context.snapshot.search.text(&path) {
+            return Ok((path, text));
+        }
         view.text(Ok(found)).map(|text| (path, text)).map_err(|error| match error.kind() {
             std::io::ErrorKind::NotFound => "cannot be read: not found".into(),
             _ => format!("cannot be read: {error}"),
@@ -204,6 +207,16 @@ impl syntax::Host for Call<'_, SyntaxService> {
 
     fn users(&mut self, paths: Vec<String>) -> Served<syntax::UserList> {
         self.serve(|call| call.find_users(&paths))
+    }
+
+    fn defining_files(&mut self, name: String, scopes: Vec<String>) -> Served<Vec<String>> {
+        self.serve(|call| {
+            let (name, scopes) = call.begin(&name, &scopes)?;
+            let files = call.context.snapshot.search.definers(&[&name.bare], |_| true);
+            let files = files.map_err(cannot_search)?.into_iter().flatten();
+            let paths = files.filter(|path| scopes.contains(path));
+            bounded(paths.map(Ok), |path| size_of_strings([path]))
+        })
     }
 
     fn similar_names(
