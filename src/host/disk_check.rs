@@ -19,9 +19,25 @@ impl Host {
         if !needs_proof(&outcome) {
             return outcome;
         }
-        let snapshot = self.snapshot(&Project::load(&self.root)?)?;
-        self.engine.check_disk(&snapshot, || self.idle.iter().for_each(|idle| idle.clear()));
+        self.check_disk()?;
         // Another call's check may have been the one that found the write.
         if self.engine.corrections() == corrections { outcome } else { self.retrieve(query) }
+    }
+
+    /// The same for a query whose every outcome needs proof, so that the check can run meanwhile.
+    pub(crate) fn retrieve_while_checking(&self, query: &Query) -> Result<Vec<Answer>> {
+        let corrections = self.engine.corrections();
+        let (outcome, checked) = std::thread::scope(|scope| {
+            let check = scope.spawn(|| self.check_disk());
+            (self.retrieve(query), check.join())
+        });
+        checked.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        if self.engine.corrections() == corrections { outcome } else { self.retrieve(query) }
+    }
+
+    fn check_disk(&self) -> Result<()> {
+        let snapshot = self.snapshot(&Project::load(&self.root)?)?;
+        self.engine.check_disk(&snapshot, || self.idle.iter().for_each(|idle| idle.clear()));
+        Ok(())
     }
 }

@@ -13,6 +13,10 @@ use crate::host::{Host, Navigation, Query, Remote};
 const SURE: f64 = 0.85;
 
 pub fn retrieve(host: &Host, query: &Query) -> Result<Vec<Answer>> {
+    // Of uncommitted changes, any edit that was missed would be passed off as none.
+    if query.navigation == Some(Navigation::Impact) && query.task.trim().is_empty() {
+        return host.retrieve_while_checking(query);
+    }
     host.retrieve_checked(query, |outcome| match outcome {
         // A service is asked only once.
         _ if query.remote == Remote::Only => false,
@@ -37,12 +41,10 @@ fn denies(answer: &Answer, query: &Query) -> bool {
             let name = last_word(&query.task);
             snippets.len() == 1 || snippets.iter().all(|it| is_in_definition_of(it, name))
         }
-        // Of uncommitted changes, any edit that was missed would be passed off as none.
-        Some(Navigation::Impact) => {
-            let is_use =
-                |it: &Snippet| matches!(it.role, Some(ReferenceKind::Call | ReferenceKind::Use));
-            query.task.trim().is_empty() || !snippets.iter().any(is_use)
-        }
+        // Targets that stand alone say the same.
+        Some(Navigation::Impact) => !snippets
+            .iter()
+            .any(|it| matches!(it.role, Some(ReferenceKind::Call | ReferenceKind::Use))),
         // Its snippets are other definitions than the one that was asked for.
         Some(Navigation::Callees) => false,
         // What is offered in place of the thing asked for comes with a warning.
