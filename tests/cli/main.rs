@@ -68,6 +68,7 @@ mod project_adapters;
 mod prompt_memory;
 mod prompts;
 mod real_trees;
+mod receivers;
 mod reftables;
 mod registry;
 mod relations;

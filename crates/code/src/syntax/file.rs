@@ -13,6 +13,9 @@ use crate::word_bounds::is_word_char;
 
 /// The most definitions around one that go into its name. Nesting has no other limit.
 const MAX_OWNERS: usize = 8;
+
+/// The most definitions around one that are looked at.
+const MAX_DEPTH: usize = 100;
 const MAX_SIGNATURE_BYTES: usize = 600;
 const MAX_STATEMENT_BYTES: usize = 200;
 
@@ -188,7 +191,8 @@ impl ParsedFile {
     pub(super) fn position_at(&self, offset: u32) -> Option<usize> {
         let all = &self.parsed.definitions;
         let latest = all.partition_point(|it| it.whole.start <= offset).checked_sub(1)?;
-        std::iter::once(latest).chain(self.ancestors(latest)).find(|&it| offset < all[it].whole.end)
+        let around = std::iter::successors(Some(latest), |&it| self.holder_of(it));
+        around.take(MAX_DEPTH + 1).find(|&it| offset < all[it].whole.end)
     }
 
     /// The innermost definition that a text from `offset` on starts in. The comment above a
@@ -228,15 +232,25 @@ impl ParsedFile {
         positions.into_iter().map(|position| self.definition(position, &lines)).collect()
     }
 
-    pub(super) fn parent_of(&self, position: usize) -> Option<usize> {
+    /// The position of the definition whose text holds another.
+    pub(super) fn holder_of(&self, position: usize) -> Option<usize> {
         self.parents[position].map(|it| it as usize)
     }
 
-    /// The positions of the definitions around one, the innermost first.
+    /// The position of the definition that another belongs to. That is its holder, but for a field that a
+    /// constructor's parameter declares, as in TypeScript and PHP.
+    pub(super) fn parent_of(&self, position: usize) -> Option<usize> {
+        let holder = self.holder_of(position)?;
+        let [own, outer] = [position, holder].map(|it| &self.parsed.definitions[it]);
+        let is_parameter = own.kind == Kind::Field
+            && outer.kind == Kind::Method
+            && outer.signature.contains(&own.name.start);
+        if is_parameter { self.holder_of(holder) } else { Some(holder) }
+    }
+
+    /// The positions of the definitions that one belongs to, the innermost first.
     fn ancestors(&self, position: usize) -> impl Iterator<Item = usize> {
-        const MAX_DEPTH: usize = 100;
-        let parent = |child: &usize| self.parents[*child].map(|it| it as usize);
-        std::iter::successors(parent(&position), parent).take(MAX_DEPTH)
+        std::iter::successors(self.parent_of(position), |&it| self.parent_of(it)).take(MAX_DEPTH)
     }
 
     pub(super) fn definition(&self, position: usize, lines: &Lines) -> Definition {

@@ -66,6 +66,13 @@ impl<'a> Roles<'a> {
         if is_embedded { self.file.parent_of(position) } else { Some(position) }
     }
 
+    /// Whether the word is in a translation. Of one that is a script, only the keys count as that here.
+    fn is_translated(&self, offset: usize) -> bool {
+        let is_key =
+            || self.file.text[offset + self.word.len()..].trim_start_matches(' ').starts_with(':');
+        is_translation(&self.file.path) && (self.file.parsed.statements.is_none() || is_key())
+    }
+
     fn of(&self, offset: usize) -> ReferenceKind {
         let parsed = &self.file.parsed;
         let is_in = |spans: &[Span]| span_at(spans, offset as u32).is_some();
@@ -74,7 +81,7 @@ impl<'a> Roles<'a> {
         let is_unparsed = !has_language || is_in(&parsed.errors);
         match self.definitions.get(&(offset as u32)) {
             _ if self.bases.contains(&(offset as u32)) => ReferenceKind::Implementation,
-            _ if is_translation(&self.file.path) => ReferenceKind::Mention,
+            _ if self.is_translated(offset) => ReferenceKind::Mention,
             Some(&it) if parsed.definitions[it].is_declaration => ReferenceKind::Declaration,
             Some(_) => ReferenceKind::Definition,
             None if is_in(&parsed.comments) => ReferenceKind::Mention,

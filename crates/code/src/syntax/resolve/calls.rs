@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::evaluate::{generic_instance, substitution_for};
 use super::file::Wanted;
-use super::value::{Substitution, Value};
+use super::value::{COLLECTION, Substitution, Value};
 use super::{File, Resolver, Symbol, library};
 use crate::outline::Kind;
 use crate::outline::statements::{Expression, Id};
@@ -32,6 +33,13 @@ impl Resolver<'_> {
                 }
                 // A record's accessor, or a generated getter, stands for its field.
                 _ if is_field && file.is_in(&["java"]) => value.clone(),
+                // The new collection has an object's items, and none of its methods.
+                Value::Outside(path)
+                    if library::collects(path)
+                        && let Some(iterable @ Value::Instance(..)) = argument(0) =>
+                {
+                    Value::collection_of(self.element(&iterable))
+                }
                 Value::Outside(path) | Value::Package(path) => {
                     let as_instance = |it: Value| match it {
                         Value::Named(..) => self.instance_of(&it, [].into()),
@@ -57,7 +65,7 @@ impl Resolver<'_> {
     fn construct(&self, named: &Value, file: &File, arguments: &[Id]) -> Value {
         self.instance_of(named, [].into()).map(|instance| {
             let Value::Instance(of, _) = instance else { return instance.clone() };
-            let generic = super::evaluate::generic_instance(of);
+            let generic = generic_instance(of);
             let constructors = (generic.is_generic()).then(|| Value::named(self.constructors(of)));
             match constructors
                 .and_then(|it| self.callables(&it, Some(arguments.len())).into_iter().next())
@@ -117,6 +125,14 @@ impl Resolver<'_> {
 
     /// What calling an instance runs, or what a lambda for a Java interface stands for.
     fn only_method(&self, instance: &Value, own_type: &Symbol) -> Value {
+        // An interface of TypeScript may state how it is called.
+        let stated = own_type.detail().and_then(|it| it.value);
+        if let (Some(id), Kind::Interface, Value::Instance(_, arguments)) =
+            (stated, own_type.kind(), instance)
+        {
+            return substitution_for(own_type, arguments, Some(instance))
+                .apply(&self.plain(&own_type.file, id));
+        }
         let mut declared =
             own_type.children().filter(|it| it.is_callable() && it.raw().is_declaration);
         let only = declared
@@ -192,18 +208,43 @@ impl Resolver<'_> {
                     from.statements().has_implicit_receiver,
                 );
             }
-            let parameter = |callable: &Callable, position: usize| {
-                let id = callable.parameters.get(position)?;
-                Some(callable.given.apply(&self.plain(&callable.file, *id)))
-            };
-            let of_lambda = |declared: &Value| match declared {
-                Value::Container(_, arguments) => arguments.get(position).cloned(),
-                _ => self.callables(declared, None).iter().find_map(|it| parameter(it, position)),
-            };
-            let callables = self.callables(callee, Some(argument + 1));
-            let declared = callables.iter().filter_map(|callable| parameter(callable, argument));
-            let mut choices = declared.flat_map(|it| self.underlying(&it).choices().to_vec());
-            choices.find_map(|it| of_lambda(&it)?.known()).unwrap_or(Value::Unknown)
+            let callables = self.callables(&self.or_constructors(callee), Some(argument + 1));
+            // The last parameter may take all the further arguments.
+            let declared = callables.iter().filter_map(|it| {
+                let rest =
+                    || self.parameter(it, it.parameters.len().checked_sub(1)?).filter(is_list);
+                self.parameter(it, argument).or_else(rest)
+            });
+            let items = declared.map(|it| if is_list(&it) { library::element(&it) } else { it });
+            let mut choices = items.flat_map(|it| self.underlying(&it).choices().to_vec());
+            choices.find_map(|it| self.parameter_of_lambda(&it, position)).unwrap_or(Value::Unknown)
         })
     }
+
+    /// What a lambda of the `declared` type gets at `position`.
+    fn parameter_of_lambda(&self, declared: &Value, position: usize) -> Option<Value> {
+        if let Value::Container(_, arguments) = declared {
+            return arguments.get(position)?.clone().known();
+        }
+        let callables = self.callables(&self.or_constructors(declared), None);
+        callables.iter().find_map(|it| self.parameter(it, position)?.known())
+    }
+
+    fn parameter(&self, callable: &Callable, position: usize) -> Option<Value> {
+        let id = callable.parameters.get(position)?;
+        Some(callable.given.apply(&self.plain(&callable.file, *id)))
+    }
+
+    /// The constructors of a type that is named, and any other value as it is.
+    fn or_constructors(&self, callee: &Value) -> Value {
+        match self.force(callee).symbols().iter().find(|it| it.kind() == Kind::Class) {
+            Some(class) => Value::named(self.constructors(class)),
+            None => callee.clone(),
+        }
+    }
+}
+
+fn is_list(value: &Value) -> bool {
+    matches!(value, Value::Tuple(_))
+        || matches!(value, Value::Container(name, _) if &**name == COLLECTION)
 }

@@ -60,9 +60,7 @@ impl Resolver<'_> {
             Expression::Base(place) => self.base(file, place.start),
             Expression::Collection(items) => Value::Container(COLLECTION.into(), all(items)),
             Expression::Element(of) => self.element(&self.plain(file, *of)),
-            Expression::Unwrapped(of) => {
-                self.underlying(&self.plain(file, *of)).map(library::unwrapped)
-            }
+            Expression::Unwrapped(of) => self.unwrapped(file, *of),
             Expression::Tuple(parts) => Value::Tuple(all(parts)),
             Expression::Nth { of, position } => {
                 self.plain(file, *of).map(|it| library::nth(it, *position as usize))
@@ -178,10 +176,7 @@ impl Resolver<'_> {
     pub(super) fn element(&self, value: &Value) -> Value {
         self.underlying(value).map(|choice| match choice {
             Value::Instance(of, _) => {
-                let result_of = |method| {
-                    let method = self.member(choice, method, Wanted::Callable, &of.file);
-                    self.call(&method, &of.file, &[]).known()
-                };
+                let result_of = |method| self.result_of_method(choice, of, method);
                 let iterated =
                     ["__iter__", "iterator", "GetEnumerator"].into_iter().find_map(result_of);
                 let item = iterated.and_then(|it| library::element(&it).known());
@@ -191,6 +186,39 @@ impl Resolver<'_> {
             Value::Named(..) => self.instance_of(choice, [].into()),
             _ => library::element(choice),
         })
+    }
+
+    /// What awaiting or entering the expression `id` gives. A class of Python says that in its methods.
+    fn unwrapped(&self, file: &File, id: Id) -> Value {
+        // Such functions are stated to give the value inside already.
+        let is_wrapping = |function: &Symbol| {
+            let head = function.file.cut(&(function.raw().whole.start..function.raw().name.start));
+            head.contains("async def") || head.contains("contextmanager")
+        };
+        let is_unwrapped = || match file.expression(id) {
+            Expression::Call { of, .. } => {
+                self.evaluate(file, *of).symbols().iter().any(is_wrapping)
+            }
+            _ => false,
+        };
+        self.underlying(&self.plain(file, id)).map(|choice| match choice {
+            Value::Instance(of, _) if of.file.is_in(&["python"]) && !is_unwrapped() => {
+                let result_of = |method| self.result_of_method(choice, of, method);
+                let awaited = || library::call_container(&result_of("__await__")?).known();
+                let entered = ["__aenter__", "__enter__"].into_iter().find_map(result_of);
+                entered
+                    .filter(|it| *it != Value::Other)
+                    .or_else(awaited)
+                    .unwrap_or_else(|| choice.clone())
+            }
+            _ => library::unwrapped(choice),
+        })
+    }
+
+    /// What a method of `instance`, which is of the type `of`, returns without arguments.
+    fn result_of_method(&self, instance: &Value, of: &Symbol, method: &str) -> Option<Value> {
+        let method = self.member(instance, method, Wanted::Callable, &of.file);
+        self.call(&method, &of.file, &[]).known()
     }
 
     /// `this`, at `offset`.

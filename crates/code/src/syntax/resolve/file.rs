@@ -135,7 +135,7 @@ impl File {
 
     /// The definitions that hold the byte at `offset`, the innermost first.
     pub(super) fn around(&self, offset: u32) -> impl Iterator<Item = Symbol> {
-        std::iter::successors(self.position_at(offset).map(|it| self.symbol(it)), Symbol::parent)
+        std::iter::successors(self.position_at(offset).map(|it| self.symbol(it)), Symbol::holder)
     }
 
     /// The dotted name of the package that the code at `offset` is in.
@@ -214,6 +214,11 @@ impl Symbol {
     }
 
     /// The definition that it stands inside.
+    pub(super) fn holder(&self) -> Option<Self> {
+        Some(self.file.symbol(self.file.holder_of(self.position)?))
+    }
+
+    /// The definition that it belongs to, which is nearly always the same.
     pub fn parent(&self) -> Option<Self> {
         Some(self.file.symbol(self.file.parent_of(self.position)?))
     }

@@ -202,6 +202,11 @@ pub fn call_container(of: &Value) -> Value {
     arguments.last().cloned().unwrap_or(Value::Unknown)
 }
 
+/// Whether the library's function at `path` makes a collection of its argument's items.
+pub fn collects(path: &str) -> bool {
+    is_among(path, "Array.from frozenset list set sorted tuple")
+}
+
 /// What the library's function at `path` returns for `count` arguments.
 pub fn call(path: &str, count: usize, argument: impl Fn(usize) -> Value) -> Value {
     let (outer, name) = ending(path);

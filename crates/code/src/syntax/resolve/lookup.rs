@@ -62,7 +62,7 @@ impl Resolver<'_> {
         let own = file.definitions_named(name);
         let in_level = |level: Option<&Symbol>| {
             let is_there = |it: &&Symbol| {
-                it.parent().as_ref() == level
+                it.holder().as_ref() == level
                     && it.raw().owner.is_none()
                     && it.kind().defines_name()
             };

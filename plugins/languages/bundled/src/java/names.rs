@@ -39,6 +39,11 @@ fn visit(place: Place, names: &Names) -> Option<()> {
                 names.member(names.instance(names.value(annotation)), key);
             }
         }
+        // The body of `new A() { … }` has the members of `A`.
+        "class_body" => {
+            let creation = place.parent_of_kind(&["object_creation_expression"])?;
+            names.open(names.typed(creation.node.field("type")), node);
+        }
         "package_declaration" => names.set_package(node.parts().last()?),
         "import_declaration" => import(node, names)?,
         "class_declaration"

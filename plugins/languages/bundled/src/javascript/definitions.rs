@@ -44,9 +44,10 @@ pub fn visit(place: Place, parsed: &mut Parsed) -> Option<()> {
             parsed.define(Kind::Field, node, place, None);
         }
         // `constructor(private a: A)` also makes a field.
-        "accessibility_modifier" => {
-            let parameter = place.parent_of_kind(&["required_parameter", "optional_parameter"])?;
-            parsed.define(Kind::Field, parameter.node.field("pattern")?, parameter, None);
+        "required_parameter" | "optional_parameter" => {
+            let modifiers = ["accessibility_modifier", "override_modifier", "readonly"];
+            node.all_children().find(|it| modifiers.contains(&it.kind()))?;
+            parsed.define(Kind::Field, node.field("pattern")?, place, None);
         }
         "field_definition" | "public_field_definition" => {
             let name =

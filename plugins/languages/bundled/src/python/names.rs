@@ -164,7 +164,11 @@ fn value(node: Node, names: &Names) -> Option<Id> {
 /// Whether `A[b]` gives a type its arguments, to judge by how `A` is written.
 fn is_generic(subscript: Node, names: &Names) -> bool {
     let word = subscript.field("value").map_or("", |it| last_word(it, names));
-    word.starts_with(char::is_uppercase) && !is_upper_case(word)
+    let is_built_in = subscript.field("value").is_some_and(|it| {
+        matches!(names.text(it), "dict" | "frozenset" | "list" | "set" | "tuple")
+    });
+    is_built_in
+        || word.trim_start_matches('_').starts_with(char::is_uppercase) && !is_upper_case(word)
 }
 
 fn call(call: Node, names: &Names) -> Option<Id> {

@@ -93,6 +93,7 @@ pub fn typed(node: Node, names: &Names) -> Option<Id> {
         "union_type" | "intersection_type" => names.either(names.all_typed(node.parts())),
         "array_type" => names.list(names.typed(node.first_part())),
         "tuple_type" => names.add(Expression::Tuple(names.all_typed(node.parts()))),
+        "object_type" if let Some(signatures) = call_signatures(node, names) => signatures,
         "object_type" => match node.child_of_kind("index_signature") {
             Some(index) => names.map(LITERAL, names.typed(index.field("type"))),
             None => names.record(node.parts().filter_map(|member| {
@@ -120,6 +121,12 @@ pub fn typed(node: Node, names: &Names) -> Option<Id> {
         "template_literal_type" | "index_type_query" | "type_predicate_annotation" => LITERAL,
         _ => return None,
     })
+}
+
+/// The ways in which a value of an interface or an object type can be called, if it can be.
+pub fn call_signatures(body: Node, names: &Names) -> Option<Id> {
+    let all = body.parts().filter(|it| it.kind() == "call_signature");
+    Some(names.either(all.map(|it| signature(it, names)))).filter(|&it| it != NULL)
 }
 
 pub fn signature(function: Node, names: &Names) -> Id {

@@ -1,12 +1,14 @@
 //! What the names in a JavaScript or TypeScript file mean.
 
+mod expected;
 mod expressions;
 mod modules;
 mod variables;
 
 use proagent_language::{Id, LITERAL, Names, Node, NodeExt, Place, Rules, Sight, Span};
 
-use self::expressions::{result, signature, typed, value};
+use self::expected::{attribute, expected};
+use self::expressions::{call_signatures, result, signature, typed, value};
 use super::definitions::bare_name;
 
 pub const JAVASCRIPT: Rules = Rules {
@@ -46,18 +48,24 @@ fn visit(place: Place, names: &Names) -> Option<()> {
         }
         "pair" => {
             let key = node.field("key").filter(|it| it.kind() == "property_identifier")?;
+            let declared = expected(place.parent()?, names);
             if !modules::is_exported_object(place.parent()?) {
-                names.member(LITERAL, key);
+                names.member(declared.unwrap_or(LITERAL), key);
             }
             let function = node.field("value").filter(|it| FUNCTIONS.contains(&it.kind()))?;
             names.define(key, names.value(function));
-            names.add_bases(key, vec![names.typed(declared_type_of_object(place)?)]);
+            names.add_bases(key, vec![declared?]);
         }
         // The constructor that `super(…)` calls has no name there, so the keyword stands for it.
         "super" if place.parent()?.kind == "call_expression" => {
             names.member(names.base(node), node);
         }
-        "jsx_attribute" => _ = names.member(LITERAL, node.first_part()?),
+        "jsx_attribute" if attribute(place, names).is_none() => {
+            names.member(LITERAL, node.first_part()?);
+        }
+        "interface_declaration" => {
+            names.define(name()?, call_signatures(node.field("body")?, names)?)
+        }
         "statement_identifier" => _ = names.member(LITERAL, node),
         "import_statement" => modules::import(node, names)?,
         "import_alias" => modules::import_alias(node, names)?,
@@ -75,7 +83,8 @@ fn visit(place: Place, names: &Names) -> Option<()> {
                 names.define(name()?, result(node, names));
             } else if node.child_of_kind("set").is_none() {
                 names.define(name()?, signature(node, names));
-                names.add_bases(name()?, vec![names.typed(declared_type_of_object(place)?)]);
+                let object = place.parent_of_kind(&["object"])?;
+                names.add_bases(name()?, vec![expected(object, names)?]);
             }
         }
         "return_statement" => {
@@ -145,18 +154,10 @@ fn alias(name: Span, target: Node, names: &Names) {
     }
     if has_fields {
         names.add_bases(name, names.all_typed(bases.into_iter().rev()));
+        if let Some(signatures) = call_signatures(target, names) {
+            names.define(name, signatures);
+        }
     } else {
         names.define(name, names.typed(target));
-    }
-}
-
-/// The `T` of `const a: T = { m() {} }` or of `{ m() {} } satisfies T`, given the method.
-/// That may also be written as `m: () => {}`.
-fn declared_type_of_object(method: Place) -> Option<Node> {
-    let holder = method.parent_of_kind(&["object"])?.parent()?;
-    match holder.kind {
-        "variable_declarator" | "public_field_definition" => holder.node.field("type"),
-        "satisfies_expression" => holder.node.parts().last(),
-        _ => None,
     }
 }

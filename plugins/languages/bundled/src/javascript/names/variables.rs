@@ -3,10 +3,14 @@
 use proagent_language::{FILE, Id, LITERAL, NULL, Names, Node, NodeExt, Place, Span, UNKNOWN};
 
 use super::FUNCTIONS;
+use super::expected::passed;
 use crate::javascript::definitions::bare_name;
-use crate::scopes::{after, position_in_list, rest_of_scope, scope};
+use crate::scopes::{after, rest_of_scope, scope};
 
 const BLOCKS: [&str; 3] = ["statement_block", "for_statement", "switch_body"];
+
+const EXITS: [&str; 4] =
+    ["break_statement", "continue_statement", "return_statement", "throw_statement"];
 
 pub fn visit(place: Place, names: &Names) -> Option<()> {
     let node = place.node;
@@ -28,7 +32,13 @@ pub fn visit(place: Place, names: &Names) -> Option<()> {
         }
         "catch_clause" => bind(node.field("parameter")?, node.span(), UNKNOWN, names)?,
         "if_statement" => {
-            narrow(node.field("condition")?.first_part()?, node.field("consequence")?, names);
+            let (condition, branch) =
+                (node.field("condition")?.first_part()?, node.field("consequence")?);
+            narrow(condition, branch, names);
+            narrow_after_exit(condition, branch, rest_of_scope(place, &BLOCKS), names);
+        }
+        "ternary_expression" => {
+            narrow(node.field("condition")?, node.field("consequence")?, names);
         }
         _ => {}
     }
@@ -58,30 +68,20 @@ fn declarator(place: Place, names: &Names) -> Option<()> {
 fn parameter(declaration: Node, position: usize, function: Place, names: &Names) -> Option<()> {
     let target = declaration.field("pattern").unwrap_or(declaration);
     let Some(declared) = declaration.field("type") else {
-        let value = passed(function, position, names);
-        let default = || declaration.field("value").map(|it| names.value(it));
+        let default = declaration.field("value").map(|it| names.value(it));
+        let value = names.either(passed(function, position, names).into_iter().chain(default));
         return bind(
             target,
             function.node.span(),
-            value.or_else(default).unwrap_or(UNKNOWN),
+            if value == NULL { UNKNOWN } else { value },
             names,
         );
     };
     // The type of `...rest` is already a list.
     let target = if target.kind() == "rest_pattern" { target.first_part()? } else { target };
-    if declaration.child_of_kind("readonly").is_some() {
-        names.bind_member(target, names.typed(declared));
-    }
     each_name(target, names.typed(declared), names, &|name, value| {
         names.bind_declared(name, after(declaration, function.node), value);
     })
-}
-
-/// What a function that is an argument gets from the one that it is given to.
-fn passed(function: Place, position: usize, names: &Names) -> Option<Id> {
-    let call = function.parent_of_kind(&["arguments"])?.parent()?.node;
-    let callee = names.value(call.field("function").or_else(|| call.field("constructor")));
-    Some(names.callback_parameter(callee, position_in_list(function)?, position))
 }
 
 pub fn assignment(place: Place, names: &Names) -> Option<()> {
@@ -109,16 +109,28 @@ pub fn assigned_member(place: Place, names: &Names) -> Option<()> {
 
 /// Where `a instanceof B` holds, the variable `a` is a `B`.
 fn narrow(condition: Node, branch: Node, names: &Names) -> Option<()> {
-    let (left, right) = (condition.field("left")?, condition.field("right")?);
-    match condition.field("operator")?.kind() {
-        "&&" => {
-            [left, right].into_iter().for_each(|it| _ = names.nested(|| narrow(it, branch, names)))
-        }
-        "instanceof" if names.scope_of(left)?.end != FILE.end => {
-            names.bind(left, after(condition, branch), names.typed(right));
-        }
-        _ => {}
+    if condition.field("operator")?.kind() != "&&" {
+        return bind_instance(condition, after(condition, branch), names);
     }
+    for side in [condition.field("left")?, condition.field("right")?] {
+        names.nested(|| narrow(side, branch, names));
+    }
+    Some(())
+}
+
+/// So it is in the `rest` of the block, after `if (!(a instanceof B)) return`.
+fn narrow_after_exit(condition: Node, branch: Node, rest: Span, names: &Names) -> Option<()> {
+    condition.field("operator").filter(|it| it.kind() == "!")?;
+    let last = if branch.kind() == "statement_block" { branch.parts().last()? } else { branch };
+    EXITS.contains(&last.kind()).then_some(())?;
+    bind_instance(condition.field("argument")?.first_part()?, rest, names)
+}
+
+fn bind_instance(test: Node, within: Span, names: &Names) -> Option<()> {
+    test.field("operator").filter(|it| it.kind() == "instanceof")?;
+    let variable = test.field("left")?;
+    names.scope_of(variable).filter(|scope| scope.end != FILE.end)?;
+    names.bind(variable, within, names.typed(test.field("right")));
     Some(())
 }
 

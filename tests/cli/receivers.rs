@@ -1,0 +1,171 @@
+//! Where the resolver takes a receiver's type from.
+//!
+//! In each case, the lines that end in `yes` must be sure references, and no others but the definition.
+
+use crate::support::Scene;
+
+#[track_caller]
+fn assert_sure(path: &str, text: &str, name: &str) {
+    let answer = Scene::with_files(&[(path, text)]).navigate(&format!("references {name}"));
+    let snippets = answer["snippets"].as_array().unwrap().iter();
+    let is_use = |role: &str| !matches!(role, "definition" | "declaration");
+    let sure = snippets.filter(|it| {
+        it["confidence"].as_f64().unwrap() >= 0.5 && is_use(it["role"].as_str().unwrap())
+    });
+    let mut found = Vec::from_iter(sure.map(|it| it["lines"][0].as_u64().unwrap()));
+    found.sort_unstable();
+    let marked = (1..).zip(text.lines()).filter(|(_, line)| line.ends_with("yes"));
+    assert_eq!(found, Vec::from_iter(marked.map(|it| it.0)), "{answer:#}");
+}
+
+/// The type whose method is asked for, and one with a namesake.
+const STORES: &str = "class Store { load() {} }\nclass Other { load() {} }\n";
+
+#[test]
+fn a_constructors_parameter_may_be_a_field_of_its_class() {
+    let text = format!(
+        "{STORES}class Shop {{
+  constructor(private a: Store, readonly b: Store, public c = new Store(), private d: Other) {{
+    a.load(); // yes
+    this.b.load(); // yes
+  }}
+  open(shop: Shop) {{
+    this.a.load(); // yes
+    shop.c.load(); // yes
+    this.d.load();
+  }}
+}}"
+    );
+    assert_sure("a.ts", &text, "Store.load");
+    let text =
+        "class Shop {\n  constructor(private store: string) {}\n  open() { this.store; } // yes\n}";
+    assert_sure("a.ts", text, "Shop.store");
+
+    let text = "<?php
+class Store { function load() {} }
+class Shop {
+  function __construct(private Store $store) {}
+  function open() { $this->store->load(); } // yes
+}";
+    assert_sure("a.php", text, "Store.load");
+}
+
+#[test]
+fn a_function_takes_its_parameters_from_the_type_that_is_expected_of_it() {
+    let text = format!(
+        "{STORES}type Handler = (store: Store) => void;
+interface Route {{
+  (path: string, ...handlers: Handler[]): App
+  <T>(handler: Handler): App
+}}
+interface Hooks {{ onOpen: Handler; onClose(other: Other, store: Store): void; all: Handler[] }}
+class App {{ get!: Route; constructor(start: Handler) {{}} on(hooks: Hooks) {{}} }}
+const app = new App((it) => it.load()); // yes
+app.get('/', () => {{}}, (it) => it.load()) // yes
+  .get((it) => it.load()); // yes
+const first: Handler = (it) => it.load(); // yes
+async function make(): Promise<Handler> {{
+  return (it) => it.load(); // yes
+}}
+app.on({{
+  onOpen: (it) => it.load(), // yes
+  onClose(other, store) {{
+    other.load();
+    store.load(); // yes
+  }},
+  all: [(it) => it.load()], // yes
+}});
+const untyped = (it) => it.load();"
+    );
+    assert_sure("a.ts", &text, "Store.load");
+}
+
+#[test]
+fn a_key_or_an_attribute_is_a_member_of_the_type_that_is_expected() {
+    let text = "interface Options { size: number; inner?: Options }
+interface Shoe { size: number }
+function Box(options: Options) {}
+const a: Options = { size: 1 }; // yes
+const b: Shoe = { size: 1 };
+Box({ inner: { size: 1 } }); // yes
+const c = (): Options[] => [{ size: 1 }]; // yes
+const d = <Box size={1} />; // yes
+const e = <input size={1} />;";
+    assert_sure("a.tsx", text, "Options.size");
+}
+
+#[test]
+fn a_test_of_its_class_narrows_a_variable() {
+    let text = format!(
+        "{STORES}function run(it: Other, more: unknown) {{
+  const result = it instanceof Store
+    ? it.load() // yes
+    : it.load();
+  if (!(more instanceof Store)) {{
+    throw more.load();
+  }}
+  more.load(); // yes
+}}"
+    );
+    assert_sure("a.ts", &text, "Store.load");
+}
+
+#[test]
+fn a_newer_keyword_that_is_only_a_name_spoils_no_class() {
+    let text = "class Sql {
+  abstract?: boolean;
+  accessor(name: string) {}
+  index() {
+    const using = this.quote(); // yes
+    return `on ${this.name}${using}`;
+  }
+  quote() {}
+}";
+    assert_sure("a.ts", text, "Sql.quote");
+}
+
+#[test]
+fn python_enters_awaits_and_collects_by_a_classs_own_methods() {
+    let text = "from typing import Any, Generator, Generic, TypeVar
+T = TypeVar('T')
+class Reply:
+    def close(self): pass
+class _Pending(Generic[T]):
+    def close(self): pass
+    def __await__(self) -> Generator[Any, None, T]: ...
+    async def __aenter__(self) -> T: ...
+_Request = _Pending[Reply]
+def get() -> '_Request': ...
+async def later() -> _Request: ...
+async def run():
+    async with get() as reply:
+        reply.close()  # yes
+    (await get()).close()  # yes
+    (await later()).close()
+    get().close()";
+    assert_sure("a.py", text, "Reply.close");
+
+    let text = "class Bag:
+    def __iter__(self): ...
+    def pop(self): pass
+Bag().pop()  # yes
+list(Bag()).pop()";
+    assert_sure("a.py", text, "Bag.pop");
+}
+
+#[test]
+fn an_anonymous_class_has_the_methods_of_its_base() {
+    let text = "class Query { void order() {} }
+class Report {
+  Query build() {
+    return new Query() {{ order(); }}; // yes
+  }
+}";
+    assert_sure("Report.java", text, "Query.order");
+}
+
+#[test]
+fn code_in_a_folder_of_translations_is_still_code() {
+    let text = "function plural() {}\nexport default {\n  plural: 'plural',\n  items: plural(), // yes\n};";
+    assert_sure("locales/de.js", text, "plural");
+}
