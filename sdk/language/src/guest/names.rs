@@ -56,6 +56,13 @@ fn expression(expression: Expression) -> names::Expression {
         Expression::Member { of, name } => Wire::Member(names::Access { of, name: span(name) }),
         Expression::Call { of, arguments } => Wire::Call(Application { of, arguments }),
         Expression::Instance { of, arguments } => Wire::Instance(Application { of, arguments }),
+        Expression::Specialised { of, arguments } => {
+            Wire::Specialised(Application { of, arguments })
+        }
+        Expression::Fields(fields) => {
+            let field = |(name, of)| names::Access { of, name: span(name) };
+            Wire::Fields(fields.into_iter().map(field).collect())
+        }
         Expression::Own(at) => Wire::Own(span(at)),
         Expression::OwnType(at) => Wire::OwnType(span(at)),
         Expression::Base(at) => Wire::Base(span(at)),

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use tree_sitter::Node;
 
 use super::table::Table;
-use super::{Expression, Id, LITERAL, NULL, Names, UNKNOWN};
+use super::{Expression, Id, NULL, Names, UNKNOWN};
 use crate::Span;
 
 impl Names<'_> {
@@ -85,9 +85,7 @@ impl Names<'_> {
         }
         let known = self.state.borrow().members.get(&name.start).copied();
         known.unwrap_or_else(|| {
-            let field = self.field_of_record(of, name);
-            let of = if field.is_some() { LITERAL } else { of };
-            let id = field.unwrap_or(self.add(Expression::Member { of, name }));
+            let id = self.add(Expression::Member { of, name });
             self.state.borrow_mut().members.insert(name.start, id);
             id
         })
@@ -106,6 +104,22 @@ impl Names<'_> {
     /// A value of the type `of`, with these type arguments.
     pub fn generic<'tree>(&self, of: Id, arguments: impl IntoIterator<Item = Node<'tree>>) -> Id {
         self.add(Expression::Instance { of, arguments: self.all_typed(arguments) })
+    }
+
+    /// A function with the type arguments that a call gives it, if there are any.
+    pub fn specialised<'tree>(
+        &self,
+        of: Id,
+        arguments: impl IntoIterator<Item = Node<'tree>>,
+    ) -> Id {
+        let arguments = self.all_typed(arguments);
+        if arguments.is_empty() { of } else { self.add(Expression::Specialised { of, arguments }) }
+    }
+
+    /// An object or a type that has no name, with the name and the value of each field.
+    pub fn record(&self, fields: impl IntoIterator<Item = (Span, Id)>) -> Id {
+        let fields = Vec::from_iter(fields);
+        if fields.is_empty() { UNKNOWN } else { self.add(Expression::Fields(fields)) }
     }
 
     /// A built-in array or list.

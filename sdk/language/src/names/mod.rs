@@ -5,7 +5,6 @@
 
 mod bindings;
 mod expressions;
-mod records;
 mod statements;
 mod table;
 
@@ -68,8 +67,6 @@ struct State<'a> {
     /// By the id of each function's node.
     returns: BTreeMap<usize, Vec<Id>>,
     details: BTreeMap<Span, Detail>,
-    /// The fields of each type that has no name.
-    records: BTreeMap<Id, BTreeMap<&'a str, Id>>,
     /// The variables of each name that may still be in scope, the newest last.
     variables: BTreeMap<&'a str, Vec<bindings::Variable>>,
 }

@@ -44,6 +44,8 @@ pub enum Expression {
     Call { of: Id, arguments: Vec<Id> },
     /// A value of the type `of<arguments>`.
     Instance { of: Id, arguments: Vec<Id> },
+    /// The generic function `of<arguments>`.
+    Specialised { of: Id, arguments: Vec<Id> },
     /// `this` or `self`. Its span, like that of the next two, is any inside the type that is meant.
     Own(Span),
     /// The type of `this`.
@@ -56,6 +58,8 @@ pub enum Expression {
     Element(Id),
     /// What `await`, `?` or the like takes out.
     Unwrapped(Id),
+    /// An object or a type that has no name, as the name and the value of each field.
+    Fields(Vec<(Span, Id)>),
     /// Several values in a fixed order.
     Tuple(Vec<Id>),
     /// The value at a position in the tuple `of`.

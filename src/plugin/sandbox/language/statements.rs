@@ -54,6 +54,12 @@ fn expression(expression: names::Expression) -> Expression {
         Wire::Member(names::Access { of, name }) => Expression::Member { of, name: span(name) },
         Wire::Call(Application { of, arguments }) => Expression::Call { of, arguments },
         Wire::Instance(Application { of, arguments }) => Expression::Instance { of, arguments },
+        Wire::Specialised(Application { of, arguments }) => {
+            Expression::Specialised { of, arguments }
+        }
+        Wire::Fields(fields) => {
+            Expression::Fields(fields.into_iter().map(|it| (span(it.name), it.of)).collect())
+        }
         Wire::Own(at) => Expression::Own(span(at)),
         Wire::OwnType(at) => Expression::OwnType(span(at)),
         Wire::Base(at) => Expression::Base(span(at)),

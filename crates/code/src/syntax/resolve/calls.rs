@@ -33,21 +33,8 @@ impl Resolver<'_> {
                 }
                 // A record's accessor, or a generated getter, stands for its field.
                 _ if is_field && file.is_in(&["java"]) => value.clone(),
-                // The new collection has an object's items, and none of its methods.
-                Value::Outside(path)
-                    if library::collects(path)
-                        && let Some(iterable @ Value::Instance(..)) = argument(0) =>
-                {
-                    Value::collection_of(self.element(&iterable))
-                }
                 Value::Outside(path) | Value::Package(path) => {
-                    let as_instance = |it: Value| match it {
-                        Value::Named(..) => self.instance_of(&it, [].into()),
-                        other => other,
-                    };
-                    library::call(path, arguments.len(), |at| {
-                        argument(at).map_or(Value::Unknown, as_instance)
-                    })
+                    self.call_library(path, file, arguments)
                 }
                 Value::Module(_) => match self.force(&self.default_of(value)) {
                     Value::Module(_) => Value::Unknown,
@@ -58,6 +45,26 @@ impl Resolver<'_> {
                 Value::Container(..) => library::call_container(value),
                 _ => self.result_of(value, file, arguments),
             })
+        })
+    }
+
+    /// What the library's function at `path` returns.
+    fn call_library(&self, path: &str, file: &File, arguments: &[Id]) -> Value {
+        let given =
+            |at: usize| arguments.get(at).map_or(Value::Unknown, |id| self.plain(file, *id));
+        let is_type = |value: &Value| value.symbols().iter().any(Symbol::is_type);
+        if library::collects(path) && matches!(given(0), Value::Instance(..)) {
+            // The new collection has an object's items, and none of its methods.
+            return Value::collection_of(self.element(&given(0)));
+        } else if library::finds_by_type(path) && is_type(&given(0)) {
+            return self.instance_of(&given(0), [].into());
+        }
+        library::call(path, arguments.len(), |at| match given(at) {
+            function @ Value::Function(..) if library::calls_argument(path) => {
+                self.call(&function, file, &[])
+            }
+            named @ Value::Named(..) => self.instance_of(&named, [].into()),
+            other => other,
         })
     }
 
@@ -107,14 +114,15 @@ impl Resolver<'_> {
                 Value::Instance(own_type, _) => self.only_method(choice, own_type),
                 _ => choice.clone(),
             };
-            match &called {
-                Value::Function(file, id, given) => all.extend(of(file, *id, given)),
-                Value::Named(symbols, given) => {
-                    all.extend(
-                        symbols.iter().filter_map(|it| of(&it.file, it.detail()?.value?, given)),
-                    );
+            for called in called.choices() {
+                match called {
+                    Value::Function(file, id, given) => all.extend(of(file, *id, given)),
+                    Value::Named(symbols, given) => {
+                        let stated = |it: &Symbol| of(&it.file, it.detail()?.value?, given);
+                        all.extend(symbols.iter().filter_map(stated));
+                    }
+                    _ => {}
                 }
-                _ => {}
             }
         }
         all.sort_by_key(|it| {
@@ -173,6 +181,9 @@ impl Resolver<'_> {
             }
             (Value::Parameter(name, _), _) => found.push((name.clone(), actual.clone())),
             (Value::Either(choices), _) => choices.iter().for_each(|it| go_on(it, actual)),
+            (Value::Container(..), _) if let Some(target) = self.aliased(actual) => {
+                go_on(declared, &target);
+            }
             // As in `Class<T>`.
             (Value::Instance(_, wanted) | Value::Container(_, wanted), _) if is_type => {
                 wanted.iter().take(1).for_each(|it| go_on(it, actual));

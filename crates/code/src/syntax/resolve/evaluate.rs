@@ -13,6 +13,8 @@ use crate::syntax::name::pascal_case;
 /// The most steps from a name, through variables and aliases, to its value.
 const MAX_STEPS: usize = 20;
 
+pub(super) const JAVASCRIPT: [&str; 3] = ["javascript", "typescript", "tsx"];
+
 impl Resolver<'_> {
     /// The value of the word at `name`, which stays [named](Value::Named) if it means definitions.
     pub(super) fn value_at(&self, file: &File, name: &Span) -> Value {
@@ -55,15 +57,27 @@ impl Resolver<'_> {
             Expression::Instance { of, arguments } => {
                 self.instance_of(&self.evaluate(file, *of), all(arguments))
             }
+            Expression::Specialised { of, arguments } => {
+                specialised(&self.evaluate(file, *of), &all(arguments))
+            }
+            Expression::Fields(_) => Value::Record(file.clone(), id, Substitution::default()),
             // A type and its instances have the same members.
             Expression::Own(place) | Expression::OwnType(place) => self.own(file, place.start),
             Expression::Base(place) => self.base(file, place.start),
             Expression::Collection(items) => Value::Container(COLLECTION.into(), all(items)),
-            Expression::Element(of) => self.element(&self.plain(file, *of)),
+            Expression::Element(of) => self.plain(file, *of).map(|of| match of {
+                // JavaScript takes no item from one of these but by going through it.
+                Value::Container(name, entry)
+                    if matches!(&**name, "Map" | "ReadonlyMap") && file.is_in(&JAVASCRIPT) =>
+                {
+                    Value::Tuple(entry.clone())
+                }
+                _ => self.element(of),
+            }),
             Expression::Unwrapped(of) => self.unwrapped(file, *of),
             Expression::Tuple(parts) => Value::Tuple(all(parts)),
             Expression::Nth { of, position } => {
-                self.plain(file, *of).map(|it| library::nth(it, *position as usize))
+                self.underlying(&self.plain(file, *of)).map(|it| self.nth(it, *position as usize))
             }
             Expression::Either(choices) => Value::either(all(choices).iter().cloned()),
             Expression::Module(pieces) => self.module(file, pieces),
@@ -125,11 +139,13 @@ impl Resolver<'_> {
             _ => {}
         }
         let value = stated.map_or(Value::Unknown, |id| self.evaluate(file, id));
-        if !matches!(value, Value::Unknown | Value::Other) {
-            return Some(value);
-        } else if symbol.children().next().is_some() {
+        let is_evident = !matches!(value, Value::Unknown | Value::Other);
+        if symbol.children().next().is_some() && (!is_evident || matches!(value, Value::Record(..)))
+        {
             // An object that is written out, with functions in it.
-            return Some(Value::Instance(symbol.clone(), [].into()));
+            return Some(Value::either([Value::Instance(symbol.clone(), [].into()), value]));
+        } else if is_evident {
+            return Some(value);
         }
         let assigned = symbol.parent().map(|owner| self.assigned_member(&owner, symbol.name()));
         Some(Value::either([value].into_iter().chain(assigned.flatten())))
@@ -180,7 +196,13 @@ impl Resolver<'_> {
                 let iterated =
                     ["__iter__", "iterator", "GetEnumerator"].into_iter().find_map(result_of);
                 let item = iterated.and_then(|it| library::element(&it).known());
-                item.or_else(|| result_of("__getitem__")).unwrap_or(Value::Unknown)
+                // As in `class Rows(list[Row])`.
+                let of_base = || {
+                    let undeclared =
+                        self.declared_member(choice, choice, "", Wanted::Callable).err()?;
+                    library::element(&undeclared.library_base?).known()
+                };
+                item.or_else(|| result_of("__getitem__")).or_else(of_base).unwrap_or(Value::Unknown)
             }
             // Going through an enum gives its members.
             Value::Named(..) => self.instance_of(choice, [].into()),
@@ -206,19 +228,32 @@ impl Resolver<'_> {
                 let result_of = |method| self.result_of_method(choice, of, method);
                 let awaited = || library::call_container(&result_of("__await__")?).known();
                 let entered = ["__aenter__", "__enter__"].into_iter().find_map(result_of);
-                entered
-                    .filter(|it| *it != Value::Other)
-                    .or_else(awaited)
-                    .unwrap_or_else(|| choice.clone())
+                entered.or_else(awaited).unwrap_or_else(|| choice.clone())
             }
             _ => library::unwrapped(choice),
         })
     }
 
-    /// What a method of `instance`, which is of the type `of`, returns without arguments.
+    /// What a method of `instance`, which is of the type `of`, returns without arguments. None unless
+    /// the project defines it.
     fn result_of_method(&self, instance: &Value, of: &Symbol, method: &str) -> Option<Value> {
         let method = self.member(instance, method, Wanted::Callable, &of.file);
+        method.symbols().first()?;
         self.call(&method, &of.file, &[]).known()
+    }
+
+    /// One of the values that `value` is taken apart into.
+    fn nth(&self, value: &Value, position: usize) -> Value {
+        match value {
+            // A named tuple or a data class gives its fields in their order.
+            Value::Instance(of, _) if of.file.is_in(&["python", "kotlin"]) => {
+                let field =
+                    of.children().filter(|it| !it.is_callable() && !it.is_type()).nth(position);
+                let member = |it: Symbol| self.member(value, it.name(), Wanted::Anything, &of.file);
+                field.map_or(Value::Unknown, |it| self.force(&member(it)))
+            }
+            _ => library::nth(value, position),
+        }
     }
 
     /// `this`, at `offset`.
@@ -243,6 +278,19 @@ impl Resolver<'_> {
             _ => None,
         })
     }
+}
+
+/// A function with its type arguments.
+fn specialised(function: &Value, arguments: &[Value]) -> Value {
+    function.map(|function| match function {
+        Value::Named(symbols, given) => {
+            let own =
+                symbols.iter().flat_map(|it| substitution_for(it, arguments, None).0.to_vec());
+            Value::Named(symbols.clone(), Substitution(own.chain(given.0.to_vec()).collect()))
+        }
+        Value::Outside(path) => library::specialised(path, arguments).unwrap_or(function.clone()),
+        _ => function.clone(),
+    })
 }
 
 /// An instance of a type as its own code sees it, with its type parameters for arguments.

@@ -1,5 +1,6 @@
 //! Modules as values: which one an import names, and what it offers under a name.
 
+use super::evaluate::JAVASCRIPT;
 use super::file::Wanted;
 use super::lookup::picked;
 use super::value::Value;
@@ -27,8 +28,7 @@ impl Resolver<'_> {
             is_of_name && file.cut(&binding.name) != file.cut(&name) && file.is_import(binding)
         });
         // JavaScript alone keeps what it imports to itself.
-        let passes_on = !file.is_in(&["javascript", "typescript", "tsx"])
-            && file.statements().sight == Sight::None;
+        let passes_on = !file.is_in(&JAVASCRIPT) && file.statements().sight == Sight::None;
         let other_name = |binding: &crate::outline::statements::Binding| OtherName {
             name: file.cut(&binding.name).into(),
             is_exported: binding.reach == Reach::Exported || passes_on,

@@ -40,13 +40,13 @@ const KEEPS_VALUE: &str = "also apply as_deref as_mut as_ref borrow borrow_mut c
     expect map_err ok ok_or ok_or_else takeIf to_owned unwrap unwrap_or unwrap_or_default unwrap_or_else with_context";
 
 /// Functions that give their first argument, or a value of the type that it names.
-const GIVES_ARGUMENT: &str = "append assign cast checkNotNull copy copyOf create_autospec deepcopy freeze from \
-    frozenset inject iter list make mock mocked replace requireNonNull reversed set sorted spy tuple \
-    unmodifiableCollection unmodifiableList unmodifiableMap unmodifiableSet verify";
+const GIVES_ARGUMENT: &str = "Clone append assign cast checkNotNull copy copyOf create_autospec deepcopy freeze from \
+    frozenset inject iter list make mock mocked replace requireNonNull reversed set sorted spy stream tuple \
+    unmodifiableCollection unmodifiableList unmodifiableMap unmodifiableSet useCallback useMemo verify when";
 
 /// Functions that give a container of their first argument.
-const WRAPS_ARGUMENT: &str = "Ok Some arrayOf asList just listOf mutableListOf new of ofNullable resolve setOf \
-    singleton singletonList useRef";
+const WRAPS_ARGUMENT: &str = "Ok Some arrayOf asList computed createContext createRef just listOf \
+    mutableListOf new of ofNullable ref resolve setOf shallowRef singleton singletonList useRef";
 
 fn is_among(name: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|word| word == name)
@@ -73,7 +73,7 @@ pub fn instance(path: &str, arguments: Rc<[Value]>) -> Value {
 }
 
 fn is_map(name: &str, arguments: &[Value]) -> bool {
-    let words = ["Map", "map", "Dict", "dict", "Record", "Cache"];
+    let words = ["Map", "map", "Dict", "dict", "Record", "Cache", "Seq2"];
     arguments.len() == 2 && (name == COLLECTION || words.iter().any(|word| name.contains(word)))
 }
 
@@ -116,6 +116,8 @@ pub fn yielded(of: &Value) -> Value {
 pub fn nth(of: &Value, position: usize) -> Value {
     match of {
         Value::Tuple(parts) => parts.get(position).cloned().unwrap_or(Value::Unknown),
+        // Going through a map gives its keys first.
+        Value::Container(name, entry) if is_map(name, entry) && position == 0 => entry[0].clone(),
         Value::Container(..) => element(of),
         // Go adds a second result to a look-up or an assertion.
         Value::Instance(..) if position == 0 => of.clone(),
@@ -138,12 +140,16 @@ pub fn member_of_wrapper(of: &Value, name: &str) -> Value {
     if !is_among(name, KEEPS_VALUE) {
         return Value::Unknown;
     }
-    Value::LibraryMember(Value::collection_of(of.clone()).into(), "get".into())
+    giving(of.clone())
+}
+
+/// A library's function that returns `value`.
+fn giving(value: Value) -> Value {
+    Value::LibraryMember(Value::collection_of(value).into(), "get".into())
 }
 
 /// A member of a type or a function that is not written in the source.
 pub fn generated(instance: &Value, name: &str, is_function: bool) -> Value {
-    let giving = |value| Value::LibraryMember(Value::collection_of(value).into(), "get".into());
     match name {
         _ if is_function => Value::Other,
         "builder" => giving(Value::Container("Builder".into(), [instance.clone()].into())),
@@ -186,9 +192,13 @@ pub fn call_member(of: &Value, name: &str, returned: impl Fn(usize) -> Option<Va
     let Value::Container(own, _) = of else { return property(of, name) };
     if is_among(name, MAPS) {
         let item = returned(0).unwrap_or(Value::Unknown);
-        let is_flattened =
-            name != "map" && name != "Select" && matches!(item, Value::Container(..));
-        return if is_flattened { item } else { Value::Container(own.clone(), [item].into()) };
+        let has_items = name.starts_with("flat") || name == "SelectMany";
+        return match item {
+            Value::Container(..) if name != "map" && name != "Select" => item,
+            // What is flattened may be a collection whose items are not declared.
+            Value::Other if has_items => Value::Container(own.clone(), [Value::Unknown].into()),
+            _ => Value::Container(own.clone(), [item].into()),
+        };
     }
     match name {
         "apply" | "call" | "invoke" => call_container(of),
@@ -207,6 +217,25 @@ pub fn collects(path: &str) -> bool {
     is_among(path, "Array.from frozenset list set sorted tuple")
 }
 
+/// Whether it gives an instance if it is given a type, as a container of dependencies does.
+pub fn finds_by_type(path: &str) -> bool {
+    is_among(ending(path).1, "get getBean getInstance")
+}
+
+/// Whether it uses what a function returns, where it is given one.
+pub fn calls_argument(path: &str) -> bool {
+    is_among(ending(path).1, "computed useMemo useState")
+}
+
+/// The function at `path`, if its type argument says what it returns, as for `useRef<A>(null)`.
+pub fn specialised(path: &str, arguments: &[Value]) -> Option<Value> {
+    let is_known = is_among(
+        ending(path).1,
+        "createContext createRef inject mock ref shallowRef useMemo useRef useState",
+    );
+    arguments.first().filter(|_| is_known).map(|it| giving(call(path, 1, |_| it.clone())))
+}
+
 /// What the library's function at `path` returns for `count` arguments.
 pub fn call(path: &str, count: usize, argument: impl Fn(usize) -> Value) -> Value {
     let (outer, name) = ending(path);
@@ -221,7 +250,11 @@ pub fn call(path: &str, count: usize, argument: impl Fn(usize) -> Value) -> Valu
         "zip" => Value::collection_of(Value::Tuple(
             (0..count).map(|at| element(&argument(at))).collect(),
         )),
-        "next" | "max" | "min" | "choice" => element(&argument(0)),
+        "next" | "max" | "min" | "choice" | "useContext" => element(&argument(0)),
+        "useState" => Value::Tuple([argument(0), Value::Other].into()),
+        "entries" => {
+            Value::collection_of(Value::Tuple([Value::Other, element(&argument(0))].into()))
+        }
         "values" => Value::collection_of(element(&argument(0))),
         "type" | "super" => argument(0),
         _ if is_among(name, GIVES_ARGUMENT) => argument(0),

@@ -9,7 +9,7 @@ use super::lookup::picked;
 use super::value::Value;
 use super::{File, Question, Resolver, Symbol, library};
 use crate::outline::Kind;
-use crate::outline::statements::{Reach, Sight};
+use crate::outline::statements::{Expression, Id, Reach, Sight};
 use crate::paths::parent;
 use crate::search::Holder;
 
@@ -29,7 +29,7 @@ const WITH_EXTENSIONS: [&str; 7] = ["csharp", "dart", "kotlin", "objc", "rust", 
 #[derive(Default)]
 pub struct Undeclared {
     /// The first base that is a library's.
-    library_base: Option<Value>,
+    pub library_base: Option<Value>,
     has_unknown_base: bool,
 }
 
@@ -79,6 +79,7 @@ impl Resolver<'_> {
                 let each = symbols.iter().map(|it| self.static_member(it, name, wanted, from));
                 Value::either(each)
             }
+            Value::Record(file, id, given) => given.apply(&self.field(file, *id, name)),
             Value::Module(module) => self.module_member(module, name, wanted),
             Value::Package(path) => {
                 let deeper = || Value::Package(format!("{path}.{name}").into());
@@ -93,6 +94,21 @@ impl Resolver<'_> {
                 self.extension(of, name, wanted, from).unwrap_or_else(|| library::member(of, name))
             }
         }
+    }
+
+    /// A field of the object or the type that the expression `id` writes out.
+    fn field(&self, file: &File, id: Id, name: &str) -> Value {
+        let Expression::Fields(fields) = file.expression(id) else { return Value::Unknown };
+        let Some((own, value)) = fields.iter().rfind(|(own, _)| file.cut(own) == name) else {
+            return Value::Unknown;
+        };
+        if let Some(definition) = file.definition_named_at(own.start) {
+            return Value::named(vec![definition]);
+        }
+        // `{ save }` only passes on the function of that name.
+        let value = self.evaluate(file, *value);
+        let is_passed_on = value.symbols().iter().any(|it| it.name() == name);
+        if is_passed_on { value } else { Value::Local(value.into()) }
     }
 
     /// A member that is reached through the name of a type, a function or a module.

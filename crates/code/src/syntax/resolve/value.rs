@@ -38,6 +38,8 @@ pub enum Value {
     Module(Module),
     /// A `function` expression. Its parts are evaluated only when they are needed.
     Function(File, Id, Substitution),
+    /// A `fields` expression, likewise.
+    Record(File, Id, Substitution),
     /// A type parameter, with its bound.
     Parameter(Rc<str>, Rc<Value>),
     /// `super`: the first of these that has a member.
@@ -130,7 +132,7 @@ impl Value {
             Self::Local(part) | Self::LibraryMember(part, _) | Self::Parameter(_, part) => {
                 part.fits(room)
             }
-            Self::Named(_, given) | Self::Function(_, _, given) => {
+            Self::Named(_, given) | Self::Function(_, _, given) | Self::Record(_, _, given) => {
                 given.0.iter().all(|it| it.1.fits(room))
             }
             _ => true,
@@ -168,6 +170,7 @@ impl Substitution {
             Value::Function(file, id, inner) => {
                 Value::Function(file.clone(), *id, self.after(inner))
             }
+            Value::Record(file, id, inner) => Value::Record(file.clone(), *id, self.after(inner)),
             _ => value.clone(),
         }
     }

@@ -22,6 +22,9 @@ pub fn tidy(statements: &mut Statements, text: &str) {
         | Expression::Function { parameters: list, .. } = expression
         {
             list.truncate(MAX_LIST);
+        } else if let Expression::Fields(fields) = expression {
+            fields.retain(|(name, _)| is_name_in(name, text));
+            fields.truncate(MAX_LIST);
         }
         if !is_sound(expression, id as Id, text) {
             *expression = Expression::Unknown;
@@ -64,8 +67,10 @@ fn is_sound(expression: &Expression, own: Id, text: &str) -> bool {
         Member { of, name } => *of < own && is_name(name),
         Call { of, arguments: list }
         | Instance { of, arguments: list }
+        | Specialised { of, arguments: list }
         | Function { result: of, parameters: list } => *of < own && are_earlier(list),
         Collection(list) | Tuple(list) | Either(list) => are_earlier(list),
+        Fields(fields) => fields.iter().all(|(_, value)| *value < own),
         Element(of)
         | Unwrapped(of)
         | DefaultExport(of)

@@ -70,7 +70,9 @@ fn visit(place: Place, names: &Names) -> Option<()> {
         }
         "range_clause" => {
             node.child_of_kind(":=")?;
-            let values = [UNKNOWN, names.element(names.value(node.field("right")))];
+            // The first variable is a map's key or a channel's item. As an index it has no members.
+            let subject = names.value(node.field("right"));
+            let values = [names.nth(subject, 0), names.element(subject)];
             for (name, value) in node.parts_of("left").zip(values) {
                 bind(name, rest_of_scope(place, &BLOCKS), value, names);
             }
@@ -92,12 +94,18 @@ fn value(node: Node, names: &Names) -> Option<Id> {
             match names.text(node.field("function")?) {
                 "new" | "make" => names.typed(arguments.next()),
                 "append" => names.value(arguments.next()),
-                _ => names.call(of("function"), arguments),
+                _ => {
+                    let function =
+                        names.specialised(of("function"), node.parts_of("type_arguments"));
+                    names.call(function, arguments)
+                }
             }
         }
         // The grammar cannot tell `f[T](x)` from a conversion.
         "type_conversion_expression" if node.field("type")?.kind() == "generic_type" => {
-            names.call(of("type"), node.field("operand"))
+            let function =
+                names.specialised(of("type"), node.field("type")?.parts_of("type_arguments"));
+            names.call(function, node.field("operand"))
         }
         "composite_literal" | "type_assertion_expression" | "type_conversion_expression" => {
             names.typed(node.field("type"))

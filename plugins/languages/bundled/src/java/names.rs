@@ -232,14 +232,29 @@ fn import(declaration: Node, names: &Names) -> Option<()> {
     Some(())
 }
 
+/// The function that a lambda is given to, and its position among the arguments. One that is assigned or
+/// returned is stated as the argument of a function that takes the declared type.
+fn receiver_of_lambda(lambda: Place, names: &Names) -> Option<(Id, usize)> {
+    let parent = lambda.parent()?;
+    let declaration = match parent.kind {
+        "argument_list" => {
+            return callee(parent.parent()?.node, names).zip(position_in_list(lambda));
+        }
+        "variable_declarator" => parent.parent()?,
+        "return_statement" => parent.enclosing(&["method_declaration", "lambda_expression"])?,
+        "cast_expression" => parent,
+        _ => return None,
+    };
+    Some((names.function(vec![declared(declaration.node, names)?], UNKNOWN), 0))
+}
+
 /// Binds the parameters that have no declared type.
 fn lambda_parameters(lambda: Place, names: &Names) -> Option<()> {
     let list = lambda.node.field("parameters")?;
     let parameters =
         if list.kind() == "identifier" { vec![list] } else { list.children_of_kind("identifier") };
-    let call = lambda.parent_of_kind(&["argument_list"]).and_then(Place::parent);
+    let passed = receiver_of_lambda(lambda, names);
     for (position, name) in parameters.into_iter().enumerate() {
-        let passed = call.and_then(|it| callee(it.node, names)).zip(position_in_list(lambda));
         let value = passed.map(|(callee, at)| names.callback_parameter(callee, at, position));
         names.bind(name, lambda.node, value.unwrap_or(UNKNOWN));
     }

@@ -20,6 +20,9 @@ pub const RULES: Rules = Rules {
 
 const SCOPES: [&str; 3] = ["function_definition", "lambda", "class_definition"];
 
+const EXITS: [&str; 4] =
+    ["break_statement", "continue_statement", "raise_statement", "return_statement"];
+
 fn visit(place: Place, names: &Names) -> Option<()> {
     let node = place.node;
     let of = |field| names.value(node.field(field));
@@ -100,7 +103,13 @@ fn visit(place: Place, names: &Names) -> Option<()> {
             names.member(names.value(class.node), node.first_part()?);
         }
         "if_statement" | "elif_clause" => {
-            narrow(node.field("condition")?, node.field("consequence")?.span(), names);
+            let (condition, branch) = (node.field("condition")?, node.field("consequence")?);
+            narrow(condition, after(condition, branch), names);
+            // `if not isinstance(a, B): return`
+            let exits = EXITS.contains(&branch.parts().last()?.kind());
+            if exits && condition.kind() == "not_operator" && place.kind == "if_statement" {
+                narrow(condition.field("argument")?, rest_of_scope(place, &["block"]), names);
+            }
         }
         "assert_statement" => narrow(node.first_part()?, rest_of_scope(place, &["block"]), names)?,
         _ => {}
@@ -264,7 +273,10 @@ fn parameters(list: Place, names: &Names) -> Option<()> {
             }
             "identifier" if declared.is_some() => names.bind_declared(target, body, value),
             "identifier" => {
+                // A literal default says little of what callers pass.
+                let default = || parameter.field("value").filter(|it| it.kind() == "call");
                 let value = passed(target, position, function, names);
+                let value = value.or_else(|| Some(names.value(default()?)));
                 names.bind(target, body, value.unwrap_or(UNKNOWN));
             }
             _ => {}
@@ -344,14 +356,15 @@ fn each_target(target: Node, value: Id, names: &Names, found: &dyn Fn(Node, Id))
 /// Where `isinstance(a, B)` holds, the variable `a` is a `B`.
 fn narrow(condition: Node, within: Span, names: &Names) -> Option<()> {
     if condition.field("operator").is_some_and(|it| it.kind() == "and") {
-        let within = after(condition.field("left")?, within);
-        names.nested(|| narrow(condition.field("left")?, within, names));
-        return names.nested(|| narrow(condition.field("right")?, within, names));
+        for side in [condition.field("left")?, condition.field("right")?] {
+            names.nested(|| narrow(side, after(side, within), names));
+        }
+        return Some(());
     }
     condition.field("function").filter(|&it| names.text(it) == "isinstance")?;
     let mut arguments = condition.parts_of("arguments");
     let (name, class) = (arguments.next()?, arguments.next()?);
     names.scope_of(name).filter(|scope| scope.end != FILE.end)?;
-    names.bind(name, after(condition, within), types::any_of(class, names));
+    names.bind(name, within, types::any_of(class, names));
     Some(())
 }

@@ -57,6 +57,13 @@ fn show(expression: &Expression, earlier: &[String], text: &str) -> String {
     match expression {
         Expression::Unknown => "?".into(),
         Expression::Literal => "lit".into(),
+        Expression::Specialised { of, arguments } => {
+            format!("{}<{}>", one(of), all(arguments, ", "))
+        }
+        Expression::Fields(fields) => {
+            let field = |(name, value): &(Span, Id)| format!("{}: {}", cut(name), one(value));
+            format!("{{{}}}", Vec::from_iter(fields.iter().map(field)).join(", "))
+        }
         Expression::Own(_) => "own".into(),
         Expression::OwnType(_) => "Own".into(),
         Expression::Base(_) => "base".into(),

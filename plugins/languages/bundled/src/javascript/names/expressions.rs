@@ -1,6 +1,6 @@
 //! The values of expressions and of types.
 
-use proagent_language::{Expression, Id, LITERAL, NULL, Names, Node, NodeExt};
+use proagent_language::{Expression, Id, LITERAL, NULL, Names, Node, NodeExt, Span, UNKNOWN};
 
 use super::FUNCTIONS;
 use crate::common::unquoted;
@@ -9,8 +9,11 @@ use crate::javascript::imports::source;
 pub fn value(node: Node, names: &Names) -> Option<Id> {
     let of = |field| names.value(node.field(field));
     Some(match node.kind() {
+        // Any script may have put anything there.
+        "identifier" if matches!(names.text(node), "globalThis" | "window") => return None,
         "identifier" | "type_identifier" | "shorthand_property_identifier" => names.name(node),
         "this" => names.own(node),
+        "object" => names.record(node.parts().filter_map(|entry| field(entry, names))),
         "super" => names.base(node),
         "member_expression" | "nested_identifier" => {
             names.member(of("object"), node.field("property")?.span().trimmed(names.file, &['#']))
@@ -68,7 +71,38 @@ fn call(call: Node, names: &Names) -> Option<Id> {
     if callee.field("property").is_some_and(|it| names.text(it) == "bind") {
         return Some(names.value(callee.field("object")));
     }
-    Some(names.call(names.value(callee), call.parts_of("arguments")))
+    if names.text(callee) == "Promise.all" {
+        return all_awaited(
+            names.value(callee.field("object")),
+            call.parts_of("arguments").next()?,
+            names,
+        );
+    }
+    let function = names.specialised(names.value(callee), call.parts_of("type_arguments"));
+    Some(names.call(function, call.parts_of("arguments")))
+}
+
+/// What `Promise.all(given)` returns.
+fn all_awaited(promise: Id, given: Node, names: &Names) -> Option<Id> {
+    let results = match given.kind() {
+        "array" if given.child_of_kind("spread_element").is_none() => {
+            let each = given.parts().map(|it| names.unwrapped(names.value(it)));
+            names.add(Expression::Tuple(each.collect()))
+        }
+        _ => names.list(names.unwrapped(names.element(names.value(given)))),
+    };
+    Some(names.add(Expression::Instance { of: promise, arguments: vec![results] }))
+}
+
+/// The name and the value of one entry of an object.
+fn field(entry: Node, names: &Names) -> Option<(Span, Id)> {
+    let (name, value) = match entry.kind() {
+        "shorthand_property_identifier" => (entry, names.value(entry)),
+        "pair" => (entry.field("key")?, names.value(entry.field("value"))),
+        // A method is a definition, which has its own value.
+        _ => (entry.field("name")?, UNKNOWN),
+    };
+    (name.kind() != "computed_property_name").then(|| (unquoted(name, names.file), value))
 }
 
 pub fn typed(node: Node, names: &Names) -> Option<Id> {
@@ -118,7 +152,9 @@ pub fn typed(node: Node, names: &Names) -> Option<Id> {
             "void" | "never" | "null" | "undefined" => NULL,
             _ => LITERAL,
         },
-        "template_literal_type" | "index_type_query" | "type_predicate_annotation" => LITERAL,
+        "template_literal_type" | "index_type_query" => LITERAL,
+        // A guard is stated to return the type that it tests for, which is what narrowing needs.
+        "type_predicate_annotation" => names.typed(node.first_part()?.field("type")),
         _ => return None,
     })
 }

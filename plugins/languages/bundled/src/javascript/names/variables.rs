@@ -5,6 +5,7 @@ use proagent_language::{FILE, Id, LITERAL, NULL, Names, Node, NodeExt, Place, Sp
 use super::FUNCTIONS;
 use super::expected::passed;
 use crate::javascript::definitions::bare_name;
+use crate::javascript::nodes::last_name;
 use crate::scopes::{after, rest_of_scope, scope};
 
 const BLOCKS: [&str; 3] = ["statement_block", "for_statement", "switch_body"];
@@ -109,7 +110,7 @@ pub fn assigned_member(place: Place, names: &Names) -> Option<()> {
 
 /// Where `a instanceof B` holds, the variable `a` is a `B`.
 fn narrow(condition: Node, branch: Node, names: &Names) -> Option<()> {
-    if condition.field("operator")?.kind() != "&&" {
+    if condition.field("operator").is_none_or(|it| it.kind() != "&&") {
         return bind_instance(condition, after(condition, branch), names);
     }
     for side in [condition.field("left")?, condition.field("right")?] {
@@ -123,14 +124,26 @@ fn narrow_after_exit(condition: Node, branch: Node, rest: Span, names: &Names) -
     condition.field("operator").filter(|it| it.kind() == "!")?;
     let last = if branch.kind() == "statement_block" { branch.parts().last()? } else { branch };
     EXITS.contains(&last.kind()).then_some(())?;
-    bind_instance(condition.field("argument")?.first_part()?, rest, names)
+    let test = condition.field("argument")?;
+    let test = if test.kind() == "parenthesized_expression" { test.first_part()? } else { test };
+    bind_instance(test, rest, names)
 }
 
+/// Binds the `a` of `a instanceof B`, or of `isB(a)`.
 fn bind_instance(test: Node, within: Span, names: &Names) -> Option<()> {
-    test.field("operator").filter(|it| it.kind() == "instanceof")?;
-    let variable = test.field("left")?;
+    let is_call = test.kind() == "call_expression";
+    let variable = if is_call { test.parts_of("arguments").next()? } else { test.field("left")? };
     names.scope_of(variable).filter(|scope| scope.end != FILE.end)?;
-    names.bind(variable, within, names.typed(test.field("right")));
+    let value = if is_call {
+        let function = names.text(last_name(test.field("function")?)?);
+        function.strip_prefix("is").filter(|rest| rest.starts_with(char::is_uppercase))?;
+        // The function may be no guard, so the variable keeps its type too.
+        names.either([names.value(test), names.value(variable)])
+    } else {
+        test.field("operator").filter(|it| it.kind() == "instanceof")?;
+        names.typed(test.field("right"))
+    };
+    names.bind(variable, within, value);
     Some(())
 }
 
