@@ -111,6 +111,96 @@ fn a_test_of_its_class_narrows_a_variable() {
 }
 
 #[test]
+fn a_value_is_followed_through_objects_type_arguments_guards_and_libraries() {
+    let text = format!(
+        "import {{ useRef, useState }} from 'react';
+{STORES}function useBoth() {{ const store = new Store(); return {{ store, other: new Other() }}; }}
+function find<T>(key: string): T {{}}
+function isStore(it: unknown): it is Store {{}}
+async function run(deep: {{ in: {{ it: Store }} }}, any: unknown, map: Map<Other, Store>) {{
+  const {{ store, other }} = useBoth();
+  store.load(); // yes
+  other.load();
+  deep.in.it.load(); // yes
+  find<Store>('a').load(); // yes
+  find<Other>('a').load();
+  if (isStore(any)) any.load(); // yes
+  for (const [key, value] of map) {{
+    key.load();
+    value.load(); // yes
+  }}
+  const [first, second] = await Promise.all([store, other]);
+  first.load(); // yes
+  second.load();
+  useState(() => new Store())[0].load(); // yes
+  useRef<Store>(null).current.load(); // yes
+}}"
+    );
+    assert_sure("a.ts", &text, "Store.load");
+}
+
+#[test]
+fn a_global_declaration_is_seen_without_an_import_and_hides_nothing_that_is_built_in() {
+    let declared = "export {};\ndeclare global {\n  interface Bus { send(): void }\n  interface Array<T> { last(): T }\n}\n";
+    let user = "import './globals';\nexport const run = (all: Array<Bus>) => all.forEach((it) => it.send());";
+    let scene = Scene::with_files(&[("globals.ts", declared), ("a.ts", user)]);
+    let answer = scene.navigate("references Bus.send --only call");
+    assert_eq!(answer["snippets"][0]["confidence"], 1.0, "{answer:#}");
+}
+
+#[test]
+fn a_python_variable_is_not_the_attribute_of_its_name() {
+    let text = "from typing import NamedTuple
+class Store:
+    def load(self): pass
+class Other:
+    def load(self): pass
+class Pair(NamedTuple):
+    store: Other
+    second: Store
+    def run(self, it, default=Store()):
+        store = Store()
+        store.load()  # yes
+        self.store.load()
+        default.load()  # yes
+        first, second = Pair()
+        first.load()
+        second.load()  # yes
+        if not isinstance(it, Store):
+            return it.load()
+        it.load()  # yes";
+    assert_sure("a.py", text, "Store.load");
+}
+
+#[test]
+fn go_ranges_over_channels_and_the_keys_of_maps() {
+    let text = "package a
+type Store struct{}
+func (s *Store) Load() {}
+type Other struct{}
+func (o *Other) Load() {}
+func run(queue chan *Store, byStore map[*Store]*Other) {
+\tfor it := range queue { it.Load() } // yes
+\tfor key, value := range byStore {
+\t\tkey.Load() // yes
+\t\tvalue.Load()
+\t}
+}";
+    assert_sure("a.go", text, "Store.Load");
+}
+
+#[test]
+fn a_java_lambda_has_the_type_that_it_is_assigned_to_or_returned_as() {
+    let text = "import java.util.function.Consumer;
+class Store { void load() {} }
+class Shop {
+  Consumer<Store> field = it -> it.load(); // yes
+  Consumer<Store> make() { return it -> it.load(); } // yes
+}";
+    assert_sure("Shop.java", text, "Store.load");
+}
+
+#[test]
 fn a_newer_keyword_that_is_only_a_name_spoils_no_class() {
     let text = "class Sql {
   abstract?: boolean;

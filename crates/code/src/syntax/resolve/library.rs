@@ -40,7 +40,7 @@ const KEEPS_VALUE: &str = "also apply as_deref as_mut as_ref borrow borrow_mut c
     expect map_err ok ok_or ok_or_else takeIf to_owned unwrap unwrap_or unwrap_or_default unwrap_or_else with_context";
 
 /// Functions that give their first argument, or a value of the type that it names.
-const GIVES_ARGUMENT: &str = "Clone append assign cast checkNotNull copy copyOf create_autospec deepcopy freeze from \
+const GIVES_ARGUMENT: &str = "Clone append assign cast checkNotNull closing copy copyOf create_autospec deepcopy freeze from \
     frozenset inject iter list make mock mocked replace requireNonNull reversed set sorted spy stream tuple \
     unmodifiableCollection unmodifiableList unmodifiableMap unmodifiableSet useCallback useMemo verify when";
 

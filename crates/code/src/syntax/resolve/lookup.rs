@@ -1,7 +1,7 @@
 //! Finds what a bare name means where it stands: in the blocks and the types around it, then among what
 //! its file imports, and last among what the file sees without importing.
 
-use super::evaluate::generic_instance;
+use super::evaluate::{JAVASCRIPT, generic_instance};
 use super::file::Wanted;
 use super::value::{RECEIVER, Value};
 use super::{File, MAX_CANDIDATES, Question, Resolver, Symbol};
@@ -23,6 +23,10 @@ impl Resolver<'_> {
                 Value::Unknown
             }
             Sight::Package => Value::Package(text.into()),
+            // A declaration may only add to what is built in, as one of `Array` does.
+            _ if let Some(declared) = self.declared_globally(file, text, wanted) => {
+                Value::either([declared, Value::Outside(text.into())])
+            }
             // Scripts that import nothing may share their globals.
             _ if file.parsed.imports.is_empty()
                 && self.holders_of(text).iter().any(|it| it.seems_to_define) =>
@@ -31,6 +35,33 @@ impl Resolver<'_> {
             }
             _ => Value::Outside(text.into()),
         })
+    }
+
+    /// What TypeScript's `declare global`, or a file of declarations that is no module, calls `name`.
+    fn declared_globally(&self, file: &File, name: &str, wanted: Wanted) -> Option<Value> {
+        if !file.is_in(&JAVASCRIPT) {
+            return None;
+        }
+        let with_keyword = self.holders_of("global");
+        let may_declare = |it: &Holder| {
+            let has_keyword =
+                || with_keyword.binary_search_by(|own| own.path.cmp(&it.path)).is_ok();
+            it.seems_to_define
+                && (it.path.ends_with(".d.ts") || it.path.ends_with(".ts") && has_keyword())
+        };
+        let mut found = self.definitions_where(name, may_declare);
+        found.retain(|it| {
+            let text = &it.file.text;
+            let block = text[..it.raw().name.start as usize].rsplit_once("declare global");
+            let is_module = || {
+                !it.file.parsed.imports.is_empty()
+                    || text.lines().any(|it| it.starts_with("export "))
+            };
+            it.parent().is_none()
+                && (block.is_some_and(|(_, inside)| !inside.contains("\n}"))
+                    || it.file.path.ends_with(".d.ts") && !is_module())
+        });
+        Value::named(picked(found, wanted)).known()
     }
 
     /// Whether a name stands alone, and nothing in sight has it.

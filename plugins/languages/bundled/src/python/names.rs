@@ -304,9 +304,15 @@ fn passed(name: Node, position: usize, function: Place, names: &Names) -> Option
 
 fn assignment(place: Place, names: &Names) -> Option<()> {
     let (left, right) = (place.node.field("left")?, place.node.field("right"));
-    let within = rest_of_scope(place, &SCOPES);
+    // A class's attribute is no variable of its methods, which may have one of that name.
+    let is_attribute = place.scope == Scope::Type && left.kind() == "identifier";
+    let within = if is_attribute { left.span() } else { rest_of_scope(place, &SCOPES) };
     let Some(declared) = place.node.field("type") else {
         let value = types::variable(left, right?, names).unwrap_or_else(|| names.value(right));
+        if is_attribute {
+            names.bind(left, within, value);
+            return Some(());
+        }
         return assign(left, within, value, names);
     };
     let value = match last_word(declared, names) {

@@ -136,7 +136,7 @@ fn bind_instance(test: Node, within: Span, names: &Names) -> Option<()> {
     names.scope_of(variable).filter(|scope| scope.end != FILE.end)?;
     let value = if is_call {
         let function = names.text(last_name(test.field("function")?)?);
-        function.strip_prefix("is").filter(|rest| rest.starts_with(char::is_uppercase))?;
+        function.strip_prefix("is").filter(|rest| !rest.starts_with(char::is_lowercase))?;
         // The function may be no guard, so the variable keeps its type too.
         names.either([names.value(test), names.value(variable)])
     } else {
