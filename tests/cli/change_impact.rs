@@ -117,6 +117,18 @@ fn a_removed_definition_is_named_with_its_remaining_uses_and_none_of_its_text() 
 }
 
 #[test]
+fn a_removed_method_is_still_used_although_its_interface_declares_it() {
+    let text = "interface List { clear(): void }\nclass Cart implements List {\n  clear() {}\n}\n\
+                function pay(cart: Cart) { cart.clear() }\n";
+    let scene = Scene::with_files(&[("cart.ts", text)]).in_git();
+    scene.commit(".", "first");
+    scene.write("cart.ts", text.replace("  clear() {}\n", ""));
+    let answer = scene.navigate("impact");
+    assert!(entries_of(&answer, "cart.ts:4").concat().contains("removed Cart.clear"), "{answer:#}");
+    assert!(!messages(&answer).contains("no use left"), "{answer:#}");
+}
+
+#[test]
 fn a_call_through_an_interface_is_a_caller() {
     let square = "class Square implements Shape {\n  public int area() {\n    return 1;\n  }\n}\n";
     let scene = Scene::with_files(&[

@@ -501,9 +501,10 @@ fn a_map_starts_at_no_file_whose_main_is_only_a_value_or_in_a_comment() {
     let scene = Scene::with_files(&[
         ("run.py", "def main():\n    pass\n"),
         ("menu.py", "main = 1\n"),
+        ("gnu.c", "int\nmain (int count, char **words)\n{\n}\n"),
         ("notes.py", "\"\"\"\ndef main():\n\"\"\"\n"),
     ]);
     let answer = scene.navigate("outline .");
     let at = paths(&answer).iter().position(|it| it == "map:entry-points").unwrap();
-    assert_eq!(texts(&answer)[at], "run.py");
+    assert_eq!(texts(&answer)[at], "gnu.c, run.py");
 }

@@ -90,8 +90,14 @@ const b: Shoe = { size: 1 };
 Box({ inner: { size: 1 } }); // yes
 const c = (): Options[] => [{ size: 1 }]; // yes
 const d = <Box size={1} />; // yes
-const e = <input size={1} />;";
+const e = <input size={1} />;
+const size = 1;
+Box({ size }); // yes
+const f = (given: Options) => ({ size: 2, ...given });
+f(a).size; // yes";
     assert_sure("a.tsx", text, "Options.size");
+    let text = "function save() {}\nfunction use(it: { save(): void }) {}\nuse({ save }); // yes";
+    assert_sure("a.ts", text, "a.save");
 }
 
 #[test]
@@ -125,6 +131,9 @@ async function run(deep: {{ in: {{ it: Store }} }}, any: unknown, map: Map<Other
   find<Store>('a').load(); // yes
   find<Other>('a').load();
   if (isStore(any)) any.load(); // yes
+  if (isStore(other, any)) other.load();
+  const window = store;
+  window.load(); // yes
   for (const [key, value] of map) {{
     key.load();
     value.load(); // yes
@@ -158,11 +167,10 @@ class Other:
 class Pair(NamedTuple):
     store: Other
     second: Store
-    def run(self, it, default=Store()):
+    def run(self, it):
         store = Store()
         store.load()  # yes
         self.store.load()
-        default.load()  # yes
         first, second = Pair()
         first.load()
         second.load()  # yes
@@ -170,6 +178,60 @@ class Pair(NamedTuple):
             return it.load()
         it.load()  # yes";
     assert_sure("a.py", text, "Store.load");
+}
+
+#[test]
+fn a_python_class_sees_its_attributes_outside_its_methods() {
+    let text = "import os
+class Router:
+    def add(self): pass
+class Api:
+    router = Router()
+    hook = router.add()  # yes
+    @router.add()  # yes
+    def view(self):
+        router.add()";
+    assert_sure("a.py", text, "Router.add");
+}
+
+#[test]
+fn a_field_that_is_only_assigned_is_known_by_its_receiver() {
+    let text = "class Box:
+    def __init__(self, width):
+        self.size = width  # yes
+class Crate(Box):
+    def area(self, size):
+        print(size)
+        return self.size  # yes
+class Shoe:
+    def fit(self, box: Box, it):
+        self.size = 1
+        it.size
+        return box.size  # yes";
+    assert_sure("a.py", text, "Box.size");
+}
+
+#[test]
+fn a_call_of_an_implementation_counts_for_a_method_without_a_body() {
+    let text = "interface Job { void run(); }
+class Backup implements Job { public void run() {} } // yes
+class Other { void run() {} }
+class Queue {
+  void start(Backup backup, Other other) {
+    backup.run(); // yes
+    other.run();
+  }
+}";
+    assert_sure("Queue.java", text, "Job.run");
+}
+
+#[test]
+fn an_import_leads_into_a_module_that_the_project_declares() {
+    let declared = "declare module '@shop/till' {\n  export class Till { open(): void }\n}\n";
+    let user = "import { Till } from '@shop/till';\nexport const run = (it: Till) => it.open();";
+    let scene = Scene::with_files(&[("types/till.d.ts", declared), ("a.ts", user)]);
+    let answer = scene.navigate("references Till.open --only call");
+    assert_eq!(answer["snippets"][0]["confidence"], 1.0, "{answer:#}");
 }
 
 #[test]

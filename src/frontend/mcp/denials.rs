@@ -41,7 +41,7 @@ fn denies(answer: &Answer, query: &Query) -> bool {
             let name = last_word(&query.task);
             snippets.len() == 1 || snippets.iter().all(|it| is_in_definition_of(it, name))
         }
-        // Targets that stand alone say the same.
+        // A change without a caller may be taken to affect nothing.
         Some(Navigation::Impact) => !snippets
             .iter()
             .any(|it| matches!(it.role, Some(ReferenceKind::Call | ReferenceKind::Use))),

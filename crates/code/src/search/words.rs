@@ -34,10 +34,13 @@ const FILLER: &[&str] = &[
 pub fn each_word<'a>(text: &'a str, mut found: impl FnMut(&'a str)) {
     let bytes = text.as_bytes();
     let is_ascii = text.is_ascii();
+    // These outlast a block: where the latest word starts, and how far encoded data is skipped.
     let mut start = 0;
     let mut end_of_data = 0;
     let mut previous = 0;
     each_block(bytes, is_word_byte, |offset, current| {
+        // A bit for the first byte of each word, and one for the byte after each. They take turns,
+        // beginning with an end if a word runs on from the block before.
         let after_word_byte = current << 1 | previous >> 63;
         let mut starts = current & !after_word_byte;
         let mut ends = !current & after_word_byte;

@@ -244,7 +244,7 @@ impl Question {
             None
         } else if found.definitions.is_empty() {
             Some(format!(
-                "no definition of `{name}` was found, so only lines that spell it out are sure"
+                "no definition of `{name}` was found, so only lines that spell it out or use it on that type are sure"
             ))
         } else {
             (paths.len() > 1).then(|| {

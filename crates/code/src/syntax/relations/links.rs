@@ -284,7 +284,12 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
                 ReferenceKind::String | ReferenceKind::Mention => (Tie::Unresolved, role),
                 ReferenceKind::Call | ReferenceKind::Use if self.is_for_bases => continue,
                 _ if wish.is_literal && subject.is_bare => (Tie::Unresolved, role),
-                _ if subject.is_hidden_from(&file.path, has_qualifier) => (Tie::Other, role),
+                // Only a build that joins many files into one could make it mean that.
+                _ if subject.is_hidden_from(&file.path, has_qualifier) => {
+                    let is_in_doubt =
+                        relations.tie(subject, file, name.clone(), role).0 == Tie::Resolved;
+                    (if is_in_doubt { Tie::Unresolved } else { Tie::Other }, role)
+                }
                 _ => relations.tie(subject, file, name.clone(), role),
             };
             // A call renames nothing.

@@ -29,6 +29,8 @@ pub(super) struct Subject {
     pub is_bare: bool,
     pub symbols: Vec<Symbol>,
     set: FxHashSet<Symbol>,
+    /// The types that its qualifier names, if it has no definition. Python's `self.a = b` makes none.
+    owners: Vec<Symbol>,
     /// The folder of the one file that has it, if it is private to that.
     private_to: Option<String>,
 }
@@ -41,6 +43,7 @@ impl Subject {
         let private_to = symbols.first().filter(is_private).map(|it| paths::parent(&it.file.path));
         Self {
             private_to: private_to.map(String::from),
+            owners: Vec::new(),
             word: word.into(),
             qualifier: qualifier.map(String::from),
             is_bare: qualifier.is_none(),
@@ -58,10 +61,11 @@ impl Subject {
         self.symbols.first().is_some_and(|it| paths::has_keys(&it.file.path))
     }
 
-    /// Whether code at `path` cannot mean the subject, which is `static` in a source file of C. Only a
-    /// file that includes that one, or is compiled with it, can. It is then beside it or `names_it`.
+    /// Whether code at `path` can hardly mean the subject, which is `static` in a source file of C. Only a
+    /// file that is compiled with that one can, and such a file nearly always is beside it or `names_it`.
     pub fn is_hidden_from(&self, path: &str, names_it: bool) -> bool {
-        self.private_to.as_ref().is_some_and(|folder| !names_it && !path.starts_with(folder))
+        let is_outside = |folder: &String| paths::ancestors(path).all(|it| it != folder);
+        !names_it && self.private_to.as_ref().is_some_and(is_outside)
     }
 
     /// Whether it is a key that is written with its table at `offset`, as in `"${mail.host}"`.
@@ -84,7 +88,12 @@ impl Relations<'_> {
         let (path, name, line) = match target {
             Target::Name(name) => {
                 let symbols = self.definitions(name, &Scopes::default())?.symbols;
-                return Ok(Subject::new(&name.bare, name.qualifier(), symbols));
+                let mut subject = Subject::new(&name.bare, name.qualifier(), symbols);
+                if let Some(outer) = name.outer().filter(|_| subject.symbols.is_empty()) {
+                    subject.owners = self.definitions(&outer, &Scopes::default())?.symbols;
+                    subject.owners.retain(Symbol::is_type);
+                }
+                return Ok(subject);
             }
             Target::Place { path, name, line } => (path, name, *line),
         };
@@ -132,7 +141,7 @@ impl Relations<'_> {
         name: Span,
         role: ReferenceKind,
     ) -> (Tie, ReferenceKind) {
-        let start = name.start;
+        let Span { start, end } = name;
         let is_defining = matches!(role, ReferenceKind::Definition | ReferenceKind::Declaration);
         // Only a library knows what a key stands for in the code, or the code in a key.
         if subject.is_of_keys() != paths::has_keys(&file.path)
@@ -148,7 +157,7 @@ impl Relations<'_> {
         }
         let meant = match self.resolver.meaning(file, name) {
             Meaning::Definitions(symbols) => symbols,
-            _ if is_undefined => return (Tie::Unresolved, role),
+            _ if is_undefined => return (self.tie_by_receiver(subject, file, start..end), role),
             Meaning::Other => return (Tie::Other, role),
             Meaning::Unknown => return (Tie::Unresolved, role),
         };
@@ -178,7 +187,15 @@ impl Relations<'_> {
                 .find(Symbol::is_type)
                 .is_some_and(|it| self.resolver.bases(&it).iter().any(|it| subject.has(it)))
         };
-        if meant.iter().any(stands_for)
+        // A method that is only declared is called wherever a declared implementation is.
+        let implements = |it: &Symbol| {
+            !it.file.statements().has_implicit_interfaces
+                && subject.symbols.iter().all(Symbol::is_abstract)
+                && subject.symbols.iter().any(|base| self.resolver.overrides(it, base))
+        };
+        if meant
+            .iter()
+            .any(|it| stands_for(it) || !is_defining && !subject.is_bare && implements(it))
             || role == ReferenceKind::Implementation && meant[0].kind() == Kind::Field && embeds()
         {
             (Tie::Resolved, role)
@@ -186,6 +203,21 @@ impl Relations<'_> {
             (Tie::Dispatched, role)
         } else {
             (Tie::Other, role)
+        }
+    }
+
+    /// How the word at `name` is tied to a subject that has no definition.
+    fn tie_by_receiver(&self, subject: &Subject, file: &File, name: Span) -> Tie {
+        let receivers = (!subject.owners.is_empty()).then(|| self.resolver.receivers(file, name));
+        let Some(receivers) = receivers.flatten() else { return Tie::Unresolved };
+        let mut pairs =
+            receivers.iter().flat_map(|it| subject.owners.iter().map(move |own| (it, own)));
+        if pairs.clone().any(|(it, own)| it == own || self.resolver.is_subtype(it, own)) {
+            Tie::Resolved
+        } else if pairs.any(|(it, own)| self.resolver.is_subtype(own, it)) {
+            Tie::Unresolved
+        } else {
+            Tie::Other
         }
     }
 

@@ -19,7 +19,9 @@ impl Resolver<'_> {
     /// The value of the word at `name`, which stays [named](Value::Named) if it means definitions.
     pub(super) fn value_at(&self, file: &File, name: &Span) -> Value {
         if let Some(access) = file.access_at(name.start) {
-            return self.evaluate(file, access);
+            let bare = || self.look_up(file, name.start, file.cut(name), Wanted::Anything);
+            let bare = file.is_also_a_name(name.start).then(bare);
+            return Value::either([self.evaluate(file, access)].into_iter().chain(bare));
         } else if let Some(binding) = file.binding_named_at(name.start) {
             return self.bound(file, binding);
         } else if is_component(&file.path) && file.text[..name.start as usize].ends_with('<') {
@@ -242,16 +244,21 @@ impl Resolver<'_> {
         self.call(&method, &of.file, &[]).known()
     }
 
-    /// One of the values that `value` is taken apart into.
+    /// One of the values that `value` is taken apart into. A named tuple of Python and a data class of
+    /// Kotlin give their fields.
     fn nth(&self, value: &Value, position: usize) -> Value {
+        let gives_fields = |of: &Symbol| {
+            let head = of.file.cut(&of.raw().signature);
+            head.contains("NamedTuple") || head.contains("data class")
+        };
         match value {
-            // A named tuple or a data class gives its fields in their order.
-            Value::Instance(of, _) if of.file.is_in(&["python", "kotlin"]) => {
+            Value::Instance(of, _) if gives_fields(of) => {
                 let field =
                     of.children().filter(|it| !it.is_callable() && !it.is_type()).nth(position);
                 let member = |it: Symbol| self.member(value, it.name(), Wanted::Anything, &of.file);
                 field.map_or(Value::Unknown, |it| self.force(&member(it)))
             }
+            Value::Instance(of, _) if of.file.is_in(&["python"]) => self.element(value),
             _ => library::nth(value, position),
         }
     }

@@ -48,6 +48,8 @@ struct Tables {
     detail_at: FxHashMap<u32, usize>,
     access_at: FxHashMap<u32, Id>,
     type_names: FxHashSet<u32>,
+    /// Where a word is both a member and a bare name.
+    names_of_members: FxHashSet<u32>,
     import_statements: Vec<Span>,
 }
 
@@ -60,7 +62,7 @@ impl File {
         self.0.1.get_or_init(|| Tables::of(self))
     }
 
-    pub(super) fn statements(&self) -> &Statements {
+    pub fn statements(&self) -> &Statements {
         self.parsed.statements.as_ref().unwrap_or(&NOTHING_STATED)
     }
 
@@ -110,6 +112,11 @@ impl File {
     /// The `member` expression whose name starts at `offset`.
     pub(super) fn access_at(&self, offset: u32) -> Option<Id> {
         self.tables().access_at.get(&offset).copied()
+    }
+
+    /// Whether the member at `offset` is a bare name too, as the `a` of `{ a }` is.
+    pub(super) fn is_also_a_name(&self, offset: u32) -> bool {
+        self.tables().names_of_members.contains(&offset)
     }
 
     /// Whether a binding is another name for a definition, where any other is a variable of its own.
@@ -192,6 +199,11 @@ impl Tables {
                 tables.access_at.insert(name.start, position as Id);
             }
         }
+        let starts = expressions.iter().filter_map(|it| match it {
+            Expression::Name(name) => Some(name.start),
+            _ => None,
+        });
+        tables.names_of_members = starts.filter(|it| tables.access_at.contains_key(it)).collect();
         tables
     }
 }
@@ -228,6 +240,11 @@ impl Symbol {
             self.kind(),
             Kind::Class | Kind::Interface | Kind::Struct | Kind::Enum | Kind::Type
         )
+    }
+
+    /// Whether it is a method without a body.
+    pub fn is_abstract(&self) -> bool {
+        self.kind() == Kind::Method && self.raw().is_declaration
     }
 
     pub fn is_component(&self) -> bool {

@@ -59,10 +59,21 @@ impl Resolver<'_> {
             };
         }
         let written = texts.join("::");
-        match self.modules.find(&file.path, &written) {
-            Some(Module::Outside) => Value::Outside(written.into()),
-            found => found.map_or(Value::Unknown, Value::Module),
+        let found = match self.modules.find(&file.path, &written) {
+            Some(Module::Outside) => Value::Outside(written.as_str().into()),
+            Some(Module::File(path)) if path.ends_with(".d.ts") => {
+                Value::Module(Module::File(path))
+            }
+            Some(module) => return Value::Module(module),
+            None => Value::Unknown,
+        };
+        if !file.is_in(&JAVASCRIPT) || written.starts_with('.') {
+            return found;
         }
+        // `declare module "a"` gives a package its types, or adds to them.
+        let mut declared = self.definitions_where(&written, |it| it.path.ends_with(".d.ts"));
+        declared.retain(|it| it.kind() == Kind::Module && it.parent().is_none());
+        Value::either([Value::named(declared), found])
     }
 
     /// The first name of a Rust path may be another crate of the workspace.

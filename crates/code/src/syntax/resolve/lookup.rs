@@ -23,6 +23,8 @@ impl Resolver<'_> {
                 Value::Unknown
             }
             Sight::Package => Value::Package(text.into()),
+            // Any script may have put anything there.
+            _ if matches!(text, "globalThis" | "window") => Value::Unknown,
             // A declaration may only add to what is built in, as one of `Array` does.
             _ if let Some(declared) = self.declared_globally(file, text, wanted) => {
                 Value::either([declared, Value::Outside(text.into())])
@@ -99,7 +101,8 @@ impl Resolver<'_> {
             };
             Value::named(picked(own.iter().filter(is_there).cloned().collect(), wanted)).known()
         };
-        for (number, level) in file.around(offset).enumerate() {
+        let mut is_in_inner_scope = false;
+        for level in file.around(offset) {
             if let Some((binding, _)) = binding.filter(|it| it.1.start >= level.raw().whole.start) {
                 return Some(self.bound(file, binding));
             }
@@ -113,11 +116,14 @@ impl Resolver<'_> {
                 in_level(Some(&level))
             } else {
                 // In a type's own body, as in Python, its members need no receiver.
-                in_level(Some(&level)).filter(|_| number == 0 && file.is_in(&["python"]))
+                in_level(Some(&level)).filter(|_| !is_in_inner_scope && file.is_in(&["python"]))
             };
             if found.is_some() {
                 return found;
             }
+            // A method's decorators and defaults belong to the body of its class.
+            is_in_inner_scope |=
+                is_type || level.is_callable() && offset >= level.raw().signature.end;
         }
         let import = binding.filter(|(binding, _)| file.is_import(binding));
         let bound = |(binding, _): (&Binding, _)| self.bound(file, binding);

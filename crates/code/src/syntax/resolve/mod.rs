@@ -18,6 +18,7 @@ mod written;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use evaluate::JAVASCRIPT;
 pub use file::{File, Symbol};
 pub use imports::OtherName;
 pub use members::ACCESSOR_VERBS;
@@ -28,7 +29,7 @@ use value::Value;
 
 use super::modules::Modules;
 use crate::outline::Span;
-use crate::outline::statements::Id;
+use crate::outline::statements::{Expression, Id};
 use crate::paths::{has_keys, has_no_code};
 use crate::search::Holder;
 use crate::{Clock, Snapshot};
@@ -121,6 +122,33 @@ impl<'a> Resolver<'a> {
         } else {
             Meaning::Other
         }
+    }
+
+    /// The project's types that the word at `name` is a member of. None if that is not known. There are
+    /// none if it is no member, or one of a library's type.
+    pub fn receivers(&self, file: &File, name: Span) -> Option<Vec<Symbol>> {
+        let Some(Expression::Member { of, .. }) =
+            file.access_at(name.start).map(|it| file.expression(it))
+        else {
+            let needs_receiver = file.is_in(&JAVASCRIPT) || file.is_in(&["python"]);
+            return needs_receiver.then(Vec::new);
+        };
+        let receiver = self.underlying(&self.plain(file, *of)).known()?;
+        let mut types = receiver.symbols();
+        for choice in receiver.choices() {
+            let instances = match choice {
+                Value::Parameter(_, bound) if **bound == Value::Unknown => return None,
+                Value::Parameter(_, bound) => bound.choices(),
+                Value::Bases(bases) => bases,
+                other => other.choices(),
+            };
+            for instance in instances {
+                if let Value::Instance(own_type, _) = instance {
+                    types.push(own_type.clone());
+                }
+            }
+        }
+        Some(types)
     }
 
     /// The files that resolving a name leads to, for as long as the limits allow.

@@ -30,7 +30,37 @@ pub fn remaining_uses(project: &Project, query: &Query, change: &Change) -> Resu
         project.links(&targets, &query.scopes, &roles, MAX_LINKS)?
     };
     let mut found = found.into_iter();
-    Ok(change.removed.iter().map(|removed| leftover(removed, found.next())).collect())
+    let mut all = Vec::from_iter(change.removed.iter().map(|it| leftover(it, found.next())));
+    add_uses_on_its_type(project, query, &mut all)?;
+    Ok(all)
+}
+
+/// A call of a removed method may now resolve to the interface or the base that has its name too.
+fn add_uses_on_its_type(project: &Project, query: &Query, all: &mut [Leftover]) -> Result<()> {
+    let is_hidden_by_namesake = |it: &&mut Leftover| {
+        it.has_namesake && it.moved_to.is_none() && it.uses.is_some() && it.name.contains('.')
+    };
+    let members = Vec::from_iter(all.iter_mut().filter(is_hidden_by_namesake));
+    if members.is_empty() {
+        return Ok(());
+    }
+    let targets = Vec::from_iter(members.iter().map(|it| Target::Name(it.name.clone())));
+    let roles = [Role::Call, Role::Use];
+    let mut found = project.links(&targets, &query.scopes, &roles, MAX_LINKS)?.into_iter();
+    for member in members {
+        let mut others = member.uses.take().unwrap_or_default();
+        let Some(Links { mut links, unanalysed, .. }) = found.next() else {
+            member.uses = Some(others).filter(|it| !it.is_empty());
+            continue;
+        };
+        links.retain(|it| it.tie == Tie::Resolved);
+        others.retain(|other| {
+            !links.iter().any(|it| (it.line, &it.path) == (other.line, &other.path))
+        });
+        links.extend(others);
+        member.uses = (unanalysed.is_empty() || !links.is_empty()).then_some(links);
+    }
+    Ok(())
 }
 
 fn leftover(removed: &Removed, found: Option<Links>) -> Leftover {

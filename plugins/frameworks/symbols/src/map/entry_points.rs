@@ -33,6 +33,12 @@ const LIBRARY_FILES: [&str; 4] = ["src/lib.rs", "src/index.ts", "src/index.js", 
 const TOOL_FOLDERS: [&str; 7] =
     ["script", "scripts", "tools", "utils", "deps", "playground", "hooks"];
 
+/// The languages in which a program begins at `Main`.
+const DOTNET: [&str; 3] = ["cs", "fs", "vb"];
+
+/// Among more source files than this, parsing all that have the word `main` would take seconds.
+const MAX_SEARCHED_FILES: usize = 10_000;
+
 /// About what one path takes in the list. Only as many files as can be listed are parsed.
 const MIN_BYTES_PER_PATH: usize = 16;
 
@@ -44,8 +50,16 @@ pub fn describe(
     kinds: &BTreeMap<&str, usize>,
     max_bytes: usize,
 ) -> Result<String> {
-    let mains = project.defining_files("main", scopes)?;
     let source_count: usize = kinds.values().sum();
+    let mut mains = project.defining_files("main", scopes)?;
+    // The index misses some ways to write it, which only parsing finds.
+    if source_count <= MAX_SEARCHED_FILES {
+        let is_dotnet = DOTNET.iter().any(|it| kinds.contains_key(it));
+        for name in ["main"].into_iter().chain(is_dotnet.then_some("Main")) {
+            mains.extend(project.definitions(name, scopes, 1000)?.into_iter().map(|it| it.path));
+        }
+        mains.sort_unstable();
+    }
     // A `main` in a language that the project hardly uses is a helper's. A launcher often is in one.
     let is_common_language = |file: &Entry| {
         file.path.split('/').any(|it| it == "bin") || kinds[file.extension()] * 10 >= source_count
@@ -93,7 +107,7 @@ pub fn describe(
 
 fn is_main(definition: &Definition) -> bool {
     let Definition { name, path, kind, is_test, is_declaration, .. } = definition;
-    let is_dotnet = [".cs", ".fs", ".vb"].iter().any(|it| path.ends_with(it));
+    let is_dotnet = path.rsplit_once('.').is_some_and(|(_, it)| DOTNET.contains(&it));
     (name == "main" || name == "Main" && is_dotnet)
         && !is_test
         && !is_declaration

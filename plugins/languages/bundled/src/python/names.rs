@@ -273,10 +273,7 @@ fn parameters(list: Place, names: &Names) -> Option<()> {
             }
             "identifier" if declared.is_some() => names.bind_declared(target, body, value),
             "identifier" => {
-                // A literal default says little of what callers pass.
-                let default = || parameter.field("value").filter(|it| it.kind() == "call");
                 let value = passed(target, position, function, names);
-                let value = value.or_else(|| Some(names.value(default()?)));
                 names.bind(target, body, value.unwrap_or(UNKNOWN));
             }
             _ => {}

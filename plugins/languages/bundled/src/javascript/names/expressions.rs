@@ -9,11 +9,13 @@ use crate::javascript::imports::source;
 pub fn value(node: Node, names: &Names) -> Option<Id> {
     let of = |field| names.value(node.field(field));
     Some(match node.kind() {
-        // Any script may have put anything there.
-        "identifier" if matches!(names.text(node), "globalThis" | "window") => return None,
         "identifier" | "type_identifier" | "shorthand_property_identifier" => names.name(node),
         "this" => names.own(node),
-        "object" => names.record(node.parts().filter_map(|entry| field(entry, names))),
+        "object" => {
+            let own = names.record(node.parts().filter_map(|entry| field(entry, names)));
+            let spread = node.children_of_kind("spread_element").into_iter().take(4);
+            names.either(spread.map(|it| names.value(it.first_part())).chain([own]))
+        }
         "super" => names.base(node),
         "member_expression" | "nested_identifier" => {
             names.member(of("object"), node.field("property")?.span().trimmed(names.file, &['#']))

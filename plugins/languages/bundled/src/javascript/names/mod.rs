@@ -5,7 +5,7 @@ mod expressions;
 mod modules;
 mod variables;
 
-use proagent_language::{Id, LITERAL, Names, Node, NodeExt, Place, Rules, Sight, Span};
+use proagent_language::{Id, LITERAL, Names, Node, NodeExt, Place, Rules, Sight, Span, UNKNOWN};
 
 use self::expected::{attribute, expected};
 use self::expressions::{call_signatures, result, signature, typed, value};
@@ -50,11 +50,18 @@ fn visit(place: Place, names: &Names) -> Option<()> {
             let key = node.field("key").filter(|it| it.kind() == "property_identifier")?;
             let declared = expected(place.parent()?, names);
             if !modules::is_exported_object(place.parent()?) {
-                names.member(declared.unwrap_or(LITERAL), key);
+                // An object that is held in a variable may yet be given any type.
+                names.member(declared.unwrap_or(UNKNOWN), key);
             }
             let function = node.field("value").filter(|it| FUNCTIONS.contains(&it.kind()))?;
             names.define(key, names.value(function));
             names.add_bases(key, vec![declared?]);
+        }
+        // `{ a }` is both a key and a use of the variable.
+        "shorthand_property_identifier" => {
+            let declared = expected(place.parent()?, names)?;
+            names.value(node);
+            names.member(declared, node);
         }
         // The constructor that `super(…)` calls has no name there, so the keyword stands for it.
         "super" if place.parent()?.kind == "call_expression" => {
@@ -82,7 +89,8 @@ fn visit(place: Place, names: &Names) -> Option<()> {
             if node.child_of_kind("get").is_some() {
                 names.define(name()?, result(node, names));
             } else if node.child_of_kind("set").is_none() {
-                names.define(name()?, signature(node, names));
+                // A method of a type that has no name is no definition.
+                names.bind(name()?, name()?, signature(node, names));
                 let object = place.parent_of_kind(&["object"])?;
                 names.add_bases(name()?, vec![expected(object, names)?]);
             }

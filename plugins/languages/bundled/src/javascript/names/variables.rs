@@ -119,7 +119,7 @@ fn narrow(condition: Node, branch: Node, names: &Names) -> Option<()> {
     Some(())
 }
 
-/// So it is in the `rest` of the block, after `if (!(a instanceof B)) return`.
+/// After `if (!(a instanceof B)) return`, the variable `a` is a `B` in the `rest` of the block.
 fn narrow_after_exit(condition: Node, branch: Node, rest: Span, names: &Names) -> Option<()> {
     condition.field("operator").filter(|it| it.kind() == "!")?;
     let last = if branch.kind() == "statement_block" { branch.parts().last()? } else { branch };
@@ -132,7 +132,9 @@ fn narrow_after_exit(condition: Node, branch: Node, rest: Span, names: &Names) -
 /// Binds the `a` of `a instanceof B`, or of `isB(a)`.
 fn bind_instance(test: Node, within: Span, names: &Names) -> Option<()> {
     let is_call = test.kind() == "call_expression";
-    let variable = if is_call { test.parts_of("arguments").next()? } else { test.field("left")? };
+    let only_argument =
+        || test.field("arguments").filter(|it| it.named_child_count() == 1)?.first_part();
+    let variable = if is_call { only_argument()? } else { test.field("left")? };
     names.scope_of(variable).filter(|scope| scope.end != FILE.end)?;
     let value = if is_call {
         let function = names.text(last_name(test.field("function")?)?);
