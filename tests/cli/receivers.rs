@@ -252,6 +252,44 @@ func run(queue chan *Store, byStore map[*Store]*Other) {
 }
 
 #[test]
+fn a_java_constructor_is_called_by_super_and_by_this() {
+    let text = "class Bill {
+  Bill(int total) { this.total = total; }
+  Bill() { this(0); } // yes
+}
+class Quote extends Bill {
+  Quote(int total) { super(total); } // yes
+  Quote() { this(1); }
+  void print() { super.print(); }
+}
+class Draft extends Quote {
+  Draft() { super(2); }
+}";
+    assert_sure("Bill.java", text, "Bill.java:2");
+}
+
+#[test]
+fn the_number_of_arguments_chooses_among_javas_overloads() {
+    let text = |[one, many]: [&str; 2]| {
+        format!(
+            "class Log {{
+  void add(String text) {{}}
+  void add(int level, String text, Object... values) {{}}
+  void run(Log log) {{
+    add(\"a, b\"); // {one}
+    log.add(new Pair<A, B>().text); // {one}
+    add(1, \"a\"); // {many}
+    log.add(1, \"a\", 2, 3); // {many}
+  }}
+}}"
+        )
+    };
+    assert_sure("Log.java", &text(["yes", "no"]), "Log.java:2");
+    assert_sure("Log.java", &text(["no", "yes"]), "Log.java:3");
+    assert_sure("Log.java", &text(["yes", "yes"]), "Log.add");
+}
+
+#[test]
 fn a_java_lambda_has_the_type_that_it_is_assigned_to_or_returned_as() {
     let text = "import java.util.function.Consumer;
 class Store { void load() {} }

@@ -25,7 +25,8 @@ impl Scan<'_, '_> {
         }
     }
 
-    /// A constructor runs where its type is called, or a subtype that has none of its own, and at `super(…)`.
+    /// A constructor runs where its type is called, or a subtype that has none of its own, and at `super(…)`
+    /// or `this(…)`.
     pub fn add_calls_of_types(&mut self) -> Result<(), Damaged> {
         let Self { relations, subject, wish, .. } = *self;
         // A bare `__init__` would stand for every class.
@@ -43,10 +44,13 @@ impl Scan<'_, '_> {
                 self.add_calls_of(&heir)?;
             }
             let file = &heir.file;
-            if Ecosystem::of(&file.path) == Some(Ecosystem::JavaScript)
-                && wish.scopes.contains(&file.path)
-            {
-                self.sort_file(file, FileKind::of(&file.path, &file.text), true, "super")?;
+            let keywords: &[&str] = match Ecosystem::of(&file.path) {
+                Some(Ecosystem::JavaScript) => &["super"],
+                _ if file.language.as_deref() == Some("java") => &["super", "this"],
+                _ => &[],
+            };
+            for keyword in keywords.iter().filter(|_| wish.scopes.contains(&file.path)) {
+                self.sort_file(file, FileKind::of(&file.path, &file.text), true, keyword)?;
             }
         }
         Ok(())
@@ -62,7 +66,7 @@ impl Scan<'_, '_> {
         self.unanalysed.extend(scan.unanalysed);
         for FileRows { file, kind, rows } in scan.files {
             for (line, row) in rows {
-                // Where the two share a name, the line was judged already, and by its arguments too.
+                // Where the two share a name, the line was judged already.
                 let word = &self.subject.word;
                 let is_new = called.name() != word || !file.text[row.offset..].starts_with(word);
                 if is_new && row.role == ReferenceKind::Call && row.tie != Tie::Other {

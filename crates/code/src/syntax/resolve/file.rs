@@ -48,6 +48,8 @@ struct Tables {
     detail_at: FxHashMap<u32, usize>,
     access_at: FxHashMap<u32, Id>,
     type_names: FxHashSet<u32>,
+    /// How many arguments each stated call has, by where the called name starts.
+    argument_counts: FxHashMap<u32, usize>,
     /// Where a word is both a member and a bare name.
     names_of_members: FxHashSet<u32>,
     import_statements: Vec<Span>,
@@ -112,6 +114,11 @@ impl File {
     /// The `member` expression whose name starts at `offset`.
     pub(super) fn access_at(&self, offset: u32) -> Option<Id> {
         self.tables().access_at.get(&offset).copied()
+    }
+
+    /// How many arguments the name at `offset` is called with, if that is stated.
+    pub(super) fn argument_count_at(&self, offset: u32) -> Option<usize> {
+        self.tables().argument_counts.get(&offset).copied()
     }
 
     /// Whether the member at `offset` is a bare name too, as the `a` of `{ a }` is.
@@ -197,6 +204,14 @@ impl Tables {
             }
             if let Expression::Member { name, .. } = expression {
                 tables.access_at.insert(name.start, position as Id);
+            }
+        }
+        for expression in expressions {
+            if let Expression::Call { of, arguments } = expression
+                && let Expression::Name(name) | Expression::Member { name, .. } =
+                    file.expression(*of)
+            {
+                tables.argument_counts.insert(name.start, arguments.len());
             }
         }
         let starts = expressions.iter().filter_map(|it| match it {

@@ -219,6 +219,14 @@ impl Resolver<'_> {
 }
 
 impl Symbol {
+    /// False for a method of Java that cannot be called with `count` arguments.
+    pub(super) fn may_take(&self, count: usize) -> bool {
+        let Some(own) = self.parameter_count().filter(|_| self.file.is_in(&["java"])) else {
+            return true;
+        };
+        own == count || own <= count + 1 && self.file.cut(&self.raw().signature).contains("...")
+    }
+
     /// None unless it is a function whose language states its parameters.
     pub fn parameter_count(&self) -> Option<usize> {
         match self.file.expression(self.detail()?.value?) {

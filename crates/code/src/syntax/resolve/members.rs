@@ -57,11 +57,14 @@ impl Resolver<'_> {
     ) -> Value {
         match of {
             Value::Unknown | Value::Local(_) | Value::Either(_) => Value::Unknown,
+            // A call of a constructor by `this(…)` or `super(…)` is stated as a member of that name.
+            Value::Instance(own_type, _) if name == "this" && from.is_in(&["java"]) => {
+                Value::named(self.constructors(own_type))
+            }
             Value::Instance(..) => self.instance_member(of, receiver, name, wanted, from),
             Value::Parameter(_, bound) => {
                 bound.map(|it| self.member_of_one(it, receiver, name, wanted, from))
             }
-            // JavaScript's `super(…)` is stated as a member of that name.
             Value::Bases(bases) if name == "super" => {
                 let types = bases.iter().flat_map(Value::choices).filter_map(|it| match it {
                     Value::Instance(base, _) => Some(self.constructors(base)),

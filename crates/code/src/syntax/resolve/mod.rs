@@ -114,7 +114,13 @@ impl<'a> Resolver<'a> {
             return Meaning::Definitions(vec![own]);
         }
         let value = self.value_at(file, &name);
-        let symbols = value.symbols();
+        let mut symbols = value.symbols();
+        // Java has no optional parameters, so the number of arguments rules overloads out.
+        if let Some(count) = file.argument_count_at(name.start).filter(|_| file.is_in(&["java"]))
+            && symbols.iter().any(|it| it.may_take(count))
+        {
+            symbols.retain(|it| it.may_take(count));
+        }
         if !symbols.is_empty() {
             Meaning::Definitions(symbols)
         } else if value == Value::Unknown {

@@ -25,6 +25,7 @@ fn visit(place: Place, parsed: &mut Parsed) -> Option<()> {
     let node = place.node;
     match place.kind {
         "method_invocation" => parsed.call(node.field("name")?),
+        "explicit_constructor_invocation" => parsed.call(node.field("constructor")?),
         "object_creation_expression" => parsed.call(last_name(node.field("type")?)?),
         "import_declaration" => {
             let path = node.parts().next()?.span().through(node.parts().last()?);

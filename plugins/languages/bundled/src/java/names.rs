@@ -29,7 +29,8 @@ fn visit(place: Place, names: &Names) -> Option<()> {
     let node = place.node;
     match place.kind {
         "field_access" | "scoped_type_identifier" | "method_reference" => _ = names.value(node),
-        "method_invocation" if node.field("object").is_some() => _ = callee(node, names),
+        // Each call is stated whole, since its arguments choose among overloads.
+        "method_invocation" => _ = names.value(node),
         "annotation" | "marker_annotation" => {
             let annotation = node.field("name")?;
             if annotation.kind() == "scoped_identifier" {
@@ -43,6 +44,11 @@ fn visit(place: Place, names: &Names) -> Option<()> {
         "class_body" => {
             let creation = place.parent_of_kind(&["object_creation_expression"])?;
             names.open(names.typed(creation.node.field("type")), node);
+        }
+        // The constructor that `super(…)` or `this(…)` calls has no name there, so the keyword stands for it.
+        "explicit_constructor_invocation" => {
+            let keyword = node.field("constructor")?;
+            names.call(names.member(names.value(keyword), keyword), node.parts_of("arguments"));
         }
         "package_declaration" => names.set_package(node.parts().last()?),
         "import_declaration" => import(node, names)?,
