@@ -18,6 +18,12 @@ fn assert_sure(path: &str, text: &str, name: &str) {
     assert_eq!(found, Vec::from_iter(marked.map(|it| it.0)), "{answer:#}");
 }
 
+#[track_caller]
+fn assert_first_call_is_sure(files: &[(&str, &str)], name: &str) {
+    let answer = Scene::with_files(files).navigate(&format!("references {name} --only call"));
+    assert_eq!(answer["snippets"][0]["confidence"], 1.0, "{answer:#}");
+}
+
 /// The type whose method is asked for, and one with a namesake.
 const STORES: &str = "class Store { load() {} }\nclass Other { load() {} }\n";
 
@@ -152,9 +158,7 @@ async function run(deep: {{ in: {{ it: Store }} }}, any: unknown, map: Map<Other
 fn a_global_declaration_is_seen_without_an_import_and_hides_nothing_that_is_built_in() {
     let declared = "export {};\ndeclare global {\n  interface Bus { send(): void }\n  interface Array<T> { last(): T }\n}\n";
     let user = "import './globals';\nexport const run = (all: Array<Bus>) => all.forEach((it) => it.send());";
-    let scene = Scene::with_files(&[("globals.ts", declared), ("a.ts", user)]);
-    let answer = scene.navigate("references Bus.send --only call");
-    assert_eq!(answer["snippets"][0]["confidence"], 1.0, "{answer:#}");
+    assert_first_call_is_sure(&[("globals.ts", declared), ("a.ts", user)], "Bus.send");
 }
 
 #[test]
@@ -229,9 +233,7 @@ class Queue {
 fn an_import_leads_into_a_module_that_the_project_declares() {
     let declared = "declare module '@shop/till' {\n  export class Till { open(): void }\n}\n";
     let user = "import { Till } from '@shop/till';\nexport const run = (it: Till) => it.open();";
-    let scene = Scene::with_files(&[("types/till.d.ts", declared), ("a.ts", user)]);
-    let answer = scene.navigate("references Till.open --only call");
-    assert_eq!(answer["snippets"][0]["confidence"], 1.0, "{answer:#}");
+    assert_first_call_is_sure(&[("types/till.d.ts", declared), ("a.ts", user)], "Till.open");
 }
 
 #[test]

@@ -18,6 +18,13 @@ pub struct Holder {
     pub has_qualifier: bool,
 }
 
+impl Holder {
+    /// Whether the same file is among `others`, which are in path order.
+    pub fn is_among(&self, others: &[Holder]) -> bool {
+        others.binary_search_by(|other| other.path.cmp(&self.path)).is_ok()
+    }
+}
+
 /// In path order.
 pub fn holders(
     corpus: &Corpus,

@@ -78,7 +78,7 @@ fn add_body<'a>(text: &'a str, analyzer: &mut Analyzer, builder: &mut Builder) -
 fn add_definitions(document: &Document, builder: &mut Builder) -> u32 {
     let mut fragments = FxHashSet::default();
     let mut hash = 0u32;
-    for (position, name) in document.lines().filter_map(outline::definition).enumerate() {
+    for (position, (_, name)) in outline::heads(document).into_iter().enumerate() {
         let term = name_term(name);
         builder.add(Field::Defines, term, 1);
         hash = hash.wrapping_add(term.0 as u32);

@@ -15,9 +15,8 @@ pub fn is_named_for(name: &str, path: &str) -> bool {
 
 /// Whether none of the `definers` shares more folders with `user` than `definer` does.
 pub fn is_nearest(definer: &str, definers: &[String], user: &str) -> bool {
-    let shared =
-        |path: &str| path.split('/').zip(user.split('/')).take_while(|(a, b)| a == b).count();
-    definers.iter().all(|other| shared(other) <= shared(definer))
+    let shared = paths::shared_names(definer, user);
+    definers.iter().all(|other| paths::shared_names(other, user) <= shared)
 }
 
 /// Whether a file that has the word `name` may be taken to use the one that `definer` has.

@@ -165,6 +165,7 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
             }
         }
         let Relations { snapshot, clock, .. } = *self.relations;
+        let wants_text = self.wish.roles.iter().any(|role| *role >= ReferenceKind::String);
         while let Some(Spelling { word, reach }) = self.spellings.take() {
             if let Reach::Only(file) = reach {
                 if self.wish.scopes.contains(&file.path) {
@@ -173,7 +174,6 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
                 continue;
             }
             let sought = Sought { word: &word, qualifier: self.subject.qualifier.as_deref() };
-            let wants_text = self.wish.roles.iter().any(|role| *role >= ReferenceKind::String);
             let is_reached = |it: &Holder| {
                 (reach == Reach::Anywhere || is_component(&it.path))
                     && (wants_text || !self.subject.is_hidden_from(&it.path, it.has_qualifier))

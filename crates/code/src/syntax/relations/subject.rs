@@ -37,10 +37,11 @@ pub(super) struct Subject {
 
 impl Subject {
     pub fn new(word: &str, qualifier: Option<&str>, symbols: Vec<Symbol>) -> Self {
-        let is_private = |first: &&Symbol| {
+        let are_all_private = |first: &&Symbol| {
             qualifier.is_some() && symbols.iter().all(|it| it.file == first.file && is_private(it))
         };
-        let private_to = symbols.first().filter(is_private).map(|it| paths::parent(&it.file.path));
+        let private_to =
+            symbols.first().filter(are_all_private).map(|it| paths::parent(&it.file.path));
         Self {
             private_to: private_to.map(String::from),
             owners: Vec::new(),
@@ -124,11 +125,11 @@ impl Relations<'_> {
         let mut all = self.definitions(&Name::parse(&own.qualified_name), &scopes)?.symbols;
         all.retain(|it| {
             let other = it.definition();
-            let is_private = is_static(&own) || is_static(&other);
+            let is_either_static = is_static(&own) || is_static(&other);
             is_c(it)
                 && other.is_declaration != own.is_declaration
                 && other.qualified_name == own.qualified_name
-                && (it.file == symbol.file || !is_private)
+                && (it.file == symbol.file || !is_either_static)
         });
         Ok(all)
     }

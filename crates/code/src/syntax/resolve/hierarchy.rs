@@ -113,10 +113,7 @@ impl Resolver<'_> {
             return false;
         }
         let with_base = self.holders_of(base.name());
-        let has_both = |it: &crate::search::Holder| {
-            with_base.binary_search_by(|own| own.path.cmp(&it.path)).is_ok()
-        };
-        self.definitions_where(of.name(), has_both).iter().any(|block| {
+        self.definitions_where(of.name(), |it| it.is_among(&with_base)).iter().any(|block| {
             block.kind() == Kind::Extension
                 && self.bases(block).contains(base)
                 && self.extended_type(block).as_ref() == Some(of)

@@ -46,10 +46,9 @@ impl Resolver<'_> {
         }
         let with_keyword = self.holders_of("global");
         let may_declare = |it: &Holder| {
-            let has_keyword =
-                || with_keyword.binary_search_by(|own| own.path.cmp(&it.path)).is_ok();
             it.seems_to_define
-                && (it.path.ends_with(".d.ts") || it.path.ends_with(".ts") && has_keyword())
+                && (it.path.ends_with(".d.ts")
+                    || it.path.ends_with(".ts") && it.is_among(&with_keyword))
         };
         let mut found = self.definitions_where(name, may_declare);
         found.retain(|it| {

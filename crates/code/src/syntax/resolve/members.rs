@@ -241,10 +241,7 @@ impl Resolver<'_> {
                 let may_add = |it: &Holder| match of.file.statements().sight {
                     _ if it.path == of.file.path => false,
                     Sight::Folder => parent(&it.path) == of.file.folder(),
-                    _ => {
-                        it.seems_to_define
-                            && with_type.binary_search_by(|own| own.path.cmp(&it.path)).is_ok()
-                    }
+                    _ => it.seems_to_define && it.is_among(&with_type),
                 };
                 found.extend(self.definitions_where(name, may_add).into_iter().filter(belongs));
             }
