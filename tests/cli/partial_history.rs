@@ -2,7 +2,10 @@
 
 use std::fs;
 
+use serde_json::json;
+
 use crate::line_history::changes;
+use crate::support::mcp::Client;
 use crate::support::{Scene, assert_has, messages};
 
 /// `b.txt` is made as `a.txt`, edited in each of its lines, and renamed.
@@ -64,16 +67,25 @@ fn a_clone_without_old_files_lists_the_commits_that_changed_the_file() {
 
 #[test]
 fn a_clone_without_old_trees_says_so_and_names_a_cure_that_works() {
-    let scene = cloned("--filter=tree:0");
-    let cure = "`git fetch --refetch --no-filter`";
-    let said = messages(&scene.navigate("history b.txt --strict"));
-    assert_has(&said, "are not known");
-    assert_has(&said, cure);
-    assert_has(&said_by_git_framework(&scene, "--scope b.txt"), cure);
+    // The fetch leaves loose objects or, past this limit, a pack.
+    for unpack_limit in [100, 1] {
+        let scene = cloned("--filter=tree:0");
+        let cure = "`git fetch --refetch --no-filter`";
+        let said = messages(&scene.navigate("history b.txt --strict"));
+        assert_has(&said, "are not known");
+        assert_has(&said, cure);
+        assert_has(&said_by_git_framework(&scene, "--scope b.txt"), cure);
+        scene.write("proagent.toml", "[[framework]]\nspec = 'git'\n");
+        let mut server = Client::start(&scene, &[]);
+        let question = json!({"task": "rename", "scope": "b.txt"});
+        assert_has(&server.context(question.clone()).unwrap(), cure);
 
-    scene.git("fetch --refetch --no-filter");
-    assert_eq!(changes(&scene.navigate("history b.txt")).len(), 3);
-    assert!(!said_by_git_framework(&scene, "--scope b.txt").contains("partial"));
+        scene.git(&format!("-c fetch.unpackLimit={unpack_limit} fetch --refetch --no-filter"));
+        assert_eq!(changes(&scene.navigate("history b.txt")).len(), 3);
+        assert!(!said_by_git_framework(&scene, "--scope b.txt").contains("partial"));
+        let answer = server.context(question).unwrap();
+        assert!(answer.contains("Rename") && !answer.contains("partial"), "{answer}");
+    }
 }
 
 #[test]

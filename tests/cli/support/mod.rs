@@ -195,8 +195,13 @@ impl Scene {
 
     /// Runs git in the project, with arguments that are split at spaces.
     pub fn git(&self, line: &str) -> String {
-        let settings =
-            ["user.name=Test", "user.email=test@example.com", "protocol.file.allow=always"];
+        let settings = [
+            "user.name=Test",
+            "user.email=test@example.com",
+            "protocol.file.allow=always",
+            // It would go on in the background, and change the repository under the test.
+            "maintenance.auto=false",
+        ];
         let mut command = self.program("git");
         command.args(settings.iter().flat_map(|setting| ["-c", setting])).args(line.split(' '));
         Outcome::of(&mut command).succeeds().stdout.trim_end().into()

@@ -52,8 +52,10 @@ pub(super) fn read(
     id: ObjectId,
 ) -> Result<(CommitRecord, Vec<String>)> {
     let commit = repository.find_commit(id)?;
-    let changes = changes(repository, &commit)
-        .or_else(|it| if super::gaps::is_partial(repository) { Ok(Vec::new()) } else { Err(it) })?;
+    let (changes, is_unread) = match changes(repository, &commit) {
+        Err(_) if super::gaps::is_partial(repository) => (Vec::new(), true),
+        changes => (changes?, false),
+    };
     let in_project = |change: &Change| {
         let (Change::Addition { path, entry_mode, .. }
         | Change::Deletion { path, entry_mode, .. }
@@ -65,6 +67,7 @@ pub(super) fn read(
     paths.sort();
     paths.dedup();
     let kind = match commit.parent_ids().count() {
+        _ if is_unread => CommitKind::Unread,
         _ if changes.is_empty() => CommitKind::Bare,
         0 | 1 => CommitKind::Ordinary,
         _ => CommitKind::Merge,

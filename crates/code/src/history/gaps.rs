@@ -1,6 +1,8 @@
 //! What a clone may lack of its history, and how to get it.
 
 use gix::{ObjectId, Repository};
+use proagent_base::storage;
+use xxhash_rust::xxh3::xxh3_64;
 
 pub const SHALLOW: &str = "the clone is shallow, so older commits are missing and the oldest one may \
     stand for them; `git fetch --unshallow` gets them";
@@ -29,15 +31,14 @@ pub fn is_shallow_end(repository: &Repository, commit: ObjectId) -> bool {
     ends.is_some_and(|ends| ends.iter().any(|end| *end == commit))
 }
 
-/// Whether a commit is known to change something, though perhaps not what.
-pub fn changes_its_tree(repository: &Repository, id: ObjectId) -> bool {
-    let compare = || {
-        let commit = repository.find_commit(id).ok()?;
-        let before = match commit.parent_ids().next() {
-            Some(parent) => repository.find_commit(parent).ok()?.tree_id().ok()?.detach(),
-            None => repository.object_hash().empty_tree(),
-        };
-        Some(commit.tree_id().ok()? != before)
-    };
-    compare().unwrap_or(false)
+/// A hash that changes whenever a partial clone gets an object; none for a whole clone. A fetch
+/// leaves loose objects or a pack, and marks neither as promised unless it had a filter.
+pub fn fetched_objects(repository: &Repository) -> Option<u64> {
+    if !is_partial(repository) {
+        return None;
+    }
+    let folders = storage::children(repository.objects.store_ref().path());
+    let files = folders.flat_map(|folder| storage::children(&folder));
+    let hashes = files.map(|file| xxh3_64(file.as_os_str().as_encoded_bytes()));
+    Some(hashes.fold(0, u64::wrapping_add))
 }

@@ -7,7 +7,6 @@ use gix::revision::walk::Sorting;
 use gix::traverse::commit::simple::CommitTimeOrder;
 use gix::{ObjectId, Repository};
 use indexmap::{IndexMap, IndexSet};
-use proagent_base::storage;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -50,8 +49,10 @@ pub struct Log {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct LogKey {
     head: Option<Vec<u8>>,
-    /// Where a shallow clone ends, which commits are replaced, and what a partial clone has fetched.
+    /// Where a shallow clone ends, and which commits are replaced.
     clone_state: Vec<String>,
+    /// Stands for the objects that a partial clone has. Only unread commits depend on it.
+    fetched: Option<u64>,
     /// Leads from the top of the work tree to the project root.
     prefix: Vec<u8>,
 }
@@ -63,12 +64,9 @@ impl LogKey {
             Vec::from_iter(shallow.iter().flat_map(|it| it.iter()).map(ObjectId::to_string));
         let replacements = repository.objects.store_ref().replacements();
         clone_state.extend(replacements.map(|(old, new)| format!("{old} {new}")));
-        let packs = storage::children(&repository.common_dir().join("objects/pack"));
-        let promised = packs.filter(|file| file.extension().is_some_and(|it| it == "promisor"));
-        clone_state
-            .extend(promised.filter_map(|file| Some(file.file_name()?.display().to_string())));
         clone_state.sort();
-        Ok(Self { head: head.map(|id| id.as_bytes().into()), clone_state, prefix })
+        let fetched = gaps::fetched_objects(repository);
+        Ok(Self { head: head.map(|id| id.as_bytes().into()), clone_state, fetched, prefix })
     }
 }
 
@@ -170,11 +168,10 @@ impl Log {
 
 /// What the clone lacks of these commits, or of the ones before them.
 fn gaps_in_clone(repository: &Repository, commits: &[CommitRecord]) -> Vec<String> {
-    let bare = commits.iter().filter(|record| record.kind == CommitKind::Bare);
-    let mut bare = bare.map(|record| ObjectId::from_bytes_or_panic(&record.id));
-    let is_shallow = bare.clone().any(|id| gaps::is_shallow_end(repository, id));
-    let lacks_trees =
-        gaps::is_partial(repository) && bare.any(|id| gaps::changes_its_tree(repository, id));
+    let mut bare = commits.iter().filter(|record| record.kind == CommitKind::Bare);
+    let is_shallow =
+        bare.any(|it| gaps::is_shallow_end(repository, ObjectId::from_bytes_or_panic(&it.id)));
+    let lacks_trees = commits.iter().any(|record| record.kind == CommitKind::Unread);
     let found = [(is_shallow, gaps::SHALLOW), (lacks_trees, gaps::NO_OLD_TREES)];
     found.into_iter().filter(|it| it.0).map(|it| it.1.into()).collect()
 }
@@ -185,7 +182,9 @@ fn known_commits<'a>(key: &LogKey, logs: &[&'a Log]) -> Known<'a> {
         |log: &&&Log| log.key.clone_state == key.clone_state && log.key.prefix == key.prefix;
     let mut known = Known::default();
     for &log in logs.iter().filter(is_alike) {
-        known.extend(log.commits.iter().map(|record| (&record.id[..], (record, log))));
+        let has_fetched = log.key.fetched != key.fetched;
+        let records = log.commits.iter().filter(|it| !has_fetched || it.kind != CommitKind::Unread);
+        known.extend(records.map(|record| (&record.id[..], (record, log))));
     }
     known
 }

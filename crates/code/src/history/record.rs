@@ -21,8 +21,10 @@ pub(super) enum CommitKind {
     Ordinary,
     /// Its paths repeat its branch's. A few are kept, only to judge whether it is visible.
     Merge,
-    /// It changes nothing, or the clone lacks what it would take to tell.
+    /// It changes nothing, or a shallow clone lacks its parent.
     Bare,
+    /// A partial clone lacks the trees that would tell what it changed. They may be fetched later.
+    Unread,
 }
 
 /// Half a term's hash, which halves the file. A project's words are too few to collide.

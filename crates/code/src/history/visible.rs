@@ -68,7 +68,7 @@ impl<'a> VisibleLog<'a> {
         match record.kind {
             CommitKind::Ordinary => record.paths.iter().any(counts),
             CommitKind::Merge => self.scopes.is_everything() && record.paths.iter().any(counts),
-            CommitKind::Bare => self.scopes.is_everything(),
+            CommitKind::Bare | CommitKind::Unread => self.scopes.is_everything(),
         }
     }
 
