@@ -21,6 +21,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for (table, folder) in [("bundle.rs", "assets/plugins"), ("languages.rs", "assets/languages")] {
         fs::write(out.join(table), component_table(&package.join(folder), &dictionary, &out)?)?;
     }
+    for template in watched_files(&package.join("assets/templates"))? {
+        let packed = out.join(template.with_extension("lzma2").file_name().unwrap_or_default());
+        fs::write(packed, compress(&fs::read(&template)?, Some(&dictionary))?)?;
+    }
 
     // Windows gives the main thread 1 MiB of stack, where the other systems give 8.
     if env::var("CARGO_CFG_TARGET_OS")? == "windows" {

@@ -484,9 +484,9 @@ declare module "proagent:host" {
 
   /**
    * How a name in the code is tied to a definition. It is `dispatched` if it was resolved to what the
-   * definition overrides or implements, and `other` if it was resolved to anything else.
+   * definition overrides or implements, `overriding` if to an override of it, and `other` if to anything else.
    */
-  export type Tie = "resolved" | "dispatched" | "unresolved" | "other";
+  export type Tie = "resolved" | "dispatched" | "overriding" | "unresolved" | "other";
 
   export type LinkRole = import("proagent:adapter").ReferenceKind;
 

@@ -221,7 +221,7 @@ impl Host {
         shared_notices.extend_from_slice(snapshot.syntax.problems());
         let notices_for = |position: usize, answer: &Answer| {
             let (report, _, has_answered) = &records[position];
-            let mut notices = notices::about_the_answer(answer, report, view, &scopes);
+            let mut notices = notices::about_the_answer(answer, report, view, &scopes, &query.task);
             notices.extend(shared_notices.iter().filter(|_| *has_answered).cloned());
             notices
         };

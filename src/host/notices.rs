@@ -44,6 +44,7 @@ pub fn about_the_answer(
     report: &ServiceReport,
     view: &View,
     scopes: &Scopes,
+    task: &str,
 ) -> Vec<Diagnostic> {
     let is_thin = !answer.failed() && is_thin(answer);
     let mut notices = Vec::from_iter(report.skipped.summary(is_thin).map(|it| skipped(&it)));
@@ -62,15 +63,27 @@ pub fn about_the_answer(
             skipped("the project's adapters hide some files").with_remedy(Remedy::ShowStatus),
         );
     }
-    if answer.snippets.is_empty() && is_thin && report.has_browsed && view.hides_dependencies() {
-        notices.push(skipped(
-            "installed dependencies are searched only if a scope or a path names them",
-        ));
+    if answer.snippets.is_empty() && is_thin && report.has_browsed {
+        notices.extend(about_dependencies(view, task));
     }
     if is_thin && report.has_browsed {
         notices.extend(about_left_out(view.left_out(scopes)));
     }
     notices
+}
+
+/// Says that dependencies were not searched, and where the package is that the task starts with.
+fn about_dependencies(view: &View, task: &str) -> Option<Diagnostic> {
+    let homes = view.hidden_homes();
+    let is_of_name = |it: char| it.is_alphanumeric() || matches!(it, '@' | '-' | '_');
+    let package = task.trim_start().split(|it| !is_of_name(it)).next().unwrap_or_default();
+    let mut paths = homes.iter().map(|home| format!("{home}/{package}"));
+    let installed = paths.find(|it| !package.is_empty() && view.root().join(it).is_dir());
+    let example = installed.as_ref().or(homes.first())?;
+    Some(skipped(&format!(
+        "installed dependencies are searched only if a scope or a path names them, as `{}` does",
+        one_line(example, 200)
+    )))
 }
 
 pub fn about_replaced_characters(answer: &Answer) -> Option<Diagnostic> {

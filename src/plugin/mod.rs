@@ -4,7 +4,7 @@ mod authorities;
 pub mod compile;
 mod messages;
 mod needs;
-mod packed;
+pub mod packed;
 pub mod redaction;
 pub mod sandbox;
 pub mod source;

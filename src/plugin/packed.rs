@@ -1,4 +1,4 @@
-//! Decompresses the bundled components, which `build.rs` compresses against one dictionary.
+//! Decompresses the bundled components and templates, which `build.rs` compresses against one dictionary.
 
 use std::io::Read;
 
@@ -9,8 +9,8 @@ static DICTIONARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/dictionary.
 /// How far back the compressor looks, at the preset that the build uses.
 const WINDOW_BYTES: u32 = 8 << 20;
 
-pub fn unpack(component: &[u8]) -> Vec<u8> {
-    decompress(component, Some(&decompress(DICTIONARY, None)))
+pub fn unpack(packed: &[u8]) -> Vec<u8> {
+    decompress(packed, Some(&decompress(DICTIONARY, None)))
 }
 
 fn decompress(packed: &[u8], dictionary: Option<&[u8]>) -> Vec<u8> {

@@ -155,3 +155,22 @@ fn a_glob_that_matches_one_file_is_a_target_and_a_missing_name_says_what_was_not
     assert!(!messages(&answer(&scene, "read save")).contains(hint));
     assert!(!messages(&answer(&scene, "read Pea --scope node_modules/bean")).contains(hint));
 }
+
+#[test]
+fn a_miss_says_where_the_package_is_and_its_source_comes_before_its_bundle_and_tests() {
+    let bundle = format!("function pack(){{}}{}", "a=1;".repeat(300));
+    let scene = Scene::with_files(&[
+        (".gitignore", "node_modules/\n"),
+        ("ui/package.json", "{}"),
+        ("ui/node_modules/kit/dist/kit.js", &bundle),
+        ("ui/node_modules/kit/lib/pack.js", "function pack() { return 'sealed crate'; }\n"),
+        ("ui/node_modules/kit/test/crate.js", "check('sealed crate', 'a crate is sealed');\n"),
+    ])
+    .in_git();
+    for target in ["kit.pack", "kit/lib/pack.js:pack"] {
+        assert_has(&messages(&answer(&scene, &format!("read {target}"))), "`ui/node_modules/kit`");
+    }
+    let source = "ui/node_modules/kit/lib/pack.js";
+    assert_eq!(paths(&answer(&scene, "read kit.pack --scope ui/node_modules/kit")), [source]);
+    assert_eq!(paths(&answer(&scene, "context crate --scope ui/node_modules/kit"))[0], source);
+}

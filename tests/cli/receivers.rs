@@ -5,7 +5,7 @@
 use crate::support::Scene;
 
 #[track_caller]
-fn assert_sure(path: &str, text: &str, name: &str) {
+pub fn assert_sure(path: &str, text: &str, name: &str) {
     let answer = Scene::with_files(&[(path, text)]).navigate(&format!("references {name}"));
     let snippets = answer["snippets"].as_array().unwrap().iter();
     let is_use = |role: &str| !matches!(role, "definition" | "declaration");
@@ -19,13 +19,13 @@ fn assert_sure(path: &str, text: &str, name: &str) {
 }
 
 #[track_caller]
-fn assert_first_call_is_sure(files: &[(&str, &str)], name: &str) {
+pub fn assert_first_call_is_sure(files: &[(&str, &str)], name: &str) {
     let answer = Scene::with_files(files).navigate(&format!("references {name} --only call"));
     assert_eq!(answer["snippets"][0]["confidence"], 1.0, "{answer:#}");
 }
 
 /// The type whose method is asked for, and one with a namesake.
-const STORES: &str = "class Store { load() {} }\nclass Other { load() {} }\n";
+pub const STORES: &str = "class Store { load() {} }\nclass Other { load() {} }\n";
 
 #[test]
 fn a_constructors_parameter_may_be_a_field_of_its_class() {
@@ -107,22 +107,6 @@ f(a).size; // yes";
 }
 
 #[test]
-fn a_test_of_its_class_narrows_a_variable() {
-    let text = format!(
-        "{STORES}function run(it: Other, more: unknown) {{
-  const result = it instanceof Store
-    ? it.load() // yes
-    : it.load();
-  if (!(more instanceof Store)) {{
-    throw more.load();
-  }}
-  more.load(); // yes
-}}"
-    );
-    assert_sure("a.ts", &text, "Store.load");
-}
-
-#[test]
 fn a_value_is_followed_through_objects_type_arguments_guards_and_libraries() {
     let text = format!(
         "import {{ useRef, useState }} from 'react';
@@ -137,7 +121,6 @@ async function run(deep: {{ in: {{ it: Store }} }}, any: unknown, map: Map<Other
   find<Store>('a').load(); // yes
   find<Other>('a').load();
   if (isStore(any)) any.load(); // yes
-  if (isStore(other, any)) other.load();
   const window = store;
   window.load(); // yes
   for (const [key, value] of map) {{
@@ -360,4 +343,120 @@ class Report {
 fn code_in_a_folder_of_translations_is_still_code() {
     let text = "function plural() {}\nexport default {\n  plural: 'plural',\n  items: plural(), // yes\n};";
     assert_sure("locales/de.js", text, "plural");
+}
+
+#[test]
+fn a_module_of_commonjs_is_the_class_that_it_exports() {
+    let store = ("store.js", "class Store { load() {} }\nmodule.exports = Store;\n");
+    for usage in ["new Store().load();", "class Shop extends Store { open() { this.load(); } }"] {
+        let user = format!("const Store = require('./store');\n{usage}");
+        assert_first_call_is_sure(&[store, ("a.js", &user)], "Store.load");
+    }
+}
+
+#[test]
+fn an_interface_adds_to_the_class_of_its_name() {
+    let text = "class Other { load() {} }
+interface Store { twin(): Store }
+class Store { load() {} }
+function run(it: Store, other: Other) {
+  it.load(); // yes
+  it.twin().load(); // yes
+  other.load();
+}";
+    assert_sure("a.ts", text, "Store.load");
+}
+
+#[test]
+fn typescript_has_conditional_types_defaults_and_interfaces_that_are_maps() {
+    let text = format!(
+        "{STORES}type Found<T> = T extends string ? Store : never;
+interface All {{ [name: string]: Store }}
+interface Box<T = Store> {{ held: T }}
+function run(found: Found<'a'>, all: All, box: Box, other: Box<Other>) {{
+  found.load(); // yes
+  all['a'].load(); // yes
+  box.held.load(); // yes
+  other.held.load();
+}}"
+    );
+    assert_sure("a.ts", &text, "Store.load");
+}
+
+#[test]
+fn a_global_variable_is_seen_without_an_import() {
+    let declared = "export class Bus { send() {} }\ndeclare global {\n  var bus: Bus;\n}\n";
+    let user = "import './globals';\nbus.send();";
+    assert_first_call_is_sure(&[("globals.ts", declared), ("a.ts", user)], "Bus.send");
+    let declared = declared.replace("var bus: Bus;", "interface Window { bus: Bus }");
+    let user = user.replace("bus.", "window.bus.");
+    assert_first_call_is_sure(&[("globals.ts", &declared), ("a.ts", &user)], "Bus.send");
+}
+
+#[test]
+fn a_later_base_wins_where_the_first_only_inherits() {
+    let text = "class Root:
+    def load(self): pass
+class Mixin(Root): pass
+class Store(Root):
+    def load(self): pass
+class Both(Mixin, Store):
+    def open(self):
+        super().load()  # yes
+Both().load()  # yes
+Mixin().load()";
+    assert_sure("a.py", text, "Store.load");
+
+    let text = "package a
+type Root struct{}
+func (Root) Load() {}
+type Mixin struct{ Root }
+type Store struct{}
+func (Store) Load() {}
+type Both struct{ Mixin; Store }
+func run(both Both, mixin Mixin) {
+\tboth.Load() // yes
+\tmixin.Load()
+}";
+    assert_sure("a.go", text, "Store.Load");
+}
+
+#[test]
+fn any_value_of_a_table_may_be_taken_and_a_nested_function_sees_a_later_variable() {
+    let text = "class Store:
+    def load(self): pass
+class Other:
+    def load(self): pass
+KINDS = {'a': Other, 'b': Store}
+ALL = [Other(), Other(), Other(), Other(), Store()]
+def run(key):
+    KINDS.get(key)().load()  # yes
+    ALL[key].load()  # yes
+    def later():
+        store.load()  # yes
+        other.load()
+    store = Store()
+    other = Other()";
+    assert_sure("a.py", text, "Store.load");
+}
+
+#[test]
+fn a_data_class_is_taken_apart_and_an_extension_is_called_on_its_first_argument() {
+    let text = "class Store { fun load() {} }
+class Other { fun load() {} }
+data class Both(val other: Other, val store: Store)
+fun run(both: Both) {
+    val (first, second) = both
+    first.load()
+    second.load() // yes
+}";
+    assert_sure("a.kt", text, "Store.load");
+
+    let text = "static class Texts {
+    public static T Load<T>(this string text) => default;
+}
+class Shop {
+    void Open(string name) { name.Load(); } // yes
+}";
+    assert_sure("a.cs", text, "Texts.Load");
 }

@@ -404,3 +404,43 @@ fn a_name_that_is_everywhere_is_listed_in_part_and_counted_in_full() {
     assert_has(&messages(&answer), &format!("{} more are not listed", 1000 - listed));
     assert!(paths(&scene.navigate("references grab --max-bytes 200000")).len() > 800);
 }
+
+#[test]
+fn a_call_of_an_override_is_listed_and_is_sure_if_the_method_is_abstract() {
+    let text = "class Base:\n  def wipe(self):\n    BODY\nclass Disk(Base):\n  def wipe(self): pass\nDisk().wipe()\n";
+    for (body, call) in
+        [("raise NotImplementedError", "a.py:6 call"), ("pass", "a.py:6 ? call of an override")]
+    {
+        let scene = Scene::with_files(&[("a.py", &text.replace("BODY", body))]);
+        assert_eq!(places(&scene.navigate("references Base.wipe"))[2], call);
+    }
+}
+
+#[test]
+fn lines_that_only_have_a_methods_name_are_cut_short_and_counted() {
+    let scene = Scene::with_files(&[
+        (
+            "a.py",
+            &format!(
+                "class Disk:\n  def wipe(self): pass\ndef run(it):\n{}",
+                "  it.wipe()\n".repeat(20)
+            ),
+        ),
+        ("tests/test_a.py", &format!("def check(it):\n{}", "  it.wipe()\n".repeat(30))),
+        ("site.css", ".btn-wipe {}\n"),
+    ]);
+    let answer = scene.navigate("references Disk.wipe");
+    assert_eq!(paths(&answer).len(), 1 + 20 + 10);
+    assert_has(&messages(&answer), "20 more are not listed");
+    assert_has(&messages(&answer), "1 mention");
+    assert_eq!(paths(&scene.navigate("references Disk.wipe --depth 1")).len(), 1 + 20 + 30 + 1);
+}
+
+#[test]
+fn a_field_is_found_with_only_its_first_letter_changed() {
+    let scene = Scene::with_files(&[
+        ("a.go", "package a\ntype Feed struct {\n\tSkipTLS13 bool\n}\n"),
+        ("b.go", "package a\nvar skipTLS13 bool\n"),
+    ]);
+    assert_has(&messages(&scene.navigate("references SkipTLS13")), "`skipTLS13`, in b.go");
+}

@@ -18,6 +18,11 @@ const ENVIRONMENTS: [&str; 2] = [".venv", "venv"];
 /// What marks a Python environment under any name.
 const ENVIRONMENT_MARKS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 
+/// The files beside which dependencies are installed, and how many of them are looked at.
+const MANIFESTS: [&str; 4] =
+    ["composer.json", "package.json", "pyproject.toml", "requirements.txt"];
+const MAX_MANIFESTS: usize = 50;
+
 /// How much to show for a path in a dependency.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
@@ -73,12 +78,19 @@ impl View {
         !self.mounts[0].policy.dependencies.is_empty()
     }
 
-    /// Whether dependencies are installed at the top of the project, and none of them is shown.
-    pub fn hides_dependencies(&self) -> bool {
-        let is_installed = |name: &&str| {
-            self.root().join(name).is_dir() && !self.dependencies_at(name, Extent::Path).is_empty()
-        };
-        !self.shows_dependencies() && HOMES.iter().chain(&ENVIRONMENTS).any(is_installed)
+    /// The folders of installed packages that stand at the top of the project or beside a manifest,
+    /// unless any dependency is shown.
+    pub fn hidden_homes(&self) -> Vec<String> {
+        if self.shows_dependencies() {
+            return Vec::new();
+        }
+        let paths = self.listing().files.iter().filter_map(|file| file.path.rsplit_once('/'));
+        let beside = paths.filter(|(_, name)| MANIFESTS.contains(name)).map(|(folder, _)| folder);
+        let folders = [""].into_iter().chain(beside).take(MAX_MANIFESTS);
+        let homes =
+            folders.flat_map(|it| HOMES.iter().chain(&ENVIRONMENTS).map(|name| join(it, name)));
+        let homes = homes.filter(|it| self.root().join(it).is_dir());
+        homes.flat_map(|it| self.dependencies_at(&it, Extent::Path)).collect()
     }
 
     /// Whether a file is visible on account of [`with_dependencies`](Self::with_dependencies).

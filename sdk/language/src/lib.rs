@@ -46,7 +46,7 @@ mod walk;
 pub use error::{Error, Result};
 pub use info::Info;
 pub use names::{
-    Binding, Detail, Expression, FILE, Id, LITERAL, NULL, Names, Opened, Reach, Rules, Sight,
+    Binding, Detail, Expression, FILE, Id, LITERAL, Mark, NULL, Names, Opened, Reach, Rules, Sight,
     Statements, UNKNOWN,
 };
 pub use node::NodeExt;

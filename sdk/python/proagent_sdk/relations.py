@@ -31,6 +31,8 @@ class Tie(StrEnum):
     RESOLVED = auto()
     DISPATCHED = auto()
     """It was resolved to something that the definition overrides or implements."""
+    OVERRIDING = auto()
+    """It was resolved to something that overrides the definition."""
     UNRESOLVED = auto()
     OTHER = auto()
     """It was resolved to something else."""

@@ -38,6 +38,8 @@ pub enum Tie {
     Resolved,
     /// It was resolved to something that the definition overrides or implements, so it may run it.
     Dispatched,
+    /// It was resolved to something that overrides the definition, and so shares its name.
+    Overriding,
     /// It could not be resolved.
     #[default]
     Unresolved,

@@ -24,6 +24,13 @@ impl Project {
         let words = self.words(&[name])?.remove(0);
         let words = Vec::from_iter(words.iter().map(|it| it.text.as_str()));
         let mut texts = styles(&words);
+        // `useHTTP2` and `UseHTTP2` differ only in their first letter.
+        if words.len() > 1 && name.contains(char::is_lowercase) && name.contains(char::is_uppercase)
+        {
+            let mut letters = name.chars();
+            let lowered = letters.next().into_iter().flat_map(char::to_lowercase).chain(letters);
+            texts.extend([lowered.collect(), capitalised(name)]);
+        }
         if !name.contains(char::is_lowercase) && words.len() > 2 {
             texts.extend(styles(&words[1..]));
         } else if !name.contains(['-', '.']) && !words.is_empty() {
@@ -50,7 +57,8 @@ fn styles(words: &[&str]) -> Vec<String> {
     const INITIALISMS: [&str; 10] =
         ["api", "db", "html", "http", "id", "ip", "json", "sql", "uri", "url"];
     let Some((first, rest)) = words.split_first() else { return Vec::new() };
-    let as_in_go = |word: &str| match INITIALISMS.contains(&word) {
+    let as_in_go = |word: &str| match INITIALISMS.contains(&word.trim_end_matches(char::is_numeric))
+    {
         true => word.to_uppercase(),
         false => capitalised(word),
     };

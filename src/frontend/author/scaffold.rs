@@ -8,6 +8,7 @@ use std::{fs, io};
 use proagent_base::error::{Error, Result};
 use proagent_base::text::one_line;
 
+use crate::plugin::packed;
 use crate::plugin::source::Registry;
 
 /// What the templates call themselves.
@@ -29,13 +30,13 @@ pub enum Language {
 impl Language {
     /// Each file's path and text. `cargo xtask plugins` packs them from `sdk/`.
     fn files(self) -> BTreeMap<String, String> {
-        let packed = match self {
-            Self::Rust => include_str!("../../../assets/templates/rust.json"),
-            Self::JavaScript => include_str!("../../../assets/templates/js.json"),
-            Self::TypeScript => include_str!("../../../assets/templates/ts.json"),
-            Self::Python => include_str!("../../../assets/templates/python.json"),
+        let bytes: &[u8] = match self {
+            Self::Rust => include_bytes!(concat!(env!("OUT_DIR"), "/rust.lzma2")),
+            Self::JavaScript => include_bytes!(concat!(env!("OUT_DIR"), "/js.lzma2")),
+            Self::TypeScript => include_bytes!(concat!(env!("OUT_DIR"), "/ts.lzma2")),
+            Self::Python => include_bytes!(concat!(env!("OUT_DIR"), "/python.lzma2")),
         };
-        serde_json::from_str(packed).expect("a test checks the packed templates")
+        serde_json::from_slice(&packed::unpack(bytes)).expect("a test checks the packed templates")
     }
 }
 

@@ -146,7 +146,10 @@ fn introduced<'a>(introducer: &str, rest: &'a str) -> Option<&'a str> {
 /// The name in `static int parse(char *text)`, or in a method's `parse(text) {`.
 fn function_head(code: &str, is_top_level: bool) -> Option<&str> {
     let opens_body = code.ends_with('{');
-    if !opens_body && !code.ends_with([')', ',', '(']) {
+    let has_modifier = || take_name(code).is_some_and(|it| is_modifier(it.0));
+    // A short method of Java or C# has its body on the same line.
+    let has_body = || (code.ends_with(['}', '>']) || code.contains(") => ")) && has_modifier();
+    if !opens_body && !code.ends_with([')', ',', '(']) && !has_body() {
         return None;
     }
     let (before, parameters) = code.split_once('(')?;
@@ -158,13 +161,16 @@ fn function_head(code: &str, is_top_level: bool) -> Option<&str> {
         return None;
     }
     let before = before.trim_end();
+    // Type parameters may follow the name, as in `Load<T>`.
+    let before =
+        before.strip_suffix('>').and_then(|it| it.rsplit_once('<')).map_or(before, |it| it.0);
     let (result, name) = before.split_at(before.trim_end_matches(is_name_char).len());
     let has_type = result.contains(' ');
     let is_head = if opens_body {
         // A call that takes a callback or a literal leaves its parenthesis open.
         parameters.matches(')').count() > parameters.matches('(').count()
     } else {
-        has_type && (is_top_level || take_name(code).is_some_and(|it| is_modifier(it.0)))
+        has_type && (is_top_level || has_modifier())
     };
     (is_head && !is_keyword(name) && take_name(name).is_some()).then_some(name)
 }
@@ -219,6 +225,10 @@ mod tests {
             "void Widget::name() const {",
             "    public static List<String> name(int a) throws IOException {",
             "    public void name(int a)",
+            "    public static T name<T>(this T a)",
+            "    public int name(int a) => a + 1;",
+            "    public int name() { return 1; }",
+            "  name<T>(a: T): void {",
             "  def self.name",
             "(defn name [a]",
         ];

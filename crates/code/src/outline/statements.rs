@@ -46,6 +46,8 @@ pub enum Expression {
     TypeParameter { name: Span, bound: Option<Id> },
     CallbackParameter { callee: Id, argument: u32, position: u32 },
     Injected(Span),
+    Guard(Id),
+    Guarded { of: Id, test: Id, outcome: bool },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -74,6 +76,16 @@ pub struct Detail {
     pub value: Option<Id>,
     pub bases: Vec<Id>,
     pub type_parameters: Vec<Span>,
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Mark {
+    Variadic,
+    Unwraps,
+    Extends,
+    Positional,
+    Global,
 }
 
 /// A language that states nothing is taken to see the whole project.

@@ -93,9 +93,8 @@ fn index_batch(view: &View, files: &[usize], on_file: impl Fn()) -> Built {
             let terms::Summary { words, definitions } =
                 terms::add(&document, &mut analyzer, &mut builder);
             let mut kind = FileKind::of(&file.path, &document.text);
-            // A dependency that was asked for is not ranked down for the folder that it is in.
             if kind == FileKind::Generated && view.is_in_dependency(&file.path) {
-                kind = FileKind::of(crate::paths::file_name(&file.path), &document.text);
+                kind = FileKind::of_dependency(&file.path, &document.text);
             }
             let document = builder.documents;
             record.state =

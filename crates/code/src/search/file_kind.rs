@@ -212,6 +212,18 @@ impl FileKind {
         }
     }
 
+    /// The kind of a file in a dependency that was asked for. It is not ranked down for being one, or
+    /// for being built, but its tests are still tests.
+    pub fn of_dependency(path: &str, text: &str) -> Self {
+        let is_own = |step: &&str| !GENERATED_FOLDERS.contains(step);
+        let mut steps =
+            Vec::from_iter(path.rsplit('/').take_while(is_own).filter(|it| *it != "dist"));
+        // The last is the package, whose name says nothing of the file.
+        steps.truncate(steps.len().max(2) - 1);
+        steps.reverse();
+        Self::of(&steps.join("/"), text)
+    }
+
     /// Where files of this kind stand in a list: the lower, the earlier.
     pub fn order(self) -> u8 {
         match self {

@@ -25,6 +25,9 @@ const MAX_COMPONENTS: usize = 200;
 /// How much of the others is parsed once a definition is known.
 const USUAL_OTHER_BYTES: usize = MIB as usize / 2;
 
+/// No person writes a definition on a longer line.
+const MINIFIED_LINE_BYTES: usize = 1000;
+
 pub struct Definitions {
     /// The likeliest to be meant comes first.
     pub found: Vec<Located>,
@@ -43,6 +46,7 @@ pub(super) struct Named {
 struct Fitting {
     fit: Fit,
     is_as_typed: bool,
+    is_minified: bool,
     place: Place,
     is_test: bool,
     symbol: Symbol,
@@ -169,10 +173,12 @@ fn fitting(files: &[File], name: &Name) -> Vec<Fitting> {
                 is_member: definition.is_member,
             };
             let is_as_typed = name.typed.ends_with(&definition.name);
+            let is_minified = lines.text(definition.first).len() > MINIFIED_LINE_BYTES;
             let symbol = file.symbol(position);
             found.extend((fit != Fit::None).then_some(Fitting {
                 fit,
                 is_as_typed,
+                is_minified,
                 place,
                 is_test,
                 symbol,
@@ -183,6 +189,10 @@ fn fitting(files: &[File], name: &Name) -> Vec<Fitting> {
 }
 
 fn best_of(mut found: Vec<Fitting>, unparsed_files: usize) -> Named {
+    // A bundle only repeats the source.
+    if found.iter().any(|it| it.fit <= Fit::Exact && !it.is_minified) {
+        found.retain(|it| !it.is_minified);
+    }
     // A component is the same under any of its spellings.
     let rank = |it: &Fitting| (it.fit, !it.is_as_typed && !it.symbol.is_component());
     let best = found.iter().map(rank).min();

@@ -12,6 +12,7 @@ mod place;
 mod quoted;
 mod ranked;
 mod roles;
+mod route;
 mod setting;
 mod text;
 mod traceback;
@@ -23,8 +24,8 @@ use outcome::Outcome;
 use proagent_sdk::{Framework, Info, Project, Query, Result, Retrieval};
 
 /// The ways to read a task, the surest first.
-const READINGS: [fn(&mut Draft) -> Result<Outcome>; 4] =
-    [place::file, name::answer, traceback::answer, text::answer];
+const READINGS: [fn(&mut Draft) -> Result<Outcome>; 5] =
+    [route::answer, place::file, name::answer, traceback::answer, text::answer];
 
 struct Filesystem;
 

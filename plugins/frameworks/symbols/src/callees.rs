@@ -81,7 +81,11 @@ fn first_caller(
         found => found,
     };
     Ok(found.and_then(|found| match (found.place(), &found.pieces[0].definition, found.line) {
-        (Some(target), Some(it), _) => {
+        (Some(mut target), Some(it), typed_line) => {
+            // The very line matters if it registers a handler.
+            if let (Target::Place { line, .. }, Some(typed)) = (&mut target, typed_line) {
+                *line = typed;
+            }
             Ok(Caller { target, name: it.qualified_name.clone(), is_test: it.is_test })
         }
         (_, definition, line) if line.is_some() || definition.is_some() => {

@@ -14,6 +14,12 @@ use crate::words::{by_folder, count, list, places, shortened};
 /// Hardly any line of a list has less of path, reason and provenance than this.
 const MIN_BYTES_PER_REFERENCE: usize = 20;
 
+/// The host's confidence in an unresolved call of the right language, in a file that never names the type.
+const PLAIN_CALL: f64 = 0.2;
+
+/// The most lines with less to show for them that are listed of a function, unless more are asked for.
+const MAX_FAR_FETCHED: usize = 10;
+
 /// The roles that are listed unless others are asked for, in the order of the totals.
 const USUAL_ROLES: [Role; 7] = [
     Role::Definition,
@@ -50,10 +56,15 @@ pub fn answer(project: &Project, query: &Query) -> Result<Retrieval> {
         return Ok(answer.with_warnings(question.other_spellings(project, query, &found)?));
     }
 
-    let mut answer = budget.fill_whole(found.links.iter().map(to_snippet));
-    let listed = &found.links[..answer.snippets.len()];
+    let (chosen, is_thinned) = question.worth_listing(query, &found);
+    let mut answer = budget.fill_whole(chosen.iter().copied().map(to_snippet));
+    let listed = &chosen[..answer.snippets.len()];
+    let cure = match is_thinned && listed.len() == chosen.len() {
+        true => "they only have the name, and depth 1 lists them",
+        false => "give a scope or a larger budget",
+    };
     answer.warnings.extend(question.totals(&found));
-    if let Some(rest) = question.unlisted(&found, listed) {
+    if let Some(rest) = question.unlisted(&found, listed, cure) {
         answer.truncated = true;
         answer.warnings.push(rest);
     }
@@ -96,6 +107,7 @@ fn to_snippet(link: &Link) -> Snippet {
     let (overridden, way) = match (tie, role) {
         (Tie::Dispatched, Role::Definition | Role::Declaration) => ("overridden ", ""),
         (Tie::Dispatched, _) => ("", " via base"),
+        (Tie::Overriding, _) => ("", " of an override"),
         _ => ("", ""),
     };
     cited(path, *line..=*line, text, fact)
@@ -129,6 +141,26 @@ impl Question {
         self.roles.contains(&lines.role) && (self.is_bare || lines.tie != Tie::Other)
     }
 
+    /// The lines to list, and whether some were left out. A method with a common name has hundreds that
+    /// nothing else ties to it: in strings, in other languages and in tests that never name its type.
+    fn worth_listing<'a>(&self, query: &Query, found: &'a Links) -> (Vec<&'a Link>, bool) {
+        let is_function = |it: &Definition| matches!(it.kind, Kind::Function | Kind::Method);
+        let lists_all = self.roles != USUAL_ROLES
+            || self.is_bare
+            || query.max_bytes > Query::new("").max_bytes
+            || !found.definitions.iter().any(is_function);
+        let mut far_fetched = 0;
+        let is_kept = |it: &&Link| {
+            let is_far_fetched =
+                it.confidence < PLAIN_CALL || it.confidence == PLAIN_CALL && it.is_test;
+            far_fetched += usize::from(is_far_fetched);
+            lists_all || !is_far_fetched || far_fetched <= MAX_FAR_FETCHED
+        };
+        let chosen = Vec::from_iter(found.links.iter().filter(is_kept));
+        let is_thinned = chosen.len() < found.links.len();
+        (chosen, is_thinned)
+    }
+
     /// None where the list itself says it all.
     fn totals(&self, found: &Links) -> Option<String> {
         let sum =
@@ -148,6 +180,9 @@ impl Question {
             let with_tie = |tie| sum(&|it| self.roles.contains(&it.role) && it.tie == tie);
             if let lines @ 1.. = with_tie(Tie::Dispatched) {
                 parts.push(format!("{lines} marked `?` may reach it through a base type"));
+            }
+            if let lines @ 1.. = with_tie(Tie::Overriding) {
+                parts.push(format!("{lines} marked `?` mean an override, and share its name"));
             }
             if let lines @ 1.. = with_tie(Tie::Unresolved) {
                 parts.push(format!("{lines} marked `?` could not be resolved"));
@@ -174,7 +209,7 @@ impl Question {
     }
 
     /// Says how many lines are left out, and where they are. None if there are none.
-    fn unlisted(&self, found: &Links, listed: &[Link]) -> Option<String> {
+    fn unlisted(&self, found: &Links, listed: &[&Link], cure: &str) -> Option<String> {
         let wanted = found.counts.iter().filter(|it| self.wants(it));
         let all = wanted
             .map(|it| (&it.path, it.lines))
@@ -186,12 +221,8 @@ impl Question {
         }
         let rest = Vec::from_iter(left.into_iter().filter(|(_, lines)| *lines > 0));
         let lines: usize = rest.iter().map(|(_, lines)| lines).sum();
-        (lines > 0).then(|| {
-            format!(
-                "{lines} more are not listed, in {}; give a scope or a larger budget",
-                places(&rest, 330)
-            )
-        })
+        (lines > 0)
+            .then(|| format!("{lines} more are not listed, in {}; {cure}", places(&rest, 330)))
     }
 
     /// Says where a bare name stands in other styles, if it is of the kind that crosses layers and

@@ -41,6 +41,7 @@ fn tie(it: syntax::Tie) -> &'static str {
     match it {
         syntax::Tie::Resolved => "resolved",
         syntax::Tie::Dispatched => "dispatched",
+        syntax::Tie::Overriding => "overriding",
         syntax::Tie::Unresolved => "unresolved",
         syntax::Tie::Other => "other",
     }

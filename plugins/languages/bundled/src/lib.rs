@@ -18,6 +18,7 @@ mod java;
 mod javascript;
 mod kotlin;
 mod lua;
+mod narrowing;
 mod objc;
 mod php;
 mod proto;
@@ -30,6 +31,7 @@ mod shell;
 mod sql;
 mod statements;
 mod swift;
+mod written_types;
 
 use proagent_language::{Info, Language, Parsed, Result};
 

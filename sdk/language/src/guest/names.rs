@@ -2,7 +2,7 @@
 
 use super::bindings::exports::proagent::context::names;
 use super::{Exported, parsed, span, spans, wit};
-use crate::{Binding, Detail, Expression, Language, Opened, Reach, Sight, Statements};
+use crate::{Binding, Detail, Expression, Language, Mark, Opened, Reach, Sight, Statements};
 
 impl<L: Language> names::Guest for Exported<L> {
     fn parse(text: String, extension: String) -> Result<(wit::Parsed, names::Statements), String> {
@@ -14,11 +14,12 @@ impl<L: Language> names::Guest for Exported<L> {
 
 fn statements(statements: Statements) -> names::Statements {
     let opened = |Opened { within, of }| names::Opened { within: span(within), of };
-    let detail = |Detail { name, value, bases, type_parameters }| names::Detail {
+    let detail = |Detail { name, value, bases, type_parameters, marks }| names::Detail {
         name: span(name),
         value,
         bases,
         type_parameters: spans(type_parameters),
+        marks: marks.into_iter().map(mark).collect(),
     };
     names::Statements {
         expressions: statements.expressions.into_iter().map(expression).collect(),
@@ -35,6 +36,16 @@ fn statements(statements: Statements) -> names::Statements {
         },
         has_implicit_receiver: statements.has_implicit_receiver,
         has_implicit_interfaces: statements.has_implicit_interfaces,
+    }
+}
+
+fn mark(mark: Mark) -> names::Mark {
+    match mark {
+        Mark::Variadic => names::Mark::Variadic,
+        Mark::Unwraps => names::Mark::Unwraps,
+        Mark::Extends => names::Mark::Extends,
+        Mark::Positional => names::Mark::Positional,
+        Mark::Global => names::Mark::Global,
     }
 }
 
@@ -84,5 +95,9 @@ fn expression(expression: Expression) -> names::Expression {
             Wire::CallbackParameter(names::CallbackParameter { callee, argument, position })
         }
         Expression::Injected(name) => Wire::Injected(span(name)),
+        Expression::Guard(of) => Wire::Guard(of),
+        Expression::Guarded { of, test, outcome } => {
+            Wire::Guarded(names::Guarded { of, test, outcome })
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Short ways to state what a name stands for.
 
-use super::{Binding, Detail, Expression, FILE, Id, NULL, Names, Opened, Reach};
+use super::{Binding, Detail, Expression, FILE, Id, Mark, NULL, Names, Opened, Reach};
 use crate::Span;
 
 /// What a later assignment needs to know of a variable.
@@ -105,6 +105,11 @@ impl Names<'_> {
         self.with_detail(owner.into(), |detail| detail.type_parameters.push(name.into()));
     }
 
+    /// Says what is special about the definition with this name.
+    pub fn mark(&self, name: impl Into<Span>, mark: Mark) {
+        self.with_detail(name.into(), |detail| detail.marks.push(mark));
+    }
+
     /// Introduces a type parameter, which may have several bounds.
     pub fn bind_type_parameter(
         &self,
@@ -118,11 +123,17 @@ impl Names<'_> {
     }
 
     fn with_detail(&self, name: Span, change: impl FnOnce(&mut Detail)) {
-        let new = || Detail { name, value: None, bases: Vec::new(), type_parameters: Vec::new() };
+        let new = || Detail {
+            name,
+            value: None,
+            bases: Vec::new(),
+            type_parameters: Vec::new(),
+            marks: Vec::new(),
+        };
         change(self.state.borrow_mut().details.entry(name).or_insert_with(new));
     }
 
-    fn add_binding(&self, name: Span, reach: Reach, value: Id) -> usize {
+    pub(super) fn add_binding(&self, name: Span, reach: Reach, value: Id) -> usize {
         let bindings = &mut self.state.borrow_mut().statements.bindings;
         bindings.push(Binding { name, reach, value });
         bindings.len() - 1

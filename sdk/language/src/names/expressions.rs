@@ -8,6 +8,9 @@ use super::table::Table;
 use super::{Expression, Id, NULL, Names, UNKNOWN};
 use crate::Span;
 
+/// How many items of a list or a map that is written out stand for all.
+const MAX_WRITTEN_ITEMS: usize = 32;
+
 impl Names<'_> {
     /// Adds any expression.
     pub fn add(&self, expression: Expression) -> Id {
@@ -22,9 +25,12 @@ impl Names<'_> {
         state.statements.expressions.get(id as usize).cloned().unwrap_or(Expression::Unknown)
     }
 
-    /// What [`Rules::value`](super::Rules::value) gives for a node, which may be missing.
+    /// What [`Rules::value`](super::Rules::value) gives for a node, which may be missing, unless it is
+    /// [narrowed](Self::narrow) there.
     pub fn value<'tree>(&self, node: impl Into<Option<Node<'tree>>>) -> Id {
-        node.into().map_or(UNKNOWN, |node| self.once(node, self.rules.value, &self.values))
+        let Some(node) = node.into() else { return UNKNOWN };
+        let value = self.once(node, self.rules.value, &self.values);
+        self.narrowed(node.into()).unwrap_or(value)
     }
 
     /// What [`Rules::typed`](super::Rules::typed) gives for a node, which may be missing.
@@ -127,9 +133,14 @@ impl Names<'_> {
         self.add(Expression::Collection(vec![item]))
     }
 
-    /// A list that is written out. Its first few items stand for all.
+    /// A list that is written out.
     pub fn list_of<'tree>(&self, items: impl IntoIterator<Item = Node<'tree>>) -> Id {
-        self.list(self.either(self.values(items.into_iter().take(4))))
+        self.list(self.any_of(items))
+    }
+
+    /// Any of the items of a list or a map that is written out. The first few dozen stand for all.
+    pub fn any_of<'tree>(&self, items: impl IntoIterator<Item = Node<'tree>>) -> Id {
+        self.either(self.values(items.into_iter().take(MAX_WRITTEN_ITEMS)))
     }
 
     /// A built-in map.
@@ -178,6 +189,12 @@ impl Names<'_> {
     pub fn callback_parameter(&self, callee: Id, argument: usize, position: usize) -> Id {
         let (argument, position) = (argument as u32, position as u32);
         self.add(Expression::CallbackParameter { callee, argument, position })
+    }
+
+    /// The type of the parameter at `position` of a function, or of a type that stands for functions.
+    pub fn parameter(&self, function: Id, position: usize) -> Id {
+        // It is what a lambda would get that was passed for such a function.
+        self.callback_parameter(self.function(vec![function], UNKNOWN), 0, position)
     }
 
     /// Notes one thing that a function returns.

@@ -5,13 +5,14 @@
 
 mod bindings;
 mod expressions;
+mod narrowing;
 mod statements;
 mod table;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use statements::{Binding, Detail, Expression, Id, Opened, Reach, Sight, Statements};
+pub use statements::{Binding, Detail, Expression, Id, Mark, Opened, Reach, Sight, Statements};
 use table::Table;
 use tree_sitter::Node;
 
@@ -69,6 +70,8 @@ struct State<'a> {
     details: BTreeMap<Span, Detail>,
     /// The variables of each name that may still be in scope, the newest last.
     variables: BTreeMap<&'a str, Vec<bindings::Variable>>,
+    /// Those whose places the walk has not passed.
+    narrowings: Vec<narrowing::Narrowing<'a>>,
 }
 
 impl<'a> Names<'a> {

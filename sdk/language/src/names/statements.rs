@@ -78,6 +78,10 @@ pub enum Expression {
     CallbackParameter { callee: Id, argument: u32, position: u32 },
     /// What the function of this name returns, as for a test's fixture.
     Injected(Span),
+    /// The result of a function that tests whether its argument is this, as `a is B` declares.
+    Guard(Id),
+    /// The value `of`, where `test` has said yes or no of it. It is narrower if `test` gives a guard.
+    Guarded { of: Id, test: Id, outcome: bool },
 }
 
 /// A name that is no definition.
@@ -122,6 +126,23 @@ pub struct Detail {
     pub bases: Vec<Id>,
     /// Their names, in order.
     pub type_parameters: Vec<Span>,
+    /// What is special about it.
+    pub marks: Vec<Mark>,
+}
+
+/// What is special about a definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// A function whose last parameter takes any number of arguments.
+    Variadic,
+    /// A function whose result is stated as what awaiting or entering it gives.
+    Unwraps,
+    /// A function that is called as a method of its first argument, which is not among its parameters.
+    Extends,
+    /// A type whose values are taken apart into their fields, in order.
+    Positional,
+    /// A definition that every file sees, although the language's sight is [`Sight::None`].
+    Global,
 }
 
 /// Which other files' top-level definitions a file can use without importing them.

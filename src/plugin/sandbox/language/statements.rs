@@ -1,7 +1,7 @@
 //! Converts what a language states about names to the engine's types. Nothing is checked here.
 
 use proagent_code::outline::statements::{
-    Binding, Detail, Expression, Opened, Reach, Sight, Statements,
+    Binding, Detail, Expression, Mark, Opened, Reach, Sight, Statements,
 };
 
 use super::wire::{names, span, spans};
@@ -12,11 +12,12 @@ pub fn statements(statements: names::Statements) -> Option<Statements> {
         return None;
     }
     let opened = |names::Opened { within, of }| Opened { within: span(within), of };
-    let detail = |names::Detail { name, value, bases, type_parameters }| Detail {
+    let detail = |names::Detail { name, value, bases, type_parameters, marks }| Detail {
         name: span(name),
         value,
         bases,
         type_parameters: spans(type_parameters),
+        marks: marks.into_iter().map(mark).collect(),
     };
     Some(Statements {
         expressions: statements.expressions.into_iter().map(expression).collect(),
@@ -34,6 +35,16 @@ pub fn statements(statements: names::Statements) -> Option<Statements> {
         has_implicit_receiver: statements.has_implicit_receiver,
         has_implicit_interfaces: statements.has_implicit_interfaces,
     })
+}
+
+fn mark(mark: names::Mark) -> Mark {
+    match mark {
+        names::Mark::Variadic => Mark::Variadic,
+        names::Mark::Unwraps => Mark::Unwraps,
+        names::Mark::Extends => Mark::Extends,
+        names::Mark::Positional => Mark::Positional,
+        names::Mark::Global => Mark::Global,
+    }
 }
 
 fn binding(names::Binding { name, reach, value }: names::Binding) -> Binding {
@@ -81,5 +92,9 @@ fn expression(expression: names::Expression) -> Expression {
             Expression::CallbackParameter { callee, argument, position }
         }
         Wire::Injected(name) => Expression::Injected(span(name)),
+        Wire::Guard(of) => Expression::Guard(of),
+        Wire::Guarded(names::Guarded { of, test, outcome }) => {
+            Expression::Guarded { of, test, outcome }
+        }
     }
 }

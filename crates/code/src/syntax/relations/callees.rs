@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::subject::{Subject, Target};
 use super::{Located, Relations, Tie, excerpt, locate};
-use crate::outline::{Kind, Span};
+use crate::outline::Span;
 use crate::search::{Damaged, FileKind};
 use crate::syntax::resolve::{File, Meaning, Symbol};
 use crate::syntax::tidy::span_at;
@@ -64,12 +64,36 @@ impl Relations<'_> {
         for caller in &callers {
             let file = &caller.file;
             let raw = &file.parsed.definitions[caller.position];
-            let site = Site { file, lines: &file.lines(), name: raw.name.clone() };
+            let lines = file.lines();
+            if let Target::Place { line, .. } = target
+                && *line > lines.number_at(raw.signature.end as usize)
+                && let Some(names) = self.registration_at(file, &statement_at(&lines, *line))
+            {
+                self.add_calls(file, names, &mut list)?;
+                list.calls.problem.get_or_insert(format!(
+                    "only the statement at line {line} was followed, since it passes on a function"
+                ));
+                break;
+            }
+            let site = Site { file, lines: &lines, name: raw.name.clone() };
             self.add_implementations(caller, &site, &mut list)?;
-            let calls = file.parsed.calls.iter().filter(|it| raw.whole.contains(&it.start));
-            self.add_calls(file, calls.cloned().collect(), &mut list)?;
+            self.add_calls(file, names_used(file, &raw.whole), &mut list)?;
         }
         Ok(list.calls)
+    }
+
+    /// The names that a statement uses, if it passes on one of the project's functions, as a route does.
+    fn registration_at(&self, file: &File, statement: &Span) -> Option<Vec<Span>> {
+        let names = names_used(file, statement);
+        let is_passed_function = |name: &Span| {
+            span_at(&file.parsed.calls, name.start).is_none() && self.is_function(file, name)
+        };
+        names.iter().take(MAX_CALLEES).any(is_passed_function).then_some(names)
+    }
+
+    fn is_function(&self, file: &File, name: &Span) -> bool {
+        let meaning = self.resolver.meaning(file, name.clone());
+        matches!(meaning, Meaning::Definitions(symbols) if symbols.iter().any(Symbol::is_callable))
     }
 
     fn add_calls(&self, file: &File, names: Vec<Span>, list: &mut List) -> Result<(), Damaged> {
@@ -129,7 +153,7 @@ impl Relations<'_> {
         site: &Site,
         list: &mut List,
     ) -> Result<(), Damaged> {
-        if !is_abstract(called) {
+        if !called.is_abstract() {
             return Ok(());
         }
         let found = self.overriders(&Subject::of(called), &Scopes::default())?;
@@ -139,7 +163,7 @@ impl Relations<'_> {
                 called.name()
             ));
         }
-        for implementation in found.symbols.iter().filter(|it| !is_abstract(it)) {
+        for implementation in found.symbols.iter().filter(|it| !it.is_abstract()) {
             list.add(site, Tie::Dispatched, Some(implementation));
         }
         Ok(())
@@ -182,23 +206,18 @@ impl List {
     }
 }
 
-/// Whether a member leaves its work to what implements it.
-fn is_abstract(member: &Symbol) -> bool {
-    /// Python has no method without a body.
-    const MARKS: [&str; 2] = ["abstractmethod", "raise NotImplementedError"];
-    let Some(owner) = member.parent().filter(Symbol::is_type) else { return false };
-    let raw = &member.file.parsed.definitions[member.position];
-    let text = member.file.cut(&raw.whole).trim_end();
-    let is_marked = text.ends_with("...") || MARKS.iter().any(|mark| text.contains(mark));
-    !member.is_type() && (raw.is_declaration || owner.kind() == Kind::Interface || is_marked)
-}
-
-/// The bytes of a line, and of those below it that are indented further or close its brackets.
-fn statement_at(lines: &Lines, first: u32) -> Span {
-    if first == 0 || first as usize > lines.count() {
+/// The bytes of a line, and of those below it that are indented further or close its brackets. An
+/// argument that has a line to itself stands for its call.
+fn statement_at(lines: &Lines, line: u32) -> Span {
+    if line == 0 || line as usize > lines.count() {
         return 0..0;
     }
     let indentation = |line: u32| lines.text(line).len() - lines.text(line).trim_start().len();
+    let opener = (1..line).rev().find(|above| indentation(*above) < indentation(line));
+    let is_argument = |opener: &u32| {
+        lines.text(*opener).trim_end().ends_with('(') && !lines.text(line).contains('(')
+    };
+    let first = opener.filter(is_argument).unwrap_or(line);
     let is_inside = |line: &u32| {
         let text = lines.text(*line).trim_start();
         text.is_empty()
@@ -209,20 +228,22 @@ fn statement_at(lines: &Lines, first: u32) -> Span {
     lines.start(first) as u32..lines.end(last) as u32
 }
 
-/// The names that a statement calls, and those that it passes on, as a route does its handler.
-fn names_used(file: &File, statement: &Span) -> Vec<Span> {
-    let mut names = Vec::new();
-    let mut at = statement.start;
-    for piece in file.cut(statement).split_inclusive(|c| !is_word_char(c)) {
-        let length = piece.trim_end_matches(|c| !is_word_char(c)).len() as u32;
-        let is_in = |spans: &[Span]| span_at(spans, at).is_some();
-        let parsed = &file.parsed;
-        let is_passed =
-            piece.ends_with([',', ')']) && !is_in(&parsed.strings) && !is_in(&parsed.comments);
-        if length > 0 && (is_in(&parsed.calls) || is_passed) {
-            names.push(at..at + length);
+/// The names that some code calls, and those that it passes on, as a route does its handler.
+fn names_used(file: &File, code: &Span) -> Vec<Span> {
+    let parsed = &file.parsed;
+    let mut names =
+        Vec::from_iter(parsed.calls.iter().filter(|it| code.contains(&it.start)).cloned());
+    let text = file.cut(code);
+    for (end, _) in text.match_indices([',', ')']) {
+        let before = text[..end].trim_end();
+        let start = before.trim_end_matches(is_word_char).len();
+        let name = code.start + start as u32..code.start + before.len() as u32;
+        let is_in = |spans: &[Span]| span_at(spans, name.start).is_some();
+        let is_code = !is_in(&parsed.strings) && !is_in(&parsed.comments) && !is_in(&parsed.calls);
+        if !name.is_empty() && is_code {
+            names.push(name);
         }
-        at += piece.len() as u32;
     }
+    names.sort_by_key(|it| it.start);
     names
 }

@@ -36,11 +36,14 @@ const MIN_SAMPLE_LINES: usize = 50;
 const BATCH_BYTES: usize = MIB as usize / 2;
 const NAMES_PER_CLOCK_CHECK: usize = 64;
 
-/// The confidence of a line that reaches the subject through a base, in hundredths.
+/// The confidence of a line that reaches the subject through a base, or means an override, in hundredths.
 const DISPATCHED: u8 = 45;
 
 /// The most for an unresolved line: its receiver is named for the subject's type.
 const NAMED_FOR_IT: u8 = 40;
+
+/// That of an unresolved line in a bundle or the like, which never names the subject's type.
+const IN_GENERATED: u8 = 3;
 
 /// Which lines to list.
 pub struct Wish<'a> {
@@ -303,7 +306,8 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
             let confidence = match tie {
                 Tie::Resolved => SURE,
                 _ if subject.is_bare && (is_own_name || is_tag(offset)) => SURE,
-                Tie::Dispatched => DISPATCHED,
+                Tie::Dispatched | Tie::Overriding => DISPATCHED,
+                Tie::Unresolved if kind == FileKind::Generated && !has_qualifier => IN_GENERATED,
                 Tie::Unresolved => self.likelihood(file, offset, role, has_qualifier),
                 Tie::Other => 0,
             };

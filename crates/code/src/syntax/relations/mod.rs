@@ -42,6 +42,7 @@ pub type Located = (String, Definition);
 pub enum Tie {
     Resolved,
     Dispatched,
+    Overriding,
     Unresolved,
     Other,
 }

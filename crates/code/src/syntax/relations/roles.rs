@@ -80,7 +80,9 @@ impl<'a> Roles<'a> {
         let is_text = has_no_code(&self.file.path) || is_translation(&self.file.path);
         let is_unparsed = !has_language || is_in(&parsed.errors);
         match self.definitions.get(&(offset as u32)) {
-            _ if self.bases.contains(&(offset as u32)) => ReferenceKind::Implementation,
+            _ if self.bases.contains(&(offset as u32)) && !is_in(&parsed.comments) => {
+                ReferenceKind::Implementation
+            }
             _ if self.is_translated(offset) => ReferenceKind::Mention,
             Some(&it) if parsed.definitions[it].is_declaration => ReferenceKind::Declaration,
             Some(_) => ReferenceKind::Definition,
@@ -105,6 +107,7 @@ impl<'a> Roles<'a> {
             None if is_unparsed && self.file.text[offset + self.word.len()..].starts_with('(') => {
                 ReferenceKind::Call
             }
+            None if !has_language && self.is_hyphenated(offset) => ReferenceKind::Mention,
             None if !has_language
                 && self.kind != FileKind::Source
                 && self.is_in_sentence(offset) =>
@@ -127,6 +130,14 @@ impl<'a> Roles<'a> {
             is_led_in && (between == "<" || !between.ends_with('<') && !between.contains('('))
                 || between.ends_with(',') && !between.contains(['<', '('])
         }
+    }
+
+    /// Whether the word is only a part of a name such as `btn-delete`.
+    fn is_hyphenated(&self, offset: usize) -> bool {
+        let (before, after) =
+            (&self.file.text[..offset], &self.file.text[offset + self.word.len()..]);
+        before.strip_suffix('-').is_some_and(|it| it.ends_with(char::is_alphabetic))
+            || after.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic))
     }
 
     /// Whether the word stands among plain words, as in a description in a file of settings.

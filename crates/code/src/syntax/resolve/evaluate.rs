@@ -3,15 +3,18 @@
 use std::rc::Rc;
 
 use super::file::Wanted;
-use super::value::{COLLECTION, RECEIVER, Substitution, Value};
+use super::value::{COLLECTION, GUARD, RECEIVER, Substitution, Value};
 use super::{File, Question, Resolver, Symbol, library};
-use crate::outline::statements::{Expression, Id};
+use crate::outline::statements::{Expression, Id, Mark};
 use crate::outline::{Kind, Span};
 use crate::paths::is_component;
 use crate::syntax::name::pascal_case;
 
-/// The most steps from a name, through variables and aliases, to its value.
+/// The most steps from a name, through variables, to its value.
 const MAX_STEPS: usize = 20;
+
+/// The most aliases of types that are looked into for one value.
+const MAX_ALIASES: usize = 100;
 
 pub(super) const JAVASCRIPT: [&str; 3] = ["javascript", "typescript", "tsx"];
 
@@ -96,7 +99,35 @@ impl Resolver<'_> {
                 self.callback_parameter(&callee, *argument as usize, *position as usize, file)
             }
             Expression::Injected(name) => self.injected(file, name),
+            Expression::Guard(of) => Value::Container(GUARD.into(), all(&[*of])),
+            Expression::Guarded { of, test, outcome } => self.guarded(file, *of, *test, *outcome),
         }
+    }
+
+    /// The expression `of`, where the expression `test` has said yes or no of it.
+    fn guarded(&self, file: &File, of: Id, test: Id, outcome: bool) -> Value {
+        let own = self.evaluate(file, of);
+        let whole = self.underlying(&self.force(&own));
+        // A function or a type still means its definition, and a no only tells a union's members apart.
+        if !whole.symbols().is_empty() || !outcome && whole.choices().len() == 1 {
+            return own;
+        }
+        let Value::Container(name, tested) = self.plain(file, test) else { return own };
+        let Some(tested) = tested.first().filter(|_| &*name == GUARD) else { return own };
+        let types = self.underlying(tested);
+        let passes = |choice: &Value| {
+            types.choices().iter().any(|it| match (choice, it) {
+                (Value::Instance(a, _), Value::Instance(b, _)) => a == b || self.is_subtype(a, b),
+                _ => false,
+            })
+        };
+        let mut left = whole.choices().to_vec();
+        left.retain(|choice| passes(choice) == outcome);
+        // A type that does not declare the tested one as a base may have its members all the same.
+        if left.is_empty() {
+            left = vec![tested.clone(), whole];
+        }
+        Value::Local(Value::either(left).into())
     }
 
     /// Replaces a variable with its value. Types and functions stay named.
@@ -156,31 +187,44 @@ impl Resolver<'_> {
     /// A value of the type that `named` names.
     pub(super) fn instance_of(&self, named: &Value, arguments: Rc<[Value]>) -> Value {
         named.map(|choice| {
-            let own_type = choice.symbols().into_iter().find(Symbol::is_type);
+            // An interface of a class's name only adds to that class.
+            let types = choice.symbols().into_iter().filter(Symbol::is_type);
+            let own_type = types.min_by_key(|it| it.kind() == Kind::Interface);
             match own_type.map_or_else(|| self.force(choice), |it| Value::named(vec![it])) {
                 // A function that is used with `new` is a type too.
                 Value::Named(symbols, _) => Value::Instance(symbols[0].clone(), arguments.clone()),
                 Value::Outside(path) | Value::Package(path) => {
                     library::instance(&path, arguments.clone())
                 }
-                Value::Module(_) => Value::Unknown,
+                // In CommonJS a module may be the class that it exports.
+                module @ Value::Module(_) => match self.default_of(&module) {
+                    Value::Module(_) => Value::Unknown,
+                    exported => {
+                        let instance = || self.instance_of(&exported, arguments.clone());
+                        self.nested(instance).unwrap_or(Value::Unknown)
+                    }
+                },
                 // A variable may hold a type, as an alias in Python does.
                 other => other,
             }
         })
     }
 
-    /// What a value is, if its type is only another name.
+    /// What a value is, if its type is only another name. An alias that leads back to itself adds nothing.
     pub(super) fn underlying(&self, value: &Value) -> Value {
-        let mut value = value.clone();
-        for _ in 0..MAX_STEPS {
-            let next = value.map(|choice| self.aliased(choice).unwrap_or_else(|| choice.clone()));
-            if next == value {
-                return value;
+        let mut pending = Vec::from_iter(value.choices().iter().rev().cloned());
+        let (mut expanded, mut found) = (Vec::new(), Vec::new());
+        while let Some(choice) = pending.pop() {
+            match self.aliased(&choice) {
+                None => found.push(choice),
+                Some(_) if expanded.len() == MAX_ALIASES || expanded.contains(&choice) => {}
+                Some(target) => {
+                    pending.extend(target.bounded().choices().iter().rev().cloned());
+                    expanded.push(choice);
+                }
             }
-            value = next.bounded();
         }
-        Value::Unknown
+        Value::either(found)
     }
 
     /// One step of [`underlying`](Self::underlying).
@@ -199,11 +243,7 @@ impl Resolver<'_> {
                     ["__iter__", "iterator", "GetEnumerator"].into_iter().find_map(result_of);
                 let item = iterated.and_then(|it| library::element(&it).known());
                 // As in `class Rows(list[Row])`.
-                let of_base = || {
-                    let undeclared =
-                        self.declared_member(choice, choice, "", Wanted::Callable).err()?;
-                    library::element(&undeclared.library_base?).known()
-                };
+                let of_base = || library::element(&self.library_base(choice)?).known();
                 item.or_else(|| result_of("__getitem__")).or_else(of_base).unwrap_or(Value::Unknown)
             }
             // Going through an enum gives its members.
@@ -214,14 +254,9 @@ impl Resolver<'_> {
 
     /// What awaiting or entering the expression `id` gives. A class of Python says that in its methods.
     fn unwrapped(&self, file: &File, id: Id) -> Value {
-        // Such functions are stated to give the value inside already.
-        let is_wrapping = |function: &Symbol| {
-            let head = function.file.cut(&(function.raw().whole.start..function.raw().name.start));
-            head.contains("async def") || head.contains("contextmanager")
-        };
         let is_unwrapped = || match file.expression(id) {
             Expression::Call { of, .. } => {
-                self.evaluate(file, *of).symbols().iter().any(is_wrapping)
+                self.evaluate(file, *of).symbols().iter().any(|it| it.has_mark(Mark::Unwraps))
             }
             _ => false,
         };
@@ -244,15 +279,10 @@ impl Resolver<'_> {
         self.call(&method, &of.file, &[]).known()
     }
 
-    /// One of the values that `value` is taken apart into. A named tuple of Python and a data class of
-    /// Kotlin give their fields.
+    /// One of the values that `value` is taken apart into.
     fn nth(&self, value: &Value, position: usize) -> Value {
-        let gives_fields = |of: &Symbol| {
-            let head = of.file.cut(&of.raw().signature);
-            head.contains("NamedTuple") || head.contains("data class")
-        };
         match value {
-            Value::Instance(of, _) if gives_fields(of) => {
+            Value::Instance(of, _) if of.has_mark(Mark::Positional) => {
                 let field =
                     of.children().filter(|it| !it.is_callable() && !it.is_type()).nth(position);
                 let member = |it: Symbol| self.member(value, it.name(), Wanted::Anything, &of.file);

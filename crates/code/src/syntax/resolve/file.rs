@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::outline::statements::{Binding, Detail, Expression, Id, Reach};
+use crate::outline::statements::{Binding, Detail, Expression, Id, Mark, Reach};
 use crate::outline::{Kind, RawDefinition, Span, Statements};
 use crate::paths;
 use crate::syntax::name::pieces;
@@ -48,7 +48,8 @@ struct Tables {
     detail_at: FxHashMap<u32, usize>,
     access_at: FxHashMap<u32, Id>,
     type_names: FxHashSet<u32>,
-    /// How many arguments each stated call has, by where the called name starts.
+    /// How many arguments each call in Java has, by where the called name starts. Only there do they
+    /// rule overloads out, since it has no optional parameters.
     argument_counts: FxHashMap<u32, usize>,
     /// Where a word is both a member and a bare name.
     names_of_members: FxHashSet<u32>,
@@ -116,7 +117,7 @@ impl File {
         self.tables().access_at.get(&offset).copied()
     }
 
-    /// How many arguments the name at `offset` is called with, if that is stated.
+    /// How many arguments the name at `offset` is called with, if that chooses among overloads.
     pub(super) fn argument_count_at(&self, offset: u32) -> Option<usize> {
         self.tables().argument_counts.get(&offset).copied()
     }
@@ -206,7 +207,8 @@ impl Tables {
                 tables.access_at.insert(name.start, position as Id);
             }
         }
-        for expression in expressions {
+        let is_java = file.is_in(&["java"]);
+        for expression in expressions.iter().take_while(|_| is_java) {
             if let Expression::Call { of, arguments } = expression
                 && let Expression::Name(name) | Expression::Member { name, .. } =
                     file.expression(*of)
@@ -257,9 +259,28 @@ impl Symbol {
         )
     }
 
-    /// Whether it is a method without a body.
+    /// Whether it is a member that leaves its work to what implements it.
     pub fn is_abstract(&self) -> bool {
-        self.kind() == Kind::Method && self.raw().is_declaration
+        /// Python has no method without a body.
+        const MARKS: [&str; 2] = ["abstractmethod", "raise NotImplementedError"];
+        let Some(owner) = self.parent().filter(Symbol::is_type) else { return false };
+        let text = self.file.cut(&self.raw().whole).trim_end();
+        let is_marked = || text.ends_with("...") || MARKS.iter().any(|mark| text.contains(mark));
+        !self.is_type()
+            && (self.raw().is_declaration || owner.kind() == Kind::Interface || is_marked())
+    }
+
+    /// Whether this declares more of the type `other`, as an interface of its name does in TypeScript.
+    pub(super) fn is_merged_with(&self, other: &Self) -> bool {
+        self.kind() == Kind::Interface
+            && self != other
+            && (&self.file, self.name(), self.parent())
+                == (&other.file, other.name(), other.parent())
+            && self.file.is_in(&["typescript", "tsx"])
+    }
+
+    pub(super) fn has_mark(&self, mark: Mark) -> bool {
+        self.detail().is_some_and(|it| it.marks.contains(&mark))
     }
 
     pub fn is_component(&self) -> bool {

@@ -6,7 +6,7 @@ use super::file::Wanted;
 use super::members::MAX_ANCESTORS;
 use super::value::Value;
 use super::{Question, Resolver, Symbol};
-use crate::outline::statements::Expression;
+use crate::outline::statements::{Expression, Mark};
 use crate::outline::{Kind, Span};
 
 /// What constructors are called, besides after their type.
@@ -77,9 +77,9 @@ impl Resolver<'_> {
         let mut parts = vec![of.clone()];
         if of.is_type() {
             let blocks = of.file.definitions_named(of.name()).into_iter();
-            parts.extend(
-                blocks.filter(|it| it.kind() == Kind::Extension && it.parent() == of.parent()),
-            );
+            parts.extend(blocks.filter(|it| {
+                it.kind() == Kind::Extension && it.parent() == of.parent() || it.is_merged_with(of)
+            }));
         }
         let ids = parts.iter().filter_map(Symbol::detail).flat_map(|detail| &detail.bases);
         ids.map(|id| self.instance_of(&self.plain(&of.file, *id), [].into())).collect()
@@ -221,7 +221,7 @@ impl Symbol {
         let Some(own) = self.parameter_count().filter(|_| self.file.is_in(&["java"])) else {
             return true;
         };
-        own == count || own <= count + 1 && self.file.cut(&self.raw().signature).contains("...")
+        own == count || own <= count + 1 && self.has_mark(Mark::Variadic)
     }
 
     /// None unless it is a function whose language states its parameters.

@@ -5,7 +5,7 @@ use super::evaluate::{JAVASCRIPT, generic_instance};
 use super::file::Wanted;
 use super::value::{RECEIVER, Value};
 use super::{File, MAX_CANDIDATES, Question, Resolver, Symbol};
-use crate::outline::statements::{Binding, Expression, Id, Reach, Sight};
+use crate::outline::statements::{Binding, Expression, Id, Mark, Reach, Sight};
 use crate::outline::{Kind, RawDefinition, Span};
 use crate::paths::{file_name, parent};
 use crate::search::Holder;
@@ -23,8 +23,12 @@ impl Resolver<'_> {
                 Value::Unknown
             }
             Sight::Package => Value::Package(text.into()),
-            // Any script may have put anything there.
-            _ if matches!(text, "globalThis" | "window") => Value::Unknown,
+            // Any script may have put anything there, and a declaration may say what.
+            _ if matches!(text, "globalThis" | "window") => {
+                let declared = self.declared_globally(file, "Window", Wanted::Type);
+                let parts = declared.map(|it| it.symbols()).unwrap_or_default();
+                Value::either(parts.into_iter().map(|it| Value::Instance(it, [].into())))
+            }
             // A declaration may only add to what is built in, as one of `Array` does.
             _ if let Some(declared) = self.declared_globally(file, text, wanted) => {
                 Value::either([declared, Value::Outside(text.into())])
@@ -51,17 +55,7 @@ impl Resolver<'_> {
                     || it.path.ends_with(".ts") && it.is_among(&with_keyword))
         };
         let mut found = self.definitions_where(name, may_declare);
-        found.retain(|it| {
-            let text = &it.file.text;
-            let block = text[..it.raw().name.start as usize].rsplit_once("declare global");
-            let is_module = || {
-                !it.file.parsed.imports.is_empty()
-                    || text.lines().any(|it| it.starts_with("export "))
-            };
-            it.parent().is_none()
-                && (block.is_some_and(|(_, inside)| !inside.contains("\n}"))
-                    || it.file.path.ends_with(".d.ts") && !is_module())
-        });
+        found.retain(|it| it.has_mark(Mark::Global));
         Value::named(picked(found, wanted)).known()
     }
 
@@ -135,7 +129,9 @@ impl Resolver<'_> {
 
     /// The value of a name that a binding gives.
     pub(super) fn bound(&self, file: &File, binding: &Binding) -> Value {
-        if file.is_import(binding) {
+        if file.is_import(binding)
+            || matches!(file.expression(binding.value), Expression::Guarded { .. })
+        {
             return self.evaluate(file, binding.value);
         }
         match file.definition_named_at(binding.name.start) {

@@ -9,7 +9,7 @@ use super::lookup::picked;
 use super::value::Value;
 use super::{File, Question, Resolver, Symbol, library};
 use crate::outline::Kind;
-use crate::outline::statements::{Expression, Id, Reach, Sight};
+use crate::outline::statements::{Expression, Id, Mark, Reach, Sight};
 use crate::paths::parent;
 use crate::search::Holder;
 
@@ -29,7 +29,7 @@ const WITH_EXTENSIONS: [&str; 7] = ["csharp", "dart", "kotlin", "objc", "rust", 
 #[derive(Default)]
 pub struct Undeclared {
     /// The first base that is a library's.
-    pub library_base: Option<Value>,
+    library_base: Option<Value>,
     has_unknown_base: bool,
 }
 
@@ -73,10 +73,9 @@ impl Resolver<'_> {
                 Value::named(types.flatten().collect()).known().unwrap_or(Value::Other)
             }
             Value::Bases(bases) => {
-                let mut found =
+                let found =
                     bases.iter().map(|base| self.member_of_one(base, base, name, wanted, from));
-                let first = found.clone().next().unwrap_or(Value::Other);
-                found.find(|it| !it.symbols().is_empty()).unwrap_or(first)
+                found.reduce(|first, later| self.nearer(first, later)).unwrap_or(Value::Other)
             }
             Value::Named(symbols, _) => {
                 let each = symbols.iter().map(|it| self.static_member(it, name, wanted, from));
@@ -153,14 +152,10 @@ impl Resolver<'_> {
             Err(undeclared) => undeclared,
         };
         if let Some(target) = self.aliased(of) {
-            let is_same =
-                |it: &Value| matches!(it, Value::Instance(..)) && self.aliased(it).is_some();
-            let target = if target.choices().iter().any(is_same) {
-                self.underlying(&target)
-            } else {
-                target
+            let find = || {
+                self.underlying(&target).map(|it| self.member_of_one(it, it, name, wanted, from))
             };
-            return target.map(|it| self.member_of_one(it, it, name, wanted, from));
+            return self.nested(find).unwrap_or(Value::Unknown);
         }
         let field =
             || self.declared_member(of, receiver, &field_of_accessor(name)?, Wanted::Anything).ok();
@@ -174,8 +169,24 @@ impl Resolver<'_> {
         })
     }
 
+    /// Of two members that different bases lead to, the one that counts.
+    fn nearer(&self, first: Value, later: Value) -> Value {
+        match (first.symbols().first(), later.symbols().first()) {
+            (None, Some(_)) => later,
+            (Some(base), Some(member)) if self.overrides(member, base) => later,
+            _ => first,
+        }
+    }
+
+    /// The first of a value's bases, at any remove, that is a library's.
+    pub(super) fn library_base(&self, of: &Value) -> Option<Value> {
+        // No member has an empty name, so the search for one passes every base.
+        self.declared_member(of, of, "", Wanted::Callable).err()?.library_base
+    }
+
     /// A member that the type of `of` or one of its bases declares. The first base is searched to its end
-    /// before the next, without recursion, since a hierarchy may be of any depth.
+    /// before the next, without recursion, since a hierarchy may be of any depth. A later base still wins
+    /// if it overrides what the first only inherits, or in Go if its member is less deeply embedded.
     pub(super) fn declared_member(
         &self,
         of: &Value,
@@ -184,9 +195,11 @@ impl Resolver<'_> {
         wanted: Wanted,
     ) -> Result<Value, Undeclared> {
         let mut undeclared = Undeclared::default();
-        let mut pending = vec![of.clone()];
+        // Each with how far it is from `of`.
+        let mut pending = vec![(of.clone(), 0)];
+        let mut best: Option<(Value, usize)> = None;
         let mut seen = FxHashSet::default();
-        while let Some(next) = pending.pop().filter(|_| seen.len() < MAX_ANCESTORS) {
+        while let Some((next, distance)) = pending.pop().filter(|_| seen.len() < MAX_ANCESTORS) {
             let Value::Instance(own_type, arguments) = &next else {
                 undeclared.has_unknown_base |=
                     matches!(next, Value::Unknown | Value::Parameter(..));
@@ -196,37 +209,46 @@ impl Resolver<'_> {
             if !seen.insert(own_type.clone()) {
                 continue;
             }
+            let is_in_go = own_type.file.statements().has_implicit_interfaces;
             let given = substitution_for(own_type, arguments, Some(receiver));
             let own =
                 Value::named(picked(self.own_member(own_type, name).symbols(), wanted)).known();
             let assigned =
                 || self.assigned_member(own_type, name).map(|it| Value::Local(it.into()));
             if let Some(found) = own.or_else(|| assigned().filter(|_| wanted != Wanted::Type)) {
-                return Ok(given.apply(&found));
+                let found = given.apply(&found);
+                best = Some(match best {
+                    None if distance <= 1 => return Ok(found),
+                    Some(first) if is_in_go && first.1 <= distance => first,
+                    Some(first) if !is_in_go => (self.nearer(first.0, found), distance),
+                    _ => (found, distance),
+                });
+                continue;
             }
             let bases = self.declared_bases(own_type);
             // Go's embedded type is also a field, of that type's name.
             let is_field = |base: &&Value| {
-                own_type.file.statements().has_implicit_interfaces
-                    && matches!(base, Value::Instance(embedded, _) if embedded.name() == name)
+                is_in_go && matches!(base, Value::Instance(embedded, _) if embedded.name() == name)
             };
-            if let Some(embedded) = bases.iter().find(is_field) {
+            if let Some(embedded) = bases.iter().find(is_field).filter(|_| best.is_none()) {
                 return Ok(Value::Local(given.apply(embedded).into()));
             }
             let bases = bases.iter().rev().flat_map(Value::choices);
-            pending.extend(bases.map(|base| given.apply(base).bounded()));
+            pending.extend(bases.map(|base| (given.apply(base).bounded(), distance + 1)));
             // A base may be another name for a type.
-            pending
-                .extend(self.aliased(&next).filter(|it| seen.len() > 1 && it.choices().len() == 1));
+            let target = self.aliased(&next).filter(|it| seen.len() > 1 && it.choices().len() == 1);
+            pending.extend(target.map(|it| (it, distance)));
         }
-        Err(undeclared)
+        best.map(|it| it.0).ok_or(undeclared)
     }
 
     /// The members of this name that are defined inside the type, or else elsewhere for it.
     pub(super) fn own_member(&self, of: &Symbol, name: &str) -> Value {
         self.answer(Question::OwnMember(of.clone(), name.into()), || {
             let belongs = |it: &Symbol| match it.parent() {
-                Some(parent) if parent == *of => it.kind().defines_name(),
+                Some(parent) if parent == *of || parent.is_merged_with(of) => {
+                    it.kind().defines_name()
+                }
                 _ => {
                     written_owner(it).as_deref() == Some(of.name())
                         && self.is_same_type(self.owner(it), of)
@@ -266,8 +288,10 @@ impl Resolver<'_> {
         let bindings = file
             .bindings_named(name)
             .filter(|it| it.reach == Reach::Member && is_its_own(it.name.start));
-        let values = Vec::from_iter(bindings.map(|binding| self.plain(file, binding.value)));
-        (!values.is_empty()).then(|| Value::either(values))
+        let values = Vec::from_iter(bindings.map(|binding| binding.value));
+        // A field may be given its own value, as when one that was saved is put back.
+        let any = || Value::either(values.iter().map(|id| self.plain(file, *id)));
+        (!values.is_empty()).then(|| self.answer(Question::Assigned(of.clone(), name.into()), any))
     }
 
     /// A method that a trait or a protocol provides, where the type's block for it may be in any file.
@@ -294,7 +318,7 @@ impl Resolver<'_> {
         }
         let mut added = self.definitions_where(name, |it| it.seems_to_define);
         added.retain(|it| {
-            let takes_receiver = it.file.cut(&it.raw().signature).contains("(this ");
+            let takes_receiver = it.has_mark(Mark::Extends);
             let is_outside_type = it.raw().owner.is_some()
                 || it.parent().is_some_and(|it| it.kind() == Kind::Extension);
             it.file.language == from.language

@@ -55,12 +55,15 @@ pub struct Resolver<'a> {
     /// None for a question that is being answered, so that a cycle ends there.
     answers: RefCell<FxHashMap<Question, Option<Value>>>,
     depth: Cell<usize>,
+    /// Whether the work under way has met a chain that is too long.
+    is_too_deep: Cell<bool>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Question {
     Expression(File, Id),
     OwnMember(Symbol, String),
+    Assigned(Symbol, String),
     ModuleMember(File, String),
     Owner(Symbol),
     Extended(Symbol),
@@ -86,6 +89,7 @@ impl<'a> Resolver<'a> {
             holders: RefCell::default(),
             answers: RefCell::default(),
             depth: Cell::new(0),
+            is_too_deep: Cell::new(false),
         }
     }
 
@@ -115,8 +119,7 @@ impl<'a> Resolver<'a> {
         }
         let value = self.value_at(file, &name);
         let mut symbols = value.symbols();
-        // Java has no optional parameters, so the number of arguments rules overloads out.
-        if let Some(count) = file.argument_count_at(name.start).filter(|_| file.is_in(&["java"]))
+        if let Some(count) = file.argument_count_at(name.start)
             && symbols.iter().any(|it| it.may_take(count))
         {
             symbols.retain(|it| it.may_take(count));
@@ -195,7 +198,7 @@ impl<'a> Resolver<'a> {
     fn answer(&self, question: Question, work: impl FnOnce() -> Value) -> Value {
         if let Some(known) = self.answers.borrow().get(&question) {
             return known.clone().unwrap_or(Value::Unknown);
-        } else if self.depth.get() == MAX_DEPTH {
+        } else if self.is_too_deep.get() {
             return Value::Unknown;
         }
         self.answers.borrow_mut().insert(question.clone(), None);
@@ -205,11 +208,17 @@ impl<'a> Resolver<'a> {
     }
 
     /// Does work that may lead back to itself, whatever a language has stated. None if the chain is too long.
+    /// All the work that led to that chain is then given up, since a cycle that branches would never end.
     fn nested<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
-        let depth = Some(self.depth.get()).filter(|it| *it < MAX_DEPTH)?;
+        let depth = self.depth.get();
+        if depth == MAX_DEPTH || self.is_too_deep.get() {
+            self.is_too_deep.set(true);
+            return None;
+        }
         self.depth.set(depth + 1);
         let done = work();
         self.depth.set(depth);
-        Some(done)
+        let is_too_deep = self.is_too_deep.replace(self.is_too_deep.get() && depth > 0);
+        (!is_too_deep).then_some(done)
     }
 }

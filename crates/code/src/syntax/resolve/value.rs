@@ -13,6 +13,9 @@ pub const RECEIVER: &str = "this";
 /// The name of a built-in list or map.
 pub const COLLECTION: &str = "[]";
 
+/// The name of the container that a type guard returns, which holds the type that it tests for.
+pub const GUARD: &str = "is";
+
 /// The most values that one may be made of. Generic types can double in size with each step.
 const MAX_PARTS: usize = 200;
 

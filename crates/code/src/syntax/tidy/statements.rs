@@ -48,6 +48,7 @@ pub fn tidy(statements: &mut Statements, text: &str) {
         detail.bases.truncate(MAX_LIST);
         detail.type_parameters.retain(|name| is_name_in(name, text));
         detail.type_parameters.truncate(MAX_LIST);
+        detail.marks.truncate(MAX_LIST);
     }
     details.sort_by_key(|it| it.name.start);
     details.dedup_by_key(|it| it.name.start);
@@ -74,8 +75,10 @@ fn is_sound(expression: &Expression, own: Id, text: &str) -> bool {
         Element(of)
         | Unwrapped(of)
         | DefaultExport(of)
+        | Guard(of)
         | Nth { of, .. }
         | CallbackParameter { callee: of, .. } => *of < own,
+        Guarded { of, test, .. } => are_earlier(&[*of, *test]),
         Module(pieces) => {
             (1..=MAX_MODULE_PIECES).contains(&pieces.len()) && pieces.iter().all(is_name)
         }
@@ -112,8 +115,13 @@ mod tests {
     #[test]
     fn what_refers_to_nothing_is_dropped_and_details_are_sorted() {
         let binding = |name, within, value| Binding { name, reach: Reach::Within(within), value };
-        let detail =
-            |name| Detail { name, value: Some(1), bases: vec![0, 1], type_parameters: vec![] };
+        let detail = |name| Detail {
+            name,
+            value: Some(1),
+            bases: vec![0, 1],
+            type_parameters: vec![],
+            marks: vec![],
+        };
         let mut statements = Statements {
             expressions: vec![Expression::Literal],
             bindings: vec![

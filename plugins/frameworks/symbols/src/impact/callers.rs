@@ -18,6 +18,9 @@ const MAX_FURTHER_TARGETS: usize = 10;
 const MAX_ALL_FURTHER_TARGETS: usize = 30;
 const MAX_LINKS: u32 = 500;
 
+/// A line with less only has the name in generated code.
+const MIN_CONFIDENCE: f64 = 0.05;
+
 /// What a call passes on of its callee's weight.
 const PER_CALL: f64 = 0.6;
 
@@ -109,7 +112,9 @@ impl Callers {
     /// Records the lines that use `step`, and returns the definitions around them.
     fn add(&mut self, step: &Step, level: u32, mut links: Vec<Link>) -> Vec<Step> {
         links.retain(|link| {
-            link.tie != Tie::Other && (level == 0 || link.role != Role::Implementation)
+            !matches!(link.tie, Tie::Other | Tie::Overriding)
+                && link.confidence >= MIN_CONFIDENCE
+                && (level == 0 || link.role != Role::Implementation)
         });
         // What is used from everywhere says little of any one place.
         let files = BTreeSet::from_iter(links.iter().map(|it| &it.path)).len();

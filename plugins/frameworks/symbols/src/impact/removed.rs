@@ -77,7 +77,7 @@ fn leftover(removed: &Removed, found: Option<Links>) -> Leftover {
     let may_mean_it = |link: &Link| match link.tie {
         Tie::Unresolved => true,
         Tie::Other => link.role == Role::Import && !name.contains('.'),
-        Tie::Resolved | Tie::Dispatched => false,
+        Tie::Resolved | Tie::Dispatched | Tie::Overriding => false,
     };
     let uses = Vec::from_iter(found.links.into_iter().filter(may_mean_it));
     Leftover {

@@ -197,6 +197,8 @@ impl Report {
 
 impl Part {
     fn take(budget: &mut Budget, rows: Vec<Snippet>, most: usize) -> Self {
+        // A few more rows take little more room than the note that they are missing.
+        let most = if rows.len() <= most + most / 4 { rows.len() } else { most };
         let mut part = Self::default();
         for row in rows {
             if part.left_out.is_empty() && part.listed.len() < most && budget.fits(&row) {

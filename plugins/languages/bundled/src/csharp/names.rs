@@ -1,7 +1,7 @@
 //! What the names in a C# file mean.
 
 use proagent_language::{
-    Expression, Id, LITERAL, NULL, Names, Node, NodeExt, Place, Rules, Sight, Span, UNKNOWN,
+    Expression, Id, LITERAL, Mark, NULL, Names, Node, NodeExt, Place, Rules, Sight, Span, UNKNOWN,
 };
 
 use super::last_name;
@@ -90,9 +90,13 @@ fn visit(place: Place, names: &Names) -> Option<()> {
         | "constructor_declaration"
         | "delegate_declaration" => {
             // An extension method is called without its first argument.
+            let is_receiver = |it: &Node| names.text(*it).starts_with("this ");
+            if node.parts_of("parameters").any(|it| is_receiver(&it)) {
+                names.mark(node.field("name")?, Mark::Extends);
+            }
             let parameters = node
                 .parts_of("parameters")
-                .filter(|&it| it.kind() != "identifier" && !names.text(it).starts_with("this "));
+                .filter(|it| it.kind() != "identifier" && !is_receiver(it));
             let result = names.typed(node.field("returns").or_else(|| node.field("type")));
             names.define(node.field("name")?, names.function(names.all_typed(parameters), result));
         }

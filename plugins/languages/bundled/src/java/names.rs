@@ -1,7 +1,7 @@
 //! What the names in a Java file mean.
 
 use proagent_language::{
-    FILE, Id, LITERAL, NULL, Names, Node, NodeExt, Place, Rules, Sight, UNKNOWN,
+    FILE, Id, LITERAL, Mark, NULL, Names, Node, NodeExt, Place, Rules, Sight, UNKNOWN,
 };
 
 use crate::scopes::{after, imported, position_in_list, rest_of_scope, type_parameter};
@@ -74,6 +74,9 @@ fn visit(place: Place, names: &Names) -> Option<()> {
             let parameters =
                 node.parts_of("parameters").filter(|it| it.kind() != "receiver_parameter");
             let result = names.typed(node.field("type"));
+            if node.parts_of("parameters").any(|it| it.kind() == "spread_parameter") {
+                names.mark(node.field("name")?, Mark::Variadic);
+            }
             names.define(node.field("name")?, names.function(names.all_typed(parameters), result));
             names.add_bases(node.field("name")?, vec![base_of_anonymous_class(place, names)?]);
         }
@@ -238,20 +241,20 @@ fn import(declaration: Node, names: &Names) -> Option<()> {
     Some(())
 }
 
-/// The function that a lambda is given to, and its position among the arguments. One that is assigned or
-/// returned is stated as the argument of a function that takes the declared type.
-fn receiver_of_lambda(lambda: Place, names: &Names) -> Option<(Id, usize)> {
+/// What a lambda gets at `position`, from the function that it is passed to or the type that it is given.
+fn passed(lambda: Place, position: usize, names: &Names) -> Option<Id> {
     let parent = lambda.parent()?;
     let declaration = match parent.kind {
         "argument_list" => {
-            return callee(parent.parent()?.node, names).zip(position_in_list(lambda));
+            let callee = callee(parent.parent()?.node, names)?;
+            return Some(names.callback_parameter(callee, position_in_list(lambda)?, position));
         }
         "variable_declarator" => parent.parent()?,
         "return_statement" => parent.enclosing(&["method_declaration", "lambda_expression"])?,
         "cast_expression" => parent,
         _ => return None,
     };
-    Some((names.function(vec![declared(declaration.node, names)?], UNKNOWN), 0))
+    Some(names.parameter(declared(declaration.node, names)?, position))
 }
 
 /// Binds the parameters that have no declared type.
@@ -259,10 +262,8 @@ fn lambda_parameters(lambda: Place, names: &Names) -> Option<()> {
     let list = lambda.node.field("parameters")?;
     let parameters =
         if list.kind() == "identifier" { vec![list] } else { list.children_of_kind("identifier") };
-    let passed = receiver_of_lambda(lambda, names);
     for (position, name) in parameters.into_iter().enumerate() {
-        let value = passed.map(|(callee, at)| names.callback_parameter(callee, at, position));
-        names.bind(name, lambda.node, value.unwrap_or(UNKNOWN));
+        names.bind(name, lambda.node, passed(lambda, position, names).unwrap_or(UNKNOWN));
     }
     Some(())
 }

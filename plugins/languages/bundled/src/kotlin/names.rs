@@ -1,7 +1,7 @@
 //! What the names in a Kotlin file mean.
 
 use proagent_language::{
-    FILE, Id, LITERAL, NULL, Names, Node, NodeExt, Place, Rules, Sight, Span, UNKNOWN,
+    FILE, Id, LITERAL, Mark, NULL, Names, Node, NodeExt, Place, Rules, Sight, Span, UNKNOWN,
 };
 
 use super::operand;
@@ -60,6 +60,9 @@ fn visit(place: Place, names: &Names) -> Option<()> {
                 (node.child_of_kind("type_identifier")?, place.parent()?.parent()?.node);
             names.bind_type_parameter(name, owner, names.all_typed(type_in(node)));
             names.add_type_parameter(name_of(owner, names)?, name);
+        }
+        "class_modifier" if names.text(node) == "data" => {
+            names.mark(name_of(place.parent()?.parent()?.node, names)?, Mark::Positional);
         }
         "type_alias" => names.define(name_of(node, names)?, names.typed(type_in(node))),
         "enum_entry" => names.define(name_of(node, names)?, names.instance(names.own_type(node))),

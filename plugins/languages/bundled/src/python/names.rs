@@ -1,12 +1,13 @@
 //! What the names in a Python file mean.
 
 use proagent_language::{
-    Expression, FILE, Id, LITERAL, NULL, Names, Node, NodeExt, Place, Rules, Scope, Sight, Span,
-    UNKNOWN,
+    Expression, FILE, Id, LITERAL, Mark, NULL, Names, Node, NodeExt, Place, Rules, Scope, Sight,
+    Span, UNKNOWN,
 };
 
 use super::types::{self, last_word, typed};
 use crate::common::is_upper_case;
+use crate::narrowing::{narrow, narrow_by_call};
 use crate::scopes::{after, position_in_list, rest_of_scope, scope, type_parameter};
 
 pub const RULES: Rules = Rules {
@@ -19,9 +20,6 @@ pub const RULES: Rules = Rules {
 };
 
 const SCOPES: [&str; 3] = ["function_definition", "lambda", "class_definition"];
-
-const EXITS: [&str; 4] =
-    ["break_statement", "continue_statement", "raise_statement", "return_statement"];
 
 fn visit(place: Place, names: &Names) -> Option<()> {
     let node = place.node;
@@ -102,16 +100,12 @@ fn visit(place: Place, names: &Names) -> Option<()> {
             let class = place.enclosing(&["class_pattern"])?;
             names.member(names.value(class.node), node.first_part()?);
         }
-        "if_statement" | "elif_clause" => {
-            let (condition, branch) = (node.field("condition")?, node.field("consequence")?);
-            narrow(condition, after(condition, branch), names);
-            // `if not isinstance(a, B): return`
-            let exits = EXITS.contains(&branch.parts().last()?.kind());
-            if exits && condition.kind() == "not_operator" && place.kind == "if_statement" {
-                narrow(condition.field("argument")?, rest_of_scope(place, &["block"]), names);
-            }
+        "call" if names.text(node.field("function")?) == "isinstance" => {
+            let mut arguments = node.parts_of("arguments");
+            let (tested, classes) = (arguments.next()?, arguments.next()?);
+            narrow(place, tested, names, || types::any_of(classes, names));
         }
-        "assert_statement" => narrow(node.first_part()?, rest_of_scope(place, &["block"]), names)?,
+        "call" => narrow_by_call(place, names)?,
         _ => {}
     }
     Some(())
@@ -153,8 +147,8 @@ fn value(node: Node, names: &Names) -> Option<Id> {
             names.list(of("body"))
         }
         "dictionary" | "dictionary_comprehension" => {
-            let half = |field| node.child_of_kind("pair").and_then(|pair| pair.field(field));
-            names.map(names.value(half("key")), names.value(half("value")))
+            let half = |field| names.any_of(node.parts().filter_map(|pair| pair.field(field)));
+            names.map(half("key"), half("value"))
         }
         "lambda" => names.function(Vec::new(), of("body")),
         "none" => NULL,
@@ -239,6 +233,9 @@ fn function(place: Place, names: &Names) -> Option<()> {
         None => names.returned(place.node),
     };
     let name = place.node.field("name")?;
+    if place.node.child_of_kind("async").is_some() || is_decorated(place, &["contextmanager"]) {
+        names.mark(name, Mark::Unwraps);
+    }
     if is_decorated(place, &["property", "cached_attr", "declared_attr"]) {
         names.define(name, result);
     } else if !is_decorated(place, &[".setter", ".deleter"]) {
@@ -301,6 +298,7 @@ fn passed(name: Node, position: usize, function: Place, names: &Names) -> Option
 
 fn assignment(place: Place, names: &Names) -> Option<()> {
     let (left, right) = (place.node.field("left")?, place.node.field("right"));
+    names.end_narrowing(left, place.node);
     // A class's attribute is no variable of its methods, which may have one of that name.
     let is_attribute = place.scope == Scope::Type && left.kind() == "identifier";
     let within = if is_attribute { left.span() } else { rest_of_scope(place, &SCOPES) };
@@ -310,6 +308,7 @@ fn assignment(place: Place, names: &Names) -> Option<()> {
             names.bind(left, within, value);
             return Some(());
         }
+        bind_earlier_uses(left, place, value, names);
         return assign(left, within, value, names);
     };
     let value = match last_word(declared, names) {
@@ -322,6 +321,21 @@ fn assignment(place: Place, names: &Names) -> Option<()> {
         return Some(());
     }
     assign(left, within, value, names)
+}
+
+/// A variable belongs to all of its function, so a nested function above its first assignment sees it too.
+fn bind_earlier_uses(name: Node, assignment: Place, value: Id, names: &Names) -> Option<()> {
+    const MAX_STATEMENTS_ABOVE: usize = 16;
+    let body = assignment.enclosing(&SCOPES)?.node.field("body")?.start_byte();
+    let is_first =
+        name.kind() == "identifier" && names.scope_of(name).is_none_or(|it| it.start < body);
+    let mut above = assignment.parent()?.earlier_siblings().take(MAX_STATEMENTS_ABOVE);
+    if is_first
+        && above.any(|it| matches!(it.kind(), "function_definition" | "decorated_definition"))
+    {
+        names.bind(name, Span::new(body, name.start_byte()), value);
+    }
+    Some(())
 }
 
 fn assign(target: Node, within: Span, value: Id, names: &Names) -> Option<()> {
@@ -353,21 +367,5 @@ fn each_target(target: Node, value: Id, names: &Names, found: &dyn Fn(Node, Id))
         }
         _ => {}
     }
-    Some(())
-}
-
-/// Where `isinstance(a, B)` holds, the variable `a` is a `B`.
-fn narrow(condition: Node, within: Span, names: &Names) -> Option<()> {
-    if condition.field("operator").is_some_and(|it| it.kind() == "and") {
-        for side in [condition.field("left")?, condition.field("right")?] {
-            names.nested(|| narrow(side, after(side, within), names));
-        }
-        return Some(());
-    }
-    condition.field("function").filter(|&it| names.text(it) == "isinstance")?;
-    let mut arguments = condition.parts_of("arguments");
-    let (name, class) = (arguments.next()?, arguments.next()?);
-    names.scope_of(name).filter(|scope| scope.end != FILE.end)?;
-    names.bind(name, within, types::any_of(class, names));
     Some(())
 }

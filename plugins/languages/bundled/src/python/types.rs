@@ -1,6 +1,8 @@
 //! Python's annotations, type variables and base classes.
 
-use proagent_language::{Expression, Id, LITERAL, NULL, Names, Node, NodeExt, Span, UNKNOWN};
+use proagent_language::{Expression, Id, LITERAL, Mark, NULL, Names, Node, NodeExt, Span, UNKNOWN};
+
+use crate::written_types::split;
 
 pub fn typed(node: Node, names: &Names) -> Option<Id> {
     Some(match node.kind() {
@@ -67,6 +69,9 @@ pub fn class(class: Node, names: &Names) -> Option<()> {
         _ => names.instance(names.value(base)),
     };
     names.add_bases(name, bases.iter().map(base).collect());
+    if bases.iter().any(|&it| last_word(it, names) == "NamedTuple") {
+        names.mark(name, Mark::Positional);
+    }
 
     let generic = bases.iter().filter(|it| it.kind() == "subscript").copied();
     let is_list = |it: &Node| {
@@ -115,6 +120,7 @@ fn applied(word: &str, of: Id, arguments: Vec<Id>, names: &Names) -> Id {
             "Annotated" | "ClassVar" | "Final" | "Required" | "NotRequired" | "Mapped",
             [first, ..],
         ) => *first,
+        ("TypeGuard" | "TypeIs", [only]) => names.add(Expression::Guard(*only)),
         ("type" | "Type", [only]) => match names.expression(*only) {
             Expression::Instance { of, .. } => of,
             _ => *only,
@@ -149,18 +155,4 @@ fn quoted(span: Span, names: &Names) -> Option<Id> {
     }
     let arguments = split(Span::new(span.start + path.len() + 1, span.end - 1), ',', names);
     Some(applied(word, of, arguments.into_iter().map(inner).collect(), names))
-}
-
-/// The parts of `span` between the separators that are outside brackets.
-fn split(span: Span, separator: char, names: &Names) -> Vec<Span> {
-    let (mut parts, mut start, mut depth) = (Vec::new(), span.start, 0);
-    for (offset, character) in names.text(span).char_indices() {
-        depth += i32::from(character == '[') - i32::from(character == ']');
-        if character == separator && depth == 0 {
-            parts.push(Span::new(start, span.start + offset));
-            start = span.start + offset + 1;
-        }
-    }
-    parts.push(Span::new(start, span.end));
-    parts
 }

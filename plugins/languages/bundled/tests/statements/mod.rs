@@ -40,6 +40,7 @@ pub fn report(statements: &Statements, text: &str) -> String {
         let mut said = format!("define {}", cut(it.name));
         said.extend(it.type_parameters.iter().map(|&name| format!(" <{}>", cut(name))));
         said.extend(it.bases.iter().map(|&base| format!(" : {}", of(base))));
+        said.extend(it.marks.iter().map(|mark| format!(" [{mark:?}]")));
         said.extend(it.value.map(|value| format!(" = {}", of(value))));
         lines.push((it.name.start, said));
     }
@@ -89,6 +90,10 @@ fn show(expression: &Expression, earlier: &[String], text: &str) -> String {
         }
         Expression::CallbackParameter { callee, argument, position } => {
             format!("callback({}, {argument}, {position})", one(callee))
+        }
+        Expression::Guard(of) => format!("is {}", one(of)),
+        Expression::Guarded { of, test, outcome } => {
+            format!("({} if {} is {outcome})", one(of), one(test))
         }
         Expression::Injected(name) => format!("injected({})", cut(name)),
     }

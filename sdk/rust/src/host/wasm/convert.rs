@@ -267,6 +267,7 @@ impl From<syntax::Tie> for Tie {
         match wire {
             syntax::Tie::Resolved => Self::Resolved,
             syntax::Tie::Dispatched => Self::Dispatched,
+            syntax::Tie::Overriding => Self::Overriding,
             syntax::Tie::Unresolved => Self::Unresolved,
             syntax::Tie::Other => Self::Other,
         }

@@ -164,7 +164,7 @@ impl syntax::Host for Call<'_, SyntaxService> {
             if found.unparsed_files > 0 {
                 let files = count(found.unparsed_files, "more file");
                 let warning =
-                    format!("{files} may define the name too, and were not parsed; give a scope");
+                    format!("not parsed: {files} that may define the name too; give a scope");
                 call.report.warnings.insert(warning);
             }
             let kept = found.found.into_iter().take(limit.min(MAX_DEFINITIONS) as usize);

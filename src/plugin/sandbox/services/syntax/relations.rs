@@ -13,6 +13,7 @@ fn tie(tie: Tie) -> syntax::Tie {
     match tie {
         Tie::Resolved => syntax::Tie::Resolved,
         Tie::Dispatched => syntax::Tie::Dispatched,
+        Tie::Overriding => syntax::Tie::Overriding,
         Tie::Unresolved => syntax::Tie::Unresolved,
         Tie::Other => syntax::Tie::Other,
     }

@@ -1,9 +1,10 @@
 //! The type that its surroundings expect of an expression. A function takes the types of its parameters
 //! from that, and an object's keys are members of it.
 
-use proagent_language::{Id, Names, NodeExt, Place, UNKNOWN};
+use proagent_language::{Id, Names, NodeExt, Place};
 
 use super::FUNCTIONS;
+use super::expressions::declared_type;
 use crate::javascript::definitions::bare_name;
 use crate::scopes::position_in_list;
 
@@ -11,7 +12,7 @@ use crate::scopes::position_in_list;
 pub fn passed(function: Place, position: usize, names: &Names) -> Option<Id> {
     Some(match as_argument(function, names) {
         Some((callee, argument)) => names.callback_parameter(callee, argument, position),
-        None => parameter_of(expected(function, names)?, position, names),
+        None => names.parameter(expected(function, names)?, position),
     })
 }
 
@@ -24,10 +25,10 @@ pub fn expected(place: Place, names: &Names) -> Option<Id> {
     match parent.kind {
         "arguments" => {
             let (callee, argument) = as_argument(place, names)?;
-            Some(parameter_of(callee, argument, names))
+            Some(names.parameter(callee, argument))
         }
         "variable_declarator" | "public_field_definition" | "required_parameter" if is("value") => {
-            Some(names.typed(parent.node.field("type")?))
+            declared_type(parent.node, names)
         }
         "as_expression" | "satisfies_expression" => match parent.node.parts().nth(1) {
             Some(declared) => Some(names.typed(declared)),
@@ -56,7 +57,7 @@ pub fn expected(place: Place, names: &Names) -> Option<Id> {
 pub fn attribute(attribute: Place, names: &Names) -> Option<Id> {
     let component = attribute.parent()?.node.field("name")?;
     names.text(component).starts_with(char::is_uppercase).then_some(())?;
-    let properties = parameter_of(names.value(component), 0, names);
+    let properties = names.parameter(names.value(component), 0);
     Some(names.member(properties, attribute.node.first_part()?))
 }
 
@@ -65,11 +66,6 @@ fn as_argument(place: Place, names: &Names) -> Option<(Id, usize)> {
     let call = place.parent_of_kind(&["arguments"])?.parent()?.node;
     let callee = call.field("function").or_else(|| call.field("constructor"));
     Some((names.value(callee), position_in_list(place)?))
-}
-
-/// The type of a function's parameter. It is what a lambda would get that stood for that function.
-fn parameter_of(function: Id, position: usize, names: &Names) -> Id {
-    names.callback_parameter(names.function(vec![function], UNKNOWN), 0, position)
 }
 
 /// What a function is to return, without any promise around it.

@@ -2,7 +2,7 @@
 
 use proagent_language::{Expression, Id, LITERAL, NULL, Names, Node, NodeExt, Span, UNKNOWN};
 
-use super::FUNCTIONS;
+use super::{FUNCTIONS, jsdoc};
 use crate::common::unquoted;
 use crate::javascript::imports::source;
 
@@ -34,6 +34,7 @@ pub fn value(node: Node, names: &Names) -> Option<Id> {
             None => names.value(node.first_part()),
         },
         "type_assertion" => names.typed(node.first_part()?.first_part()),
+        "parenthesized_expression" if let Some(cast) = jsdoc::cast(node, names) => cast,
         "parenthesized_expression"
         | "non_null_expression"
         | "satisfies_expression"
@@ -124,7 +125,7 @@ pub fn typed(node: Node, names: &Names) -> Option<Id> {
             }
         }
         "type_annotation" | "parenthesized_type" | "readonly_type" | "optional_type"
-        | "constraint" => names.typed(node.first_part()),
+        | "constraint" | "default_type" => names.typed(node.first_part()),
         "required_parameter" | "optional_parameter" => names.typed(node.field("type")),
         "union_type" | "intersection_type" => names.either(names.all_typed(node.parts())),
         "array_type" => names.list(names.typed(node.first_part())),
@@ -155,15 +156,18 @@ pub fn typed(node: Node, names: &Names) -> Option<Id> {
             _ => LITERAL,
         },
         "template_literal_type" | "index_type_query" => LITERAL,
-        // A guard is stated to return the type that it tests for, which is what narrowing needs.
-        "type_predicate_annotation" => names.typed(node.first_part()?.field("type")),
+        "conditional_type" => names.either(
+            [node.field("consequence"), node.field("alternative")].map(|it| names.typed(it)),
+        ),
+        "type_predicate_annotation" => LITERAL,
         _ => return None,
     })
 }
 
-/// The ways in which a value of an interface or an object type can be called, if it can be.
+/// The ways in which a value of an interface or an object type can be called or constructed, if any.
 pub fn call_signatures(body: Node, names: &Names) -> Option<Id> {
-    let all = body.parts().filter(|it| it.kind() == "call_signature");
+    let all =
+        body.parts().filter(|it| matches!(it.kind(), "call_signature" | "construct_signature"));
     Some(names.either(all.map(|it| signature(it, names)))).filter(|&it| it != NULL)
 }
 
@@ -171,15 +175,44 @@ pub fn signature(function: Node, names: &Names) -> Id {
     let is_this = |it: &Node| it.field("pattern").is_some_and(|it| it.kind() == "this");
     let parameters = function.parts_of("parameters").filter(|it| !is_this(it));
     let parameters = parameters.chain(function.field("parameter"));
-    let parameters = parameters.map(|it| names.typed(it.field("type"))).collect();
-    names.function(parameters, result(function, names))
+    let declared = |(at, it)| parameter_type(it, at, function, names).unwrap_or(UNKNOWN);
+    names.function(parameters.enumerate().map(declared).collect(), result(function, names))
+}
+
+/// The type that a variable or a field is given, in the code or in its comment.
+pub fn declared_type(declaration: Node, names: &Names) -> Option<Id> {
+    let written = declaration.field("type").map(|it| names.typed(it));
+    written.or_else(|| jsdoc::type_of(declaration, names))
+}
+
+/// The same for the parameter at `position` of a function.
+pub fn parameter_type(
+    parameter: Node,
+    position: usize,
+    function: Node,
+    names: &Names,
+) -> Option<Id> {
+    let written = parameter.field("type").map(|it| names.typed(it));
+    written.or_else(|| jsdoc::parameter(parameter, position, function, names))
 }
 
 pub fn result(function: Node, names: &Names) -> Id {
     match (function.field("return_type").or_else(|| function.field("type")), function.field("body"))
     {
-        (Some(declared), _) => names.typed(declared),
+        (Some(declared), _) => {
+            guard(function, declared, names).unwrap_or_else(|| names.typed(declared))
+        }
+        _ if let Some(documented) = jsdoc::result(function, names) => documented,
         (None, Some(body)) if body.kind() != "statement_block" => names.value(body),
         (None, _) => names.returned(function),
     }
+}
+
+/// The result `a is B`, if `a` is the function's first parameter.
+fn guard(function: Node, declared: Node, names: &Names) -> Option<Id> {
+    let predicate =
+        Some(declared).filter(|it| it.kind() == "type_predicate_annotation")?.first_part()?;
+    let first = function.parts_of("parameters").next()?.field("pattern")?;
+    let is_of_first = names.text(first) == names.text(predicate.field("name")?);
+    is_of_first.then(|| names.add(Expression::Guard(names.typed(predicate.field("type")))))
 }

@@ -2,18 +2,22 @@
 
 mod expected;
 mod expressions;
+mod jsdoc;
 mod modules;
 mod variables;
 
-use proagent_language::{Id, LITERAL, Names, Node, NodeExt, Place, Rules, Sight, Span, UNKNOWN};
+use proagent_language::{
+    Id, LITERAL, Mark, Names, Node, NodeExt, Place, Rules, Sight, Span, UNKNOWN,
+};
 
 use self::expected::{attribute, expected};
-use self::expressions::{call_signatures, result, signature, typed, value};
+use self::expressions::{call_signatures, declared_type, result, signature, typed, value};
 use super::definitions::bare_name;
 
 pub const JAVASCRIPT: Rules = Rules {
     visit: |place, names| {
         variables::assigned_member(place, names);
+        jsdoc::visit(place, names);
         visit(place, names)
     },
     ..TYPESCRIPT
@@ -71,9 +75,18 @@ fn visit(place: Place, names: &Names) -> Option<()> {
             names.member(LITERAL, node.first_part()?);
         }
         "interface_declaration" => {
-            names.define(name()?, call_signatures(node.field("body")?, names)?)
+            let body = node.field("body")?;
+            // An index signature makes it a map.
+            let index =
+                body.child_of_kind("index_signature").map(|it| names.typed(it.field("type")));
+            names.add_bases(name()?, Vec::from_iter(index.map(|it| names.map(LITERAL, it))));
+            names.define(name()?, call_signatures(body, names)?)
         }
         "statement_identifier" => _ = names.member(LITERAL, node),
+        "ambient_declaration" if node.child_of_kind("global").is_some() => {
+            mark_global(node.child_of_kind("statement_block")?, names);
+        }
+        "program" if is_script_of_declarations(node) => mark_global(node, names),
         "import_statement" => modules::import(node, names)?,
         "import_alias" => modules::import_alias(node, names)?,
         "export_statement" => modules::export(node, names)?,
@@ -100,7 +113,8 @@ fn visit(place: Place, names: &Names) -> Option<()> {
         }
         // A property of a type that has no name is no definition.
         "field_definition" | "public_field_definition" | "property_signature" => {
-            let value = names.typed_or_value(node.field("type"), node.field("value"));
+            let value =
+                declared_type(node, names).unwrap_or_else(|| names.value(node.field("value")));
             names.bind(name()?, name()?, value);
         }
         "enum_body" => {
@@ -110,18 +124,39 @@ fn visit(place: Place, names: &Names) -> Option<()> {
             }
         }
         "class_heritage" | "extends_type_clause" => {
-            let bases = bases(node, names);
+            let mut bases = bases(node, names);
+            // The documented base comes first, so that its type arguments count.
+            bases.splice(..0, jsdoc::base(place.parent()?.node, names));
             owners(place.parent()?).for_each(|owner| names.add_bases(owner, bases.clone()));
         }
         "type_alias_declaration" => alias(name()?, node.field("value")?, names),
         "type_parameter" => {
             let (name, owner) = (name()?, place.parent()?.parent()?);
-            names.bind_type_parameter(name, owner.node, names.all_typed(node.field("constraint")));
+            // Where no argument is given, the default is the likeliest.
+            let bound = node.field("constraint").or_else(|| node.field("value"));
+            names.bind_type_parameter(name, owner.node, names.all_typed(bound));
             owners(owner).for_each(|owner| names.add_type_parameter(owner, name));
         }
         _ => variables::visit(place, names)?,
     }
     Some(())
+}
+
+/// Whether a file has nothing but declarations, and is no module. All its names are then global.
+fn is_script_of_declarations(program: Node) -> bool {
+    let kinds = ["ambient_declaration", "interface_declaration", "type_alias_declaration"];
+    program.parts().all(|it| kinds.contains(&it.kind()))
+}
+
+fn mark_global(block: Node, names: &Names) {
+    for statement in block.parts() {
+        let is_wrapped = matches!(statement.kind(), "ambient_declaration" | "export_statement");
+        let declaration = statement.first_part().filter(|_| is_wrapped).unwrap_or(statement);
+        let variables = declaration.children_of_kind("variable_declarator");
+        for name in variables.into_iter().chain([declaration]).filter_map(|it| it.field("name")) {
+            names.mark(name, Mark::Global);
+        }
+    }
 }
 
 /// The names that a class or a function is defined under: its own, and one that it is given.

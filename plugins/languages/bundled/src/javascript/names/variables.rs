@@ -2,16 +2,14 @@
 
 use proagent_language::{FILE, Id, LITERAL, NULL, Names, Node, NodeExt, Place, Span, UNKNOWN};
 
-use super::FUNCTIONS;
 use super::expected::passed;
+use super::expressions::{declared_type, parameter_type};
+use super::{FUNCTIONS, jsdoc};
 use crate::javascript::definitions::bare_name;
-use crate::javascript::nodes::last_name;
+use crate::narrowing::{narrow, narrow_by_call};
 use crate::scopes::{after, rest_of_scope, scope};
 
 const BLOCKS: [&str; 3] = ["statement_block", "for_statement", "switch_body"];
-
-const EXITS: [&str; 4] =
-    ["break_statement", "continue_statement", "return_statement", "throw_statement"];
 
 pub fn visit(place: Place, names: &Names) -> Option<()> {
     let node = place.node;
@@ -32,15 +30,10 @@ pub fn visit(place: Place, names: &Names) -> Option<()> {
             bind(node.field("left")?, node.field("body")?.span(), item, names);
         }
         "catch_clause" => bind(node.field("parameter")?, node.span(), UNKNOWN, names)?,
-        "if_statement" => {
-            let (condition, branch) =
-                (node.field("condition")?.first_part()?, node.field("consequence")?);
-            narrow(condition, branch, names);
-            narrow_after_exit(condition, branch, rest_of_scope(place, &BLOCKS), names);
+        "binary_expression" if node.field("operator")?.kind() == "instanceof" => {
+            narrow(place, node.field("left")?, names, || names.typed(node.field("right")));
         }
-        "ternary_expression" => {
-            narrow(node.field("condition")?, node.field("consequence")?, names);
-        }
+        "call_expression" => narrow_by_call(place, names)?,
         _ => {}
     }
     Some(())
@@ -50,11 +43,9 @@ pub fn visit(place: Place, names: &Names) -> Option<()> {
 fn declarator(place: Place, names: &Names) -> Option<()> {
     let is_var = place.parent()?.kind == "variable_declaration";
     let within = scope(place, if is_var { &FUNCTIONS } else { &BLOCKS });
-    let (target, declared) = (place.node.field("name")?, place.node.field("type"));
-    let value = match (declared, place.node.field("value")) {
-        (None, None) => NULL,
-        (declared, value) => names.typed_or_value(declared, value),
-    };
+    let target = place.node.field("name")?;
+    let declared = declared_type(place.node, names);
+    let value = declared.or_else(|| Some(names.value(place.node.field("value")?))).unwrap_or(NULL);
     each_name(target, value, names, &|name, value| {
         if declared.is_some() {
             names.bind_declared(name, within, value);
@@ -68,7 +59,7 @@ fn declarator(place: Place, names: &Names) -> Option<()> {
 
 fn parameter(declaration: Node, position: usize, function: Place, names: &Names) -> Option<()> {
     let target = declaration.field("pattern").unwrap_or(declaration);
-    let Some(declared) = declaration.field("type") else {
+    let Some(declared) = parameter_type(declaration, position, function.node, names) else {
         let default = declaration.field("value").map(|it| names.value(it));
         let value = names.either(passed(function, position, names).into_iter().chain(default));
         return bind(
@@ -80,13 +71,14 @@ fn parameter(declaration: Node, position: usize, function: Place, names: &Names)
     };
     // The type of `...rest` is already a list.
     let target = if target.kind() == "rest_pattern" { target.first_part()? } else { target };
-    each_name(target, names.typed(declared), names, &|name, value| {
+    each_name(target, declared, names, &|name, value| {
         names.bind_declared(name, after(declaration, function.node), value);
     })
 }
 
 pub fn assignment(place: Place, names: &Names) -> Option<()> {
     let (left, right) = (place.node.field("left")?, place.node.field("right")?);
+    names.end_narrowing(left, place.node);
     if FUNCTIONS.contains(&right.kind()) {
         names.define(bare_name(left, names.file), names.value(right));
     }
@@ -103,49 +95,10 @@ pub fn assignment(place: Place, names: &Names) -> Option<()> {
 pub fn assigned_member(place: Place, names: &Names) -> Option<()> {
     let left = Some(place).filter(|it| it.kind == "assignment_expression")?.node.field("left")?;
     left.field("object").filter(|it| it.kind() == "this")?;
-    let value = Some(names.value(place.node.field("right"))).filter(|&it| it != NULL)?;
+    let value =
+        jsdoc::type_of(left, names).unwrap_or_else(|| names.value(place.node.field("right")));
+    let value = Some(value).filter(|&it| it != NULL)?;
     names.bind_member(bare_name(left.field("property")?, names.file), value);
-    Some(())
-}
-
-/// Where `a instanceof B` holds, the variable `a` is a `B`.
-fn narrow(condition: Node, branch: Node, names: &Names) -> Option<()> {
-    if condition.field("operator").is_none_or(|it| it.kind() != "&&") {
-        return bind_instance(condition, after(condition, branch), names);
-    }
-    for side in [condition.field("left")?, condition.field("right")?] {
-        names.nested(|| narrow(side, branch, names));
-    }
-    Some(())
-}
-
-/// After `if (!(a instanceof B)) return`, the variable `a` is a `B` in the `rest` of the block.
-fn narrow_after_exit(condition: Node, branch: Node, rest: Span, names: &Names) -> Option<()> {
-    condition.field("operator").filter(|it| it.kind() == "!")?;
-    let last = if branch.kind() == "statement_block" { branch.parts().last()? } else { branch };
-    EXITS.contains(&last.kind()).then_some(())?;
-    let test = condition.field("argument")?;
-    let test = if test.kind() == "parenthesized_expression" { test.first_part()? } else { test };
-    bind_instance(test, rest, names)
-}
-
-/// Binds the `a` of `a instanceof B`, or of `isB(a)`.
-fn bind_instance(test: Node, within: Span, names: &Names) -> Option<()> {
-    let is_call = test.kind() == "call_expression";
-    let only_argument =
-        || test.field("arguments").filter(|it| it.named_child_count() == 1)?.first_part();
-    let variable = if is_call { only_argument()? } else { test.field("left")? };
-    names.scope_of(variable).filter(|scope| scope.end != FILE.end)?;
-    let value = if is_call {
-        let function = names.text(last_name(test.field("function")?)?);
-        function.strip_prefix("is").filter(|rest| !rest.starts_with(char::is_lowercase))?;
-        // The function may be no guard, so the variable keeps its type too.
-        names.either([names.value(test), names.value(variable)])
-    } else {
-        test.field("operator").filter(|it| it.kind() == "instanceof")?;
-        names.typed(test.field("right"))
-    };
-    names.bind(variable, within, value);
     Some(())
 }
 
