@@ -408,9 +408,11 @@ fn a_name_that_is_everywhere_is_listed_in_part_and_counted_in_full() {
 #[test]
 fn a_call_of_an_override_is_listed_and_is_sure_if_the_method_is_abstract() {
     let text = "class Base:\n  def wipe(self):\n    BODY\nclass Disk(Base):\n  def wipe(self): pass\nDisk().wipe()\n";
-    for (body, call) in
-        [("raise NotImplementedError", "a.py:6 call"), ("pass", "a.py:6 ? call of an override")]
-    {
+    for (body, call) in [
+        ("raise NotImplementedError", "a.py:6 call"),
+        ("pass", "a.py:6 ? call of an override"),
+        ("if self.busy: raise NotImplementedError", "a.py:6 ? call of an override"),
+    ] {
         let scene = Scene::with_files(&[("a.py", &text.replace("BODY", body))]);
         assert_eq!(places(&scene.navigate("references Base.wipe"))[2], call);
     }
@@ -443,4 +445,19 @@ fn a_field_is_found_with_only_its_first_letter_changed() {
         ("b.go", "package a\nvar skipTLS13 bool\n"),
     ]);
     assert_has(&messages(&scene.navigate("references SkipTLS13")), "`skipTLS13`, in b.go");
+}
+
+#[test]
+fn a_built_in_is_no_method_and_a_string_of_the_name_alone_comes_before_others() {
+    let text = "import os\nclass Board:\n  def all(self): pass\nall([])\nsay('all is well')\npatch(it, 'all')\n";
+    let answer = Scene::with_files(&[("a.py", text)]).navigate("references Board.all");
+    assert_eq!(places(&answer)[1..], ["a.py:6 ? string", "a.py:5 ? string"]);
+}
+
+#[test]
+fn a_name_that_is_only_exported_leads_to_its_definition() {
+    for export in ["exports.serialize = write;", "export { write as serialize };"] {
+        let scene = Scene::with_files(&[("a.js", &format!("function write() {{}}\n{export}\n"))]);
+        assert_eq!(texts(&scene.navigate("read serialize")), ["function write() {}"]);
+    }
 }

@@ -29,7 +29,9 @@ fn a_request_leads_to_the_route_with_its_verb_and_the_end_of_its_path() {
         ("urls.py", "urls = [path('pages/all', list_pages)]\n"),
     ]);
     let ask = |task: &str| scene.run(&["context", "--json", task]).json()[0].clone();
-    assert_eq!(paths(&ask("POST /api/drafts/:id")), ["drafts.js"]);
+    for parameter in [":id", "{draft}", "<id>", "17"] {
+        assert_eq!(paths(&ask(&format!("POST /api/drafts/{parameter}"))), ["drafts.js"]);
+    }
     assert_eq!(paths(&ask("GET /api/drafts/:id")), ["posts.js"]);
     assert_eq!(paths(&ask("GET /v1/pages/all")), ["urls.py"]);
     assert_has(&texts(&ask("PUT /api/posts/{name}"))[0], "this::update");
@@ -61,4 +63,20 @@ fn the_route_above_a_class_ties_a_test_to_its_method() {
     let answer = scene.navigate("impact Submit.post");
     assert_eq!(paths(&answer)[1], "tests/test_one.py");
     assert_has(answer["snippets"][1]["reason"].as_str().unwrap(), "has \"/attempt\"");
+}
+
+#[test]
+fn a_class_that_a_route_or_a_decorator_is_given_counts_as_called() {
+    let text = "class Guard {}
+class Note {}
+function reset() {}
+@UseGuards(Guard)
+class Notes {
+  create(pipe) { check(Note); pipe.reset(); }
+}
+app.route('/notes', Notes);
+";
+    let scene = Scene::with_files(&[("a.ts", text)]);
+    assert_eq!(texts(&scene.navigate("callees Notes.create")), ["class Guard"]);
+    assert_eq!(texts(&scene.navigate("callees a.ts:8")), ["class Notes"]);
 }

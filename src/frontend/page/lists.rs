@@ -18,6 +18,9 @@ pub fn rows(out: &mut TextBuffer, snippets: &[Snippet], has_scores: bool, shown:
         }
         if above.is_none_or(|it| it.reason != snippet.reason) {
             about += &format!("  {}", snippet.reason);
+        } else if snippet.reason.starts_with('?') {
+            // A row that is read by itself must not pass for a sure one.
+            about += "  ?";
         }
         let text = as_source(&snippet.path, &snippet.text);
         let (margin, text) =

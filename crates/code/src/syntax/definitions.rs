@@ -74,7 +74,7 @@ pub fn definitions(
 
 impl Relations<'_> {
     /// The definitions that `name` fits exactly. Failing those, it means what a type of its qualifier's
-    /// name inherits, then a key in a file of data, and only then what it fits loosely.
+    /// name inherits, then a key in a file of data, then what it fits loosely, and last what is exported as it.
     pub(super) fn definitions(&self, name: &Name, scopes: &Scopes) -> Result<Named, Damaged> {
         let _span = tracing::debug_span!("definitions").entered();
         let mut own = self.in_code(name, scopes)?;
@@ -97,8 +97,24 @@ impl Relations<'_> {
         // `Store.open` is not the function `open` of a package `store`, if there is a type `Store`.
         if !inherited.is_empty() || !types.is_empty() && own.fit == Fit::InAnyCase {
             own.symbols = inherited;
+        } else if own.symbols.is_empty() && types.is_empty() {
+            own.symbols = self.exported_as(name, scopes)?;
         }
         Ok(own)
+    }
+
+    /// What JavaScript exports as `name` and defines as something else, as in `exports.a = b`.
+    fn exported_as(&self, name: &Name, scopes: &Scopes) -> Result<Vec<Symbol>, Damaged> {
+        let is_script = |it: &Holder| {
+            it.has_qualifier && Ecosystem::of(&it.path) == Some(Ecosystem::JavaScript)
+        };
+        let is_alias =
+            |text: &str, at: usize| ["exports.", " as "].iter().any(|it| text[..at].ends_with(it));
+        let files =
+            files_with(self.snapshot, name.into(), scopes, is_script, is_alias, self.clock)?;
+        let files = self.parse(take_batch(&mut &files[..], USUAL_OTHER_BYTES));
+        let found = files.iter().flat_map(|file| self.resolver.exported_as(file, &name.bare));
+        Ok(Vec::from_iter(IndexSet::<Symbol>::from_iter(found)))
     }
 
     fn in_code(&self, name: &Name, scopes: &Scopes) -> Result<Named, Damaged> {

@@ -1,5 +1,8 @@
 //! A request such as `PUT /api/posts/{id}`. Most routers have the verb as a function or a decorator beside
-//! the path, and have only the end of the path there.
+//! the path, have only the end of the path there, and spell a parameter in their own way.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use proagent_sdk::{Purpose, Quote, Result};
 
@@ -9,68 +12,79 @@ use crate::quoted::{self, MAX_PLACES, MAX_SHOWN, MAX_TEXT_BYTES};
 
 const VERBS: [&str; 7] = ["DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"];
 
-/// The most leading steps of a path that a prefix elsewhere may stand for.
-const MAX_PREFIX_STEPS: usize = 5;
-
 const QUOTES: [char; 3] = ['"', '\'', '`'];
+
+/// The most different spellings of the path that are shown or listed.
+const MAX_SPELLINGS: usize = 4;
+
+/// A string that fits the request. The likelier is the lesser.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Route {
+    lacks_verb: bool,
+    shared_steps: Reverse<usize>,
+    path: String,
+}
 
 pub fn answer(draft: &mut Draft) -> Result<Outcome> {
     let text = draft.unquoted();
     let [verb, path] = text.split_whitespace().collect::<Vec<_>>()[..] else {
         return Ok(Outcome::NotMine);
     };
-    if !VERBS.contains(&verb) || !path.contains('/') || text.len() > MAX_TEXT_BYTES {
+    let is_request = VERBS.contains(&verb) && path.contains('/') && text.len() <= MAX_TEXT_BYTES;
+    let Some(word) = steps(path).flatten().next().filter(|_| is_request) else {
         return Ok(Outcome::NotMine);
-    }
-    let steps = path.match_indices('/').flat_map(|(at, _)| [&path[at..], &path[at + 1..]]);
-    let ends = [path].into_iter().chain(steps.filter(|end| *end != path));
-    // A lone word, or an end with nothing but parameters, fits too many strings.
-    let is_telling = |end: &&str| {
-        end.contains('/') && end.split('/').any(|step| step.starts_with(char::is_alphabetic))
     };
-    let mut without_verb = Vec::new();
-    // A client has the whole path where the server has its end, so every end is looked for.
-    for end in ends.take(2 * MAX_PREFIX_STEPS).filter(is_telling) {
-        let all = draft.project.quotes(end, &draft.query.scopes, MAX_PLACES)?;
-        let paths = Vec::from_iter(all.iter().map(|it| it.path.clone()));
-        let purposes = draft.project.purposes(&paths)?;
-        let in_source = all.into_iter().zip(purposes).filter(|it| it.1 == Purpose::Source);
-        let (mut sure, mut unsure) = (Vec::new(), Vec::new());
-        for (place, _) in in_source.filter(|it| it.0.share == 1.0) {
-            match verbs_at(draft, &place, verb, end) {
-                Some(verbs) if verbs.is_empty() => unsure.push(place),
-                Some(verbs) if verbs.contains(&verb) => sure.push(place),
-                _ => {}
+    let mut routes = BTreeMap::<Route, Vec<Quote>>::new();
+    for sought in [format!("/{word}"), format!("{word}/")] {
+        let all = draft.project.quotes(&sought, &draft.query.scopes, MAX_PLACES)?;
+        let purposes =
+            draft.project.purposes(&Vec::from_iter(all.iter().map(|it| it.path.clone())))?;
+        for (place, _) in all.into_iter().zip(purposes).filter(|it| it.1 == Purpose::Source) {
+            if let Some(route) = route_at(draft, &place, verb, path).filter(|_| place.share == 1.0)
+            {
+                let places = routes.entry(route).or_default();
+                if !places.iter().any(|it| (&it.path, &it.lines) == (&place.path, &place.lines)) {
+                    places.push(place);
+                }
             }
         }
-        quoted::show(draft, end, &sure)?;
-        without_verb.push((end, unsure));
     }
-    let has_sure = !draft.is_empty();
-    for (end, places) in without_verb {
-        match has_sure {
-            true => quoted::list(draft, end, &places, MAX_SHOWN),
-            false => quoted::show(draft, end, &places)?,
+    // A client has the whole path where the server has its end, so the best is not the only one shown.
+    for (route, places) in routes.into_iter().take(MAX_SPELLINGS) {
+        if route.lacks_verb && !draft.is_empty() {
+            quoted::list(draft, &route.path, &places, MAX_SHOWN);
+        } else {
+            quoted::show(draft, &route.path, &places)?;
         }
     }
     Ok(if draft.is_empty() { Outcome::NotMine } else { Outcome::Answered })
 }
 
-/// The verbs that stand with `path`: on its line, or on the line above if that opens its call. None unless
-/// a string there is the whole path, with or without `verb` before it.
-fn verbs_at(draft: &mut Draft, place: &Quote, verb: &str, path: &str) -> Option<Vec<&'static str>> {
+/// The steps of a path, the last first. A parameter is none, and so is a number, which is its value.
+fn steps(path: &str) -> impl Iterator<Item = Option<&str>> {
+    let all = path.split('?').next().unwrap_or_default().rsplit('/').filter(|it| !it.is_empty());
+    all.map(|step| Some(step).filter(|it| it.starts_with(|c: char| c.is_alphabetic() || c == '_')))
+}
+
+/// The string at `place` that ends as `wanted` does, unless it is for another verb. A verb may stand on its
+/// line, or on the line above if that opens its call.
+fn route_at(draft: &mut Draft, place: &Quote, verb: &str, wanted: &str) -> Option<Route> {
     let source = draft.source(&place.path)?;
     let line = source.line(*place.lines.start());
-    let (start, _) = line.match_indices(path).find(|(at, _)| {
-        let before = line[..*at].trim_end_matches(' ').trim_end_matches(verb);
-        before.ends_with(QUOTES) && line[at + path.len()..].starts_with(QUOTES)
-    })?;
+    let fits = |path: &&str| {
+        let pairs = || steps(path).zip(steps(wanted));
+        path.contains('/') && pairs().all(|(a, b)| a == b) && pairs().any(|it| it.0.is_some())
+    };
+    let path =
+        line.split(QUOTES).skip(1).step_by(2).filter_map(|it| it.rsplit(' ').next()).find(fits)?;
+    let (before, after) = line.split_once(path)?;
     let above = source.line(place.lines.start().saturating_sub(1));
-    let opener = if above.trim_end().ends_with('(') { above } else { "" };
-    let before = format!("{opener}{}", &line[..start]);
+    let before = format!("{}{before}", if above.trim_end().ends_with('(') { above } else { "" });
     let (head, arguments) = before.rsplit_once('(').unwrap_or(("", &before));
     // In `postRouter.get(…, getPost)`, only the called name may have the verb in any case.
     let called = head.rsplit(['.', ' ']).next().unwrap_or_default().to_uppercase();
-    let around = [&called, arguments, &line[start + path.len()..]];
-    Some(Vec::from_iter(VERBS.into_iter().filter(|verb| around.iter().any(|it| it.contains(verb)))))
+    let has = |verb: &str| [&called, arguments, after].iter().any(|it| it.contains(verb));
+    let shared_steps = Reverse(steps(path).zip(steps(wanted)).count());
+    let route = Route { lacks_verb: !has(verb), shared_steps, path: path.into() };
+    (has(verb) || !VERBS.into_iter().any(has)).then_some(route)
 }

@@ -14,7 +14,8 @@ use crate::words::{by_folder, count, list, places, shortened};
 /// Hardly any line of a list has less of path, reason and provenance than this.
 const MIN_BYTES_PER_REFERENCE: usize = 20;
 
-/// The host's confidence in an unresolved call of the right language, in a file that never names the type.
+/// The host's confidence in an unresolved use and call, in a file of the right language that never names the type.
+const PLAIN_USE: f64 = 0.15;
 const PLAIN_CALL: f64 = 0.2;
 
 /// The most lines with less to show for them that are listed of a function, unless more are asked for.
@@ -152,7 +153,7 @@ impl Question {
         let mut far_fetched = 0;
         let is_kept = |it: &&Link| {
             let is_far_fetched =
-                it.confidence < PLAIN_CALL || it.confidence == PLAIN_CALL && it.is_test;
+                it.confidence < PLAIN_USE || it.confidence <= PLAIN_CALL && it.is_test;
             far_fetched += usize::from(is_far_fetched);
             lists_all || !is_far_fetched || far_fetched <= MAX_FAR_FETCHED
         };

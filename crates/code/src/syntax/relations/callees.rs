@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::subject::{Subject, Target};
 use super::{Located, Relations, Tie, excerpt, locate};
-use crate::outline::Span;
+use crate::outline::{Kind, Span};
 use crate::search::{Damaged, FileKind};
 use crate::syntax::resolve::{File, Meaning, Symbol};
 use crate::syntax::tidy::span_at;
@@ -38,6 +38,13 @@ struct List {
     seen: FxHashSet<(String, Tie, Option<Symbol>)>,
 }
 
+/// What counts as called if it is passed on. A route or a decorator may be given a class.
+#[derive(Clone, Copy, PartialEq)]
+enum Passed {
+    Functions,
+    Any,
+}
+
 /// Where a name stands.
 struct Site<'a> {
     file: &'a File,
@@ -54,7 +61,7 @@ impl Relations<'_> {
             && let Some(file) = self.resolver.files(&[path]).pop()
         {
             let statement = statement_at(&file.lines(), *line);
-            self.add_calls(&file, names_used(&file, &statement), &mut list)?;
+            self.add_calls(&file, names_used(&file, &statement), Passed::Any, &mut list)?;
             return Ok(list.calls);
         }
         let callers = self.subject(target)?.symbols;
@@ -69,7 +76,7 @@ impl Relations<'_> {
                 && *line > lines.number_at(raw.signature.end as usize)
                 && let Some(names) = self.registration_at(file, &statement_at(&lines, *line))
             {
-                self.add_calls(file, names, &mut list)?;
+                self.add_calls(file, names, Passed::Any, &mut list)?;
                 list.calls.problem.get_or_insert(format!(
                     "only the statement at line {line} was followed, since it passes on a function"
                 ));
@@ -77,7 +84,15 @@ impl Relations<'_> {
             }
             let site = Site { file, lines: &lines, name: raw.name.clone() };
             self.add_implementations(caller, &site, &mut list)?;
-            self.add_calls(file, names_used(file, &raw.whole), &mut list)?;
+            // The decorators of its class apply to it too, as a controller's guards do.
+            let class = caller.parent().filter(Symbol::is_type);
+            let class = class.map(|it| &file.parsed.definitions[it.position]);
+            for decorated in class.into_iter().chain([raw]) {
+                let decorators = decorated.whole.start..decorated.signature.start;
+                self.add_calls(file, names_used(file, &decorators), Passed::Any, &mut list)?;
+            }
+            let code = raw.signature.start..raw.whole.end;
+            self.add_calls(file, names_used(file, &code), Passed::Functions, &mut list)?;
         }
         Ok(list.calls)
     }
@@ -96,7 +111,13 @@ impl Relations<'_> {
         matches!(meaning, Meaning::Definitions(symbols) if symbols.iter().any(Symbol::is_callable))
     }
 
-    fn add_calls(&self, file: &File, names: Vec<Span>, list: &mut List) -> Result<(), Damaged> {
+    fn add_calls(
+        &self,
+        file: &File,
+        names: Vec<Span>,
+        passed: Passed,
+        list: &mut List,
+    ) -> Result<(), Damaged> {
         if let Some(problem) = &file.problem {
             let loss = if file.language.is_some() {
                 "some calls may be missed"
@@ -118,8 +139,12 @@ impl Relations<'_> {
             let site = Site { file, lines: &lines, name };
             match meaning {
                 Meaning::Definitions(symbols) => {
-                    for symbol in symbols.iter().filter(|it| is_call || it.is_callable()) {
-                        self.add_resolved(symbol, &site, list)?;
+                    for symbol in &symbols {
+                        if is_call || symbol.is_callable() {
+                            self.add_resolved(symbol, &site, list)?;
+                        } else if passed == Passed::Any && symbol.kind() == Kind::Class {
+                            list.add(&site, Tie::Resolved, Some(symbol));
+                        }
                     }
                 }
                 _ if !is_call => {}
@@ -128,7 +153,10 @@ impl Relations<'_> {
                     list.add(&site, Tie::Other, None);
                 }
                 Meaning::Unknown => {
+                    // A receiver that was a module would have been resolved.
+                    let needs_method = self.resolver.has_receiver(file, &site.name);
                     let only = self.only_definition(file, file.cut(&site.name))?;
+                    let only = only.filter(|it| !needs_method || it.kind() == Kind::Method);
                     list.add(&site, Tie::Unresolved, only.as_ref());
                 }
             }

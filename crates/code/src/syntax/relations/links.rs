@@ -337,18 +337,20 @@ impl<'a, 'snapshot> Scan<'a, 'snapshot> {
         });
         let is_used_alike =
             symbols.first().is_none_or(|it| it.is_callable() == (role == ReferenceKind::Call));
+        // As in `spyOn(store, "load")` or `patch("shop.Store.load")`.
+        let ends_string = || {
+            let after = file.text.get(offset + self.subject.word.len()..).unwrap_or_default();
+            after.starts_with(['"', '\'']) && file.text[..offset].ends_with(['"', '\'', '.'])
+        };
         match role {
             ReferenceKind::Mention => 2,
             _ if is_named_for_it && is_same_language => NAMED_FOR_IT,
+            ReferenceKind::String if is_same_language && ends_string() => 12,
             ReferenceKind::String => 5,
-            _ if is_same_language && is_used_alike => {
-                if has_qualifier {
-                    30
-                } else {
-                    20
-                }
-            }
-            _ => 10,
+            _ if !is_same_language => 10,
+            _ if !is_used_alike => 15,
+            _ if has_qualifier => 30,
+            _ => 20,
         }
     }
 

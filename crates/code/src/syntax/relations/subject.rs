@@ -160,6 +160,9 @@ impl Relations<'_> {
             Meaning::Definitions(symbols) => symbols,
             _ if is_undefined => return (self.tie_by_receiver(subject, file, start..end), role),
             Meaning::Other => return (Tie::Other, role),
+            Meaning::Unknown if self.is_no_member(subject, file, start..end) => {
+                return (Tie::Other, role);
+            }
             Meaning::Unknown => return (Tie::Unresolved, role),
         };
         if is_defining && meant.iter().any(|it| self.overrides_subject(it, subject)) {
@@ -214,6 +217,18 @@ impl Relations<'_> {
         } else {
             (Tie::Other, role)
         }
+    }
+
+    /// Whether the subject is a member and the word at `name` is built in, as Python's `all` is.
+    fn is_no_member(&self, subject: &Subject, file: &File, name: Span) -> bool {
+        let is_member = |it: &Symbol| it.parent().is_some_and(|owner| owner.is_type());
+        // A component's template has its members by their bare names.
+        let needs_receiver =
+            !file.statements().has_implicit_receiver && !paths::is_component(&file.path);
+        needs_receiver
+            && !subject.is_bare
+            && subject.symbols.iter().all(is_member)
+            && self.resolver.is_built_in(file, &name)
     }
 
     /// How the word at `name` is tied to a subject that has no definition.

@@ -261,13 +261,24 @@ impl Symbol {
 
     /// Whether it is a member that leaves its work to what implements it.
     pub fn is_abstract(&self) -> bool {
-        /// Python has no method without a body.
-        const MARKS: [&str; 2] = ["abstractmethod", "raise NotImplementedError"];
         let Some(owner) = self.parent().filter(Symbol::is_type) else { return false };
-        let text = self.file.cut(&self.raw().whole).trim_end();
-        let is_marked = || text.ends_with("...") || MARKS.iter().any(|mark| text.contains(mark));
         !self.is_type()
-            && (self.raw().is_declaration || owner.kind() == Kind::Interface || is_marked())
+            && (self.raw().is_declaration
+                || owner.kind() == Kind::Interface
+                || self.is_placeholder())
+    }
+
+    /// Whether it is what Python has for a method without a body.
+    fn is_placeholder(&self) -> bool {
+        let RawDefinition { whole, name, signature, .. } = self.raw();
+        let body = self.file.cut(&(signature.end..whole.end)).trim_end();
+        let indentation = |line: &&str| line.len() - line.trim_start().len();
+        let lines = body.lines().skip(1).filter(|line| !line.trim().is_empty());
+        let outermost = lines.clone().map(|line| indentation(&line)).min();
+        let mut statements = lines.filter(|line| Some(indentation(line)) == outermost);
+        body.ends_with("...")
+            || self.file.cut(&(whole.start..name.start)).contains("abstractmethod")
+            || statements.any(|line| line.trim_start().starts_with("raise NotImplementedError"))
     }
 
     /// Whether this declares more of the type `other`, as an interface of its name does in TypeScript.

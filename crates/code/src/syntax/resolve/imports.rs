@@ -36,6 +36,12 @@ impl Resolver<'_> {
         renames.map(other_name).collect()
     }
 
+    /// The definitions that a file exports under another `name` than their own.
+    pub fn exported_as(&self, file: &File, name: &str) -> Vec<Symbol> {
+        let exports = file.bindings_named(name).filter(|it| it.reach == Reach::Exported);
+        Value::either(exports.map(|it| self.evaluate(file, it.value))).symbols()
+    }
+
     pub fn default_export(&self, file: &File) -> Vec<Symbol> {
         self.default_of_file(file).symbols()
     }

@@ -7,7 +7,7 @@ use super::value::{RECEIVER, Value};
 use super::{File, MAX_CANDIDATES, Question, Resolver, Symbol};
 use crate::outline::statements::{Binding, Expression, Id, Mark, Reach, Sight};
 use crate::outline::{Kind, RawDefinition, Span};
-use crate::paths::{file_name, parent};
+use crate::paths::{file_name, has_extension, parent};
 use crate::search::Holder;
 use crate::search::words::folded;
 
@@ -52,7 +52,7 @@ impl Resolver<'_> {
         let may_declare = |it: &Holder| {
             it.seems_to_define
                 && (it.path.ends_with(".d.ts")
-                    || it.path.ends_with(".ts") && it.is_among(&with_keyword))
+                    || has_extension(&it.path, &["ts", "tsx"]) && it.is_among(&with_keyword))
         };
         let mut found = self.definitions_where(name, may_declare);
         found.retain(|it| it.has_mark(Mark::Global));

@@ -133,6 +133,11 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Whether the word at `name` follows a receiver, as the `b` of `a.b` does.
+    pub fn has_receiver(&self, file: &File, name: &Span) -> bool {
+        file.access_at(name.start).is_some()
+    }
+
     /// The project's types that the word at `name` is a member of. None if that is not known. There are
     /// none if it is no member, or one of a library's type.
     pub fn receivers(&self, file: &File, name: Span) -> Option<Vec<Symbol>> {

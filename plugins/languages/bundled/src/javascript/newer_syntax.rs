@@ -74,7 +74,7 @@ fn modules_of_types(text: &str) -> Vec<(Span, Span)> {
         let member = text[close..].strip_prefix(").")?;
         let after = member.trim_start_matches(|it: char| it.is_alphanumeric() || it == '_');
         let module = Span::new(first, close).trimmed(text, &['"', '\'']);
-        after.starts_with(['<', '[']).then_some((Span::new(start, close + 1), module))
+        after.starts_with(['<', '[', '>']).then_some((Span::new(start, close + 1), module))
     };
     text.match_indices("import(").filter_map(module_of_type).collect()
 }
