@@ -26,6 +26,8 @@ fn a_request_leads_to_the_route_with_its_verb_and_the_end_of_its_path() {
         ("Api.java", ROUTER),
         ("posts.js", "postRouter.get('/drafts/:id', getPost);\n"),
         ("drafts.js", "router.post('/drafts/:id', addDraft);\n"),
+        ("notes.ts", "@Controller('notes')\nclass Notes {}\n"),
+        ("client.ts", "send('notes/' + name);\nlabel('notes');\n"),
         ("urls.py", "urls = [path('pages/all', list_pages)]\n"),
     ]);
     let ask = |task: &str| scene.run(&["context", "--json", task]).json()[0].clone();
@@ -33,6 +35,7 @@ fn a_request_leads_to_the_route_with_its_verb_and_the_end_of_its_path() {
         assert_eq!(paths(&ask(&format!("POST /api/drafts/{parameter}"))), ["drafts.js"]);
     }
     assert_eq!(paths(&ask("GET /api/drafts/:id")), ["posts.js"]);
+    assert_eq!(paths(&ask("POST /v1/notes")), ["notes.ts"]);
     assert_eq!(paths(&ask("GET /v1/pages/all")), ["urls.py"]);
     assert_has(&texts(&ask("PUT /api/posts/{name}"))[0], "this::update");
 }
@@ -79,4 +82,11 @@ app.route('/notes', Notes);
     let scene = Scene::with_files(&[("a.ts", text)]);
     assert_eq!(texts(&scene.navigate("callees Notes.create")), ["class Guard"]);
     assert_eq!(texts(&scene.navigate("callees a.ts:8")), ["class Notes"]);
+}
+
+#[test]
+fn a_function_that_c_passes_on_is_a_callee_and_a_macro_is_none() {
+    let text = "#define max_tries 3\nvoid on_tick(void) {}\nvoid start(void) { watch(on_tick, max_tries); }\n";
+    let answer = Scene::with_files(&[("a.c", text)]).navigate("callees start");
+    assert_eq!(texts(&answer), ["void on_tick(void)"]);
 }

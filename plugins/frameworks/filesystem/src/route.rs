@@ -35,7 +35,9 @@ pub fn answer(draft: &mut Draft) -> Result<Outcome> {
         return Ok(Outcome::NotMine);
     };
     let mut routes = BTreeMap::<Route, Vec<Quote>>::new();
-    for sought in [format!("/{word}"), format!("{word}/")] {
+    for sought in
+        [format!("/{word}"), format!("{word}/"), format!("('{word}'"), format!("(\"{word}\"")]
+    {
         let all = draft.project.quotes(&sought, &draft.query.scopes, MAX_PLACES)?;
         let purposes =
             draft.project.purposes(&Vec::from_iter(all.iter().map(|it| it.path.clone())))?;
@@ -71,17 +73,26 @@ fn steps(path: &str) -> impl Iterator<Item = Option<&str>> {
 fn route_at(draft: &mut Draft, place: &Quote, verb: &str, wanted: &str) -> Option<Route> {
     let source = draft.source(&place.path)?;
     let line = source.line(*place.lines.start());
+    // Only a decorator has a path of one bare word, as in `@Controller('posts')`.
+    let is_decorator = line.trim_start().starts_with(['@', '[']);
     let fits = |path: &&str| {
         let pairs = || steps(path).zip(steps(wanted));
-        path.contains('/') && pairs().all(|(a, b)| a == b) && pairs().any(|it| it.0.is_some())
+        (is_decorator || path.contains('/'))
+            && pairs().all(|(a, b)| a == b)
+            && pairs().any(|it| it.0.is_some())
     };
     let path =
         line.split(QUOTES).skip(1).step_by(2).filter_map(|it| it.rsplit(' ').next()).find(fits)?;
     let (before, after) = line.split_once(path)?;
+    // A path to which something is added has more steps than it shows.
+    if after.trim_start_matches(QUOTES).trim_start().starts_with('+') {
+        return None;
+    }
     let above = source.line(place.lines.start().saturating_sub(1));
     let before = format!("{}{before}", if above.trim_end().ends_with('(') { above } else { "" });
     let (head, arguments) = before.rsplit_once('(').unwrap_or(("", &before));
     // In `postRouter.get(…, getPost)`, only the called name may have the verb in any case.
+    let head = head.split('<').next().unwrap_or_default();
     let called = head.rsplit(['.', ' ']).next().unwrap_or_default().to_uppercase();
     let has = |verb: &str| [&called, arguments, after].iter().any(|it| it.contains(verb));
     let shared_steps = Reverse(steps(path).zip(steps(wanted)).count());

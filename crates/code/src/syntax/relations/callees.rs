@@ -101,14 +101,14 @@ impl Relations<'_> {
     fn registration_at(&self, file: &File, statement: &Span) -> Option<Vec<Span>> {
         let names = names_used(file, statement);
         let is_passed_function = |name: &Span| {
-            span_at(&file.parsed.calls, name.start).is_none() && self.is_function(file, name)
+            span_at(&file.parsed.calls, name.start).is_none() && self.means_function(file, name)
         };
         names.iter().take(MAX_CALLEES).any(is_passed_function).then_some(names)
     }
 
-    fn is_function(&self, file: &File, name: &Span) -> bool {
+    fn means_function(&self, file: &File, name: &Span) -> bool {
         let meaning = self.resolver.meaning(file, name.clone());
-        matches!(meaning, Meaning::Definitions(symbols) if symbols.iter().any(Symbol::is_callable))
+        matches!(meaning, Meaning::Definitions(symbols) if symbols.iter().any(is_function))
     }
 
     fn add_calls(
@@ -140,7 +140,7 @@ impl Relations<'_> {
             match meaning {
                 Meaning::Definitions(symbols) => {
                     for symbol in &symbols {
-                        if is_call || symbol.is_callable() {
+                        if is_call || is_function(symbol) {
                             self.add_resolved(symbol, &site, list)?;
                         } else if passed == Passed::Any && symbol.kind() == Kind::Class {
                             list.add(&site, Tie::Resolved, Some(symbol));
@@ -234,6 +234,11 @@ impl List {
     }
 }
 
+/// A macro that is passed on is a constant.
+fn is_function(symbol: &Symbol) -> bool {
+    matches!(symbol.kind(), Kind::Function | Kind::Method)
+}
+
 /// The bytes of a line, and of those below it that are indented further or close its brackets. An
 /// argument that has a line to itself stands for its call.
 fn statement_at(lines: &Lines, line: u32) -> Span {
@@ -268,7 +273,10 @@ fn names_used(file: &File, code: &Span) -> Vec<Span> {
         let name = code.start + start as u32..code.start + before.len() as u32;
         let is_in = |spans: &[Span]| span_at(spans, name.start).is_some();
         let is_code = !is_in(&parsed.strings) && !is_in(&parsed.comments) && !is_in(&parsed.calls);
-        if !name.is_empty() && is_code {
+        // Constants, and the fields of C's structs, are most arguments and take long to resolve.
+        let may_be_function =
+            before[start..].contains(char::is_lowercase) && !before[..start].ends_with("->");
+        if may_be_function && is_code {
             names.push(name);
         }
     }
