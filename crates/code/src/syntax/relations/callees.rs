@@ -8,6 +8,7 @@ use super::subject::{Subject, Target};
 use super::{Located, Relations, Tie, excerpt, locate};
 use crate::outline::{Kind, Span};
 use crate::search::{Damaged, FileKind};
+use crate::syntax::modules::Ecosystem;
 use crate::syntax::resolve::{File, Meaning, Symbol};
 use crate::syntax::tidy::span_at;
 use crate::word_bounds::is_word_char;
@@ -266,6 +267,11 @@ fn names_used(file: &File, code: &Span) -> Vec<Span> {
     let parsed = &file.parsed;
     let mut names =
         Vec::from_iter(parsed.calls.iter().filter(|it| code.contains(&it.start)).cloned());
+    // In C most arguments are types, constants and the fields that macros take, and each would be sought in
+    // the whole project. A function that is passed on is nearly always the file's own.
+    let is_c = Ecosystem::of(&file.path) == Some(Ecosystem::C);
+    let own = parsed.definitions.iter().filter(|_| is_c).map(|it| file.cut(&it.name));
+    let own = FxHashSet::from_iter(own);
     let text = file.cut(code);
     for (end, _) in text.match_indices([',', ')']) {
         let before = text[..end].trim_end();
@@ -273,10 +279,7 @@ fn names_used(file: &File, code: &Span) -> Vec<Span> {
         let name = code.start + start as u32..code.start + before.len() as u32;
         let is_in = |spans: &[Span]| span_at(spans, name.start).is_some();
         let is_code = !is_in(&parsed.strings) && !is_in(&parsed.comments) && !is_in(&parsed.calls);
-        // Constants, and the fields of C's structs, are most arguments and take long to resolve.
-        let may_be_function =
-            before[start..].contains(char::is_lowercase) && !before[..start].ends_with("->");
-        if may_be_function && is_code {
+        if !name.is_empty() && is_code && (!is_c || own.contains(file.cut(&name))) {
             names.push(name);
         }
     }
