@@ -41,13 +41,12 @@ pub fn answer(draft: &mut Draft) -> Result<Outcome> {
         let all = draft.project.quotes(&sought, &draft.query.scopes, MAX_PLACES)?;
         let purposes =
             draft.project.purposes(&Vec::from_iter(all.iter().map(|it| it.path.clone())))?;
-        for (place, _) in all.into_iter().zip(purposes).filter(|it| it.1 == Purpose::Source) {
-            if let Some(route) = route_at(draft, &place, verb, path).filter(|_| place.share == 1.0)
-            {
-                let places = routes.entry(route).or_default();
-                if !places.iter().any(|it| (&it.path, &it.lines) == (&place.path, &place.lines)) {
-                    places.push(place);
-                }
+        let is_exact_source = |it: &(Quote, Purpose)| it.0.share == 1.0 && it.1 == Purpose::Source;
+        for (place, _) in all.into_iter().zip(purposes).filter(is_exact_source) {
+            let Some(route) = route_at(draft, &place, verb, path) else { continue };
+            let places = routes.entry(route).or_default();
+            if !places.iter().any(|it| (&it.path, &it.lines) == (&place.path, &place.lines)) {
+                places.push(place);
             }
         }
     }

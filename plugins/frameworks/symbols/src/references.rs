@@ -57,9 +57,10 @@ pub fn answer(project: &Project, query: &Query) -> Result<Retrieval> {
         return Ok(answer.with_warnings(question.other_spellings(project, query, &found)?));
     }
 
-    let (chosen, is_thinned) = question.worth_listing(query, &found);
+    let chosen = question.worth_listing(query, &found);
     let mut answer = budget.fill_whole(chosen.iter().copied().map(to_snippet));
     let listed = &chosen[..answer.snippets.len()];
+    let is_thinned = chosen.len() < found.links.len();
     let cure = match is_thinned && listed.len() == chosen.len() {
         true => "they only have the name, and depth 1 lists them",
         false => "give a scope or a larger budget",
@@ -142,9 +143,9 @@ impl Question {
         self.roles.contains(&lines.role) && (self.is_bare || lines.tie != Tie::Other)
     }
 
-    /// The lines to list, and whether some were left out. A method with a common name has hundreds that
+    /// The lines to list. A method with a common name has hundreds that
     /// nothing else ties to it: in strings, in other languages and in tests that never name its type.
-    fn worth_listing<'a>(&self, query: &Query, found: &'a Links) -> (Vec<&'a Link>, bool) {
+    fn worth_listing<'a>(&self, query: &Query, found: &'a Links) -> Vec<&'a Link> {
         let is_function = |it: &Definition| matches!(it.kind, Kind::Function | Kind::Method);
         let lists_all = self.roles != USUAL_ROLES
             || self.is_bare
@@ -157,9 +158,7 @@ impl Question {
             far_fetched += usize::from(is_far_fetched);
             lists_all || !is_far_fetched || far_fetched <= MAX_FAR_FETCHED
         };
-        let chosen = Vec::from_iter(found.links.iter().filter(is_kept));
-        let is_thinned = chosen.len() < found.links.len();
-        (chosen, is_thinned)
+        Vec::from_iter(found.links.iter().filter(is_kept))
     }
 
     /// None where the list itself says it all.

@@ -40,8 +40,11 @@ pub fn narrow_by_call(call: Place, names: &Names) -> Option<()> {
 
 /// Gives `tested` a value wherever `test` is known to have had this `outcome`.
 fn narrow_where(test: Place, outcome: bool, tested: Node, names: &Names, value: impl Fn() -> Id) {
+    if !PATHS.contains(&tested.kind()) {
+        return;
+    }
     let places = places_after(test, outcome);
-    if !places.is_empty() && PATHS.contains(&tested.kind()) {
+    if !places.is_empty() {
         let value = value();
         places.into_iter().for_each(|within| names.narrow(tested, within, value));
     }

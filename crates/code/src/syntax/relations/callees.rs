@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::subject::{Subject, Target};
 use super::{Located, Relations, Tie, excerpt, locate};
-use crate::outline::{Kind, Span};
+use crate::outline::{self, Kind, Span};
 use crate::search::{Damaged, FileKind};
 use crate::syntax::modules::Ecosystem;
 use crate::syntax::resolve::{File, Meaning, Symbol};
@@ -61,8 +61,9 @@ impl Relations<'_> {
             && name.bare.is_empty()
             && let Some(file) = self.resolver.files(&[path]).pop()
         {
-            let statement = statement_at(&file.lines(), *line);
-            self.add_calls(&file, names_used(&file, &statement), Passed::Any, &mut list)?;
+            let lines = file.lines();
+            let names = names_used(&file, &statement_at(&lines, *line));
+            self.add_calls(&file, &lines, names, Passed::Any, &mut list)?;
             return Ok(list.calls);
         }
         let callers = self.subject(target)?.symbols;
@@ -77,7 +78,7 @@ impl Relations<'_> {
                 && *line > lines.number_at(raw.signature.end as usize)
                 && let Some(names) = self.registration_at(file, &statement_at(&lines, *line))
             {
-                self.add_calls(file, names, Passed::Any, &mut list)?;
+                self.add_calls(file, &lines, names, Passed::Any, &mut list)?;
                 list.calls.problem.get_or_insert(format!(
                     "only the statement at line {line} was followed, since it passes on a function"
                 ));
@@ -90,10 +91,16 @@ impl Relations<'_> {
             let class = class.map(|it| &file.parsed.definitions[it.position]);
             for decorated in class.into_iter().chain([raw]) {
                 let decorators = decorated.whole.start..decorated.signature.start;
-                self.add_calls(file, names_used(file, &decorators), Passed::Any, &mut list)?;
+                self.add_calls(
+                    file,
+                    &lines,
+                    names_used(file, &decorators),
+                    Passed::Any,
+                    &mut list,
+                )?;
             }
             let code = raw.signature.start..raw.whole.end;
-            self.add_calls(file, names_used(file, &code), Passed::Functions, &mut list)?;
+            self.add_calls(file, &lines, names_used(file, &code), Passed::Functions, &mut list)?;
         }
         Ok(list.calls)
     }
@@ -115,6 +122,7 @@ impl Relations<'_> {
     fn add_calls(
         &self,
         file: &File,
+        lines: &Lines,
         names: Vec<Span>,
         passed: Passed,
         list: &mut List,
@@ -127,7 +135,6 @@ impl Relations<'_> {
             };
             list.calls.problem = Some(format!("`{}` {problem}; {loss}", file.path));
         }
-        let lines = file.lines();
         for name in names {
             if list.calls.callees.len() >= MAX_CALLEES || self.clock.is_up() {
                 let line = lines.number_at(name.start as usize);
@@ -137,7 +144,7 @@ impl Relations<'_> {
             }
             let is_call = span_at(&file.parsed.calls, name.start).is_some();
             let meaning = self.resolver.meaning(file, name.clone());
-            let site = Site { file, lines: &lines, name };
+            let site = Site { file, lines, name };
             match meaning {
                 Meaning::Definitions(symbols) => {
                     for symbol in &symbols {
@@ -246,7 +253,7 @@ fn statement_at(lines: &Lines, line: u32) -> Span {
     if line == 0 || line as usize > lines.count() {
         return 0..0;
     }
-    let indentation = |line: u32| lines.text(line).len() - lines.text(line).trim_start().len();
+    let indentation = |line: u32| outline::indentation(lines.text(line));
     let opener = (1..line).rev().find(|above| indentation(*above) < indentation(line));
     let is_argument = |opener: &u32| {
         lines.text(*opener).trim_end().ends_with('(') && !lines.text(line).contains('(')
@@ -264,6 +271,9 @@ fn statement_at(lines: &Lines, line: u32) -> Span {
 
 /// The names that some code calls, and those that it passes on, as a route does its handler.
 fn names_used(file: &File, code: &Span) -> Vec<Span> {
+    if code.is_empty() {
+        return Vec::new();
+    }
     let parsed = &file.parsed;
     let mut names =
         Vec::from_iter(parsed.calls.iter().filter(|it| code.contains(&it.start)).cloned());

@@ -191,28 +191,23 @@ impl Relations<'_> {
                 .find(Symbol::is_type)
                 .is_some_and(|it| self.resolver.bases(&it).iter().any(|it| subject.has(it)))
         };
-        let is_override = || {
-            !is_defining
-                && !subject.is_bare
-                && meant.iter().any(|it| self.overrides_subject(it, subject))
-        };
-        // A method that is only declared is called wherever a declared implementation is.
-        let is_only_declared = || {
-            let is_declared = |it: &Symbol| {
-                it.is_callable()
-                    && it.is_abstract()
-                    && !it.file.statements().has_implicit_interfaces
-            };
-            subject.symbols.iter().all(is_declared)
-        };
         if meant.iter().any(stands_for)
-            || is_only_declared() && is_override()
             || role == ReferenceKind::Implementation && meant[0].kind() == Kind::Field && embeds()
         {
+            return (Tie::Resolved, role);
+        }
+        let is_override = !is_defining
+            && !subject.is_bare
+            && meant.iter().any(|it| self.overrides_subject(it, subject));
+        // A method that is only declared is called wherever a declared implementation is.
+        let is_only_declared = |it: &Symbol| {
+            it.is_callable() && it.is_abstract() && !it.file.statements().has_implicit_interfaces
+        };
+        if is_override && subject.symbols.iter().all(is_only_declared) {
             (Tie::Resolved, role)
         } else if meant.iter().any(may_run) {
             (Tie::Dispatched, role)
-        } else if is_override() {
+        } else if is_override {
             (Tie::Overriding, role)
         } else {
             (Tie::Other, role)

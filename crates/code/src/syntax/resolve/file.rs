@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::outline::statements::{Binding, Detail, Expression, Id, Mark, Reach};
-use crate::outline::{Kind, RawDefinition, Span, Statements};
+use crate::outline::{Kind, RawDefinition, Span, Statements, indentation};
 use crate::paths;
 use crate::syntax::name::pieces;
 use crate::syntax::tidy::span_at;
@@ -207,13 +207,14 @@ impl Tables {
                 tables.access_at.insert(name.start, position as Id);
             }
         }
-        let is_java = file.is_in(&["java"]);
-        for expression in expressions.iter().take_while(|_| is_java) {
-            if let Expression::Call { of, arguments } = expression
-                && let Expression::Name(name) | Expression::Member { name, .. } =
-                    file.expression(*of)
-            {
-                tables.argument_counts.insert(name.start, arguments.len());
+        if file.is_in(&["java"]) {
+            for expression in expressions {
+                if let Expression::Call { of, arguments } = expression
+                    && let Expression::Name(name) | Expression::Member { name, .. } =
+                        file.expression(*of)
+                {
+                    tables.argument_counts.insert(name.start, arguments.len());
+                }
             }
         }
         let starts = expressions.iter().filter_map(|it| match it {
@@ -272,9 +273,8 @@ impl Symbol {
     fn is_placeholder(&self) -> bool {
         let RawDefinition { whole, name, signature, .. } = self.raw();
         let body = self.file.cut(&(signature.end..whole.end)).trim_end();
-        let indentation = |line: &&str| line.len() - line.trim_start().len();
         let lines = body.lines().skip(1).filter(|line| !line.trim().is_empty());
-        let outermost = lines.clone().map(|line| indentation(&line)).min();
+        let outermost = lines.clone().map(indentation).min();
         let mut statements = lines.filter(|line| Some(indentation(line)) == outermost);
         body.ends_with("...")
             || self.file.cut(&(whole.start..name.start)).contains("abstractmethod")

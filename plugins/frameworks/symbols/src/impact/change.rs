@@ -38,6 +38,8 @@ pub struct ChangedFile {
     pub definitions: Vec<Touched>,
     /// The changed lines that are in no definition, and are no imports.
     pub loose_lines: Vec<u32>,
+    /// The lines above the heads of the types that hold the definitions. A method's route may stand there.
+    pub class_decorators: Vec<u32>,
 }
 
 pub struct Touched {
@@ -193,8 +195,17 @@ fn outermost(path: &str, removed: &[RemovedDefinition]) -> Vec<Removed> {
 
 impl ChangedFile {
     fn new(file: &FileDiff, purpose: Purpose, text: Lines, verb: &'static str) -> Self {
-        let (lines, definitions, loose_lines) = Default::default();
-        Self { path: file.path.clone(), purpose, text, verb, lines, definitions, loose_lines }
+        let (lines, definitions, loose_lines, class_decorators) = Default::default();
+        Self {
+            path: file.path.clone(),
+            purpose,
+            text,
+            verb,
+            lines,
+            definitions,
+            loose_lines,
+            class_decorators,
+        }
     }
 
     /// Gives each changed line to the innermost definition that holds it.
@@ -233,6 +244,8 @@ impl ChangedFile {
                 None => {}
             }
         }
+        let types = definitions.iter().filter(|it| is_type(it.kind));
+        let types = Vec::from_iter(types.map(|it| (it.lines.clone(), it.signature_first)));
         let mut whole: Option<RangeInclusive<u32>> = None;
         let mut function: Option<Definition> = None;
         for (definition, lines) in definitions.into_iter().zip(lines_of) {
@@ -255,6 +268,11 @@ impl ChangedFile {
                 whole = Some(definition.lines.clone());
             }
             self.definitions.push(Touched { definition, lines, is_whole, is_implied, outer });
+        }
+        for (lines, head) in types {
+            if self.definitions.iter().any(|it| lines.contains(it.definition.lines.start())) {
+                self.class_decorators.extend(*lines.start()..head);
+            }
         }
     }
 }

@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use proagent_sdk::{Definition, Lines, Project, Purpose, Quote, Result};
+use proagent_sdk::{Lines, Project, Purpose, Quote, Result};
 
 use super::{Candidates, Evidence, Signal, either};
 use crate::impact::callers::Callers;
-use crate::impact::change::{Change, ChangedFile, is_type};
+use crate::impact::change::{Change, ChangedFile};
 use crate::words::shortened;
 
 const MAX_SEARCHED_BYTES: usize = 3000;
@@ -132,21 +132,8 @@ fn strings_near(project: &Project, change: &Change, callers: &Callers) -> Vec<(S
     let mut add =
         |line: &str, weight: f64| all.extend(strings_in(line).map(|it| (it.into(), weight)));
     for file in sources(change) {
-        // The route of a method may stand above its class.
-        let outline = project.outline(&file.path).map(|it| it.definitions).unwrap_or_default();
-        let holds_change = |it: &&Definition| {
-            is_type(it.kind)
-                && file
-                    .definitions
-                    .iter()
-                    .any(|own| it.lines.contains(own.definition.lines.start()))
-        };
-        for class in outline.iter().filter(holds_change) {
-            (*class.lines.start()..class.signature_first)
-                .for_each(|it| add(file.text.line(it), 1.0));
-        }
         let in_definitions = file.definitions.iter().flat_map(|it| &it.lines);
-        for line in in_definitions.chain(&file.loose_lines) {
+        for line in file.class_decorators.iter().chain(in_definitions).chain(&file.loose_lines) {
             add(file.text.line(*line), 1.0);
         }
         for touched in &file.definitions {

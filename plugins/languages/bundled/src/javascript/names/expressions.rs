@@ -155,11 +155,10 @@ pub fn typed(node: Node, names: &Names) -> Option<Id> {
             "void" | "never" | "null" | "undefined" => NULL,
             _ => LITERAL,
         },
-        "template_literal_type" | "index_type_query" => LITERAL,
+        "template_literal_type" | "index_type_query" | "type_predicate_annotation" => LITERAL,
         "conditional_type" => names.either(
             [node.field("consequence"), node.field("alternative")].map(|it| names.typed(it)),
         ),
-        "type_predicate_annotation" => LITERAL,
         _ => return None,
     })
 }
